@@ -1,0 +1,113 @@
+# Builds the library and the tool. Every other area has a fragment in mk/, which may add to:
+#
+#   PRODUCTS        files that `make` builds
+#   TEST_PROGRAMS   files that the tests need
+#   INSTALL_STEPS   phony targets that `make install` runs
+#   ASAN_STEPS      phony targets that `make check-asan` runs in the sanitized build
+#   VALGRIND_STEPS  phony targets that `make check-valgrind` runs
+#   LINT_STEPS      phony targets that `make lint` runs
+#   CI_STEPS        phony targets that .ci/run adds to those, through `make check-extras`
+#   LINT_FLAGS      compiler flags that the area's files need in order to parse
+#   LIBRARY_MODULES, TOOL_MODULES, OTHER_MODULES
+#                   pkg-config-name:debian-package pairs; the first two lists are linked
+#   PACKAGES_BUILD, PACKAGES_DEMO, PACKAGES_CHECK, PACKAGES_CI, PACKAGES_BENCH
+#                   Debian packages for ./bootstrap, which reads these lines as text: write each
+#                   as one `NAME += words` line. `a|b` takes the first that the system offers.
+
+VERSION := 0.1.0
+SONAME := libpixinspect.so.0
+
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+DATADIR ?= $(PREFIX)/share
+# The tool looks for its helpers in ../lib/pixinspect, so this one does not follow LIBDIR.
+HELPERDIR := $(BINDIR)/../lib/pixinspect
+
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+# Debian's python3-* packages belong to this interpreter, whichever one comes first on PATH.
+PYTHON ?= /usr/bin/python3
+JOBS ?= $(shell nproc)
+
+include sanitizers/flavours.mk
+BUILD ?= build$(if $(FLAVOUR),/$(FLAVOUR))
+
+PACKAGES_BUILD += make gcc libc6-dev pkg-config
+LIBRARY_MODULES += libpng:libpng-dev zlib:zlib1g-dev libisal:libisal-dev
+TOOL_MODULES += jansson:libjansson-dev
+OTHER_MODULES += stb:libstb-dev
+PACKAGES_BUILD += libpng-dev zlib1g-dev libisal-dev libjansson-dev libstb-dev
+
+module_names = $(foreach module,$(1),$(firstword $(subst :, ,$(module))))
+# Evaluated once, on first use, when all the fragments have been read.
+MODULE_FLAGS = $(eval MODULE_FLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags \
+    $(call module_names,$(LIBRARY_MODULES) $(TOOL_MODULES) $(OTHER_MODULES)))))$(MODULE_FLAGS)
+LIBRARY_LIBS = $(shell $(PKG_CONFIG) --libs $(call module_names,$(LIBRARY_MODULES))) -lm -pthread
+TOOL_LIBS = $(shell $(PKG_CONFIG) --libs $(call module_names,$(TOOL_MODULES))) $(LIBRARY_LIBS)
+
+LANGUAGE_FLAGS = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DPXI_VERSION='"$(VERSION)"' \
+    -I. -Iinclude -I$(BUILD)/generated -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla
+# Valgrind 3.19 cannot read clang's DWARF 5. Fused multiply-adds would make results vary by CPU.
+CODE_FLAGS = -gdwarf-4 -fPIC -fvisibility=hidden -ffp-contract=off -pthread
+COMPILE = $(CC) $(LANGUAGE_FLAGS) $(MODULE_FLAGS) $(CODE_FLAGS) $(CPPFLAGS) $(CFLAGS) \
+    $(FLAVOUR_FLAGS)
+LINK = $(CC) $(CFLAGS) $(FLAVOUR_FLAGS) $(FLAVOUR_LINK_FLAGS) $(LDFLAGS) -Wl,--as-needed
+
+sources_in = $(sort $(shell find $(wildcard $(1)) -name '*.c'))
+objects_of = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
+LIBRARY_OBJECTS := $(call objects_of,$(call sources_in,base image diff golden))
+TOOL_OBJECTS := $(call objects_of,$(call sources_in,inspector))
+TOOL_MAIN := $(call objects_of,inspector/cli/main.c)
+GENERATED := $(BUILD)/generated/commands.inc $(BUILD)/generated/options.inc
+PRODUCTS := $(BUILD)/pixinspect $(BUILD)/libpixinspect.a $(BUILD)/libpixinspect.so
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.PHONY: all dependencies clean FORCE
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+
+include $(sort $(wildcard mk/*.mk))
+
+all: $(PRODUCTS)
+
+dependencies:
+	@PKG_CONFIG='$(PKG_CONFIG)' scripts/require-modules \
+	    $(LIBRARY_MODULES) $(TOOL_MODULES) $(OTHER_MODULES)
+
+$(BUILD)/objects/%.o: %.c | dependencies $(GENERATED)
+	@mkdir -p $(@D)
+	$(COMPILE) -MMD -MP -c $< -o $@
+
+# The two lists follow the files present, and are touched only when they change.
+replace_if_changed = cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+$(BUILD)/generated/commands.inc: FORCE
+	@mkdir -p $(@D)
+	@printf 'COMMAND(%s)\n' $(sort $(basename $(notdir $(wildcard inspector/cli/commands/*.c)))) >$@.new
+	@$(replace_if_changed)
+$(BUILD)/generated/options.inc: FORCE
+	@mkdir -p $(@D)
+	@printf '#include "%s"\n' $(sort $(wildcard inspector/options/*.def)) >$@.new
+	@$(replace_if_changed)
+
+$(BUILD)/libpixinspect.a: $(LIBRARY_OBJECTS)
+	@rm -f $@
+	$(AR) qcs $@ $^
+
+$(BUILD)/libpixinspect.so: $(LIBRARY_OBJECTS)
+	$(LINK) -shared -Wl,-soname,$(SONAME) $^ $(LIBRARY_LIBS) -o $@
+	ln -sf libpixinspect.so $(BUILD)/$(SONAME)
+
+# All of the tool but main(), for the unit tests and the fuzzers too.
+$(BUILD)/libinspector.a: $(filter-out $(TOOL_MAIN),$(TOOL_OBJECTS))
+	@rm -f $@
+	$(AR) qcs $@ $^
+
+$(BUILD)/pixinspect: $(TOOL_MAIN) $(BUILD)/libinspector.a $(BUILD)/libpixinspect.a
+	$(LINK) $^ $(TOOL_LIBS) -o $@
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell test -d $(BUILD)/objects && find $(BUILD)/objects -name '*.d')

@@ -1,0 +1,115 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// Beside the target, because rename() is atomic only within one file system.
+static void open_temporary(pxi_output *output)
+{
+    static atomic_uint serial;
+    const char *slash = strrchr(output->path, '/');
+    int folder_length = slash ? (int)(slash + 1 - output->path) : 0;
+    do {
+        char *name;
+        if (asprintf(&name, "%.*s.pixinspect-%d-%u.tmp", folder_length, output->path, (int)getpid(),
+                     atomic_fetch_add(&serial, 1)) < 0)
+            return;
+        output->stream = fopen(name, "wbxe");
+        if (output->stream)
+            output->temporary_path = name;
+        else
+            free(name);
+    } while (!output->stream && errno == EEXIST);
+}
+
+bool pxi_output_open(pxi_output *output, const char *path, pxi_error *error)
+{
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    bool in_place = exists && !S_ISREG(status.st_mode);
+    // Replace the file that a symbolic link leads to, and keep the link.
+    *output = (pxi_output){.path = exists && !in_place ? realpath(path, NULL) : strdup(path)};
+    if (output->path && in_place)
+        output->stream = fopen(path, "wbe");
+    else if (output->path)
+        open_temporary(output);
+    if (output->stream)
+        return true;
+    pxi_fail_errno(error, "%s: cannot write", path);
+    pxi_output_discard(output);
+    return false;
+}
+
+bool pxi_output_commit(pxi_output *output, pxi_error *error)
+{
+    bool written = fflush(output->stream) == 0 && !ferror(output->stream);
+    if (written && output->durable && output->temporary_path)
+        written = fsync(fileno(output->stream)) == 0;
+    if (written) {
+        written = fclose(output->stream) == 0;
+        output->stream = NULL;
+    }
+    if (written && output->temporary_path)
+        written = rename(output->temporary_path, output->path) == 0;
+    if (written) {
+        free(output->temporary_path);
+        output->temporary_path = NULL;
+    } else {
+        pxi_fail_errno(error, "%s: cannot write", output->path);
+    }
+    pxi_output_discard(output);
+    return written;
+}
+
+void pxi_output_discard(pxi_output *output)
+{
+    if (output->stream)
+        fclose(output->stream);
+    if (output->temporary_path)
+        unlink(output->temporary_path);
+    free(output->temporary_path);
+    free(output->path);
+    *output = (pxi_output){0};
+}
+
+bool pxi_write_file(const char *path, const void *data, size_t size, pxi_error *error)
+{
+    pxi_output output;
+    if (!pxi_output_open(&output, path, error))
+        return false;
+    fwrite(data, 1, size, output.stream);
+    return pxi_output_commit(&output, error);
+}
+
+bool pxi_make_parent_directories(const char *path, pxi_error *error)
+{
+    const char *slash = strrchr(path, '/');
+    if (!slash || slash == path)
+        return true;
+    char *parent = strndup(path, (size_t)(slash - path));
+    bool made = parent ? pxi_make_directories(parent, error) : pxi_fail_memory(error);
+    free(parent);
+    return made;
+}
+
+bool pxi_make_directories(const char *path, pxi_error *error)
+{
+    struct stat status;
+    if (stat(path, &status) == 0)
+        return S_ISDIR(status.st_mode) || pxi_fail(error, "%s: not a directory", path);
+    if (!pxi_make_parent_directories(path, error))
+        return false;
+    return mkdir(path, 0777) == 0 || errno == EEXIST ||
+           pxi_fail_errno(error, "%s: cannot create the directory", path);
+}
+
+bool pxi_same_file(const char *first, const char *second)
+{
+    struct stat a, b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}

@@ -1,0 +1,6 @@
+#include <pixinspect/pixinspect.h>
+
+const char *pxi_version(void)
+{
+    return PXI_VERSION;
+}

@@ -1,0 +1,27 @@
+# `make FLAVOUR=NAME` builds an instrumented copy of everything in build/NAME.
+
+PACKAGES_CI += clang llvm libclang-rt-dev|libclang-rt-14-dev valgrind gcovr
+CLANG ?= clang
+
+ifeq ($(FLAVOUR),asan)
+override CC := $(CLANG)
+CFLAGS := -O1 -g
+FLAVOUR_FLAGS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+# The capture hook is preloaded into other programs, so all must share one copy of the runtime.
+ASAN_RUNTIME := $(shell $(CLANG) -print-file-name=libclang_rt.asan-$(shell uname -m).so)
+FLAVOUR_LINK_FLAGS := -shared-libasan -Wl,-rpath,$(dir $(ASAN_RUNTIME))
+else ifeq ($(FLAVOUR),tsan)
+override CC := $(CLANG)
+CFLAGS := -O1 -g
+FLAVOUR_FLAGS := -fsanitize=thread
+else ifeq ($(FLAVOUR),coverage)
+CFLAGS := -O0 -g
+FLAVOUR_FLAGS := --coverage -fprofile-update=atomic
+endif
+
+# 99 is a status that the tool never uses, so that a finding cannot pass for a failed comparison.
+ASAN_ENVIRONMENT := ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1 \
+    UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
+VALGRIND = valgrind --quiet --error-exitcode=99 --leak-check=full \
+    --errors-for-leak-kinds=definite,indirect --show-leak-kinds=definite,indirect \
+    $(addprefix --suppressions=,$(abspath $(wildcard sanitizers/*.supp)))

@@ -1,0 +1,15 @@
+import pytest
+
+from harness import FLAVOUR
+
+
+@pytest.fixture(autouse=True)
+def in_own_folder(tmp_path, monkeypatch):
+    """Each test runs in an empty directory, so that it can use plain relative names."""
+    monkeypatch.chdir(tmp_path)
+
+
+def pytest_runtest_setup(item):
+    mark = item.get_closest_marker("uninstrumented")
+    if mark and FLAVOUR:
+        pytest.skip(f"not in the {FLAVOUR} build: {mark.args[0]}")

@@ -1,0 +1,21 @@
+// What the unit tests share. Each test_*.c is a program of its own and defines add_tests().
+#pragma once
+
+#include <check.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// Each test runs in an empty temporary directory.
+void add_tests(TCase *tests);
+
+// How many random cases to try: `wanted`, or a few under Valgrind.
+int case_count(int wanted);
+
+// Seeded, so that a failure repeats.
+void random_seed(uint64_t seed);
+uint32_t random_below(uint32_t limit);
+void random_fill(void *data, size_t size);
+
+// Memory that ends at an unreadable page, so that a vector kernel cannot overrun it unnoticed.
+uint8_t *guarded_allocate(size_t size);
+void guarded_free(uint8_t *memory, size_t size);
