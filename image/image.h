@@ -1,0 +1,78 @@
+// An image is an open file or borrowed pixels. Readers decode it from the top, a band at a time.
+#pragma once
+
+#include "image/colour_tags.h"
+#include "image/pixels.h"
+
+#include <stdio.h>
+
+typedef struct pxi_reader pxi_reader;
+
+typedef struct pxi_codec {
+    const char *name;
+    bool (*recognise)(const uint8_t *start, size_t size);
+    // Sets the size, through pxi_image_set_size(), and the format and any tags.
+    bool (*read_header)(pxi_image *image, pxi_error *error);
+    pxi_reader *(*open_reader)(const pxi_image *image, pxi_error *error);
+} pxi_codec;
+
+struct pxi_image {
+    char *name; // for messages
+    uint32_t width, height;
+    pxi_format format; // of the rows that its readers give
+    pxi_colour_tags tags;
+    char renderer[256]; // that made it, or ""
+
+    const pxi_codec *codec; // NULL for borrowed pixels
+    int file;
+    uint64_t file_size;
+    bool plain_png; // within the reach of the fast PNG reader
+    pxi_pixels borrowed;
+};
+
+// A codec's reader starts with this struct.
+struct pxi_reader {
+    const pxi_image *image;
+    uint32_t next_row;
+    // With the last row it must also check the rest of the file.
+    bool (*read)(pxi_reader *reader, const pxi_pixels *band, pxi_error *error);
+    void (*close)(pxi_reader *reader);
+};
+
+extern const pxi_codec pxi_png_codec, pxi_pnm_codec, pxi_jpeg_codec, pxi_bmp_codec, pxi_hdr_codec,
+    pxi_tga_codec;
+
+// Bytes that vector kernels may read and write on either side of each row of a band.
+#define PXI_BAND_PADDING 192
+
+// Rows for a reader to fill. Bands are this tall to stay in the processor's cache.
+uint32_t pxi_band_height(const pxi_image *image);
+bool pxi_band_allocate(pxi_pixels *band, const pxi_image *image, uint32_t height, pxi_error *error);
+void pxi_band_free(pxi_pixels *band);
+
+pxi_reader *pxi_reader_open(const pxi_image *image, pxi_error *error);
+// Fills the band, and lowers its height if fewer rows remain. The rows are only known to be sound
+// once the last has been read.
+bool pxi_reader_read(pxi_reader *reader, pxi_pixels *band, pxi_error *error);
+void pxi_reader_close(pxi_reader *reader);
+
+// Decodes the whole file and keeps `area`, or everything if that is NULL. `format` is as for
+// pxi_convert_row(). Release with free(pixels->data).
+bool pxi_image_load(const pxi_image *image, const pxi_rectangle *area, pxi_format format,
+                    pxi_pixels *pixels, pxi_error *error);
+
+// Whether both are files with the same bytes.
+bool pxi_image_same_bytes(const pxi_image *first, const pxi_image *second);
+
+// For codecs:
+
+bool pxi_image_set_size(pxi_image *image, uint64_t width, uint64_t height, pxi_error *error);
+// Guards a reader against a file that was rewritten after its header was read.
+bool pxi_image_still_is(const pxi_image *image, uint64_t width, uint64_t height, pxi_format format,
+                        pxi_error *error);
+// The file from its start, at a position of its own. The caller closes it.
+FILE *pxi_image_stream(const pxi_image *image, pxi_error *error);
+// Reports a short read from such a stream.
+bool pxi_fail_short_read(const pxi_image *image, FILE *stream, pxi_error *error);
+// A reader of rows that are already decoded. It frees `owned`, even if it cannot be made.
+pxi_reader *pxi_reader_of_pixels(const pxi_pixels *pixels, void *owned, pxi_error *error);

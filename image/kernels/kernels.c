@@ -1,0 +1,61 @@
+#include "image/kernels/kernels.h"
+
+#include <pthread.h>
+
+pxi_image_kernels pxi_image_kernels_for(pxi_tier tier)
+{
+    pxi_image_kernels kernels = {0};
+    pxi_image_kernels_plain(&kernels);
+#if defined(__x86_64__)
+    if (tier >= PXI_TIER_SSE2)
+        pxi_image_kernels_sse2(&kernels);
+    if (tier >= PXI_TIER_AVX2)
+        pxi_image_kernels_avx2(&kernels);
+#endif
+    (void)tier;
+    return kernels;
+}
+
+static pxi_image_kernels chosen;
+
+static void choose(void)
+{
+    chosen = pxi_image_kernels_for(pxi_tier_in_use());
+}
+
+const pxi_image_kernels *pxi_image_kernels_in_use(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, choose);
+    return &chosen;
+}
+
+// A group takes about as long as one Paeth row and a half, whatever its filters are.
+static bool group_pays(const uint8_t *filtered, size_t size)
+{
+    static const int cost[PXI_FILTER_COUNT] = {
+        [PXI_FILTER_SUB] = 1, [PXI_FILTER_AVERAGE] = 3, [PXI_FILTER_PAETH] = 6};
+    int total = 0;
+    for (size_t row = 0; row < PXI_UNFILTER_GROUP; row++)
+        total += cost[filtered[row * (size + 1)]];
+    return total > 8;
+}
+
+void pxi_unfilter_rows(const pxi_image_kernels *kernels, uint8_t *rows, ptrdiff_t stride,
+                       const uint8_t *filtered, const uint8_t *above, size_t size,
+                       size_t pixel_size, size_t count)
+{
+    for (size_t done = 0; done < count;) {
+        uint8_t *row = rows + (ptrdiff_t)done * stride;
+        const uint8_t *source = filtered + done * (size + 1);
+        if (kernels->unfilter_group && count - done >= PXI_UNFILTER_GROUP &&
+            group_pays(source, size)) {
+            kernels->unfilter_group(row, stride, source, above, size, pixel_size);
+            done += PXI_UNFILTER_GROUP;
+        } else {
+            kernels->unfilter[source[0]](row, source + 1, above, size, pixel_size);
+            done++;
+        }
+        above = rows + (ptrdiff_t)(done - 1) * stride;
+    }
+}

@@ -1,0 +1,57 @@
+// The filters as the PNG specification defines them.
+#include "image/kernels/kernels.h"
+
+#include <stdlib.h>
+
+static int paeth(int left, int up, int up_left)
+{
+    int estimate = left + up - up_left;
+    int to_left = abs(estimate - left), to_up = abs(estimate - up);
+    int to_up_left = abs(estimate - up_left);
+    if (to_left <= to_up && to_left <= to_up_left)
+        return left;
+    return to_up <= to_up_left ? up : up_left;
+}
+
+PXI_INLINE void unfilter(pxi_filter filter, uint8_t *row, const uint8_t *filtered,
+                         const uint8_t *above, size_t size, size_t pixel_size)
+{
+    for (size_t at = 0; at < size; at++) {
+        int left = at < pixel_size ? 0 : row[at - pixel_size];
+        int up_left = at < pixel_size ? 0 : above[at - pixel_size];
+        const int predictions[PXI_FILTER_COUNT] = {0, left, above[at], (left + above[at]) / 2,
+                                                   paeth(left, above[at], up_left)};
+        row[at] = (uint8_t)(filtered[at] + predictions[filter]);
+    }
+}
+
+#define DEFINE_UNFILTER(name, filter)                                                          \
+    static void name(uint8_t *row, const uint8_t *filtered, const uint8_t *above, size_t size, \
+                     size_t pixel_size)                                                        \
+    {                                                                                          \
+        unfilter(filter, row, filtered, above, size, pixel_size);                              \
+    }
+
+DEFINE_UNFILTER(unfilter_none, PXI_FILTER_NONE)
+DEFINE_UNFILTER(unfilter_sub, PXI_FILTER_SUB)
+DEFINE_UNFILTER(unfilter_up, PXI_FILTER_UP)
+DEFINE_UNFILTER(unfilter_average, PXI_FILTER_AVERAGE)
+DEFINE_UNFILTER(unfilter_paeth, PXI_FILTER_PAETH)
+
+void pxi_add_alpha_plain(uint8_t *rgba, const uint8_t *rgb, size_t width)
+{
+    for (size_t x = 0; x < width; x++, rgba += 4, rgb += 3) {
+        rgba[0] = rgb[0];
+        rgba[1] = rgb[1];
+        rgba[2] = rgb[2];
+        rgba[3] = 255;
+    }
+}
+
+void pxi_image_kernels_plain(pxi_image_kernels *kernels)
+{
+    *kernels = (pxi_image_kernels){
+        .unfilter = {unfilter_none, unfilter_sub, unfilter_up, unfilter_average, unfilter_paeth},
+        .add_alpha = pxi_add_alpha_plain,
+    };
+}

@@ -1,0 +1,135 @@
+#include "image/png/chunks.h"
+
+#include "base/size.h"
+
+#include <endian.h>
+#include <isa-l/crc.h>
+#include <string.h>
+
+#define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+
+bool pxi_png_fail(const pxi_image *image, const char *cause, pxi_error *error)
+{
+    return pxi_fail(error, "%s: damaged PNG: %s", image->name, cause);
+}
+
+static bool read_bytes(pxi_png_chunks *chunks, void *data, size_t size, pxi_error *error)
+{
+    return fread(data, 1, size, chunks->stream) == size ||
+           pxi_fail_short_read(chunks->image, chunks->stream, error);
+}
+
+static bool is(const pxi_png_chunks *chunks, const char *type)
+{
+    return memcmp(chunks->type, type, 4) == 0;
+}
+
+static bool begin_chunk(pxi_png_chunks *chunks, pxi_error *error)
+{
+    uint32_t length;
+    if (!read_bytes(chunks, &length, 4, error) || !read_bytes(chunks, chunks->type, 4, error))
+        return false;
+    chunks->remaining = be32toh(length);
+    chunks->checksum = crc32_gzip_refl(0, (const uint8_t *)chunks->type, 4);
+    if (strspn(chunks->type, LETTERS) != 4 || chunks->remaining > INT32_MAX)
+        return pxi_png_fail(chunks->image, "a chunk has an invalid name or length", error);
+    return true;
+}
+
+static bool read_data(pxi_png_chunks *chunks, uint8_t *data, size_t size, pxi_error *error)
+{
+    if (!read_bytes(chunks, data, size, error))
+        return false;
+    chunks->checksum = crc32_gzip_refl(chunks->checksum, data, size);
+    chunks->remaining -= (uint32_t)size;
+    return true;
+}
+
+static bool end_chunk(pxi_png_chunks *chunks, pxi_error *error)
+{
+    uint8_t skipped[8192];
+    while (chunks->remaining)
+        if (!read_data(chunks, skipped, PXI_MIN(sizeof skipped, chunks->remaining), error))
+            return false;
+    uint32_t stored;
+    if (!read_bytes(chunks, &stored, 4, error))
+        return false;
+    return be32toh(stored) == chunks->checksum ||
+           pxi_fail(error, "%s: damaged PNG: bad checksum (CRC) in the %s chunk",
+                    chunks->image->name, chunks->type);
+}
+
+static bool next_chunk(pxi_png_chunks *chunks, pxi_error *error)
+{
+    return end_chunk(chunks, error) && begin_chunk(chunks, error);
+}
+
+bool pxi_png_chunks_open(pxi_png_chunks *chunks, const pxi_image *image, pxi_error *error)
+{
+    *chunks = (pxi_png_chunks){.image = image, .stream = pxi_image_stream(image, error)};
+    uint8_t signature[8];
+    bool sound = chunks->stream && read_bytes(chunks, signature, sizeof signature, error) &&
+                 begin_chunk(chunks, error);
+    if (sound && !is(chunks, "IHDR"))
+        return pxi_png_fail(image, "it does not start with an IHDR chunk", error);
+    while (sound && !is(chunks, "IDAT")) {
+        if (is(chunks, "IEND"))
+            return pxi_png_fail(image, "it has no image data", error);
+        // Comparing only the still image of an animation would pass the other frames unseen.
+        if (is(chunks, "acTL"))
+            return pxi_fail(error, "%s: animated PNG is not supported; save each frame on its own",
+                            image->name);
+        sound = next_chunk(chunks, error);
+    }
+    return sound;
+}
+
+bool pxi_png_chunks_read(pxi_png_chunks *chunks, uint8_t *data, size_t capacity, size_t *size,
+                         pxi_error *error)
+{
+    for (*size = 0; *size < capacity && is(chunks, "IDAT");) {
+        size_t part = PXI_MIN(capacity - *size, chunks->remaining);
+        if (!(part ? read_data(chunks, data + *size, part, error) : next_chunk(chunks, error)))
+            return false;
+        *size += part;
+    }
+    return true;
+}
+
+bool pxi_png_chunks_finish(pxi_png_chunks *chunks, pxi_error *error)
+{
+    while (is(chunks, "IDAT"))
+        if (!next_chunk(chunks, error))
+            return false;
+    while (!is(chunks, "IEND")) {
+        bool critical = chunks->type[0] <= 'Z';
+        if (critical)
+            return pxi_fail(error, "%s: damaged PNG: unexpected %s chunk after the image data",
+                            chunks->image->name, chunks->type);
+        if (!next_chunk(chunks, error))
+            return false;
+    }
+    return end_chunk(chunks, error);
+}
+
+void pxi_png_chunks_close(pxi_png_chunks *chunks)
+{
+    if (chunks->stream)
+        fclose(chunks->stream);
+}
+
+bool pxi_png_check_structure(const pxi_image *image, pxi_error *error)
+{
+    pxi_png_chunks chunks;
+    bool sound = pxi_png_chunks_open(&chunks, image, error);
+    if (sound) {
+        // The shortest zlib stream is 8 bytes.
+        uint8_t start[8];
+        size_t size;
+        sound = pxi_png_chunks_read(&chunks, start, sizeof start, &size, error) &&
+                (size == sizeof start || pxi_png_fail(image, "it has no image data", error)) &&
+                pxi_png_chunks_finish(&chunks, error);
+    }
+    pxi_png_chunks_close(&chunks);
+    return sound;
+}

@@ -1,0 +1,81 @@
+// Reads a PNG's header and tags, and picks its reader.
+#include "image/png/chunks.h"
+#include "image/png/libpng.h"
+#include "image/png/readers.h"
+
+#include <isa-l/crc.h>
+#include <string.h>
+
+#define DEFLATE_WITH_FULL_WINDOW 0x78
+
+static bool recognise(const uint8_t *start, size_t size)
+{
+    return size >= 8 && png_sig_cmp(start, 0, 8) == 0;
+}
+
+static void read_tags(png_structp png, png_infop info, pxi_colour_tags *tags)
+{
+    double *xy = tags->chromaticities;
+    png_get_gAMA(png, info, &tags->gamma);
+    png_get_cHRM(png, info, xy, xy + 1, xy + 2, xy + 3, xy + 4, xy + 5, xy + 6, xy + 7);
+    tags->srgb = png_get_valid(png, info, PNG_INFO_sRGB) != 0;
+    png_charp name;
+    png_bytep profile;
+    png_uint_32 size;
+    int compression;
+    if (!tags->srgb && png_get_iCCP(png, info, &name, &compression, &profile, &size)) {
+        // Every program has an sRGB profile of its own, described in ASCII or in UTF-16.
+        tags->srgb = memmem(profile, size, "sRGB", 4) || memmem(profile, size, "s\0R\0G\0B", 7);
+        tags->profile = tags->srgb ? 0 : crc32_gzip_refl(0, profile, size);
+    }
+}
+
+static void read_renderer(png_structp png, png_infop info, pxi_image *image)
+{
+    png_textp texts;
+    for (int index = png_get_text(png, info, &texts, NULL); index-- > 0;)
+        if (strcmp(texts[index].key, PXI_PNG_RENDERER_KEY) == 0)
+            snprintf(image->renderer, sizeof image->renderer, "%s", texts[index].text);
+}
+
+static bool describe(png_structp png, png_infop info, pxi_image *image, pxi_error *error)
+{
+    int type = png_get_color_type(png, info), depth = png_get_bit_depth(png, info);
+    bool rgb = type == PNG_COLOR_TYPE_RGB && !png_get_valid(png, info, PNG_INFO_tRNS);
+    image->format = depth == 16 ? PXI_FORMAT_RGBA16 : rgb ? PXI_FORMAT_RGB8 : PXI_FORMAT_RGBA8;
+    image->plain_png = depth == 8 && (rgb || type == PNG_COLOR_TYPE_RGBA) &&
+                       png_get_interlace_type(png, info) == PNG_INTERLACE_NONE;
+    read_tags(png, info, &image->tags);
+    read_renderer(png, info, image);
+    return pxi_image_set_size(image, png_get_image_width(png, info),
+                              png_get_image_height(png, info), error);
+}
+
+// ISA-L does not hold distances to a smaller declared window, so such files are left to libpng.
+static bool check_window(pxi_image *image, pxi_error *error)
+{
+    pxi_png_chunks chunks;
+    uint8_t method = 0;
+    size_t size;
+    bool sound = pxi_png_chunks_open(&chunks, image, error) &&
+                 pxi_png_chunks_read(&chunks, &method, 1, &size, error);
+    pxi_png_chunks_close(&chunks);
+    image->plain_png &= method == DEFLATE_WITH_FULL_WINDOW;
+    return sound;
+}
+
+static bool read_header(pxi_image *image, pxi_error *error)
+{
+    pxi_libpng session;
+    bool sound = pxi_libpng_open(&session, image, error) &&
+                 describe(session.png, session.info, image, error);
+    pxi_libpng_close(&session);
+    return sound && check_window(image, error);
+}
+
+static pxi_reader *open_reader(const pxi_image *image, pxi_error *error)
+{
+    return image->plain_png ? pxi_png_open_fast(image, error) : pxi_png_open_general(image, error);
+}
+
+const pxi_codec pxi_png_codec = {"PNG", recognise, read_header, open_reader};

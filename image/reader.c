@@ -1,0 +1,123 @@
+#include "image/image.h"
+
+#include "base/size.h"
+#include "image/kernels/kernels.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define BAND_BYTES (192 << 10)
+#define LARGEST_BAND_BYTES (4 << 20)
+
+static size_t band_stride(const pxi_image *image)
+{
+    return pxi_divide_up(image->width * pxi_format_size(image->format), 64) * 64 + PXI_BAND_PADDING;
+}
+
+uint32_t pxi_band_height(const pxi_image *image)
+{
+    size_t group_bytes = band_stride(image) * PXI_UNFILTER_GROUP;
+    if (group_bytes > LARGEST_BAND_BYTES)
+        return 1;
+    return (uint32_t)pxi_divide_up(BAND_BYTES, group_bytes) * PXI_UNFILTER_GROUP;
+}
+
+bool pxi_band_allocate(pxi_pixels *band, const pxi_image *image, uint32_t height, pxi_error *error)
+{
+    size_t stride = band_stride(image);
+    height = PXI_MIN(height, image->height);
+    uint8_t *memory = aligned_alloc(64, height * stride + PXI_BAND_PADDING);
+    *band = (pxi_pixels){memory ? memory + PXI_BAND_PADDING : NULL, image->width, height,
+                         (ptrdiff_t)stride, image->format};
+    return memory || pxi_fail_memory(error);
+}
+
+void pxi_band_free(pxi_pixels *band)
+{
+    if (band->data)
+        free(band->data - PXI_BAND_PADDING);
+    band->data = NULL;
+}
+
+typedef struct pixels_reader {
+    pxi_reader base;
+    pxi_pixels pixels;
+    void *owned;
+} pixels_reader;
+
+static bool copy_rows(pxi_reader *reader, const pxi_pixels *band, pxi_error *error)
+{
+    (void)error;
+    const pxi_pixels *source = &((pixels_reader *)reader)->pixels;
+    for (uint32_t y = 0; y < band->height; y++)
+        pxi_convert_row(pxi_pixels_row(band, y), band->format,
+                        pxi_pixels_row(source, reader->next_row + y), source->format, band->width);
+    return true;
+}
+
+static void close_pixels_reader(pxi_reader *reader)
+{
+    free(((pixels_reader *)reader)->owned);
+    free(reader);
+}
+
+pxi_reader *pxi_reader_of_pixels(const pxi_pixels *pixels, void *owned, pxi_error *error)
+{
+    pixels_reader *reader = pxi_allocate(1, sizeof *reader, error);
+    if (!reader) {
+        free(owned);
+        return NULL;
+    }
+    *reader = (pixels_reader){{.read = copy_rows, .close = close_pixels_reader}, *pixels, owned};
+    return &reader->base;
+}
+
+pxi_reader *pxi_reader_open(const pxi_image *image, pxi_error *error)
+{
+    pxi_reader *reader = image->codec ? image->codec->open_reader(image, error)
+                                      : pxi_reader_of_pixels(&image->borrowed, NULL, error);
+    if (reader)
+        reader->image = image;
+    return reader;
+}
+
+bool pxi_reader_read(pxi_reader *reader, pxi_pixels *band, pxi_error *error)
+{
+    band->height = PXI_MIN(band->height, reader->image->height - reader->next_row);
+    if (band->height > 0 && !reader->read(reader, band, error))
+        return false;
+    reader->next_row += band->height;
+    return true;
+}
+
+void pxi_reader_close(pxi_reader *reader)
+{
+    if (reader)
+        reader->close(reader);
+}
+
+bool pxi_image_load(const pxi_image *image, const pxi_rectangle *area, pxi_format format,
+                    pxi_pixels *pixels, pxi_error *error)
+{
+    pxi_rectangle kept = area ? *area : (pxi_rectangle){0, 0, image->width, image->height};
+    size_t left_bytes = kept.x * pxi_format_size(image->format);
+    pxi_pixels band = {0};
+    *pixels = band;
+    pxi_reader *reader = pxi_reader_open(image, error);
+    bool loaded = reader && pxi_band_allocate(&band, image, pxi_band_height(image), error) &&
+                  pxi_pixels_allocate(pixels, kept.width, kept.height, format, error);
+    for (uint32_t top = 0; loaded && top < image->height; top += band.height) {
+        loaded = pxi_reader_read(reader, &band, error);
+        uint32_t end = PXI_MIN(top + band.height, kept.y + kept.height);
+        for (uint32_t y = PXI_MAX(top, kept.y); loaded && y < end; y++)
+            pxi_convert_row(pxi_pixels_row(pixels, y - kept.y), format,
+                            pxi_pixels_row(&band, y - top) + left_bytes, band.format, kept.width);
+    }
+    if (!loaded) {
+        free(pixels->data);
+        pixels->data = NULL;
+    }
+    pxi_band_free(&band);
+    pxi_reader_close(reader);
+    return loaded;
+}

@@ -1,0 +1,179 @@
+// Reads JPEG, BMP, TGA and Radiance HDR through stb_image.
+//
+// Left alone, it loads a truncated file as if whole, or hangs on it. So a read past the end jumps
+// out of the decoder, which is compiled here with an allocator that can then free what it held.
+#include "base/size.h"
+#include "image/image.h"
+
+#include <setjmp.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MOST_BLOCKS 64
+
+typedef struct decoding {
+    FILE *stream;
+    const char *read_ahead_buffer;
+    jmp_buf on_truncation;
+    void *blocks[MOST_BLOCKS];
+    int width, height;
+    void *pixels;
+} decoding;
+
+static _Thread_local decoding *current;
+
+static void **slot_of(const void *block)
+{
+    for (size_t index = 0; index < MOST_BLOCKS; index++)
+        if (current->blocks[index] == block)
+            return &current->blocks[index];
+    return NULL;
+}
+
+// Zeroed, because some damaged files leave pixels or palette entries unwritten.
+static void *allocate_block(size_t size)
+{
+    void **slot = slot_of(NULL);
+    return slot ? *slot = pxi_allocate(size, 1, NULL) : NULL;
+}
+
+static void free_block(void *block)
+{
+    if (block)
+        *slot_of(block) = NULL;
+    free(block);
+}
+
+#define STBI_MALLOC allocate_block
+#define STBI_FREE free_block
+#define STBI_REALLOC(block, size) NULL // only its PNG and GIF decoders use this
+#define STBI_ONLY_JPEG
+#define STBI_ONLY_BMP
+#define STBI_ONLY_TGA
+#define STBI_ONLY_HDR
+#define STBI_NO_STDIO
+#define STBI_FAILURE_USERMSG
+#define STBI_ASSERT(condition) ((void)0)
+#define STBI_MAX_DIMENSIONS INT32_MAX // our own limit applies, with a clearer message
+#define STB_IMAGE_STATIC
+#ifndef __clang_analyzer__
+#define STB_IMAGE_IMPLEMENTATION
+#endif
+// It declares the functions of the decoders that are left out, too.
+#pragma GCC diagnostic ignored "-Wunused-function"
+#include <stb_image.h>
+
+// The first read fills the decoder's read-ahead buffer, and reads into that may come up short.
+// Any other read is for bytes that the image needs.
+static int read_bytes(void *user, char *data, int size)
+{
+    decoding *state = user;
+    if (!state->read_ahead_buffer)
+        state->read_ahead_buffer = data;
+    size_t count = fread(data, 1, (size_t)size, state->stream);
+    if (count < (size_t)size && (count == 0 || data != state->read_ahead_buffer))
+        longjmp(state->on_truncation, 1);
+    return (int)count;
+}
+
+static void skip_bytes(void *user, int count)
+{
+    decoding *state = user;
+    while (count-- > 0)
+        if (getc(state->stream) == EOF)
+            longjmp(state->on_truncation, 1);
+}
+
+// Never admitting the end makes the decoder read on, into the jump, instead of making do.
+static int at_end(void *user)
+{
+    (void)user;
+    return 0;
+}
+
+static bool run_decoder(decoding *state, const pxi_image *image, bool header_only, pxi_error *error)
+{
+    static const stbi_io_callbacks callbacks = {read_bytes, skip_bytes, at_end};
+    if (setjmp(state->on_truncation))
+        return pxi_fail_short_read(image, state->stream, error);
+    int *width = &state->width, *height = &state->height, channels;
+    if (header_only && stbi_info_from_callbacks(&callbacks, state, width, height, &channels))
+        return true;
+    if (!header_only && image->codec == &pxi_hdr_codec)
+        state->pixels = stbi_loadf_from_callbacks(&callbacks, state, width, height, &channels, 4);
+    else if (!header_only)
+        state->pixels = stbi_load_from_callbacks(&callbacks, state, width, height, &channels, 4);
+    return state->pixels || pxi_fail(error, "%s: damaged or unsupported %s file: %s", image->name,
+                                     image->codec->name, stbi_failure_reason());
+}
+
+static bool decode(decoding *state, const pxi_image *image, bool header_only, pxi_error *error)
+{
+    *state = (decoding){.stream = pxi_image_stream(image, error)};
+    if (!state->stream)
+        return false;
+    current = state;
+    bool decoded = run_decoder(state, image, header_only, error);
+    current = NULL;
+    for (size_t index = 0; index < MOST_BLOCKS; index++)
+        if (state->blocks[index] != state->pixels)
+            free(state->blocks[index]);
+    fclose(state->stream);
+    return decoded;
+}
+
+static bool read_header(pxi_image *image, pxi_error *error)
+{
+    decoding state;
+    image->format = image->codec == &pxi_hdr_codec ? PXI_FORMAT_RGBA_FLOAT : PXI_FORMAT_RGBA8;
+    // A BMP whose rows run from the top has a negative height.
+    return decode(&state, image, true, error) &&
+           pxi_image_set_size(image, (uint32_t)state.width, (uint64_t)llabs(state.height), error);
+}
+
+static pxi_reader *open_reader(const pxi_image *image, pxi_error *error)
+{
+    decoding state;
+    if (!decode(&state, image, false, error))
+        return NULL;
+    if (!pxi_image_still_is(image, (uint64_t)state.width, (uint64_t)state.height, image->format,
+                            error)) {
+        free(state.pixels);
+        return NULL;
+    }
+    pxi_pixels pixels = {state.pixels, image->width, image->height,
+                         (ptrdiff_t)(image->width * pxi_format_size(image->format)), image->format};
+    return pxi_reader_of_pixels(&pixels, state.pixels, error);
+}
+
+static bool recognise_jpeg(const uint8_t *start, size_t size)
+{
+    return size >= 3 && memcmp(start, "\xff\xd8\xff", 3) == 0;
+}
+
+// The high bytes of the header's length tell a bitmap from text that starts with "BM".
+static bool recognise_bmp(const uint8_t *start, size_t size)
+{
+    return size >= 2 && memcmp(start, "BM", 2) == 0 && (size < 18 || !(start[16] | start[17]));
+}
+
+static bool recognise_hdr(const uint8_t *start, size_t size)
+{
+    return size >= 4 && (memcmp(start, "#?RA", 4) == 0 || memcmp(start, "#?RG", 4) == 0);
+}
+
+// Columns from right to left, or interleaved rows, are left out: stb_image ignores those flags.
+static bool recognise_tga(const uint8_t *start, size_t size)
+{
+    if (size < 18)
+        return false;
+    unsigned has_palette = start[1], kind = start[2] & ~8U, bits = start[16];
+    return (has_palette ? has_palette == 1 && kind == 1 : kind == 2 || kind == 3) &&
+           (bits == 8 || bits == 15 || bits == 16 || bits == 24 || bits == 32) &&
+           !(start[17] & 0xd0);
+}
+
+const pxi_codec pxi_jpeg_codec = {"JPEG", recognise_jpeg, read_header, open_reader};
+const pxi_codec pxi_bmp_codec = {"BMP", recognise_bmp, read_header, open_reader};
+const pxi_codec pxi_hdr_codec = {"Radiance HDR", recognise_hdr, read_header, open_reader};
+const pxi_codec pxi_tga_codec = {"TGA", recognise_tga, read_header, open_reader};
