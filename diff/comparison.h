@@ -1,0 +1,46 @@
+// A comparison in progress, and the observers that take part in its one pass over the images.
+#pragma once
+
+#include "diff/regions.h"
+
+#define PXI_MOST_WARNINGS 8
+
+typedef struct pxi_comparison {
+    pxi_result result; // first, so that a result leads back to its comparison
+    pxi_region_list regions;
+    pxi_error warnings[PXI_MOST_WARNINGS];
+    size_t warning_count;
+
+    // Valid only while pxi_compare() runs.
+    const pxi_image *actual, *golden;
+    pxi_options options;
+} pxi_comparison;
+
+// Observers finish in the order of the list in compare.c, so each sees the findings of those
+// before it.
+typedef struct pxi_observer {
+    // NULL: always.
+    bool (*wanted)(const pxi_options *options);
+    // Whether it needs the pixels of rows that do not differ. If no observer does, two PNGs with
+    // the same bytes are not decoded, and no row is seen.
+    bool needs_every_row;
+    size_t state_size; // of the zeroed memory that the calls below are given
+
+    // Each may be NULL. release() is called even if begin() failed or was never reached.
+    bool (*begin)(void *state, pxi_comparison *comparison, pxi_error *error);
+    void (*see_row)(void *state, const pxi_row *row);
+    bool (*finish)(void *state, pxi_comparison *comparison, pxi_error *error);
+    void (*release)(void *state);
+} pxi_observer;
+
+// Fills in the counts, the worst pixel and the regions.
+extern const pxi_observer pxi_tally_observer;
+// Sets `passed` and `status`.
+extern const pxi_observer pxi_verdict_observer;
+extern const pxi_observer pxi_picture_observer;
+
+#define pxi_warn(comparison, ...)                                              \
+    pxi_error_set((comparison)->warning_count < PXI_MOST_WARNINGS              \
+                      ? &(comparison)->warnings[(comparison)->warning_count++] \
+                      : NULL,                                                  \
+                  __VA_ARGS__)

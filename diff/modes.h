@@ -1,0 +1,13 @@
+// The one table of verdict modes.
+#pragma once
+
+#include "diff/comparison.h"
+
+typedef struct pxi_mode_entry {
+    const char *name;
+    // The mode's own rule. Sizes, the hard limit and non-finite pixels are judged alike in all.
+    bool (*accepts)(const pxi_comparison *comparison);
+} pxi_mode_entry;
+
+// NULL past the last mode.
+const pxi_mode_entry *pxi_mode_at(pxi_mode mode);

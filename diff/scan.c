@@ -1,0 +1,192 @@
+#include "diff/scan.h"
+
+#include "diff/bands.h"
+#include "diff/exclusion.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct scan {
+    pxi_row row;
+    bool pixels_of_every_row;
+    pxi_row_visitor *visit;
+    void *context;
+    bool excludes;
+    pxi_exclusion exclusion;
+    size_t blocks;
+    uint8_t *actual, *golden, *levels;
+    double *deltas;
+    uint64_t *changed, *hidden;
+} scan;
+
+double pxi_sample_difference(double actual, double golden)
+{
+    return actual == golden || (isnan(actual) && isnan(golden)) ? 0 : actual - golden;
+}
+
+// Dividing by 257 keeps whole 8-bit steps exact.
+static double in_steps(double difference, pxi_format format)
+{
+    if (!isfinite(difference))
+        return INFINITY;
+    if (format == PXI_FORMAT_RGBA_FLOAT)
+        return fabs(difference) * 255;
+    return fabs(difference) / (format == PXI_FORMAT_RGBA16 ? 257 : 1);
+}
+
+double pxi_pixel_delta(const double actual[4], const double golden[4], pxi_format format)
+{
+    double delta = 0;
+    for (int channel = 0; channel < 4; channel++)
+        delta =
+            fmax(delta, in_steps(pxi_sample_difference(actual[channel], golden[channel]), format));
+    return delta;
+}
+
+void pxi_row_select_over(const pxi_row *row, double limit, uint64_t *set)
+{
+    size_t blocks = pxi_set_words(row->width);
+    if (!row->deltas) {
+        pxi_diff_kernels_in_use()->select_over(row->levels, blocks, (uint8_t)fmin(limit, 255), set);
+        return;
+    }
+    memset(set, 0, blocks * sizeof *set);
+    PXI_FOR_EACH_IN_SET (x, row->changed, row->width)
+        if (row->deltas[x] > limit)
+            pxi_set_add(set, x);
+}
+
+static void measure_shallow(scan *self)
+{
+    pxi_row_sums sums = {0};
+    pxi_diff_kernels_in_use()->measure(self->row.actual, self->row.golden, self->blocks,
+                                       self->levels, self->hidden, &sums);
+    self->row.largest_delta = sums.largest;
+    self->row.colour_squares = (double)sums.colour_squares;
+    self->row.alpha_squares = (double)sums.alpha_squares;
+}
+
+static void measure_deep(scan *self)
+{
+    pxi_row *row = &self->row;
+    size_t size = pxi_format_size(row->format);
+    row->largest_delta = row->colour_squares = row->alpha_squares = 0;
+    memset(self->hidden, 0, self->blocks * sizeof *self->hidden);
+    for (size_t x = 0; x < row->width; x++) {
+        double delta = 0;
+        if (memcmp(row->actual + x * size, row->golden + x * size, size) != 0) {
+            double actual[4], golden[4];
+            pxi_read_pixel(row->actual, row->format, x, actual);
+            pxi_read_pixel(row->golden, row->format, x, golden);
+            for (int channel = 0; channel < 4; channel++) {
+                double steps =
+                    in_steps(pxi_sample_difference(actual[channel], golden[channel]), row->format);
+                delta = PXI_MAX(delta, steps);
+                *(channel < 3 ? &row->colour_squares : &row->alpha_squares) += steps * steps;
+            }
+            if (delta > 0 && actual[3] == 0 && golden[3] == 0)
+                pxi_set_add(self->hidden, x);
+        }
+        self->deltas[x] = delta;
+        self->levels[x] = (uint8_t)ceil(PXI_MIN(delta, 255));
+        row->largest_delta = PXI_MAX(row->largest_delta, delta);
+    }
+}
+
+// The band's own row where it is already RGBA, with its padding cleared; else a converted copy.
+static uint8_t *as_rgba(const scan *self, const pxi_pixels *band, uint32_t y, uint8_t *buffer)
+{
+    uint8_t *row = pxi_pixels_row(band, y);
+    size_t width = self->row.width, size = pxi_format_size(self->row.format);
+    size_t padding = (self->blocks * PXI_BLOCK - width) * size;
+    if (band->format != self->row.format || width * size + padding > (size_t)band->stride) {
+        pxi_convert_row(buffer, self->row.format, row, band->format, width);
+        return buffer;
+    }
+    memset(row + width * size, 0, padding);
+    return row;
+}
+
+static void compare_row(scan *self, const pxi_pixels *actual, const pxi_pixels *golden, uint32_t y)
+{
+    pxi_row *row = &self->row;
+    bool same_bytes = actual->format == golden->format &&
+                      memcmp(pxi_pixels_row(actual, y), pxi_pixels_row(golden, y),
+                             row->width * pxi_format_size(golden->format)) == 0;
+    row->differs = false;
+    row->actual = row->golden = NULL;
+    if (!same_bytes || self->pixels_of_every_row)
+        row->actual = row->golden = as_rgba(self, golden, y, self->golden);
+    if (same_bytes)
+        return;
+
+    uint8_t *ours = as_rgba(self, actual, y, self->actual);
+    size_t size = pxi_format_size(row->format);
+    if (row->excluded)
+        PXI_FOR_EACH_IN_SET (x, row->excluded, row->width)
+            memcpy(ours + x * size, row->golden + x * size, size);
+    row->actual = ours;
+    if (row->deltas)
+        measure_deep(self);
+    else
+        measure_shallow(self);
+    row->differs = row->largest_delta > 0;
+    pxi_diff_kernels_in_use()->select_over(self->levels, self->blocks, 0, self->changed);
+}
+
+static bool visit_bands(void *context, uint32_t top, const pxi_pixels *actual,
+                        const pxi_pixels *golden, pxi_error *error)
+{
+    scan *self = context;
+    for (uint32_t y = 0; y < PXI_MIN(actual->height, golden->height); y++) {
+        if (self->excludes && !pxi_exclusion_next_row(&self->exclusion, error))
+            return false;
+        self->row.y = top + y;
+        compare_row(self, actual, golden, y);
+        if (!self->visit(self->context, &self->row, error))
+            return false;
+    }
+    return true;
+}
+
+static bool allocate_rows(scan *self, pxi_error *error)
+{
+    pxi_row *row = &self->row;
+    size_t padded = self->blocks * PXI_BLOCK, size = pxi_format_size(row->format);
+    row->levels = self->levels = pxi_allocate(padded, 1, error);
+    row->changed = self->changed = pxi_allocate(self->blocks, sizeof *self->changed, error);
+    row->hidden = self->hidden = pxi_allocate(self->blocks, sizeof *self->hidden, error);
+    self->actual = pxi_allocate(padded, size, error);
+    self->golden = pxi_allocate(padded, size, error);
+    return self->levels && self->changed && self->hidden && self->actual && self->golden &&
+           (row->format == PXI_FORMAT_RGBA8 ||
+            (row->deltas = self->deltas = pxi_allocate(padded, sizeof *self->deltas, error)));
+}
+
+bool pxi_scan(const pxi_image *actual, const pxi_image *golden, const pxi_options *options,
+              bool pixels_of_every_row, pxi_row_visitor *visit, void *context, pxi_error *error)
+{
+    scan self = {
+        .row.width = PXI_MIN(actual->width, golden->width),
+        .row.format = pxi_format_common(actual->format, golden->format),
+        .pixels_of_every_row = pixels_of_every_row,
+        .visit = visit,
+        .context = context,
+        .excludes = pxi_options_exclude(options),
+    };
+    self.blocks = pxi_set_words(self.row.width);
+    bool scanned = pxi_exclusion_open(&self.exclusion, options, actual, golden, error) &&
+                   allocate_rows(&self, error);
+    self.row.excluded = self.excludes ? self.exclusion.set : NULL;
+    scanned =
+        scanned && pxi_walk_bands(actual, golden, options->threads, visit_bands, &self, error);
+    pxi_exclusion_close(&self.exclusion);
+    free(self.actual);
+    free(self.golden);
+    free(self.levels);
+    free(self.deltas);
+    free(self.changed);
+    free(self.hidden);
+    return scanned;
+}
