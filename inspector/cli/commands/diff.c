@@ -1,0 +1,82 @@
+#include "base/file.h"
+#include "inspector/cli/command.h"
+#include "inspector/compare/pair.h"
+#include "inspector/compare/text.h"
+#include "inspector/support/terminal.h"
+
+static bool check_output(const invocation *call, option_id id, pxi_error *error)
+{
+    const char *output = settings_text(&call->options, id);
+    const char *inputs[] = {call->operands[0], call->operands[1],
+                            settings_text(&call->options, OPTION_MASK)};
+    for (size_t index = 0; output && index < 3; index++)
+        if (inputs[index] && pxi_same_file(output, inputs[index]))
+            return pxi_fail(error, "--%s %s would overwrite an input", option_table[id].name,
+                            output);
+    return true;
+}
+
+static void warn(const json_t *document)
+{
+    size_t index;
+    const json_t *warning;
+    json_array_foreach (json_object_get(document, "warnings"), index, warning)
+        terminal_warn("%s", json_string_value(warning));
+}
+
+static exit_status diff_files(const invocation *call, json_t *document, pxi_error *error)
+{
+    const settings *given = &call->options;
+    bool list = settings_flag(given, OPTION_DIFF_LIST);
+    if (list && settings_flag(given, OPTION_JSON))
+        return command_error(error, "--list and --json both need standard output; choose one");
+
+    rule held_to;
+    pxi_image *actual = NULL, *golden = NULL;
+    bool opened = rule_open(&held_to, given, error) &&
+                  check_output(call, OPTION_DIFF_OUTPUT, error) &&
+                  (actual = pxi_image_open(call->operands[0], error)) &&
+                  (golden = pxi_image_open(call->operands[1], error));
+    held_to.options.picture_path = settings_text(given, OPTION_DIFF_OUTPUT);
+    // The list takes a second pass, so that none of it is printed for a damaged file.
+    bool compared = opened && pair_compare(actual, golden, &held_to, document, error) &&
+                    (!list || pair_list_pixels(actual, golden, &held_to, stdout, error));
+    warn(document);
+    pxi_image_close(actual);
+    pxi_image_close(golden);
+    rule_close(&held_to);
+    return !compared ? EXIT_ERROR : json_get_flag(document, "passed") ? EXIT_PASSED : EXIT_FAILED;
+}
+
+static exit_status run(const invocation *call, json_t *document, pxi_error *error)
+{
+    if (call->operand_count != 2)
+        return command_error(error, "diff takes two images: pixinspect diff ACTUAL GOLDEN");
+    return diff_files(call, document, error);
+}
+
+static void print(const invocation *call, const json_t *document)
+{
+    FILE *stream = settings_flag(&call->options, OPTION_DIFF_LIST) ? stderr : stdout;
+    bool passed = json_get_flag(document, "passed");
+    fprintf(stream, "%s%s%s %s: ", terminal_style(stream, passed ? STYLE_GOOD : STYLE_BAD),
+            passed ? "PASS" : "FAIL", terminal_style(stream, STYLE_PLAIN),
+            json_get_text(document, "status"));
+    result_print_summary(stream, document);
+    fputc('\n', stream);
+    result_print_details(stream, document);
+    const char *picture = settings_text(&call->options, OPTION_DIFF_OUTPUT);
+    if (picture)
+        fprintf(stream, "  %-12s %s\n", "picture", picture);
+}
+
+const command diff_command = {
+    .name = "diff",
+    .summary = "compare an image with its golden",
+    .usage = "ACTUAL GOLDEN [OPTION...]",
+    .example = "pixinspect diff out/frame-000030.png golden.png --tolerance 2 -o diff.png",
+    .option_groups = "verdict diff",
+    .rank = 10,
+    .run = run,
+    .print = print,
+};

@@ -1,0 +1,92 @@
+#include "inspector/support/json.h"
+
+#include "base/file.h"
+#include "inspector/support/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Nine digits give back every float exactly; the tenth keeps sums of them honest.
+#define SIGNIFICANT_DIGITS 10
+
+// The length of the character at `text` if jansson accepts it, else 0.
+static size_t character_length(const char *text)
+{
+    unsigned char lead = (unsigned char)*text;
+    if (lead < 0x80)
+        return 1;
+    size_t length = strnlen(text, lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2);
+    json_t *accepted = json_stringn(text, length);
+    json_decref(accepted);
+    return accepted ? length : 0;
+}
+
+json_t *json_text(const char *text)
+{
+    char *clean = must_allocate(strlen(text) + 1, 3), *end = clean;
+    while (*text) {
+        size_t length = character_length(text);
+        end = length ? mempcpy(end, text, length) : stpcpy(end, "\xef\xbf\xbd");
+        text += length ? length : 1;
+    }
+    json_t *value = json_string_nocheck(clean);
+    free(clean);
+    return value;
+}
+
+json_t *json_measure(double value)
+{
+    if (!isfinite(value))
+        return json_string(isnan(value) ? "nan" : value > 0 ? "inf" : "-inf");
+    bool whole = fabs(value) < 0x1p53 && value == floor(value);
+    return whole ? json_integer((json_int_t)value) : json_real(value);
+}
+
+double json_measure_value(const json_t *value)
+{
+    const char *text = json_string_value(value);
+    return text ? strtod(text, NULL) : json_number_value(value);
+}
+
+void json_set_text(json_t *object, const char *key, const char *text)
+{
+    json_object_set_new(object, key, json_text(text));
+}
+
+void json_set_number(json_t *object, const char *key, double value)
+{
+    json_object_set_new(object, key, json_measure(value));
+}
+
+const char *json_get_text(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+double json_get_number(const json_t *object, const char *key)
+{
+    return json_measure_value(json_object_get(object, key));
+}
+
+bool json_get_flag(const json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    return json_is_true(value);
+}
+
+void json_print(const json_t *document, FILE *stream)
+{
+    json_dumpf(document, stream, JSON_INDENT(1) | JSON_REAL_PRECISION(SIGNIFICANT_DIGITS));
+    fputc('\n', stream);
+}
+
+bool json_save(const json_t *document, const char *path, pxi_error *error)
+{
+    pxi_output output;
+    if (!pxi_output_open(&output, path, error))
+        return false;
+    json_print(document, output.stream);
+    return pxi_output_commit(&output, error);
+}

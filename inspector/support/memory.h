@@ -1,0 +1,18 @@
+// Allocation for the tool, which has nothing better to do without memory than to say so and
+// exit with status 2. Libraries use base/size.h and report the failure instead.
+#pragma once
+
+#include "base/error.h"
+
+#define RETURNS_MEMORY __attribute__((returns_nonnull, warn_unused_result))
+
+// Passes on the result of any allocating call.
+void *must_have(void *memory) RETURNS_MEMORY;
+
+void *must_allocate(size_t count, size_t size) RETURNS_MEMORY; // zeroed
+void *must_resize(void *memory, size_t count, size_t size) RETURNS_MEMORY;
+char *must_copy(const char *text) RETURNS_MEMORY;
+char *must_format(const char *format, ...) PXI_PRINTF(1) RETURNS_MEMORY;
+
+// Makes jansson allocate in the same way. With `json`, the last words are also a JSON document.
+void memory_set_up(bool json);
