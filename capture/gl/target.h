@@ -1,0 +1,35 @@
+// Makes a framebuffer readable by glReadPixels, whatever is bound and however it is sampled, and
+// leaves no trace afterwards.
+#pragma once
+
+#include "capture/gl/api.h"
+#include "capture/protocol.h"
+
+struct gl_source {
+    bool window;       // what a swap would show; otherwise the framebuffer bound for drawing
+    GLenum attachment; // of a framebuffer object; 0 for its first draw buffer
+    bool depth;        // make depth readable too
+    int surface_width, surface_height; // the default framebuffer's size, which GL does not know
+    int width, height;                 // if not 0, use this size and ask GL for none
+};
+
+// The arguments for glReadPixels and the pixels that they give.
+struct gl_plane {
+    GLenum format, type;
+    struct capture_image image; // its format is CAPTURE_FORMAT_NONE when there is no such plane
+};
+
+struct gl_target {
+    struct gl_plane colour, depth;
+    GLuint framebuffer; // the source
+    GLenum attachment;
+
+    GLint saved_read_framebuffer, saved_draw_framebuffer, saved_read_buffer;
+    bool read_buffer_changed;
+    GLuint resolve_framebuffer, resolve_renderbuffers[2];
+};
+
+// Returns NULL, or why the colour cannot be read. Call gl_target_close either way.
+const char *gl_target_open(const struct gl_api *gl, const struct gl_source *source,
+                           struct gl_target *target);
+void gl_target_close(const struct gl_api *gl, struct gl_target *target);

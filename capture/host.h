@@ -1,0 +1,87 @@
+// What the preloaded hook offers to other libraries in the tested process: the Vulkan layer and
+// libpixinspect-capture. They share its connection, frame count and clock, and link nothing of it.
+// Every function may be called from any thread.
+#pragma once
+
+#include "capture/protocol.h"
+
+#include <dlfcn.h>
+#include <stddef.h>
+
+struct capture_config {
+    uint32_t flags; // enum capture_flag
+    enum capture_boundary boundary;
+    const char *boundary_group;
+    int64_t step_ns;
+    const char *tool; // empty for a plain capture
+    struct capture_frames frames;
+};
+
+struct capture_outgoing {
+    uint32_t type;
+    const void *body;
+    size_t body_size;
+    const char *const *strings;
+    size_t string_count;
+    struct capture_image image;
+    const void *pixels;
+};
+
+// One frame of one surface, from frame_begin to frame_end.
+struct capture_ticket {
+    uintptr_t key;
+    uint32_t surface, index;
+    bool wanted;      // it is in the list of frames
+    bool read;        // it is wanted, and so are its pixels
+    bool next_wanted; // if not, send every pending frame before frame_end
+};
+
+struct capture_host {
+    uint32_t magic;
+    const struct capture_config *config;
+
+    // Blocks while the tool is behind. Ends the process when the tool is gone.
+    void (*send)(const struct capture_outgoing *record);
+    // Once per context or device. `why_unchecked` explains an empty `checks`.
+    void (*announce)(const char *api, const char *window_system, const char *renderer,
+                     const char *version, uint32_t checks, const char *why_unchecked);
+    // Something that was asked for cannot be done: the run exits 2 with this text.
+    void (*problem)(const char *text);
+    // Counts an API message, with a backtrace for errors. `key` is the caller's surface, or 0.
+    void (*message)(uintptr_t key, enum capture_message_type type, const char *id, const char *text,
+                    const char *group);
+
+    // A surface is known by any nonzero key, and numbered when it first presents. The program is
+    // not ended while an expected surface is still on its way to the last wanted frame. After
+    // surface_retire the key names a new surface.
+    void (*surface_expect)(uintptr_t key);
+    void (*surface_retire)(uintptr_t key);
+    struct capture_ticket (*frame_begin)(uintptr_t key);
+    // `name` is NULL for a numbered frame.
+    void (*frame_send)(const struct capture_ticket *ticket, const char *name,
+                       enum capture_readback readback, const struct capture_image *image,
+                       const void *pixels);
+    // Steps the clock. After the last wanted frame it ends the program and does not return.
+    void (*frame_end)(const struct capture_ticket *ticket);
+    // The same pair for a frame that the program names, which is a frame of the count only under
+    // the `mark` boundary and is otherwise always wanted.
+    struct capture_ticket (*mark_begin)(void);
+    void (*mark_end)(const struct capture_ticket *ticket);
+
+    // Saves the current GL context's draw framebuffer as a named frame.
+    bool (*gl_mark)(const char *name);
+    // Whether the process has made a GL context current.
+    bool (*gl_in_use)(void);
+};
+
+// NULL when this process is not being captured.
+const struct capture_host *pixinspect_capture_host(void);
+
+static inline const struct capture_host *capture_host_find(void)
+{
+    const struct capture_host *(*get)(void);
+    void *symbol = dlsym(RTLD_DEFAULT, "pixinspect_capture_host");
+    memcpy(&get, &symbol, sizeof get);
+    const struct capture_host *host = get ? get() : NULL;
+    return host && host->magic == CAPTURE_MAGIC ? host : NULL;
+}

@@ -1,0 +1,174 @@
+#include "capture/preload/boundary.h"
+
+#include "capture/preload/extension.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+// A swap inside a swap belongs to a layer that implements one window system with another.
+static _Thread_local int swap_depth;
+
+// `name` is NULL but for a marked frame.
+static void deliver(const struct gl_frame *frame, void *name)
+{
+    struct capture_ticket ticket = {.surface = frame->tag >> 32, .index = (uint32_t)frame->tag};
+    frame_send(&ticket, name, frame->method, &frame->image, frame->pixels);
+}
+
+static void report(const char *problem)
+{
+    if (!problem)
+        return;
+    char text[256];
+    snprintf(text, sizeof text, "a frame cannot be read: %s", problem);
+    hook_problem(text);
+}
+
+void boundary_prepare(struct hook_context *context)
+{
+    context->readback = (struct gl_readback){&context->gl, deliver, .owns_errors = true};
+}
+
+void boundary_release(struct hook_context *context)
+{
+    if (gl_readback_has_buffers(&context->readback))
+        report(gl_readback_release(&context->readback));
+}
+
+static void read_frame(struct hook_context *context, const struct capture_ticket *ticket,
+                       bool window)
+{
+    // Outside core profiles a program may choose its own buffer names. The hook gives way when this
+    // context binds one of its own, but could not when another does.
+    context->readback.synchronous =
+        hook_config.flags & CAPTURE_READ_SYNC || (context->shares_names && !context->gl.core);
+    struct gl_source source = context_source(context);
+    source.window = window;
+    checks_set_aside(context);
+
+    struct binding readable = context->binding;
+    readable.read = readable.draw;
+    bool rebind = readable.read != context->binding.read;
+    if (rebind && !context->system->make_current(&readable))
+        report("its surface cannot be made current for reading");
+    else
+        report(gl_readback_start(&context->readback, &source,
+                                 (uint64_t)ticket->surface << 32 | ticket->index));
+    if (rebind)
+        context->system->make_current(&context->binding);
+    checks_discard_own(context);
+}
+
+static void begin(struct hook_context *context, const struct capture_ticket *ticket, bool window)
+{
+    context_busy++;
+    EXTENSION_NOTIFY(frame_drawn, context, ticket);
+    checks_poll(context);
+    if (ticket->read)
+        read_frame(context, ticket, window);
+    context_busy--;
+}
+
+// A pending frame is lost if the program crashes, so one is left pending only where that pays: when
+// the next is wanted too. Only the main thread does so, as it alone can collect the frame in an
+// exit handler.
+static void finish(struct hook_context *context, const struct capture_ticket *ticket)
+{
+    context_busy++;
+    if (ticket->read && !ticket->next_wanted)
+        boundary_release(context);
+    else if (ticket->read && gettid() != getpid())
+        report(gl_readback_collect(&context->readback, true));
+    else if (ticket->read && !(hook_config.flags & CAPTURE_READ_DEFERRED))
+        report(gl_readback_collect(&context->readback, false));
+    EXTENSION_NOTIFY(frame_presented, context, ticket);
+    context_busy--;
+}
+
+void boundary_here(struct hook_context *context)
+{
+    struct capture_ticket ticket = frame_begin(context_surface_key(context));
+    begin(context, &ticket, false);
+    finish(context, &ticket);
+    frame_end(&ticket);
+}
+
+bool boundary_mark(const char *name)
+{
+    struct hook_context *context = context_current;
+    if (!context) {
+        hook_problem("the program marked a frame with no GL context current");
+        return false;
+    }
+    struct capture_ticket ticket = mark_begin();
+    context_busy++;
+    boundary_release(context);
+    context->readback.user = (void *)name;
+    if (hook_config.boundary == CAPTURE_BOUNDARY_MARK) {
+        ticket.next_wanted = false; // the name does not outlive this call
+        begin(context, &ticket, false);
+        finish(context, &ticket);
+    } else if (ticket.read) {
+        read_frame(context, &ticket, false);
+        boundary_release(context);
+    }
+    context->readback.user = NULL;
+    context_busy--;
+    mark_end(&ticket);
+    return true;
+}
+
+static bool switch_to(const struct window_system *system, const struct binding *binding)
+{
+    context_switching(binding);
+    bool switched = system->make_current(binding);
+    if (switched)
+        context_switched(system, binding);
+    return switched;
+}
+
+// GLX can swap a window that is not current. The context that drew it is borrowed for the swap.
+static bool borrow_context(const struct window_system *system, void *display, uintptr_t surface,
+                           struct swap *swap)
+{
+    struct hook_context *current = context_current;
+    struct binding borrowed = {display, context_idle_for(surface), surface, surface};
+    if (strcmp(system->name, "glx") != 0 || (current && current->system != system))
+        return false;
+    swap->restore = current ? current->binding : (struct binding){.display = display};
+    if (!borrowed.context)
+        borrowed.context = swap->restore.context;
+    swap->rebound = borrowed.context && switch_to(system, &borrowed);
+    return swap->rebound;
+}
+
+struct swap boundary_before_swap(const struct window_system *system, void *display,
+                                 uintptr_t surface)
+{
+    struct swap swap = {0};
+    if (swap_depth++ > 0 || !hook_active() || hook_config.boundary != CAPTURE_BOUNDARY_SWAP)
+        return swap;
+    if ((!context_current || context_current->binding.draw != surface) &&
+        !borrow_context(system, display, surface, &swap)) {
+        if (strcmp(system->name, "glx") == 0) // in EGL such a swap fails and shows nothing
+            hook_problem("the program swapped a window whose context is current in another thread");
+        return swap;
+    }
+    swap.context = context_current;
+    if (swap.context) {
+        swap.ticket = frame_begin(surface);
+        begin(swap.context, &swap.ticket, true);
+    }
+    return swap;
+}
+
+void boundary_after_swap(const struct swap *swap)
+{
+    swap_depth--;
+    if (!swap->context)
+        return;
+    finish(swap->context, &swap->ticket);
+    frame_end(&swap->ticket);
+    if (swap->rebound)
+        switch_to(swap->context->system, &swap->restore);
+}

@@ -1,0 +1,155 @@
+#include "capture/preload/checks.h"
+
+#include "capture/preload/context.h"
+#include "capture/preload/hook.h"
+#include "capture/preload/messages.h"
+
+#include <stdio.h>
+
+// GLX_CONTEXT_OPENGL_NO_ERROR_ARB and EGL_CONTEXT_OPENGL_NO_ERROR_KHR
+#define CONTEXT_NO_ERROR 0x31B3
+#define NOT_A_CAPABILITY 0xFFFFu
+// GL has a flag for each kind of error, and a lost context raises its own for ever.
+enum {
+    MAX_PENDING_ERRORS = 8
+};
+
+static enum capture_message_type classify(GLenum type)
+{
+    switch (type) {
+    case GL_DEBUG_TYPE_ERROR:
+        return CAPTURE_MESSAGE_ERROR;
+    case GL_DEBUG_TYPE_PERFORMANCE:
+        return CAPTURE_MESSAGE_PERFORMANCE;
+    case GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR:
+        return CAPTURE_MESSAGE_UNDEFINED;
+    case GL_DEBUG_TYPE_DEPRECATED_BEHAVIOR:
+        return CAPTURE_MESSAGE_DEPRECATED;
+    case GL_DEBUG_TYPE_PORTABILITY:
+        return CAPTURE_MESSAGE_PORTABILITY;
+    default:
+        return CAPTURE_MESSAGE_OTHER;
+    }
+}
+
+static void GLAPIENTRY on_message(GLenum source, GLenum type, GLuint id, GLenum severity,
+                                  GLsizei length, const GLchar *text, const void *user)
+{
+    struct hook_context *context = (struct hook_context *)user;
+    if (context_busy) {
+        context->checks.heard = true;
+        return;
+    }
+    if (type != GL_DEBUG_TYPE_PUSH_GROUP && type != GL_DEBUG_TYPE_POP_GROUP) {
+        // An inserted message with a length need not be terminated.
+        char terminated[4096];
+        snprintf(terminated, sizeof terminated, "%.*s", length, text);
+        messages_add(context_surface_key(context), classify(type), "", terminated,
+                     context->groups.path);
+    }
+    debug_view_deliver(&context->checks.view,
+                       &(struct debug_message){source, type, id, severity, length, text});
+}
+
+// Drivers may offer debug output and say nothing outside debug contexts, and errors can be switched
+// off in ways that no query shows. So the hook makes one mistake and sees who reports it.
+uint32_t checks_start(struct hook_context *context)
+{
+    const struct gl_api *gl = &context->gl;
+    struct gl_checks *checks = &context->checks;
+    bool has_flags = gl->version >= (gl->es ? 32 : 30);
+    if (!(hook_config.flags & CAPTURE_WANT_API_CHECKS) ||
+        (has_flags && gl_integer(gl, GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_NO_ERROR_BIT))
+        return 0;
+    if (gl->debug_output) {
+        debug_view_start(&checks->view, gl);
+        gl->DebugMessageCallback(on_message, context);
+        gl->DebugMessageControl(GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, 0, NULL, GL_TRUE);
+        gl->Enable(GL_DEBUG_OUTPUT);
+        gl->Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS); // for backtraces, and to know whose call it was
+    }
+    checks_discard_own(context);
+    checks->heard = false;
+    gl->Enable(NOT_A_CAPABILITY);
+    bool flagged = gl->GetError() != GL_NO_ERROR;
+    if (checks->heard)
+        checks->active = CAPTURE_CHECK_GL_DEBUG_OUTPUT;
+    else if (flagged)
+        checks->active = CAPTURE_CHECK_GL_GET_ERROR;
+    return checks->active;
+}
+
+void checks_free(struct gl_checks *checks)
+{
+    debug_view_free(&checks->view);
+}
+
+static void record_polled(struct hook_context *context, GLenum error)
+{
+    static const char *const names[] = {"GL_INVALID_ENUM",
+                                        "GL_INVALID_VALUE",
+                                        "GL_INVALID_OPERATION",
+                                        "GL_STACK_OVERFLOW",
+                                        "GL_STACK_UNDERFLOW",
+                                        "GL_OUT_OF_MEMORY",
+                                        "GL_INVALID_FRAMEBUFFER_OPERATION",
+                                        "GL_CONTEXT_LOST"};
+    if (error == GL_NO_ERROR || context->checks.active != CAPTURE_CHECK_GL_GET_ERROR)
+        return;
+    char text[96];
+    size_t index = error - GL_INVALID_ENUM;
+    snprintf(text, sizeof text, "%s (0x%04x) from glGetError",
+             index < HOOK_COUNT(names) ? names[index] : "An unknown error", error);
+    messages_add_late(context_surface_key(context), "", text, context->groups.path);
+}
+
+void checks_set_aside(struct hook_context *context)
+{
+    GLenum error;
+    for (int i = 0; i < MAX_PENDING_ERRORS && (error = context->gl.GetError()); i++) {
+        record_polled(context, error);
+        if (!context->checks.set_aside)
+            context->checks.set_aside = error;
+    }
+}
+
+void checks_discard_own(struct hook_context *context)
+{
+    for (int i = 0; i < MAX_PENDING_ERRORS && context->gl.GetError(); i++)
+        continue;
+}
+
+void checks_poll(struct hook_context *context)
+{
+    if (context->checks.active == CAPTURE_CHECK_GL_GET_ERROR)
+        checks_set_aside(context);
+}
+
+GLenum checks_program_error(struct hook_context *context, GLenum from_driver)
+{
+    record_polled(context, from_driver);
+    // GL keeps the first error and records no other until it has been asked for.
+    GLenum first = context->checks.set_aside;
+    context->checks.set_aside = GL_NO_ERROR;
+    return first ? first : from_driver;
+}
+
+int *checks_keep_errors_on(const int *attributes, int terminator)
+{
+    if (!attributes || !hook_active() || !(hook_config.flags & CAPTURE_WANT_API_CHECKS))
+        return NULL;
+    size_t length = 0, kept = 0;
+    while (attributes[length] != terminator)
+        length += 2;
+    int *copy = malloc((length + 1) * sizeof *copy);
+    if (!copy)
+        return NULL;
+    for (size_t i = 0; i < length; i += 2) {
+        if (attributes[i] != CONTEXT_NO_ERROR) {
+            copy[kept++] = attributes[i];
+            copy[kept++] = attributes[i + 1];
+        }
+    }
+    copy[kept] = terminator;
+    return copy;
+}

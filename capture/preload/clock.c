@@ -1,0 +1,170 @@
+#include "capture/preload/clock.h"
+
+#include "capture/preload/hook.h"
+#include "capture/preload/lookup.h"
+#include "capture/preload/modules.h"
+
+#include <sys/time.h>
+
+// Fixed origins, so that seeds and rounding repeat too. They lie far enough apart for a deadline to
+// show which clock it came from.
+#define MONOTONIC_ORIGIN (1000 * CLOCK_SECOND)
+#define CALENDAR_ORIGIN (1735689600 * CLOCK_SECOND) // the start of 2025, UTC
+#define CENTURY_SECONDS INT64_C(3155760000)
+
+// A thread that reads the clock this often in one frame is taken to be waiting for it.
+enum {
+    SPIN_READS = 1000,
+    SPIN_STEP_NS = 10000
+};
+
+static _Atomic int64_t frame_time;
+static _Thread_local struct {
+    int64_t time;
+    int64_t frame_time; // when `reads` was last reset
+    unsigned reads;
+    bool looked; // it has read the clock since it last slept
+} thread;
+
+gl_function clock_find_real(const char *name)
+{
+    // Some C libraries give dlsym the pre-2003 condition variables.
+    void *current =
+        strcmp(name, "pthread_cond_timedwait") == 0 ? dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2") : NULL;
+    return current ? (gl_function)current : lookup_next(name);
+}
+
+bool clock_is_stepped_for(const void *caller)
+{
+    return hook_active() && hook_config.step_ns > 0 && modules_called_by_program(caller);
+}
+
+static int64_t later(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+static int64_t now(void)
+{
+    return later(frame_time, thread.time);
+}
+
+static int64_t read_clock(void)
+{
+    if (thread.frame_time != frame_time) {
+        thread.frame_time = frame_time;
+        thread.reads = 0;
+    }
+    if (thread.reads < SPIN_READS)
+        thread.reads++;
+    else
+        thread.time = now() + SPIN_STEP_NS;
+    thread.looked = true;
+    return now();
+}
+
+void clock_end_start_up(void)
+{
+    frame_time = now();
+    thread.reads = 0;
+}
+
+// Waits shorter than a step are absorbed by it.
+void clock_end_frame(bool step)
+{
+    if (step)
+        frame_time = later(frame_time + hook_config.step_ns, thread.time);
+    thread.looked = false;
+}
+
+// A loop that polls and sleeps without looking at the clock goes round as often as the machine
+// makes it. That must not show in the time.
+void clock_slept(int64_t nanoseconds)
+{
+    if (thread.looked && nanoseconds > 0) {
+        thread.time = now() + nanoseconds;
+        thread.looked = false;
+    }
+}
+
+int64_t clock_nanoseconds(const struct timespec *time)
+{
+    // "For ever" is often written as the largest time there is.
+    int64_t seconds = time->tv_sec > CENTURY_SECONDS ? CENTURY_SECONDS : later(time->tv_sec, 0);
+    return seconds * CLOCK_SECOND + time->tv_nsec % CLOCK_SECOND;
+}
+
+static struct timespec as_timespec(int64_t nanoseconds)
+{
+    return (struct timespec){nanoseconds / CLOCK_SECOND, nanoseconds % CLOCK_SECOND};
+}
+
+static int64_t origin_of(const struct timespec *deadline)
+{
+    return clock_nanoseconds(deadline) > CALENDAR_ORIGIN / 2 ? CALENDAR_ORIGIN : MONOTONIC_ORIGIN;
+}
+
+struct timespec clock_real_deadline(const struct timespec *deadline)
+{
+    if (deadline->tv_nsec < 0 || deadline->tv_nsec >= CLOCK_SECOND)
+        return *deadline; // for the C library to refuse
+    int64_t origin = origin_of(deadline);
+    struct timespec real;
+    CLOCK_REAL(clock_gettime)(origin == CALENDAR_ORIGIN ? CLOCK_REALTIME : CLOCK_MONOTONIC, &real);
+    int64_t left = later(clock_nanoseconds(deadline) - origin - now(), 0);
+    return as_timespec(clock_nanoseconds(&real) + left);
+}
+
+void clock_reached(const struct timespec *deadline)
+{
+    thread.time = later(thread.time, clock_nanoseconds(deadline) - origin_of(deadline));
+}
+
+HOOK_EXPORT int clock_gettime(clockid_t clock, struct timespec *time)
+{
+    bool calendar = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI;
+    bool monotonic = clock == CLOCK_MONOTONIC || clock == CLOCK_MONOTONIC_RAW ||
+                     clock == CLOCK_MONOTONIC_COARSE || clock == CLOCK_BOOTTIME;
+    if (!(calendar || monotonic) || !clock_is_stepped_for(HOOK_CALLER()))
+        return CLOCK_REAL(clock_gettime)(clock, time);
+    *time = as_timespec(read_clock() + (calendar ? CALENDAR_ORIGIN : MONOTONIC_ORIGIN));
+    return 0;
+}
+
+HOOK_EXPORT int gettimeofday(struct timeval *restrict time, void *restrict zone)
+{
+    // The header says that `time` is never NULL, but the kernel allows it.
+    struct timeval *volatile result = time;
+    int status = CLOCK_REAL(gettimeofday)(time, zone);
+    if (status == 0 && result && clock_is_stepped_for(HOOK_CALLER())) {
+        struct timespec stepped = as_timespec(read_clock() + CALENDAR_ORIGIN);
+        *time = (struct timeval){stepped.tv_sec, stepped.tv_nsec / 1000};
+    }
+    return status;
+}
+
+HOOK_EXPORT time_t time(time_t *result)
+{
+    if (!clock_is_stepped_for(HOOK_CALLER()))
+        return CLOCK_REAL(time)(result);
+    time_t seconds = (read_clock() + CALENDAR_ORIGIN) / CLOCK_SECOND;
+    if (result)
+        *result = seconds;
+    return seconds;
+}
+
+HOOK_EXPORT int timespec_get(struct timespec *time, int base)
+{
+    if (base != TIME_UTC || !clock_is_stepped_for(HOOK_CALLER()))
+        return CLOCK_REAL(timespec_get)(time, base);
+    *time = as_timespec(read_clock() + CALENDAR_ORIGIN);
+    return base;
+}
+
+// Processor time by definition, but programs animate by it.
+HOOK_EXPORT clock_t clock(void)
+{
+    if (!clock_is_stepped_for(HOOK_CALLER()))
+        return CLOCK_REAL(clock)();
+    return read_clock() / (CLOCK_SECOND / CLOCKS_PER_SEC);
+}

@@ -1,0 +1,34 @@
+// The stepped clock. The program's time stands still within a frame and moves one step between
+// frames. A thread that waits, or spins on the clock, runs ahead by amounts that do not depend on
+// the machine. Drivers see real time.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <time.h>
+
+#define CLOCK_SECOND INT64_C(1000000000)
+
+// The C library's function of the same name as one that the hook defines.
+#define CLOCK_REAL(function)                                                             \
+    __extension__({                                                                      \
+        static _Atomic(gl_function) known;                                               \
+        (__typeof__(&(function)))(known ? known : (known = clock_find_real(#function))); \
+    })
+void (*clock_find_real(const char *name))(void);
+
+// Whether the call that returns to `caller` sees stepped time.
+bool clock_is_stepped_for(const void *caller);
+
+// Waiting done by the calling thread so far becomes part of the time at frame 0.
+void clock_end_start_up(void);
+// The calling thread has presented a frame.
+void clock_end_frame(bool step);
+
+int64_t clock_nanoseconds(const struct timespec *time);
+// The calling thread has slept this long.
+void clock_slept(int64_t nanoseconds);
+// A deadline on the stepped clock, moved to the real clock that it was read from.
+struct timespec clock_real_deadline(const struct timespec *deadline);
+// The calling thread has waited until that deadline on the stepped clock.
+void clock_reached(const struct timespec *deadline);

@@ -1,0 +1,155 @@
+// The EGL functions that the hook stands in for.
+#define EGL_EGLEXT_PROTOTYPES
+#define EGL_NO_X11
+#include "capture/preload/boundary.h"
+#include "capture/preload/hook.h"
+#include "capture/preload/lookup.h"
+#include "capture/preload/surfaces.h"
+
+#pragma GCC visibility push(default)
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#pragma GCC visibility pop
+
+#define HOOKED(X)                  \
+    X(eglGetProcAddress)           \
+    X(eglCreateContext)            \
+    X(eglDestroyContext)           \
+    X(eglMakeCurrent)              \
+    X(eglReleaseThread)            \
+    X(eglTerminate)                \
+    X(eglDestroySurface)           \
+    X(eglSwapBuffers)              \
+    X(eglSwapBuffersWithDamageKHR) \
+    X(eglSwapBuffersWithDamageEXT) \
+    X(eglQuerySurface)
+
+enum {
+    HOOKED(ENTRY_INDEX)
+};
+struct hook_entry egl_entries[] = {HOOKED(ENTRY_ROW){.name = NULL}};
+#define REAL(function) ENTRY_REAL(egl_entries, function)
+
+static EGLSurface as_surface(uintptr_t key)
+{
+    return (EGLSurface)key;
+}
+
+// Before EGL 1.5, eglGetProcAddress need not know the core functions.
+static gl_function resolve(const char *name)
+{
+    gl_function found = REAL(eglGetProcAddress)(name);
+    return found ? found : lookup_exported(name);
+}
+
+static void surface_size(void *display, uintptr_t surface, int *width, int *height)
+{
+    REAL(eglQuerySurface)(display, as_surface(surface), EGL_WIDTH, width);
+    REAL(eglQuerySurface)(display, as_surface(surface), EGL_HEIGHT, height);
+}
+
+static bool make_current(const struct binding *to)
+{
+    return REAL(eglMakeCurrent)(to->display, as_surface(to->draw), as_surface(to->read),
+                                to->context);
+}
+
+static const struct window_system egl = {"egl", resolve, surface_size, make_current};
+
+__eglMustCastToProperFunctionPointerType eglGetProcAddress(const char *name)
+{
+    return lookup_substitute(name, REAL(eglGetProcAddress)(name));
+}
+
+// Here only so that the hook learns the real one by whichever route the program takes.
+EGLBoolean eglQuerySurface(EGLDisplay display, EGLSurface surface, EGLint attribute, EGLint *value)
+{
+    return REAL(eglQuerySurface)(display, surface, attribute, value);
+}
+
+EGLContext eglCreateContext(EGLDisplay display, EGLConfig config, EGLContext share,
+                            const EGLint *attributes)
+{
+    context_creating();
+    int *changed = checks_keep_errors_on(attributes, EGL_NONE);
+    EGLContext context =
+        REAL(eglCreateContext)(display, config, share, changed ? changed : attributes);
+    free(changed);
+    context_created(&egl, display, context, share);
+    return context;
+}
+
+EGLBoolean eglDestroyContext(EGLDisplay display, EGLContext context)
+{
+    context_settle();
+    EGLBoolean destroyed = REAL(eglDestroyContext)(display, context);
+    if (destroyed)
+        context_destroyed(display, context);
+    return destroyed;
+}
+
+EGLBoolean eglMakeCurrent(EGLDisplay display, EGLSurface draw, EGLSurface read, EGLContext context)
+{
+    struct binding binding = {display, context, (uintptr_t)draw, (uintptr_t)read};
+    context_switching(&binding);
+    if (!make_current(&binding))
+        return EGL_FALSE;
+    context_switched(&egl, &binding);
+    return EGL_TRUE;
+}
+
+EGLBoolean eglReleaseThread(void)
+{
+    context_settle();
+    EGLBoolean released = REAL(eglReleaseThread)();
+    if (context_current && context_current->system == &egl)
+        context_switched(&egl, &(struct binding){0});
+    return released;
+}
+
+EGLBoolean eglTerminate(EGLDisplay display)
+{
+    context_settle();
+    EGLBoolean terminated = REAL(eglTerminate)(display);
+    // In principle a current context lives on, but drivers do not survive calls into it.
+    if (context_current && context_current->binding.display == display)
+        context_switched(&egl, &(struct binding){0});
+    context_destroyed(display, NULL);
+    return terminated;
+}
+
+EGLBoolean eglDestroySurface(EGLDisplay display, EGLSurface surface)
+{
+    context_settle();
+    surface_retire((uintptr_t)surface);
+    return REAL(eglDestroySurface)(display, surface);
+}
+
+EGLBoolean eglSwapBuffers(EGLDisplay display, EGLSurface surface)
+{
+    struct swap swap = boundary_before_swap(&egl, display, (uintptr_t)surface);
+    EGLBoolean swapped = REAL(eglSwapBuffers)(display, surface);
+    boundary_after_swap(&swap);
+    return swapped;
+}
+
+static EGLBoolean swap_with_damage(PFNEGLSWAPBUFFERSWITHDAMAGEKHRPROC real, EGLDisplay display,
+                                   EGLSurface surface, const EGLint *rectangles, EGLint count)
+{
+    struct swap swap = boundary_before_swap(&egl, display, (uintptr_t)surface);
+    EGLBoolean swapped = real(display, surface, rectangles, count);
+    boundary_after_swap(&swap);
+    return swapped;
+}
+
+EGLBoolean eglSwapBuffersWithDamageKHR(EGLDisplay display, EGLSurface surface,
+                                       const EGLint *rectangles, EGLint count)
+{
+    return swap_with_damage(REAL(eglSwapBuffersWithDamageKHR), display, surface, rectangles, count);
+}
+
+EGLBoolean eglSwapBuffersWithDamageEXT(EGLDisplay display, EGLSurface surface,
+                                       const EGLint *rectangles, EGLint count)
+{
+    return swap_with_damage(REAL(eglSwapBuffersWithDamageEXT), display, surface, rectangles, count);
+}

@@ -1,0 +1,207 @@
+#include "capture/preload/modules.h"
+
+#include "capture/preload/hook.h"
+#include "capture/preload/lookup.h"
+
+#include <link.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum {
+    MAX_STACK = 48,
+    MAX_PINNED = 64
+};
+
+// Parts of file names.
+static const char *const system_modules[] = {
+    "_dri.so",        "libGL.so",    "libGLX",      "libEGL",      "libGLES",     "libOpenGL.so",
+    "libGLdispatch",  "libglapi",    "libgallium",  "libOSMesa",   "libLLVM",     "libdrm",
+    "libgbm",         "libvulkan",   "libVkLayer",  "swiftshader", "libnvidia",   "libcuda",
+    "amdvlk",         "libmali",     "libMali",     "libd3d12",    "libdxcore",   "libX11",
+    "libxcb",         "libwayland-", "libpulse",    "libasound",   "libpipewire", "libjack",
+    "libopenal",      "libdbus-",    "libsystemd",  "libudev",     "glxtrace.so", "egltrace.so",
+    "libpixinspect-", "libjemalloc", "libtcmalloc",
+};
+static const char *const relay_modules[] = {
+    "libstdc++", "libc++", "libclang_rt.", "libasan", "liblsan", "libtsan",
+};
+
+struct module {
+    uintptr_t address, base;
+    const char *path; // empty for the main program; NULL for generated code
+};
+
+static int (*unwind)(void **addresses, int capacity);
+
+static int match_module(struct dl_phdr_info *info, size_t size, void *data)
+{
+    (void)size;
+    struct module *module = data;
+    for (int i = 0; i < info->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &info->dlpi_phdr[i];
+        if (segment->p_type == PT_LOAD &&
+            module->address - info->dlpi_addr - segment->p_vaddr < segment->p_memsz) {
+            module->base = info->dlpi_addr;
+            module->path = info->dlpi_name;
+            return 1;
+        }
+    }
+    return 0;
+}
+
+// Unlike dladdr, this does not wait for a dlopen in another thread.
+static struct module module_at(const void *address)
+{
+    struct module module = {.address = (uintptr_t)address};
+    dl_iterate_phdr(match_module, &module);
+    return module;
+}
+
+static bool is_listed(const char *path, const char *const *list, size_t count)
+{
+    const char *slash = strrchr(path, '/');
+    for (size_t i = 0; i < count; i++)
+        if (strstr(slash ? slash : path, list[i]))
+            return true;
+    return false;
+}
+
+// clang links its sanitizers into the program, where their wrappers relay the driver's calls.
+static struct {
+    uintptr_t start, size;
+} interceptors[12];
+
+static void find_interceptors(void)
+{
+    static const char *const names[HOOK_COUNT(interceptors)] = {"clock_gettime",
+                                                                "gettimeofday",
+                                                                "time",
+                                                                "poll",
+                                                                "ppoll",
+                                                                "nanosleep",
+                                                                "usleep",
+                                                                "sleep",
+                                                                "epoll_wait",
+                                                                "sem_timedwait",
+                                                                "pthread_cond_timedwait",
+                                                                "pthread_cond_clockwait"};
+    for (size_t i = 0; i < HOOK_COUNT(names); i++) {
+        char name[64];
+        snprintf(name, sizeof name, "__interceptor_%s", names[i]);
+        void *start = (void *)lookup_global(name), *symbol = NULL;
+        Dl_info info;
+        if (start && dladdr1(start, &info, &symbol, RTLD_DL_SYMENT) && symbol) {
+            interceptors[i].size = ((const ElfW(Sym) *)symbol)->st_size;
+            interceptors[i].start = (uintptr_t)start;
+        }
+    }
+}
+
+__attribute__((constructor)) static void prepare(void)
+{
+    if (!hook_active())
+        return;
+    find_interceptors();
+    // The first backtrace loads a library, which must not happen inside an allocator.
+    int (*function)(void **, int) = (int (*)(void **, int))lookup_next("backtrace");
+    void *address;
+    if (function && function(&address, 1) >= 0)
+        unwind = function;
+}
+
+static enum module_role find_role(const void *address)
+{
+    for (size_t i = 0; i < HOOK_COUNT(interceptors); i++)
+        if ((uintptr_t)address - interceptors[i].start < interceptors[i].size)
+            return MODULE_RELAY;
+    const char *path = module_at(address).path;
+    if (path && is_listed(path, system_modules, HOOK_COUNT(system_modules)))
+        return MODULE_SYSTEM;
+    if (path && is_listed(path, relay_modules, HOOK_COUNT(relay_modules)))
+        return MODULE_RELAY;
+    return MODULE_PROGRAM;
+}
+
+static enum module_role role_of(const void *address)
+{
+    static _Atomic uint64_t cache[1021]; // an address with its role in the low two bits
+    uint64_t key = (uint64_t)(uintptr_t)address << 2;
+    _Atomic uint64_t *slot = &cache[(uintptr_t)address % HOOK_COUNT(cache)];
+    uint64_t cached = atomic_load_explicit(slot, memory_order_relaxed);
+    if ((cached & ~UINT64_C(3)) != key) {
+        cached = key | find_role(address);
+        atomic_store_explicit(slot, cached, memory_order_relaxed);
+    }
+    return (enum module_role)(cached & 3);
+}
+
+bool modules_called_by_program(const void *caller)
+{
+    enum module_role role = role_of(caller);
+    if (role != MODULE_RELAY || !unwind)
+        return role != MODULE_SYSTEM;
+    void *stack[10];
+    int depth = unwind(stack, (int)HOOK_COUNT(stack)), i = 0;
+    while (i < depth && stack[i] != caller)
+        i++;
+    while (i < depth && role == MODULE_RELAY)
+        role = role_of(stack[i++]);
+    return role != MODULE_SYSTEM;
+}
+
+size_t modules_backtrace(const void **addresses, size_t capacity)
+{
+    void *stack[MAX_STACK];
+    int depth = unwind ? unwind(stack, MAX_STACK) : 0;
+    size_t count = 0;
+    for (int i = 0; i < depth && count < capacity; i++)
+        if (role_of(stack[i]) != MODULE_SYSTEM)
+            addresses[count++] = stack[i];
+    return count;
+}
+
+void modules_describe(const void *address, char text[MODULES_ADDRESS_SIZE])
+{
+    struct module module = module_at(address);
+    char path[MODULES_ADDRESS_SIZE - 24] = "";
+    const char *name = module.path && !*module.path ? "/proc/self/exe" : module.path;
+    char *absolute = name ? realpath(name, NULL) : NULL;
+    snprintf(path, sizeof path, "%s", absolute ? absolute : name ? name : "?");
+    free(absolute);
+    snprintf(text, MODULES_ADDRESS_SIZE, "%s+0x%zx", path, (size_t)(module.address - module.base));
+}
+
+static void pin(const char *path)
+{
+    if (path && *path && !lookup_library(path, RTLD_NODELETE))
+        dlerror(); // not the program's error to find
+}
+
+void modules_pin(const void *address)
+{
+    pin(module_at(address).path);
+}
+
+struct path_list {
+    const char *paths[MAX_PINNED];
+    size_t count;
+};
+
+static int list_drivers(struct dl_phdr_info *info, size_t size, void *data)
+{
+    (void)size;
+    struct path_list *list = data;
+    if (is_listed(info->dlpi_name, system_modules, HOOK_COUNT(system_modules)))
+        list->paths[list->count++] = info->dlpi_name;
+    return list->count == MAX_PINNED;
+}
+
+// Memory that only an unloaded driver pointed to would be reported as the program's leak.
+void modules_pin_drivers(void)
+{
+    struct path_list list = {0};
+    dl_iterate_phdr(list_drivers, &list);
+    for (size_t i = 0; i < list.count; i++)
+        pin(list.paths[i]);
+}

@@ -1,0 +1,27 @@
+// Whose code an address lies in.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum module_role {
+    MODULE_PROGRAM, // the program and its toolkits
+    MODULE_SYSTEM,  // drivers, window systems, sound, tracers and the hook
+    MODULE_RELAY,   // runtimes that call on behalf of either
+};
+
+// Whether the call that returns to `caller`, further up this stack, is the program's.
+bool modules_called_by_program(const void *caller);
+
+// A return address as "PATH+0xOFFSET", which the tool turns into a function and a line.
+enum {
+    MODULES_ADDRESS_SIZE = 1024
+};
+void modules_describe(const void *address, char text[MODULES_ADDRESS_SIZE]);
+
+// The return addresses on this stack, starting at the program's innermost. Returns how many.
+size_t modules_backtrace(const void **addresses, size_t capacity);
+
+// Keeps a library, or every loaded driver, mapped until the process ends.
+void modules_pin(const void *address);
+void modules_pin_drivers(void);

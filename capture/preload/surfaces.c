@@ -1,0 +1,201 @@
+#include "capture/preload/surfaces.h"
+
+#include "capture/preload/clock.h"
+#include "capture/preload/hook.h"
+#include "capture/preload/messages.h"
+
+#include <pthread.h>
+
+// A surface that sits still while its own thread presents this often is not waited for. One in
+// another thread is given up by the tool, after a time.
+enum {
+    IDLE_PRESENTS = 3,
+    MAX_SURFACES = 256
+};
+// No window has this id and no object this address.
+#define SINGLE_KEY UINTPTR_MAX
+
+struct surface {
+    uintptr_t key; // 0 in a free slot
+    uint32_t number, frames;
+    pthread_t thread;
+    uint32_t idle;      // presents of finished surfaces by `thread` since this one's last
+    uint64_t last_tick; // the value of `ticks` after its last present
+    uint64_t last_use;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct surface surfaces[MAX_SURFACES];
+static size_t slots_used;
+static uint32_t numbered;
+static uint64_t ticks, uses;
+static struct surface *leader; // the surface whose frames step the clock
+
+// A replayer makes a new surface for each window size, and marks belong to no surface.
+static bool has_single_count(void)
+{
+    return hook_config.flags & CAPTURE_REPLAYING || hook_config.boundary == CAPTURE_BOUNDARY_MARK;
+}
+
+static struct surface *find(uintptr_t key)
+{
+    if (has_single_count())
+        key = SINGLE_KEY;
+    for (size_t i = 0; key && i < slots_used; i++)
+        if (surfaces[i].key == key)
+            return &surfaces[i];
+    return NULL;
+}
+
+static void clear(struct surface *surface)
+{
+    if (leader == surface)
+        leader = NULL;
+    *surface = (struct surface){0};
+}
+
+// X windows can vanish unseen, so when the table is full the longest unused one makes room.
+static struct surface *use(uintptr_t key)
+{
+    struct surface *surface = find(key);
+    if (!surface) {
+        surface = &surfaces[0];
+        for (size_t i = 1; i < MAX_SURFACES && surface->key; i++)
+            if (surfaces[i].last_use < surface->last_use)
+                surface = &surfaces[i];
+        clear(surface);
+        surface->key = has_single_count() ? SINGLE_KEY : key;
+        if (surface == &surfaces[slots_used])
+            slots_used++;
+    }
+    surface->thread = pthread_self();
+    surface->last_use = ++uses;
+    return surface;
+}
+
+static bool is_finished(const struct surface *surface)
+{
+    return surface->frames > hook_config.frames.last && !(hook_config.flags & CAPTURE_UNTIL_EXIT);
+}
+
+void surface_expect(uintptr_t key)
+{
+    pthread_mutex_lock(&lock);
+    use(key);
+    pthread_mutex_unlock(&lock);
+}
+
+static void retire(uintptr_t key, bool even_if_used)
+{
+    pthread_mutex_lock(&lock);
+    struct surface *surface = has_single_count() ? NULL : find(key);
+    if (surface && (even_if_used || surface->frames == 0))
+        clear(surface);
+    pthread_mutex_unlock(&lock);
+}
+
+void surface_retire(uintptr_t key)
+{
+    retire(key, true);
+}
+
+void surface_forget_unused(uintptr_t key)
+{
+    retire(key, false);
+}
+
+uint32_t surface_frame(uintptr_t key, bool *past_end)
+{
+    pthread_mutex_lock(&lock);
+    const struct surface *surface = find(key);
+    *past_end = surface && is_finished(surface);
+    uint32_t frame = surface ? surface->frames : leader ? leader->frames : 0;
+    pthread_mutex_unlock(&lock);
+    return frame;
+}
+
+struct capture_ticket frame_begin(uintptr_t key)
+{
+    pthread_mutex_lock(&lock);
+    struct surface *surface = use(key);
+    if (surface->frames == 0)
+        surface->number = numbered++;
+    struct capture_ticket ticket = {.key = key, .surface = surface->number};
+    ticket.index = surface->frames;
+    pthread_mutex_unlock(&lock);
+    ticket.wanted = capture_frames_contain(&hook_config.frames, ticket.index);
+    ticket.read = ticket.wanted && hook_config.flags & CAPTURE_WANT_PIXELS;
+    ticket.next_wanted = capture_frames_contain(&hook_config.frames, ticket.index + 1);
+    return ticket;
+}
+
+void frame_send(const struct capture_ticket *ticket, const char *name,
+                enum capture_readback readback, const struct capture_image *image,
+                const void *pixels)
+{
+    struct capture_frame_body body = {ticket->surface, ticket->index, readback};
+    hook_send(&(struct capture_outgoing){CAPTURE_RECORD_FRAME, &body, sizeof body, &name, 1, *image,
+                                         pixels});
+}
+
+// The clock steps once for each round of all windows: with the leader, until another surface has
+// presented twice without it.
+static bool steps_clock(struct surface *surface)
+{
+    if (!leader || (surface->frames > 0 && surface->last_tick == ticks))
+        leader = surface;
+    ticks += leader == surface;
+    surface->last_tick = ticks;
+    return leader == surface;
+}
+
+static bool all_finished(const struct surface *presented)
+{
+    // The tracer has yet to write down the swap that is in progress, so it needs one frame more.
+    if (!is_finished(presented) ||
+        (hook_config.flags & CAPTURE_RECORDING && presented->frames == hook_config.frames.last + 1))
+        return false;
+    bool finished = true;
+    for (struct surface *other = surfaces; other < surfaces + slots_used; other++) {
+        if (!other->key || is_finished(other))
+            continue;
+        other->idle += pthread_equal(other->thread, presented->thread) != 0;
+        finished = finished && other->idle >= IDLE_PRESENTS;
+    }
+    return finished;
+}
+
+void frame_end(const struct capture_ticket *ticket)
+{
+    struct capture_frame_body body = {ticket->surface, ticket->index, 0};
+    messages_flush();
+    hook_send(
+        &(struct capture_outgoing){CAPTURE_RECORD_PRESENTED, &body, .body_size = sizeof body});
+
+    pthread_mutex_lock(&lock);
+    struct surface *surface = use(ticket->key);
+    bool step = steps_clock(surface);
+    surface->frames = ticket->index + 1;
+    surface->idle = 0;
+    bool end = all_finished(surface);
+    pthread_mutex_unlock(&lock);
+    if (end)
+        hook_end_program();
+    clock_end_frame(step);
+}
+
+struct capture_ticket mark_begin(void)
+{
+    if (hook_config.boundary == CAPTURE_BOUNDARY_MARK)
+        return frame_begin(SINGLE_KEY);
+    bool past_end;
+    return (struct capture_ticket){.index = surface_frame(0, &past_end),
+                                   .wanted = true,
+                                   .read = hook_config.flags & CAPTURE_WANT_PIXELS};
+}
+
+void mark_end(const struct capture_ticket *ticket)
+{
+    if (hook_config.boundary == CAPTURE_BOUNDARY_MARK)
+        frame_end(ticket);
+}

@@ -1,0 +1,106 @@
+// Names a frame, writes its file and lists it.
+#include "inspector/launch/capture/run.h"
+
+#include "inspector/launch/frame_pixels.h"
+#include "inspector/support/memory.h"
+
+#include <ctype.h>
+
+enum {
+    MAX_NAME_LENGTH = 200
+};
+
+// The name must stay inside the folder, and come back unchanged from JSON.
+static bool is_file_name(const char *name)
+{
+    json_t *text = json_string(name);
+    bool valid = text && name[0] != '.' && strlen(name) <= MAX_NAME_LENGTH;
+    json_decref(text);
+    for (; valid && *name; name++)
+        valid = *name != '/' && !iscntrl((unsigned char)*name);
+    return valid;
+}
+
+static char *stem_of(const record *frame)
+{
+    const struct capture_frame_body *body = frame->body;
+    if (*frame->strings[0])
+        return must_copy(frame->strings[0]);
+    if (body->surface)
+        return must_format("frame-%06u.surface-%u", body->index, body->surface);
+    return must_format("frame-%06u", body->index);
+}
+
+// Numbered frames come in order and cannot clash, so only given names are remembered.
+static bool claim_name(capture *run, const char *name, const char *file)
+{
+    if (!*name)
+        return true;
+    if (!is_file_name(name) ||
+        (strncmp(name, "frame-", 6) == 0 && strspn(name + 6, "0123456789") >= 6))
+        return capture_break(run,
+                             "the program named a frame '%s'; a name is up to %d bytes of UTF-8 "
+                             "with no slash, no leading dot, and not like a numbered frame's",
+                             name, MAX_NAME_LENGTH);
+    if (json_object_get(run->file_names, file))
+        return capture_break(run, "the program named two frames '%s'", name);
+    json_object_set_new(run->file_names, file, json_true());
+    return true;
+}
+
+// Sizes rarely change, and ten thousand entries share theirs.
+static void set_size(json_t *entry, const json_t *previous, const char *key, uint32_t size)
+{
+    json_t *same = json_object_get(previous, key);
+    json_object_set_new(entry, key,
+                        json_integer_value(same) == size ? json_incref(same) : json_integer(size));
+}
+
+static void list_colour(capture *run, const record *frame, const char *file)
+{
+    const struct capture_frame_body *body = frame->body;
+    const json_t *previous = json_array_get(run->frames, json_array_size(run->frames) - 1);
+    json_t *entry = json_pack("{s:I, s:s}", "index", (json_int_t)body->index, "file", file);
+    set_size(entry, previous, "width", frame->image.width);
+    set_size(entry, previous, "height", frame->image.height);
+    if (body->surface)
+        json_set_number(entry, "surface", body->surface);
+    if (*frame->strings[0])
+        json_set_text(entry, "name", frame->strings[0]);
+    json_array_append_new(run->frames, entry);
+}
+
+// Another thread's frame may have come between the colour and its depth.
+static bool list_depth(capture *run, const char *stem, const char *file)
+{
+    for (size_t i = json_array_size(run->frames); i-- > 0;) {
+        json_t *entry = json_array_get(run->frames, i);
+        const char *colour = json_get_text(entry, "file");
+        if (strncmp(colour, stem, strlen(stem)) == 0 &&
+            colour + strlen(stem) == strrchr(colour, '.')) {
+            json_set_text(entry, "depth_file", file);
+            return true;
+        }
+    }
+    return capture_break(run, "the program sent the depth of %s without its colour", stem);
+}
+
+bool capture_save_frame(capture *run, record *frame)
+{
+    bool depth = capture_format_is_depth(frame->image.format);
+    pxi_pixels pixels = frame_pixels(frame);
+    char *stem = stem_of(frame);
+    char *file = must_format("%s%s%s", stem, depth ? ".depth" : "", frame_extension(&pixels));
+    char *path = must_format("%s/%s", run->request->folder, file);
+    bool saved = claim_name(run, frame->strings[0], file) &&
+                 frame_write(&pixels, path, settings_flag(run->options, OPTION_ALPHA),
+                             json_get_text(run->context, "renderer"), run->error);
+    if (saved && depth)
+        saved = list_depth(run, stem, file);
+    else if (saved)
+        list_colour(run, frame, file);
+    free(path);
+    free(file);
+    free(stem);
+    return saved;
+}

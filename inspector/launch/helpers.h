@@ -1,0 +1,12 @@
+// Files that come with the tool: beside it in a build tree, in ../lib/pixinspect once installed.
+#pragma once
+
+#include "base/error.h"
+
+#define HELPER_HOOK "libpixinspect-hook.so"
+#define HELPER_SUPPRESSIONS "driver.supp"
+#define HELPER_PROBE "pixinspect-probe"
+
+// An absolute path with no space or colon in it, so fit for LD_PRELOAD and the like, or NULL with
+// the error set. The caller frees it.
+char *helper_path(const char *name, pxi_error *error);
