@@ -1,7 +1,8 @@
 // The diff picture: the golden dimmed, each delta in colour, and the regions outlined.
 // It is drawn in palette indices, which are a quarter of the bytes to hold and to compress.
-#include "diff/comparison.h"
+#include "diff/picture.h"
 
+#include "diff/comparison.h"
 #include "image/png/write.h"
 
 #include <math.h>
@@ -16,12 +17,10 @@ enum {
     UNMATCHED_DARK, // where only one image has pixels
     UNMATCHED_LIGHT,
     FIRST_DELTA,
-    PALETTE_SIZE = FIRST_DELTA + 8,
+    PALETTE_SIZE = FIRST_DELTA + PXI_DELTA_COLOURS,
 };
 
-// One colour for each doubling of the delta, from 1 to 128 and over. Lightness rises all the way
-// from blue to yellow, so the order holds under every common kind of colour blindness.
-static const uint8_t delta_colours[PALETTE_SIZE - FIRST_DELTA][3] = {
+const uint8_t pxi_delta_colours[PXI_DELTA_COLOURS][3] = {
     {60, 100, 255},  {130, 100, 250}, {185, 95, 235}, {230, 100, 195},
     {255, 120, 140}, {255, 160, 85},  {255, 205, 55}, {255, 250, 70},
 };
@@ -42,7 +41,7 @@ static void fill_palette(uint8_t palette[PALETTE_SIZE][3])
     memset(palette[WORST_OUTLINE], 255, 3);
     memcpy(palette[UNMATCHED_DARK], (uint8_t[]){60, 30, 20}, 3);
     memcpy(palette[UNMATCHED_LIGHT], (uint8_t[]){170, 85, 40}, 3);
-    memcpy(palette[FIRST_DELTA], delta_colours, sizeof delta_colours);
+    memcpy(palette[FIRST_DELTA], pxi_delta_colours, sizeof pxi_delta_colours);
 }
 
 static bool wanted(const pxi_options *options)

@@ -8,7 +8,6 @@
 typedef struct pnm_reader {
     pxi_reader base;
     FILE *stream;
-    uint64_t position;
     uint64_t width, height, maxval;
     unsigned channels;
     bool raw, bitmap;
@@ -29,19 +28,13 @@ static bool fail_damaged(const pnm_reader *reader, const char *cause, pxi_error 
     return pxi_fail(error, "%s: damaged PNM: %s", reader->base.image->name, cause);
 }
 
-static int next_byte(pnm_reader *reader)
-{
-    reader->position++;
-    return getc_unlocked(reader->stream);
-}
-
 // A comment reads as the line break that ends it.
 static int next_character(pnm_reader *reader)
 {
-    int character = next_byte(reader);
+    int character = getc(reader->stream);
     if (character == '#')
         while (character != '\n' && character != '\r' && character != EOF)
-            character = next_byte(reader);
+            character = getc(reader->stream);
     return character;
 }
 
@@ -69,20 +62,13 @@ static bool read_number(pnm_reader *reader, uint64_t *number, pxi_error *error)
            fail_damaged(reader, "expected a number", error);
 }
 
-static uint64_t raster_size(const pnm_reader *reader)
-{
-    if (reader->bitmap)
-        return pxi_divide_up(reader->width, 8) * reader->height;
-    return reader->width * reader->height * reader->channels * (reader->maxval > 255 ? 2 : 1);
-}
-
 static bool parse_header(pnm_reader *reader, const pxi_image *image, pxi_error *error)
 {
     *reader = (pnm_reader){.base.image = image, .stream = pxi_image_stream(image, error)};
     if (!reader->stream)
         return false;
-    next_byte(reader);
-    int kind = next_byte(reader) - '1';
+    getc(reader->stream);
+    int kind = getc(reader->stream) - '1';
     reader->raw = kind >= 3;
     reader->bitmap = kind % 3 == 0;
     reader->channels = kind % 3 == 2 ? 3 : 1;
@@ -97,14 +83,12 @@ static bool parse_header(pnm_reader *reader, const pxi_image *image, pxi_error *
     return true;
 }
 
-// A header written on Windows ends in CR LF. The format allows one byte there, and a first sample
-// of 10 looks the same, so the size of the file decides.
+// A header written on Windows ends in CR LF, though the format allows only one byte there.
 static void skip_windows_line_feed(pnm_reader *reader)
 {
-    if (reader->after_number != '\r' ||
-        reader->base.image->file_size <= reader->position + raster_size(reader))
+    if (reader->after_number != '\r')
         return;
-    int character = next_byte(reader);
+    int character = getc(reader->stream);
     if (character != '\n')
         ungetc(character, reader->stream);
 }
@@ -115,7 +99,7 @@ static bool read_sample(pnm_reader *reader, size_t index, uint64_t *sample, pxi_
         if (!reader->raw)
             reader->bits = next_visible(reader);
         else if (index % 8 == 0)
-            reader->bits = next_byte(reader);
+            reader->bits = getc(reader->stream);
         if (reader->bits == EOF || !(reader->raw || reader->bits == '0' || reader->bits == '1'))
             return fail_damaged(reader, "expected 0 or 1", error);
         bool black = reader->raw ? reader->bits & 0x80 >> index % 8 : reader->bits == '1';
@@ -123,7 +107,7 @@ static bool read_sample(pnm_reader *reader, size_t index, uint64_t *sample, pxi_
         return true;
     }
     if (reader->raw) {
-        int high = reader->maxval > 255 ? next_byte(reader) : 0, low = next_byte(reader);
+        int high = reader->maxval > 255 ? getc(reader->stream) : 0, low = getc(reader->stream);
         if (high == EOF || low == EOF)
             return pxi_fail_short_read(reader->base.image, reader->stream, error);
         *sample = (uint64_t)high << 8 | (uint64_t)low;

@@ -1,0 +1,21 @@
+# `make bench CORPUS=DIR` runs every benchmark; BENCHES=bench/bench_NAME.py runs one.
+# Other fragments add the programs that theirs need to BENCH_PROGRAMS.
+
+PACKAGES_BENCH += nodejs npm time
+BENCHES ?= $(sort $(wildcard bench/bench_*.py))
+BENCH_PROGRAMS += $(BUILD)/bench/inflate-floor $(BUILD)/peers/package.json
+
+$(BUILD)/bench/inflate-floor: $(call objects_of,bench/inflate_floor.c) $(BUILD)/libpixinspect.a
+	@mkdir -p $(@D)
+	$(LINK) $^ $(LIBRARY_LIBS) -o $@
+
+$(BUILD)/peers/package.json: bench/package.json
+	install -D -m 644 $< $@
+	cd $(@D) && npm install --silent --no-audit --no-fund --no-package-lock
+
+.PHONY: bench
+.SECONDEXPANSION:
+bench: test-programs $$(BENCH_PROGRAMS)
+	@test -d '$(CORPUS)' || { echo 'usage: make bench CORPUS=DIR' >&2; exit 2; }
+	@for bench in $(BENCHES); do PIXINSPECT_BUILD='$(abspath $(BUILD))' \
+	    PIXINSPECT_CORPUS='$(abspath $(CORPUS))' $(PYTHON) -B $$bench || exit 1; done

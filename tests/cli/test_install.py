@@ -1,0 +1,62 @@
+"""An installed copy works on its own, and a program can be built against the library."""
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from harness import BUILD, ROOT
+
+pytestmark = pytest.mark.uninstrumented("it installs the plain build")
+
+
+def output_of(*words, **options):
+    done = subprocess.run(words, capture_output=True, text=True, timeout=300, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def stage(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("stage")
+    output_of("make", "-C", ROOT, "install", f"DESTDIR={folder}", "PREFIX=/opt/p", f"BUILD={BUILD}",
+              "--old-file=all", env={**os.environ, "MAKEFLAGS": ""})
+    return folder
+
+
+def test_the_manuals_example_builds_with_pkg_config_and_runs(stage):
+    manual = (ROOT / "docs/library.md").read_text()
+    Path("example.c").write_text(re.search(r"```c\n(.*?)```", manual, re.S).group(1))
+    library = stage / "opt/p/lib"
+    env = {**os.environ, "PKG_CONFIG_PATH": f"{library}/pkgconfig", "LD_LIBRARY_PATH": str(library),
+           "PKG_CONFIG_SYSROOT_DIR": str(stage)}
+    flags = output_of("pkg-config", "--cflags", "--libs", "pixinspect", env=env).split()
+    output_of("gcc", "-std=c11", "-Wall", "-Wextra", "-Werror", "example.c", *flags)
+    assert output_of("./a.out", env=env) == "tolerated: 1 differ, worst 2 at 1,0\n"
+
+
+def test_the_shared_library_exports_its_headers_functions_and_no_others(stage):
+    library = stage / "opt/p/lib/libpixinspect.so"
+    headers = "".join(path.read_text() for path in (stage / "opt/p/include").glob("*/*.h"))
+    declared = set(re.findall(r"^PXI_API [^;(]*?(\w+)\(", headers, re.M))
+    exported = set(output_of("nm", "--dynamic", "--defined-only", library).split()[2::3])
+    assert "pxi_compare" in exported and exported == declared
+    assert "[libpixinspect.so.0]" in output_of("readelf", "-d", library)
+
+
+def test_the_installed_tool_captures_and_compares(stage):
+    tool = stage / "opt/p/bin/pixinspect"
+    output_of(tool, "capture", "-o", "out", "--frames", "1", "--", "glxgears")
+    assert "identical" in output_of(tool, "diff", "out/frame-000001.png", "out/frame-000001.png")
+
+
+def test_the_demo_shows_a_pass_and_a_failure():
+    shown = output_of(ROOT / "scripts/demo", BUILD / "pixinspect", "demo")
+    assert shown.index("PASS ident") < shown.index("FAIL diff") < shown.index("worst pixel")
+
+
+def test_plain_make_names_a_missing_package():
+    done = subprocess.run(["make", "-C", ROOT, "dependencies"], capture_output=True, text=True,
+                          env={**os.environ, "PKG_CONFIG_LIBDIR": "/nonexistent", "MAKEFLAGS": ""})
+    assert done.returncode != 0 and "libisal-dev" in done.stderr

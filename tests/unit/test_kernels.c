@@ -1,0 +1,112 @@
+// Every tier that this processor runs must agree with plain C.
+#include "base/size.h"
+#include "diff/kernels/kernels.h"
+#include "image/image.h"
+#include "image/kernels/kernels.h"
+#include "tests/unit/support.h"
+
+#include <string.h>
+
+#define PAD ((size_t)PXI_BAND_PADDING)
+
+static pxi_tier tiers[PXI_TIER_COUNT];
+
+// Values near each other and near the ends of the range bring out ties and saturation.
+static void fill_awkwardly(uint8_t *data, size_t size)
+{
+    static const uint32_t spreads[] = {2, 5, 256};
+    uint32_t spread = spreads[random_below(3)];
+    for (size_t at = 0; at < size; at++)
+        data[at] = (uint8_t)(random_below(spread) - spread / 2);
+}
+
+static void check_unfiltering(const pxi_image_kernels *tier, const pxi_image_kernels *plain)
+{
+    size_t pixel_size = 3 + random_below(2), size = (1 + random_below(90)) * pixel_size;
+    size_t count = 1 + random_below(20), stride = size + PAD;
+    size_t source_size = count * (size + 1) + 2 * PAD, target_size = count * stride + PAD;
+    uint8_t *source = guarded_allocate(source_size), *above = guarded_allocate(stride);
+    uint8_t *expected = guarded_allocate(target_size), *found = guarded_allocate(target_size);
+    fill_awkwardly(source, source_size);
+    fill_awkwardly(above, stride);
+    random_fill(found, target_size);
+    uint32_t favourite = random_below(PXI_FILTER_COUNT);
+    for (size_t y = 0; y < count; y++)
+        source[PAD + y * (size + 1)] = random_below(3) ? favourite : random_below(PXI_FILTER_COUNT);
+
+    pxi_unfilter_rows(plain, expected + PAD, stride, source + PAD, above, size, pixel_size, count);
+    pxi_unfilter_rows(tier, found + PAD, stride, source + PAD, above, size, pixel_size, count);
+    for (size_t y = 0; y < count; y++)
+        ck_assert(memcmp(found + PAD + y * stride, expected + PAD + y * stride, size) == 0);
+    guarded_free(source, source_size);
+    guarded_free(above, stride);
+    guarded_free(expected, target_size);
+    guarded_free(found, target_size);
+}
+
+static void check_add_alpha(const pxi_image_kernels *tier)
+{
+    size_t width = 1 + random_below(70);
+    uint8_t *rgb = guarded_allocate(3 * width), *rgba = guarded_allocate(4 * width), expected[280];
+    random_fill(rgb, 3 * width);
+    tier->add_alpha(rgba, rgb, width);
+    pxi_add_alpha_plain(expected, rgb, width);
+    ck_assert_mem_eq(rgba, expected, 4 * width);
+    guarded_free(rgb, 3 * width);
+    guarded_free(rgba, 4 * width);
+}
+
+START_TEST(decoding_kernels_agree_with_plain_c)
+{
+    pxi_image_kernels tier = pxi_image_kernels_for(tiers[_i]);
+    pxi_image_kernels plain = pxi_image_kernels_for(PXI_TIER_PLAIN);
+    for (int seed = 0; seed < case_count(1000); seed++) {
+        random_seed(seed);
+        check_unfiltering(&tier, &plain);
+        check_add_alpha(&tier);
+    }
+}
+
+typedef struct measured {
+    uint8_t deltas[4 * PXI_BLOCK], shades[4 * PXI_BLOCK];
+    uint64_t hidden[4], over[4];
+    pxi_row_sums sums;
+} measured;
+
+static void measure_with(pxi_tier tier, const uint8_t *actual, const uint8_t *golden, size_t blocks,
+                         uint8_t limit, measured *out)
+{
+    pxi_diff_kernels kernels = pxi_diff_kernels_for(tier);
+    memset(out, 0, sizeof *out);
+    kernels.measure(actual, golden, blocks, out->deltas, out->hidden, &out->sums);
+    kernels.select_over(out->deltas, blocks, limit, out->over);
+    kernels.shade(golden, blocks, out->shades);
+}
+
+START_TEST(comparing_kernels_agree_with_plain_c)
+{
+    for (int seed = 0; seed < case_count(1000); seed++) {
+        random_seed(seed);
+        size_t blocks = 1 + random_below(4), size = blocks * PXI_BLOCK * 4;
+        uint8_t *actual = guarded_allocate(size), *golden = guarded_allocate(size);
+        fill_awkwardly(actual, size);
+        fill_awkwardly(golden, size);
+        uint8_t limit = (uint8_t)(random_below(2) ? random_below(256) : random_below(4) - 2);
+        measured found, expected;
+        measure_with(tiers[_i], actual, golden, blocks, limit, &found);
+        measure_with(PXI_TIER_PLAIN, actual, golden, blocks, limit, &expected);
+        ck_assert_mem_eq(&found, &expected, sizeof found);
+        guarded_free(actual, size);
+        guarded_free(golden, size);
+    }
+}
+
+void add_tests(TCase *tests)
+{
+    int count = 0;
+    for (pxi_tier tier = 0; tier < PXI_TIER_COUNT; tier++)
+        if (pxi_tier_available(tier))
+            tiers[count++] = tier;
+    tcase_add_loop_test(tests, decoding_kernels_agree_with_plain_c, 0, count);
+    tcase_add_loop_test(tests, comparing_kernels_agree_with_plain_c, 0, count);
+}

@@ -1,0 +1,121 @@
+// libpng is the oracle for the fast reader and for the writer.
+#include "image/png/readers.h"
+#include "image/png/write.h"
+#include "tests/unit/support.h"
+
+#include <png.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Smooth with some noise, so that an encoder finds a use for every filter and for matches.
+static pxi_pixels random_image(pxi_format format)
+{
+    bool large = random_below(8) == 0;
+    pxi_pixels pixels;
+    ck_assert(pxi_pixels_allocate(&pixels, 1 + random_below(large ? 700 : 40),
+                                  1 + random_below(large ? 400 : 40), format, NULL));
+    for (uint32_t y = 0; y < pixels.height; y++) {
+        uint32_t roughness = 1U << random_below(9);
+        for (ptrdiff_t at = 0; at < pixels.stride; at++)
+            pxi_pixels_row(&pixels, y)[at] = (uint8_t)(at / 5 + y + random_below(roughness));
+    }
+    return pixels;
+}
+
+static void write_with_libpng(const pxi_pixels *pixels, const char *path)
+{
+    FILE *file = fopen(path, "wb");
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+    png_infop info = png_create_info_struct(png);
+    png_init_io(png, file);
+    png_set_IHDR(png, info, pixels->width, pixels->height, 8,
+                 pixels->format == PXI_FORMAT_RGB8 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA,
+                 PNG_INTERLACE_NONE, 0, 0);
+    png_set_filter(png, 0, (int)(1 + random_below(31)) * PNG_FILTER_NONE);
+    png_set_compression_level(png, (int)random_below(7));
+    png_set_compression_buffer_size(png, 6 + random_below(random_below(2) ? 30 : 200000));
+    png_write_info(png, info);
+    for (uint32_t y = 0; y < pixels->height; y++)
+        png_write_row(png, pxi_pixels_row(pixels, y));
+    png_write_end(png, info);
+    png_destroy_write_struct(&png, &info);
+    ck_assert(fclose(file) == 0);
+}
+
+static void assert_reads_as(pxi_reader *reader, const pxi_pixels *expected)
+{
+    pxi_pixels band;
+    pxi_error error;
+    ck_assert(reader && pxi_band_allocate(&band, reader->image, 1 + random_below(100), NULL));
+    for (uint32_t top = 0; top < expected->height; top += band.height) {
+        ck_assert_msg(pxi_reader_read(reader, &band, &error), "%s", error.message);
+        bool same = true;
+        for (uint32_t y = 0; y < band.height; y++)
+            same &= memcmp(pxi_pixels_row(&band, y), pxi_pixels_row(expected, top + y),
+                           (size_t)expected->stride) == 0;
+        ck_assert(same);
+    }
+    pxi_band_free(&band);
+    pxi_reader_close(reader);
+}
+
+START_TEST(the_fast_reader_and_libpng_give_what_was_written)
+{
+    for (int seed = 0; seed < case_count(150); seed++) {
+        random_seed(seed);
+        pxi_pixels pixels = random_image(seed % 2 ? PXI_FORMAT_RGB8 : PXI_FORMAT_RGBA8);
+        write_with_libpng(&pixels, "random.png");
+        pxi_image *image = pxi_image_open("random.png", NULL);
+        ck_assert(image && image->format == pixels.format);
+        ck_assert(image->plain_png || pixels.stride * pixels.height < 1 << 15);
+        assert_reads_as(pxi_png_open_fast(image, NULL), &pixels);
+        assert_reads_as(pxi_png_open_general(image, NULL), &pixels);
+        pxi_image_close(image);
+        free(pixels.data);
+    }
+}
+
+static bool same_pixels(const pxi_pixels *found, const pxi_pixels *source, bool dropped_alpha)
+{
+    bool same = found->width == source->width && found->height == source->height;
+    for (uint32_t y = 0; same && y < source->height; y++) {
+        for (uint32_t x = 0; x < source->width; x++) {
+            double read[4], written[4];
+            pxi_read_pixel(pxi_pixels_row(found, y), found->format, x, read);
+            pxi_read_pixel(pxi_pixels_row(source, y), source->format, x, written);
+            if (dropped_alpha)
+                written[3] = pxi_format_maximum(source->format);
+            for (int channel = 0; channel < 4; channel++)
+                same &= read[channel] == written[channel];
+        }
+    }
+    return same;
+}
+
+START_TEST(libpng_reads_what_the_writer_wrote)
+{
+    for (int seed = 0; seed < case_count(100); seed++) {
+        random_seed(seed);
+        pxi_pixels source = random_image(seed % PXI_FORMAT_RGBA_FLOAT), found;
+        pxi_png_options options = {.renderer = "pipé (LLVM)",
+                                   .threads = 1 + random_below(3),
+                                   .drop_alpha = random_below(2),
+                                   .for_keeping = random_below(4) == 0};
+        ck_assert(pxi_png_write(&source, "out.png", &options, NULL));
+        pxi_image *image = pxi_image_open("out.png", NULL);
+        ck_assert_ptr_nonnull(image);
+        ck_assert_str_eq(image->renderer, options.renderer);
+        image->plain_png = false;
+        ck_assert(pxi_image_load(image, NULL, image->format, &found, NULL));
+        ck_assert(same_pixels(&found, &source, options.drop_alpha));
+        pxi_image_close(image);
+        free(found.data);
+        free(source.data);
+    }
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, the_fast_reader_and_libpng_give_what_was_written);
+    tcase_add_test(tests, libpng_reads_what_the_writer_wrote);
+}
