@@ -1,0 +1,64 @@
+/* What the Vulkan loader sees of the layer. */
+#include "capture/vulkan/mark.h"
+
+static PFN_vkVoidFunction find_hook(const struct layer_hook *hooks, const char *name)
+{
+    while (hooks->name && strcmp(hooks->name, name) != 0)
+        hooks++;
+    return hooks->function;
+}
+
+/* The list ends early for a device that is not being captured, or not profiled. */
+static PFN_vkVoidFunction find_device_hook(const struct layer_device *device, const char *name)
+{
+    const struct layer_hook *const lists[] = {device_lifetime_hooks,
+                                              device->host ? queue_hooks : NULL,
+                                              swapchain_hooks,
+                                              present_hooks,
+                                              device->timing ? recording_hooks : NULL,
+                                              pass_hooks,
+                                              NULL};
+    PFN_vkVoidFunction hook = NULL;
+    for (size_t i = 0; lists[i] && !hook; i++)
+        hook = find_hook(lists[i], name);
+    return hook;
+}
+
+static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_proc_addr(VkDevice handle,
+                                                                     const char *name)
+{
+    if (strcmp(name, "vkGetDeviceProcAddr") == 0)
+        return (PFN_vkVoidFunction)get_device_proc_addr;
+    const struct layer_device *device = layer_device_of(handle);
+    if (strcmp(name, PXI_VULKAN_MARK_COMMAND) == 0)
+        return device->host ? (PFN_vkVoidFunction)mark_frame : NULL;
+    /* A command that the driver lacks must stay absent. */
+    PFN_vkVoidFunction next = device->GetDeviceProcAddr(handle, name);
+    PFN_vkVoidFunction hook = next ? find_device_hook(device, name) : NULL;
+    return hook ? hook : next;
+}
+
+static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_proc_addr(VkInstance handle,
+                                                                       const char *name)
+{
+    if (strcmp(name, "vkGetInstanceProcAddr") == 0)
+        return (PFN_vkVoidFunction)get_instance_proc_addr;
+    PFN_vkVoidFunction hook = find_hook(instance_hooks, name);
+    if (!hook)
+        hook = find_hook(device_lifetime_hooks, name);
+    if (hook || !handle)
+        return hook;
+    return layer_instance_of(handle)->GetInstanceProcAddr(handle, name);
+}
+
+__attribute__((visibility("default"))) VKAPI_ATTR VkResult VKAPI_CALL
+vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface *pVersionStruct)
+{
+    if (pVersionStruct->loaderLayerInterfaceVersion < 2)
+        return VK_ERROR_INITIALIZATION_FAILED;
+    pVersionStruct->loaderLayerInterfaceVersion = 2;
+    pVersionStruct->pfnGetInstanceProcAddr = get_instance_proc_addr;
+    pVersionStruct->pfnGetDeviceProcAddr = get_device_proc_addr;
+    pVersionStruct->pfnGetPhysicalDeviceProcAddr = NULL;
+    return VK_SUCCESS;
+}

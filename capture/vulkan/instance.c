@@ -1,0 +1,88 @@
+/* Instances and their surfaces. */
+#include "capture/vulkan/validation.h"
+
+static VkLayerInstanceCreateInfo *find_link_info(const VkInstanceCreateInfo *info)
+{
+    const VkLayerInstanceCreateInfo *link = info->pNext;
+    while ((link = layer_find_in_chain(link, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO)) &&
+           link->function != VK_LAYER_LINK_INFO)
+        link = link->pNext;
+    return (VkLayerInstanceCreateInfo *)link; /* each layer advances it: the loader's rule */
+}
+
+/* Zink is a GL driver. The GL hook captures those programs, and what zink does is not theirs. */
+static bool is_a_gl_driver(const VkApplicationInfo *application)
+{
+    return application && application->pEngineName &&
+           strcmp(application->pEngineName, "mesa zink") == 0;
+}
+
+static void plan_checks(struct layer_instance *instance, const VkLayerInstanceLink *below,
+                        struct validation_request *request)
+{
+    if (!instance->host || !(instance->host->config->flags & CAPTURE_WANT_API_CHECKS))
+        return;
+    if (validation_is_loaded(below))
+        validation_prepare(instance, request);
+    else
+        instance->why_unvalidated = "the Khronos validation layer did not load: install the "
+                                    "package vulkan-validationlayers";
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo *info,
+                                                      const VkAllocationCallbacks *allocator,
+                                                      VkInstance *handle)
+{
+    VkLayerInstanceCreateInfo *link = find_link_info(info);
+    if (!link)
+        return VK_ERROR_INITIALIZATION_FAILED;
+    struct layer_instance *instance = calloc(1, sizeof *instance);
+    if (!instance)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    const VkLayerInstanceLink *below = link->u.pLayerInfo;
+    link->u.pLayerInfo = below->pNext;
+    instance->GetInstanceProcAddr = below->pfnNextGetInstanceProcAddr;
+    instance->host = is_a_gl_driver(info->pApplicationInfo) ? NULL : capture_host_find();
+
+    struct validation_request request = {.info = *info};
+    plan_checks(instance, below, &request);
+    PFN_vkCreateInstance create =
+        (PFN_vkCreateInstance)instance->GetInstanceProcAddr(NULL, "vkCreateInstance");
+    VkResult result = create(&request.info, allocator, handle);
+    free(request.extensions);
+    if (result != VK_SUCCESS) {
+        free(instance);
+        return result;
+    }
+    instance->handle = *handle;
+#define INSTANCE_COMMAND(name) \
+    instance->name = (PFN_vk##name)instance->GetInstanceProcAddr(*handle, "vk" #name);
+#include "capture/vulkan/commands.def"
+    layer_register(&instance->entry, *handle);
+    validation_start(instance);
+    return VK_SUCCESS;
+}
+
+static VKAPI_ATTR void VKAPI_CALL destroy_instance(VkInstance handle,
+                                                   const VkAllocationCallbacks *allocator)
+{
+    struct layer_instance *instance = layer_instance_of(handle);
+    validation_stop(instance);
+    layer_unregister(&instance->entry);
+    instance->DestroyInstance(handle, allocator);
+    free(instance);
+}
+
+static VKAPI_ATTR void VKAPI_CALL destroy_surface(VkInstance handle, VkSurfaceKHR surface,
+                                                  const VkAllocationCallbacks *allocator)
+{
+    struct layer_instance *instance = layer_instance_of(handle);
+    instance->DestroySurfaceKHR(handle, surface, allocator);
+    if (instance->host && surface)
+        instance->host->surface_retire((uintptr_t)surface);
+}
+
+const struct layer_hook instance_hooks[] = {LAYER_HOOK(CreateInstance, create_instance),
+                                            LAYER_HOOK(DestroyInstance, destroy_instance),
+                                            LAYER_HOOK(DestroySurfaceKHR, destroy_surface),
+                                            {0}};

@@ -1,0 +1,96 @@
+/* The Vulkan layer's view of instances, devices and queues. The layer sits between the program and
+ * Khronos validation, so its own calls are validated too. It reports through the preloaded hook. */
+#ifndef CAPTURE_VULKAN_LAYER_H
+#define CAPTURE_VULKAN_LAYER_H
+
+#define VK_NO_PROTOTYPES
+#include <vulkan/vk_layer.h>
+
+#include "capture/host.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+/* An instance or a device, found by the loader's dispatch pointer, which its children share. */
+struct layer_entry {
+    struct layer_entry *next;
+    const void *dispatch;
+};
+
+struct layer_instance {
+    struct layer_entry entry;
+    VkInstance handle;
+    const struct capture_host *host; /* NULL when the layer only passes calls on */
+    bool validated;
+    const char *why_unvalidated;
+    VkDebugUtilsMessengerEXT messenger;
+    PFN_vkGetInstanceProcAddr GetInstanceProcAddr;
+#define INSTANCE_COMMAND(name) PFN_vk##name name;
+#include "capture/vulkan/commands.def"
+};
+
+struct layer_queue {
+    struct layer_device *device;
+    VkQueue handle;
+    uint32_t family;
+    VkQueueFamilyProperties abilities;
+    /* Held around every use, because the layer may borrow a queue from another thread. */
+    pthread_mutex_t lock;
+    struct label_stack *labels; /* NULL unless the queue is being timed */
+};
+
+struct layer_device {
+    struct layer_entry entry;
+    VkDevice handle;
+    VkPhysicalDevice physical;
+    struct layer_instance *instance;
+    const struct capture_host *host; /* the instance's */
+    struct layer_queue *queues;
+    uint32_t queue_count;
+
+    pthread_mutex_t frames_lock; /* guards the next two */
+    struct swapchain *swapchains;
+    struct readback *marks;
+
+    struct timing *timing;           /* NULL unless profiling */
+    PFN_vkSetDeviceLoaderData adopt; /* makes a queue or command buffer of ours dispatchable */
+    PFN_vkGetDeviceProcAddr GetDeviceProcAddr;
+#define DEVICE_COMMAND(name) PFN_vk##name name;
+#include "capture/vulkan/commands.def"
+};
+
+/* A command that the layer takes over. Each file's list ends with a nameless entry. */
+struct layer_hook {
+    const char *name;
+    PFN_vkVoidFunction function;
+};
+#define LAYER_HOOK(name, function)                                                     \
+    {                                                                                  \
+        "vk" #name, (PFN_vkVoidFunction) _Generic(function, PFN_vk##name : (function)) \
+    }
+
+extern const struct layer_hook instance_hooks[], device_lifetime_hooks[], queue_hooks[],
+    swapchain_hooks[], present_hooks[], recording_hooks[], pass_hooks[];
+
+void layer_register(struct layer_entry *entry, const void *handle);
+void layer_unregister(struct layer_entry *entry);
+/* From an instance or a physical device. */
+struct layer_instance *layer_instance_of(const void *handle);
+/* From a device, a queue or a command buffer. */
+struct layer_device *layer_device_of(const void *handle);
+/* NULL if the device has no such queue. */
+struct layer_queue *layer_queue_of(const struct layer_device *device, VkQueue handle);
+
+/* The first structure of that type in a pNext chain, or NULL. */
+const void *layer_find_in_chain(const void *chain, VkStructureType type);
+/* Reports that something asked for cannot be done. */
+void layer_problem(const struct capture_host *host, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+static inline bool layer_queue_can_copy(const struct layer_queue *queue)
+{
+    return queue->abilities.queueFlags &
+           (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT);
+}
+
+#endif

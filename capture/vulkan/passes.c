@@ -1,0 +1,151 @@
+/* The commands that open and close what `profile` times: labels and render passes. */
+#include "capture/vulkan/recording.h"
+
+static void set_pass_state(const struct layer_device *device, VkCommandBuffer commands,
+                           bool in_pass, bool secondaries_only)
+{
+    struct recording *recording = recording_of(device, commands);
+    if (recording) {
+        recording->in_pass = in_pass;
+        recording->secondaries_only = secondaries_only;
+    }
+}
+
+static void set_contents(const struct layer_device *device, VkCommandBuffer commands,
+                         VkSubpassContents contents)
+{
+    set_pass_state(device, commands, true, contents != VK_SUBPASS_CONTENTS_INLINE);
+}
+
+static const struct layer_device *enter_pass(VkCommandBuffer commands, VkRenderPass pass,
+                                             VkSubpassContents contents)
+{
+    const struct layer_device *device = layer_device_of(commands);
+    char name[EVENT_NAME_SIZE] = "";
+    recording_pass_name(device, pass, name);
+    recording_add(device, commands, EVENT_PASS_BEGIN, name);
+    set_contents(device, commands, contents);
+    return device;
+}
+
+/* Nothing may come between the parts of a suspended pass, so it is timed as one. */
+static void leave_pass(const struct layer_device *device, VkCommandBuffer commands)
+{
+    set_pass_state(device, commands, false, false);
+    const struct recording *recording = recording_of(device, commands);
+    if (recording && !recording->suspending)
+        recording_add(device, commands, EVENT_PASS_END, NULL);
+}
+
+static VKAPI_ATTR void VKAPI_CALL begin_pass(VkCommandBuffer commands,
+                                             const VkRenderPassBeginInfo *info,
+                                             VkSubpassContents contents)
+{
+    enter_pass(commands, info->renderPass, contents)->CmdBeginRenderPass(commands, info, contents);
+}
+
+static VKAPI_ATTR void VKAPI_CALL begin_pass_2(VkCommandBuffer commands,
+                                               const VkRenderPassBeginInfo *info,
+                                               const VkSubpassBeginInfo *subpass)
+{
+    enter_pass(commands, info->renderPass, subpass->contents)
+        ->CmdBeginRenderPass2(commands, info, subpass);
+}
+
+static VKAPI_ATTR void VKAPI_CALL begin_rendering(VkCommandBuffer commands,
+                                                  const VkRenderingInfo *info)
+{
+    const struct layer_device *device = layer_device_of(commands);
+    if (!(info->flags & VK_RENDERING_RESUMING_BIT))
+        recording_add(device, commands, EVENT_PASS_BEGIN, NULL);
+    set_pass_state(device, commands, true,
+                   info->flags & VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT);
+    struct recording *recording = recording_of(device, commands);
+    if (recording)
+        recording->suspending = info->flags & VK_RENDERING_SUSPENDING_BIT;
+    device->CmdBeginRendering(commands, info);
+}
+
+static VKAPI_ATTR void VKAPI_CALL next_subpass(VkCommandBuffer commands, VkSubpassContents contents)
+{
+    const struct layer_device *device = layer_device_of(commands);
+    set_contents(device, commands, contents);
+    device->CmdNextSubpass(commands, contents);
+}
+
+static VKAPI_ATTR void VKAPI_CALL next_subpass_2(VkCommandBuffer commands,
+                                                 const VkSubpassBeginInfo *next,
+                                                 const VkSubpassEndInfo *last)
+{
+    const struct layer_device *device = layer_device_of(commands);
+    set_contents(device, commands, next->contents);
+    device->CmdNextSubpass2(commands, next, last);
+}
+
+static VKAPI_ATTR void VKAPI_CALL end_pass(VkCommandBuffer commands)
+{
+    const struct layer_device *device = layer_device_of(commands);
+    device->CmdEndRenderPass(commands);
+    leave_pass(device, commands);
+}
+
+static VKAPI_ATTR void VKAPI_CALL end_pass_2(VkCommandBuffer commands, const VkSubpassEndInfo *last)
+{
+    const struct layer_device *device = layer_device_of(commands);
+    device->CmdEndRenderPass2(commands, last);
+    leave_pass(device, commands);
+}
+
+static VKAPI_ATTR void VKAPI_CALL end_rendering(VkCommandBuffer commands)
+{
+    const struct layer_device *device = layer_device_of(commands);
+    device->CmdEndRendering(commands);
+    leave_pass(device, commands);
+}
+
+static VKAPI_ATTR void VKAPI_CALL begin_label(VkCommandBuffer commands,
+                                              const VkDebugUtilsLabelEXT *label)
+{
+    const struct layer_device *device = layer_device_of(commands);
+    device->CmdBeginDebugUtilsLabelEXT(commands, label);
+    recording_add(device, commands, EVENT_LABEL_BEGIN, label->pLabelName);
+}
+
+static VKAPI_ATTR void VKAPI_CALL end_label(VkCommandBuffer commands)
+{
+    const struct layer_device *device = layer_device_of(commands);
+    recording_add(device, commands, EVENT_LABEL_END, NULL);
+    device->CmdEndDebugUtilsLabelEXT(commands);
+}
+
+static VKAPI_ATTR void VKAPI_CALL execute_commands(VkCommandBuffer commands, uint32_t count,
+                                                   const VkCommandBuffer *secondaries)
+{
+    const struct layer_device *device = layer_device_of(commands);
+    struct recording *primary = recording_of(device, commands);
+    for (uint32_t i = 0; primary && i < count; i++) {
+        const struct recording *secondary = recording_of(device, secondaries[i]);
+        primary->events.incomplete |= !secondary || secondary->events.incomplete;
+        if (secondary)
+            event_list_append(&primary->events, secondary->events.items, secondary->events.count);
+    }
+    device->CmdExecuteCommands(commands, count, secondaries);
+}
+
+const struct layer_hook pass_hooks[] = {LAYER_HOOK(CmdBeginRenderPass, begin_pass),
+                                        LAYER_HOOK(CmdBeginRenderPass2, begin_pass_2),
+                                        LAYER_HOOK(CmdBeginRenderPass2KHR, begin_pass_2),
+                                        LAYER_HOOK(CmdBeginRendering, begin_rendering),
+                                        LAYER_HOOK(CmdBeginRenderingKHR, begin_rendering),
+                                        LAYER_HOOK(CmdNextSubpass, next_subpass),
+                                        LAYER_HOOK(CmdNextSubpass2, next_subpass_2),
+                                        LAYER_HOOK(CmdNextSubpass2KHR, next_subpass_2),
+                                        LAYER_HOOK(CmdEndRenderPass, end_pass),
+                                        LAYER_HOOK(CmdEndRenderPass2, end_pass_2),
+                                        LAYER_HOOK(CmdEndRenderPass2KHR, end_pass_2),
+                                        LAYER_HOOK(CmdEndRendering, end_rendering),
+                                        LAYER_HOOK(CmdEndRenderingKHR, end_rendering),
+                                        LAYER_HOOK(CmdBeginDebugUtilsLabelEXT, begin_label),
+                                        LAYER_HOOK(CmdEndDebugUtilsLabelEXT, end_label),
+                                        LAYER_HOOK(CmdExecuteCommands, execute_commands),
+                                        {0}};

@@ -1,0 +1,127 @@
+/* vkQueuePresentKHR, the frame boundary. A copy is spliced into the program's semaphore chain:
+ *
+ *     program's semaphores -> copy of image 0 -> ... -> copy of image N -> presentation
+ *
+ * so each semaphore is still waited on exactly once. A frame that is not wanted changes nothing. */
+#include "capture/vulkan/swapchain.h"
+#include "capture/vulkan/timing.h"
+
+struct presented {
+    struct swapchain *swapchain; /* NULL for a handle that is not one; validation will say so */
+    struct capture_ticket ticket;
+};
+
+static bool ensure_semaphore(const struct layer_device *device, struct swapchain_image *image)
+{
+    VkSemaphoreCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
+    VkSemaphore made;
+    if (!image->copied && device->CreateSemaphore(device->handle, &info, NULL, &made) == VK_SUCCESS)
+        image->copied = made;
+    return image->copied != VK_NULL_HANDLE;
+}
+
+static const char *why_no_copy(const struct layer_queue *queue, struct swapchain *swapchain,
+                               uint32_t index)
+{
+    if (swapchain->unreadable)
+        return swapchain->unreadable;
+    if (!queue)
+        return "its present queue cannot copy, and its images are shared with no queue that can";
+    if (index >= swapchain->image_count)
+        return "the program presented an image that it does not have";
+    if (!ensure_semaphore(queue->device, &swapchain->images[index]))
+        return "Vulkan refused a semaphore";
+    return NULL;
+}
+
+/* Starts the copy, and makes `chain` wait for it instead of for what the copy waits for. */
+static void splice_copy(struct layer_queue *present_queue, const struct presented *frame,
+                        uint32_t index, VkPresentInfoKHR *chain)
+{
+    struct swapchain *swapchain = frame->swapchain;
+    struct layer_queue *queue =
+        layer_queue_can_copy(present_queue) ? present_queue : swapchain->spare_queue;
+    const char *obstacle = why_no_copy(queue, swapchain, index);
+    if (obstacle) {
+        layer_problem(present_queue->device->host, "a swapchain cannot be captured: %s", obstacle);
+        return;
+    }
+    struct swapchain_image *image = &swapchain->images[index];
+    struct readback_request request = {.queue = queue,
+                                       .image = image->handle,
+                                       .layout = swapchain->layout,
+                                       .format = swapchain->format,
+                                       .extent = swapchain->extent,
+                                       .wait_count = chain->waitSemaphoreCount,
+                                       .waits = chain->pWaitSemaphores,
+                                       .signal = image->copied,
+                                       .ticket = frame->ticket};
+    if (readback_start(&swapchain->readback, &request) != VK_SUCCESS)
+        return;
+    chain->waitSemaphoreCount = 1;
+    chain->pWaitSemaphores = &image->copied;
+}
+
+static void begin_frames(struct layer_queue *queue, struct presented *frames,
+                         VkPresentInfoKHR *chain)
+{
+    struct layer_device *device = queue->device;
+    pthread_mutex_lock(&device->frames_lock);
+    for (uint32_t i = 0; i < chain->swapchainCount; i++) {
+        frames[i].swapchain = swapchain_find(device, chain->pSwapchains[i]);
+        if (!frames[i].swapchain)
+            continue;
+        frames[i].ticket = device->host->frame_begin(frames[i].swapchain->surface);
+        if (frames[i].ticket.read)
+            splice_copy(queue, &frames[i], chain->pImageIndices[i], chain);
+    }
+    pthread_mutex_unlock(&device->frames_lock);
+}
+
+/* Every swapchain is collected before any frame ends, because ending one may end the program. */
+static void end_frames(struct layer_device *device, const struct presented *frames, uint32_t count)
+{
+    const struct capture_host *host = device->host;
+    pthread_mutex_lock(&device->frames_lock);
+    for (uint32_t i = 0; i < count; i++) {
+        bool wait = !frames[i].ticket.next_wanted || host->config->flags & CAPTURE_READ_SYNC;
+        if (frames[i].swapchain && (wait || !(host->config->flags & CAPTURE_READ_DEFERRED)))
+            readback_collect(&frames[i].swapchain->readback, device, wait);
+    }
+    pthread_mutex_unlock(&device->frames_lock);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!frames[i].swapchain)
+            continue;
+        timing_end_frame(device, &frames[i].ticket);
+        host->frame_end(&frames[i].ticket);
+    }
+}
+
+static VkResult present(struct layer_queue *queue, const VkPresentInfoKHR *info)
+{
+    pthread_mutex_lock(&queue->lock);
+    VkResult result = queue->device->QueuePresentKHR(queue->handle, info);
+    pthread_mutex_unlock(&queue->lock);
+    return result;
+}
+
+/* A presentation that the window system turns down still counts: the frame was drawn. */
+static VKAPI_ATTR VkResult VKAPI_CALL queue_present(VkQueue handle, const VkPresentInfoKHR *info)
+{
+    struct layer_device *device = layer_device_of(handle);
+    struct layer_queue *queue = layer_queue_of(device, handle);
+    if (device->host->config->boundary != CAPTURE_BOUNDARY_SWAP)
+        return present(queue, info);
+    struct presented *frames = calloc(info->swapchainCount + 1, sizeof *frames);
+    if (!frames)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    VkPresentInfoKHR chain = *info;
+    begin_frames(queue, frames, &chain);
+    timing_begin_present(device);
+    VkResult result = present(queue, &chain);
+    end_frames(device, frames, info->swapchainCount);
+    free(frames);
+    return result;
+}
+
+const struct layer_hook present_hooks[] = {LAYER_HOOK(QueuePresentKHR, queue_present), {0}};

@@ -1,0 +1,275 @@
+#include "capture/vulkan/recording.h"
+
+#include <search.h>
+#include <stdio.h>
+
+enum {
+    QUERIES_PER_POOL = 128
+};
+
+/* Like a recording, each of these starts with its key. */
+struct command_pool {
+    uint64_t key;
+    bool timeable;
+    struct recording *recordings;
+};
+
+struct pass_name {
+    uint64_t key;
+    char name[EVENT_NAME_SIZE];
+};
+
+static int compare_keys(const void *left, const void *right)
+{
+    uint64_t a = *(const uint64_t *)left;
+    uint64_t b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+static void *tree_find(struct recordings *all, void **tree, uint64_t key)
+{
+    pthread_mutex_lock(&all->lock);
+    void **node = tfind(&key, tree, compare_keys);
+    void *item = node ? *node : NULL;
+    pthread_mutex_unlock(&all->lock);
+    return item;
+}
+
+static void tree_delete(struct recordings *all, void **tree, uint64_t key)
+{
+    void *item = tree_find(all, tree, key);
+    pthread_mutex_lock(&all->lock);
+    tdelete(&key, tree, compare_keys);
+    pthread_mutex_unlock(&all->lock);
+    free(item);
+}
+
+/* Returns a zeroed item with that key, or NULL. */
+static void *tree_add(struct recordings *all, void **tree, uint64_t key, size_t size)
+{
+    tree_delete(all, tree, key);
+    uint64_t *item = calloc(1, size);
+    if (!item)
+        return NULL;
+    *item = key;
+    pthread_mutex_lock(&all->lock);
+    bool added = tsearch(item, tree, compare_keys);
+    pthread_mutex_unlock(&all->lock);
+    if (!added)
+        free(item);
+    return added ? item : NULL;
+}
+
+void event_list_append(struct event_list *list, const struct event *events, size_t count)
+{
+    if (list->count + count > list->capacity) {
+        size_t capacity = 2 * (list->count + count);
+        struct event *items = reallocarray(list->items, capacity, sizeof *items);
+        if (!items) {
+            list->incomplete = true;
+            return;
+        }
+        list->items = items;
+        list->capacity = capacity;
+    }
+    for (size_t i = 0; i < count; i++)
+        list->items[list->count++] = events[i];
+}
+
+struct recording *recording_of(const struct layer_device *device, VkCommandBuffer commands)
+{
+    struct recordings *all = recordings_of(device);
+    return tree_find(all, &all->buffers, (uintptr_t)commands);
+}
+
+static bool add_query_pool(const struct layer_device *device, struct recording *recording)
+{
+    VkQueryPool *pools =
+        reallocarray(recording->query_pools, recording->query_pool_count + 1, sizeof(VkQueryPool));
+    if (!pools)
+        return false;
+    recording->query_pools = pools;
+    VkQueryPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                  .queryType = VK_QUERY_TYPE_TIMESTAMP,
+                                  .queryCount = QUERIES_PER_POOL};
+    if (device->CreateQueryPool(device->handle, &info, NULL, &pools[recording->query_pool_count]))
+        return false;
+    recording->query_pool_count++;
+    return true;
+}
+
+static bool take_queries(const struct layer_device *device, struct recording *recording,
+                         struct event *event)
+{
+    event->query_count = recording->in_pass ? recordings_of(device)->queries_in_pass : 1;
+    uint32_t left = QUERIES_PER_POOL - recording->queries_used % QUERIES_PER_POOL;
+    recording->queries_used += left < event->query_count ? left : 0;
+    uint32_t index = recording->queries_used / QUERIES_PER_POOL;
+    if (index == recording->query_pool_count && !add_query_pool(device, recording))
+        return false;
+    event->pool = recording->query_pools[index];
+    event->query = recording->queries_used % QUERIES_PER_POOL;
+    recording->queries_used += event->query_count;
+    return true;
+}
+
+void recording_add(const struct layer_device *device, VkCommandBuffer commands,
+                   enum event_kind kind, const char *name)
+{
+    struct recording *recording = recording_of(device, commands);
+    if (!recording || !recording->timeable || recording->events.incomplete)
+        return;
+    struct event event = {.kind = kind};
+    snprintf(event.name, sizeof event.name, "%s", name ? name : "");
+    bool allowed = !recording->secondaries_only && (recording->in_pass || !recording->suspending);
+    if (allowed && !take_queries(device, recording, &event))
+        recording->events.incomplete = true;
+    event_list_append(&recording->events, &event, 1);
+    if (event.pool && !recording->events.incomplete)
+        device->CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, event.pool,
+                                  event.query);
+}
+
+static void forget_recording(const struct layer_device *device, struct recording *recording)
+{
+    *recording->link = recording->next;
+    if (recording->next)
+        recording->next->link = recording->link;
+    for (uint32_t i = 0; i < recording->query_pool_count; i++)
+        device->DestroyQueryPool(device->handle, recording->query_pools[i], NULL);
+    free(recording->query_pools);
+    free(recording->events.items);
+    struct recordings *all = recordings_of(device);
+    tree_delete(all, &all->buffers, recording->key);
+}
+
+static void forget_pool(const struct layer_device *device, uint64_t key)
+{
+    struct recordings *all = recordings_of(device);
+    struct command_pool *pool = tree_find(all, &all->pools, key);
+    while (pool && pool->recordings)
+        forget_recording(device, pool->recordings);
+    tree_delete(all, &all->pools, key);
+}
+
+void recordings_close(struct layer_device *device)
+{
+    struct recordings *all = recordings_of(device);
+    while (all->pools) /* a node starts with a pointer to its item */
+        forget_pool(device, **(uint64_t **)all->pools);
+    tdestroy(all->pass_names, free);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL create_pool(VkDevice handle,
+                                                  const VkCommandPoolCreateInfo *info,
+                                                  const VkAllocationCallbacks *allocator,
+                                                  VkCommandPool *created)
+{
+    const struct layer_device *device = layer_device_of(handle);
+    struct recordings *all = recordings_of(device);
+    VkResult result = device->CreateCommandPool(handle, info, allocator, created);
+    struct command_pool *pool =
+        result == VK_SUCCESS ? tree_add(all, &all->pools, (uint64_t)*created, sizeof *pool) : NULL;
+    bool protected = info->flags & VK_COMMAND_POOL_CREATE_PROTECTED_BIT;
+    for (uint32_t i = 0; pool && !protected && i < device->queue_count; i++)
+        if (device->queues[i].family == info->queueFamilyIndex)
+            pool->timeable = queue_is_timeable(&device->queues[i]);
+    return result;
+}
+
+static VKAPI_ATTR void VKAPI_CALL destroy_pool(VkDevice handle, VkCommandPool pool,
+                                               const VkAllocationCallbacks *allocator)
+{
+    const struct layer_device *device = layer_device_of(handle);
+    forget_pool(device, (uint64_t)pool);
+    device->DestroyCommandPool(handle, pool, allocator);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL allocate_buffers(VkDevice handle,
+                                                       const VkCommandBufferAllocateInfo *info,
+                                                       VkCommandBuffer *buffers)
+{
+    const struct layer_device *device = layer_device_of(handle);
+    struct recordings *all = recordings_of(device);
+    VkResult result = device->AllocateCommandBuffers(handle, info, buffers);
+    struct command_pool *pool = tree_find(all, &all->pools, (uint64_t)info->commandPool);
+    for (uint32_t i = 0; result == VK_SUCCESS && pool && i < info->commandBufferCount; i++) {
+        struct recording *added =
+            tree_add(all, &all->buffers, (uintptr_t)buffers[i], sizeof *added);
+        if (!added)
+            break;
+        added->timeable = pool->timeable;
+        added->link = &pool->recordings;
+        added->next = pool->recordings;
+        if (added->next)
+            added->next->link = &added->next;
+        pool->recordings = added;
+    }
+    return result;
+}
+
+static VKAPI_ATTR void VKAPI_CALL free_buffers(VkDevice handle, VkCommandPool pool, uint32_t count,
+                                               const VkCommandBuffer *buffers)
+{
+    const struct layer_device *device = layer_device_of(handle);
+    for (uint32_t i = 0; i < count; i++) {
+        struct recording *recording = recording_of(device, buffers[i]);
+        if (recording)
+            forget_recording(device, recording);
+    }
+    device->FreeCommandBuffers(handle, pool, count, buffers);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL begin_buffer(VkCommandBuffer commands,
+                                                   const VkCommandBufferBeginInfo *info)
+{
+    const struct layer_device *device = layer_device_of(commands);
+    struct recording *recording = recording_of(device, commands);
+    if (recording) {
+        recording->events.count = recording->queries_used = 0;
+        recording->events.incomplete = recording->secondaries_only = recording->suspending = false;
+        recording->in_pass = info->flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT;
+    }
+    return device->BeginCommandBuffer(commands, info);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL name_object(VkDevice handle,
+                                                  const VkDebugUtilsObjectNameInfoEXT *info)
+{
+    const struct layer_device *device = layer_device_of(handle);
+    struct recordings *all = recordings_of(device);
+    struct pass_name *named =
+        info->objectType == VK_OBJECT_TYPE_RENDER_PASS
+            ? tree_add(all, &all->pass_names, info->objectHandle, sizeof *named)
+            : NULL;
+    if (named && info->pObjectName)
+        snprintf(named->name, sizeof named->name, "%s", info->pObjectName);
+    return device->SetDebugUtilsObjectNameEXT(handle, info);
+}
+
+static VKAPI_ATTR void VKAPI_CALL destroy_pass(VkDevice handle, VkRenderPass pass,
+                                               const VkAllocationCallbacks *allocator)
+{
+    const struct layer_device *device = layer_device_of(handle);
+    struct recordings *all = recordings_of(device);
+    tree_delete(all, &all->pass_names, (uint64_t)pass);
+    device->DestroyRenderPass(handle, pass, allocator);
+}
+
+void recording_pass_name(const struct layer_device *device, VkRenderPass pass,
+                         char name[EVENT_NAME_SIZE])
+{
+    struct recordings *all = recordings_of(device);
+    const struct pass_name *named = tree_find(all, &all->pass_names, (uint64_t)pass);
+    if (named)
+        memcpy(name, named->name, EVENT_NAME_SIZE);
+}
+
+const struct layer_hook recording_hooks[] = {LAYER_HOOK(CreateCommandPool, create_pool),
+                                             LAYER_HOOK(DestroyCommandPool, destroy_pool),
+                                             LAYER_HOOK(AllocateCommandBuffers, allocate_buffers),
+                                             LAYER_HOOK(FreeCommandBuffers, free_buffers),
+                                             LAYER_HOOK(BeginCommandBuffer, begin_buffer),
+                                             LAYER_HOOK(SetDebugUtilsObjectNameEXT, name_object),
+                                             LAYER_HOOK(DestroyRenderPass, destroy_pass),
+                                             {0}};

@@ -1,0 +1,50 @@
+/* Pairs the beginnings and ends of labels and render passes into timed spans. */
+#ifndef CAPTURE_VULKAN_SPANS_H
+#define CAPTURE_VULKAN_SPANS_H
+
+#include "capture/vulkan/recording.h"
+
+enum {
+    SPAN_PATH_SIZE = 512,
+    SPAN_MAX_DEPTH = 64,
+    SPAN_MAX_PER_FRAME = 16384
+};
+
+struct span {
+    char path[SPAN_PATH_SIZE]; /* the names from the outermost inwards, joined with '/' */
+    uint32_t depth;
+    int64_t start_ns, end_ns; /* on the queue's busy clock */
+};
+
+struct span_list {
+    struct span *items;
+    size_t count, capacity;
+    bool incomplete;
+    int64_t busy_ns; /* of all queues */
+};
+
+/* One queue's open spans. Labels may stay open from one submission to the next. */
+struct label_stack {
+    struct open_span {
+        struct span span;
+        enum event_kind kind;
+        uint32_t passes;        /* the unnamed render passes seen directly inside */
+    } open[SPAN_MAX_DEPTH + 1]; /* the first stands for the frame */
+    uint32_t depth, too_deep;
+    /* Runs only during the queue's batches, so a span leaves out the gaps between submissions. */
+    int64_t busy_ns;
+};
+
+void spans_apply(struct label_stack *stack, const struct event *event, int64_t busy_ns,
+                 struct span_list *finished);
+
+struct frame_times {
+    struct capture_ticket ticket;
+    int64_t start_ns, drawn_ns, end_ns; /* on the real clock; presenting comes after `drawn_ns` */
+};
+
+/* Sends one frame to `pixinspect profile`. */
+void spans_report(const struct capture_host *host, const struct frame_times *frame,
+                  const struct span_list *spans);
+
+#endif

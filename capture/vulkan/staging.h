@@ -1,0 +1,29 @@
+/* A buffer that the GPU fills and the CPU reads, with the commands and the fence for one trip. */
+#ifndef CAPTURE_VULKAN_STAGING_H
+#define CAPTURE_VULKAN_STAGING_H
+
+#include "capture/vulkan/layer.h"
+
+/* Starts as all zeros. */
+struct staging {
+    VkBuffer buffer;
+    VkDeviceMemory memory;
+    VkDeviceSize capacity;
+    void *mapped;
+    VkFence fence;
+    uint32_t family;
+    VkCommandPool pool;
+    VkCommandBuffer commands[2];
+};
+
+/* Makes room for `size` bytes and resets the fence and the commands. The last trip must be over. */
+VkResult staging_prepare(struct staging *staging, const struct layer_queue *queue,
+                         VkDeviceSize size);
+VkResult staging_begin(const struct layer_device *device, VkCommandBuffer commands);
+/* Makes what the commands copied visible to the CPU, and ends them. */
+VkResult staging_end(const struct layer_device *device, VkCommandBuffer commands);
+VkResult staging_wait(const struct staging *staging, const struct layer_device *device);
+bool staging_has_arrived(const struct staging *staging, const struct layer_device *device);
+void staging_release(struct staging *staging, const struct layer_device *device);
+
+#endif

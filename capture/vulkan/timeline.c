@@ -1,0 +1,238 @@
+#include "capture/vulkan/timeline.h"
+
+#include "capture/vulkan/timing.h"
+
+#include <stdio.h>
+#include <time.h>
+
+enum {
+    MAX_VIEWS = 32
+};
+
+/* The stepped clock leaves this library alone. */
+static int64_t real_time_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
+
+struct recordings *recordings_of(const struct layer_device *device)
+{
+    return &device->timing->recordings;
+}
+
+static bool enables_multiview(const VkDeviceCreateInfo *info)
+{
+    const VkPhysicalDeviceMultiviewFeatures *own =
+        layer_find_in_chain(info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTIVIEW_FEATURES);
+    const VkPhysicalDeviceVulkan11Features *core =
+        layer_find_in_chain(info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES);
+    return (own && own->multiview) || (core && core->multiview);
+}
+
+void timing_open(struct layer_device *device, const VkDeviceCreateInfo *info,
+                 const VkPhysicalDeviceProperties *properties)
+{
+    if (strcmp(device->host->config->tool, "profile") != 0)
+        return;
+    struct timing *timing = device->timing = malloc(sizeof *timing);
+    bool allocated = timing != NULL;
+    bool timeable = false;
+    for (uint32_t i = 0; allocated && i < device->queue_count; i++) {
+        if (!queue_is_timeable(&device->queues[i]))
+            continue;
+        timeable = true;
+        allocated = (device->queues[i].labels = calloc(1, sizeof(struct label_stack))) != NULL;
+    }
+    if (timing)
+        *timing = (struct timing){
+            .recordings = {.lock = PTHREAD_MUTEX_INITIALIZER,
+                           .queries_in_pass = enables_multiview(info) ? MAX_VIEWS : 1},
+            .tick_ns = properties->limits.timestampPeriod,
+            .lock = PTHREAD_MUTEX_INITIALIZER,
+            .newest = &timing->oldest,
+            .frame_start = real_time_ns()};
+    if (!allocated)
+        device->host->problem("there was no memory to profile a Vulkan device");
+    else if (!timeable)
+        device->host->problem("GPU time cannot be measured: the program's Vulkan queues have no "
+                              "timestamps");
+}
+
+static int64_t elapsed_ns(const struct step *step, uint64_t from, uint64_t to)
+{
+    uint32_t bits = step->queue->abilities.timestampValidBits;
+    uint64_t mask = bits >= 64 ? UINT64_MAX : (UINT64_C(1) << bits) - 1;
+    uint64_t ticks = (to - from) & mask;
+    /* The counter may wrap, but half its range in one batch means that it stepped back. */
+    return ticks > mask / 2 ? 0 : (int64_t)((double)ticks * step->queue->device->timing->tick_ns);
+}
+
+static void read_batch(const struct step *step, struct span_list *spans)
+{
+    struct label_stack *stack = step->queue->labels;
+    const uint64_t *stamps = step->staging.mapped;
+    const uint64_t *bounds = stamps + step->events.count;
+    int64_t length = elapsed_ns(step, bounds[0], bounds[1]);
+    int64_t reached = 0;
+    for (size_t i = 0; i < step->events.count; i++) {
+        const struct event *event = &step->events.items[i];
+        int64_t at = event->pool ? elapsed_ns(step, bounds[0], stamps[i]) : 0;
+        reached = at < reached ? reached : at > length ? length : at;
+        spans_apply(stack, event, stack->busy_ns + reached, spans);
+    }
+    stack->busy_ns += length;
+    spans->busy_ns += length;
+}
+
+static void finish_frame(struct layer_device *device, const struct frame_times *frame)
+{
+    struct span_list *spans = &device->timing->spans;
+    if (frame->ticket.wanted && spans->incomplete)
+        layer_problem(device->host, "frame %u has more labels and render passes than can be timed",
+                      frame->ticket.index);
+    spans_report(device->host, frame, spans);
+    *spans = (struct span_list){.items = spans->items, .capacity = spans->capacity};
+    for (uint32_t i = 0; i < device->queue_count; i++) {
+        struct label_stack *stack = device->queues[i].labels;
+        for (uint32_t level = 0; stack && level <= stack->depth; level++)
+            stack->open[level].passes = 0;
+    }
+}
+
+static void read_step(struct layer_device *device, const struct step *step)
+{
+    struct span_list *spans = &device->timing->spans;
+    spans->incomplete |= step->events.incomplete;
+    if (step->kind == STEP_FRAME_END)
+        finish_frame(device, &step->frame);
+    else if (step->kind == STEP_QUEUE_LABEL && step->events.count)
+        spans_apply(step->queue->labels, step->events.items, step->queue->labels->busy_ns, spans);
+    else if (step->kind == STEP_BATCH && staging_wait(&step->staging, device) != VK_SUCCESS)
+        device->host->problem("GPU time cannot be measured: the Vulkan device was lost");
+    else if (step->repeats_commands)
+        device->host->problem("passes cannot be timed in a command buffer that runs twice in one "
+                              "submitted batch");
+    else if (step->kind == STEP_BATCH)
+        read_batch(step, spans);
+}
+
+/* Reads steps in order: those that have arrived, and with `wait` all of the frames that ended. */
+static void collect(struct layer_device *device, bool wait)
+{
+    struct timing *timing = device->timing;
+    pthread_mutex_lock(&timing->lock);
+    for (struct step *step; (step = timing->oldest);) {
+        if (step->kind == STEP_BATCH && !(wait && timing->frames_ended) &&
+            !staging_has_arrived(&step->staging, device))
+            break;
+        read_step(device, step);
+        timing->frames_ended -= step->kind == STEP_FRAME_END;
+        timing->oldest = step->next;
+        step->next = timing->spare;
+        timing->spare = step;
+    }
+    if (!timing->oldest)
+        timing->newest = &timing->oldest;
+    pthread_mutex_unlock(&timing->lock);
+}
+
+struct step *timeline_take(struct layer_queue *queue, struct layer_device *device,
+                           enum step_kind kind)
+{
+    struct timing *timing = device->timing;
+    collect(device, false);
+    pthread_mutex_lock(&timing->lock);
+    struct step *step = timing->spare;
+    if (step)
+        timing->spare = step->next;
+    pthread_mutex_unlock(&timing->lock);
+    if (!step && !(step = calloc(1, sizeof *step))) {
+        device->host->problem("there was no memory to time a Vulkan frame");
+        return NULL;
+    }
+    step->next = NULL;
+    step->kind = kind;
+    step->queue = queue;
+    step->events.count = 0;
+    step->events.incomplete = step->repeats_commands = false;
+    return step;
+}
+
+void timeline_append(struct layer_device *device, struct step *step)
+{
+    struct timing *timing = device->timing;
+    pthread_mutex_lock(&timing->lock);
+    *timing->newest = step;
+    timing->newest = &step->next;
+    timing->frames_ended += step->kind == STEP_FRAME_END;
+    pthread_mutex_unlock(&timing->lock);
+}
+
+void timeline_recycle(struct layer_device *device, struct step *step)
+{
+    pthread_mutex_lock(&device->timing->lock);
+    step->next = device->timing->spare;
+    device->timing->spare = step;
+    pthread_mutex_unlock(&device->timing->lock);
+}
+
+void timing_queue_label(struct layer_queue *queue, const char *name)
+{
+    struct step *step =
+        queue->labels ? timeline_take(queue, queue->device, STEP_QUEUE_LABEL) : NULL;
+    if (!step)
+        return;
+    struct event event = {.kind = name ? EVENT_QUEUE_LABEL_BEGIN : EVENT_QUEUE_LABEL_END};
+    snprintf(event.name, sizeof event.name, "%s", name ? name : "");
+    event_list_append(&step->events, &event, 1);
+    timeline_append(queue->device, step);
+}
+
+void timing_begin_present(struct layer_device *device)
+{
+    if (device->timing)
+        device->timing->frame_drawn = real_time_ns();
+}
+
+/* With several windows, a frame runs from one presentation of the first to the next. */
+void timing_end_frame(struct layer_device *device, const struct capture_ticket *ticket)
+{
+    struct timing *timing = device->timing;
+    struct step *step =
+        timing && ticket->surface == 0 ? timeline_take(NULL, device, STEP_FRAME_END) : NULL;
+    if (!step)
+        return;
+    int64_t now = real_time_ns();
+    step->frame = (struct frame_times){*ticket, atomic_exchange(&timing->frame_start, now),
+                                       timing->frame_drawn, now};
+    timeline_append(device, step);
+    collect(device, ticket->wanted && !ticket->next_wanted);
+}
+
+void timing_deliver(struct layer_device *device)
+{
+    if (device->timing)
+        collect(device, true);
+}
+
+void timing_close(struct layer_device *device)
+{
+    struct timing *timing = device->timing;
+    if (!timing)
+        return;
+    timing->frames_ended++; /* so that work after the last frame is waited for too */
+    collect(device, true);
+    for (struct step *step; (step = timing->spare); free(step)) {
+        timing->spare = step->next;
+        staging_release(&step->staging, device);
+        device->DestroyQueryPool(device->handle, step->bounds, NULL);
+        free(step->events.items);
+    }
+    recordings_close(device);
+    for (uint32_t i = 0; i < device->queue_count; i++)
+        free(device->queues[i].labels);
+    free(timing->spans.items);
+    free(timing);
+}

@@ -1,0 +1,46 @@
+/* The work that has been submitted, in order, and what is learnt as its timestamps arrive. */
+#ifndef CAPTURE_VULKAN_TIMELINE_H
+#define CAPTURE_VULKAN_TIMELINE_H
+
+#include "capture/vulkan/recording.h"
+#include "capture/vulkan/spans.h"
+#include "capture/vulkan/staging.h"
+
+enum step_kind {
+    STEP_BATCH,
+    STEP_QUEUE_LABEL,
+    STEP_FRAME_END
+};
+
+struct step {
+    struct step *next;
+    enum step_kind kind;
+    struct layer_queue *queue;
+    struct event_list events;
+
+    /* A batch. Its buffer holds one timestamp for each event, then the batch's start and end. */
+    struct staging staging;
+    VkQueryPool bounds;
+    bool repeats_commands; /* so their timestamps overwrote each other */
+
+    struct frame_times frame; /* a frame's end */
+};
+
+struct timing {
+    struct recordings recordings;
+    double tick_ns;
+    _Atomic int64_t frame_start, frame_drawn; /* on the real clock */
+    pthread_mutex_t lock;                     /* guards the rest */
+    struct step *oldest, **newest, *spare;
+    uint32_t frames_ended;  /* among the steps */
+    struct span_list spans; /* of the frame being collected */
+};
+
+/* A new or recycled step, or NULL after reporting the problem. */
+struct step *timeline_take(struct layer_queue *queue, struct layer_device *device,
+                           enum step_kind kind);
+void timeline_append(struct layer_device *device, struct step *step);
+/* For a step that will not be appended. */
+void timeline_recycle(struct layer_device *device, struct step *step);
+
+#endif

@@ -1,0 +1,62 @@
+#include "inspector/launch/vulkan.h"
+
+#include "inspector/launch/helpers.h"
+#include "inspector/support/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define OUR_LAYER "VK_LAYER_PIXINSPECT_capture"
+#define VALIDATION_LAYER "VK_LAYER_KHRONOS_validation"
+
+// An implicit layer comes before every layer that the program or the user names, in every version
+// of the loader. It is found through XDG_DATA_DIRS, so nothing has to be installed.
+static void add_our_layer(string_list *environment, const char *folder)
+{
+    const char *folders = environment_get(environment, "XDG_DATA_DIRS");
+    if (!folders || !*folders)
+        environment_set(environment, "XDG_DATA_DIRS", "/usr/local/share:/usr/share");
+    environment_prepend(environment, "XDG_DATA_DIRS", folder);
+    environment_set(environment, "PIXINSPECT_NO_VULKAN_LAYER", NULL);
+}
+
+// CI machines often switch off all implicit layers, to be rid of overlays.
+static void exempt_from_filter(string_list *environment, const char *layer)
+{
+    if (!environment_get(environment, "VK_LOADER_LAYERS_DISABLE"))
+        return;
+    const char *others = environment_get(environment, "VK_LOADER_LAYERS_ENABLE");
+    char *list = must_format("%s%s%s", others ? others : "", others ? "," : "", layer);
+    environment_set(environment, "VK_LOADER_LAYERS_ENABLE", list);
+    free(list);
+}
+
+static void add_validation(string_list *environment, const char *folder)
+{
+    static const char *const mutes[] = {
+        "VK_LAYER_DISABLES", "VK_KHRONOS_VALIDATION_DISABLES", "VK_LAYER_MESSAGE_ID_FILTER",
+        "VK_KHRONOS_VALIDATION_MESSAGE_ID_FILTER", "VK_LAYER_DUPLICATE_MESSAGE_LIMIT"};
+    for (size_t i = 0; i < sizeof mutes / sizeof *mutes; i++)
+        environment_set(environment, mutes[i], NULL);
+    char *settings = must_format("%s/vulkan/vk_layer_settings.txt", folder);
+    environment_set(environment, "VK_LAYER_SETTINGS_PATH", settings);
+    free(settings);
+    const char *layers = environment_get(environment, "VK_INSTANCE_LAYERS");
+    if (!layers || !strstr(layers, VALIDATION_LAYER))
+        environment_prepend(environment, "VK_INSTANCE_LAYERS", VALIDATION_LAYER);
+    exempt_from_filter(environment, VALIDATION_LAYER);
+}
+
+void vulkan_prepare_environment(string_list *environment, bool validate)
+{
+    pxi_error absent;
+    char *folder = helper_path(HELPER_VULKAN_LAYER, &absent);
+    if (!folder)
+        return;
+    *strrchr(folder, '/') = '\0';
+    add_our_layer(environment, folder);
+    exempt_from_filter(environment, OUR_LAYER);
+    if (validate)
+        add_validation(environment, folder);
+    free(folder);
+}

@@ -1,0 +1,12 @@
+// The tool's side of Vulkan capture.
+#pragma once
+
+#include "inspector/launch/string_list.h"
+
+#define HELPER_VULKAN_LAYER "libpixinspect-vulkan.so"
+#define HELPER_VULKAN_PROBE "pixinspect-vulkan-probe"
+
+// Makes any Vulkan instance that the program creates load our layer and, with `validate`, Khronos
+// validation with none of its checks muted. A program that uses no Vulkan is not affected, and in a
+// build without the layer this does nothing.
+void vulkan_prepare_environment(string_list *environment, bool validate);

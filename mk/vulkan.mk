@@ -1,0 +1,58 @@
+# The Vulkan layer, its scenes and its test programs. Without Vulkan headers none of it is built.
+
+PACKAGES_BUILD += libvulkan-dev
+PACKAGES_CHECK += mesa-vulkan-drivers vulkan-tools vulkan-validationlayers glslang-tools libxcb1-dev
+
+VULKAN ?= $(shell $(PKG_CONFIG) --atleast-version=1.3 vulkan 2>/dev/null && echo yes)
+ifeq ($(VULKAN),yes)
+
+VULKAN_LAYER := $(BUILD)/libpixinspect-vulkan.so
+VULKAN_FILES := $(BUILD)/vulkan/implicit_layer.d/pixinspect.json $(BUILD)/vulkan/vk_layer_settings.txt
+VULKAN_PROBE := $(BUILD)/pixinspect-vulkan-probe
+PRODUCTS += $(VULKAN_LAYER) $(VULKAN_PROBE) $(VULKAN_FILES)
+INSTALL_STEPS += install-vulkan
+
+# It stays loaded because it registers an exit handler.
+$(VULKAN_LAYER): $(call objects_of,$(wildcard capture/vulkan/*.c))
+	$(LINK) -shared -Wl,-z,nodelete $^ -ldl -pthread -o $@
+
+$(VULKAN_PROBE): $(call objects_of,capture/vulkan/probe/probe.c)
+	$(LINK) $^ $$($(PKG_CONFIG) --libs vulkan) -o $@
+
+$(BUILD)/vulkan/implicit_layer.d/pixinspect.json: capture/vulkan/layer.json
+	install -D -m 644 $< $@
+
+$(BUILD)/vulkan/vk_layer_settings.txt: capture/vulkan/vk_layer_settings.txt
+	install -D -m 644 $< $@
+
+.PHONY: install-vulkan
+install-vulkan: $(VULKAN_LAYER) $(VULKAN_PROBE) $(VULKAN_FILES)
+	install -D -m 644 -t '$(DESTDIR)$(HELPERDIR)' $(VULKAN_LAYER)
+	install -m 755 -t '$(DESTDIR)$(HELPERDIR)' $(VULKAN_PROBE)
+	for file in $(VULKAN_FILES:$(BUILD)/%=%); do \
+	    install -D -m 644 $(BUILD)/$$file '$(DESTDIR)$(HELPERDIR)'/$$file || exit 1; done
+
+VULKAN_SHADERS := $(patsubst tests/scenes/vulkan/%,$(BUILD)/generated/%.h,\
+    $(wildcard tests/scenes/vulkan/*.vert tests/scenes/vulkan/*.frag))
+VULKAN_SUPPORT := $(call objects_of,tests/scenes/vulkan/gpu.c) $(SCENE_SUPPORT)
+VULKAN_PROGRAMS := $(addprefix $(BUILD)/tests/vulkan-,scenes client workload)
+TEST_PROGRAMS += $(VULKAN_PROGRAMS) $(BUILD)/tests/libvulkan_fake.so
+SCENE_PROGRAMS += $(BUILD)/tests/vulkan-scenes
+
+$(VULKAN_SHADERS): $(BUILD)/generated/%.h: tests/scenes/vulkan/%
+	@mkdir -p $(@D)
+	glslangValidator --quiet -V --variable-name $(subst .,_,$*) -o $@ $<
+$(call objects_of,tests/scenes/vulkan/draw.c) lint-files: | $(VULKAN_SHADERS)
+
+$(BUILD)/tests/vulkan-scenes: $(call objects_of,$(wildcard tests/scenes/vulkan/*.c))
+$(BUILD)/tests/vulkan-client: $(call objects_of,tests/vulkan/client.c tests/vulkan/window.c)
+$(BUILD)/tests/vulkan-workload: $(call objects_of,tests/vulkan/workload.c)
+$(VULKAN_PROGRAMS): $(VULKAN_SUPPORT)
+	@mkdir -p $(@D)
+	$(LINK) $^ $$($(PKG_CONFIG) --libs vulkan xcb) -lm -o $@
+
+$(BUILD)/tests/libvulkan_fake.so: $(call objects_of,tests/vulkan/fake_driver.c)
+	@mkdir -p $(@D)
+	$(LINK) -shared -Wl,-z,nodelete $^ -ldl -o $@
+
+endif

@@ -1,0 +1,55 @@
+/* The Vulkan set-up that the scenes and the layer's test client share. Any failure exits with 2. */
+#ifndef SCENES_VULKAN_GPU_H
+#define SCENES_VULKAN_GPU_H
+
+#include <stdbool.h>
+#include <vulkan/vulkan.h>
+
+#define GPU_EXTENSION(open, name) ((PFN_##name)vkGetInstanceProcAddr((open)->instance, #name))
+#define MUST(call) gpu_require((call), #call)
+void gpu_require(VkResult result, const char *call);
+
+typedef struct {
+    VkInstance instance;
+    VkPhysicalDevice physical;
+    VkDevice device;
+    VkQueue queue;         /* of family 0, which must draw */
+    VkQueue present_queue; /* of the family asked for */
+    VkCommandPool pool;
+} gpu;
+
+typedef struct {
+    VkImage image;
+    VkDeviceMemory memory;
+    VkImageView view;
+} gpu_image;
+
+typedef struct {
+    VkBuffer buffer;
+    VkDeviceMemory memory;
+    void *mapped;
+} gpu_buffer;
+
+/* Prefers a CPU device, so that results do not depend on the machine's graphics card. `chain`
+ * extends the instance's create info. */
+gpu gpu_open(bool windows, uint32_t present_family, const void *chain);
+void gpu_close(gpu *open);
+
+VkImageView gpu_make_view(const gpu *open, VkImage image, VkFormat format,
+                          VkImageAspectFlags aspect);
+/* An image with a view if its usage allows one. */
+gpu_image gpu_make_image(const gpu *open, VkFormat format, VkExtent2D size,
+                         VkImageUsageFlags usage);
+void gpu_free_image(const gpu *open, gpu_image image);
+gpu_buffer gpu_make_buffer(const gpu *open, VkDeviceSize size, VkBufferUsageFlags usage);
+void gpu_free_buffer(const gpu *open, gpu_buffer buffer);
+
+VkCommandBuffer gpu_begin_commands(const gpu *open, VkCommandPool pool);
+/* Submits to `queue`, waits for it and frees the commands. */
+void gpu_run_commands(const gpu *open, VkCommandBuffer commands);
+void gpu_begin_label(const gpu *open, VkCommandBuffer commands, const char *name);
+void gpu_end_label(const gpu *open, VkCommandBuffer commands);
+/* A full barrier that changes a colour image's layout. */
+void gpu_transition(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to);
+
+#endif
