@@ -24,8 +24,10 @@ static bool recognise(const uint8_t *start, size_t size)
 static bool fail_damaged(const pnm_reader *reader, const char *cause, pxi_error *error)
 {
     if (feof(reader->stream) || ferror(reader->stream))
-        return pxi_fail_short_read(reader->base.image, reader->stream, error);
-    return pxi_fail(error, "%s: damaged PNM: %s", reader->base.image->name, cause);
+        pxi_fail_short_read(reader->base.image, reader->stream, error);
+    else
+        pxi_fail(error, "%s: damaged PNM: %s", reader->base.image->name, cause);
+    return false;
 }
 
 // A comment reads as the line break that ends it.
@@ -78,7 +80,7 @@ static bool parse_header(pnm_reader *reader, const pxi_image *image, pxi_error *
         (!reader->bitmap && !read_number(reader, &maxval, error)))
         return false;
     if (maxval < 1 || maxval > 65535)
-        return fail_damaged(reader, "maxval must be from 1 to 65535", error);
+        return pxi_fail(error, "%s: damaged PNM: maxval must be from 1 to 65535", image->name);
     reader->maxval = maxval;
     return true;
 }

@@ -9,6 +9,8 @@ pxi_diff_kernels pxi_diff_kernels_for(pxi_tier tier)
 #if defined(__x86_64__)
         [PXI_TIER_SSE2] = pxi_diff_kernels_sse2,
         [PXI_TIER_AVX2] = pxi_diff_kernels_avx2,
+#elif defined(__aarch64__)
+        [PXI_TIER_NEON] = pxi_diff_kernels_neon,
 #endif
     };
     pxi_diff_kernels kernels;

@@ -33,3 +33,4 @@ const pxi_diff_kernels *pxi_diff_kernels_in_use(void);
 void pxi_diff_kernels_plain(pxi_diff_kernels *kernels);
 void pxi_diff_kernels_sse2(pxi_diff_kernels *kernels);
 void pxi_diff_kernels_avx2(pxi_diff_kernels *kernels);
+void pxi_diff_kernels_neon(pxi_diff_kernels *kernels);

@@ -1,144 +1,93 @@
-// Within a row, each pixel waits for the one to its left. So this unfilters eight rows at once, one
-// in each 32-bit lane, with every row running one block of four pixels behind the row above it.
 #include "image/kernels/kernels.h"
 
 #if defined(__x86_64__)
-#include <immintrin.h>
-#include <string.h>
+#include "base/size.h"
+#include "image/kernels/avx2.h"
 
-#define KERNEL PXI_AVX2 PXI_INLINE
-#define BLOCK 4
-#define UNROLLED _Pragma("GCC unroll 4")
+#define ADLER_MODULUS 65521
+// So many bytes cannot overflow the 32-bit lanes that add them up.
+#define ADLER_STRETCH 16384
 
-KERNEL __m256i load_halves(const uint8_t *low, const uint8_t *high)
+KERNEL __m256i load(const uint8_t *from)
 {
-    return _mm256_loadu2_m128i((const __m128i *)high, (const __m128i *)low);
+    return _mm256_loadu_si256((const __m256i *)from);
 }
 
-// From four RGB pixels at the start of each half to one in each lane, and back.
-KERNEL __m256i spread_rgb(__m256i packed)
+// A running sum over eight pixels at a time. Only the final addition waits for the block before.
+KERNEL void add_up_row(uint8_t *row, const uint8_t *filtered, size_t size, const size_t pixel_size)
 {
-    const __m128i order = _mm_setr_epi8(0, 1, 2, -1, 3, 4, 5, -1, 6, 7, 8, -1, 9, 10, 11, -1);
-    return _mm256_shuffle_epi8(packed, _mm256_broadcastsi128_si256(order));
-}
-
-KERNEL __m256i pack_rgb(__m256i spread)
-{
-    const __m128i order = _mm_setr_epi8(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, -1, -1, -1, -1);
-    return _mm256_shuffle_epi8(spread, _mm256_broadcastsi128_si256(order));
-}
-
-// Swaps rows and columns of the 4x4 pixels in each half.
-KERNEL void transpose(__m256i to[BLOCK], const __m256i from[BLOCK])
-{
-    __m256i low_01 = _mm256_unpacklo_epi32(from[0], from[1]);
-    __m256i low_23 = _mm256_unpacklo_epi32(from[2], from[3]);
-    __m256i high_01 = _mm256_unpackhi_epi32(from[0], from[1]);
-    __m256i high_23 = _mm256_unpackhi_epi32(from[2], from[3]);
-    to[0] = _mm256_unpacklo_epi64(low_01, low_23);
-    to[1] = _mm256_unpackhi_epi64(low_01, low_23);
-    to[2] = _mm256_unpacklo_epi64(high_01, high_23);
-    to[3] = _mm256_unpackhi_epi64(high_01, high_23);
-}
-
-KERNEL __m256i at_most_half(__m256i small, __m256i large)
-{
-    return _mm256_cmpeq_epi8(_mm256_subs_epu8(small, _mm256_subs_epu8(large, small)),
-                             _mm256_setzero_si256());
-}
-
-// The residual plus the Paeth prediction, by the rule of thirds that sse2.c explains.
-KERNEL __m256i add_paeth(__m256i residual, __m256i left, __m256i up, __m256i up_left)
-{
-    __m256i over_low = _mm256_subs_epu8(up_left, _mm256_min_epu8(left, up));
-    __m256i under_high = _mm256_subs_epu8(_mm256_max_epu8(left, up), up_left);
-    __m256i rise = _mm256_and_si256(at_most_half(over_low, under_high), under_high);
-    __m256i fall = _mm256_and_si256(at_most_half(under_high, over_low), over_low);
-    return _mm256_sub_epi8(_mm256_add_epi8(_mm256_add_epi8(residual, up_left), rise), fall);
-}
-
-KERNEL __m256i add_average(__m256i residual, __m256i left, __m256i up)
-{
-    __m256i rounded_up = _mm256_and_si256(_mm256_xor_si256(left, up), _mm256_set1_epi8(1));
-    return _mm256_add_epi8(_mm256_sub_epi8(residual, rounded_up), _mm256_avg_epu8(left, up));
-}
-
-KERNEL __m256i lanes_with(__m256i filters, pxi_filter filter)
-{
-    return _mm256_cmpeq_epi32(filters, _mm256_set1_epi32((int)filter));
-}
-
-KERNEL void unfilter_diagonally(uint8_t *rows, ptrdiff_t stride, const uint8_t *filtered,
-                                const uint8_t *above, size_t size, const ptrdiff_t pixel_size,
-                                __m256i filters, const bool any_average)
-{
-    // Paeth becomes None, Sub or Up when the neighbours that those do not use are zero.
-    const __m256i is_paeth = lanes_with(filters, PXI_FILTER_PAETH);
-    const __m256i is_average = lanes_with(filters, PXI_FILTER_AVERAGE);
-    const __m256i uses_left = _mm256_or_si256(is_paeth, lanes_with(filters, PXI_FILTER_SUB));
-    const __m256i uses_up = _mm256_or_si256(is_paeth, lanes_with(filters, PXI_FILTER_UP));
-    const __m256i lane_above = _mm256_setr_epi32(0, 0, 1, 2, 3, 4, 5, 6);
-
-    const ptrdiff_t block_size = BLOCK * pixel_size;
-    const ptrdiff_t next_source = (ptrdiff_t)size + 1 - block_size, next_row = stride - block_size;
-    const ptrdiff_t end = (ptrdiff_t)size + (PXI_UNFILTER_GROUP - 1) * block_size;
-    __m256i done[BLOCK] = {{0}}, up_left = _mm256_setzero_si256();
-    // A row that has not started gets zeros, which is what PNG puts left of the first pixel.
-    __m256i started = _mm256_setr_epi32(-1, 0, 0, 0, 0, 0, 0, 0);
-
-    for (ptrdiff_t at = 0; at < end; at += block_size) {
-        __m256i by_row[BLOCK], residuals[BLOCK];
-        UNROLLED
-        for (int row = 0; row < BLOCK; row++) {
-            const uint8_t *source = filtered + 1 + at + row * next_source;
-            by_row[row] = load_halves(source, source + BLOCK * next_source);
-            if (pixel_size == 3)
-                by_row[row] = spread_rgb(by_row[row]);
-        }
-        transpose(residuals, by_row);
-        __m256i left = done[BLOCK - 1];
-        UNROLLED
-        for (int column = 0; column < BLOCK; column++) {
-            int32_t over_first_row;
-            memcpy(&over_first_row, above + at + column * pixel_size, sizeof over_first_row);
-            __m256i up = _mm256_blend_epi32(_mm256_permutevar8x32_epi32(done[column], lane_above),
-                                            _mm256_set1_epi32(over_first_row), 1);
-            __m256i residual = _mm256_and_si256(residuals[column], started);
-            __m256i pixel =
-                add_paeth(residual, _mm256_and_si256(left, uses_left),
-                          _mm256_and_si256(up, uses_up), _mm256_and_si256(up_left, is_paeth));
-            if (any_average)
-                pixel = _mm256_blendv_epi8(pixel, add_average(residual, left, up), is_average);
-            done[column] = left = pixel;
-            up_left = up;
-        }
-        started = _mm256_permutevar8x32_epi32(started, lane_above);
-        transpose(by_row, done);
-        UNROLLED
-        for (int row = 0; row < BLOCK; row++) {
-            uint8_t *target = rows + at + row * next_row;
-            _mm256_storeu2_m128i((__m128i *)(target + BLOCK * next_row), (__m128i *)target,
-                                 pixel_size == 3 ? pack_rgb(by_row[row]) : by_row[row]);
+    __m256i carried = _mm256_setzero_si256();
+    for (size_t at = 0; at < size; at += 8 * pixel_size) {
+        __m256i sums = pixel_size == 4 ? load(filtered + at)
+                                       : spread_rgb(load_halves(filtered + at, filtered + at + 12));
+        sums = _mm256_add_epi8(sums, _mm256_slli_si256(sums, 4));
+        sums = _mm256_add_epi8(sums, _mm256_slli_si256(sums, 8));
+        __m256i halves = _mm256_shuffle_epi32(sums, 0xff);
+        __m256i swapped = _mm256_permute4x64_epi64(halves, 0x4e);
+        sums = _mm256_add_epi8(sums, _mm256_blend_epi32(swapped, _mm256_setzero_si256(), 0x0f));
+        sums = _mm256_add_epi8(sums, carried);
+        carried = _mm256_add_epi8(carried, _mm256_add_epi8(halves, swapped));
+        if (pixel_size == 4) {
+            _mm256_storeu_si256((__m256i *)(row + at), sums);
+        } else {
+            sums = pack_rgb(sums);
+            _mm_storeu_si128((__m128i *)(row + at), _mm256_castsi256_si128(sums));
+            _mm_storeu_si128((__m128i *)(row + at + 12), _mm256_extracti128_si256(sums, 1));
         }
     }
 }
 
-PXI_AVX2 static void unfilter_group(uint8_t *rows, ptrdiff_t stride, const uint8_t *filtered,
-                                    const uint8_t *above, size_t size, size_t pixel_size)
+PXI_AVX2 static void unfilter_sub(uint8_t *row, const uint8_t *filtered, const uint8_t *above,
+                                  size_t size, size_t pixel_size)
 {
-    int32_t filter_of[PXI_UNFILTER_GROUP];
-    for (size_t row = 0; row < PXI_UNFILTER_GROUP; row++)
-        filter_of[row] = filtered[row * (size + 1)];
-    __m256i filters = _mm256_loadu_si256((const __m256i *)filter_of);
-    bool any_average = _mm256_movemask_epi8(lanes_with(filters, PXI_FILTER_AVERAGE)) != 0;
-    if (pixel_size == 3 && any_average)
-        unfilter_diagonally(rows, stride, filtered, above, size, 3, filters, true);
-    else if (pixel_size == 3)
-        unfilter_diagonally(rows, stride, filtered, above, size, 3, filters, false);
-    else if (any_average)
-        unfilter_diagonally(rows, stride, filtered, above, size, 4, filters, true);
+    (void)above;
+    if (pixel_size == 4)
+        add_up_row(row, filtered, size, 4);
     else
-        unfilter_diagonally(rows, stride, filtered, above, size, 4, filters, false);
+        add_up_row(row, filtered, size, 3);
+}
+
+KERNEL uint64_t sum_of_lanes(__m256i lanes)
+{
+    uint32_t parts[8];
+    uint64_t sum = 0;
+    _mm256_storeu_si256((__m256i *)parts, lanes);
+    for (size_t index = 0; index < PXI_COUNT(parts); index++)
+        sum += parts[index];
+    return sum;
+}
+
+// The second sum counts each byte once for every byte from it to the end: by its place within its
+// own 64, and 64 times for each later 64.
+PXI_AVX2 static uint32_t adler32(uint32_t adler, const uint8_t *data, size_t size)
+{
+    const __m256i zero = _mm256_setzero_si256(), ones = _mm256_set1_epi16(1);
+    const __m256i places = _mm256_set_epi64x(0x0102030405060708, 0x090a0b0c0d0e0f10,
+                                             0x1112131415161718, 0x191a1b1c1d1e1f20);
+    uint64_t first = adler & 0xffff, second = adler >> 16;
+    while (size >= 64) {
+        size_t stretch = PXI_MIN(size / 64 * 64, ADLER_STRETCH);
+        __m256i total = zero, earlier = zero, front_total = zero, placed = zero;
+        for (const uint8_t *end = data + stretch; data < end; data += 64) {
+            __m256i front = load(data), back = load(data + 32);
+            __m256i front_sum = _mm256_sad_epu8(front, zero);
+            __m256i weighted = _mm256_add_epi16(_mm256_maddubs_epi16(front, places),
+                                                _mm256_maddubs_epi16(back, places));
+            earlier = _mm256_add_epi32(earlier, total);
+            total =
+                _mm256_add_epi32(total, _mm256_add_epi32(front_sum, _mm256_sad_epu8(back, zero)));
+            front_total = _mm256_add_epi32(front_total, front_sum);
+            placed = _mm256_add_epi32(placed, _mm256_madd_epi16(weighted, ones));
+        }
+        second = (second + stretch * first + 64 * sum_of_lanes(earlier) +
+                  32 * sum_of_lanes(front_total) + sum_of_lanes(placed)) %
+                 ADLER_MODULUS;
+        first = (first + sum_of_lanes(total)) % ADLER_MODULUS;
+        size -= stretch;
+    }
+    for (; size > 0; size--)
+        second += first += *data++;
+    return (uint32_t)(second % ADLER_MODULUS << 16 | first % ADLER_MODULUS);
 }
 
 PXI_AVX2 static void unfilter_up(uint8_t *row, const uint8_t *filtered, const uint8_t *above,
@@ -147,8 +96,7 @@ PXI_AVX2 static void unfilter_up(uint8_t *row, const uint8_t *filtered, const ui
     (void)pixel_size;
     for (size_t at = 0; at < size; at += 32)
         _mm256_storeu_si256((__m256i *)(row + at),
-                            _mm256_add_epi8(_mm256_loadu_si256((const __m256i *)(filtered + at)),
-                                            _mm256_loadu_si256((const __m256i *)(above + at))));
+                            _mm256_add_epi8(load(filtered + at), load(above + at)));
 }
 
 PXI_AVX2 static void add_alpha(uint8_t *rgba, const uint8_t *rgb, size_t width)
@@ -165,7 +113,9 @@ PXI_AVX2 static void add_alpha(uint8_t *rgba, const uint8_t *rgb, size_t width)
 void pxi_image_kernels_avx2(pxi_image_kernels *kernels)
 {
     kernels->unfilter[PXI_FILTER_UP] = unfilter_up;
-    kernels->unfilter_group = unfilter_group;
+    kernels->unfilter_group = pxi_unfilter_group_avx2;
+    kernels->unfilter[PXI_FILTER_SUB] = unfilter_sub;
+    kernels->adler32 = adler32;
     kernels->add_alpha = add_alpha;
 }
 #endif

@@ -11,6 +11,9 @@ pxi_image_kernels pxi_image_kernels_for(pxi_tier tier)
         pxi_image_kernels_sse2(&kernels);
     if (tier >= PXI_TIER_AVX2)
         pxi_image_kernels_avx2(&kernels);
+#elif defined(__aarch64__)
+    if (tier == PXI_TIER_NEON)
+        pxi_image_kernels_neon(&kernels);
 #endif
     (void)tier;
     return kernels;

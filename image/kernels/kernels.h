@@ -30,6 +30,8 @@ typedef struct pxi_image_kernels {
                            const uint8_t *above, size_t size, size_t pixel_size);
     // RGB to opaque RGBA, touching nothing outside the rows.
     void (*add_alpha)(uint8_t *rgba, const uint8_t *rgb, size_t width);
+    // Continues an Adler-32. NULL where ISA-L's is as fast.
+    uint32_t (*adler32)(uint32_t adler, const uint8_t *data, size_t size);
 } pxi_image_kernels;
 
 pxi_image_kernels pxi_image_kernels_for(pxi_tier tier);
@@ -43,4 +45,5 @@ void pxi_unfilter_rows(const pxi_image_kernels *kernels, uint8_t *rows, ptrdiff_
 void pxi_image_kernels_plain(pxi_image_kernels *kernels);
 void pxi_image_kernels_sse2(pxi_image_kernels *kernels);
 void pxi_image_kernels_avx2(pxi_image_kernels *kernels);
+void pxi_image_kernels_neon(pxi_image_kernels *kernels);
 void pxi_add_alpha_plain(uint8_t *rgba, const uint8_t *rgb, size_t width);

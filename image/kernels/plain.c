@@ -2,6 +2,7 @@
 #include "image/kernels/kernels.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static int paeth(int left, int up, int up_left)
 {
@@ -32,7 +33,13 @@ PXI_INLINE void unfilter(pxi_filter filter, uint8_t *row, const uint8_t *filtere
         unfilter(filter, row, filtered, above, size, pixel_size);                              \
     }
 
-DEFINE_UNFILTER(unfilter_none, PXI_FILTER_NONE)
+static void unfilter_none(uint8_t *row, const uint8_t *filtered, const uint8_t *above, size_t size,
+                          size_t pixel_size)
+{
+    (void)above, (void)pixel_size;
+    memcpy(row, filtered, size);
+}
+
 DEFINE_UNFILTER(unfilter_sub, PXI_FILTER_SUB)
 DEFINE_UNFILTER(unfilter_up, PXI_FILTER_UP)
 DEFINE_UNFILTER(unfilter_average, PXI_FILTER_AVERAGE)

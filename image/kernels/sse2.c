@@ -23,13 +23,6 @@ PXI_INLINE void store_pixel(uint8_t *to, __m128i value)
     memcpy(to, &pixel, sizeof pixel);
 }
 
-static void unfilter_none(uint8_t *row, const uint8_t *filtered, const uint8_t *above, size_t size,
-                          size_t pixel_size)
-{
-    (void)above, (void)pixel_size;
-    memcpy(row, filtered, size);
-}
-
 // A running sum over four pixels at a time. Only the final addition waits for the block before.
 static void unfilter_sub(uint8_t *row, const uint8_t *filtered, const uint8_t *above, size_t size,
                          size_t pixel_size)
@@ -118,9 +111,10 @@ static void add_alpha(uint8_t *rgba, const uint8_t *rgb, size_t width)
 
 void pxi_image_kernels_sse2(pxi_image_kernels *kernels)
 {
-    *kernels = (pxi_image_kernels){
-        .unfilter = {unfilter_none, unfilter_sub, unfilter_up, unfilter_average, unfilter_paeth},
-        .add_alpha = add_alpha,
-    };
+    kernels->unfilter[PXI_FILTER_SUB] = unfilter_sub;
+    kernels->unfilter[PXI_FILTER_UP] = unfilter_up;
+    kernels->unfilter[PXI_FILTER_AVERAGE] = unfilter_average;
+    kernels->unfilter[PXI_FILTER_PAETH] = unfilter_paeth;
+    kernels->add_alpha = add_alpha;
 }
 #endif

@@ -4,6 +4,7 @@
 #include "image/png/chunks.h"
 #include "image/png/readers.h"
 
+#include <endian.h>
 #include <isa-l/igzip_lib.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,7 @@ typedef struct fast_reader {
     pxi_reader base;
     pxi_png_chunks chunks;
     size_t row_size;
+    uint32_t adler;      // ours to keep, because ISA-L's can be slower than inflating
     pxi_pixels filtered; // its memory holds a band's rows as the file does, without gaps
     pxi_pixels last_row;
     struct inflate_state inflater;
@@ -43,8 +45,6 @@ static bool inflate_some(fast_reader *reader, uint8_t *data, size_t size, pxi_er
             return false;
         uint32_t input_before = inflater->avail_in, room_before = inflater->avail_out;
         int status = isal_inflate(inflater);
-        if (status == ISAL_INCORRECT_CHECKSUM)
-            return pxi_png_fail(image, "bad checksum (Adler-32) of the image data", error);
         // A chunk's checksum names the cause better, if it is wrong too.
         if (status != ISAL_DECOMP_OK)
             return pxi_png_chunks_finish(&reader->chunks, error) &&
@@ -56,18 +56,53 @@ static bool inflate_some(fast_reader *reader, uint8_t *data, size_t size, pxi_er
     return true;
 }
 
+// Up to `capacity` of the bytes after the deflate stream. ISA-L has already taken some of them in.
+static bool read_leftovers(fast_reader *reader, uint8_t *data, size_t capacity, size_t *size,
+                           pxi_error *error)
+{
+    const struct inflate_state *inflater = &reader->inflater;
+    size_t count = 0;
+    for (int bit = inflater->read_in_length % 8; bit + 8 <= inflater->read_in_length; bit += 8)
+        if (count < capacity)
+            data[count++] = (uint8_t)(inflater->read_in >> bit);
+    for (uint32_t at = 0; at < inflater->avail_in && count < capacity; at++)
+        data[count++] = inflater->next_in[at];
+    bool sound = pxi_png_chunks_read(&reader->chunks, data + count, capacity - count, size, error);
+    *size += count;
+    return sound;
+}
+
 static bool check_end(fast_reader *reader, pxi_error *error)
 {
-    struct inflate_state *inflater = &reader->inflater;
-    uint8_t surplus;
-    if (!inflate_some(reader, &surplus, 1, error))
+    const pxi_image *image = reader->base.image;
+    const uint32_t expected = htobe32(reader->adler);
+    uint8_t rest[sizeof expected + 1];
+    size_t size;
+    if (!inflate_some(reader, rest, 1, error) ||
+        !read_leftovers(reader, rest, sizeof rest, &size, error) ||
+        !pxi_png_chunks_finish(&reader->chunks, error))
         return false;
-    if (!inflater->avail_in && !refill(reader, error))
+    if (reader->inflater.avail_out == 0 || size > sizeof expected)
+        return pxi_png_fail(image, "it has more image data than its size allows", error);
+    if (size < sizeof expected)
+        return pxi_png_fail(image, "the image data is truncated", error);
+    return memcmp(rest, &expected, sizeof expected) == 0 ||
+           pxi_png_fail(image, "bad checksum (Adler-32) of the image data", error);
+}
+
+static bool check_zlib_header(fast_reader *reader, pxi_error *error)
+{
+    enum {
+        DEFLATE = 8,
+        PRESET_DICTIONARY = 0x20
+    };
+    uint8_t header[2];
+    size_t size;
+    if (!pxi_png_chunks_read(&reader->chunks, header, sizeof header, &size, error))
         return false;
-    if (!inflater->avail_out || inflater->avail_in || inflater->read_in_length >= 8)
-        return pxi_png_fail(reader->base.image, "it has more image data than its size allows",
-                            error);
-    return pxi_png_chunks_finish(&reader->chunks, error);
+    return (size == sizeof header && (header[0] & 0x8f) == DEFLATE &&
+            (header[0] << 8 | header[1]) % 31 == 0 && !(header[1] & PRESET_DICTIONARY)) ||
+           pxi_png_fail(reader->base.image, "the image data has no valid zlib header", error);
 }
 
 static bool read_rows(fast_reader *reader, uint8_t *rows, ptrdiff_t stride, uint32_t count,
@@ -84,8 +119,11 @@ static bool read_rows(fast_reader *reader, uint8_t *rows, ptrdiff_t stride, uint
         if (filtered[y * (size + 1)] >= PXI_FILTER_COUNT)
             return pxi_png_chunks_finish(&reader->chunks, error) &&
                    pxi_png_fail(image, "a row has an unknown filter type", error);
-    pxi_unfilter_rows(pxi_image_kernels_in_use(), rows, stride, filtered, reader->last_row.data,
-                      size, pxi_format_size(image->format), count);
+    const pxi_image_kernels *kernels = pxi_image_kernels_in_use();
+    reader->adler = kernels->adler32 ? kernels->adler32(reader->adler, filtered, count * (size + 1))
+                                     : isal_adler32(reader->adler, filtered, count * (size + 1));
+    pxi_unfilter_rows(kernels, rows, stride, filtered, reader->last_row.data, size,
+                      pxi_format_size(image->format), count);
     memcpy(reader->last_row.data, rows + (count - 1) * stride, size);
     return true;
 }
@@ -116,7 +154,7 @@ pxi_reader *pxi_png_open_fast(const pxi_image *image, pxi_error *error)
         return NULL;
     reader->base = (pxi_reader){.image = image, .read = read_band, .close = close_reader};
     reader->row_size = image->width * pxi_format_size(image->format);
-    if (!pxi_png_chunks_open(&reader->chunks, image, error) ||
+    if (!pxi_png_chunks_open(&reader->chunks, image, error) || !check_zlib_header(reader, error) ||
         !pxi_band_allocate(&reader->filtered, image, pxi_band_height(image), error) ||
         !pxi_band_allocate(&reader->last_row, image, 1, error)) {
         close_reader(&reader->base);
@@ -124,6 +162,6 @@ pxi_reader *pxi_png_open_fast(const pxi_image *image, pxi_error *error)
     }
     memset(reader->last_row.data, 0, reader->row_size);
     isal_inflate_init(&reader->inflater);
-    reader->inflater.crc_flag = ISAL_ZLIB;
+    reader->adler = 1;
     return &reader->base;
 }

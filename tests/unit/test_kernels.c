@@ -56,6 +56,22 @@ static void check_add_alpha(const pxi_image_kernels *tier)
     guarded_free(rgba, 4 * width);
 }
 
+static void check_adler32(const pxi_image_kernels *tier)
+{
+    size_t size = random_below(random_below(20) ? 300 : 70000);
+    uint8_t *data = guarded_allocate(size);
+    memset(data, 255, size); // the worst case for overflow
+    random_fill(data, random_below(2) * size);
+    uint32_t first = 65520 - random_below(3), second = random_below(65521);
+    uint32_t found = tier->adler32(second << 16 | first, data, size);
+    for (size_t at = 0; at < size; at++) {
+        first = (first + data[at]) % 65521;
+        second = (second + first) % 65521;
+    }
+    ck_assert_uint_eq(found, second << 16 | first);
+    guarded_free(data, size);
+}
+
 START_TEST(decoding_kernels_agree_with_plain_c)
 {
     pxi_image_kernels tier = pxi_image_kernels_for(tiers[_i]);
@@ -64,6 +80,8 @@ START_TEST(decoding_kernels_agree_with_plain_c)
         random_seed(seed);
         check_unfiltering(&tier, &plain);
         check_add_alpha(&tier);
+        if (tier.adler32)
+            check_adler32(&tier);
     }
 }
 
