@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BAND_BYTES (192 << 10)
+#define BAND_BYTES (96 << 10)
 #define LARGEST_BAND_BYTES (4 << 20)
 
 static size_t band_stride(const pxi_image *image)
