@@ -60,3 +60,40 @@ def test_plain_make_names_a_missing_package():
     done = subprocess.run(["make", "-C", ROOT, "dependencies"], capture_output=True, text=True,
                           env={**os.environ, "PKG_CONFIG_LIBDIR": "/nonexistent", "MAKEFLAGS": ""})
     assert done.returncode != 0 and "libisal-dev" in done.stderr
+
+
+def test_the_manual_page_formats_cleanly_and_covers_every_command(stage):
+    done = subprocess.run(["groff", "-man", "-ww", "-Tascii", "-P-cbou",
+                           stage / "opt/p/share/man/man1/pixinspect.1"],
+                          capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    for source in (ROOT / "inspector/cli/commands").glob("*.c"):
+        assert f"pixinspect {source.stem}" in done.stdout
+    assert "--max-pixels N|P%" in done.stdout
+
+
+@pytest.mark.parametrize("line, offered", [
+    ("ins", "inspect"),
+    ("diff a.png --tol", "--tolerance"),
+    ("diff --mode pi", "pixel"),
+    ("capture -- glxgear", "glxgears"),
+    ("capture -- glxgears --fra", None),
+])
+def test_bash_completion(stage, line, offered):
+    script = ('source "$0"; COMP_WORDS=(pixinspect "$@"); COMP_CWORD=$#; _pixinspect; '
+              'echo "${COMPREPLY[@]}"')
+    words = output_of("bash", "-c", script,
+                      stage / "opt/p/share/bash-completion/completions/pixinspect", *line.split())
+    assert offered in words.split() if offered else not words.split()
+
+
+def test_zsh_completion(stage):
+    script = f'''
+        zmodload zsh/zpty
+        zpty shell zsh -f
+        zpty -w shell 'fpath+={stage}/opt/p/share/zsh/site-functions'
+        zpty -w shell 'autoload compinit; compinit -uD; pixinspect() {{ echo got"=$*="; }}'
+        zpty -w shell $'pixinspect dif\\t--tol\\t2 --mode pi\\t'
+        zpty -r shell line '*got=*=*'
+        print -r -- $line'''
+    assert "got=diff --tolerance 2 --mode pixel=" in output_of("zsh", "-fc", script)

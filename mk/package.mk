@@ -1,0 +1,20 @@
+# `make dist` packs the last commit; `make deb` builds a Debian package. Both go into build/.
+
+PACKAGES_CHECK += groff-base zsh
+PACKAGES_CI += git dpkg-dev
+CI_STEPS += check-packages
+TARBALL = $(BUILD)/pixinspect-$(VERSION).tar.gz
+
+.PHONY: dist deb check-packages
+dist:
+	@mkdir -p $(BUILD)
+	git archive --prefix=pixinspect-$(VERSION)/ -o $(TARBALL) HEAD
+
+deb: all
+	rm -rf $(BUILD)/deb
+	$(MAKE) install PREFIX=/usr LIBDIR=/usr/lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH) \
+	    DESTDIR='$(abspath $(BUILD))/deb/debian/pixinspect'
+	packaging/make-deb $(BUILD)/deb $(VERSION) $(BUILD)
+
+check-packages: dist
+	packaging/check-packages $(TARBALL)
