@@ -9,9 +9,8 @@
 #include <string.h>
 
 static const pxi_observer *const observers[] = {
-    &pxi_tally_observer,
-    &pxi_verdict_observer,
-    &pxi_picture_observer,
+    &pxi_tally_observer,   &pxi_metrics_observer, &pxi_float_observer,
+    &pxi_verdict_observer, &pxi_picture_observer,
 };
 #define OBSERVERS PXI_COUNT(observers)
 
@@ -34,7 +33,7 @@ static bool check_options(const pxi_options *options, pxi_error *error)
         return pxi_fail(error, "set max_pixels or max_pixels_percent, not both");
     if (options->ignore_count && !options->ignore)
         return pxi_fail(error, "ignore_count is set, but ignore is NULL");
-    return true;
+    return pxi_metrics_check_options(options, error);
 }
 
 // An older caller's struct is shorter. A newer one's is longer, and is fine while it leaves the
@@ -64,13 +63,17 @@ static bool show_row(void *context, const pxi_row *row, pxi_error *error)
 
 static bool read_images(pxi_comparison *self, void **states, pxi_error *error)
 {
-    bool every_row = false;
-    for (size_t index = 0; index < OBSERVERS; index++)
+    // A float row that does not differ may still hold NaN.
+    bool every_row = self->result.depth == 32, surroundings = false;
+    for (size_t index = 0; index < OBSERVERS; index++) {
         every_row |= states[index] && observers[index]->needs_every_row;
+        surroundings |= states[index] && observers[index]->needs_surroundings;
+    }
     if (!every_row && !pxi_options_exclude(&self->options) &&
         self->golden->codec == &pxi_png_codec && pxi_image_same_bytes(self->actual, self->golden))
         return pxi_png_check_structure(self->actual, error);
-    return pxi_scan(self->actual, self->golden, &self->options, every_row, show_row, states, error);
+    return pxi_scan(self->actual, self->golden, &self->options, every_row || surroundings, show_row,
+                    states, error);
 }
 
 static bool run_observers(pxi_comparison *self, pxi_error *error)

@@ -1,6 +1,7 @@
 // A comparison in progress, and the observers that take part in its one pass over the images.
 #pragma once
 
+#include "diff/metrics/findings.h"
 #include "diff/regions.h"
 
 #define PXI_MOST_WARNINGS 8
@@ -10,6 +11,9 @@ typedef struct pxi_comparison {
     pxi_region_list regions;
     pxi_error warnings[PXI_MOST_WARNINGS];
     size_t warning_count;
+    pxi_metric_findings metrics;
+    pxi_non_finite actual_non_finite, golden_non_finite;
+    pxi_error mismatch; // why the images fail whatever their pixels, or ""
 
     // Valid only while pxi_compare() runs.
     const pxi_image *actual, *golden;
@@ -24,6 +28,8 @@ typedef struct pxi_observer {
     // Whether it needs the pixels of rows that do not differ. If no observer does, two PNGs with
     // the same bytes are not decoded, and no row is seen.
     bool needs_every_row;
+    // Whether it needs them only as the surroundings of differences, so not for two such PNGs.
+    bool needs_surroundings;
     size_t state_size; // of the zeroed memory that the calls below are given
 
     // Each may be NULL. release() is called even if begin() failed or was never reached.
@@ -35,6 +41,10 @@ typedef struct pxi_observer {
 
 // Fills in the counts, the worst pixel and the regions.
 extern const pxi_observer pxi_tally_observer;
+// Measures FLIP, SSIM and YIQ, and in their modes says which pixels fail.
+extern const pxi_observer pxi_metrics_observer;
+// Finds NaN and infinity, and EXR files whose channels or windows differ.
+extern const pxi_observer pxi_float_observer;
 // Sets `passed` and `status`.
 extern const pxi_observer pxi_verdict_observer;
 extern const pxi_observer pxi_picture_observer;

@@ -9,6 +9,9 @@ static bool few_enough_pixels_fail(const pxi_comparison *comparison)
 
 static const pxi_mode_entry modes[] = {
     [PXI_MODE_PIXEL] = {"pixel", few_enough_pixels_fail},
+    [PXI_MODE_FLIP] = {"flip", pxi_score_accepts},
+    [PXI_MODE_SSIM] = {"ssim", pxi_score_accepts},
+    [PXI_MODE_YIQ] = {"yiq", few_enough_pixels_fail},
 };
 
 const pxi_mode_entry *pxi_mode_at(pxi_mode mode)
@@ -36,6 +39,7 @@ static bool give_verdict(void *state, pxi_comparison *comparison, pxi_error *err
     if (result->compared_pixels == 0)
         return pxi_fail(error, "every pixel is masked or ignored, so nothing was compared");
     result->passed = !result->hard_limit_pixels && !result->non_finite_pixels &&
+                     !*comparison->mismatch.message &&
                      pxi_mode_at(comparison->options.mode)->accepts(comparison);
     if (result->passed)
         result->status = result->differing_pixels ? PXI_STATUS_TOLERATED : PXI_STATUS_IDENTICAL;

@@ -4,6 +4,8 @@
 
 void pxi_result_free(pxi_result *result)
 {
+    if (result)
+        pxi_metric_findings_release(&((pxi_comparison *)result)->metrics);
     free(result);
 }
 

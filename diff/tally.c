@@ -15,8 +15,11 @@ typedef struct tally {
     pxi_region_finder *failing_regions; // NULL if every changed pixel fails
 } tally;
 
+// In the other modes every differing pixel fails, until the mode's own observer says otherwise.
 static double failing_limit(const pxi_options *options)
 {
+    if (options->mode != PXI_MODE_PIXEL)
+        return 0;
     return options->has_hard_limit ? fmin(options->tolerance, options->hard_limit)
                                    : options->tolerance;
 }

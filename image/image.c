@@ -12,7 +12,8 @@
 
 // TGA has no signature, so it goes last.
 static const pxi_codec *const codecs[] = {&pxi_png_codec, &pxi_jpeg_codec, &pxi_bmp_codec,
-                                          &pxi_hdr_codec, &pxi_pnm_codec,  &pxi_tga_codec};
+                                          &pxi_hdr_codec, &pxi_pnm_codec,  &pxi_exr_codec,
+                                          &pxi_tga_codec};
 
 static const struct {
     const char *start, *explanation;
@@ -82,18 +83,33 @@ static bool read_header(pxi_image *image, pxi_error *error)
     for (size_t index = 0; index < PXI_COUNT(lookalikes); index++)
         if (memcmp(start, lookalikes[index].start, strlen(lookalikes[index].start)) == 0)
             return pxi_fail(error, "%s: %s", image->name, lookalikes[index].explanation);
-    return pxi_fail(error, "%s: not an image (PNG, JPEG, BMP, TGA, PNM or Radiance HDR)",
+    return pxi_fail(error, "%s: not an image (PNG, EXR, JPEG, BMP, TGA, PNM or Radiance HDR)",
                     image->name);
 }
 
+static bool read_layer_header(pxi_image *image, const char *layer, pxi_error *error)
+{
+    if (layer && !(image->layer = strdup(layer)))
+        return pxi_fail_memory(error);
+    return read_header(image, error) &&
+           (!layer || image->codec == &pxi_exr_codec ||
+            pxi_fail(error, "%s: has no layer '%s'; only EXR files have layers", image->name,
+                     layer));
+}
+
 pxi_image *pxi_image_open(const char *path, pxi_error *error)
+{
+    return pxi_image_open_layer(path, NULL, error);
+}
+
+pxi_image *pxi_image_open_layer(const char *path, const char *layer, pxi_error *error)
 {
     if (!path) {
         pxi_fail(error, "the image's path is NULL");
         return NULL;
     }
     pxi_image *image = new_image(path, error);
-    if (image && open_file(image, error) && read_header(image, error))
+    if (image && open_file(image, error) && read_layer_header(image, layer, error))
         return image;
     pxi_image_close(image);
     return NULL;
@@ -132,8 +148,13 @@ pxi_image *pxi_image_wrap(const void *top_row, uint32_t width, uint32_t height, 
 
 void pxi_image_close(pxi_image *image)
 {
-    if (image && image->file >= 0)
+    if (!image)
+        return;
+    if (image->file >= 0)
         close(image->file);
+    free(image->layer);
+    free(image->layout.channels);
+    free(image->layout.unread);
     free(image);
 }
 

@@ -16,12 +16,21 @@ typedef struct pxi_codec {
     pxi_reader *(*open_reader)(const pxi_image *image, pxi_error *error);
 } pxi_codec;
 
+// What an EXR file holds besides the pixels that are read from it. Zero for other images.
+typedef struct pxi_layout {
+    char *channels;    // the names of the layer's channels, or of all if no layer was named
+    char *unread;      // those of them that its readers leave out, or NULL
+    int32_t left, top; // of pixel 0,0 in the file's own coordinates
+} pxi_layout;
+
 struct pxi_image {
     char *name; // for messages
     uint32_t width, height;
     pxi_format format; // of the rows that its readers give
     pxi_colour_tags tags;
     char renderer[256]; // that made it, or ""
+    char *layer;        // that was asked for, or NULL
+    pxi_layout layout;
 
     const pxi_codec *codec; // NULL for borrowed pixels
     int file;
@@ -40,7 +49,7 @@ struct pxi_reader {
 };
 
 extern const pxi_codec pxi_png_codec, pxi_pnm_codec, pxi_jpeg_codec, pxi_bmp_codec, pxi_hdr_codec,
-    pxi_tga_codec;
+    pxi_tga_codec, pxi_exr_codec;
 
 // Bytes that vector kernels may read and write on either side of each row of a band.
 #define PXI_BAND_PADDING 192

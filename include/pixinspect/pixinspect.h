@@ -4,9 +4,9 @@
  *            which may be NULL. Nothing here prints or exits.
  * Ownership  Close what you open and free each result. Options are only read during the call.
  * Threads    Any function may run on any thread, and several may read one image at once.
- * Growth     Later releases add enum values, and fields at the end of pxi_options, pxi_result and
- *            pxi_region. Make options with PXI_OPTIONS(), and never allocate or copy the other two.
- * Not fixed  The wording of messages, and how changed pixels are grouped into regions.
+ * Growth     Later releases add enum values, and fields at the end of pxi_options and of the
+ * structs that results lead to. Make options with PXI_OPTIONS(); never allocate the others. Not
+ * fixed  The wording of messages, and how changed pixels are grouped into regions.
  */
 #ifndef PIXINSPECT_PIXINSPECT_H
 #define PIXINSPECT_PIXINSPECT_H
@@ -47,6 +47,8 @@ typedef struct pxi_image pxi_image;
 
 /* Reads the file's header. Damage further in is reported by whatever reads the pixels. */
 PXI_API pxi_image *pxi_image_open(const char *path, pxi_error *error);
+/* One layer, part or channel of an EXR file. With a NULL layer this is pxi_image_open(). */
+PXI_API pxi_image *pxi_image_open_layer(const char *path, const char *layer, pxi_error *error);
 
 /* Borrows pixels, which must outlive the image. `top_row` is the picture's top row and `stride`
  * the bytes from one row to the one below it, or 0 for packed rows. For rows as glReadPixels
@@ -67,7 +69,18 @@ typedef struct pxi_rectangle {
 
 typedef enum pxi_mode {
     PXI_MODE_PIXEL,
+    PXI_MODE_FLIP, /* mean FLIP up to max_flip, and alpha within the tolerance */
+    PXI_MODE_SSIM, /* each channel's mean SSIM at least min_ssim, and alpha likewise */
+    PXI_MODE_YIQ,  /* max_pixels of those that pixelmatch counts at yiq_threshold */
 } pxi_mode;
+
+typedef enum pxi_metric {
+    PXI_METRIC_FLIP,
+    PXI_METRIC_SSIM,
+    PXI_METRIC_YIQ,
+} pxi_metric;
+
+#define PXI_METRIC_BIT(metric) (1u << (metric))
 
 /* Zero in every field asks for an exact match. A delta is a pixel's largest channel difference,
  * in 8-bit steps at any depth. */
@@ -88,6 +101,15 @@ typedef struct pxi_options {
     const pxi_image *mask; /* excludes where it is neither black nor transparent */
 
     const char *picture_path; /* where to write the diff picture, as a PNG */
+
+    double max_flip;
+    double pixels_per_degree; /* for FLIP, from 1 to 500; 0: 67.02 */
+    double min_ssim;          /* ssim mode needs it, and has_min_ssim */
+    double yiq_threshold;     /* from 0 to 1; pixelmatch's default is 0.1 */
+    unsigned metrics;         /* PXI_METRIC_BIT() of each to measure besides the mode's own */
+    bool has_min_ssim;
+    bool ignore_antialiasing; /* for yiq */
+    bool keep_maps;           /* for pxi_result_map() */
 } pxi_options;
 
 /* For example: pxi_options options = PXI_OPTIONS(.tolerance = 2); */
@@ -132,7 +154,36 @@ typedef struct pxi_result {
     double rmse, psnr; /* in 8-bit steps and decibels, over RGB, and alpha if it differs */
 
     uint64_t region_count; /* of failing pixels, or of differing ones if none fail */
+
+    uint64_t alpha_pixels; /* in flip and ssim modes, with alpha over the tolerance */
 } pxi_result;
+
+/* Errors run from 0 to 1. Half of the total error lies in pixels up to the weighted median. */
+typedef struct pxi_flip {
+    double mean, min, max;
+    double weighted_first_quartile, weighted_median, weighted_third_quartile;
+    double pixels_per_degree;
+    double start_exposure, stop_exposure; /* in stops */
+    unsigned exposures;                   /* 0 unless the images are float, and so HDR */
+} pxi_flip;
+
+typedef struct pxi_ssim {
+    double channels[3];  /* the means of R, G and B */
+    double mean, lowest; /* of those */
+} pxi_ssim;
+
+typedef struct pxi_yiq {
+    uint64_t pixels;             /* pixelmatch's count */
+    uint64_t antialiased_pixels; /* left out of it by ignore_antialiasing */
+    double max;                  /* the largest difference, on the threshold's scale */
+} pxi_yiq;
+
+/* The compared pixels of one image that hold a NaN or an infinity, whatever the other holds. */
+typedef struct pxi_non_finite {
+    uint64_t nan_pixels, infinite_pixels; /* a pixel with both counts as NaN */
+    uint32_t first_x, first_y;
+    pxi_rectangle box;
+} pxi_non_finite;
 
 /* NULL means that no comparison could be made, which is never a pass. `options` may be NULL. */
 PXI_API pxi_result *pxi_compare(const pxi_image *actual, const pxi_image *golden,
@@ -142,6 +193,22 @@ PXI_API void pxi_result_free(pxi_result *result);
 /* These return NULL past the last one. Regions come worst first; only the worst 256 are kept. */
 PXI_API const pxi_region *pxi_result_region(const pxi_result *result, size_t index);
 PXI_API const char *pxi_result_warning(const pxi_result *result, size_t index);
+
+/* These return NULL for what was not measured, or not found. */
+PXI_API const pxi_flip *pxi_result_flip(const pxi_result *result);
+PXI_API const pxi_ssim *pxi_result_ssim(const pxi_result *result);
+PXI_API const pxi_yiq *pxi_result_yiq(const pxi_result *result);
+PXI_API const pxi_non_finite *pxi_result_actual_non_finite(const pxi_result *result);
+PXI_API const pxi_non_finite *pxi_result_golden_non_finite(const pxi_result *result);
+/* Says how two EXR files' channels or windows differ, which fails them whatever their pixels. */
+PXI_API const char *pxi_result_mismatch(const pxi_result *result);
+
+/* Each pixel's error from 0 to 1, in packed rows of result->width; for SSIM, 1 less the lowest
+ * channel's. NULL unless the metric was measured with keep_maps. The result owns it. */
+PXI_API const float *pxi_result_map(const pxi_result *result, pxi_metric metric);
+/* The same in colour, as a PNG. */
+PXI_API bool pxi_result_save_map(const pxi_result *result, pxi_metric metric, const char *path,
+                                 pxi_error *error);
 
 /* "identical", "tolerated", "different" or "size-mismatch" */
 PXI_API const char *pxi_status_name(pxi_status status);

@@ -1,6 +1,7 @@
 #include "inspector/compare/pair.h"
 
 #include "diff/modes.h"
+#include "inspector/compare/metrics.h"
 
 json_t *pair_describe_pixel(const double rgba[4])
 {
@@ -76,7 +77,7 @@ static json_t *describe_size(const pxi_image *image)
 bool pair_compare(const pxi_image *actual, const pxi_image *golden, const rule *held_to,
                   json_t *result, pxi_error *error)
 {
-    pxi_result *found = pxi_compare(actual, golden, &held_to->options, error);
+    pxi_result *found = metrics_compare(actual, golden, held_to, error);
     if (!found)
         return false;
     json_object_set_new(result, "passed", json_boolean(found->passed));
@@ -95,6 +96,7 @@ bool pair_compare(const pxi_image *actual, const pxi_image *golden, const rule *
     json_object_set_new(result, "metrics",
                         json_pack("{s:o, s:o}", "rmse", json_measure(found->rmse), "psnr",
                                   json_measure(found->psnr)));
+    metrics_describe(found, held_to, result);
     json_object_set_new(result, "warnings", describe_warnings(found));
     if (*actual->renderer)
         json_set_text(result, "renderer", actual->renderer);
@@ -111,8 +113,8 @@ bool pair_compare_files(const char *actual_path, const char *golden_path, const 
     rule held_to;
     pxi_image *actual = NULL, *golden = NULL;
     bool opened = rule_open(&held_to, given, error) &&
-                  (actual = pxi_image_open(actual_path, error)) &&
-                  (golden = pxi_image_open(golden_path, error));
+                  (actual = rule_open_image(&held_to, actual_path, error)) &&
+                  (golden = rule_open_image(&held_to, golden_path, error));
     held_to.options.picture_path = picture_path;
     held_to.options.threads = threads;
     bool compared = opened && pair_compare(actual, golden, &held_to, result, error);

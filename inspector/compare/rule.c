@@ -1,6 +1,7 @@
 #include "inspector/compare/rule.h"
 
 #include "diff/modes.h"
+#include "inspector/compare/metrics.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/words.h"
 
@@ -30,7 +31,8 @@ static bool applies(const settings *given, option_id id)
 {
     const char *modes = option_table[id].modes;
     return settings_has(given, id) &&
-           (!modes || words_contain(modes, settings_text(given, OPTION_MODE)));
+           (!modes || words_contain(modes, settings_text(given, OPTION_MODE)) ||
+            metrics_use_option(given, id));
 }
 
 static option_value applied(const settings *given, option_id id)
@@ -45,7 +47,7 @@ bool rule_check(const settings *given, pxi_error *error)
             return pxi_fail(error, "%s has no effect in %s mode (it is for: %s)",
                             option_table[id].name, settings_text(given, OPTION_MODE),
                             option_table[id].modes);
-    return true;
+    return metrics_check(given, error);
 }
 
 static json_t *describe(const settings *given)
@@ -77,16 +79,23 @@ bool rule_open(rule *self, const settings *given, pxi_error *error)
                                .ignore_hidden = settings_flag(given, OPTION_IGNORE_HIDDEN),
                                .ignore_count = ignored->count),
         .rectangles = must_allocate(ignored->count, sizeof *self->rectangles),
+        .given = given,
         .description = describe(given),
     };
     for (size_t index = 0; index < ignored->count; index++)
         self->rectangles[index] = ignored->values[index].rectangle;
     self->options.ignore = self->rectangles;
+    metrics_set_options(given, &self->options);
     if (!rule_check(given, error) ||
         !find_mode(settings_text(given, OPTION_MODE), &self->options.mode, error))
         return false;
     const char *mask_path = settings_text(given, OPTION_MASK);
     return !mask_path || (self->options.mask = self->mask = pxi_image_open(mask_path, error));
+}
+
+pxi_image *rule_open_image(const rule *self, const char *path, pxi_error *error)
+{
+    return pxi_image_open_layer(path, settings_text(self->given, OPTION_LAYER), error);
 }
 
 void rule_close(rule *self)

@@ -1,6 +1,7 @@
 #include "inspector/compare/text.h"
 
 #include "base/size.h"
+#include "inspector/compare/metrics.h"
 #include "inspector/support/terminal.h"
 
 #include <math.h>
@@ -49,6 +50,7 @@ void result_print_summary(FILE *stream, const json_t *result)
         fprintf(stream, "actual is %.0fx%.0f but golden is %.0fx%.0f; in the overlap, ",
                 json_get_number(actual, "width"), json_get_number(actual, "height"),
                 json_get_number(golden, "width"), json_get_number(golden, "height"));
+    metrics_print_summary(stream, result);
     double differing = json_get_number(result, "differing_pixels");
     double compared = json_get_number(result, "compared_pixels");
     if (differing == 0) {
@@ -115,7 +117,9 @@ static void print_regions(FILE *stream, const json_t *result)
 static void print_limits(FILE *stream, const json_t *result)
 {
     const json_t *given = json_object_get(result, "rule");
-    const char *tolerance = json_get_text(given, "tolerance");
+    // In other modes the tolerance is for alpha alone.
+    bool by_delta = strcmp(json_get_text(result, "mode"), "pixel") == 0;
+    const char *tolerance = by_delta ? json_get_text(given, "tolerance") : "";
     const char *hard_limit = json_get_text(given, "hard-limit");
     double failing = json_get_number(result, "failing_pixels");
     double allowed = json_get_number(result, "allowed_pixels");
@@ -166,6 +170,7 @@ void result_print_details(FILE *stream, const json_t *result)
     if (excluded > 0)
         fprintf(stream, LABEL "%s pixel%s masked or ignored\n", "left out",
                 format_count(excluded).text, plural(excluded));
+    metrics_print_details(stream, result);
     if (json_get_number(result, "differing_pixels") == 0)
         return;
     print_limits(stream, result);

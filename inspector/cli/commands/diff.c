@@ -35,8 +35,8 @@ static exit_status diff_files(const invocation *call, json_t *document, pxi_erro
     pxi_image *actual = NULL, *golden = NULL;
     bool opened = rule_open(&held_to, given, error) &&
                   check_output(call, OPTION_DIFF_OUTPUT, error) &&
-                  (actual = pxi_image_open(call->operands[0], error)) &&
-                  (golden = pxi_image_open(call->operands[1], error));
+                  (actual = rule_open_image(&held_to, call->operands[0], error)) &&
+                  (golden = rule_open_image(&held_to, call->operands[1], error));
     held_to.options.picture_path = settings_text(given, OPTION_DIFF_OUTPUT);
     // The list takes a second pass, so that none of it is printed for a damaged file.
     bool compared = opened && pair_compare(actual, golden, &held_to, document, error) &&

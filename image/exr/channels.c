@@ -1,0 +1,165 @@
+// Which of an EXR file's channels become R, G, B and A.
+//
+// A layer is the channels whose names start with its own and a dot, or a part's plain channels,
+// or one channel named in full.
+#include "image/exr/file.h"
+
+#include "base/size.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static int count_parts(const pxi_exr_file *self)
+{
+    int count = 0;
+    exr_get_count(self->context, &count);
+    return count;
+}
+
+static const exr_attr_chlist_t *channels_of(const pxi_exr_file *self, int part)
+{
+    static const exr_attr_chlist_t none;
+    const exr_attr_chlist_t *list;
+    return exr_get_channels(self->context, part, &list) == EXR_ERR_SUCCESS ? list : &none;
+}
+
+// Only a file of several parts is known by its parts' names.
+static const char *name_of(const pxi_exr_file *self, int part)
+{
+    const char *name;
+    return count_parts(self) > 1 && exr_get_name(self->context, part, &name) == EXR_ERR_SUCCESS
+               ? name
+               : NULL;
+}
+
+// What follows `prefix` and a dot, "" if that is all of the name, or NULL.
+static const char *after(const char *name, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    if (strncmp(name, prefix, length) != 0)
+        return NULL;
+    return name[length] == '.' ? name + length + 1 : name[length] ? NULL : "";
+}
+
+// The channel's name within the image's layer, or NULL if it is not of that layer.
+static const char *name_in_layer(const pxi_exr_file *self, int part, const char *channel)
+{
+    const char *layer = self->image->layer, *part_name = name_of(self, part);
+    const char *rest = layer ? after(channel, layer) : channel;
+    const char *within_part = layer && part_name ? after(layer, part_name) : NULL;
+    if (!rest && within_part)
+        rest = *within_part ? after(channel, within_part) : channel;
+    return rest && !strchr(rest, '.') ? rest : NULL;
+}
+
+static bool is_named(const char *name, const char *word)
+{
+    return strcasecmp(name, word) == 0 || (*name && !name[1] && strncasecmp(name, word, 1) == 0);
+}
+
+// Colours take their own places. Without them, luminance or a lone channel is grey, and up to
+// three others, such as X, Y and Z, stand in for colours. False if the layer is not in this part.
+static bool assign(pxi_exr_file *self)
+{
+    static const char *const places[4] = {"red", "green", "blue", "alpha"};
+    int *sources = self->sources, others[3] = {PXI_EXR_ABSENT, PXI_EXR_ABSENT, PXI_EXR_ABSENT};
+    size_t other_count = 0, colours = 0;
+    bool luminance_first = false;
+    for (size_t place = 0; place < 4; place++)
+        sources[place] = PXI_EXR_ABSENT;
+    for (int index = 0; index < self->channels->num_channels; index++) {
+        const char *name = name_in_layer(self, self->part, self->channels->entries[index].name.str);
+        if (!name)
+            continue;
+        size_t place = 0;
+        while (place < 4 && (sources[place] != PXI_EXR_ABSENT || !is_named(name, places[place])))
+            place++;
+        if (place < 4) {
+            sources[place] = index;
+            colours += place < 3;
+        } else if (other_count < 3) {
+            luminance_first |= other_count == 0 && strcmp(name, "Y") == 0;
+            others[other_count++] = index;
+        }
+    }
+    for (size_t place = 0; !colours && place < 3; place++)
+        sources[place] = others[luminance_first || other_count == 1 ? 0 : place];
+    return colours || other_count || sources[3] != PXI_EXR_ABSENT;
+}
+
+typedef enum listing {
+    LIST_ALL,
+    LIST_LAYER,
+    LIST_UNREAD
+} listing;
+
+static bool is_listed(const pxi_exr_file *self, listing kind, int part, int index)
+{
+    const char *name = channels_of(self, part)->entries[index].name.str;
+    if (kind != LIST_ALL && self->image->layer && !name_in_layer(self, part, name))
+        return false;
+    for (size_t place = 0; kind == LIST_UNREAD && part == self->part && place < 4; place++)
+        if (self->sources[place] == index)
+            return false;
+    return true;
+}
+
+// Such as "B, G, R, normal.X". The caller frees it.
+static char *list_names(const pxi_exr_file *self, listing kind, pxi_error *error)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    bool written = stream != NULL;
+    const char *separator = "";
+    for (int part = 0; written && part < count_parts(self); part++) {
+        const exr_attr_chlist_t *list = channels_of(self, part);
+        const char *prefix = name_of(self, part);
+        for (int index = 0; written && index < list->num_channels; index++) {
+            const char *name = list->entries[index].name.str;
+            if (!is_listed(self, kind, part, index))
+                continue;
+            bool prefixed = prefix && !after(name, prefix);
+            written = fprintf(stream, "%s%s%s%s", separator, prefixed ? prefix : "",
+                              prefixed ? "." : "", name) >= 0;
+            separator = ", ";
+        }
+    }
+    if (stream && fclose(stream) == 0 && written && text)
+        return text;
+    free(text);
+    pxi_fail_memory(error);
+    return NULL;
+}
+
+bool pxi_exr_choose_channels(pxi_exr_file *self, pxi_error *error)
+{
+    for (self->part = 0; self->part < count_parts(self); self->part++) {
+        self->channels = channels_of(self, self->part);
+        if (assign(self))
+            return true;
+    }
+    const pxi_image *image = self->image;
+    char *names = list_names(self, LIST_ALL, error);
+    if (names && image->layer)
+        pxi_fail(error, "%s: has no layer '%s'; its channels are %s", image->name, image->layer,
+                 names);
+    else if (names)
+        pxi_fail(error, "%s: every channel is in a layer, so choose one with --layer: %s",
+                 image->name, names);
+    free(names);
+    return false;
+}
+
+bool pxi_exr_list_channels(const pxi_exr_file *self, pxi_layout *layout, pxi_error *error)
+{
+    if (!(layout->channels = list_names(self, LIST_LAYER, error)) ||
+        !(layout->unread = list_names(self, LIST_UNREAD, error)))
+        return false;
+    if (!*layout->unread) {
+        free(layout->unread);
+        layout->unread = NULL;
+    }
+    return true;
+}

@@ -1,0 +1,144 @@
+#include "image/exr/file.h"
+
+#include "base/size.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static void note_complaint(exr_const_context_t context, exr_result_t code, const char *message)
+{
+    (void)code;
+    void *data = NULL;
+    // A reading context takes no lock here, so this is safe within the library's own call.
+    if (context && exr_get_user_data(context, &data) == EXR_ERR_SUCCESS && data) {
+        pxi_exr_file *self = data;
+        if (!*self->complaint.message)
+            pxi_error_set(&self->complaint, "%s", message);
+    }
+}
+
+static int64_t read_bytes(exr_const_context_t context, void *data, void *buffer, uint64_t size,
+                          uint64_t offset, exr_stream_error_func_ptr_t report)
+{
+    (void)context, (void)report;
+    return pread(((pxi_exr_file *)data)->image->file, buffer, size, (off_t)offset);
+}
+
+static int64_t file_size(exr_const_context_t context, void *data)
+{
+    (void)context;
+    return (int64_t)((pxi_exr_file *)data)->image->file_size;
+}
+
+bool pxi_exr_check(pxi_exr_file *self, exr_result_t result, pxi_error *error)
+{
+    if (result == EXR_ERR_SUCCESS)
+        return true;
+    if (result == EXR_ERR_OUT_OF_MEMORY)
+        return pxi_fail_memory(error);
+    return pxi_fail(error, "%s: the EXR file is truncated or damaged: %s", self->image->name,
+                    *self->complaint.message ? self->complaint.message
+                                             : exr_get_default_error_message(result));
+}
+
+static bool check_storage(pxi_exr_file *self, pxi_error *error)
+{
+    const char *name = self->image->name;
+    exr_storage_t storage;
+    exr_compression_t compression;
+    if (!pxi_exr_check(self, exr_get_storage(self->context, self->part, &storage), error) ||
+        !pxi_exr_check(self, exr_get_compression(self->context, self->part, &compression), error))
+        return false;
+    if (storage != EXR_STORAGE_SCANLINE && storage != EXR_STORAGE_TILED)
+        return pxi_fail(error, "%s: deep EXR images are not supported", name);
+    if (compression == EXR_COMPRESSION_DWAA || compression == EXR_COMPRESSION_DWAB)
+        return pxi_fail(error, "%s: %s compression is not supported; save it with ZIP or PIZ", name,
+                        compression == EXR_COMPRESSION_DWAA ? "DWAA" : "DWAB");
+    bool b44 = compression == EXR_COMPRESSION_B44 || compression == EXR_COMPRESSION_B44A;
+    for (int index = 0; index < self->channels->num_channels; index++) {
+        const exr_attr_chlist_entry_t *channel = &self->channels->entries[index];
+        if (channel->x_sampling != 1 || channel->y_sampling != 1)
+            return pxi_fail(error,
+                            "%s: channel %s is subsampled, which is not supported; save it "
+                            "as RGB",
+                            name, channel->name.str);
+        // OpenEXRCore 3.1 reports success for these, with wrong samples.
+        if (b44 && channel->pixel_type != EXR_PIXEL_HALF)
+            return pxi_fail(error,
+                            "%s: %s compression is not supported with 32-bit channels; save "
+                            "it with ZIP or PIZ",
+                            name, compression == EXR_COMPRESSION_B44 ? "B44" : "B44A");
+    }
+    return true;
+}
+
+static bool read_windows(pxi_exr_file *self, pxi_error *error)
+{
+    exr_attr_box2i_t shown;
+    if (!pxi_exr_check(self, exr_get_data_window(self->context, self->part, &self->data), error) ||
+        !pxi_exr_check(self, exr_get_display_window(self->context, self->part, &shown), error))
+        return false;
+    self->left = PXI_MIN(shown.min.x, self->data.min.x);
+    self->top = PXI_MIN(shown.min.y, self->data.min.y);
+    self->width = (uint64_t)((int64_t)PXI_MAX(shown.max.x, self->data.max.x) - self->left + 1);
+    self->height = (uint64_t)((int64_t)PXI_MAX(shown.max.y, self->data.max.y) - self->top + 1);
+    return pxi_check_dimensions(self->image->name, self->width, self->height, error);
+}
+
+bool pxi_exr_open(pxi_exr_file *self, const pxi_image *image, pxi_error *error)
+{
+    *self = (pxi_exr_file){.image = image};
+    exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
+    setup.user_data = self;
+    setup.error_handler_fn = note_complaint;
+    setup.read_fn = read_bytes;
+    setup.size_fn = file_size;
+    setup.flags = EXR_CONTEXT_FLAG_DISABLE_CHUNK_RECONSTRUCTION;
+    return pxi_exr_check(self, exr_start_read(&self->context, image->name, &setup), error) &&
+           pxi_exr_choose_channels(self, error) && check_storage(self, error) &&
+           read_windows(self, error);
+}
+
+void pxi_exr_close(pxi_exr_file *self)
+{
+    if (self->context)
+        exr_finish(&self->context);
+}
+
+static bool recognise(const uint8_t *start, size_t size)
+{
+    return size >= 4 && memcmp(start, "\x76\x2f\x31\x01", 4) == 0;
+}
+
+static void read_attributes(const pxi_exr_file *file, pxi_image *image)
+{
+    const char *renderer;
+    int32_t length;
+    if (exr_attr_get_string(file->context, file->part, PXI_EXR_RENDERER_KEY, &length, &renderer) ==
+        EXR_ERR_SUCCESS)
+        snprintf(image->renderer, sizeof image->renderer, "%.*s", length, renderer);
+    exr_attr_chromaticities_t xy;
+    if (exr_attr_get_chromaticities(file->context, file->part, "chromaticities", &xy) ==
+        EXR_ERR_SUCCESS)
+        image->tags =
+            (pxi_colour_tags){.chromaticities = {xy.white_x, xy.white_y, xy.red_x, xy.red_y,
+                                                 xy.green_x, xy.green_y, xy.blue_x, xy.blue_y}};
+}
+
+static bool read_header(pxi_image *image, pxi_error *error)
+{
+    pxi_exr_file file;
+    bool sound = pxi_exr_open(&file, image, error) &&
+                 pxi_image_set_size(image, file.width, file.height, error) &&
+                 pxi_exr_list_channels(&file, &image->layout, error);
+    if (sound) {
+        image->format = PXI_FORMAT_RGBA_FLOAT;
+        image->layout.left = file.left;
+        image->layout.top = file.top;
+        read_attributes(&file, image);
+    }
+    pxi_exr_close(&file);
+    return sound;
+}
+
+const pxi_codec pxi_exr_codec = {"EXR", recognise, read_header, pxi_exr_open_reader};

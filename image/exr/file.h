@@ -1,0 +1,37 @@
+// An EXR file open in OpenEXRCore, and the channels that make up its image.
+#pragma once
+
+#include "image/image.h"
+
+#include <openexr.h>
+
+#define PXI_EXR_RENDERER_KEY "renderer"
+#define PXI_EXR_ABSENT (-1)
+
+typedef struct pxi_exr_file {
+    const pxi_image *image;
+    exr_context_t context;
+    pxi_error complaint; // the library's first
+
+    int part;
+    const exr_attr_chlist_t *channels;
+    int sources[4]; // the channel that each of R, G, B and A comes from, or PXI_EXR_ABSENT
+    exr_attr_box2i_t data;
+    // The image: the display window, grown to hold the data window. Zero where there is no data.
+    int32_t left, top;
+    uint64_t width, height;
+} pxi_exr_file;
+
+// Refuses what cannot be read faithfully. The file must stay in place; close it whatever this
+// returns.
+bool pxi_exr_open(pxi_exr_file *self, const pxi_image *image, pxi_error *error);
+void pxi_exr_close(pxi_exr_file *self);
+// Turns a result of the library's into success or a message.
+bool pxi_exr_check(pxi_exr_file *self, exr_result_t result, pxi_error *error);
+
+// Sets `part`, `channels` and `sources` for the image's layer.
+bool pxi_exr_choose_channels(pxi_exr_file *self, pxi_error *error);
+// Sets the layout's lists of channels, which the caller frees whatever this returns.
+bool pxi_exr_list_channels(const pxi_exr_file *self, pxi_layout *layout, pxi_error *error);
+
+pxi_reader *pxi_exr_open_reader(const pxi_image *image, pxi_error *error);

@@ -1,0 +1,247 @@
+// The library decompresses each chunk, and the samples are taken from it here: OpenEXRCore 3.1's
+// own conversions reverse the channels of some files.
+#include "image/exr/file.h"
+
+#include "base/size.h"
+
+#include <endian.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct exr_reader {
+    pxi_reader base;
+    pxi_exr_file file;
+    bool tiled;
+    int32_t chunk_width, chunk_height;
+    pxi_pixels rows;    // one row of chunks, as wide as the data window
+    int64_t rows_index; // of that row, or -1
+} exr_reader;
+
+static float from_bits(uint32_t bits)
+{
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static float from_half(uint16_t half)
+{
+    uint32_t sign = (uint32_t)(half >> 15) << 31, size = half & 0x7fff;
+    if (size < 0x400)
+        return (float)size * (sign ? -0x1p-24F : 0x1p-24F);
+    return from_bits(sign | ((size << 13) + ((size >= 0x7c00 ? 224U : 112U) << 23)));
+}
+
+// Fills every fourth float. False for a whole number that a float would round.
+static bool convert(const uint8_t *from, exr_pixel_type_t type, size_t count, float *to)
+{
+    for (size_t x = 0; x < count; x++, to += 4) {
+        if (type == EXR_PIXEL_HALF) {
+            *to = from_half((uint16_t)(from[2 * x] | from[2 * x + 1] << 8));
+            continue;
+        }
+        uint32_t bits;
+        memcpy(&bits, from + 4 * x, sizeof bits);
+        bits = le32toh(bits);
+        *to = type == EXR_PIXEL_FLOAT ? from_bits(bits) : (float)bits;
+        if (type == EXR_PIXEL_UINT && (double)*to != bits)
+            return false;
+    }
+    return true;
+}
+
+static size_t sample_size(const exr_attr_chlist_entry_t *channel)
+{
+    return channel->pixel_type == EXR_PIXEL_HALF ? 2 : 4;
+}
+
+// A chunk holds row after row, and each row one channel after another.
+static bool take_samples(exr_reader *self, const exr_chunk_info_t *chunk, const uint8_t *from,
+                         size_t left, pxi_error *error)
+{
+    const pxi_exr_file *file = &self->file;
+    for (uint32_t y = 0; y < (uint32_t)chunk->height; y++) {
+        float *to = (float *)pxi_pixels_row(&self->rows, y) + 4 * left;
+        for (int index = 0; index < file->channels->num_channels; index++) {
+            const exr_attr_chlist_entry_t *channel = &file->channels->entries[index];
+            for (size_t place = 0; place < 4; place++)
+                if (file->sources[place] == index &&
+                    !convert(from, channel->pixel_type, (size_t)chunk->width, to + place))
+                    return pxi_fail(error,
+                                    "%s: channel %s has integers too large to compare exactly",
+                                    file->image->name, channel->name.str);
+            from += sample_size(channel) * (size_t)chunk->width;
+        }
+    }
+    return true;
+}
+
+// The library would fill a short uncompressed chunk with zeros.
+static bool check_extent(const pxi_exr_file *file, const exr_chunk_info_t *chunk, pxi_error *error)
+{
+    uint64_t size = file->image->file_size;
+    bool whole =
+        chunk->compression != EXR_COMPRESSION_NONE || chunk->packed_size == chunk->unpacked_size;
+    return (whole && chunk->packed_size && chunk->data_offset <= size &&
+            chunk->packed_size <= size - chunk->data_offset) ||
+           pxi_fail(error, "%s: the EXR file is truncated or damaged: a chunk is incomplete",
+                    file->image->name);
+}
+
+static bool check_shape(const exr_reader *self, const exr_chunk_info_t *chunk, size_t left,
+                        uint32_t height, pxi_error *error)
+{
+    uint64_t pixel_size = 0, width = PXI_MIN((size_t)self->chunk_width, self->rows.width - left);
+    for (int index = 0; index < self->file.channels->num_channels; index++)
+        pixel_size += sample_size(&self->file.channels->entries[index]);
+    return ((uint64_t)chunk->width == width && (uint32_t)chunk->height == height &&
+            chunk->unpacked_size == pixel_size * width * height) ||
+           pxi_fail(error, "%s: the EXR file is damaged: a chunk has the wrong size",
+                    self->file.image->name);
+}
+
+static bool decode_chunk(exr_reader *self, const exr_chunk_info_t *chunk, size_t left,
+                         pxi_error *error)
+{
+    pxi_exr_file *file = &self->file;
+    exr_decode_pipeline_t decoder = EXR_DECODE_PIPELINE_INITIALIZER;
+    exr_result_t result = exr_decoding_initialize(file->context, file->part, chunk, &decoder);
+    if (result == EXR_ERR_SUCCESS)
+        result = exr_decoding_choose_default_routines(file->context, file->part, &decoder);
+    decoder.unpack_and_convert_fn = NULL;
+    // A chunk that compression would not have shrunk is stored as it is.
+    if (chunk->packed_size == chunk->unpacked_size)
+        decoder.decompress_fn = NULL;
+    if (result == EXR_ERR_SUCCESS)
+        result = exr_decoding_run(file->context, file->part, &decoder);
+    bool decoded = pxi_exr_check(file, result, error) &&
+                   take_samples(self, chunk, decoder.unpacked_buffer, left, error);
+    exr_decoding_destroy(file->context, &decoder);
+    return decoded;
+}
+
+static bool decode_row_of_chunks(exr_reader *self, int index, pxi_error *error)
+{
+    pxi_exr_file *file = &self->file;
+    int64_t top = file->data.min.y + (int64_t)index * self->chunk_height;
+    uint32_t height = (uint32_t)PXI_MIN(self->chunk_height, file->data.max.y - top + 1);
+    for (size_t left = 0; left < self->rows.width; left += (size_t)self->chunk_width) {
+        exr_chunk_info_t chunk;
+        int column = (int)(left / (size_t)self->chunk_width);
+        exr_result_t result =
+            self->tiled
+                ? exr_read_tile_chunk_info(file->context, file->part, column, index, 0, 0, &chunk)
+                : exr_read_scanline_chunk_info(file->context, file->part, (int)top, &chunk);
+        if (!pxi_exr_check(file, result, error) || !check_extent(file, &chunk, error) ||
+            !check_shape(self, &chunk, left, height, error) ||
+            !decode_chunk(self, &chunk, left, error))
+            return false;
+    }
+    self->rows_index = index;
+    return true;
+}
+
+// Parts and levels that are not read are written in order, so each part's last chunk shows
+// whether the file was cut short.
+static bool check_last_chunk(pxi_exr_file *file, int part, pxi_error *error)
+{
+    exr_storage_t storage = EXR_STORAGE_LAST_TYPE;
+    exr_attr_box2i_t data = {0};
+    int32_t across = 1, down = 1, width = 1, height = 1, tile_width = 1, tile_height = 1;
+    exr_chunk_info_t chunk;
+    exr_result_t result;
+    exr_get_storage(file->context, part, &storage);
+    if (storage == EXR_STORAGE_SCANLINE) {
+        exr_get_data_window(file->context, part, &data);
+        result = exr_read_scanline_chunk_info(file->context, part, data.max.y, &chunk);
+    } else if (storage == EXR_STORAGE_TILED) {
+        exr_get_tile_levels(file->context, part, &across, &down);
+        exr_get_level_sizes(file->context, part, across - 1, down - 1, &width, &height);
+        exr_get_tile_sizes(file->context, part, across - 1, down - 1, &tile_width, &tile_height);
+        result = exr_read_tile_chunk_info(file->context, part, (width - 1) / PXI_MAX(tile_width, 1),
+                                          (height - 1) / PXI_MAX(tile_height, 1), across - 1,
+                                          down - 1, &chunk);
+    } else {
+        return true;
+    }
+    return pxi_exr_check(file, result, error) && check_extent(file, &chunk, error);
+}
+
+static bool read_row(exr_reader *self, uint32_t y, float *row, pxi_error *error)
+{
+    const pxi_exr_file *file = &self->file;
+    const size_t pixel_size = 4 * sizeof *row;
+    memset(row, 0, file->width * pixel_size);
+    int64_t place = (int64_t)file->top + y;
+    if (place >= file->data.min.y && place <= file->data.max.y) {
+        int data_row = (int)(place - file->data.min.y), index = data_row / self->chunk_height;
+        if (index != self->rows_index && !decode_row_of_chunks(self, index, error))
+            return false;
+        memcpy(row + 4 * (size_t)(file->data.min.x - file->left),
+               pxi_pixels_row(&self->rows, (uint32_t)(data_row % self->chunk_height)),
+               self->rows.width * pixel_size);
+    }
+    for (size_t x = 0; file->sources[3] == PXI_EXR_ABSENT && x < file->width; x++)
+        row[4 * x + 3] = 1;
+    return true;
+}
+
+static bool read_band(pxi_reader *reader, const pxi_pixels *band, pxi_error *error)
+{
+    exr_reader *self = (exr_reader *)reader;
+    for (uint32_t y = 0; y < band->height; y++)
+        if (!read_row(self, reader->next_row + y, (float *)pxi_pixels_row(band, y), error))
+            return false;
+    int parts = 0;
+    if (reader->next_row + band->height == self->file.height)
+        exr_get_count(self->file.context, &parts);
+    for (int part = 0; part < parts; part++)
+        if (!check_last_chunk(&self->file, part, error))
+            return false;
+    return true;
+}
+
+static void close_reader(pxi_reader *reader)
+{
+    exr_reader *self = (exr_reader *)reader;
+    pxi_exr_close(&self->file);
+    free(self->rows.data);
+    free(self);
+}
+
+static bool allocate_rows(exr_reader *self, pxi_error *error)
+{
+    pxi_exr_file *file = &self->file;
+    int32_t width = file->data.max.x - file->data.min.x + 1;
+    int32_t height = file->data.max.y - file->data.min.y + 1;
+    exr_storage_t storage = EXR_STORAGE_SCANLINE;
+    exr_get_storage(file->context, file->part, &storage);
+    self->tiled = storage == EXR_STORAGE_TILED;
+    self->chunk_width = width;
+    exr_result_t result =
+        self->tiled ? exr_get_tile_sizes(file->context, file->part, 0, 0, &self->chunk_width,
+                                         &self->chunk_height)
+                    : exr_get_scanlines_per_chunk(file->context, file->part, &self->chunk_height);
+    if (result == EXR_ERR_SUCCESS &&
+        (self->chunk_width < 1 || self->chunk_height < 1 || height < 1))
+        result = EXR_ERR_INVALID_ATTR;
+    return pxi_exr_check(file, result, error) &&
+           pxi_pixels_allocate(&self->rows, (uint32_t)width,
+                               (uint32_t)PXI_MIN(self->chunk_height, height), PXI_FORMAT_RGBA_FLOAT,
+                               error);
+}
+
+pxi_reader *pxi_exr_open_reader(const pxi_image *image, pxi_error *error)
+{
+    exr_reader *self = pxi_allocate(1, sizeof *self, error);
+    if (!self)
+        return NULL;
+    self->base = (pxi_reader){.read = read_band, .close = close_reader};
+    self->rows_index = -1;
+    if (pxi_exr_open(&self->file, image, error) &&
+        pxi_image_still_is(image, self->file.width, self->file.height, image->format, error) &&
+        allocate_rows(self, error))
+        return &self->base;
+    close_reader(&self->base);
+    return NULL;
+}
