@@ -114,6 +114,8 @@ static void compare_row(scan *self, const pxi_pixels *actual, const pxi_pixels *
     bool same_bytes = actual->format == golden->format &&
                       memcmp(pxi_pixels_row(actual, y), pxi_pixels_row(golden, y),
                              row->width * pxi_format_size(golden->format)) == 0;
+    row->stored = pxi_pixels_row(golden, y);
+    row->stored_format = golden->format;
     row->differs = false;
     row->actual = row->golden = NULL;
     if (!same_bytes || self->pixels_of_every_row)

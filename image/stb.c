@@ -9,6 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+// stb_image declares the functions of the decoders that are left out, too.
+#pragma GCC diagnostic ignored "-Wunused-function"
+
 #define MOST_BLOCKS 64
 
 typedef struct decoding {
@@ -59,8 +62,6 @@ static void free_block(void *block)
 #ifndef __clang_analyzer__
 #define STB_IMAGE_IMPLEMENTATION
 #endif
-// It declares the functions of the decoders that are left out, too.
-#pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb_image.h>
 
 // The first read fills the decoder's read-ahead buffer, and reads into that may come up short.
