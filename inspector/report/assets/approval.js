@@ -1,0 +1,77 @@
+// Ticking images, and approving them: by a command to copy, or through `pixinspect review`.
+
+/** @type {Set<Summary>} */
+const ticked = new Set();
+/** @type {Set<Summary>} Approved through this page. */
+const approved = new Set();
+
+/** @param {Summary} result */
+function canApprove(result) {
+    return Boolean(result.approve) && !approved.has(result);
+}
+
+/** Ticks them all, unless they all are. @param {Summary[]} results */
+function toggleTicks(results) {
+    const open = results.filter(canApprove);
+    const ticks = !open.every((result) => ticked.has(result));
+    for (const result of open) ticked[ticks ? "add" : "delete"](result);
+    renderApproval();
+}
+
+/** @param {HTMLInputElement} box @param {Summary[]} results */
+function showTicks(box, results) {
+    const open = results.filter(canApprove);
+    const count = open.filter((result) => ticked.has(result)).length;
+    box.checked = count > 0 && count === open.length;
+    box.indeterminate = count > 0 && count < open.length;
+    box.disabled = !open.length;
+}
+
+function tickedResults() {
+    return report.results.filter((result) => ticked.has(result));
+}
+
+function renderApproval() {
+    const names = tickedResults().map((result) => shellQuote(result.name));
+    byId("approval").hidden = !names.length;
+    fill(byId("ticked-count"), `${countOf(names.length, "image")} ticked`);
+    fill(byId("approve-command"), [report.approve_prefix, ...names].join(" "));
+    if (state.scene) renderHeading(state.scene.summary);
+    showTicks(field("tick-all"), listed);
+    renderRows();
+}
+
+/** @param {Summary[]} results @returns {Promise<Loose>} */
+async function requestApproval(results) {
+    const body = JSON.stringify({ run: review?.run, names: results.map((result) => result.name) });
+    try {
+        return await (await fetch("approve", { method: "POST", body })).json();
+    } catch {
+        return { error: "No answer from pixinspect review. Is it still running?" };
+    }
+}
+
+/** @param {Summary[]} results */
+async function approve(results) {
+    if (!review || !results.length) return;
+    const answer = await requestApproval(results);
+    const done = new Set((answer.approved ?? []).map((/** @type {Loose} */ each) => each.name));
+    for (const result of results.filter((each) => done.has(each.name))) {
+        approved.add(result);
+        ticked.delete(result);
+    }
+    renderApproval();
+    if (done.size) announce(`Approved ${countOf(done.size, "image")}`);
+    if (done.size === results.length) return;
+    const refusals = (answer.refused ?? []).map((/** @type {Loose} */ each) => callout("bad", each.name, each.reason));
+    fill(byId("refusals"), ...(refusals.length ? refusals : [callout("bad", "Error", answer.error)]));
+    /** @type {HTMLDialogElement} */ (byId("refused")).showModal();
+}
+
+function setUpApproval() {
+    byId("approve-ticked").hidden = !review;
+    byId("copy-approval").classList.toggle("primary", !review);
+    byId("approve-ticked").addEventListener("click", () => approve(tickedResults()));
+    byId("copy-approval").addEventListener("click", () => copyTextOf(byId("approve-command")));
+    byId("untick").addEventListener("click", () => toggleTicks(tickedResults()));
+}

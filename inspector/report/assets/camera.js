@@ -1,0 +1,83 @@
+// The one zoom and position that every pane shares.
+
+const LARGEST_ZOOM = 160;
+
+/** The pixel at the middle of a pane, and the CSS pixels that each pixel takes. */
+const camera = { x: 0, y: 0, zoom: 1, fitted: false };
+
+function paneSize() {
+    const { width, height } = byId("canvas-0").getBoundingClientRect();
+    return { width: Math.max(width, 1), height: Math.max(height, 1) };
+}
+
+/** @param {Size} image @param {Size} pane */
+function fittingZoom(image, pane = paneSize()) {
+    const zoom = Math.min((pane.width - 16) / image.width, (pane.height - 16) / image.height);
+    return clamp(zoom >= 1 ? Math.floor(zoom) : zoom, 1e-5, LARGEST_ZOOM);
+}
+
+/** Some of the image always stays in sight. @param {Scene} scene @param {number} x @param {number} y */
+function lookAt(scene, x, y, zoom = camera.zoom) {
+    camera.zoom = clamp(zoom, Math.min(fittingZoom(scene), 1) / 2, LARGEST_ZOOM);
+    camera.x = clamp(x, 0, scene.width);
+    camera.y = clamp(y, 0, scene.height);
+    camera.fitted = false;
+    update();
+}
+
+/** @param {Scene} scene */
+function fitCamera(scene) {
+    lookAt(scene, scene.width / 2, scene.height / 2, fittingZoom(scene));
+    camera.fitted = true;
+}
+
+/** `fixed`, in pixels, stays where it is on the screen. @param {Scene} scene @param {number} zoom @param {Point} fixed */
+function zoomAround(scene, zoom, fixed) {
+    const before = camera.zoom;
+    lookAt(scene, camera.x, camera.y, zoom);
+    const ratio = before / camera.zoom;
+    lookAt(scene, fixed.x + (camera.x - fixed.x) * ratio, fixed.y + (camera.y - fixed.y) * ratio);
+}
+
+/** @param {Point} pixel */
+function isInSight(pixel) {
+    const pane = paneSize();
+    return (
+        (Math.abs(pixel.x + 0.5 - camera.x) + 0.5) * camera.zoom <= pane.width / 2 &&
+        (Math.abs(pixel.y + 0.5 - camera.y) + 0.5) * camera.zoom <= pane.height / 2
+    );
+}
+
+/** To the next power of two, towards the probe if it is in sight. @param {Scene} scene @param {1 | -1} direction */
+function stepZoom(scene, direction) {
+    const level = Math.log2(camera.zoom);
+    const next = direction > 0 ? Math.floor(level + 0.01) + 1 : Math.ceil(level - 0.01) - 1;
+    const pixel = probedPixel();
+    const middle = { x: pixel.x + 0.5, y: pixel.y + 0.5 };
+    zoomAround(scene, 2 ** next, isInSight(pixel) ? middle : { x: camera.x, y: camera.y });
+}
+
+/** Shows a box with enough around it to tell where it is. @param {Scene} scene @param {Box} box */
+function frameBox(scene, box) {
+    const pane = paneSize();
+    const room = Math.min(pane.width / (box.width + 12), pane.height / (box.height + 12)) * 0.8;
+    const zoom = Math.min(room >= 1 ? Math.floor(room) : room, 16);
+    if (zoom <= fittingZoom(scene) * 1.25) fitCamera(scene);
+    else lookAt(scene, box.x + box.width / 2, box.y + box.height / 2, zoom);
+}
+
+/** @param {HTMLCanvasElement} canvas @returns {Placement} */
+function placementOn(canvas) {
+    const scale = camera.zoom * devicePixelRatio;
+    const x = Math.round(canvas.width / 2 - camera.x * scale);
+    return { x, y: Math.round(canvas.height / 2 - camera.y * scale), scale };
+}
+
+/** Where an event lies in the image, with fractions. @param {HTMLCanvasElement} canvas @param {MouseEvent} event */
+function imagePointOf(canvas, event) {
+    const [at, box] = [placementOn(canvas), canvas.getBoundingClientRect()];
+    return {
+        x: (((event.clientX - box.left) * canvas.width) / box.width - at.x) / at.scale,
+        y: (((event.clientY - box.top) * canvas.height) / box.height - at.y) / at.scale,
+    };
+}

@@ -1,0 +1,105 @@
+// Deltas, by the same arithmetic as the tool's, so that a recount here predicts its verdict.
+
+/** NaN equals only NaN, and an infinity only itself. @param {number} actual @param {number} reference */
+function sampleDifference(actual, reference) {
+    return actual === reference || Object.is(actual, reference) ? 0 : actual - reference;
+}
+
+/**
+ * The largest difference over channels `first` to `last`, in 8-bit steps.
+ * @param {Comparison} pair @param {number} x @param {number} y
+ */
+function deltaAt(pair, x, y, first = 0, last = 3) {
+    const { actual, reference } = pair;
+    const ours = 4 * (y * actual.width + x);
+    const theirs = 4 * (y * reference.width + x);
+    let largest = 0;
+    for (let channel = first; channel <= last; channel++) {
+        const a = actual.samples[ours + channel];
+        const b = reference.samples[theirs + channel];
+        if (a !== b) largest = Math.max(largest, Math.abs(sampleDifference(a, b)));
+    }
+    if (!Number.isFinite(largest)) return Infinity;
+    return actual.depth === 32 ? largest * 255 : actual.depth === 16 ? largest / 257 : largest;
+}
+
+/** Why the rule does not count a pixel, or "". @param {Comparison} pair @param {number} x @param {number} y */
+function exemptionAt(pair, x, y) {
+    const { actual, reference, excluded } = pair;
+    if (excluded?.samples[y * pair.width + x]) return "masked or ignored";
+    const hidden =
+        pair.forgivesHidden &&
+        actual.samples[4 * (y * actual.width + x) + 3] === 0 &&
+        reference.samples[4 * (y * reference.width + x) + 3] === 0;
+    return hidden ? "hidden by alpha 0" : "";
+}
+
+/**
+ * Visits each pixel that differs and counts. Equal ones are skipped a word at a time.
+ * @param {Comparison} pair @param {number} first @param {number} last
+ * @param {(place: number, delta: number) => void} visit
+ */
+function forEachDelta(pair, first, last, visit) {
+    const words = pair.actual.depth / 8;
+    const ours = new Int32Array(pair.actual.samples.buffer);
+    const theirs = new Int32Array(pair.reference.samples.buffer);
+    for (let y = 0; y < pair.height; y++) {
+        const a = y * pair.actual.width * words;
+        const b = y * pair.reference.width * words;
+        for (let word = 0, end = pair.width * words; word < end; word++) {
+            if (ours[a + word] === theirs[b + word]) continue;
+            const x = (word / words) | 0;
+            const delta = deltaAt(pair, x, y, first, last);
+            if (delta > 0 && !exemptionAt(pair, x, y)) visit(y * pair.width + x, delta);
+            word = (x + 1) * words - 1;
+        }
+    }
+}
+
+/** For drawing only: single precision. @param {Comparison} pair @param {number} first @param {number} last */
+function deltaMap(pair, first, last) {
+    const deltas = new Float32Array(pair.width * pair.height);
+    forEachDelta(pair, first, last, (place, delta) => {
+        deltas[place] = clamp(delta, 1e-37, delta === Infinity ? delta : 1e38);
+    });
+    return deltas;
+}
+
+/**
+ * `values` rise, and `counts[i]` pixels have a delta of values[i] or more.
+ * @typedef {{values: Float64Array, counts: Float64Array | null}} Distribution
+ * Without counts, each value stands for one pixel.
+ */
+
+/** @param {Comparison} pair @returns {Distribution} */
+function distributionOf(pair) {
+    if (pair.actual.depth === 32) {
+        /** @type {number[]} */
+        const deltas = [];
+        forEachDelta(pair, 0, 3, (_, delta) => deltas.push(delta));
+        return { values: Float64Array.from(deltas).sort(), counts: null };
+    }
+    const perStep = fullSample(pair.actual.depth) / 255;
+    const counts = new Float64Array(255 * perStep + 1);
+    forEachDelta(pair, 0, 3, (_, delta) => counts[Math.round(delta * perStep)]++);
+    const used = counts.reduce((end, count, at) => (count ? at + 1 : end), 0);
+    for (let at = used - 2; at >= 0; at--) counts[at] += counts[at + 1];
+    return { values: Float64Array.from({ length: used }, (_, at) => at / perStep), counts };
+}
+
+/** The first index at which `isPast` holds, as it does from there on. @param {number} length @param {(at: number) => boolean} isPast */
+function firstPast(length, isPast) {
+    let [low, high] = [0, length];
+    while (low < high) {
+        const middle = (low + high) >>> 1;
+        if (isPast(middle)) high = middle;
+        else low = middle + 1;
+    }
+    return low;
+}
+
+/** @param {Distribution} distribution @param {number} tolerance */
+function countOver({ values, counts }, tolerance) {
+    const first = firstPast(values.length, (at) => values[at] > tolerance);
+    return counts ? (counts[first] ?? 0) : values.length - first;
+}

@@ -1,0 +1,151 @@
+// Everything else that is known about a result, in tabs under the pictures.
+
+/** @typedef {{id: string, title: string, count?: number, build: () => Child[]}} Tab */
+
+/** @param {[string, Child | Child[]][]} facts Those without a value are left out. */
+function factList(facts) {
+    const known = facts.filter(([, value]) => [value].flat().some(Boolean));
+    return el("dl", "", ...known.flatMap(([name, value]) => [el("dt", "", name), el("dd", "", ...[value].flat())]));
+}
+
+/** @param {string} tone @param {string} label @param {...Child} children */
+function callout(tone, label, ...children) {
+    return el("div", `callout ${tone}`, el("b", "", label), el("span", "", ...children));
+}
+
+/** Why the result is what it is. @param {Scene} scene */
+function explanations(scene) {
+    const { result, measured } = scene;
+    const { renderer, golden_renderer: goldenRenderer, failing_pixels: failing } = result;
+    const allHidden = !result.passed && failing && failing === result.failing_hidden_pixels;
+    return [
+        ...scene.problems.map((problem) => callout("bad", "Not shown", problem)),
+        result.error && callout("bad", "Error", result.error),
+        result.reason && callout(result.passed ? "quiet" : "bad", "Reason", result.reason),
+        ...(measured.causes ?? []).map(({ text, explained }, index) =>
+            callout("new", index ? "Or" : "Likely cause", `${capitalised(text)}. `,
+                el("span", "dim", `Explains ${Math.floor(100 * explained)}% of the difference.`)),
+        ),
+        ...(measured.findings ?? []).map((finding) =>
+            callout("bad", capitalised(finding.kind), `${capitalised(finding.text)} `,
+                button("link", () => showBox(scene, finding), `at ${finding.x},${finding.y}`)),
+        ),
+        Boolean(allHidden) && callout("warn", "Hint", "Every failing pixel has alpha 0 in both images; ignore-hidden forgives them."),
+        !result.passed && renderer && goldenRenderer && renderer !== goldenRenderer &&
+            callout("warn", "Renderer", `The golden was made by another renderer: ${goldenRenderer}`),
+        ...(result.warnings ?? []).map((warning) => callout("warn", "Warning", warning)),
+    ];
+}
+
+/** @param {Loose} metrics */
+function describeMetrics({ rmse, psnr, flip, ssim }) {
+    /** @param {Measure} value */
+    const short = (value) => formatNumber(measure(value), 4);
+    return [
+        rmse !== undefined && `RMSE ${short(rmse)}, PSNR ${short(psnr)} dB`,
+        flip && `FLIP mean ${short(flip.mean)}, max ${short(flip.max)}`,
+        ssim && `SSIM ${short(ssim.mean)}`,
+    ].filter(Boolean).join(" · ");
+}
+
+/** @param {Result} result */
+function describeRule({ mode, rule = {} }) {
+    const options = Object.entries(rule).filter(([key]) => key !== "mode");
+    const words = options.map(([key, value]) => `${key} ${[value].flat().join(" ")}`);
+    return mode && [`${mode} mode`, ...(words.length || mode !== "pixel" ? words : ["exact"])].join(", ");
+}
+
+/** @param {Result} result */
+function describeFailing({ failing_pixels: failing, allowed_pixels: allowed, mode }) {
+    const counts = failing !== undefined && allowed !== undefined && (mode === "pixel" || mode === "yiq");
+    return counts && `${countOf(failing, "pixel")}; the limit is ${formatCount(allowed)}`;
+}
+
+/** @param {Scene} scene */
+function summaryTab(scene) {
+    const { result, measured } = scene;
+    const size = result.actual_size ?? scene.actual ?? scene.reference ?? (result.width && result);
+    const noise = Object.entries(result.driver ?? {}).map(
+        ([kind, share]) => `${kind} ${formatNumber(Math.round(100 * measure(share)))}%`,
+    );
+    const measurements = factList([
+        ["Rule", describeRule(measured)],
+        ["Failing", describeFailing(measured)],
+        ["Of each limit", noise.join(", ")],
+        ["Metrics", describeMetrics(measured.metrics ?? {})],
+        ["Size", size ? formatSize(/** @type {Size} */ (size)) : ""],
+        ["Renderer", result.renderer],
+        ["Golden", result.golden],
+        ["Time", result.seconds ? `${result.seconds.toFixed(2)} s` : ""],
+    ]);
+    const commands = factList([
+        ["Command", result.command && copyable(result.command)],
+        ["Run again", result.rerun && copyable(result.rerun)],
+        ["Approve", result.approve && copyable(result.approve)],
+    ]);
+    return [...explanations(scene), el("div", "columns", measurements, commands.firstChild && commands)];
+}
+
+/** @param {Message[]} messages */
+function messagesTab(messages) {
+    const tones = new Map([["error", "bad"], ["performance", "warn"]]);
+    const rows = messages.map(({ kind, text, frame, group, count }) => [
+        el("span", `badge ${tones.get(kind) ?? "quiet"}`, kind),
+        el("code", "", text),
+        group,
+        String(frame ?? ""),
+        formatCount(count ?? 1),
+    ]);
+    return [table(["Kind", "Message", "Debug group", "Frame#", "Times#"], rows)];
+}
+
+/** @param {Loose[]} findings */
+function memoryTab(findings) {
+    return findings.flatMap(({ kind, text, stack }) => [
+        callout("bad", kind, text),
+        stack && el("pre", "", [stack].flat().join("\n")),
+    ]);
+}
+
+/** @param {Result} result */
+function logTab({ output, output_cut: cut }) {
+    return [cut && el("p", "note", "The end of a longer log, which is in the results folder."), el("pre", "", output)];
+}
+
+/** @param {Scene} scene @returns {Tab[]} */
+function tabsOf(scene) {
+    const { messages = [], memory = [], explanation, profile, budget, output } = scene.result;
+    return [
+        { id: "summary", title: "Summary", build: () => summaryTab(scene) },
+        messages.length && { id: "api-error", title: "API messages", count: messages.length, build: () => messagesTab(messages) },
+        memory.length && { id: "memory-error", title: "Memory", count: memory.length, build: () => memoryTab(memory) },
+        explanation && { id: "history", title: "Pixel history", count: explanation.writes?.length, build: () => historyTab(scene, explanation) },
+        (profile || budget) && { id: "over-budget", title: "Timings", build: () => timingsTab(profile ?? {}, budget ?? []) },
+        output && { id: "log", title: "Log", build: () => logTab(scene.result) },
+    ].flatMap((tab) => tab || []);
+}
+
+/** A tab whose id is the result's status opens first. @param {Scene} scene @param {string} wanted */
+function showTab(scene, wanted) {
+    const tabs = tabsOf(scene);
+    const chosen = tabs.find((tab) => tab.id === wanted) ?? tabs[0];
+    const choices = tabs.map(({ id, title, count }) => [id, count ? `${title} (${count})` : title]);
+    renderChoices("tabs", choices, chosen.id, (id) => {
+        byId("details").classList.remove("folded");
+        if (state.scene) showTab(state.scene, id);
+    });
+    byId("tabs").hidden = false;
+    byId("details").dataset.tab = chosen.id;
+    fill(byId("tab-body"), ...chosen.build());
+    byId("tab-body").scrollTop = chosen.id === "log" ? byId("tab-body").scrollHeight : 0;
+}
+
+function toggleDetails() {
+    const folded = byId("details").classList.toggle("folded");
+    byId("fold").setAttribute("aria-expanded", String(!folded));
+}
+
+function setUpDetails() {
+    renderOnChange(() => [], (scene) => showTab(scene, scene.result.status));
+    byId("fold").addEventListener("click", toggleDetails);
+}

@@ -1,0 +1,63 @@
+// Everything on a page is built with these, so text from a test never becomes markup.
+
+/** @typedef {Node | string | null | undefined | false} Child */
+
+/** @param {Child[]} children */
+function presentChildren(children) {
+    return /** @type {(Node | string)[]} */ (children.filter(Boolean));
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} className
+ * @param {...Child} children
+ */
+function el(tag, className, ...children) {
+    const element = document.createElement(tag);
+    if (className) element.className = className;
+    element.append(...presentChildren(children));
+    return element;
+}
+
+/** @param {Element} parent @param {...Child} children */
+function fill(parent, ...children) {
+    parent.replaceChildren(...presentChildren(children));
+}
+
+/** @param {string} className @param {() => void} action @param {...Child} children */
+function button(className, action, ...children) {
+    const element = el("button", className, ...children);
+    element.type = "button";
+    element.addEventListener("click", action);
+    return element;
+}
+
+/** @param {string} id */
+function byId(id) {
+    return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/** @param {string} id of an input or a select */
+function field(id) {
+    return /** @type {HTMLInputElement} */ (byId(id));
+}
+
+/** @param {string} id @returns {any} */
+function readJson(id) {
+    return JSON.parse(byId(id).textContent ?? "");
+}
+
+/**
+ * A heading that ends in "#" makes a column of numbers.
+ * @param {string[]} headings
+ * @param {Child[][]} rows
+ */
+function table(headings, rows) {
+    const kinds = headings.map((heading) => (heading.endsWith("#") ? "number" : ""));
+    const head = headings.map((heading, at) => el("th", kinds[at], heading.replace(/#$/, "")));
+    const body = el("tbody", "");
+    for (const row of rows)
+        body.append(el("tr", "", ...row.map((cell, at) => el("td", kinds[at], cell))));
+    return el("table", "", el("thead", "", el("tr", "", ...head)), body);
+}

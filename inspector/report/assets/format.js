@@ -1,0 +1,69 @@
+// Numbers and words as text.
+
+const groupedDigits = new Intl.NumberFormat("en-US");
+
+/** @param {Measure | undefined} value */
+function measure(value) {
+    if (typeof value === "string") return { nan: NaN, inf: Infinity, "-inf": -Infinity }[value];
+    return value ?? 0;
+}
+
+/** @param {number} value @param {number} low @param {number} high */
+function clamp(value, low, high) {
+    return Math.min(Math.max(value, low), high);
+}
+
+/** @param {number} count */
+function formatCount(count) {
+    return groupedDigits.format(count);
+}
+
+/** @param {number} count @param {string} noun */
+function countOf(count, noun) {
+    return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/**
+ * As C's "%.*g", so that a sample reads the same here and on the command line. That rounds a tie
+ * to the even digit, which JavaScript does not, and half floats are full of ties.
+ * @param {number} value
+ * @param {number} digits
+ */
+function formatNumber(value, digits = 6) {
+    if (!Number.isFinite(value)) return Number.isNaN(value) ? "nan" : value > 0 ? "inf" : "-inf";
+    if (Number.isInteger(value) && Math.abs(value) < 10 ** digits) return String(value);
+    const tie = new RegExp(`^(-?\\d\\.\\d{${digits - 2}}[02468])50*(e.*)$`);
+    const [, kept, power] = tie.exec(value.toExponential(60)) ?? [];
+    const rounded = kept ? Number(kept + power) : Number(value.toPrecision(digits));
+    const [mantissa, exponent] = rounded.toExponential().split("e");
+    if (Number(exponent) >= -4 && Number(exponent) < digits) return String(rounded);
+    return `${mantissa}e${exponent[0]}${exponent.slice(1).padStart(2, "0")}`;
+}
+
+/** @param {number} value @param {number} digits */
+function formatSigned(value, digits) {
+    return (value > 0 ? "+" : "") + formatNumber(value, digits);
+}
+
+/** Never 0% or 100% unless that is the truth. @param {number} part @param {number} whole */
+function formatShare(part, whole) {
+    if (part === 0 || part === whole) return part ? "100%" : "0%";
+    const percent = (100 * part) / whole;
+    const decimals = 1 - Math.floor(Math.log10(Math.min(percent, 100 - percent)));
+    return `${percent.toFixed(Math.max(decimals, 0))}%`;
+}
+
+/** @param {Size} size */
+function formatSize(size) {
+    return `${size.width}×${size.height}`;
+}
+
+/** @param {string} text */
+function capitalised(text) {
+    return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** The word as a POSIX shell must be given it. @param {string} word */
+function shellQuote(word) {
+    return /^[\w+.,/:@%-][\w+.,/:@%=-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

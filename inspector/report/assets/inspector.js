@@ -1,0 +1,148 @@
+// Opens one result: loads it, decides how to show it first, and steps to its neighbours.
+
+/** The result that is open or loading. @type {Summary | null} */
+let opened = null;
+
+/** @param {Result} result @param {string} plane */
+function referenceNameOf(result, plane) {
+    return plane === "golden" ? "Golden" : `Run ${result.repeat?.run ?? 2}`;
+}
+
+/**
+ * @param {Pick<Scene, "summary" | "result" | "problems" | "planes">} loaded
+ * @param {string} against "golden", or "other" for another run
+ * @returns {Scene}
+ */
+function makeScene({ summary, result, problems, planes }, against) {
+    const { actual, excluded, [against]: reference } = planes;
+    const measured = (against === "other" && result.repeat) || result;
+    const comparison = actual && reference && {
+        actual,
+        reference,
+        excluded,
+        width: Math.min(actual.width, reference.width),
+        height: Math.min(actual.height, reference.height),
+        forgivesHidden: measured.rule?.["ignore-hidden"] === "true",
+    };
+    return {
+        summary, result, measured, problems, planes, actual, reference, comparison,
+        referenceName: referenceNameOf(result, against),
+        width: Math.max(actual?.width ?? 0, reference?.width ?? 0),
+        height: Math.max(actual?.height ?? 0, reference?.height ?? 0),
+        depth: (actual ?? reference)?.depth ?? 8,
+    };
+}
+
+/** @param {Plane | undefined} plane */
+function isWhollyTransparent(plane) {
+    const samples = plane?.samples ?? [];
+    for (let at = 3; at < samples.length; at += 4) if (samples[at] !== 0) return false;
+    return samples.length > 0;
+}
+
+/** @param {Scene} scene */
+function describeScene(scene) {
+    const { summary, result, measured } = scene;
+    const between = measured === result ? "" : `Between two runs, `;
+    const pixels = describePixels(measured);
+    const parts = [measured === result && headlineOf(summary), pixels && between + pixels];
+    return parts.filter(Boolean).join(" · ") || describeStatus(result.status).meaning;
+}
+
+/** @param {Summary} summary */
+function renderHeading(summary) {
+    const place = listed.indexOf(summary);
+    const badges = approved.has(summary) ? [el("span", "badge good", "Approved")] : statusesOf(summary).map(statusBadge);
+    fill(byId("statuses"), ...badges);
+    fill(byId("name"), summary.name);
+    byId("name").title = summary.name;
+    fill(byId("place"), place < 0 ? "" : `${formatCount(place + 1)} of ${formatCount(listed.length)}`);
+    field("previous-test").disabled = place <= 0;
+    field("next-test").disabled = place + 1 >= listed.length;
+    showTicks(field("tick"), [summary]);
+    byId("tick-label").hidden = !canApprove(summary);
+    byId("approve-this").hidden = !review || !canApprove(summary);
+}
+
+/** @param {Scene} scene */
+function present(scene) {
+    const hidesColour = scene.measured.hidden_pixels || [scene.actual, scene.reference].some(isWhollyTransparent);
+    const showsColour = state.channel.length > 1;
+    update({
+        scene,
+        // Colour under alpha 0 would otherwise be a difference that cannot be seen.
+        channel: showsColour ? (hidesColour ? "rgb" : "rgba") : state.channel,
+        tolerance: Number(scene.measured.rule?.tolerance ?? 0),
+        pinned: { x: scene.width >> 1, y: scene.height >> 1 },
+        hovered: null,
+        locked: false,
+        region: 0,
+    });
+    byId("inspector").classList.toggle("no-images", !scene.width);
+    byId("inspector").removeAttribute("aria-busy");
+    fill(byId("headline"), describeScene(scene));
+    byId("headline").title = describeScene(scene);
+    if (!scene.width) return;
+    fitCamera(scene);
+    // The panels around the panes take their room first, so that the region is framed in the rest.
+    render();
+    if (scene.measured.status !== "size-mismatch") showRegion(scene, 0);
+}
+
+/** @param {string} against */
+function compareWith(against) {
+    if (state.scene) present(makeScene(state.scene, against));
+}
+
+/** @param {Summary} summary @returns {Promise<Scene>} */
+async function loadScene(summary) {
+    try {
+        const entry = await loadEntry(summary);
+        const planes = await unpackPlanes(entry);
+        return makeScene({ ...entry, summary, planes }, planes.other ? "other" : "golden");
+    } catch (error) {
+        const problems = [/** @type {Error} */ (error).message];
+        return makeScene({ summary, result: summary, problems, planes: {} }, "golden");
+    }
+}
+
+/** Resolves to the scene, or to null if another result was asked for meanwhile. @param {Summary} summary */
+async function openResult(summary) {
+    const fromOverview = byId("inspector").hidden;
+    opened = summary;
+    state.scene = null;
+    document.title = `${summary.name} · pixinspect`;
+    byId("overview").hidden = true;
+    byId("inspector").hidden = false;
+    byId("inspector").setAttribute("aria-busy", "true");
+    renderHeading(summary);
+    fill(byId("headline"), "Loading…");
+    const scene = await loadScene(summary);
+    if (opened !== summary) return null;
+    present(scene);
+    if (fromOverview) byId(scene.width ? "panes" : "tab-body").focus();
+    return scene;
+}
+
+/** @param {1 | -1} direction */
+function stepResult(direction) {
+    const next = opened && listed[listed.indexOf(opened) + direction];
+    if (next) visit(next, true);
+}
+
+function setUpInspector() {
+    setUpToolbar();
+    setUpLegend();
+    setUpDetails();
+    setUpTolerance();
+    setUpRegions();
+    setUpPanes();
+    setUpProbe();
+    setUpPointer();
+    renderers.push(renderSliders);
+    byId("back").addEventListener("click", () => visit(null));
+    byId("previous-test").addEventListener("click", () => stepResult(-1));
+    byId("next-test").addEventListener("click", () => stepResult(1));
+    onSceneClick("tick", (scene) => toggleTicks([scene.summary]));
+    onSceneClick("approve-this", (scene) => approve([scene.summary]));
+}

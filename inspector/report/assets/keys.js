@@ -1,0 +1,128 @@
+// The keyboard. One table serves both the keys and the help that lists them.
+
+/** Keys, as KeyboardEvent names them; what they do; and the action, told which of them it was. @template Subject @typedef {[string[], string, (which: number, subject: Subject, event: KeyboardEvent) => unknown]} Binding */
+
+/** The first of a pair of keys goes forward. @param {number} which */
+function directionOf(which) {
+    return which % 2 ? -1 : 1;
+}
+
+/** @param {string[]} choices @param {string} current */
+function nextOf(choices, current) {
+    return choices[(choices.indexOf(current) + 1) % choices.length];
+}
+
+/** @param {number} which @param {Scene} scene @param {KeyboardEvent} event */
+function moveProbe(which, scene, event) {
+    const { x, y } = probedPixel();
+    const distance = directionOf(which) * (event.shiftKey ? -10 : -1);
+    pinProbe(scene, which < 2 ? x + distance : x, which < 2 ? y : y + distance);
+}
+
+/** @param {Scene} scene */
+function showNextTab(scene) {
+    byId("details").classList.remove("folded");
+    showTab(scene, nextOf(tabsOf(scene).map((tab) => tab.id), byId("details").dataset.tab ?? ""));
+}
+
+function showHelp() {
+    /** @type {HTMLDialogElement} */ (byId("help")).showModal();
+}
+
+/** @type {Binding<null>[]} */
+const GENERAL_KEYS = [
+    [["y"], "Copy the command that approves what is ticked", () => ticked.size && byId("copy-approval").click()],
+    [["t"], "Light or dark theme", toggleTheme],
+    [["?"], "This help", showHelp],
+];
+
+/** @type {Binding<null>[]} */
+const OVERVIEW_KEYS = [
+    [["j", "k", "ArrowDown", "ArrowUp"], "Next and previous row", (which) => moveCursor(cursor + directionOf(which))],
+    [["End", "Home"], "Last and first row", (which) => moveCursor(which ? 0 : rows.length)],
+    [["Enter"], "Open the result or the group", activateRow],
+    [["x"], "Tick for approval", () => toggleTicks(rows[cursor]?.members ?? [])],
+    [["/"], "Filter by name", () => byId("search").focus()],
+];
+
+/** These work while a result is still loading. @type {Binding<null>[]} */
+const RESULT_KEYS = [
+    [["j", "k"], "Next and previous test", (which) => stepResult(directionOf(which))],
+    [["Escape"], "Back to the overview", () => report.kind !== "pair" && visit(null)],
+    [["x"], "Tick for approval", () => state.scene && toggleTicks([state.scene.summary])],
+    [["i"], "Next tab of details", () => state.scene && showNextTab(state.scene)],
+    [["d"], "Fold the details", toggleDetails],
+];
+
+/** @type {Binding<Scene>[]} */
+const PICTURE_KEYS = [
+    [["n", "p"], "Next and previous region", (which, scene) => stepRegion(scene, directionOf(which))],
+    [["1", "2", "3", "4", "5", "6", "7"], "Choose the view", (which, scene) => VIEWS[which].offered(scene) && update({ view: VIEWS[which].id })],
+    [["f"], "Flip between golden and actual", flipBlink],
+    [[".", ","], "Move the wipe, or mix the overlay", (which) => nudgeSlider(state.view === "overlay" ? "mix" : "wipe", directionOf(which) * 0.05)],
+    [["+", "-", "="], "Zoom in and out", (which, scene) => stepZoom(scene, directionOf(which))],
+    [["0"], "Fit the image", (_, scene) => fitCamera(scene)],
+    [["z"], "Zoom to the numbers in the pixels", (_, scene) => goToPixel(scene, probedPixel(), numbersZoom(scene) + 20)],
+    [["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"], "Move the probe; with Shift, by 10", moveProbe],
+    [["g"], "Go to X,Y", () => byId("go-to").focus()],
+    [["l"], "Lock or release the probe", toggleLock],
+    [["c"], "Next channel", () => update({ channel: nextOf(Object.keys(CHANNELS), state.channel) })],
+    [["b"], "Next background", () => update({ background: nextOf(BACKGROUNDS.map(([id]) => id), state.background) })],
+    [["]", "["], "Exposure up and down", (which) => nudgeSlider("exposure", directionOf(which))],
+    [["}", "{"], "Gain up and down", (which) => nudgeSlider("gain", directionOf(which))],
+    [["o"], "Outline the regions", () => update({ outlinesRegions: !state.outlinesRegions })],
+];
+
+/** @template Subject @param {Binding<Subject>[]} bindings @param {Subject} subject @param {KeyboardEvent} event */
+function dispatch(bindings, subject, event) {
+    const binding = bindings.find(([keys]) => keys.includes(event.key));
+    if (!binding) return false;
+    event.preventDefault();
+    binding[2](binding[0].indexOf(event.key), subject, event);
+    return true;
+}
+
+/** Whether the focused control has its own use for the key. @param {KeyboardEvent} event */
+function belongsToControl({ target, key }) {
+    const element = /** @type {Element} */ (target);
+    if (element.matches("select, input:not([type=range], [type=checkbox])")) return true;
+    if (element.closest("[type=range], #tab-body") && /^(Arrow|Home|End)/.test(key)) return true;
+    return key === "Enter" && element.matches("button, a, summary");
+}
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+    // Some layouts type brackets with AltGr, which reads as Ctrl and Alt.
+    const modified = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+    if (modified || document.querySelector("dialog[open]")) return;
+    if (belongsToControl(event)) {
+        const leavesSearch = event.target === byId("search") && ["Enter", "ArrowDown"].includes(event.key);
+        if (event.key !== "Escape" && !leavesSearch) return;
+        event.preventDefault();
+        return byId(opened ? "panes" : "list").focus();
+    }
+    if (dispatch(GENERAL_KEYS, null, event) || dispatch(opened ? RESULT_KEYS : OVERVIEW_KEYS, null, event)) return;
+    if (state.scene?.width) dispatch(PICTURE_KEYS, state.scene, event);
+}
+
+/** @param {string} title @param {Binding<any>[]} bindings */
+function helpSection(title, bindings) {
+    const symbols = new Map([["ArrowLeft", "←"], ["ArrowRight", "→"], ["ArrowUp", "↑"], ["ArrowDown", "↓"], ["Escape", "Esc"]]);
+    const lines = bindings.flatMap(([keys, meaning]) => {
+        const shown = keys.length > 4 ? [`${keys[0]}–${keys.at(-1)}`] : keys.filter((key) => key !== "=");
+        return [el("dt", "", ...shown.map((key) => el("kbd", "", symbols.get(key) ?? key))), el("dd", "", meaning)];
+    });
+    return el("section", "", el("h3", "", title), el("dl", "", ...lines));
+}
+
+function setUpKeys() {
+    addEventListener("keydown", onKey);
+    fill(byId("help-keys"),
+        helpSection("Pictures", PICTURE_KEYS),
+        el("div", "", helpSection("A result", RESULT_KEYS), helpSection("Overview", OVERVIEW_KEYS), helpSection("Anywhere", GENERAL_KEYS)),
+    );
+    for (const element of document.querySelectorAll(".show-help")) element.addEventListener("click", showHelp);
+    for (const element of document.querySelectorAll(".toggle-theme")) element.addEventListener("click", toggleTheme);
+    for (const dialog of document.querySelectorAll("dialog"))
+        dialog.querySelector(".close")?.addEventListener("click", () => dialog.close());
+}

@@ -1,0 +1,68 @@
+// The pictures that the views are made of.
+
+/** The lines for the channels on show. @param {number[] | null} values @param {(value: number) => string} format */
+function channelLines(values, format) {
+    const [first, last] = CHANNELS[state.channel];
+    return (values ?? []).map((value, at) => `${"RGBA"[at]} ${format(value)}`).slice(first, last + 1);
+}
+
+/** Signed, for each channel; null unless both images have the pixel. @param {Scene} scene @param {number} x @param {number} y */
+function differenceAt(scene, x, y) {
+    const [actual, reference] = [pixelAt(scene.actual, x, y), pixelAt(scene.reference, x, y)];
+    return actual && reference && actual.map((value, at) => sampleDifference(value, reference[at]));
+}
+
+/** @param {Scene} scene @param {"actual" | "reference"} side @returns {Layer | null} */
+function imageLayer(scene, side) {
+    const plane = scene[side];
+    if (!plane) return null;
+    return {
+        key: `${side} ${state.channel} ${state.exposure}`,
+        width: plane.width,
+        height: plane.height,
+        keepsPeaks: false,
+        paint: (to, left, top, step) => paintImage(plane, to, left, top, step),
+        describe: (x, y) => channelLines(pixelAt(plane, x, y), (value) => formatNumber(value, 5)),
+    };
+}
+
+/** @param {Scene} scene @param {boolean} hasBackdrop @returns {Layer | null} */
+function deltaLayer(scene, hasBackdrop) {
+    const pair = scene.comparison;
+    if (!pair) return null;
+    // Hiding alpha to see the colours must not hide a difference in it.
+    const [first, last] = CHANNELS[state.channel === "rgb" ? "rgba" : state.channel];
+    const deltas = once(scene, `deltas ${first} ${last}`, () => deltaMap(pair, first, last));
+    return {
+        key: `deltas ${first} ${last} ${hasBackdrop} ${state.gain} ${state.tolerance}`,
+        width: scene.width,
+        height: scene.height,
+        keepsPeaks: true,
+        paint: (to, left, top, step) => paintDeltas(pair, deltas, hasBackdrop, to, left, top, step),
+        describe(x, y) {
+            if (!contains(pair, x, y) || !deltas[y * pair.width + x]) return [];
+            return channelLines(differenceAt(scene, x, y), (value) => formatSigned(value, 5));
+        },
+    };
+}
+
+/** Maps are stored as errors from 0 to 1 in 16 bits; SSIM's is half of 1 - SSIM. @param {string} name @param {number} stored */
+function metricValue(name, stored) {
+    return name === "ssim" ? 1 - (2 * stored) / 65535 : stored / 65535;
+}
+
+/** @param {Scene} scene @param {string} name @returns {Layer | null} */
+function metricLayer(scene, name) {
+    const plane = metricPlane(scene, name);
+    if (!plane) return null;
+    const unit = (name === "ssim" ? 2 : 1) / 65535;
+    const errors = once(scene, name, () => new Float32Array(plane.samples).map((v) => v * unit));
+    return {
+        key: `${name} ${state.gain}`,
+        width: plane.width,
+        height: plane.height,
+        keepsPeaks: true,
+        paint: (to, left, top, step) => paintErrors(errors, plane, to, left, top, step),
+        describe: (x, y) => [metricValue(name, plane.samples[y * plane.width + x]).toFixed(3)],
+    };
+}

@@ -1,0 +1,8 @@
+restoreTheme();
+document.body.dataset.kind = report.kind;
+setUpOverview();
+setUpInspector();
+setUpApproval();
+setUpKeys();
+setUpAddress();
+followAddress();

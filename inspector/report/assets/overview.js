@@ -1,0 +1,109 @@
+// The overview: counts, filters, and the order in which results are listed and stepped through.
+
+/** The results that pass the filters, in order. @type {Summary[]} */
+let listed = [];
+/** A status, "failed", or "" for all. */
+let statusFilter = "";
+
+/** @param {Summary} result @param {string} filter */
+function hasStatus(result, filter) {
+    return !filter || (filter === "failed" ? !result.passed : statusesOf(result).includes(filter));
+}
+
+function matchingResults() {
+    const words = field("search").value.toLowerCase().split(/\s+/).filter(Boolean);
+    const backend = field("backend").value;
+    return report.results.filter(
+        (result) =>
+            hasStatus(result, statusFilter) &&
+            (!backend || backendsOf(result).includes(backend)) &&
+            words.every((word) => result.name.toLowerCase().includes(word)),
+    );
+}
+
+function refreshOverview() {
+    const sorted = sortResults(matchingResults(), field("sort").value);
+    const groups = field("grouping").checked
+        ? groupResults(sorted)
+        : sorted.map((result) => ({ title: "", members: [result] }));
+    listed = groups.flatMap((group) => group.members);
+    for (const chip of byId("counts").querySelectorAll("button"))
+        chip.setAttribute("aria-pressed", String(chip.value === statusFilter));
+    fill(byId("shown"), listed.length < report.results.length && `${formatCount(listed.length)} shown`);
+    byId("nothing").hidden = listed.length > 0;
+    showTicks(field("tick-all"), listed);
+    layOutRows(groups);
+}
+
+function filtersChanged() {
+    cursor = 0;
+    byId("list").scrollTop = 0;
+    refreshOverview();
+    keepAddress();
+}
+
+/** @param {string} value @param {string} label @param {string} tone @param {number} count */
+function countChip(value, label, tone, count) {
+    const choose = () => {
+        statusFilter = statusFilter === value ? "" : value;
+        filtersChanged();
+    };
+    return Object.assign(button(`chip ${tone}`, choose, el("b", "", formatCount(count)), label), { value });
+}
+
+function renderCounts() {
+    const total = report.results.length;
+    const failed = report.results.filter((result) => !result.passed).length;
+    const counts = new Map([...STATUSES.keys()].map((status) => [status, 0]));
+    for (const result of report.results)
+        for (const status of statusesOf(result)) counts.set(status, (counts.get(status) ?? 0) + 1);
+    const present = [...counts].filter(([, count]) => count).map(([status, count]) => ({ status, count, ...describeStatus(status) }));
+    fill(byId("counts"),
+        countChip("", "All", "plain", total),
+        failed > 0 && countChip("failed", "Failed", "plain", failed),
+        ...present.map(({ status, label, tone, count }) => countChip(status, label, tone, count)),
+    );
+    fill(byId("meter"), ...present.map(({ tone, count }) => {
+        const part = el("i", tone);
+        part.style.flexGrow = String(count);
+        return part;
+    }));
+    const summary = failed ? `${formatCount(failed)} of ${countOf(total, "result")} failed` : `${countOf(total, "result")}, none failed`;
+    fill(byId("verdict"), el("span", `badge solid ${report.passed ? "good" : "bad"}`, report.passed ? "Passed" : "Failed"), summary);
+}
+
+function renderRunFacts() {
+    const { variant, shard, seconds, error, version } = report;
+    const facts = [
+        variant && `variant ${variant}`,
+        shard && `shard ${shard.index} of ${shard.count}`,
+        seconds && `${seconds.toFixed(1)} s`,
+        `pixinspect ${version}`,
+    ];
+    fill(byId("run-facts"), facts.filter(Boolean).join(" · "));
+    fill(byId("run-error"), error && callout("bad", "Error", error));
+}
+
+/** @param {Summary | null} from the result to put the cursor on */
+function showOverview(from) {
+    opened = state.scene = null;
+    document.title = `${byId("verdict").lastChild?.textContent} · pixinspect`;
+    byId("inspector").hidden = true;
+    byId("overview").hidden = false;
+    refreshOverview();
+    const index = rows.findLastIndex((row) => from && row.members.includes(from));
+    moveCursor(index < 0 ? cursor : index);
+}
+
+function setUpOverview() {
+    const backends = [...new Set(report.results.flatMap(backendsOf))].sort();
+    for (const backend of backends) byId("backend").append(new Option(backend, backend));
+    byId("backend").hidden = backends.length < 2;
+    byId("tick-all-label").hidden = !report.results.some(canApprove);
+    renderCounts();
+    renderRunFacts();
+    for (const id of ["search", "backend", "sort", "grouping"]) byId(id).addEventListener("input", filtersChanged);
+    byId("tick-all").addEventListener("change", () => toggleTicks(listed));
+    byId("list").addEventListener("scroll", renderRows, { passive: true });
+    new ResizeObserver(renderRows).observe(byId("list"));
+}

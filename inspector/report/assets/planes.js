@@ -1,0 +1,98 @@
+// Loads a result's entry and unpacks its samples: the reverse of plane.c.
+
+/** @param {number} index @param {string} extension */
+function dataAddress(index, extension) {
+    return `report-data/${index}.${extension}${review ? `?run=${review.run}` : ""}`;
+}
+
+/** From disk, a classic script is the only thing that a page may load and read. @param {string} address */
+function runScript(address) {
+    return new Promise((resolve, reject) => {
+        const script = el("script", "");
+        const advice = review
+            ? "Reload the page: the server has stopped, or the results have changed."
+            : "Keep the report-data folder beside report.html, and unpack an archive before opening it.";
+        script.src = address;
+        script.onload = resolve;
+        script.onerror = () => reject(new Error(`Cannot load ${address}. ${advice}`));
+        document.head.append(script);
+        script.remove();
+    });
+}
+
+/** @param {Summary} summary @returns {Promise<Entry>} */
+async function loadEntry(summary) {
+    /** @type {Record<number, Entry>} */
+    const arrived = (/** @type {any} */ (globalThis).entries ??= {});
+    if (!arrived[summary.index]) {
+        if (!summary.has_entry) return { result: summary, problems: [], planes: {} };
+        await runScript(dataAddress(summary.index, "js"));
+    }
+    const entry = arrived[summary.index];
+    if (entry?.result.name !== summary.name)
+        throw new Error("The report's files are damaged, or from another run. Reload the page.");
+    // Stepping through hundreds of results must not keep them all.
+    for (const key of Object.keys(arrived).map(Number))
+        if (key !== summary.index) delete arrived[key];
+    return entry;
+}
+
+/** @param {string} base64 */
+async function inflate(base64) {
+    const text = atob(base64);
+    const bytes = new Uint8Array(text.length);
+    for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+    const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+    return new Response(stream).arrayBuffer();
+}
+
+/**
+ * Adds from[i] to to[i + offset], byte by byte, in rising order; four bytes at once if it can.
+ * @param {ArrayBufferLike} to @param {ArrayBufferLike} from @param {number} offset
+ */
+function addBytes(to, from, offset) {
+    if (offset % 4 || to.byteLength % 4) {
+        const [sums, terms] = [new Uint8Array(to, offset), new Uint8Array(from)];
+        for (let at = 0; at < sums.length; at++) sums[at] += terms[at];
+        return;
+    }
+    const [sums, terms] = [new Int32Array(to, offset), new Int32Array(from)];
+    for (let at = 0; at < sums.length; at++) {
+        const a = sums[at];
+        const b = terms[at];
+        sums[at] = ((a & 0x7f7f7f7f) + (b & 0x7f7f7f7f)) ^ ((a ^ b) & 0x80808080);
+    }
+}
+
+/** @param {Entry} entry @returns {Promise<Record<string, Plane | undefined>>} */
+async function unpackPlanes(entry) {
+    const packed = Object.entries(entry.planes);
+    const buffers = await Promise.all(packed.map(([, plane]) => inflate(plane.data)));
+    /** @type {Record<string, Plane>} */
+    const planes = {};
+    packed.forEach(([name, { width, height, channels, depth, relative }], at) => {
+        const buffer = buffers[at];
+        addBytes(buffer, buffer, (width * channels * depth) / 8);
+        if (relative) addBytes(buffer, planes.golden.samples.buffer, 0);
+        const Samples = depth === 8 ? Uint8Array : depth === 16 ? Uint16Array : Float32Array;
+        planes[name] = { width, height, depth, samples: new Samples(buffer) };
+    });
+    return planes;
+}
+
+/** @param {Size} size @param {number} x @param {number} y */
+function contains(size, x, y) {
+    return x >= 0 && y >= 0 && x < size.width && y < size.height;
+}
+
+/** R, G, B and A, or null outside the image. @param {Plane | undefined} plane @param {number} x @param {number} y */
+function pixelAt(plane, x, y) {
+    if (!plane || !contains(plane, x, y)) return null;
+    const start = 4 * (y * plane.width + x);
+    return [...plane.samples.subarray(start, start + 4)];
+}
+
+/** The value of a full sample. @param {number} depth */
+function fullSample(depth) {
+    return depth === 32 ? 1 : 2 ** depth - 1;
+}

@@ -1,0 +1,120 @@
+// The pixel probe: magnifiers, and the samples as the files hold them.
+
+const MAGNIFIER_PIXELS = 9;
+
+/** @param {Scene} scene @param {string} id @param {string} label @param {Layer | null} layer @param {Point} pixel */
+function drawMagnifier(scene, id, label, layer, pixel) {
+    const figure = byId(`magnifier-${id}`);
+    figure.hidden = !layer;
+    if (!layer) return;
+    fill(figure.children[1], label);
+    const context = clearedContext(/** @type {HTMLCanvasElement} */ (figure.children[0]));
+    const scale = context.canvas.width / MAGNIFIER_PIXELS;
+    const reach = (MAGNIFIER_PIXELS - 1) / 2;
+    const at = { x: (reach - pixel.x) * scale, y: (reach - pixel.y) * scale, scale };
+    drawLayer(context, scene, layer, at);
+    drawGrid(context, layer, at);
+    drawProbeMark(context, at, pixel);
+}
+
+/** @param {number[] | null} rgba @param {number} depth */
+function swatch(rgba, depth) {
+    const element = el("span", "swatch");
+    if (!rgba) return null;
+    element.style.background = `rgb(${rgba.slice(0, 3).map((value) => displayed(value, depth))})`;
+    return element;
+}
+
+/** @param {Scene} scene @param {Point} pixel */
+function probeTable(scene, { x, y }) {
+    const columns = [
+        { id: "reference", title: scene.referenceName, values: pixelAt(scene.reference, x, y), shown: scene.reference },
+        { id: "actual", title: "Actual", values: pixelAt(scene.actual, x, y), shown: scene.actual },
+        { id: "difference", title: "Change", values: differenceAt(scene, x, y), shown: scene.comparison },
+    ].filter((column) => column.shown);
+    const head = columns.map(({ id, title, values }) =>
+        el("th", "number", id !== "difference" && swatch(values, scene.depth), title),
+    );
+    const rows = [..."RGBA"].map((letter, channel) => {
+        const cells = columns.map(({ id, values }) => {
+            const format = id === "difference" ? formatSigned : formatNumber;
+            const changed = id === "difference" && values && values[channel] !== 0;
+            const text = values ? format(values[channel], 9) : "–";
+            return el("td", `number ${id}${changed ? " changed" : ""}`, text);
+        });
+        return el("tr", "", el("th", `channel-${letter}`, letter), ...cells);
+    });
+    return [el("thead", "", el("tr", "", el("th", ""), ...head)), el("tbody", "", ...rows)];
+}
+
+/** @param {Scene} scene @param {Point} pixel */
+function probeVerdict(scene, { x, y }) {
+    const pair = scene.comparison;
+    if (!pair) return [];
+    if (!contains(pair, x, y)) return ["Outside the overlap of the two images"];
+    const delta = deltaAt(pair, x, y);
+    const judged = delta > state.tolerance ? "over the tolerance" : "within the tolerance";
+    const remark = exemptionAt(pair, x, y) || (delta ? judged : "equal");
+    const metrics = ["flip", "ssim"].map((name) => {
+        const map = metricPlane(scene, name);
+        const value = map && metricValue(name, map.samples[y * map.width + x]);
+        return map && ` · ${name.toUpperCase()} ${value?.toFixed(3)}`;
+    });
+    return ["Delta ", el("b", "delta", formatNumber(delta)), `, ${remark}`, ...metrics];
+}
+
+/** @param {Scene} scene */
+function renderProbe(scene) {
+    if (!scene.width) return;
+    const pixel = probedPixel();
+    drawMagnifier(scene, "reference", scene.referenceName, imageLayer(scene, "reference"), pixel);
+    drawMagnifier(scene, "actual", "Actual", imageLayer(scene, "actual"), pixel);
+    drawMagnifier(scene, "difference", "Difference", deltaLayer(scene, true), pixel);
+    if (document.activeElement !== byId("go-to")) field("go-to").value = `${pixel.x},${pixel.y}`;
+    fill(byId("gl-place"), `${pixel.x},${scene.height - 1 - pixel.y}`);
+    fill(byId("depth"), scene.depth === 32 ? "float samples" : `${scene.depth}-bit samples`);
+    fill(byId("samples"), ...probeTable(scene, pixel));
+    fill(byId("probe-verdict"), ...probeVerdict(scene, pixel));
+    byId("samples").classList.toggle("long", scene.depth === 32);
+    byId("lock").setAttribute("aria-pressed", String(state.locked));
+    fill(byId("lock"), state.locked ? "Locked" : "Lock");
+}
+
+/** Locks the probe there, and brings it into sight. @param {Scene} scene @param {number} x @param {number} y */
+function pinProbe(scene, x, y) {
+    const pinned = { x: clamp(x, 0, scene.width - 1), y: clamp(y, 0, scene.height - 1) };
+    update({ pinned, locked: true });
+    if (!isInSight(pinned)) lookAt(scene, pinned.x + 0.5, pinned.y + 0.5);
+}
+
+function toggleLock() {
+    update({ pinned: probedPixel(), locked: !state.locked });
+}
+
+/** @param {Scene} scene @param {string} text "X,Y" @returns {Point | null} */
+function parsePixel(scene, text) {
+    const [, x, y] = (/^\s*\(?(\d+)\s*[,\s]\s*(\d+)\)?\s*$/.exec(text) ?? []).map(Number);
+    return contains(scene, x, y) ? { x, y } : null;
+}
+
+/** @param {Scene} scene @param {Point} pixel */
+function goToPixel(scene, pixel, zoom = Math.max(camera.zoom, 16)) {
+    lookAt(scene, pixel.x + 0.5, pixel.y + 0.5, zoom);
+    pinProbe(scene, pixel.x, pixel.y);
+}
+
+function setUpProbe() {
+    renderers.push(renderProbe);
+    byId("lock").addEventListener("click", toggleLock);
+    const input = field("go-to");
+    input.addEventListener("focus", () => input.select());
+    input.addEventListener("keydown", (event) => {
+        const scene = state.scene;
+        if (event.key !== "Enter" || !scene) return;
+        const pixel = parsePixel(scene, input.value);
+        if (!pixel) return announce(`Type X,Y from 0,0 to ${scene.width - 1},${scene.height - 1}`);
+        goToPixel(scene, pixel);
+        byId("panes").focus();
+    });
+    input.addEventListener("blur", () => update());
+}

@@ -1,0 +1,72 @@
+// The places worth looking at, worst first, and stepping through them.
+
+/** @param {Scene} scene */
+function regionsOf(scene) {
+    return (scene.comparison && scene.measured.regions) || [];
+}
+
+/** @param {Scene} scene @param {number} index */
+function showRegion(scene, index) {
+    const region = regionsOf(scene)[index];
+    if (!region) return;
+    frameBox(scene, region);
+    update({ region: index, pinned: { x: region.worst_x, y: region.worst_y }, hovered: null });
+}
+
+/** @param {Scene} scene @param {1 | -1} direction */
+function stepRegion(scene, direction) {
+    const count = regionsOf(scene).length;
+    showRegion(scene, (state.region + direction + count) % count);
+}
+
+/** Frames any box, with the probe on its largest delta. @param {Scene} scene @param {Box} box */
+function showBox(scene, box) {
+    const pair = scene.comparison;
+    if (!pair) return;
+    let worst = { x: box.x, y: box.y, delta: -1 };
+    for (let y = box.y; y < Math.min(box.y + box.height, pair.height); y++) {
+        for (let x = box.x; x < Math.min(box.x + box.width, pair.width); x++) {
+            const delta = exemptionAt(pair, x, y) ? 0 : deltaAt(pair, x, y);
+            if (delta > worst.delta) worst = { x, y, delta };
+        }
+    }
+    frameBox(scene, box);
+    update({ pinned: { x: worst.x, y: worst.y }, hovered: null });
+}
+
+/** @param {Scene} scene */
+function renderRegionList(scene) {
+    const rows = regionsOf(scene).map((region, index) =>
+        button(
+            "region",
+            () => showRegion(scene, index),
+            el("span", "", `${region.x},${region.y}`),
+            el("span", "", formatSize(region)),
+            el("span", "", `${formatCount(region.pixels)} px`),
+            el("span", "", `Δ ${formatNumber(measure(region.max_delta), 3)}`),
+        ),
+    );
+    // Two keys step through them; hundreds of tab stops would only be in the way.
+    for (const row of rows) row.tabIndex = -1;
+    fill(byId("regions"), ...rows);
+    byId("regions-panel").hidden = !rows.length;
+}
+
+/** @param {Scene} scene */
+function renderChosenRegion(scene) {
+    const list = byId("regions");
+    const rows = /** @type {HTMLElement[]} */ ([...list.children]);
+    const total = scene.measured.region_count ?? rows.length;
+    const kept = total > rows.length ? `the worst ${rows.length} of ` : "";
+    fill(byId("region-place"), `${state.region + 1} of ${kept}${formatCount(total)}`);
+    rows.forEach((row, index) => row.setAttribute("aria-current", String(index === state.region)));
+    const row = rows[state.region];
+    if (row) list.scrollTop = clamp(list.scrollTop, row.offsetTop + row.offsetHeight - list.clientHeight, row.offsetTop);
+}
+
+function setUpRegions() {
+    renderOnChange(() => [], renderRegionList);
+    renderOnChange(() => [state.region], renderChosenRegion);
+    onSceneClick("previous-region", (scene) => stepRegion(scene, -1));
+    onSceneClick("next-region", (scene) => stepRegion(scene, 1));
+}

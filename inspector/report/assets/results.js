@@ -1,0 +1,129 @@
+// The list of results: what each status means, and how results are sorted and grouped.
+
+/** @type {Index} */
+const report = readJson("index");
+/** What `pixinspect review` says about itself; null on disk. @type {{run: string} | null} */
+const review = readJson("review");
+report.results.forEach((result, index) => (result.index = index));
+
+/** Worst first: [label, tone, what it means when nothing more is known]. */
+const STATUSES = new Map([
+    ["error", ["Error", "bad", "The check could not be made"]],
+    ["crashed", ["Crashed", "bad", "The program crashed"]],
+    ["timed-out", ["Timed out", "bad", "The program did not finish in time"]],
+    ["memory-error", ["Memory error", "bad", "The memory check found a fault"]],
+    ["api-error", ["API error", "bad", "The program made a GL or Vulkan error"]],
+    ["size-mismatch", ["Wrong size", "bad", "The images differ in size"]],
+    ["different", ["Different", "bad", "The images differ"]],
+    ["unstable", ["Unstable", "warn", "Two runs of the same test gave different pixels"]],
+    ["over-budget", ["Over budget", "warn", "The test went over its performance budget"]],
+    ["missing", ["Missing", "warn", "There is a golden, but nothing produced this image"]],
+    ["new", ["New", "new", "There is no golden yet"]],
+    ["unexpected-pass", ["Unexpected pass", "warn", "Expected to fail, but it matches"]],
+    ["expected-failure", ["Expected failure", "quiet", "It differs, as the suite file expects"]],
+    ["skipped", ["Skipped", "quiet", "The test was not run"]],
+    ["tolerated", ["Tolerated", "good", "It differs, but within its rule"]],
+    ["identical", ["Identical", "good", "Every compared pixel is equal"]],
+]);
+const STATUS_RANKS = new Map([...STATUSES.keys()].map((status, rank) => [status, rank]));
+
+/** @param {string} status */
+function describeStatus(status) {
+    const [label, tone, meaning] = STATUSES.get(status) ?? [status, "bad", status];
+    return { label, tone, meaning, rank: STATUS_RANKS.get(status) ?? 0 };
+}
+
+/** @param {string} status */
+function statusBadge(status) {
+    const { label, tone } = describeStatus(status);
+    return el("span", `badge ${tone}`, label);
+}
+
+/** @param {Result} result */
+function statusesOf(result) {
+    return [...new Set([result.status, ...(result.failures ?? [])])];
+}
+
+/** What a result can be filtered by, besides its name and status. @param {Result} result */
+function backendsOf(result) {
+    const cells = Object.entries(result.matrix ?? {}).map(([key, value]) => `${key}=${value}`);
+    return result.renderer ? [...cells, result.renderer] : cells;
+}
+
+/** @param {Result} result */
+function describePixels(result) {
+    const { differing_pixels: differing = 0, compared_pixels: compared = 0 } = result;
+    if (!differing) return "";
+    return (
+        `${countOf(differing, "pixel")} ${differing === 1 ? "differs" : "differ"} ` +
+        `(${formatShare(differing, compared)}), by up to ${formatNumber(measure(result.max_delta))}`
+    );
+}
+
+/** The one sentence that says most about a result. @param {Result} result */
+function headlineOf(result) {
+    const { actual_size: actual, golden_size: golden } = result;
+    const sizes = actual && golden && `${formatSize(actual)}, but the golden is ${formatSize(golden)}`;
+    const pixels = result.causes?.[0]?.text ?? result.findings?.[0]?.text;
+    const complaint = result.passed ? "" : result.complaint;
+    const said = result.error || result.reason || complaint;
+    return said || capitalised(sizes || pixels || "");
+}
+
+/** @type {Record<string, (result: Result) => number>} Larger comes first. */
+const SORT_KEYS = {
+    worst: (result) => measure(result.metrics?.rmse),
+    pixels: (result) => result.differing_pixels ?? 0,
+    delta: (result) => measure(result.max_delta),
+    time: (result) => result.seconds ?? 0,
+    name: () => 0,
+};
+
+/** Failures come first in every order. @param {Summary[]} results @param {string} order */
+function sortResults(results, order) {
+    const keyed = results.map((result) => ({
+        result,
+        rank: order === "worst" ? describeStatus(result.status).rank : 0,
+        key: SORT_KEYS[order](result),
+    }));
+    keyed.sort(
+        (a, b) =>
+            Number(a.result.passed) - Number(b.result.passed) ||
+            a.rank - b.rank ||
+            b.key - a.key ||
+            (a.result.name < b.result.name ? -1 : 1),
+    );
+    return keyed.map(({ result }) => result);
+}
+
+const CAUSE_TITLES = new Map([
+    ["blank", "The picture is blank"],
+    ["brightness", "Brightness or tint has changed"],
+    ["alpha-only", "Only alpha differs"],
+    ["non-finite", "NaN or infinite pixels"],
+]);
+
+/** Failures with the same title have the same cause; "" if none is known. @param {Result} result */
+function groupTitleOf(result) {
+    if (result.passed) return "";
+    const cause = result.causes?.[0];
+    if (result.complaint || result.error) return headlineOf(result);
+    if (cause) return CAUSE_TITLES.get(cause.kind) ?? capitalised(cause.text);
+    if (result.status === "different") return "";
+    return headlineOf(result) || describeStatus(result.status).meaning;
+}
+
+/** @typedef {{title: string, members: Summary[]}} Group */
+
+/** Each group takes the place of its first member. @param {Summary[]} sorted @returns {Group[]} */
+function groupResults(sorted) {
+    /** @type {Map<string | number, Group>} */
+    const groups = new Map();
+    for (const result of sorted) {
+        const title = groupTitleOf(result);
+        const group = groups.get(title || result.index) ?? { title, members: [] };
+        group.members.push(result);
+        groups.set(title || result.index, group);
+    }
+    return [...groups.values()];
+}

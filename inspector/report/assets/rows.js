@@ -1,0 +1,141 @@
+// The overview's list. Only the rows in sight exist, so its length costs nothing.
+
+/** A result, or the heading of a group. @typedef {{members: Summary[], title?: string, nested?: boolean, top: number, height: number}} Row */
+
+const TALL_ROW = 68;
+const SHORT_ROW = 34;
+/** Rows this far beyond the window are ready before they scroll in. */
+const ROW_MARGIN = 400;
+
+/** @type {Row[]} */
+let rows = [];
+/** The row that the keyboard is on. */
+let cursor = 0;
+/** @type {Map<Row, HTMLElement>} */
+let rowElements = new Map();
+/** @type {Set<string>} */
+const unfoldedGroups = new Set();
+
+/** @param {Group[]} groups */
+function layOutRows(groups) {
+    let top = 0;
+    rows = [];
+    /** @param {Omit<Row, "top" | "height">} row */
+    const add = (row) => {
+        const height = row.members[0].passed && !row.members[0].has_images ? SHORT_ROW : TALL_ROW;
+        rows.push({ ...row, top, height });
+        top += height;
+    };
+    for (const { title, members } of groups) {
+        const nested = members.length > 1;
+        if (nested) add({ title, members });
+        if (!nested || unfoldedGroups.has(title)) for (const result of members) add({ members: [result], nested });
+    }
+    cursor = clamp(cursor, 0, Math.max(rows.length - 1, 0));
+    byId("rows").style.height = `${top}px`;
+    renderRows();
+}
+
+/** @param {Summary} result */
+function thumbnails(result) {
+    if (!result.has_images) return el("span", "thumbnails none", result.passed ? "" : "No image");
+    const image = el("img", "thumbnails");
+    image.alt = "Golden, actual and difference";
+    image.src = dataAddress(result.index, "png");
+    return image;
+}
+
+/** @param {Row} row */
+function groupCells({ title = "", members }) {
+    const names = members.slice(0, 8).map((result) => result.name).join(", ");
+    return [
+        el("span", "what", el("b", "", el("i", "chevron"), title), el("span", "dim", names)),
+        el("span", "figures", el("b", "", countOf(members.length, "result")), el("span", "dim", "with this cause")),
+    ];
+}
+
+/** @param {Row} row */
+function resultCells({ members: [result], height }) {
+    const { differing_pixels: differing, compared_pixels: compared = 0 } = result;
+    const said = headlineOf(result) || (result.passed || differing ? "" : describeStatus(result.status).meaning);
+    const link = el("a", "", result.name);
+    link.href = addressOf(result);
+    link.tabIndex = -1;
+    const largest = `up to Δ ${formatNumber(measure(result.max_delta), 4)}`;
+    const figures = differing ? [
+        el("b", "", `${formatCount(differing)} px`),
+        el("span", "dim", height === TALL_ROW ? `${formatShare(differing, compared)}, ${largest}` : largest),
+    ] : [];
+    return [el("span", "what", link, said && el("span", "dim", said)), el("span", "figures", ...figures)];
+}
+
+/** @param {Row} row @param {number} index */
+function buildRow(row, index) {
+    const box = Object.assign(el("input", ""), { type: "checkbox", tabIndex: -1 });
+    box.setAttribute("aria-label", "Tick for approval");
+    const kinds = [row.title ? "group" : "result", row.nested && "nested", row.height === SHORT_ROW && "short"];
+    const element = el("div", `row ${kinds.filter(Boolean).join(" ")}`,
+        el("label", "tick", box),
+        row.height === TALL_ROW && thumbnails(row.members[0]),
+        ...(row.title ? groupCells(row) : resultCells(row)),
+        el("span", "status"),
+    );
+    element.id = `row-${index}`;
+    element.setAttribute("role", "treeitem");
+    element.setAttribute("aria-level", row.nested ? "2" : "1");
+    if (row.title) element.setAttribute("aria-expanded", String(unfoldedGroups.has(row.title)));
+    Object.assign(element.style, { top: `${row.top}px`, height: `${row.height}px` });
+    box.addEventListener("change", () => toggleTicks(row.members));
+    element.addEventListener("click", (event) => {
+        const target = /** @type {Element} */ (event.target);
+        if (target.closest(".tick") || event.ctrlKey || event.metaKey || event.shiftKey) return;
+        event.preventDefault();
+        cursor = index;
+        activateRow();
+    });
+    return element;
+}
+
+/** @param {HTMLElement} element @param {Row} row @param {number} index */
+function refreshRow(element, row, index) {
+    const isApproved = row.members.every((result) => approved.has(result));
+    const status = /** @type {Element} */ (element.lastElementChild);
+    showTicks(/** @type {HTMLInputElement} */ (element.querySelector("input")), row.members);
+    element.setAttribute("aria-selected", String(index === cursor));
+    if (isApproved) fill(status, el("span", "badge good", "Approved"));
+    else if (!status.firstChild) fill(status, statusBadge(row.members[0].status));
+}
+
+function renderRows() {
+    if (byId("overview").hidden) return;
+    const { scrollTop, clientHeight } = byId("list");
+    const first = firstPast(rows.length, (at) => rows[at].top > scrollTop - ROW_MARGIN);
+    const end = firstPast(rows.length, (at) => rows[at].top > scrollTop + clientHeight + ROW_MARGIN);
+    const before = rowElements;
+    rowElements = new Map();
+    for (let index = first; index < end; index++) {
+        const element = before.get(rows[index]) ?? byId("rows").appendChild(buildRow(rows[index], index));
+        refreshRow(element, rows[index], index);
+        rowElements.set(rows[index], element);
+    }
+    for (const [row, element] of before) if (!rowElements.has(row)) element.remove();
+    byId("list").setAttribute("aria-activedescendant", `row-${cursor}`);
+}
+
+/** @param {number} index */
+function moveCursor(index) {
+    if (!rows.length) return;
+    cursor = clamp(index, 0, rows.length - 1);
+    const [list, { top, height }] = [byId("list"), rows[cursor]];
+    list.scrollTop = clamp(list.scrollTop, top + height - list.clientHeight, top);
+    list.focus();
+    renderRows();
+}
+
+/** Opens the result under the cursor, or folds or unfolds the group. */
+function activateRow() {
+    const row = rows[cursor];
+    if (!row?.title) return row && visit(row.members[0]);
+    if (!unfoldedGroups.delete(row.title)) unfoldedGroups.add(row.title);
+    refreshOverview();
+}

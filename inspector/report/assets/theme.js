@@ -1,0 +1,26 @@
+// Light or dark: the system's choice until the reader makes one.
+
+const THEME_KEY = "pixinspect-theme";
+
+/** Storage throws in the sandboxed frames that CI servers show artifacts in. @param {() => void} use */
+function withStorage(use) {
+    try {
+        use();
+    } catch {
+        // The choice then lasts only as long as the page.
+    }
+}
+
+function restoreTheme() {
+    withStorage(() => {
+        document.documentElement.style.colorScheme = localStorage.getItem(THEME_KEY) ?? "";
+    });
+}
+
+function toggleTheme() {
+    const style = document.documentElement.style;
+    const systemIsDark = matchMedia("(prefers-color-scheme: dark)").matches;
+    const isDark = style.colorScheme ? style.colorScheme === "dark" : systemIsDark;
+    style.colorScheme = isDark ? "light" : "dark";
+    withStorage(() => localStorage.setItem(THEME_KEY, style.colorScheme));
+}

@@ -1,0 +1,97 @@
+// Draws a layer from tiles that are painted when first seen, so that cost follows the size of the
+// window and not that of the image.
+
+const TILE_SIDE = 256;
+const MOST_TILES = 768;
+
+/** Where a pixel lands on a canvas: at (x, y) + scale * pixel, in device pixels. @typedef {Point & {scale: number}} Placement */
+
+/** @param {HTMLCanvasElement} canvas */
+function contextOf(canvas) {
+    return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+}
+
+/** @param {Layer} layer @param {Box} texels @param {number} step */
+function paintTexels(layer, texels, step) {
+    const canvas = el("canvas", "");
+    const image = new ImageData(texels.width, texels.height);
+    layer.paint(image, texels.x, texels.y, step);
+    [canvas.width, canvas.height] = [texels.width, texels.height];
+    contextOf(canvas).putImageData(image, 0, 0);
+    return canvas;
+}
+
+/** @param {Scene} scene @param {Layer} layer @param {number} x @param {number} y @param {number} step */
+function tileAt(scene, layer, x, y, step) {
+    const tiles = once(scene, "tiles", () => /** @type {Map<string, HTMLCanvasElement>} */ (new Map()));
+    const key = `${layer.key} ${step} ${x} ${y}`;
+    const width = Math.min(TILE_SIDE, Math.ceil(layer.width / step) - x);
+    const height = Math.min(TILE_SIDE, Math.ceil(layer.height / step) - y);
+    const tile = tiles.get(key) ?? paintTexels(layer, { x, y, width, height }, step);
+    // A map keeps its order, so the first key is the one that has gone longest unused.
+    tiles.delete(key);
+    tiles.set(key, tile);
+    if (tiles.size > MOST_TILES) tiles.delete(tiles.keys().next().value ?? "");
+    return tile;
+}
+
+/** The pixels that a canvas shows, right and bottom excluded. @param {Size} canvas @param {Placement} at @param {Size} image */
+function visiblePixels(canvas, at, image) {
+    return {
+        left: Math.max(Math.floor(-at.x / at.scale), 0),
+        top: Math.max(Math.floor(-at.y / at.scale), 0),
+        right: Math.min(Math.ceil((canvas.width - at.x) / at.scale), image.width),
+        bottom: Math.min(Math.ceil((canvas.height - at.y) / at.scale), image.height),
+    };
+}
+
+/** A box of pixels on the canvas, as [x, y, width, height] in whole device pixels. @param {Placement} at @param {Box} box @returns {[number, number, number, number]} */
+function placeBox(at, box) {
+    const [left, top] = [Math.round(at.x + box.x * at.scale), Math.round(at.y + box.y * at.scale)];
+    const right = Math.round(at.x + (box.x + box.width) * at.scale);
+    const bottom = Math.round(at.y + (box.y + box.height) * at.scale);
+    return [left, top, Math.max(right - left, 1), Math.max(bottom - top, 1)];
+}
+
+/** @param {CanvasRenderingContext2D} context @param {Scene} scene @param {Layer} layer @param {Placement} at */
+function drawTiles(context, scene, layer, at) {
+    const halvings = Math.max(-Math.log2(at.scale), 0);
+    const step = 2 ** (layer.keepsPeaks ? Math.ceil(halvings) : Math.floor(halvings));
+    const seen = visiblePixels(context.canvas, at, layer);
+    const span = TILE_SIDE * step;
+    context.imageSmoothingEnabled = at.scale * step < 1;
+    for (let y = seen.top - (seen.top % span); y < seen.bottom; y += span) {
+        for (let x = seen.left - (seen.left % span); x < seen.right; x += span) {
+            const width = Math.min(span, layer.width - x);
+            const height = Math.min(span, layer.height - y);
+            const tile = tileAt(scene, layer, x / step, y / step, step);
+            context.drawImage(tile, ...placeBox(at, { x, y, width, height }));
+        }
+    }
+}
+
+/** @type {CanvasPattern | null} */
+let checkerboard = null;
+
+/** @param {CanvasRenderingContext2D} context */
+function backgroundStyle(context) {
+    if (state.background !== "checker") return state.background;
+    if (!checkerboard) {
+        const side = Math.round(8 * devicePixelRatio);
+        const squares = contextOf(Object.assign(el("canvas", ""), { width: 2 * side, height: 2 * side }));
+        squares.fillStyle = "#9a9a9a";
+        squares.fillRect(0, 0, 2 * side, 2 * side);
+        squares.fillStyle = "#6e6e6e";
+        squares.fillRect(0, 0, side, side);
+        squares.fillRect(side, side, side, side);
+        checkerboard = context.createPattern(squares.canvas, "repeat");
+    }
+    return checkerboard ?? "grey";
+}
+
+/** The layer over the chosen background. @param {CanvasRenderingContext2D} context @param {Scene} scene @param {Layer} layer @param {Placement} at */
+function drawLayer(context, scene, layer, at) {
+    context.fillStyle = backgroundStyle(context);
+    context.fillRect(...placeBox(at, { x: 0, y: 0, width: layer.width, height: layer.height }));
+    drawTiles(context, scene, layer, at);
+}

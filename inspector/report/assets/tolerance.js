@@ -1,0 +1,110 @@
+// The histogram of deltas, the tolerance slider, and the rule that would pass at that tolerance.
+
+const WHOLE_STOPS = [
+    1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 28, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160,
+    192, 224, 255,
+];
+const FINE_STOPS = [0.004, 0.008, 0.016, 0.03, 0.06, 0.12, 0.25, 0.5];
+/** The options that would be an error beside `mode: pixel` are all but these. */
+const PIXEL_MODE_KEYS = [
+    "mode", "tolerance", "max-pixels", "hard-limit", "ignore", "mask", "ignore-hidden", "layer",
+];
+
+/** @param {Scene} scene @param {Comparison} pair */
+function tallyOf(scene, pair) {
+    return once(scene, "tally", () => {
+        const distribution = distributionOf(pair);
+        const nonFinite = countOver(distribution, Number.MAX_VALUE);
+        const largest = distribution.values[distribution.values.length - 1 - nonFinite] ?? 0;
+        const stops = [0, ...(scene.depth > 8 ? FINE_STOPS : []), ...WHOLE_STOPS];
+        const growth = Math.max(2, Math.ceil((largest / 255) ** (1 / 8)));
+        while (stops[stops.length - 1] < largest) stops.push(stops[stops.length - 1] * growth);
+        return { distribution, nonFinite, largest, stops };
+    });
+}
+
+/** One bar for the deltas over each stop, up to the next. Heights are logarithmic. @param {Scene} scene */
+function renderHistogram(scene) {
+    if (!scene.comparison) return;
+    const { distribution, stops } = tallyOf(scene, scene.comparison);
+    const over = stops.map((stop) => countOver(distribution, stop));
+    const counts = over.slice(1).map((count, at) => over[at] - count);
+    const tallest = Math.log1p(Math.max(...counts, 1));
+    const bars = counts.map((count, at) => {
+        const bar = el("i", stops[at + 1] <= state.tolerance ? "forgiven" : "");
+        const colour = heatIndex(stops[at + 1]);
+        bar.style.height = count ? `max(2px, ${(100 * Math.log1p(count)) / tallest}%)` : "0";
+        bar.style.background = `rgb(${HEAT.slice(colour, colour + 3).join()})`;
+        const column = el("span", "", bar);
+        column.title = `${countOf(count, "pixel")} with a delta over ${stops[at]}, up to ${stops[at + 1]}`;
+        return column;
+    });
+    fill(byId("histogram"), ...bars);
+    const ticks = [0, 1, 2, 3, 4].map((quarter) => stops[Math.round((quarter * counts.length) / 4)]);
+    fill(byId("histogram-axis"), ...ticks.map((stop) => el("span", "", formatNumber(stop, 3))));
+    field("tolerance-slider").max = String(counts.length);
+    field("tolerance-slider").value = String(firstPast(stops.length, (at) => stops[at] >= state.tolerance));
+    field("tolerance-slider").setAttribute("aria-valuetext", String(state.tolerance));
+}
+
+/** @param {Scene} scene @param {number} failing @param {number} largest */
+function passingOptions(scene, failing, largest) {
+    const rule = scene.result.rule ?? {};
+    /** @type {[string, string | number][]} */
+    const options = [["tolerance", state.tolerance]];
+    if ((scene.result.mode ?? "pixel") !== "pixel") options.unshift(["mode", "pixel"]);
+    if (failing) options.push(["max-pixels", failing]);
+    if (Number(rule["hard-limit"]) < largest) options.push(["hard-limit", Math.ceil(largest)]);
+    return options;
+}
+
+/** @param {Scene} scene @param {[string, string | number][]} options */
+function ruleText(scene, options) {
+    const unused = Object.keys(scene.result.rule ?? {}).filter((key) => !PIXEL_MODE_KEYS.includes(key));
+    const lines = options.map(([key, value]) => `${key}: ${value}`);
+    return [...lines, ...unused.map((key) => `# remove ${key}`)].join("\n");
+}
+
+/** @param {Scene} scene @param {number} failing @param {ReturnType<typeof tallyOf>} tally */
+function passingAdvice(scene, failing, { nonFinite, largest }) {
+    /** @param {string} text */
+    const note = (text) => el("p", "note", text);
+    if (scene.measured.status === "size-mismatch") return [note("No tolerance passes images of different sizes.")];
+    if (nonFinite) return [note(`No tolerance passes the ${countOf(nonFinite, "pixel")} with NaN or infinity.`)];
+    const options = passingOptions(scene, failing, largest);
+    const compared = scene.measured.compared_pixels ?? 0;
+    const isLoose = state.tolerance > 16 || failing > compared / 100;
+    const flags = options.map(([key, value]) => `--${key} ${value}`).join(" ");
+    return [
+        note("These lines in the suite file would pass its pixels:"),
+        copyable(ruleText(scene, options), "passing-rule"),
+        report.kind !== "suite" && copyable(flags, "passing-flags"),
+        isLoose && el("p", "note caution", "A rule this loose lets real faults through too."),
+    ];
+}
+
+/** @param {Scene} scene */
+function renderTolerance(scene) {
+    byId("tolerance-panel").hidden = !scene.comparison || !scene.measured.differing_pixels;
+    if (!scene.comparison) return;
+    const tally = tallyOf(scene, scene.comparison);
+    const failing = countOver(tally.distribution, state.tolerance);
+    const share = formatShare(failing, scene.measured.compared_pixels ?? failing);
+    if (document.activeElement !== byId("tolerance")) field("tolerance").value = String(state.tolerance);
+    fill(byId("recount"), el("b", "", formatCount(failing)), ` over it (${share})`);
+    fill(byId("passing"), ...passingAdvice(scene, failing, tally));
+    renderHistogram(scene);
+}
+
+function setUpTolerance() {
+    renderOnChange(() => [state.tolerance, state.gain], renderTolerance);
+    byId("tolerance-slider").addEventListener("input", () => {
+        const scene = state.scene;
+        const stop = field("tolerance-slider").valueAsNumber;
+        if (scene?.comparison) update({ tolerance: tallyOf(scene, scene.comparison).stops[stop] });
+    });
+    byId("tolerance").addEventListener("input", () => {
+        const tolerance = field("tolerance").valueAsNumber;
+        if (tolerance >= 0) update({ tolerance });
+    });
+}

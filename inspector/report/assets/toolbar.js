@@ -1,0 +1,102 @@
+// The controls above and below the pictures.
+
+/** @type {[string, string, string][]} */
+const BACKGROUNDS = [
+    ["checker", "", "Checkerboard background"],
+    ["black", "", "Black background"],
+    ["white", "", "White background"],
+];
+
+/**
+ * A row of buttons of which one is pressed.
+ * @param {string} id @param {string[][]} choices [value, text, explanation]
+ * @param {string} chosen @param {(value: string) => void} choose
+ */
+function renderChoices(id, choices, chosen, choose) {
+    const group = byId(id);
+    const signature = choices.join();
+    // Rebuilding the same buttons would take the keyboard's focus away.
+    if (group.dataset.choices !== signature) {
+        group.dataset.choices = signature;
+        const buttons = choices.map(([value, text, explanation = ""]) => {
+            const element = button("", () => choose(value), text);
+            if (!text) element.setAttribute("aria-label", explanation);
+            return Object.assign(element, { value, title: explanation });
+        });
+        fill(group, ...buttons);
+    }
+    for (const element of group.querySelectorAll("button"))
+        element.setAttribute("aria-pressed", String(element.value === chosen));
+    group.hidden = choices.length < 2;
+}
+
+/** @param {Scene} scene */
+function renderToolbar(scene) {
+    const view = viewOf(scene);
+    const views = VIEWS.flatMap((each, at) => (each.offered(scene) ? [[each.id, each.label, `Key ${at + 1}`]] : []));
+    const channels = Object.keys(CHANNELS).map((id) => [id, id.toUpperCase(), "Channels to show (c)"]);
+    const references = ["golden", "other"].filter((name) => scene.planes[name]);
+    renderChoices("views", views, view, (chosen) => update({ view: chosen }));
+    renderChoices("channels", channels, state.channel, (channel) => update({ channel }));
+    renderChoices("backgrounds", BACKGROUNDS, state.background, (background) => update({ background }));
+    renderChoices(
+        "references",
+        references.map((name) => [name, referenceNameOf(scene.result, name), "What to compare with"]),
+        scene.reference === scene.planes.golden ? "golden" : "other",
+        compareWith,
+    );
+    for (const control of document.querySelectorAll("[data-view]"))
+        /** @type {HTMLElement} */ (control).hidden = control.getAttribute("data-view") !== view;
+    fill(byId("blink-run"), state.blinkRuns ? "Pause" : "Play");
+    field("mark-changes").checked = state.marksChanges;
+}
+
+/** @type {["exposure" | "gain" | "wipe" | "mix", (value: number) => string][]} */
+const SLIDERS = [
+    ["exposure", (stops) => `${formatSigned(stops, 3)} EV`],
+    ["gain", (stops) => `×${formatNumber(2 ** stops, 4)}`],
+    ["wipe", (share) => `${Math.round(100 * share)}%`],
+    ["mix", (share) => `${Math.round(100 * share)}%`],
+];
+
+function renderSliders() {
+    for (const [name, format] of SLIDERS) {
+        field(name).value = String(state[name]);
+        fill(byId(`${name}-value`), format(state[name]));
+    }
+    const percent = 100 * camera.zoom;
+    fill(byId("zoom"), `${percent < 10 ? formatNumber(percent, 2) : Math.round(percent)}%`);
+}
+
+/** @param {"exposure" | "gain" | "wipe" | "mix"} name @param {number} amount */
+function nudgeSlider(name, amount) {
+    const { min, max } = field(name);
+    update({ [name]: clamp(state[name] + amount, Number(min), Number(max)) });
+}
+
+function flipBlink() {
+    update({ view: "blink", blinkRuns: false, blinkShowsActual: !state.blinkShowsActual });
+}
+
+/** @param {string} id @param {(scene: Scene) => void} action */
+function onSceneClick(id, action) {
+    byId(id).addEventListener("click", () => state.scene && action(state.scene));
+}
+
+function setUpToolbar() {
+    renderOnChange(
+        () => [state.view, state.channel, state.background, state.blinkRuns, state.marksChanges],
+        renderToolbar,
+    );
+    for (const [name] of SLIDERS) {
+        byId(name).addEventListener("input", () => update({ [name]: field(name).valueAsNumber }));
+        byId(name).addEventListener("dblclick", () => update({ [name]: Number(field(name).defaultValue) }));
+    }
+    onSceneClick("blink-run", () => update({ blinkRuns: !state.blinkRuns }));
+    onSceneClick("blink-flip", flipBlink);
+    onSceneClick("mark-changes", () => update({ marksChanges: field("mark-changes").checked }));
+    onSceneClick("zoom-in", (scene) => stepZoom(scene, 1));
+    onSceneClick("zoom-out", (scene) => stepZoom(scene, -1));
+    onSceneClick("zoom", (scene) => lookAt(scene, camera.x, camera.y, 1));
+    onSceneClick("zoom-fit", fitCamera);
+}

@@ -1,0 +1,122 @@
+// The shapes of what the tool hands to the page, and of what the page makes from it.
+
+/** @typedef {number | "nan" | "inf" | "-inf"} Measure JSON has no NaN or infinity. */
+/** @typedef {{x: number, y: number}} Point */
+/** @typedef {{width: number, height: number}} Size */
+/** @typedef {Point & Size} Box */
+/** @typedef {Box & {pixels: number, max_delta: Measure, worst_x: number, worst_y: number}} Region */
+/** @typedef {{kind: string, text: string, explained: number, dx?: number, dy?: number, order?: string, direction?: string}} Cause */
+/** @typedef {Box & {kind: string, text: string}} Finding */
+/** @typedef {{kind: string, text: string, frame?: number, group?: string, count?: number}} Message */
+/** @typedef {{[key: string]: any}} Loose A part of a result that is shown whatever its keys. */
+
+/**
+ * One result, as `--json` prints it. The index holds a summary; an entry holds all of it.
+ * @typedef {object} Result
+ * @property {string} name
+ * @property {string} status
+ * @property {boolean} passed
+ * @property {string[]} [failures]
+ * @property {Record<string, string>} [matrix]
+ * @property {string} [reason]
+ * @property {string} [error]
+ * @property {string} [mode]
+ * @property {Record<string, string | string[]>} [rule]
+ * @property {number} [width]
+ * @property {number} [height]
+ * @property {Size} [actual_size]
+ * @property {Size} [golden_size]
+ * @property {number} [compared_pixels]
+ * @property {number} [differing_pixels]
+ * @property {number} [failing_pixels]
+ * @property {number} [allowed_pixels]
+ * @property {number} [hidden_pixels]
+ * @property {number} [failing_hidden_pixels]
+ * @property {Measure} [max_delta]
+ * @property {Point | null} [worst]
+ * @property {Region[]} [regions]
+ * @property {number} [region_count]
+ * @property {Cause[]} [causes]
+ * @property {Finding[]} [findings]
+ * @property {Record<string, Measure>} [driver]
+ * @property {Loose} [metrics]
+ * @property {string[]} [warnings]
+ * @property {string} [golden]
+ * @property {string} [renderer]
+ * @property {string} [golden_renderer]
+ * @property {string} [command]
+ * @property {string} [rerun]
+ * @property {string} [approve]
+ * @property {string} [output]
+ * @property {boolean} [output_cut]
+ * @property {number} [seconds]
+ * @property {Message[]} [messages]
+ * @property {Loose[]} [memory]
+ * @property {Result & {run?: number}} [repeat]
+ * @property {Loose} [profile]
+ * @property {Loose[]} [budget]
+ * @property {Loose} [explanation]
+ * @property {string} [complaint]
+ * @property {boolean} [has_entry]
+ * @property {boolean} [has_images]
+ */
+
+/** @typedef {Result & {index: number}} Summary */
+
+/**
+ * @typedef {object} Index
+ * @property {string} version
+ * @property {"pair" | "trees" | "suite"} kind
+ * @property {boolean} passed
+ * @property {Summary[]} results
+ * @property {number[][]} scale The colours of deltas 1, 2, 4 and so on.
+ * @property {string} [approve_prefix]
+ * @property {string} [variant]
+ * @property {string} [error]
+ * @property {number} [seconds]
+ * @property {Loose} [shard]
+ */
+
+/** @typedef {Size & {channels: number, depth: number, relative: boolean, data: string}} PackedPlane */
+/** @typedef {{result: Result, problems: string[], planes: Record<string, PackedPlane>}} Entry */
+/** @typedef {Size & {depth: number, samples: Uint8Array | Uint16Array | Float32Array}} Plane */
+
+/**
+ * Two images and what the rule makes of them. Its size is that of their overlap.
+ * @typedef {object} Comparison
+ * @property {Plane} actual
+ * @property {Plane} reference
+ * @property {number} width
+ * @property {number} height
+ * @property {Plane | undefined} excluded
+ * @property {boolean} forgivesHidden
+ */
+
+/**
+ * The result on show.
+ * @typedef {object} Scene
+ * @property {Summary} summary
+ * @property {Result} result
+ * @property {Result} measured The result, or its comparison of two runs.
+ * @property {string[]} problems
+ * @property {Record<string, Plane | undefined>} planes
+ * @property {Plane | undefined} actual
+ * @property {Plane | undefined} reference The golden, or another run.
+ * @property {string} referenceName
+ * @property {Comparison | undefined} comparison
+ * @property {number} width Of the larger image.
+ * @property {number} height
+ * @property {number} depth
+ */
+
+/**
+ * A picture that is coloured on demand. paint() fills `to` with the texels from (left, top) on,
+ * each standing for `step` by `step` pixels.
+ * @typedef {object} Layer
+ * @property {string} key Differs whenever the colours would.
+ * @property {number} width
+ * @property {number} height
+ * @property {boolean} keepsPeaks A texel shows the largest value under it, so it is never blurred.
+ * @property {(to: ImageData, left: number, top: number, step: number) => void} paint
+ * @property {(x: number, y: number) => string[]} describe The lines to write inside a pixel.
+ */

@@ -1,0 +1,18 @@
+// The HTML inspector. Both forms open from disk, with no server and no network.
+#pragma once
+
+#include "inspector/options/settings.h"
+#include "inspector/support/json.h"
+
+// One self-contained page for two files, `result` being their comparison under `given`.
+bool report_write_pair(const char *path, const json_t *result, const char *actual_path,
+                       const char *golden_path, const settings *given, pxi_error *error);
+
+// report.html in a results folder, and the scripts in REPORT_DATA_FOLDER that it loads on demand.
+// `document` is what results.json holds. Everything is read from the folder, so it works as well
+// on merged results. An image that cannot be read is shown as such, and is not an error here.
+bool report_write_folder(const char *folder, const json_t *document, unsigned threads,
+                         pxi_error *error);
+
+#define REPORT_PAGE "report.html"
+#define REPORT_DATA_FOLDER "report-data"

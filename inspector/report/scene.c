@@ -1,0 +1,101 @@
+#include "inspector/report/scene.h"
+
+#include "diff/exclusion.h"
+#include "diff/pixel_set.h"
+#include "inspector/report/page.h"
+#include "inspector/report/plane.h"
+#include "inspector/support/memory.h"
+
+#include <stdlib.h>
+
+static void note(const scene *self, const pxi_error *error)
+{
+    json_array_append_new(self->problems, json_text(error->message));
+}
+
+static bool load_side(const pxi_image *image, pxi_format format, pxi_pixels *pixels,
+                      pxi_error *error)
+{
+    if ((uint64_t)image->width * image->height * pxi_format_size(format) > PLANE_MOST_BYTES)
+        return pxi_fail(error,
+                        "%s: %ux%u is too large for a web page, which holds %u MiB of samples for "
+                        "an image; use `pixinspect inspect` and `pixinspect diff -o`",
+                        image->name, image->width, image->height,
+                        (unsigned)(PLANE_MOST_BYTES >> 20));
+    return pxi_image_load(image, NULL, format, pixels, error);
+}
+
+static bool load_excluded(scene *self, const pxi_image *actual, const pxi_image *golden,
+                          pxi_error *error)
+{
+    pxi_exclusion exclusion;
+    uint32_t height = PXI_MIN(actual->height, golden->height);
+    bool loaded =
+        pxi_exclusion_open(&exclusion, &self->held_to.options, actual, golden, error) &&
+        pxi_pixels_allocate(&self->excluded, exclusion.width, height, PXI_FORMAT_GREY8, error);
+    for (uint32_t y = 0; loaded && y < height; y++)
+        if ((loaded = pxi_exclusion_next_row(&exclusion, error)))
+            PXI_FOR_EACH_IN_SET (x, exclusion.set, exclusion.width)
+                pxi_pixels_row(&self->excluded, y)[x] = 1;
+    pxi_exclusion_close(&exclusion);
+    return loaded;
+}
+
+void scene_load(scene *self, const char *const paths[SIDE_TOTAL], const settings *given)
+{
+    *self = (scene){.problems = json_array()};
+    pxi_error error;
+    if (!rule_open(&self->held_to, given, &error))
+        note(self, &error);
+    pxi_image *images[SIDE_TOTAL] = {0};
+    pxi_format format = PXI_FORMAT_RGBA8;
+    for (scene_side side = 0; side < SIDE_TOTAL; side++) {
+        if (paths[side] && (images[side] = pxi_image_open(paths[side], &error)))
+            format = pxi_format_common(format, images[side]->format);
+        else if (paths[side])
+            note(self, &error);
+    }
+    for (scene_side side = 0; side < SIDE_TOTAL; side++)
+        if (images[side] && !load_side(images[side], format, &self->sides[side], &error))
+            note(self, &error);
+    if (self->sides[SIDE_ACTUAL].data && self->sides[SIDE_GOLDEN].data &&
+        pxi_options_exclude(&self->held_to.options) &&
+        !load_excluded(self, images[SIDE_ACTUAL], images[SIDE_GOLDEN], &error))
+        note(self, &error);
+    for (scene_side side = 0; side < SIDE_TOTAL; side++)
+        pxi_image_close(images[side]);
+}
+
+void scene_release(scene *self)
+{
+    for (scene_side side = 0; side < SIDE_TOTAL; side++)
+        free(self->sides[side].data);
+    free(self->excluded.data);
+    rule_close(&self->held_to);
+    json_decref(self->problems);
+}
+
+pxi_image *scene_wrap(const pxi_pixels *side)
+{
+    return must_have(
+        pxi_image_wrap(side->data, side->width, side->height, side->stride, side->format, NULL));
+}
+
+void scene_print_entry(FILE *stream, const scene *self, size_t index, const json_t *result)
+{
+    static const char *const names[SIDE_TOTAL] = {"golden", "actual", "other"};
+    fprintf(stream, "(self.entries = self.entries || {})[%zu] = {\"planes\":{", index);
+    const plane golden = plane_of(&self->sides[SIDE_GOLDEN]), excluded = plane_of(&self->excluded);
+    for (scene_side side = 0; side < SIDE_TOTAL; side++) {
+        const plane samples = plane_of(&self->sides[side]);
+        if (samples.data)
+            plane_print(stream, names[side], &samples, side == SIDE_GOLDEN ? NULL : &golden);
+    }
+    if (excluded.data)
+        plane_print(stream, "excluded", &excluded, NULL);
+    fputs("\n},\n\"problems\":", stream);
+    page_print_json(stream, self->problems);
+    fputs(",\n\"result\":", stream);
+    page_print_json(stream, result);
+    fputs("};\n", stream);
+}

@@ -1,0 +1,145 @@
+// The overview's small pictures. A changed pixel is never averaged away: each small pixel shows
+// the largest delta under it and around it.
+#include "inspector/report/scene.h"
+
+#include "base/size.h"
+#include "diff/picture.h"
+#include "diff/scan.h"
+#include "image/png/write.h"
+#include "inspector/support/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Twice the size at which assets/overview.css shows them, for dense screens.
+enum {
+    WIDTH = 144,
+    HEIGHT = 108,
+    PICTURES = 3
+};
+
+typedef struct sheet {
+    uint8_t rgba[HEIGHT][PICTURES][WIDTH][4];
+    uint8_t levels[HEIGHT][WIDTH];
+    // The same for every picture, so that images of different sizes look it.
+    double scale;
+    uint32_t left, top;
+} sheet;
+
+static uint32_t shrink(const sheet *self, uint32_t length)
+{
+    return (uint32_t)fmax(floor(length * self->scale), 1);
+}
+
+static void add_sample(const pxi_pixels *image, double x, double y, double sum[3])
+{
+    const uint8_t *row = pxi_pixels_row(image, (uint32_t)fmin(y, image->height - 1));
+    size_t column = (size_t)x < image->width ? (size_t)x : image->width - 1;
+    if (image->format == PXI_FORMAT_RGBA8) {
+        for (int channel = 0; channel < 3; channel++)
+            sum[channel] += row[4 * column + channel];
+        return;
+    }
+    double rgba[4];
+    pxi_read_pixel(row, image->format, column, rgba);
+    for (int channel = 0; channel < 3; channel++)
+        sum[channel] += image->format == PXI_FORMAT_RGBA16
+                            ? rgba[channel] / 257
+                            : 255 * pow(fmin(fmax(rgba[channel], 0), 1), 1 / 2.2);
+}
+
+// Alpha is left out, because many renderers leave it at 0.
+static void draw_image(sheet *self, int place, const pxi_pixels *image)
+{
+    uint32_t width = shrink(self, image->width), height = shrink(self, image->height);
+    for (uint32_t y = 0; y < height; y++) {
+        for (uint32_t x = 0; x < width; x++) {
+            double sum[3] = {0};
+            for (int tap = 0; tap < 4; tap++)
+                add_sample(image, (x + 0.25 + 0.5 * (tap & 1)) / self->scale,
+                           (y + 0.25 + 0.5 * (tap >> 1)) / self->scale, sum);
+            memcpy(self->rgba[self->top + y][place][self->left + x],
+                   (uint8_t[]){sum[0] / 4, sum[1] / 4, sum[2] / 4, 255}, 4);
+        }
+    }
+}
+
+static bool gather_row(void *context, const pxi_row *row, pxi_error *error)
+{
+    (void)error;
+    sheet *self = context;
+    if (!row->differs)
+        return true;
+    uint8_t *levels =
+        self->levels[PXI_MIN(self->top + (uint32_t)(row->y * self->scale), HEIGHT - 1)];
+    PXI_FOR_EACH_IN_SET (x, row->changed, row->width) {
+        uint8_t *level = &levels[PXI_MIN(self->left + (uint32_t)(x * self->scale), WIDTH - 1)];
+        *level = PXI_MAX(*level, row->levels[x]);
+    }
+    return true;
+}
+
+static bool gather_levels(sheet *self, const pxi_pixels *actual, const pxi_pixels *golden,
+                          const pxi_options *rule_options, pxi_error *error)
+{
+    pxi_options options = *rule_options;
+    options.threads = 1;
+    pxi_image *first = scene_wrap(actual), *second = scene_wrap(golden);
+    bool scanned = pxi_scan(first, second, &options, false, gather_row, self, error);
+    pxi_image_close(first);
+    pxi_image_close(second);
+    return scanned;
+}
+
+// A mark is as wide as an enlarged pixel, and never so small that it could be missed.
+static uint8_t level_around(const sheet *self, int x, int y)
+{
+    int before = PXI_MAX(1, (int)ceil(self->scale) - 1), after = self->scale < 3;
+    uint8_t level = 0;
+    for (int row = PXI_MAX(y - before, 0); row <= PXI_MIN(y + after, HEIGHT - 1); row++)
+        for (int at = PXI_MAX(x - before, 0); at <= PXI_MIN(x + after, WIDTH - 1); at++)
+            level = PXI_MAX(level, self->levels[row][at]);
+    return level;
+}
+
+static void draw_difference(sheet *self)
+{
+    for (int y = 0; y < HEIGHT; y++) {
+        for (int x = 0; x < WIDTH; x++) {
+            const uint8_t *actual = self->rgba[y][SIDE_ACTUAL][x];
+            uint8_t *to = self->rgba[y][PICTURES - 1][x];
+            uint8_t level = level_around(self, x, y);
+            if (level)
+                memcpy(to, pxi_delta_colours[31 - __builtin_clz(level)], 3);
+            else
+                memset(to, 14 + (actual[0] + 2 * actual[1] + actual[2]) / 16, 3);
+            to[3] = actual[3];
+        }
+    }
+}
+
+bool scene_print_thumbnails(FILE *stream, const scene *shown, pxi_error *error)
+{
+    const pxi_pixels *actual = &shown->sides[SIDE_ACTUAL], *golden = &shown->sides[SIDE_GOLDEN];
+    const pxi_pixels *other = &shown->sides[SIDE_OTHER];
+    uint32_t width = PXI_MAX(PXI_MAX(actual->width, golden->width), 1);
+    uint32_t height = PXI_MAX(PXI_MAX(actual->height, golden->height), 1);
+    sheet *self = must_allocate(1, sizeof *self);
+    self->scale = fmin((double)WIDTH / width, (double)HEIGHT / height);
+    self->left = (WIDTH - shrink(self, width)) / 2;
+    self->top = (HEIGHT - shrink(self, height)) / 2;
+    for (scene_side side = SIDE_GOLDEN; side <= SIDE_ACTUAL; side++)
+        if (shown->sides[side].data)
+            draw_image(self, side, &shown->sides[side]);
+    // What keeps two images from being compared is among the scene's problems already.
+    const pxi_pixels *against = other->data ? other : golden;
+    if (actual->data && against->data &&
+        gather_levels(self, actual, against, &shown->held_to.options, NULL))
+        draw_difference(self);
+    const pxi_pixels pixels = {self->rgba[0][0][0], PICTURES * WIDTH, HEIGHT, sizeof self->rgba[0],
+                               PXI_FORMAT_RGBA8};
+    bool written = pxi_png_write_stream(&pixels, stream, &(pxi_png_options){.threads = 1}, error);
+    free(self);
+    return written;
+}

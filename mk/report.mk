@@ -1,0 +1,47 @@
+# Web pages that the tool writes, and their checks. Only the checks need Node.
+#
+# A fragment that is read before this one adds a page with `PAGES += NAME` and the files
+# PAGE_STYLES_NAME, PAGE_BODY_NAME and PAGE_SCRIPTS_NAME, which are joined in order.
+# `#include "NAME_page.inc"` then defines `NAME_page`: see inspector/report/page.h.
+
+TOOL_MODULES += nettle:nettle-dev
+# Not linked: `review` loads it, because its TLS libraries would slow every command's start.
+OTHER_MODULES += libmicrohttpd:libmicrohttpd-dev
+PACKAGES_BUILD += nettle-dev libmicrohttpd-dev
+PACKAGES_CI += chromium npm
+
+report_assets = $(patsubst %,inspector/report/assets/%.$(1),$(2))
+PAGES += report
+PAGE_STYLES_report := $(call report_assets,css,theme frame overview inspector details)
+PAGE_BODY_report := $(call report_assets,html,overview inspector frame)
+PAGE_SCRIPTS_report := $(call report_assets,js,types dom theme format results planes deltas \
+    state paint tiles layers camera marks panes pointer probe tolerance regions legend details \
+    history clipboard approval toolbar inspector rows overview address keys main)
+
+GENERATED += $(PAGES:%=$(BUILD)/generated/%_page.inc)
+page_bytes = echo '(const unsigned char[]){'; cat $(1) | od -An -v -tu1 | sed 's/  */,/g; s/^,//; s/$$/,/'; echo '0},'
+
+.SECONDEXPANSION:
+$(BUILD)/generated/%_page.inc: $$(PAGE_STYLES_$$*) $$(PAGE_BODY_$$*) $$(PAGE_SCRIPTS_$$*)
+	@mkdir -p $(@D)
+	@{ echo 'static const page $*_page = {'; $(call page_bytes,$(PAGE_STYLES_$*)); \
+	    $(call page_bytes,$(PAGE_BODY_$*)); $(call page_bytes,$(PAGE_SCRIPTS_$*)); echo '};'; } >$@
+
+node_modules/.package-lock.json: package.json package-lock.json
+	npm ci --no-audit --no-fund
+	@touch $@
+
+LINT_STEPS += lint-scripts
+CI_STEPS += check-browser
+.PHONY: lint-scripts check-browser
+
+# A page's files share one scope, so names that nothing defines or uses show only once it is joined.
+lint-scripts: node_modules/.package-lock.json
+	npx eslint --max-warnings 0 .
+	$(foreach page,$(PAGES),npx tsc --allowJs --checkJs --noEmit --strict --target es2023 \
+	    --lib es2023,dom,dom.iterable $(PAGE_SCRIPTS_$(page)) &&) true
+	cat $(PAGE_SCRIPTS_report) | npx eslint --stdin --stdin-filename report.joined.js
+
+# `make check-browser TESTS='--test-name-pattern=probe'` runs a few.
+check-browser: all node_modules/.package-lock.json
+	PIXINSPECT_BUILD='$(abspath $(BUILD))' node --test-reporter=spec $(TESTS) tests/browser/all.mjs
