@@ -14,7 +14,7 @@ HOOK_OBJECTS := $(patsubst %.c,$(BUILD)/objects/hook/%.o,$(HOOK_SOURCES))
 CAPTURE_SONAME := libpixinspect-capture.so.0
 CAPTURE_OBJECTS := $(call objects_of,$(call sources_in,capture/gl capture/library))
 PRODUCTS += $(HOOK) $(BUILD)/libpixinspect-capture.so $(BUILD)/libpixinspect-capture.a \
-    $(BUILD)/driver.supp
+    $(BUILD)/driver.supp $(BUILD)/pixinspect-probe
 
 # Of the instrumented builds, only ASan's can go into a program that was not built the same way.
 ifeq ($(FLAVOUR),asan)
@@ -31,8 +31,9 @@ $(BUILD)/objects/hook/%.o: %.c | dependencies
 	$(HOOK_COMPILE) -MMD -MP -c $< -o $@
 $(BUILD)/objects/hook/capture/preload/dlsym.o: HOOK_FLAGS := -O2 -foptimize-sibling-calls
 
+# Plain -Bsymbolic would also make the hook's own RTLD_DEFAULT lookups start with itself.
 $(HOOK): $(HOOK_OBJECTS)
-	$(CC) $(CFLAGS) $(HOOK_FLAGS) $(LDFLAGS) -shared -Wl,-Bsymbolic,-z,defs,--as-needed $^ \
+	$(CC) $(CFLAGS) $(HOOK_FLAGS) $(LDFLAGS) -shared -Wl,-Bsymbolic-functions,-z,defs,--as-needed $^ \
 	    -pthread -ldl -o $@
 
 $(BUILD)/libpixinspect-capture.a: $(CAPTURE_OBJECTS)
@@ -43,6 +44,9 @@ $(BUILD)/libpixinspect-capture.so: $(CAPTURE_OBJECTS)
 	$(LINK) -shared -Wl,-soname,$(CAPTURE_SONAME) $^ -ldl -o $@
 	ln -sf libpixinspect-capture.so $(BUILD)/$(CAPTURE_SONAME)
 
+$(BUILD)/pixinspect-probe: $(BUILD)/objects/hook/capture/probe/probe.o
+	$(CC) $(CFLAGS) $(HOOK_FLAGS) $(LDFLAGS) $^ -ldl -o $@
+
 $(BUILD)/driver.supp: sanitizers/driver.supp
 	@mkdir -p $(@D)
 	cp $< $@
@@ -51,6 +55,7 @@ INSTALL_STEPS += install-capture
 .PHONY: install-capture
 install-capture: all
 	install -D -m 644 -t '$(DESTDIR)$(HELPERDIR)' $(HOOK) $(BUILD)/driver.supp
+	install -m 755 -t '$(DESTDIR)$(HELPERDIR)' $(BUILD)/pixinspect-probe
 	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $(BUILD)/libpixinspect-capture.a
 	install -m 644 $(BUILD)/libpixinspect-capture.so \
 	    '$(DESTDIR)$(LIBDIR)/libpixinspect-capture.so.$(VERSION)'
@@ -60,3 +65,31 @@ install-capture: all
 	sed -e 's|@INCLUDEDIR@|$(INCLUDEDIR)|' -e 's|@LIBDIR@|$(LIBDIR)|' -e 's|@VERSION@|$(VERSION)|' \
 	    capture/library/pixinspect-capture.pc.in \
 	    >'$(DESTDIR)$(LIBDIR)/pkgconfig/pixinspect-capture.pc'
+
+# The clients stand for other people's programs, so no build instruments them unless a test is about
+# that. Those on a toolkit are built where it is installed, and their tests are skipped elsewhere.
+CLIENTS := $(BUILD)/tests/clients
+CLIENT_FLAGS = $(LANGUAGE_FLAGS) -O0 -gdwarf-4 -pthread
+CLIENT_SOURCES := $(wildcard tests/clients/client/*.c capture/gl/*.c) capture/library/capture.c
+CLIENT_HEADERS := $(wildcard tests/clients/*.h tests/clients/client/*.h capture/*.h capture/gl/*.h)
+TOOLKIT_glfw := glfw3 gl
+TOOLKIT_sdl2 := sdl2 gl
+TOOLKIT_epoxy := epoxy
+TEST_PROGRAMS += $(addprefix $(CLIENTS)/,client loader timing quiet-driver.so glfw sdl2 epoxy)
+
+$(CLIENTS)/client: $(CLIENT_SOURCES) $(CLIENT_HEADERS)
+	@mkdir -p $(@D)
+	$(CC) $(CLIENT_FLAGS) $(CLIENT_SOURCES) -lGL -lEGL -lX11 -ldl -o $@
+$(CLIENTS)/loader: tests/clients/loader.c $(CLIENT_HEADERS)
+	@mkdir -p $(@D)
+	$(CC) $(CLIENT_FLAGS) $< -ldl -o $@
+$(CLIENTS)/timing: tests/clients/timing.cpp $(CLIENT_HEADERS)
+	@mkdir -p $(@D)
+	$(CXX) -I. -Wall -pthread $< -lEGL -lGLESv2 -o $@
+$(CLIENTS)/quiet-driver.so: tests/clients/quiet_driver.c
+	@mkdir -p $(@D)
+	$(CC) $(CLIENT_FLAGS) -shared -fPIC $< -ldl -o $@
+$(addprefix $(CLIENTS)/,glfw sdl2 epoxy): $(CLIENTS)/%: tests/clients/toolkits/%.c $(CLIENT_HEADERS)
+	@mkdir -p $(@D)
+	if $(PKG_CONFIG) --exists $(TOOLKIT_$*); then \
+	    $(CC) $(CLIENT_FLAGS) $< $$($(PKG_CONFIG) --cflags --libs $(TOOLKIT_$*)) -o $@; fi

@@ -94,6 +94,13 @@ int64_t clock_nanoseconds(const struct timespec *time)
     return seconds * CLOCK_SECOND + time->tv_nsec % CLOCK_SECOND;
 }
 
+int64_t clock_real_now(void)
+{
+    struct timespec real;
+    CLOCK_REAL(clock_gettime)(CLOCK_MONOTONIC, &real);
+    return clock_nanoseconds(&real);
+}
+
 static struct timespec as_timespec(int64_t nanoseconds)
 {
     return (struct timespec){nanoseconds / CLOCK_SECOND, nanoseconds % CLOCK_SECOND};

@@ -10,10 +10,13 @@
 #define CLOCK_SECOND INT64_C(1000000000)
 
 // The C library's function of the same name as one that the hook defines.
-#define CLOCK_REAL(function)                                                             \
-    __extension__({                                                                      \
-        static _Atomic(gl_function) known;                                               \
-        (__typeof__(&(function)))(known ? known : (known = clock_find_real(#function))); \
+#define CLOCK_REAL(function)                            \
+    __extension__({                                     \
+        static _Atomic(gl_function) known;              \
+        gl_function found = known;                      \
+        if (!found)                                     \
+            known = found = clock_find_real(#function); \
+        (__typeof__(&(function)))found;                 \
     })
 void (*clock_find_real(const char *name))(void);
 
@@ -25,6 +28,7 @@ void clock_end_start_up(void);
 // The calling thread has presented a frame.
 void clock_end_frame(bool step);
 
+int64_t clock_real_now(void); // monotonic, in nanoseconds
 int64_t clock_nanoseconds(const struct timespec *time);
 // The calling thread has slept this long.
 void clock_slept(int64_t nanoseconds);

@@ -76,7 +76,7 @@ gl_function entry_resolve(struct hook_entry *entry)
         gl_resolver resolve = (gl_resolver)lookup_exported(resolvers[i]);
         real = resolve ? resolve(entry->name) : NULL;
     }
-    if (!real || real == entry->hook) {
+    if (!real || real == entry->hook || real == lookup_global(entry->name)) {
         fprintf(stderr, "pixinspect: %s was called, but no loaded library has it\n", entry->name);
         abort();
     }
@@ -90,7 +90,9 @@ gl_function lookup_substitute(const char *name, gl_function real)
         return real;
     calls_choose_watchers();
     struct hook_entry *entry = find_entry(name);
-    if (!entry || real == entry->hook || (entry->watched && !*entry->watched))
+    // The first definition in the process is the hook's, or one that leads to the hook's.
+    if (!entry || (entry->watched && !*entry->watched) || real == entry->hook ||
+        real == lookup_global(name))
         return real;
     remember(entry, real);
     return entry->hook;
@@ -105,13 +107,10 @@ void *lookup_hooked_symbol(void *handle, const char *name)
 {
     dlsym_function real_dlsym = lookup_real_dlsym();
     gl_function found = (gl_function)real_dlsym(handle, name);
-    if (!found)
+    // The hook must not make a function seem to exist.
+    if (found == find_entry(name)->hook && !lookup_exported(name)) {
+        real_dlsym(RTLD_NEXT, name); // fails, and so sets dlerror
         return NULL;
-    // The first definition in the process is the hook's, or one that leads to the hook's.
-    if (found != lookup_global(name))
-        return (void *)lookup_substitute(name, found);
-    // The hook must not make a function seem to exist. The second lookup sets dlerror.
-    if (found == find_entry(name)->hook && !lookup_exported(name))
-        found = (gl_function)real_dlsym(RTLD_NEXT, name);
-    return (void *)found;
+    }
+    return (void *)lookup_substitute(name, found);
 }

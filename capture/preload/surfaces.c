@@ -6,20 +6,19 @@
 
 #include <pthread.h>
 
-// A surface that sits still while its own thread presents this often is not waited for. One in
-// another thread is given up by the tool, after a time.
 enum {
-    IDLE_PRESENTS = 3,
     MAX_SURFACES = 256
 };
+// Once a surface has all its frames, others are waited for until they have been still for this long
+// and for as long as the run took to get there. The tool does the same for a program that stops.
+#define LEAST_PATIENCE_NS (CLOCK_SECOND / 2)
+#define LEAST_EXTRA_FRAMES 3
 // No window has this id and no object this address.
 #define SINGLE_KEY UINTPTR_MAX
 
 struct surface {
     uintptr_t key; // 0 in a free slot
     uint32_t number, frames;
-    pthread_t thread;
-    uint32_t idle;      // presents of finished surfaces by `thread` since this one's last
     uint64_t last_tick; // the value of `ticks` after its last present
     uint64_t last_use;
 };
@@ -29,6 +28,7 @@ static struct surface surfaces[MAX_SURFACES];
 static size_t slots_used;
 static uint32_t numbered;
 static uint64_t ticks, uses;
+static int64_t first_use;      // in real time
 static struct surface *leader; // the surface whose frames step the clock
 
 // A replayer makes a new surface for each window size, and marks belong to no surface.
@@ -68,7 +68,8 @@ static struct surface *use(uintptr_t key)
         if (surface == &surfaces[slots_used])
             slots_used++;
     }
-    surface->thread = pthread_self();
+    if (uses == 0)
+        first_use = clock_real_now();
     surface->last_use = ++uses;
     return surface;
 }
@@ -151,18 +152,26 @@ static bool steps_clock(struct surface *surface)
 
 static bool all_finished(const struct surface *presented)
 {
-    // The tracer has yet to write down the swap that is in progress, so it needs one frame more.
-    if (!is_finished(presented) ||
-        (hook_config.flags & CAPTURE_RECORDING && presented->frames == hook_config.frames.last + 1))
-        return false;
-    bool finished = true;
-    for (struct surface *other = surfaces; other < surfaces + slots_used; other++) {
-        if (!other->key || is_finished(other))
-            continue;
-        other->idle += pthread_equal(other->thread, presented->thread) != 0;
-        finished = finished && other->idle >= IDLE_PRESENTS;
+    static int64_t patience, last_wanted_present;
+    static uint32_t extra_frames;
+    int64_t now = clock_real_now();
+    if (presented->frames - 1 <= hook_config.frames.last) {
+        last_wanted_present = now;
+        extra_frames = 0;
+    } else {
+        extra_frames++;
     }
-    return finished;
+    if (!is_finished(presented))
+        return false;
+    if (!patience)
+        patience = now - first_use > LEAST_PATIENCE_NS ? now - first_use : LEAST_PATIENCE_NS;
+    // The tracer has yet to write down the swap that is in progress, so it needs one frame more.
+    if (hook_config.flags & CAPTURE_RECORDING && extra_frames == 0)
+        return false;
+    for (const struct surface *other = surfaces; other < surfaces + slots_used; other++)
+        if (other->key && !is_finished(other))
+            return extra_frames >= LEAST_EXTRA_FRAMES && now - last_wanted_present > patience;
+    return true;
 }
 
 void frame_end(const struct capture_ticket *ticket)
@@ -176,7 +185,6 @@ void frame_end(const struct capture_ticket *ticket)
     struct surface *surface = use(ticket->key);
     bool step = steps_clock(surface);
     surface->frames = ticket->index + 1;
-    surface->idle = 0;
     bool end = all_finished(surface);
     pthread_mutex_unlock(&lock);
     if (end)

@@ -24,6 +24,8 @@ typedef struct capture_request {
     const char *extension;
     bool (*on_record)(void *context, record *received, symbolizer *symbols, pxi_error *error);
     void *context;
+    // If not 0, messages also get a "steady_count": how many came after this many frames.
+    uint32_t warm_up;
 } capture_request;
 
 // Adds the keys of capture.json to `document`; docs/capture.md lists them. Among them:
@@ -36,6 +38,9 @@ exit_status capture_run(const capture_request *request, json_t *document, pxi_er
 
 // Fills in the program or trace and where its output goes, from `-- PROGRAM` or `FILE.trace`.
 bool capture_request_from(capture_request *request, const invocation *call, pxi_error *error);
+
+// Whether the text contains the pattern, as plain text or as a regular expression, ignoring case.
+bool capture_pattern_matches(const char *pattern, const char *text);
 
 // Prints a document's API messages and its reasons for failing, and warnings on standard error.
 void capture_print_findings(const json_t *document, FILE *stream);

@@ -3,6 +3,7 @@
 
 #include "inspector/launch/display.h"
 #include "inspector/launch/helpers.h"
+#include "inspector/launch/vulkan.h"
 #include "inspector/support/memory.h"
 
 #include <math.h>
@@ -131,7 +132,10 @@ bool capture_prepare_command(capture *run, bool replay_on_display)
     if (request->trace && run->flags & CAPTURE_RECORDING)
         return pxi_fail(run->error, "--record is for programs; %s is a recording already",
                         request->trace);
+    if (request->trace && replay_on_display && capture_frames_contain(&run->wanted, 0))
+        capture_warn(run, "on a display, apitrace may draw frame 0 before its window has its size");
     pass_settings(run);
+    vulkan_prepare_environment(&run->environment, run->flags & CAPTURE_WANT_API_CHECKS);
     return add_wrapper(run) &&
            (request->trace ? apitrace_prepare_replay(run, replay_on_display) : add_program(run)) &&
            preload_hook(run) && ((request->trace && !replay_on_display) || provide_display(run));

@@ -131,7 +131,7 @@ static bool is_out_of_time(const listener *server, double now)
     return !run->interactive && now - run->last_progress > SECONDS_FOR_A_FRAME;
 }
 
-// One surface has all its frames, and the hook is waiting for another that has gone quiet.
+// One surface has all its frames, but the program has gone quiet while the hook waits for more.
 static bool has_waited_enough(const listener *server, double now)
 {
     const capture *run = server->run;

@@ -113,9 +113,16 @@ bool capture_add_message(capture *run, peer *from, const record *received)
     snprintf(slot, sizeof slot, "%u.%u", body->type, body->slot);
     if (received->type == CAPTURE_RECORD_MESSAGE)
         json_object_set(from->messages, slot, find_or_add(run, received));
-    json_t *count = json_object_get(json_object_get(from->messages, slot), "count");
+    json_t *entry = json_object_get(from->messages, slot);
+    json_t *count = json_object_get(entry, "count");
     if (!count || body->count > (uint64_t)(INT64_MAX - json_integer_value(count)))
         return capture_break(run, "the program sent a count that belongs to no message");
     json_integer_set(count, json_integer_value(count) + (json_int_t)body->count);
+    uint32_t warm_up = run->request->warm_up;
+    bool steady = run->surface_count > 0 && run->surfaces[0].presented >= warm_up;
+    if (warm_up)
+        json_set_number(entry, "steady_count",
+                        json_get_number(entry, "steady_count") +
+                            (steady ? (double)body->count : 0));
     return true;
 }

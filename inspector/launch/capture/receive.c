@@ -100,8 +100,7 @@ static bool receive_presented(capture *run, const peer *from, const struct captu
     surface->presented = body->index + 1;
     if (run->flags & CAPTURE_WANT_PIXELS && capture_frames_contain(&run->wanted, body->index))
         surface->owed++;
-    if (body->index <= run->wanted.last || run->flags & CAPTURE_UNTIL_EXIT)
-        run->last_progress = seconds_now();
+    run->last_progress = seconds_now();
     if (!run->first_complete && body->index >= run->wanted.last)
         run->first_complete = run->last_progress;
     return true;

@@ -86,6 +86,5 @@ bool capture_add_message(capture *run, peer *from, const record *received);
 exit_status capture_conclude(capture *run, json_t *document);
 
 // checks.c
-bool capture_pattern_matches(const char *pattern, const char *text);
 bool capture_kind_is_listed(const char *list, const char *kind);
 bool capture_split_words(const char *line, string_list *words, pxi_error *error);

@@ -85,6 +85,19 @@ static bool list_depth(capture *run, const char *stem, const char *file)
     return capture_break(run, "the program sent the depth of %s without its colour", stem);
 }
 
+static bool is_black(const pxi_pixels *pixels)
+{
+    for (uint32_t y = 0; y < pixels->height; y++) {
+        for (uint32_t x = 0; x < pixels->width; x++) {
+            double rgba[4];
+            pxi_read_pixel(pxi_pixels_row(pixels, y), pixels->format, x, rgba);
+            if (rgba[0] != 0 || rgba[1] != 0 || rgba[2] != 0)
+                return false;
+        }
+    }
+    return true;
+}
+
 bool capture_save_frame(capture *run, record *frame)
 {
     bool depth = capture_format_is_depth(frame->image.format);
@@ -99,6 +112,9 @@ bool capture_save_frame(capture *run, record *frame)
         saved = list_depth(run, stem, file);
     else if (saved)
         list_colour(run, frame, file);
+    if (run->wanted.last == 0 && strcmp(file, "frame-000000.png") == 0 && is_black(&pixels))
+        capture_warn(run, "frame 0 is black; toolkits such as GLFW present one before the program "
+                          "draws, so try a later one with --frames");
     free(path);
     free(file);
     free(stem);

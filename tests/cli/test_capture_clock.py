@@ -1,0 +1,41 @@
+"""The stepped clock."""
+import time
+
+import numpy as np
+import pytest
+
+from capturing import CLIENTS, NO_DISPLAY
+from harness import run
+
+STEADY, SYSTEM, RAW, DAY, SECONDS, DRIVER = range(6)
+
+
+def readings(how, *options):
+    done = run("capture", "-o", "out", "--xvfb", "never", "--frames", "3", *options, "--",
+               CLIENTS / "timing", how, expect=0, env=NO_DISPLAY)
+    return np.array([line.split() for line in done.stdout.splitlines()[:4]], dtype=np.int64)
+
+
+@pytest.mark.parametrize("how", ["none", "short", "woken"])
+def test_every_clock_steps_once_a_frame_but_the_drivers(how):
+    table = readings(how)
+    for column in (STEADY, SYSTEM, RAW):
+        assert table[:, column].tolist() == [0, 16666, 33333, 50000]
+    assert (table[:, DAY] - table[:, STEADY] == 1735689600_000000).all()
+    assert (table[:, SECONDS] == 1735689600).all()
+    assert (table[:, DRIVER] > 0).all()
+
+
+@pytest.mark.parametrize("how", ["sleep_until", "condition", "future", "usleep", "poll", "spin"])
+def test_waiting_makes_progress_and_repeats(how):
+    assert readings(how)[:, STEADY].tolist() == [0, 30000, 60000, 90000]
+
+
+def test_fps():
+    assert readings("none", "--fps", "0.5")[:, STEADY].tolist() == [0, 2e6, 4e6, 6e6]
+
+
+def test_real_time():
+    before = time.time()
+    seconds = readings("none", "--real-time")[0, DAY] / 1e6
+    assert before <= seconds <= time.time()

@@ -1,0 +1,163 @@
+"""Starting programs, and what happens when they go wrong."""
+import json
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import time
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from capturing import (CLIENTS, FOREIGN, assert_frames, capture, client, files, needs,
+                       processes_with)
+from harness import BUILD, TOOL
+
+CLIENT = shlex.quote(str(CLIENTS / "client"))
+
+
+def script(text):
+    Path("run.sh").write_text(f"#!/bin/sh\n{text}\n")
+    Path("run.sh").chmod(0o755)
+    return ["--", "./run.sh"]
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+@pytest.mark.parametrize("options, status, reason", [
+    (dict(end="crash"), "crashed", "was killed by SIGSEGV (Segmentation fault) after 3 frames"),
+    (dict(status=3), "crashed", "exited with status 3 after 3 frames, before frame 9"),
+    ({}, "missing", "exited with status 0 after 3 frames, before frame 9"),
+], ids=["crash", "status", "early"])
+def test_frames_before_a_bad_end_are_kept(options, status, reason):
+    document = capture("--frames", "1-9", *client("pattern", frames=3, **options), expect=1,
+                       env={"ASAN_OPTIONS": "handle_segv=0"})
+    assert document["failures"] == [status] and reason in document["reasons"][0]
+    assert json.loads(Path("out/capture.json").read_text()) == document
+    assert_frames([1, 2])
+
+
+def test_bad_status_after_the_last_frame_fails():
+    document = capture("--until-exit", *client("pattern", frames=2, status=4), expect=1)
+    assert (document["status"], document["program"]["exit_code"]) == ("crashed", 4)
+
+
+def test_hang_is_ended_with_all_its_children():
+    mark = f"MARK={uuid.uuid4()}"
+    words = script(f"trap '' TERM; {mark} timeout 500 {CLIENT} pattern frames=1 end=hang; true")
+    document = capture("--frames", "5", "--timeout", "0.5", *words, expect=1)
+    assert document["failures"] == ["timed-out"] and "timed out at 0.5 s" in document["reasons"][0]
+    wait_for(lambda: not processes_with(mark))
+
+
+@pytest.mark.parametrize("words, reason", [
+    (["--", "true"], "never made a GL or Vulkan context"),
+    (client("offscreen"), "if it never swaps, use --boundary"),
+    (["--process", "other", *client("pattern", frames=1)], "no process named other"),
+], ids=["no context", "no swap", "process"])
+def test_no_frame_fails(words, reason):
+    document = capture(*words, expect=1)
+    assert document["status"] == "missing" and reason in document["reasons"][0]
+
+
+@pytest.mark.parametrize("words, cause", [
+    (["--", "no-such-program"], "not found"), (["--", "./"], "Is a directory"),
+    (["--wrapper", "no-such-wrapper", "--", "true"], "not found"),
+    ([], "a program after --"), (["a.trace", "--", "true"], "not both"),
+    (["--frames", "3-1", "--", "true"], "expected frames"),
+    (["--frames", "1,", "--", "true"], "expected frames"),
+    (["--frames", "4294967296", "--", "true"], "expected frames"),
+    (["--boundary", "group:", "--", "true"], "expected swap"),
+    (["--fail-on", "errors", "--", "true"], "expected none"),
+    (["--allow-message", "", "--", "true"], "empty"),
+    (["--fps", "30", "--real-time", "--", "true"], "--real-time"),
+    (["--xvfb", "never", *client("pattern", system="glx")], "no display"),
+], ids=lambda value: value if isinstance(value, str) else "")
+def test_check_that_cannot_be_made(words, cause):
+    assert cause in capture(*words, expect=2)["error"]
+
+
+def test_without_xvfb_only_headless_programs_run():
+    capture(*client("pattern"), env={"PATH": "/nowhere"})
+    document = capture(*client("pattern", system="glx"), env={"PATH": "/nowhere"}, expect=2)
+    assert "install xvfb" in document["error"]
+
+
+def test_unwritable_folder():
+    Path("out").write_text("a file")
+    assert "out" in capture(*client("pattern"), expect=2)["error"]
+
+
+def test_earlier_frames_are_removed_and_other_files_kept():
+    capture("--depth", *client("offscreen", mark="named"))
+    for name in ("frame-000005.png", "frame-000005.surface-1.depth.png", "frame-notes.png"):
+        Path("out", name).write_text("stale")
+    assert files(capture("--frames", "5", *client("pattern", frames=1), expect=1)) == []
+    assert sorted(os.listdir("out")) == ["capture.json", "frame-notes.png"]
+
+
+@pytest.mark.parametrize("text", [
+    f"cd /; {CLIENT} pattern; sleep 500", f"exec {CLIENT} pattern", f"{CLIENT} pattern & wait",
+    f"{CLIENT} offscreen && {CLIENT} pattern"], ids=["child", "exec", "background", "second"])
+def test_wrapper_scripts(text):
+    capture("--frames", "2", *script(text), env=FOREIGN)
+    assert_frames([2])
+
+
+def test_process_picks_among_children():
+    shutil.copy(CLIENTS / "client", "game")
+    words = script(f"{CLIENT} errors; ./game pattern green=9")
+    capture("--frames", "7", "--process", "game", *words, env=FOREIGN)
+    assert_frames([7], green=9)
+    document = capture("--frames", "7", "--fail-on", "none", *words, expect=1, env=FOREIGN)
+    assert "game drew frames too" in document["warnings"][0]
+
+
+def test_several_captures_at_once():
+    def one(number):
+        capture("--frames", "9", *client("pattern", system="glx", green=number), out=f"o{number}")
+        assert_frames([9], green=number, out=f"o{number}")
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(one, range(4)))
+
+
+@pytest.mark.parametrize("signal_number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_interrupt_leaves_nothing_behind(signal_number):
+    mark = str(uuid.uuid4())
+    words = client("pattern", system="glx", frames=1, end="hang")
+    if signal_number != signal.SIGKILL:
+        words = script(f"timeout 500 {shlex.join(map(str, words[1:]))}; true")
+    with subprocess.Popen([TOOL, "capture", "-o", "out", "--xvfb", "always", "--frames", "0,9",
+                           *words], env={**os.environ, "MARK": mark}) as tool:
+        try:
+            wait_for(Path("out/frame-000000.png").exists)
+            assert len(processes_with(mark)) >= 3
+            assert "another capture" in capture("--", "true", expect=2)["error"]
+        finally:
+            tool.send_signal(signal_number)
+    assert tool.returncode == -signal_number
+    wait_for(lambda: not processes_with(mark))
+
+
+def test_tool_in_a_folder_with_a_space():
+    Path("my tools").mkdir()
+    for name in ("pixinspect", "libpixinspect-hook.so"):
+        shutil.copy(BUILD / name, "my tools")
+    subprocess.run(["my tools/pixinspect", "capture", "-o", "out", *client("pattern")], check=True)
+    assert_frames([0])
+
+
+@needs("gdb")
+@pytest.mark.uninstrumented("the sanitizer's runtime would be preloaded into gdb")
+def test_under_a_debugger():
+    capture("--frames", "2", "--wrapper", "gdb -nx -batch -ex 'run' --args", *client("pattern"))
+    assert_frames([2])

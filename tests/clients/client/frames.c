@@ -1,0 +1,95 @@
+// Windows that show the pattern, with the frame number as red and the window's number as green.
+#include "tests/clients/client/client.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <unistd.h>
+
+__attribute__((noinline)) static void leak_memory(void)
+{
+    for (int i = 0; i < 10; i++) {
+        char *volatile lost = malloc(12345);
+        (void)lost; // NOLINT(clang-analyzer-unix.Malloc)
+    }
+}
+
+static void end_as_told(const window *view)
+{
+    if (option_is("end", "crash"))
+        raise(SIGSEGV);
+    while (option_is("end", "hang"))
+        pause();
+    if (option_is("end", "_exit"))
+        _exit(0);
+    if (option_is("end", "destroy"))
+        window_destroy_context(view);
+    if (option_is("end", "destroy") || option_is("end", "release"))
+        window_use(NULL);
+    if (option_is("end", "close"))
+        window_close_display();
+    if (number_option("status", 0))
+        exit(number_option("status", 0));
+}
+
+static void *show_pattern(void *unused)
+{
+    window view = window_open(NULL);
+    if (number_option("leak", 0))
+        leak_memory();
+    if (number_option("srgb", 0) && !option_is("api", "es3"))
+        glEnable(GL_FRAMEBUFFER_SRGB);
+    for (int frame = 0; frame < number_option("frames", 1000000); frame++) {
+        if (frame == number_option("resize", -1))
+            window_resize(&view, 51, 40);
+        draw_pattern(view.height, frame, number_option("green", 0));
+        window_swap(&view);
+    }
+    end_as_told(&view);
+    return unused;
+}
+
+void scenario_pattern(void)
+{
+    pthread_t thread;
+    if (number_option("thread", 0))
+        EXPECT(!pthread_create(&thread, NULL, show_pattern, NULL) && !pthread_join(thread, NULL));
+    else
+        show_pattern(NULL);
+}
+
+static void *show_second_window(void *view)
+{
+    eglBindAPI(EGL_OPENGL_API);
+    window_use(view);
+    for (int frame = 0; frame < 1000000; frame++) {
+        draw_pattern(((window *)view)->height, frame, 1);
+        window_swap(view);
+    }
+    return NULL;
+}
+
+// how=contexts|one-context|late-swap|read-other|threads|idle
+void scenario_windows(void)
+{
+    window views[2] = {window_open(NULL)};
+    views[1] = window_open(number_option("share", 0) ? &views[0] : NULL);
+    if (option_is("how", "one-context")) {
+        views[1].context = views[0].context;
+        views[1].glx_context = views[0].glx_context;
+    }
+    int count = option_is("how", "threads") || option_is("how", "idle") ? 1 : 2;
+    for (int frame = 0; frame < number_option("frames", 1000000); frame++) {
+        for (int i = 0; i < count; i++) {
+            window_use_pair(&views[i], &views[option_is("how", "read-other") ? !i : i]);
+            draw_pattern(views[i].height, frame, i);
+            if (!option_is("how", "late-swap"))
+                window_swap(&views[i]);
+        }
+        for (int i = 0; i < count && option_is("how", "late-swap"); i++)
+            window_swap(&views[i]);
+        pthread_t thread;
+        if (frame == 0 && option_is("how", "threads"))
+            EXPECT(!pthread_create(&thread, NULL, show_second_window, &views[1]));
+    }
+    end_as_told(&views[0]);
+}
