@@ -1,5 +1,6 @@
 #include "inspector/launch/frame_pixels.h"
 
+#include "image/exr.h"
 #include "image/png/write.h"
 #include "inspector/support/memory.h"
 
@@ -88,6 +89,9 @@ const char *frame_extension(const pxi_pixels *pixels)
 bool frame_write(const pxi_pixels *pixels, const char *path, bool alpha, const char *renderer,
                  pxi_error *error)
 {
+    if (pixels->format == PXI_FORMAT_RGBA_FLOAT)
+        return pxi_exr_write(pixels, path,
+                             &(pxi_exr_options){.renderer = renderer, .drop_alpha = !alpha}, error);
     const pxi_png_options options = {.renderer = renderer, .drop_alpha = !alpha};
     return pxi_png_write(pixels, path, &options, error);
 }

@@ -6,8 +6,10 @@ import pytest
 
 from capturing import (CLIENTS, FOREIGN, assert_frames, assert_pattern, built, capture, client,
                        files, frame, load_16_bits, pattern)
+from harness import run_json
 
 RGB10_A2, RGBA16, SRGB8_ALPHA8, RGBA8UI, DEPTH32F = 0x8059, 0x805B, 0x8C43, 0x8D7C, 0x8CAC
+RGBA16F, RGBA32F = 0x881A, 0x8814
 TARGET = {"width": 21, "height": 13}
 
 
@@ -102,6 +104,16 @@ def test_ten_bits_are_saved_in_sixteen(words):
     samples = load_16_bits("out/frame-000000.png")
     assert samples[0, 0].tolist() == [65535, 65535, 0]
     assert samples[5, 5, 2] == round(514 * 65535 / 1023)  # 128/255 is 514 in ten bits
+
+
+@pytest.mark.parametrize("options", [
+    dict(format=RGBA16F), dict(format=RGBA32F, api="es3"), dict(format=RGBA16F, target_samples=4),
+], ids=str)
+def test_float_target_is_saved_as_exr(options):
+    document = capture("--boundary", "finish", *client("offscreen", wild=1, **options))
+    assert files(document) == ["frame-000000.exr"]
+    for at, expected in (("0,0", [1, 1, 0, 1]), ("20,12", [1000.5, -2, "inf", 1])):
+        assert run_json("inspect", "out/frame-000000.exr", "--at", at)["value"] == expected
 
 
 def test_sixteen_bit_target():

@@ -1,6 +1,6 @@
 import os
 
-from capturing import CLIENTS, NO_DISPLAY, needs
+from capturing import NO_DISPLAY, needs
 from harness import run, run_json
 
 
@@ -35,8 +35,8 @@ def test_without_a_driver():
 
 
 def test_driver_that_draws_wrongly_fails():
-    _, rows = doctor("--xvfb", "never", expect=1, LD_PRELOAD=CLIENTS / "quiet-driver.so",
-                     NO_DRAWING=1, PATH="/nowhere")
+    _, rows = doctor(expect=1, LIBGL_ALWAYS_SOFTWARE=1, GALLIUM_DRIVER="llvmpipe", LP_NO_RAST=1,
+                     PATH="/nowhere")
     assert rows["EGL"]["status"] == "failed" and "pixel 0,0" in rows["EGL"]["detail"]
 
 
