@@ -19,7 +19,11 @@ const struct capture_extension *extension_active(void)
         return known;
     for (const struct capture_extension *const *at = registrations; at != registrations_end; at++)
         if (strcmp((*at)->name, hook_config.tool) == 0)
-            return chosen = *at;
-    hook_problem("the hook library lacks this command; it comes from another build of pixinspect");
-    return chosen = &none;
+            known = *at;
+    if (!known) {
+        hook_problem("the hook library lacks this command; it is from another build of pixinspect");
+        known = &none;
+    }
+    chosen = known;
+    return known;
 }
