@@ -33,8 +33,8 @@ $(BUILD)/objects/hook/capture/preload/dlsym.o: HOOK_FLAGS := -O2 -foptimize-sibl
 
 # Plain -Bsymbolic would also make the hook's own RTLD_DEFAULT lookups start with itself.
 $(HOOK): $(HOOK_OBJECTS)
-	$(CC) $(CFLAGS) $(HOOK_FLAGS) $(LDFLAGS) -shared -Wl,-Bsymbolic-functions,-z,defs,--as-needed $^ \
-	    -pthread -ldl -o $@
+	$(CC) $(CFLAGS) $(HOOK_FLAGS) $(LDFLAGS) -shared -static-libgcc \
+	    -Wl,-Bsymbolic-functions,-z,defs,--as-needed $^ -pthread -ldl -o $@
 
 $(BUILD)/libpixinspect-capture.a: $(CAPTURE_OBJECTS)
 	@rm -f $@

@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <unistd.h>
+#include <unwind.h>
 
 enum {
     MAX_STACK = 48,
@@ -32,7 +33,28 @@ struct module {
     const char *path; // empty for the main program; NULL for generated code
 };
 
-static int (*unwind)(void **addresses, int capacity);
+struct stack {
+    void **addresses;
+    int depth, capacity;
+};
+
+static _Unwind_Reason_Code add_return_address(struct _Unwind_Context *frame, void *data)
+{
+    struct stack *stack = data;
+    void *address = (void *)_Unwind_GetIP(frame);
+    if (address)
+        stack->addresses[stack->depth++] = address;
+    return stack->depth < stack->capacity ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+// The unwinder is linked in. The C library's backtrace loads one, which cannot be done from inside
+// an allocator, and unloads it under Valgrind, taking other libraries' pointers with it.
+static int unwind(void **addresses, int capacity)
+{
+    struct stack stack = {addresses, 0, capacity};
+    _Unwind_Backtrace(add_return_address, &stack);
+    return stack.depth;
+}
 
 static int match_module(struct dl_phdr_info *info, size_t size, void *data)
 {
@@ -72,7 +94,7 @@ static struct {
     uintptr_t start, size;
 } interceptors[12];
 
-static void find_interceptors(void)
+__attribute__((constructor)) static void find_interceptors(void)
 {
     static const char *const names[HOOK_COUNT(interceptors)] = {"clock_gettime",
                                                                 "gettimeofday",
@@ -86,7 +108,7 @@ static void find_interceptors(void)
                                                                 "sem_timedwait",
                                                                 "pthread_cond_timedwait",
                                                                 "pthread_cond_clockwait"};
-    for (size_t i = 0; i < HOOK_COUNT(names); i++) {
+    for (size_t i = 0; hook_active() && i < HOOK_COUNT(names); i++) {
         char name[64];
         snprintf(name, sizeof name, "__interceptor_%s", names[i]);
         void *start = (void *)lookup_global(name), *symbol = NULL;
@@ -96,18 +118,6 @@ static void find_interceptors(void)
             interceptors[i].start = (uintptr_t)start;
         }
     }
-}
-
-__attribute__((constructor)) static void prepare(void)
-{
-    if (!hook_active())
-        return;
-    find_interceptors();
-    // The first backtrace loads a library, which must not happen inside an allocator.
-    int (*function)(void **, int) = (int (*)(void **, int))lookup_next("backtrace");
-    void *address;
-    if (function && function(&address, 1) >= 0)
-        unwind = function;
 }
 
 static enum module_role find_role(const void *address)
@@ -139,7 +149,7 @@ static enum module_role role_of(const void *address)
 bool modules_called_by_program(const void *caller)
 {
     enum module_role role = role_of(caller);
-    if (role != MODULE_RELAY || !unwind)
+    if (role != MODULE_RELAY)
         return role != MODULE_SYSTEM;
     void *stack[10];
     int depth = unwind(stack, (int)HOOK_COUNT(stack)), i = 0;
@@ -153,7 +163,7 @@ bool modules_called_by_program(const void *caller)
 size_t modules_backtrace(const void **addresses, size_t capacity)
 {
     void *stack[MAX_STACK];
-    int depth = unwind ? unwind(stack, MAX_STACK) : 0;
+    int depth = unwind(stack, MAX_STACK);
     size_t count = 0;
     for (int i = 0; i < depth && count < capacity; i++)
         if (role_of(stack[i]) != MODULE_SYSTEM)
@@ -190,9 +200,10 @@ struct path_list {
 
 static int list_drivers(struct dl_phdr_info *info, size_t size, void *data)
 {
+    static const char *const drivers[] = {"_dri.so", "libGLX_", "libEGL_", "libvulkan_"};
     (void)size;
     struct path_list *list = data;
-    if (is_listed(info->dlpi_name, system_modules, HOOK_COUNT(system_modules)))
+    if (is_listed(info->dlpi_name, drivers, HOOK_COUNT(drivers)))
         list->paths[list->count++] = info->dlpi_name;
     return list->count == MAX_PINNED;
 }

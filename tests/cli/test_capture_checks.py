@@ -1,10 +1,13 @@
 """GL errors and debug messages."""
+import os
+
 import pytest
 
 from capturing import CLIENTS, NO_DISPLAY, assert_frames, capture, client
 from harness import ROOT, run
 
-QUIET_DRIVER = {"LD_PRELOAD": CLIENTS / "quiet-driver.so"}
+QUIET_DRIVER = {"LD_PRELOAD": CLIENTS / "quiet-driver.so",
+                "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"}
 SOURCE = (ROOT / "tests/clients/client/errors.c").read_text().splitlines()
 FAULTY_LINE = next(number for number, line in enumerate(SOURCE, 1) if "the faulty call" in line)
 

@@ -28,7 +28,10 @@ def test_every_clock_steps_once_a_frame_but_the_drivers(how):
 
 @pytest.mark.parametrize("how", ["sleep_until", "condition", "future", "usleep", "poll", "spin"])
 def test_waiting_makes_progress_and_repeats(how):
-    assert readings(how)[:, STEADY].tolist() == [0, 30000, 60000, 90000]
+    times = readings(how)[:, STEADY]
+    # Once a thread is taken to be spinning, each of its readings moves the clock a little.
+    assert abs(times - [0, 30000, 60000, 90000]).max() <= (100 if how == "spin" else 0)
+    assert how != "spin" or (readings(how)[:, STEADY] == times).all()
 
 
 def test_fps():

@@ -11,7 +11,7 @@ from harness import ROOT, TOOL, VALGRIND, run
 pytestmark = pytest.mark.uninstrumented("brings its own memory checker")
 # Compiling shaders under Valgrind takes most of a minute.
 SOFTPIPE = {"GALLIUM_DRIVER": "softpipe", "LIBGL_ALWAYS_SOFTWARE": "1"}
-CHECKER = "valgrind -q --leak-check=full --errors-for-leak-kinds=definite --error-exitcode=99"
+CHECKER = "valgrind -q --leak-check=full --error-exitcode=99"
 in_valgrind_run = pytest.mark.skipif(not VALGRIND, reason="slow: `make check-valgrind` runs it")
 
 
