@@ -9,8 +9,8 @@
 #include <string.h>
 
 static const pxi_observer *const observers[] = {
-    &pxi_tally_observer,   &pxi_metrics_observer, &pxi_float_observer,
-    &pxi_verdict_observer, &pxi_picture_observer,
+    &pxi_tally_observer,   &pxi_metrics_observer, &pxi_float_observer,   &pxi_driver_observer,
+    &pxi_verdict_observer, &pxi_causes_observer,  &pxi_picture_observer,
 };
 #define OBSERVERS PXI_COUNT(observers)
 
@@ -31,6 +31,9 @@ static bool check_options(const pxi_options *options, pxi_error *error)
         return pxi_fail(error, "max_pixels_percent must be from 0 to 100");
     if (options->max_pixels && options->max_pixels_percent > 0)
         return pxi_fail(error, "set max_pixels or max_pixels_percent, not both");
+    if (options->mode == PXI_MODE_DRIVER &&
+        (options->tolerance > 0 || options->max_pixels || options->max_pixels_percent > 0))
+        return pxi_fail(error, "driver mode takes no tolerance and no max_pixels");
     if (options->ignore_count && !options->ignore)
         return pxi_fail(error, "ignore_count is set, but ignore is NULL");
     return pxi_metrics_check_options(options, error);

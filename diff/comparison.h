@@ -5,6 +5,8 @@
 #include "diff/regions.h"
 
 #define PXI_MOST_WARNINGS 8
+#define PXI_FINDING_KINDS (PXI_FINDING_DETAIL + 1)
+#define PXI_CAUSE_KINDS (PXI_CAUSE_NON_FINITE + 1)
 
 typedef struct pxi_comparison {
     pxi_result result; // first, so that a result leads back to its comparison
@@ -14,6 +16,9 @@ typedef struct pxi_comparison {
     pxi_metric_findings metrics;
     pxi_non_finite actual_non_finite, golden_non_finite;
     pxi_error mismatch; // why the images fail whatever their pixels, or ""
+    pxi_finding findings[PXI_FINDING_KINDS];
+    pxi_cause causes[PXI_CAUSE_KINDS];
+    size_t finding_count, cause_count;
 
     // Valid only while pxi_compare() runs.
     const pxi_image *actual, *golden;
@@ -45,8 +50,11 @@ extern const pxi_observer pxi_tally_observer;
 extern const pxi_observer pxi_metrics_observer;
 // Finds NaN and infinity, and EXR files whose channels or windows differ.
 extern const pxi_observer pxi_float_observer;
+// In driver mode, sets the findings and says which pixels fail.
+extern const pxi_observer pxi_driver_observer;
 // Sets `passed` and `status`.
 extern const pxi_observer pxi_verdict_observer;
+extern const pxi_observer pxi_causes_observer;
 extern const pxi_observer pxi_picture_observer;
 
 #define pxi_warn(comparison, ...)                                              \

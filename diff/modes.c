@@ -7,11 +7,20 @@ static bool few_enough_pixels_fail(const pxi_comparison *comparison)
     return comparison->result.failing_pixels <= comparison->result.allowed_pixels;
 }
 
+static bool only_noise_is_found(const pxi_comparison *comparison)
+{
+    for (size_t index = 0; index < comparison->finding_count; index++)
+        if (comparison->findings[index].failed)
+            return false;
+    return true;
+}
+
 static const pxi_mode_entry modes[] = {
     [PXI_MODE_PIXEL] = {"pixel", few_enough_pixels_fail},
     [PXI_MODE_FLIP] = {"flip", pxi_score_accepts},
     [PXI_MODE_SSIM] = {"ssim", pxi_score_accepts},
     [PXI_MODE_YIQ] = {"yiq", few_enough_pixels_fail},
+    [PXI_MODE_DRIVER] = {"driver", only_noise_is_found},
 };
 
 const pxi_mode_entry *pxi_mode_at(pxi_mode mode)

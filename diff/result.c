@@ -21,6 +21,18 @@ const char *pxi_result_warning(const pxi_result *result, size_t index)
     return self && index < self->warning_count ? self->warnings[index].message : NULL;
 }
 
+const pxi_finding *pxi_result_finding(const pxi_result *result, size_t index)
+{
+    const pxi_comparison *self = (const pxi_comparison *)result;
+    return self && index < self->finding_count ? &self->findings[index] : NULL;
+}
+
+const pxi_cause *pxi_result_cause(const pxi_result *result, size_t index)
+{
+    const pxi_comparison *self = (const pxi_comparison *)result;
+    return self && index < self->cause_count ? &self->causes[index] : NULL;
+}
+
 const char *pxi_status_name(pxi_status status)
 {
     static const char *const names[] = {

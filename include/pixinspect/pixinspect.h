@@ -5,8 +5,9 @@
  * Ownership  Close what you open and free each result. Options are only read during the call.
  * Threads    Any function may run on any thread, and several may read one image at once.
  * Growth     Later releases add enum values, and fields at the end of pxi_options and of the
- * structs that results lead to. Make options with PXI_OPTIONS(); never allocate the others. Not
- * fixed  The wording of messages, and how changed pixels are grouped into regions.
+ *            result structs. Make options with PXI_OPTIONS(), and never allocate the others.
+ * Not fixed  The wording of messages, how changed pixels are grouped into regions, driver mode's
+ *            limits, and which borderline causes are named.
  */
 #ifndef PIXINSPECT_PIXINSPECT_H
 #define PIXINSPECT_PIXINSPECT_H
@@ -69,9 +70,10 @@ typedef struct pxi_rectangle {
 
 typedef enum pxi_mode {
     PXI_MODE_PIXEL,
-    PXI_MODE_FLIP, /* mean FLIP up to max_flip, and alpha within the tolerance */
-    PXI_MODE_SSIM, /* each channel's mean SSIM at least min_ssim, and alpha likewise */
-    PXI_MODE_YIQ,  /* max_pixels of those that pixelmatch counts at yiq_threshold */
+    PXI_MODE_FLIP,   /* mean FLIP up to max_flip, and alpha within the tolerance */
+    PXI_MODE_SSIM,   /* each channel's mean SSIM at least min_ssim, and alpha likewise */
+    PXI_MODE_YIQ,    /* max_pixels of those that pixelmatch counts at yiq_threshold */
+    PXI_MODE_DRIVER, /* a heuristic that accepts what rasterisers disagree on; takes no numbers */
 } pxi_mode;
 
 typedef enum pxi_metric {
@@ -110,6 +112,8 @@ typedef struct pxi_options {
     bool has_min_ssim;
     bool ignore_antialiasing; /* for yiq */
     bool keep_maps;           /* for pxi_result_map() */
+
+    bool no_causes; /* do not look for the cause of a failure, which may read the images twice */
 } pxi_options;
 
 /* For example: pxi_options options = PXI_OPTIONS(.tolerance = 2); */
@@ -185,6 +189,50 @@ typedef struct pxi_non_finite {
     pxi_rectangle box;
 } pxi_non_finite;
 
+typedef enum pxi_finding_kind {
+    PXI_FINDING_CLUSTER,
+    PXI_FINDING_SPECKLE,
+    PXI_FINDING_BIAS,
+    PXI_FINDING_SHIFT,
+    PXI_FINDING_BANDING,
+    PXI_FINDING_DETAIL,
+} pxi_finding_kind;
+
+/* One kind of structure that driver mode looked for. */
+typedef struct pxi_finding {
+    pxi_finding_kind kind;
+    bool failed;
+    double score;      /* how much there is, as a multiple of the limit */
+    pxi_rectangle box; /* where, if it failed */
+    char text[128];    /* what, if it failed */
+} pxi_finding;
+
+typedef enum pxi_cause_kind {
+    PXI_CAUSE_FLIPPED_VERTICALLY,
+    PXI_CAUSE_FLIPPED_HORIZONTALLY,
+    PXI_CAUSE_CHANNELS_SWAPPED,
+    PXI_CAUSE_SHIFTED,
+    PXI_CAUSE_SRGB_LINEAR,
+    PXI_CAUSE_PREMULTIPLIED_ALPHA,
+    PXI_CAUSE_ALPHA_ONLY,
+    PXI_CAUSE_BLANK,
+    PXI_CAUSE_BRIGHTNESS,
+    PXI_CAUSE_NON_FINITE,
+} pxi_cause_kind;
+
+/* Fields that its kind does not use are zero. */
+typedef struct pxi_cause {
+    pxi_cause_kind kind;
+    double explained; /* its share of the difference, from 0 to 1 */
+    char text[128];
+    /* The actual image's channel order, such as "BGRA"; or what it is, next to the golden:
+     * "encoded" or "decoded" for sRGB, "premultiplied" or "straight" for alpha. */
+    const char *variant;
+    int32_t dx, dy;            /* where the actual content lies, relative to the golden's */
+    double gain[3], offset[3]; /* brightness: actual = gain * golden + offset, in 8-bit steps */
+    double colour[4];          /* blank: RGBA at the compared depth */
+} pxi_cause;
+
 /* NULL means that no comparison could be made, which is never a pass. `options` may be NULL. */
 PXI_API pxi_result *pxi_compare(const pxi_image *actual, const pxi_image *golden,
                                 const pxi_options *options, pxi_error *error);
@@ -193,6 +241,10 @@ PXI_API void pxi_result_free(pxi_result *result);
 /* These return NULL past the last one. Regions come worst first; only the worst 256 are kept. */
 PXI_API const pxi_region *pxi_result_region(const pxi_result *result, size_t index);
 PXI_API const char *pxi_result_warning(const pxi_result *result, size_t index);
+/* In driver mode there is one finding of each kind, failed or not. */
+PXI_API const pxi_finding *pxi_result_finding(const pxi_result *result, size_t index);
+/* Only a failure has causes, and often none. */
+PXI_API const pxi_cause *pxi_result_cause(const pxi_result *result, size_t index);
 
 /* These return NULL for what was not measured, or not found. */
 PXI_API const pxi_flip *pxi_result_flip(const pxi_result *result);
@@ -212,6 +264,9 @@ PXI_API bool pxi_result_save_map(const pxi_result *result, pxi_metric metric, co
 
 /* "identical", "tolerated", "different" or "size-mismatch" */
 PXI_API const char *pxi_status_name(pxi_status status);
+/* As in the tool's JSON, such as "cluster" and "flipped-vertically". */
+PXI_API const char *pxi_finding_name(pxi_finding_kind kind);
+PXI_API const char *pxi_cause_name(pxi_cause_kind kind);
 
 #ifdef __cplusplus
 }

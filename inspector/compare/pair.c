@@ -2,6 +2,7 @@
 
 #include "diff/modes.h"
 #include "inspector/compare/metrics.h"
+#include "inspector/compare/reasons.h"
 
 json_t *pair_describe_pixel(const double rgba[4])
 {
@@ -92,7 +93,7 @@ bool pair_compare(const pxi_image *actual, const pxi_image *golden, const rule *
     json_set_number(result, "max_delta", found->max_delta);
     json_object_set_new(result, "worst", describe_worst(found));
     json_object_set_new(result, "regions", describe_regions(found));
-    json_object_set_new(result, "causes", json_array());
+    reasons_describe(found, result);
     json_object_set_new(result, "metrics",
                         json_pack("{s:o, s:o}", "rmse", json_measure(found->rmse), "psnr",
                                   json_measure(found->psnr)));

@@ -54,7 +54,7 @@ static json_t *describe(const settings *given)
 {
     json_t *description = json_object();
     for (option_id id = 0; id < OPTION_TOTAL; id++) {
-        if (!applies(given, id) || !option_in_groups(id, "verdict"))
+        if (!applies(given, id) || !option_in_groups(id, "verdict") || id == OPTION_NO_CAUSES)
             continue;
         json_t *values = json_array();
         for (size_t index = 0; index < given->of[id].count; index++)
@@ -77,6 +77,7 @@ bool rule_open(rule *self, const settings *given, pxi_error *error)
                                .hard_limit = settings_number(given, OPTION_HARD_LIMIT),
                                .has_hard_limit = settings_has(given, OPTION_HARD_LIMIT),
                                .ignore_hidden = settings_flag(given, OPTION_IGNORE_HIDDEN),
+                               .no_causes = settings_flag(given, OPTION_NO_CAUSES),
                                .ignore_count = ignored->count),
         .rectangles = must_allocate(ignored->count, sizeof *self->rectangles),
         .given = given,

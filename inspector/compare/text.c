@@ -2,6 +2,7 @@
 
 #include "base/size.h"
 #include "inspector/compare/metrics.h"
+#include "inspector/compare/reasons.h"
 #include "inspector/support/terminal.h"
 
 #include <math.h>
@@ -173,6 +174,7 @@ void result_print_details(FILE *stream, const json_t *result)
     metrics_print_details(stream, result);
     if (json_get_number(result, "differing_pixels") == 0)
         return;
+    reasons_print(stream, result);
     print_limits(stream, result);
     print_worst(stream, result);
     print_regions(stream, result);

@@ -1,0 +1,124 @@
+// Finding the cause of a failure, in three stages:
+//   samples.c               keeps a few patches around differences during the one pass
+//   suspects.c, shift.c,    propose what would turn the golden into the actual image, and drop
+//   brightness.c            what the patches contradict
+//   confirm.c               reads the images again to measure the rest
+#pragma once
+
+#include "diff/colour.h"
+#include "diff/comparison.h"
+
+// The "difference" that a cause explains is the sum of this weight over the pixels. The cap keeps
+// a loose fit from claiming large deltas, and a few flipped edge pixels from hiding a faint cause.
+#define PXI_HEAVIEST 24
+#define PXI_ROUNDING_WEIGHT 0.25F
+
+static inline float pxi_weight(float delta)
+{
+    return delta <= 1 ? delta * PXI_ROUNDING_WEIGHT : PXI_MIN(delta, PXI_HEAVIEST);
+}
+
+// Of the difference, for a cause to be named.
+#define PXI_LEAST_EXPLAINED 0.7
+
+#define PXI_LONGEST_SHIFT 32
+#define PXI_PATCHES 24
+#define PXI_PATCH_CORE 8 // the part of a patch that stays inside it under any shift
+#define PXI_PATCH_WIDTH (2 * (PXI_LONGEST_SHIFT + PXI_PATCH_CORE))
+#define PXI_PATCH_HEIGHT (PXI_LONGEST_SHIFT + PXI_PATCH_CORE)
+
+// The pixels beside and below a differing one, since those above have gone by when it is found.
+typedef struct pxi_patch {
+    pxi_rectangle box; // grows downwards as rows arrive
+    uint32_t anchor;   // the differing pixel's column in the patch's first row
+    double replaced_at;
+    uint8_t *actual, *golden; // rows of PXI_PATCH_WIDTH pixels at the compared depth
+    bool skipped[PXI_PATCH_HEIGHT][PXI_PATCH_WIDTH];
+    // The golden pixels that each flip would bring to the first row, the latter in reverse order.
+    uint8_t *from_below, *from_across;
+    bool has_from_below;
+} pxi_patch;
+
+typedef struct pxi_samples {
+    uint32_t width, height;
+    pxi_format format;
+    bool ignore_hidden;
+    double total_weight; // at least the true sum
+    uint64_t random;
+    uint32_t *block_weights;
+    uint8_t *memory;
+    pxi_patch *patches;
+} pxi_samples;
+
+bool pxi_samples_begin(pxi_samples *self, const pxi_comparison *comparison, pxi_error *error);
+void pxi_samples_see_row(pxi_samples *self, const pxi_row *row);
+void pxi_samples_release(pxi_samples *self);
+
+// Whether the rule leaves this pixel out.
+static inline bool pxi_row_skips(const pxi_row *row, size_t x, bool ignore_hidden)
+{
+    return (row->excluded && pxi_set_has(row->excluded, x)) ||
+           (ignore_hidden && row->differs && pxi_set_has(row->hidden, x));
+}
+
+static inline pxi_colour pxi_patch_pixel(const pxi_samples *samples, const uint8_t *side, size_t x,
+                                         size_t y)
+{
+    return pxi_colour_load(side, samples->format, y * PXI_PATCH_WIDTH + x);
+}
+
+static inline float pxi_weigh(pxi_colour a, pxi_colour b)
+{
+    float delta = pxi_colour_delta(a, b);
+    if (delta > 1 && pxi_colour_largest(pxi_colour_abs(b)) > 255)
+        delta = pxi_colour_delta(pxi_colour_compress(a), pxi_colour_compress(b));
+    return pxi_weight(delta);
+}
+
+// The weight of some pixels' difference, and what is left of it if a suspect is guilty.
+typedef struct pxi_balance {
+    double before, after;
+} pxi_balance;
+
+static inline double pxi_balance_explained(pxi_balance balance)
+{
+    return balance.before > 0 ? 1 - balance.after / balance.before : 0;
+}
+
+typedef struct pxi_pixel_pair {
+    pxi_colour actual, golden;
+} pxi_pixel_pair;
+
+typedef struct pxi_suspect {
+    pxi_cause cause;
+    // The weight of what is left at one pixel. NULL if the suspect moves pixels.
+    float (*left_over)(const struct pxi_suspect *self, pxi_pixel_pair pixel);
+    pxi_colour gain, offset;
+    uint8_t order[4];
+    bool reversed;       // it is the golden that had the change applied
+    bool rounds;         // to whole steps, as an 8-bit image does
+    float ceiling;       // where values clip
+    float curve[2][256]; // a transfer function and its inverse, at whole steps
+    float exponent;      // of that function, or 0 for sRGB's own
+    pxi_balance balance;
+} pxi_suspect;
+
+// At most one of each kind, in order of preference.
+typedef struct pxi_suspects {
+    pxi_suspect of[PXI_CAUSE_KINDS];
+    size_t count;
+} pxi_suspects;
+
+void pxi_suspects_screen(const pxi_samples *samples, pxi_suspects *suspects);
+// These fill in the best of their kind, with its balance on the samples.
+void pxi_suspect_shift(const pxi_samples *samples, pxi_suspect *suspect);
+void pxi_suspect_brightness(const pxi_pixel_pair *pixels, size_t count, pxi_suspect *suspect);
+// Sets the balance of one that does not move pixels.
+void pxi_suspect_try(pxi_suspect *suspect, const pxi_pixel_pair *pixels, size_t count);
+
+// Sets each suspect's balance over the whole images.
+bool pxi_suspects_confirm(pxi_suspects *suspects, const pxi_comparison *comparison,
+                          double total_weight, pxi_error *error);
+
+#define pxi_suspect_describe(suspect, ...) \
+    snprintf((suspect)->cause.text, sizeof(suspect)->cause.text, __VA_ARGS__)

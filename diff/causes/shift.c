@@ -1,0 +1,174 @@
+// Looks in the patches for the shift that brings the two images together.
+//
+// A patch reaches only downwards. So for content that moved down, golden pixels are sought in the
+// actual image below them, and for content that moved up, actual pixels in the golden.
+#include "diff/causes/causes.h"
+
+#include <stdlib.h>
+
+#define MARKS (2 * PXI_PATCHES)
+#define STARTS 4
+
+typedef struct shift {
+    int dx, dy;
+    double cost;
+} shift;
+
+// A differing pixel to look for.
+typedef struct mark {
+    const pxi_patch *patch;
+    int x, y;
+    pxi_pixel_pair pixel;
+    float weight;
+} mark;
+
+static pxi_pixel_pair pair_at(const pxi_samples *samples, const pxi_patch *patch, int x, int y)
+{
+    return (pxi_pixel_pair){pxi_patch_pixel(samples, patch->actual, (size_t)x, (size_t)y),
+                            pxi_patch_pixel(samples, patch->golden, (size_t)x, (size_t)y)};
+}
+
+// False if the pixel's counterpart is not known.
+static inline bool weigh_moved(const pxi_samples *samples, const mark *from, int dx, int dy,
+                               float *weight)
+{
+    const pxi_patch *patch = from->patch;
+    size_t x = (size_t)from->x + (size_t)(dy < 0 ? -dx : dx), y = (size_t)from->y + abs(dy);
+    if (x >= patch->box.width || y >= patch->box.height || patch->skipped[y][x])
+        return false;
+    *weight = dy < 0 ? pxi_weigh(from->pixel.actual, pxi_patch_pixel(samples, patch->golden, x, y))
+                     : pxi_weigh(pxi_patch_pixel(samples, patch->actual, x, y), from->pixel.golden);
+    return true;
+}
+
+static mark mark_at(const pxi_samples *samples, const pxi_patch *patch, int x, int y)
+{
+    pxi_pixel_pair pixel = pair_at(samples, patch, x, y);
+    return (mark){patch, x, y, pixel,
+                  patch->skipped[y][x] ? 0 : pxi_weigh(pixel.actual, pixel.golden)};
+}
+
+// Each patch's anchor, and the heaviest other pixel near it.
+static void choose_marks(const pxi_samples *samples, mark marks[MARKS])
+{
+    for (size_t index = 0; index < PXI_PATCHES; index++) {
+        const pxi_patch *patch = &samples->patches[index];
+        int anchor = (int)patch->anchor;
+        int right = PXI_MIN(anchor + PXI_PATCH_CORE, (int)patch->box.width);
+        mark *other = &marks[PXI_PATCHES + index];
+        marks[index] = mark_at(samples, patch, anchor, 0);
+        *other = (mark){.patch = patch};
+        for (int y = (int)PXI_MIN(PXI_PATCH_CORE, patch->box.height) - 1; y >= 0; y--)
+            for (int x = PXI_MAX(anchor - PXI_PATCH_CORE, 0); x < right; x++) {
+                mark next = mark_at(samples, patch, x, y);
+                if (next.weight > other->weight)
+                    *other = next;
+            }
+    }
+}
+
+// Gives up at `limit`.
+static double cost_at_marks(const pxi_samples *samples, const mark *marks, int dx, int dy,
+                            double limit)
+{
+    double cost = 0;
+    for (const mark *next = marks; next < marks + MARKS && cost < limit; next++) {
+        float weight;
+        if (next->weight > 0)
+            cost += weigh_moved(samples, next, dx, dy, &weight) ? weight : next->weight / 2;
+    }
+    return cost;
+}
+
+// Shorter shifts are tried first, and win ties: a flat shape fits any shift past the true one.
+static size_t find_starts(const pxi_samples *samples, shift starts[STARTS])
+{
+    mark marks[MARKS];
+    choose_marks(samples, marks);
+    double limit = 0;
+    for (size_t index = 0; index < MARKS; index++)
+        limit += marks[index].weight * 0.45;
+    size_t count = 0;
+    for (int length = 1; length <= 2 * PXI_LONGEST_SHIFT; length++)
+        for (int step = 0; step < 4 * length; step++) {
+            int dx = abs(step - 2 * length) - length;
+            int dy = (step < 2 * length ? 1 : -1) * (length - abs(dx));
+            if (abs(dx) > PXI_LONGEST_SHIFT || abs(dy) > PXI_LONGEST_SHIFT)
+                continue;
+            double cost = cost_at_marks(samples, marks, dx, dy, limit);
+            if (cost >= limit)
+                continue;
+            size_t place = PXI_MIN(count, STARTS - 1);
+            for (; place > 0 && starts[place - 1].cost > cost; place--)
+                starts[place] = starts[place - 1];
+            starts[place] = (shift){dx, dy, cost};
+            count = PXI_MIN(count + 1, STARTS);
+            if (count == STARTS)
+                limit = starts[STARTS - 1].cost;
+        }
+    return count;
+}
+
+// Over the patches' equal pixels too, which a wrong shift would make differ.
+static pxi_balance balance_in_patches(const pxi_samples *samples, int dx, int dy)
+{
+    pxi_balance sum = {0};
+    for (const pxi_patch *patch = samples->patches; patch < samples->patches + PXI_PATCHES; patch++)
+        for (int y = 0; y + abs(dy) < (int)patch->box.height; y += y < PXI_PATCH_CORE ? 1 : 3)
+            for (int x = 0; x < (int)patch->box.width; x++) {
+                mark here = mark_at(samples, patch, x, y);
+                float weight;
+                if (patch->skipped[y][x] || !weigh_moved(samples, &here, dx, dy, &weight))
+                    continue;
+                sum.before += here.weight;
+                sum.after += weight;
+            }
+    return sum;
+}
+
+static shift measured(const pxi_samples *samples, int dx, int dy)
+{
+    bool possible = (dx || dy) && PXI_MAX(abs(dx), abs(dy)) <= PXI_LONGEST_SHIFT;
+    return (shift){dx, dy,
+                   possible ? 1 - pxi_balance_explained(balance_in_patches(samples, dx, dy)) : 1};
+}
+
+static shift descend(const pxi_samples *samples, shift best)
+{
+    for (bool moved = true; moved && best.cost > 0 && best.cost < 1;) {
+        shift from = best;
+        for (int way = 0; way < 9; way++) {
+            shift next =
+                way == 4 ? from : measured(samples, from.dx + way % 3 - 1, from.dy + way / 3 - 1);
+            if (next.cost < best.cost)
+                best = next;
+        }
+        moved = best.cost < from.cost;
+    }
+    return best;
+}
+
+void pxi_suspect_shift(const pxi_samples *samples, pxi_suspect *suspect)
+{
+    shift starts[STARTS], best = {0, 0, 1};
+    size_t count = find_starts(samples, starts);
+    for (size_t index = 0; index < count; index++) {
+        shift next = measured(samples, starts[index].dx, starts[index].dy);
+        if (next.cost < best.cost)
+            best = next;
+    }
+    best = descend(samples, best);
+    suspect->cause.dx = best.dx;
+    suspect->cause.dy = best.dy;
+    suspect->balance = (pxi_balance){1, best.cost};
+
+    char across[32] = "", down[32] = "";
+    if (best.dx)
+        snprintf(across, sizeof across, "%d pixel%s %s", abs(best.dx), abs(best.dx) == 1 ? "" : "s",
+                 best.dx > 0 ? "right" : "left");
+    if (best.dy)
+        snprintf(down, sizeof down, "%d pixel%s %s", abs(best.dy), abs(best.dy) == 1 ? "" : "s",
+                 best.dy > 0 ? "down" : "up");
+    pxi_suspect_describe(suspect, "the picture has moved %s%s%s", across,
+                         best.dx && best.dy ? " and " : "", down);
+}
