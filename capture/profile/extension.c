@@ -1,0 +1,276 @@
+// Follows the program's calls for `pixinspect profile`, and tells the meter what they mean.
+#include "capture/preload/extension.h"
+
+#include "capture/profile/draws.h"
+#include "capture/profile/frames.h"
+#include "capture/profile/meter.h"
+
+struct profiler {
+    struct meter meter;
+    void (*scissor)(GLint, GLint, GLsizei, GLsizei);
+    bool presents;  // else the program may never come back to this context
+    bool restarts;  // primitive restart has been on
+    bool compiling; // the hook's GL calls would end up in a display list
+    bool executing; // ... and the program's are carried out as well
+    bool in_begin;  // between glBegin and glEnd, which are timed as one call
+
+    uint32_t tally; // of the call in progress, or PROFILE_NONE
+    int64_t call_start;
+};
+
+static bool times_each_call, cuts_raster;
+
+static bool is_getter(enum gl_call_id id)
+{
+    return id == CALL_glGetBooleanv || id == CALL_glGetIntegerv || id == CALL_glGetInteger64v ||
+           id == CALL_glGetFloatv || id == CALL_glGetDoublev || id == CALL_glIsEnabled;
+}
+
+// A replayer skips the recording's questions about state, and asks its own.
+static bool watches(enum gl_call_id id, enum gl_call_kind kind)
+{
+    times_each_call = getenv(PROFILE_ENV_EACH_CALL) != NULL;
+    cuts_raster = getenv(PROFILE_ENV_NO_RASTER) != NULL;
+    if (hook_config.flags & CAPTURE_REPLAYING && (is_getter(id) || id == CALL_glGetError))
+        return false;
+    return kind != CALL_DEBUG;
+}
+
+static bool draws(const struct gl_call *call)
+{
+    return call->kind == CALL_DRAW || call->kind == CALL_BEGIN;
+}
+
+static bool rasterises(const struct gl_call *call)
+{
+    return draws(call) || call->kind == CALL_CLEAR || call->kind == CALL_BLIT;
+}
+
+// Filling a buffer is the CPU's work, and often comes long before the first draw.
+static bool gives_work(const struct gl_call *call)
+{
+    return rasterises(call) || call->kind == CALL_COMPUTE || call->kind == CALL_TEXTURE ||
+           call->kind == CALL_READ || call->id == CALL_glCopyBufferSubData ||
+           call->id == CALL_glCopyNamedBufferSubData;
+}
+
+static bool stalls(const struct gl_api *gl, const struct gl_call *call)
+{
+    switch (call->id) {
+    case CALL_glGetError:
+    case CALL_glGetBufferSubData:
+    case CALL_glGetNamedBufferSubData:
+        return true;
+    case CALL_glFinish:
+        return hook_config.boundary != CAPTURE_BOUNDARY_FINISH;
+    default:
+        return call->kind == CALL_READ &&
+               !(gl->pack_buffers && gl_integer(gl, GL_PIXEL_PACK_BUFFER_BINDING));
+    }
+}
+
+static void make_room_for_query(struct meter *meter, const struct gl_call *call)
+{
+    meter_end_counting(meter);
+    if (call->id == CALL_glQueryCounter || call->id == CALL_glIsQuery)
+        meter_give_way(meter, call->arguments[0], 1);
+    else if (call->id == CALL_glBeginQuery)
+        meter_give_way(meter, call->arguments[1], 1);
+    else if (call->id == CALL_glBeginQueryIndexed)
+        meter_give_way(meter, call->arguments[2], 1);
+    else if (call->id == CALL_glDeleteQueries)
+        meter_give_way(meter, CALL_ARGUMENT(call, 1, const GLuint *),
+                       CALL_ARGUMENT(call, 0, GLsizei));
+}
+
+static void count_draw(struct profiler *profiler, const struct gl_call *call)
+{
+    struct draw_size size = draws_measure(call, profiler->restarts);
+    if (size.known)
+        meter_end_counting(&profiler->meter);
+    bool counted = size.known || (!profiler->compiling &&
+                                  meter_begin_counting(&profiler->meter, profiler->tally));
+    struct profile_tally *tally = &profiler->meter.batch->tallies[profiler->tally];
+    tally->draws += size.draws;
+    tally->primitives += size.primitives;
+    tally->uncounted_draws += counted ? 0 : size.draws;
+}
+
+static void prepare_work(struct profiler *profiler, const struct gl_call *call)
+{
+    struct meter *meter = &profiler->meter;
+    meter->batch->tallies[profiler->tally].flags |=
+        (rasterises(call) ? PROFILE_CALL_RASTERISES : 0) |
+        (call->kind == CALL_COMPUTE ? PROFILE_CALL_COMPUTES : 0);
+    if (!profiler->compiling)
+        meter_begin_stretch(meter, times_each_call ? profiler->tally : PROFILE_NONE);
+    if (draws(call))
+        count_draw(profiler, call);
+    else
+        meter_end_counting(meter);
+    // Rasterizer discard or an empty scissor would let the driver skip more than the pixels.
+    if (cuts_raster && rasterises(call) && !profiler->compiling) {
+        meter->context->gl.Enable(GL_SCISSOR_TEST);
+        profiler->scissor(0, 0, 1, 1);
+    }
+}
+
+static bool flushes(const struct gl_call *call)
+{
+    return call->id == CALL_glFlush || call->id == CALL_glFinish;
+}
+
+static void before(struct hook_context *context, struct gl_call *call)
+{
+    struct profiler *profiler = context->extension_state;
+    struct meter *meter = &profiler->meter;
+    if (profiler->in_begin)
+        return;
+    profiler->tally = PROFILE_NONE;
+    if (profiler->compiling && !profiler->executing && rasterises(call))
+        return;
+    if (call->kind == CALL_QUERY && !profiler->compiling)
+        make_room_for_query(meter, call);
+    // A timestamp goes out with the program's flush; a wait must not take the program's away.
+    if (call->id == CALL_glNewList || (flushes(call) && meter->timer != PROFILE_TIMER_FINISH))
+        meter_end_stretch(meter);
+
+    const void *stall_caller = stalls(&context->gl, call) ? call->caller : NULL;
+    profiler->tally =
+        batch_tally(meter_batch(meter, context->groups.depth), call->id, stall_caller);
+    if (gives_work(call))
+        prepare_work(profiler, call);
+    profiler->in_begin = call->id == CALL_glBegin;
+    profiler->call_start = profile_now();
+}
+
+// Reading the flag clears it, so each of the two readers passes on what it saw.
+static void share_disjoint_flag(struct meter *meter, const struct gl_call *call)
+{
+    bool owed = meter->queries.disjoint_owed, raised = false;
+#define SHARE(type) \
+    (raised = *CALL_ARGUMENT(call, 1, type *) != 0, *CALL_ARGUMENT(call, 1, type *) = raised || owed)
+    if (call->id == CALL_glGetBooleanv)
+        SHARE(GLboolean);
+    else if (call->id == CALL_glGetIntegerv)
+        SHARE(GLint);
+    else if (call->id == CALL_glGetInteger64v)
+        SHARE(GLint64);
+    else if (call->id == CALL_glGetFloatv)
+        SHARE(GLfloat);
+#undef SHARE
+    meter->queries.disjoint_owed = false;
+    if (raised) {
+        meter_seal(meter);
+        queries_disown(&meter->queries);
+    }
+}
+
+static void follow_state(struct profiler *profiler, const struct gl_call *call)
+{
+    const struct gl_api *gl = &profiler->meter.context->gl;
+    if (call->kind == CALL_LIST && gl->fixed_function) {
+        profiler->compiling = gl_integer(gl, GL_LIST_INDEX) != 0;
+        profiler->executing = gl_integer(gl, GL_LIST_MODE) == GL_COMPILE_AND_EXECUTE;
+    } else if (call->id == CALL_glEnable) {
+        GLenum name = CALL_ARGUMENT(call, 0, GLenum);
+        profiler->restarts |=
+            name == GL_PRIMITIVE_RESTART || name == GL_PRIMITIVE_RESTART_FIXED_INDEX;
+    } else if (profiler->meter.queries.has_disjoint_flag && is_getter(call->id) &&
+               CALL_ARGUMENT(call, 0, GLenum) == GL_GPU_DISJOINT_EXT) {
+        share_disjoint_flag(&profiler->meter, call);
+    }
+}
+
+static void after(struct hook_context *context, struct gl_call *call)
+{
+    struct profiler *profiler = context->extension_state;
+    struct meter *meter = &profiler->meter;
+    if (profiler->tally == PROFILE_NONE || (profiler->in_begin && call->id != CALL_glEnd))
+        return;
+    profiler->in_begin = false;
+    struct profile_tally *tally = &meter->batch->tallies[profiler->tally];
+    tally->cpu_ns += profile_now() - profiler->call_start;
+    tally->count++;
+    profiler->tally = PROFILE_NONE;
+    if (flushes(call) && !profiler->presents)
+        meter_deliver(meter, false);
+    else if (flushes(call) || (times_each_call && gives_work(call)))
+        meter_end_stretch(meter);
+    follow_state(profiler, call);
+}
+
+static void group_pushed(struct hook_context *context)
+{
+    struct meter *meter = &((struct profiler *)context->extension_state)->meter;
+    meter_end_stretch(meter);
+    const char *path = context->groups.path;
+    batch_open_span(meter_batch(meter, context->groups.depth - 1), path, strlen(path), false,
+                    profile_now());
+}
+
+static void group_popping(struct hook_context *context)
+{
+    struct meter *meter = &((struct profiler *)context->extension_state)->meter;
+    meter_end_stretch(meter);
+    if (meter->batch)
+        batch_close_span(meter->batch, profile_now());
+}
+
+static void context_enter(struct hook_context *context)
+{
+    if (context->extension_state)
+        return;
+    struct profiler *profiler = context->extension_state = profile_allocate(sizeof *profiler);
+    meter_open(&profiler->meter, context);
+    profiler->scissor = (__typeof__(profiler->scissor))context->gl.resolve("glScissor");
+    profiler->tally = PROFILE_NONE;
+}
+
+static void context_leave(struct hook_context *context)
+{
+    struct profiler *profiler = context->extension_state;
+    if (!profiler->in_begin)
+        meter_deliver(&profiler->meter, frames_in_last());
+}
+
+static void context_free(struct hook_context *context)
+{
+    struct profiler *profiler = context->extension_state;
+    if (profiler)
+        meter_close(&profiler->meter);
+    free(profiler);
+}
+
+static void frame_drawn(struct hook_context *context, const struct capture_ticket *ticket)
+{
+    (void)ticket;
+    struct profiler *profiler = context->extension_state;
+    profiler->presents = true;
+    meter_seal(&profiler->meter);
+    frames_drawn();
+}
+
+// Only after the last frame is a result waited for.
+static void frame_presented(struct hook_context *context, const struct capture_ticket *ticket)
+{
+    struct profiler *profiler = context->extension_state;
+    bool last = frames_in_last();
+    frames_presented(ticket);
+    meter_deliver(&profiler->meter, last);
+}
+
+static const struct capture_extension profile_extension = {
+    .name = PROFILE_EXTENSION,
+    .watches = watches,
+    .before = before,
+    .after = after,
+    .context_enter = context_enter,
+    .context_leave = context_leave,
+    .context_free = context_free,
+    .group_pushed = group_pushed,
+    .group_popping = group_popping,
+    .frame_drawn = frame_drawn,
+    .frame_presented = frame_presented,
+};
+CAPTURE_EXTENSION(profile_extension);

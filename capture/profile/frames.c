@@ -1,0 +1,70 @@
+#include "capture/profile/frames.h"
+
+#include "capture/preload/hook.h"
+#include "capture/profile/queries.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct profile_frame frame;
+static _Atomic uint32_t current; // frame.index, for reading without the lock
+static uint32_t followed, latest_surface;
+static _Thread_local int64_t own_ns, drawn_ns;
+
+void frames_start(void)
+{
+    pthread_mutex_lock(&lock);
+    if (!frame.start_ns)
+        frame.start_ns = profile_now();
+    pthread_mutex_unlock(&lock);
+}
+
+uint32_t frames_current(void)
+{
+    return atomic_load_explicit(&current, memory_order_relaxed);
+}
+
+uint32_t frames_promise_work(void)
+{
+    pthread_mutex_lock(&lock);
+    frame.work_records++;
+    uint32_t index = frame.index;
+    pthread_mutex_unlock(&lock);
+    return index;
+}
+
+bool frames_in_last(void)
+{
+    return frames_current() >= hook_config.frames.last;
+}
+
+void frames_add_own_time(int64_t nanoseconds)
+{
+    own_ns += nanoseconds;
+}
+
+void frames_drawn(void)
+{
+    drawn_ns = profile_now();
+}
+
+// A surface that presents twice running has replaced the one before, such as a splash screen.
+void frames_presented(const struct capture_ticket *ticket)
+{
+    int64_t now = profile_now();
+    pthread_mutex_lock(&lock);
+    if (ticket->surface == latest_surface)
+        followed = ticket->surface;
+    latest_surface = ticket->surface;
+    if (ticket->surface == followed) {
+        frame.drawn_ns = drawn_ns > frame.start_ns ? drawn_ns : frame.start_ns;
+        frame.end_ns = now > frame.drawn_ns ? now : frame.drawn_ns;
+        frame.own_ns = own_ns;
+        own_ns = 0;
+        hook_send(&(struct capture_outgoing){PROFILE_RECORD_FRAME, &frame, .body_size = sizeof frame});
+        frame = (struct profile_frame){.index = frame.index + 1, .start_ns = frame.end_ns};
+        current = frame.index;
+    }
+    pthread_mutex_unlock(&lock);
+}

@@ -1,0 +1,17 @@
+// The one count of frames that every context's work is filed under.
+#pragma once
+
+#include "capture/host.h"
+
+// Starts the first frame, unless that has been done.
+void frames_start(void);
+uint32_t frames_current(void);
+// Notes that one more timed record will come for the current frame, and gives that frame.
+uint32_t frames_promise_work(void);
+// Whether the program is ended after the current frame, or the tool wants no more.
+bool frames_in_last(void);
+
+// The calling thread has spent this long on measuring.
+void frames_add_own_time(int64_t nanoseconds);
+void frames_drawn(void);
+void frames_presented(const struct capture_ticket *ticket);

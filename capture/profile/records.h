@@ -1,0 +1,83 @@
+// The timing records that `pixinspect profile` receives, from the GL hook and the Vulkan layer.
+//
+// The tool asks for every frame from 0 and drops the warm-up itself. Records may come in any order
+// and long after their frame. Points in time are nanoseconds of the real CLOCK_MONOTONIC.
+#pragma once
+
+#include "capture/protocol.h"
+
+#define PROFILE_EXTENSION "profile"
+#define PROFILE_ENV_TIMER "PIXINSPECT_PROFILE_TIMER" // a word of --timer, or "off"
+#define PROFILE_ENV_EACH_CALL "PIXINSPECT_PROFILE_EACH_CALL"
+#define PROFILE_ENV_NO_RASTER "PIXINSPECT_PROFILE_NO_RASTER"
+
+enum profile_record_type {
+    PROFILE_RECORD_FRAME = CAPTURE_RECORD_EXTENSION, // profile_frame
+    PROFILE_RECORD_WORK, // profile_work, its spans, its tallies, then its text
+};
+
+// One for each frame, in order. Where several surfaces present, the sender follows one.
+struct profile_frame {
+    uint32_t index;
+    uint32_t work_records; // how many have a timer; the frame has no GPU time unless all come
+    int64_t start_ns;      // the end of the frame before
+    int64_t drawn_ns;      // presenting began
+    int64_t end_ns;        // presenting returned
+    int64_t own_ns;        // of the time up to drawn_ns, what measuring took
+};
+
+enum profile_timer {
+    PROFILE_TIMER_OFF,
+    PROFILE_TIMER_QUERY,  // timestamp queries, read once they are ready
+    PROFILE_TIMER_FLUSH,  // the same, each between two flushes
+    PROFILE_TIMER_FINISH, // the CPU's clock, after waiting for the work
+    PROFILE_TIMER_COUNT,
+};
+
+static inline const char *profile_timer_name(uint32_t timer)
+{
+    static const char *const names[PROFILE_TIMER_COUNT] = {"off", "query", "flush", "finish"};
+    return names[timer];
+}
+
+// What one context or device did in one frame, or in a part of it.
+struct profile_work {
+    uint32_t frame;
+    uint32_t track;    // numbers the contexts or devices, from 0
+    uint32_t timer;    // enum profile_timer; OFF when there was nothing to time
+    uint32_t disjoint; // 1 when the driver disowned these timestamps
+    uint32_t span_count, tally_count;
+    int64_t gpu_ns; // all of its GPU time, inside spans or not
+};
+
+// One run of a pass, in any order. Text is given as the offset of a NUL-terminated string in the
+// record's text, which ends with a NUL unless it is empty.
+struct profile_span {
+    uint32_t path;      // the names from the outermost inwards, joined with '/'
+    uint16_t depth;     // 0 for the outermost
+    uint16_t continued; // 1 when it began in an earlier record
+    int64_t gpu_ns;     // with the passes inside it
+    // For the timeline, as nearly as the sender can tell. A pair is zero when it is not known.
+    int64_t gpu_start_ns, gpu_end_ns, cpu_start_ns, cpu_end_ns;
+};
+
+enum profile_tally_flag {
+    PROFILE_CALL_RASTERISES = 1 << 0,
+    PROFILE_CALL_COMPUTES = 1 << 1,
+    PROFILE_CALL_STALLS = 1 << 2,
+};
+
+#define PROFILE_NONE UINT32_MAX
+
+// Calls of one function, made directly in one span.
+struct profile_tally {
+    uint32_t name;
+    uint32_t span;   // its index, or PROFILE_NONE outside every pass
+    uint32_t caller; // of a stall: "PATH+0xOFFSET"; else PROFILE_NONE
+    uint32_t flags;  // enum profile_tally_flag
+    uint64_t count;
+    uint64_t draws, primitives;
+    uint64_t uncounted_draws; // those whose primitives are not known
+    int64_t cpu_ns;
+    int64_t gpu_ns; // only when each call is timed
+};
