@@ -153,6 +153,12 @@ void batch_expect(struct batch *batch, struct measurement measurement)
     batch->measurements[batch->measurement_count++] = measurement;
 }
 
+void batch_add_own_time(struct batch *batch, int64_t nanoseconds)
+{
+    for (uint32_t index = batch->span; index != PROFILE_NONE; index = batch->parents[index])
+        batch->spans[index].own_ns += nanoseconds;
+}
+
 void batch_add_time(struct batch *batch, const struct measurement *stretch, int64_t start,
                     int64_t end)
 {

@@ -43,6 +43,8 @@ void batch_close_span(struct batch *batch, int64_t now);
 // The index of the call's tally in the open span. `stall_caller` is NULL unless the call stalls.
 uint32_t batch_tally(struct batch *batch, enum gl_call_id id, const void *stall_caller);
 void batch_expect(struct batch *batch, struct measurement measurement);
+// Notes time spent on measuring in the open spans.
+void batch_add_own_time(struct batch *batch, int64_t nanoseconds);
 // Gives a stretch's time to its tally, to its span and to the spans around that.
 void batch_add_time(struct batch *batch, const struct measurement *stretch, int64_t start,
                     int64_t end);

@@ -80,12 +80,19 @@ void meter_seal(struct meter *meter)
     meter->batch = NULL;
 }
 
+static void add_own_time(struct meter *meter, int64_t nanoseconds)
+{
+    frames_add_own_time(nanoseconds);
+    if (meter->batch)
+        batch_add_own_time(meter->batch, nanoseconds);
+}
+
 void meter_deliver(struct meter *meter, bool wait)
 {
     meter_seal(meter);
     int64_t start = profile_now();
     queries_collect(&meter->queries, wait);
-    frames_add_own_time(profile_now() - start);
+    add_own_time(meter, profile_now() - start);
 }
 
 static GLuint stamp(struct meter *meter)
@@ -97,7 +104,7 @@ static GLuint stamp(struct meter *meter)
     GLuint query = queries_stamp(&meter->queries);
     if (flushes)
         meter->context->gl.Flush();
-    frames_add_own_time(profile_now() - start);
+    add_own_time(meter, profile_now() - start);
     return query;
 }
 
@@ -132,7 +139,7 @@ void meter_end_stretch(struct meter *meter)
     int64_t issued = profile_now();
     meter->context->gl.Finish();
     int64_t finished = profile_now();
-    frames_add_own_time(finished - issued);
+    add_own_time(meter, finished - issued);
     batch_add_time(meter->batch, &meter->stretch, meter->stretch_start, finished);
 }
 

@@ -59,6 +59,7 @@ struct profile_span {
     int64_t gpu_ns;     // with the passes inside it
     // For the timeline, as nearly as the sender can tell. A pair is zero when it is not known.
     int64_t gpu_start_ns, gpu_end_ns, cpu_start_ns, cpu_end_ns;
+    int64_t own_ns; // of the time between those two, what measuring took
 };
 
 enum profile_tally_flag {

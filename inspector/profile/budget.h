@@ -7,6 +7,9 @@
 // performance-warnings. The message says what is wrong with the name or the value.
 bool budget_set(json_t *budget, const char *name, const char *value, pxi_error *error);
 
+// The same from "NAME=VALUE".
+bool budget_set_from(json_t *budget, const char *text, pxi_error *error);
+
 // Profiles the request's program or trace in a run of its own, which reads no pixels; the
 // request's folder, frames and extension are ignored. Sets in `result`:
 //   "profile"  the document of `pixinspect profile`; its "failures" and "reasons" say why it

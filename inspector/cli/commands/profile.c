@@ -1,0 +1,153 @@
+#include "inspector/profile/budget.h"
+
+#include "base/file.h"
+#include "base/size.h"
+#include "inspector/profile/compare.h"
+#include "inspector/profile/perf.h"
+#include "inspector/profile/summary.h"
+#include "inspector/profile/text.h"
+#include "inspector/profile/timeline.h"
+
+enum {
+    BASELINE_RUNS = 5
+};
+
+// All that can be refused is looked at before the program runs.
+typedef struct plan {
+    capture_request request;
+    size_t runs;
+    const char *event; // NULL without --cpu
+    json_t *budget, *baseline;
+} plan;
+
+static bool check_output(const plan *chosen, option_id id, pxi_error *error)
+{
+    const settings *options = chosen->request.options;
+    const char *path = settings_text(options, id);
+    const char *others[] = {
+        chosen->request.trace, settings_text(options, OPTION_PROFILE_BASELINE),
+        id == OPTION_PROFILE_REPORT ? settings_text(options, OPTION_PROFILE_TIMELINE) : NULL};
+    if (!path)
+        return true;
+    for (size_t i = 0; i < PXI_COUNT(others); i++)
+        if (others[i] && (strcmp(path, others[i]) == 0 || pxi_same_file(path, others[i])))
+            return pxi_fail(error, "--%s would overwrite %s", option_table[id].name, others[i]);
+    pxi_output trial;
+    if (!pxi_make_parent_directories(path, error) || !pxi_output_open(&trial, path, error))
+        return false;
+    pxi_output_discard(&trial);
+    return true;
+}
+
+static bool make_plan(plan *chosen, const invocation *call, pxi_error *error)
+{
+    const settings *options = &call->options;
+    const char *baseline = settings_text(options, OPTION_PROFILE_BASELINE);
+    chosen->runs = (size_t)settings_number(options, OPTION_PROFILE_RUNS);
+    if (!chosen->runs)
+        chosen->runs = baseline ? BASELINE_RUNS : 1;
+    if (settings_flag(options, OPTION_PROFILE_CPU) || settings_has(options, OPTION_PROFILE_EVENT))
+        chosen->event = settings_text(options, OPTION_PROFILE_EVENT);
+    if (chosen->event && settings_has(options, OPTION_WRAPPER))
+        return pxi_fail(error, "--cpu runs the program under perf, so it takes no --wrapper");
+    const setting *limits = &options->of[OPTION_PROFILE_BUDGET];
+    for (size_t i = 0; i < limits->count; i++)
+        if (!budget_set_from(chosen->budget, limits->values[i].text, error))
+            return false;
+    return capture_request_from(&chosen->request, call, error) &&
+           (!baseline || (chosen->baseline = baseline_load(baseline, error))) &&
+           check_output(chosen, OPTION_PROFILE_TIMELINE, error) &&
+           check_output(chosen, OPTION_PROFILE_REPORT, error) &&
+           (!chosen->event || perf_check(chosen->event, error));
+}
+
+static bool find_bottleneck(const measurement *taken, json_t *document, pxi_error *error)
+{
+    if (profile_is_vulkan(document))
+        return pxi_fail(error, "--bottleneck covers GL only, and the program uses Vulkan");
+    timings run;
+    json_t *without_raster = json_object();
+    bool measured = measure_again(taken, (run_variation){.without_raster = true},
+                                  "without rasterisation", &run, error) &&
+                    summary_add(without_raster, &run, 1, taken->group, error);
+    if (measured)
+        bottleneck_judge(document, without_raster);
+    json_decref(without_raster);
+    timings_release(&run);
+    return measured;
+}
+
+static exit_status investigate(const plan *chosen, const measurement *taken, json_t *document,
+                               pxi_error *error)
+{
+    if (chosen->baseline)
+        baseline_compare(document, chosen->baseline);
+    if (settings_flag(chosen->request.options, OPTION_PROFILE_BOTTLENECK) &&
+        !find_bottleneck(taken, document, error))
+        return EXIT_ERROR;
+    if (chosen->event && !perf_sample(taken, chosen->event, document, error))
+        return EXIT_ERROR;
+    return json_object_size(chosen->budget) ? budget_judge(chosen->budget, document, error)
+                                            : EXIT_PASSED;
+}
+
+static bool write_output(const measurement *taken, const json_t *document, option_id id,
+                         pxi_error *error)
+{
+    const char *path = settings_text(taken->request.options, id);
+    pxi_output output;
+    if (!path)
+        return true;
+    if (!pxi_output_open(&output, path, error))
+        return false;
+    if (id == OPTION_PROFILE_TIMELINE)
+        timeline_write(output.stream, taken->runs, taken->group);
+    else
+        (void)document; // REPORT
+    return pxi_output_commit(&output, error);
+}
+
+static exit_status carry_out(const plan *chosen, json_t *document, pxi_error *error)
+{
+    measurement taken;
+    exit_status status = measure_profile(&taken, &chosen->request, chosen->runs, document, error);
+    if (status == EXIT_PASSED)
+        status = investigate(chosen, &taken, document, error);
+    if (status != EXIT_ERROR && json_object_get(document, "frame_ms") &&
+        !(write_output(&taken, document, OPTION_PROFILE_TIMELINE, error) &&
+          write_output(&taken, document, OPTION_PROFILE_REPORT, error)))
+        status = EXIT_ERROR;
+    measurement_release(&taken);
+    return status;
+}
+
+static exit_status run(const invocation *call, json_t *document, pxi_error *error)
+{
+    plan chosen = {.budget = json_object()};
+    exit_status status =
+        make_plan(&chosen, call, error) ? carry_out(&chosen, document, error) : EXIT_ERROR;
+    json_decref(chosen.budget);
+    json_decref(chosen.baseline);
+    return status;
+}
+
+static void print(const invocation *call, const json_t *document)
+{
+    (void)call;
+    profile_print(document);
+}
+
+const command profile_command = {
+    .name = "profile",
+    .summary = "time the frames, passes and calls of an unmodified program or a recording",
+    .usage = "[OPTIONS] -- PROGRAM [ARGS]\n[OPTIONS] FILE.trace",
+    .example = "pixinspect profile --count 200 -- glxgears\n"
+               "pixinspect profile --bottleneck --cpu --report profile.html level1.trace\n"
+               "pixinspect profile --runs 5 --json -- ./game >before.json\n"
+               "pixinspect profile --baseline before.json -- ./game",
+    .option_groups = "profile launch",
+    .rank = 80,
+    .takes_program = true,
+    .run = run,
+    .print = print,
+};

@@ -1,0 +1,195 @@
+#include "inspector/profile/measure.h"
+
+#include "inspector/launch/string_list.h"
+#include "inspector/profile/recorded_stalls.h"
+#include "inspector/profile/summary.h"
+#include "inspector/support/memory.h"
+
+enum {
+    DEFAULT_COUNT = 100
+};
+
+bool profile_is_vulkan(const json_t *document)
+{
+    return strcmp(json_get_text(document, "api"), "vulkan") == 0;
+}
+
+static string_list environment_changes(const capture_request *request, run_variation variation)
+{
+    // Waiting for the display would hide what a frame costs. The user's own setting stays.
+    static const char *const no_vsync[][2] = {{"vblank_mode", "vblank_mode=0"},
+                                              {"__GL_SYNC_TO_VBLANK", "__GL_SYNC_TO_VBLANK=0"}};
+    string_list changes = {0};
+    for (size_t i = 0; i < sizeof no_vsync / sizeof *no_vsync; i++)
+        if (!getenv(no_vsync[i][0]))
+            string_list_add(&changes, no_vsync[i][1]);
+    string_list_add_all(&changes, request->environment);
+    char *timer =
+        must_format(PROFILE_ENV_TIMER "=%s",
+                    variation.without_timer ? profile_timer_name(PROFILE_TIMER_OFF)
+                                            : settings_text(request->options, OPTION_PROFILE_TIMER));
+    string_list_add(&changes, timer);
+    free(timer);
+    string_list_add(&changes, settings_flag(request->options, OPTION_PROFILE_TIME_CALLS)
+                                  ? PROFILE_ENV_EACH_CALL "=1"
+                                  : PROFILE_ENV_EACH_CALL);
+    string_list_add(&changes,
+                    variation.without_raster ? PROFILE_ENV_NO_RASTER "=1" : PROFILE_ENV_NO_RASTER);
+    return changes;
+}
+
+// Unless a number of frames was asked for, a program may end when it likes.
+static exit_status forgive_early_end(json_t *outcome)
+{
+    json_t *failures = json_object_get(outcome, "failures");
+    if (strcmp(json_get_text(outcome, "status"), "missing") != 0)
+        return EXIT_FAILED;
+    json_array_remove(failures, 0);
+    json_array_remove(json_object_get(outcome, "reasons"), 0);
+    if (json_array_size(failures) == 0)
+        return EXIT_PASSED;
+    json_object_set(outcome, "status", json_array_get(failures, 0));
+    return EXIT_FAILED;
+}
+
+static exit_status run_once(const measurement *taken, run_variation variation, timings *run,
+                            json_t *outcome, pxi_error *error)
+{
+    *run = (timings){.warm_up = taken->warm_up, .wanted = taken->count};
+    char frames[32] = "all";
+    if (taken->count)
+        snprintf(frames, sizeof frames, "0-%u", taken->warm_up + taken->count - 1);
+    string_list changes = environment_changes(&taken->request, variation);
+    capture_request request = taken->request;
+    request.folder = NULL;
+    request.frames = frames;
+    request.warm_up = taken->warm_up;
+    request.environment = changes.items;
+    request.wrapper = variation.wrapper ? variation.wrapper : request.wrapper;
+    request.extension = PROFILE_EXTENSION;
+    request.on_record = timings_receive;
+    request.context = run;
+    exit_status status = capture_run(&request, outcome, error);
+    string_list_release(&changes);
+    timings_finish(run);
+    if (request.trace)
+        json_object_clear(run->places); // the callers are the replayer's
+
+    bool count_asked = settings_has(request.options, OPTION_PROFILE_COUNT);
+    if (status == EXIT_FAILED && !count_asked && run->presented > 0)
+        status = forgive_early_end(outcome);
+    if (status == EXIT_PASSED && (run->frame_count == 0 || (count_asked && run->frame_count < taken->count))) {
+        profile_fail(outcome, "missing",
+                     must_format("only %u frame%s came, and the warm-up takes %u", run->presented,
+                                 run->presented == 1 ? "" : "s", taken->warm_up));
+        status = EXIT_FAILED;
+    }
+    return status;
+}
+
+static exit_status run_first(measurement *taken, json_t *document, pxi_error *error)
+{
+    timings *run = &taken->runs[taken->run_count++];
+    exit_status status = run_once(taken, (run_variation){0}, run, document, error);
+    const settings *options = taken->request.options;
+    bool all_was_warm_up = status == EXIT_FAILED && run->presented > 0 && run->frame_count == 0 &&
+                           strcmp(json_get_text(document, "status"), "missing") == 0;
+    if (!all_was_warm_up || settings_has(options, OPTION_PROFILE_WARMUP) ||
+        settings_has(options, OPTION_PROFILE_COUNT))
+        return status;
+    uint32_t presented = run->presented;
+    taken->warm_up = presented / 2;
+    timings_release(run);
+    status = run_once(taken, (run_variation){0}, run, document, error);
+    profile_warn(document, "there %s only %u frame%s, so the warm-up was cut to %u",
+                 presented == 1 ? "is" : "are", presented, presented == 1 ? "" : "s",
+                 taken->warm_up);
+    return status;
+}
+
+// A later run's verdict takes the first one's place only if it is worse.
+static exit_status run_next(measurement *taken, json_t *document, pxi_error *error)
+{
+    json_t *outcome = json_object();
+    exit_status status =
+        run_once(taken, (run_variation){0}, &taken->runs[taken->run_count++], outcome, error);
+    if (status != EXIT_PASSED)
+        json_object_update(document, outcome);
+    json_decref(outcome);
+    return status;
+}
+
+bool measure_again(const measurement *taken, run_variation variation, const char *purpose,
+                   timings *run, pxi_error *error)
+{
+    json_t *outcome = json_object();
+    exit_status status = run_once(taken, variation, run, outcome, error);
+    if (status == EXIT_FAILED)
+        pxi_error_set(error, "the run %s failed: %s", purpose,
+                      json_string_value(json_array_get(json_object_get(outcome, "reasons"), 0)));
+    json_decref(outcome);
+    return status == EXIT_PASSED;
+}
+
+static json_t *performance_warnings(const json_t *messages, const char *group)
+{
+    size_t i;
+    const json_t *message;
+    json_t *list = json_array();
+    json_array_foreach (messages, i, message) {
+        const json_t *steady = json_object_get(message, "steady_count");
+        json_int_t count = json_integer_value(steady ? steady : json_object_get(message, "count"));
+        if (count > 0 && strcmp(json_get_text(message, "kind"), "performance") == 0 &&
+            !json_get_flag(message, "allowed") &&
+            group_relate(json_get_text(message, "group"), group) != GROUP_OUTSIDE)
+            json_array_append_new(list, json_pack("{s:O, s:O, s:I}", "text",
+                                                  json_object_get(message, "text"), "group",
+                                                  json_object_get(message, "group"), "count", count));
+    }
+    return list;
+}
+
+static bool add_figures(const measurement *taken, json_t *document, pxi_error *error)
+{
+    json_set_number(document, "warmup", taken->warm_up);
+    if (!summary_add(document, taken->runs, taken->run_count, taken->group, error))
+        return false;
+    json_object_set_new(document, "performance_warnings",
+                        performance_warnings(json_object_get(document, "messages"), taken->group));
+    return !taken->request.trace || recorded_stalls_add(taken, document, error);
+}
+
+exit_status measure_profile(measurement *taken, const capture_request *request, size_t run_count,
+                            json_t *document, pxi_error *error)
+{
+    const settings *options = request->options;
+    *taken = (measurement){
+        .request = *request,
+        .group = settings_text(options, OPTION_PROFILE_GROUP),
+        .warm_up = (uint32_t)settings_number(options, OPTION_PROFILE_WARMUP),
+        .count = (uint32_t)settings_number(options, OPTION_PROFILE_COUNT),
+        .runs = must_allocate(run_count, sizeof *taken->runs),
+    };
+    if (!taken->count && !request->trace)
+        taken->count = DEFAULT_COUNT;
+    exit_status status = run_first(taken, document, error);
+    while (status == EXIT_PASSED && taken->run_count < run_count)
+        status = run_next(taken, document, error);
+
+    json_object_del(document, "readback");
+    json_set_number(document, "frames", 0);
+    if (status != EXIT_ERROR && taken->runs[0].frame_count > 0 &&
+        !add_figures(taken, document, error) && status == EXIT_PASSED)
+        status = EXIT_ERROR;
+    if (status == EXIT_PASSED)
+        json_set_text(document, "status", "profiled");
+    json_object_set_new(document, "passed", json_boolean(status == EXIT_PASSED));
+    return status;
+}
+
+void measurement_release(measurement *taken)
+{
+    for (size_t i = 0; i < taken->run_count; i++)
+        timings_release(&taken->runs[i]);
+    free(taken->runs);
+}

@@ -1,0 +1,172 @@
+#include "inspector/profile/timings.h"
+
+#include "base/size.h"
+#include "inspector/profile/series.h"
+#include "inspector/support/memory.h"
+
+#define MAX_BYTES ((size_t)1 << 30)
+// Eleven days: far past any frame, and small enough for sums not to overflow a double's digits.
+#define MAX_DURATION_NS INT64_C(1000000000000000)
+
+static bool is_duration(int64_t nanoseconds)
+{
+    return nanoseconds >= 0 && nanoseconds <= MAX_DURATION_NS;
+}
+
+static bool is_period(int64_t start, int64_t end)
+{
+    return start >= 0 && end >= start && is_duration(end - start);
+}
+
+static bool is_wanted(const timings *run, uint32_t frame)
+{
+    return frame >= run->warm_up && (!run->wanted || frame - run->warm_up < run->wanted);
+}
+
+static bool receive_frame(timings *run, const record *received)
+{
+    const struct profile_frame *frame = received->body;
+    if (received->body_size != sizeof *frame || !is_period(frame->start_ns, frame->drawn_ns) ||
+        !is_period(frame->drawn_ns, frame->end_ns) || !is_duration(frame->own_ns))
+        return false;
+    // A second process may count frames of its own until the tool knows whose count is kept.
+    if (frame->index < run->presented)
+        return true;
+    run->presented = frame->index + 1;
+    if (is_wanted(run, frame->index)) {
+        run->frames = must_grow(run->frames, run->frame_count, sizeof *run->frames);
+        run->frames[run->frame_count++] = (timed_frame){.times = *frame};
+        run->bytes += sizeof *run->frames;
+    }
+    return true;
+}
+
+static bool contents_are_sound(const work *added, size_t text_size)
+{
+    const struct profile_work *head = added->head;
+    if (head->timer >= PROFILE_TIMER_COUNT || !is_duration(head->gpu_ns) ||
+        (text_size && added->text[text_size - 1] != '\0'))
+        return false;
+    for (uint32_t i = 0; i < head->span_count; i++) {
+        const struct profile_span *span = &added->spans[i];
+        if (span->path >= text_size || !is_duration(span->gpu_ns) || !is_duration(span->own_ns) ||
+            !is_period(span->cpu_start_ns, span->cpu_end_ns))
+            return false;
+    }
+    for (uint32_t i = 0; i < head->tally_count; i++) {
+        const struct profile_tally *tally = &added->tallies[i];
+        if (tally->name >= text_size || !is_duration(tally->cpu_ns) ||
+            !is_duration(tally->gpu_ns) ||
+            (tally->span != PROFILE_NONE && tally->span >= head->span_count) ||
+            (tally->caller != PROFILE_NONE && tally->caller >= text_size))
+            return false;
+    }
+    return true;
+}
+
+static void look_up_callers(timings *run, const work *added, symbolizer *symbols)
+{
+    if (!run->places)
+        run->places = json_object();
+    for (uint32_t i = 0; symbols && i < added->head->tally_count; i++) {
+        uint32_t caller = added->tallies[i].caller;
+        if (caller != PROFILE_NONE)
+            json_object_set_new_nocheck(run->places, added->text + caller,
+                                        symbolizer_lookup(symbols, added->text + caller));
+    }
+}
+
+static bool receive_work(timings *run, const record *received, symbolizer *symbols)
+{
+    const struct profile_work *head = received->body;
+    if (received->body_size < sizeof *head)
+        return false;
+    uint64_t text_start = sizeof *head + (uint64_t)head->span_count * sizeof(struct profile_span) +
+                          (uint64_t)head->tally_count * sizeof(struct profile_tally);
+    if (text_start > received->body_size)
+        return false;
+    if (!is_wanted(run, head->frame))
+        return true;
+    work added = {.head = memcpy(must_allocate(1, received->body_size), head, received->body_size)};
+    added.spans = (const struct profile_span *)(added.head + 1);
+    added.tallies = (const struct profile_tally *)(added.spans + head->span_count);
+    added.text = (const char *)added.head + text_start;
+    if (!contents_are_sound(&added, received->body_size - text_start)) {
+        free(added.head);
+        return false;
+    }
+    look_up_callers(run, &added, symbols);
+    run->works = must_grow(run->works, run->work_count, sizeof *run->works);
+    run->works[run->work_count++] = added;
+    run->bytes += received->body_size;
+    return true;
+}
+
+bool timings_receive(void *context, record *received, symbolizer *symbols, pxi_error *error)
+{
+    timings *run = context;
+    bool sound = received->type == PROFILE_RECORD_FRAME
+                     ? receive_frame(run, received)
+                     : received->type == PROFILE_RECORD_WORK && receive_work(run, received, symbols);
+    if (!sound)
+        return pxi_fail(error, "the program sent a damaged timing record");
+    return run->bytes <= MAX_BYTES ||
+           pxi_fail(error, "the timings of %zu frames fill 1 GiB; ask for fewer with --count",
+                    run->frame_count);
+}
+
+static int compare_works(const void *first, const void *second)
+{
+    const struct profile_work *a = ((const work *)first)->head, *b = ((const work *)second)->head;
+    if (a->frame != b->frame)
+        return a->frame < b->frame ? -1 : 1;
+    return (a->track > b->track) - (a->track < b->track);
+}
+
+void timings_finish(timings *run)
+{
+    if (run->work_count)
+        qsort(run->works, run->work_count, sizeof *run->works, compare_works);
+    size_t next = 0;
+    for (size_t i = 0; i < run->frame_count; i++) {
+        timed_frame *frame = &run->frames[i];
+        uint32_t timed = 0, disjoint = 0;
+        for (; next < run->work_count && run->works[next].head->frame <= frame->times.index;
+             next++) {
+            const struct profile_work *head = run->works[next].head;
+            if (head->frame < frame->times.index)
+                continue;
+            if (frame->work_count++ == 0)
+                frame->works = &run->works[next];
+            timed += head->timer != PROFILE_TIMER_OFF;
+            disjoint |= head->disjoint;
+        }
+        frame->has_gpu_time = timed == frame->times.work_records && !disjoint;
+    }
+}
+
+void timings_release(timings *run)
+{
+    for (size_t i = 0; i < run->work_count; i++)
+        free(run->works[i].head);
+    free(run->works);
+    free(run->frames);
+    json_decref(run->places);
+    *run = (timings){0};
+}
+
+group_relation group_relate(const char *path, const char *group)
+{
+    if (!group)
+        return GROUP_INSIDE;
+    size_t length = strlen(group);
+    for (const char *at = path; *at && (at = strstr(at, group)); at++)
+        if ((at == path || at[-1] == '/') && (at[length] == '\0' || at[length] == '/'))
+            return at[length] ? GROUP_INSIDE : GROUP_ITSELF;
+    return GROUP_OUTSIDE;
+}
+
+int64_t span_cpu_ns(const struct profile_span *span)
+{
+    return PXI_MAX(span->cpu_end_ns - span->cpu_start_ns - span->own_ns, 0);
+}
