@@ -21,12 +21,13 @@ static uint64_t primitives_of(GLenum mode, GLsizei count)
         return vertices / 3;
     case GL_TRIANGLE_STRIP:
     case GL_TRIANGLE_FAN:
-    case GL_POLYGON:
         return after_first(vertices, 2);
+    case GL_POLYGON:
+        return vertices > 2;
     case GL_QUADS:
-        return vertices / 4 * 2;
+        return vertices / 4;
     case GL_QUAD_STRIP:
-        return after_first(vertices, 2) / 2 * 2;
+        return after_first(vertices, 2) / 2;
     case GL_LINES_ADJACENCY:
         return vertices / 4;
     case GL_LINE_STRIP_ADJACENCY:

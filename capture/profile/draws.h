@@ -7,7 +7,7 @@
 
 struct draw_size {
     uint64_t draws;
-    uint64_t primitives; // points, lines and triangles; a quad is two
+    uint64_t primitives; // as submitted, before any geometry shader
     bool known;          // if not, only the driver can count the primitives
 };
 

@@ -148,8 +148,9 @@ static void before(struct hook_context *context, struct gl_call *call)
 static void share_disjoint_flag(struct meter *meter, const struct gl_call *call)
 {
     bool owed = meter->queries.disjoint_owed, raised = false;
-#define SHARE(type) \
-    (raised = *CALL_ARGUMENT(call, 1, type *) != 0, *CALL_ARGUMENT(call, 1, type *) = raised || owed)
+#define SHARE(type)                                 \
+    (raised = *CALL_ARGUMENT(call, 1, type *) != 0, \
+     *CALL_ARGUMENT(call, 1, type *) = raised || owed)
     if (call->id == CALL_glGetBooleanv)
         SHARE(GLboolean);
     else if (call->id == CALL_glGetIntegerv)

@@ -62,7 +62,8 @@ void frames_presented(const struct capture_ticket *ticket)
         frame.end_ns = now > frame.drawn_ns ? now : frame.drawn_ns;
         frame.own_ns = own_ns;
         own_ns = 0;
-        hook_send(&(struct capture_outgoing){PROFILE_RECORD_FRAME, &frame, .body_size = sizeof frame});
+        hook_send(
+            &(struct capture_outgoing){PROFILE_RECORD_FRAME, &frame, .body_size = sizeof frame});
         frame = (struct profile_frame){.index = frame.index + 1, .start_ns = frame.end_ns};
         current = frame.index;
     }

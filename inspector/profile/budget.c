@@ -59,8 +59,8 @@ bool budget_set(json_t *budget, const char *name, const char *value, pxi_error *
     while (chosen < limits + PXI_COUNT(limits) && strcmp(chosen->name, name) != 0)
         chosen++;
     if (chosen == limits + PXI_COUNT(limits))
-        return pxi_fail(error, "'%s' is not mean-gpu-ms, p95-gpu-ms, stalls or performance-warnings",
-                        name);
+        return pxi_fail(
+            error, "'%s' is not mean-gpu-ms, p95-gpu-ms, stalls or performance-warnings", name);
     char *end;
     double allowed = strtod(value, &end);
     if (end == value || *end || !isfinite(allowed) || allowed < 0 ||
@@ -105,8 +105,8 @@ static double measured_value(const limit *chosen, const json_t *profile)
 static exit_status judge_limit(const limit *chosen, double allowed, json_t *profile, json_t *row,
                                pxi_error *error)
 {
-    const char *obstacle =
-        json_get_number(profile, "frames") > 0 ? chosen->obstacle(profile) : "no frame was measured";
+    const char *obstacle = json_get_number(profile, "frames") > 0 ? chosen->obstacle(profile)
+                                                                  : "no frame was measured";
     double measured = measured_value(chosen, profile);
     json_set_text(row, "limit", chosen->name);
     json_set_number(row, "allowed", allowed);

@@ -128,12 +128,13 @@ json_t *baseline_load(const char *path, pxi_error *error)
     json_t *old = json_loadf(file, 0, &problem);
     fclose(file);
     if (!old)
-        pxi_error_set(error, "%s:%d: not JSON in plain UTF-8: %s", path, problem.line, problem.text);
+        pxi_error_set(error, "%s:%d: not JSON in plain UTF-8: %s", path, problem.line,
+                      problem.text);
     else if (json_get_number(old, "schema") > 1)
         pxi_error_set(error, "%s was written by a newer pixinspect", path);
     else if (!is_profile(old))
-        pxi_error_set(error, "%s holds no frame times; save what `pixinspect profile --json` prints",
-                      path);
+        pxi_error_set(
+            error, "%s holds no frame times; save what `pixinspect profile --json` prints", path);
     else
         return old;
     json_decref(old);

@@ -110,8 +110,8 @@ static void add_to_flame(json_t *root, const sample *taken, const shown_stack *s
     json_t *node =
         count_in(json_entry(root, "children"), taken->thread, taken->thread, taken->weight);
     for (size_t i = shown->depth; i-- > 0;) {
-        node = count_in(json_entry(node, "children"), shown->names[i], shown->names[i],
-                        taken->weight);
+        node =
+            count_in(json_entry(node, "children"), shown->names[i], shown->names[i], taken->weight);
         if (!json_object_get(node, "module"))
             json_set_text(node, "module", shown->modules[i]);
     }
@@ -144,7 +144,8 @@ void hotspots_add(hotspots *spots, const sample *taken)
     add_functions(spots, &shown, taken->weight);
     add_to_flame(spots->flame, taken, &shown);
     if (taken->depth && taken->stack->function && *taken->stack->module == '/') {
-        key = must_format("%s+%llx", taken->stack->module, (unsigned long long)taken->stack->offset);
+        key =
+            must_format("%s+%llx", taken->stack->module, (unsigned long long)taken->stack->offset);
         json_t *address = count_in(spots->addresses, key, taken->stack->module, taken->weight);
         json_set_number(address, "offset", (double)taken->stack->offset);
         free(key);
@@ -183,7 +184,8 @@ static void add_line(json_t *lines, const json_t *address, symbolizer *symbols)
     json_t *symbol = symbolizer_lookup(symbols, place);
     free(place);
     if (json_object_get(symbol, "line")) {
-        place = must_format("%s:%.0f", json_get_text(symbol, "file"), json_get_number(symbol, "line"));
+        place =
+            must_format("%s:%.0f", json_get_text(symbol, "file"), json_get_number(symbol, "line"));
         json_t *line = json_entry(lines, place);
         json_set_text(line, "file", json_get_text(symbol, "file"));
         json_set_number(line, "line", json_get_number(symbol, "line"));

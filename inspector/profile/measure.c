@@ -16,18 +16,20 @@ bool profile_is_vulkan(const json_t *document)
 
 static string_list environment_changes(const capture_request *request, run_variation variation)
 {
-    // Waiting for the display would hide what a frame costs. The user's own setting stays.
+    // Waiting for the display would hide what a frame costs, and Mesa remarks on the change unless
+    // it is silenced. The user's own settings stay.
     static const char *const no_vsync[][2] = {{"vblank_mode", "vblank_mode=0"},
+                                              {"MESA_DEBUG", "MESA_DEBUG=silent"},
                                               {"__GL_SYNC_TO_VBLANK", "__GL_SYNC_TO_VBLANK=0"}};
     string_list changes = {0};
     for (size_t i = 0; i < sizeof no_vsync / sizeof *no_vsync; i++)
         if (!getenv(no_vsync[i][0]))
             string_list_add(&changes, no_vsync[i][1]);
     string_list_add_all(&changes, request->environment);
-    char *timer =
-        must_format(PROFILE_ENV_TIMER "=%s",
-                    variation.without_timer ? profile_timer_name(PROFILE_TIMER_OFF)
-                                            : settings_text(request->options, OPTION_PROFILE_TIMER));
+    char *timer = must_format(PROFILE_ENV_TIMER "=%s",
+                              variation.without_timer
+                                  ? profile_timer_name(PROFILE_TIMER_OFF)
+                                  : settings_text(request->options, OPTION_PROFILE_TIMER));
     string_list_add(&changes, timer);
     free(timer);
     string_list_add(&changes, settings_flag(request->options, OPTION_PROFILE_TIME_CALLS)
@@ -78,7 +80,8 @@ static exit_status run_once(const measurement *taken, run_variation variation, t
     bool count_asked = settings_has(request.options, OPTION_PROFILE_COUNT);
     if (status == EXIT_FAILED && !count_asked && run->presented > 0)
         status = forgive_early_end(outcome);
-    if (status == EXIT_PASSED && (run->frame_count == 0 || (count_asked && run->frame_count < taken->count))) {
+    if (status == EXIT_PASSED &&
+        (run->frame_count == 0 || (count_asked && run->frame_count < taken->count))) {
         profile_fail(outcome, "missing",
                      must_format("only %u frame%s came, and the warm-up takes %u", run->presented,
                                  run->presented == 1 ? "" : "s", taken->warm_up));
@@ -142,9 +145,9 @@ static json_t *performance_warnings(const json_t *messages, const char *group)
         if (count > 0 && strcmp(json_get_text(message, "kind"), "performance") == 0 &&
             !json_get_flag(message, "allowed") &&
             group_relate(json_get_text(message, "group"), group) != GROUP_OUTSIDE)
-            json_array_append_new(list, json_pack("{s:O, s:O, s:I}", "text",
-                                                  json_object_get(message, "text"), "group",
-                                                  json_object_get(message, "group"), "count", count));
+            json_array_append_new(
+                list, json_pack("{s:O, s:O, s:I}", "text", json_object_get(message, "text"),
+                                "group", json_object_get(message, "group"), "count", count));
     }
     return list;
 }

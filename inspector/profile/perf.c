@@ -12,7 +12,7 @@
 #define FREQUENCY "--freq=997"
 // Released code seldom has frame pointers, so callers are found in a copy of the stack.
 #define CALLERS "--call-graph=dwarf,8192"
-#define RECORD_WORDS(event, output)                                                       \
+#define RECORD_WORDS(event, output)                                                      \
     "perf", "record", "--no-buildid", "--no-buildid-cache", "--clockid=CLOCK_MONOTONIC", \
         FREQUENCY, CALLERS, "--event", (char *)(event), "--output", (output)
 
@@ -87,8 +87,9 @@ static bool read_samples(char *path, const timings *run, const char *group, json
 {
     sample_table *samples = samples_create();
     add_periods(samples, run, group);
-    char *words[] = {"perf",    "script", "--ns", "--no-inline", "--fields=comm,tid,time,period,ip,sym,dso",
-                     "--input", path,     NULL};
+    char *words[] = {
+        "perf",    "script", "--ns", "--no-inline", "--fields=comm,tid,time,period,ip,sym,dso",
+        "--input", path,     NULL};
     bool read = lines_read(words, samples_read_line, samples, error);
     samples_finish(samples, cpu);
     return read;

@@ -5,14 +5,15 @@
 #include "inspector/support/memory.h"
 #include "inspector/support/words.h"
 
-#define SWAPS                                                                        \
-    "glXSwapBuffers|eglSwapBuffers|eglSwapBuffersWithDamageEXT|"                     \
+#define SWAPS                                                    \
+    "glXSwapBuffers|eglSwapBuffers|eglSwapBuffersWithDamageEXT|" \
     "eglSwapBuffersWithDamageKHR|wglSwapBuffers|wglSwapLayerBuffers|CGLFlushDrawable"
 #define PUSHES "glPushDebugGroup|glPushDebugGroupKHR"
 #define POPS "glPopDebugGroup|glPopDebugGroupKHR"
 
 // What the replay skips, under the names that the hook would give them.
-static const char *const skipped[] = {"glGetError", "glGetBufferSubData", "glGetNamedBufferSubData"};
+static const char *const skipped[] = {"glGetError", "glGetBufferSubData",
+                                      "glGetNamedBufferSubData"};
 #define SKIPPED "glGetError|glGet(Named)?BufferSubData(ARB|EXT)?"
 
 enum {
@@ -65,7 +66,8 @@ static void pop_group(reading *state)
 static void count_stall(reading *state, const char *call)
 {
     const measurement *taken = state->taken;
-    if (state->frame < taken->warm_up || state->frame - taken->warm_up >= taken->runs->frame_count ||
+    if (state->frame < taken->warm_up ||
+        state->frame - taken->warm_up >= taken->runs->frame_count ||
         group_relate(state->path, taken->group) == GROUP_OUTSIDE)
         return;
     for (size_t i = 0; i < sizeof skipped / sizeof *skipped; i++)
@@ -103,8 +105,9 @@ bool recorded_stalls_add(const measurement *taken, json_t *document, pxi_error *
     state->stalls = json_object();
     char *path = must_have(realpath(taken->request.trace, NULL));
     char *wanted = "--grep=^(" SKIPPED "|" SWAPS "|" PUSHES "|" POPS "|glFinish|glFlush)$";
-    char *words[] = {"apitrace",       "dump", "--verbose", "--color=never", "--call-nos=no",
-                     "--multiline=no", wanted, path,        NULL};
+    char *words[] = {
+        "apitrace", "dump", "--verbose", "--color=never", "--call-nos=no", "--multiline=no",
+        wanted,     path,   NULL};
     bool read = lines_read(words, read_call, state, error);
     json_t *found = stalls_describe(state->stalls, json_get_number(document, "frames"));
     json_array_extend(json_object_get(document, "stalls"), found);

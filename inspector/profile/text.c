@@ -117,8 +117,8 @@ static void print_passes(const json_t *document)
     double gpu_ms = json_get_number(json_object_get(document, "gpu_ms"), "mean");
     outside_ms += gpu_ms;
     if (outside_ms >= 0.001)
-        printf("  %-*s %7s %9.3f %19s %6.1f%%\n", NAME_WIDTH, "(outside every pass)", "", outside_ms,
-               "", 100 * outside_ms / gpu_ms);
+        printf("  %-*s %7s %9.3f %19s %6.1f%%\n", NAME_WIDTH, "(outside every pass)", "",
+               outside_ms, "", 100 * outside_ms / gpu_ms);
 }
 
 static void print_bound(const json_t *figures)
@@ -136,7 +136,8 @@ static void print_bottleneck(const json_t *document)
 {
     profile_print_heading("%-*s %9s %15s", NAME_WIDTH + 2, "Bottleneck, median GPU ms", "as it is",
                           "without raster");
-    printf("  %-*s", NAME_WIDTH, json_object_get(document, "group") ? "(whole group)" : "(whole frame)");
+    printf("  %-*s", NAME_WIDTH,
+           json_object_get(document, "group") ? "(whole group)" : "(whole frame)");
     print_bound(json_object_get(document, "bottleneck"));
     const json_t *passes = json_object_get(document, "passes");
     for (size_t i = 0; i < PXI_MIN(json_array_size(passes), PASSES_SHOWN); i++) {
@@ -151,8 +152,8 @@ static void print_calls(const json_t *calls)
     bool on_gpu = false;
     for (size_t i = 0; i < json_array_size(calls); i++)
         on_gpu |= json_object_get(json_array_get(calls, i), "gpu_ms") != NULL;
-    profile_print_heading("%-*s %7s %9s %12s", NAME_WIDTH + 2, "Costliest calls", "count", "total ms",
-                          "ms per call");
+    profile_print_heading("%-*s %7s %9s %12s", NAME_WIDTH + 2, "Costliest calls", "count",
+                          "total ms", "ms per call");
     for (size_t i = 0; i < PXI_MIN(json_array_size(calls), CALLS_SHOWN); i++) {
         const json_t *call = json_array_get(calls, i);
         printf("  %-*s %7.0f %9.3f %12.4f\n", NAME_WIDTH, json_get_text(call, "call"),
@@ -185,7 +186,8 @@ static void print_stall(const json_t *stall)
         const json_t *site = json_array_get(sites, i);
         printf("      ");
         print_count_in(site);
-        printf("%s%s\n", json_object_get(site, "caller") ? " at " : "", json_get_text(site, "caller"));
+        printf("%s%s\n", json_object_get(site, "caller") ? " at " : "",
+               json_get_text(site, "caller"));
     }
 }
 

@@ -105,9 +105,9 @@ static bool receive_work(timings *run, const record *received, symbolizer *symbo
 bool timings_receive(void *context, record *received, symbolizer *symbols, pxi_error *error)
 {
     timings *run = context;
-    bool sound = received->type == PROFILE_RECORD_FRAME
-                     ? receive_frame(run, received)
-                     : received->type == PROFILE_RECORD_WORK && receive_work(run, received, symbols);
+    bool sound = received->type == PROFILE_RECORD_FRAME ? receive_frame(run, received)
+                                                        : received->type == PROFILE_RECORD_WORK &&
+                                                              receive_work(run, received, symbols);
     if (!sound)
         return pxi_fail(error, "the program sent a damaged timing record");
     return run->bytes <= MAX_BYTES ||

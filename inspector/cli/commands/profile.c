@@ -4,6 +4,7 @@
 #include "base/size.h"
 #include "inspector/profile/compare.h"
 #include "inspector/profile/perf.h"
+#include "inspector/profile/report.h"
 #include "inspector/profile/summary.h"
 #include "inspector/profile/text.h"
 #include "inspector/profile/timeline.h"
@@ -103,13 +104,24 @@ static bool write_output(const measurement *taken, const json_t *document, optio
     if (id == OPTION_PROFILE_TIMELINE)
         timeline_write(output.stream, taken->runs, taken->group);
     else
-        (void)document; // REPORT
+        profile_write_report(output.stream, document);
     return pxi_output_commit(&output, error);
+}
+
+static void name_subject(const capture_request *request, json_t *document)
+{
+    json_t *words = json_array();
+    if (request->trace)
+        json_array_append_new(words, json_text(request->trace));
+    for (char *const *word = request->program; word && *word; word++)
+        json_array_append_new(words, json_text(*word));
+    json_object_set_new(document, "subject", words);
 }
 
 static exit_status carry_out(const plan *chosen, json_t *document, pxi_error *error)
 {
     measurement taken;
+    name_subject(&chosen->request, document);
     exit_status status = measure_profile(&taken, &chosen->request, chosen->runs, document, error);
     if (status == EXIT_PASSED)
         status = investigate(chosen, &taken, document, error);

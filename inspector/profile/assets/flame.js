@@ -1,0 +1,51 @@
+// The flame graph, with callers above what they call. A click widens a function to the whole.
+
+const FLAME_ROW = 20;
+const FLAME_NARROWEST = 0.002;
+
+/** Functions of one module share a colour. @param {string} text */
+function hueOf(text) {
+    return [...text].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 360, 17);
+}
+
+/** @param {HTMLElement} graph @param {FlameNode[]} focus from the root down to the widened node */
+function drawFlame(graph, focus) {
+    let rows = 0;
+    /** @param {FlameNode[]} path @param {number} left @param {number} width */
+    const addBox = (path, left, width) => {
+        const node = path[path.length - 1];
+        const box = button("", () => drawFlame(graph, path), node.name);
+        box.title = `${node.name}${node.module ? ` (${node.module})` : ""}\n` +
+            `${amount(node.samples)} samples, ${percent(node.events / path[0].events)}`;
+        box.style.cssText = `left: ${100 * left}%; width: ${100 * width}%; ` +
+            `top: ${(path.length - 1) * FLAME_ROW}px; --hue: ${hueOf(node.module ?? "")}`;
+        graph.append(box);
+        rows = Math.max(rows, path.length);
+    };
+    /** @param {FlameNode[]} path @param {number} left */
+    const addChildren = (path, left) => {
+        for (const child of path[path.length - 1].children) {
+            const width = child.events / focus[focus.length - 1].events;
+            if (width < FLAME_NARROWEST) break;
+            addBox([...path, child], left, width);
+            addChildren([...path, child], left);
+            left += width;
+        }
+    };
+    fill(graph);
+    focus.forEach((_, at) => addBox(focus.slice(0, at + 1), 0, 1));
+    addChildren(focus, 0);
+    graph.style.height = `${rows * FLAME_ROW}px`;
+}
+
+/** @param {Cpu | undefined} cpu */
+function flameSection(cpu) {
+    if (!cpu?.samples)
+        return section("Flame graph",
+            el("p", "dim", cpu ? "perf took no sample." : "Run with --cpu to get one."));
+    const graph = el("div", "flame");
+    drawFlame(graph, [cpu.flame]);
+    return section("Flame graph", graph, el("p", "note",
+        `${amount(cpu.samples)} samples of ${cpu.event}, from a run of its own. ` +
+        "Click a function to widen it, and one above it to go back."));
+}

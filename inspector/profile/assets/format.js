@@ -1,0 +1,29 @@
+/** @type {[Clock, string][]} */
+const CLOCKS = [["frame_ms", "Frame"], ["gpu_ms", "GPU"], ["cpu_ms", "CPU"]];
+
+/** @param {number | null | undefined} value */
+function milliseconds(value) {
+    return typeof value === "number" ? value.toFixed(3) : "–";
+}
+
+/** @param {number} share */
+function percent(share) {
+    return `${(100 * share).toFixed(1)}%`;
+}
+
+/** @param {number} value */
+function amount(value) {
+    return value.toLocaleString("en", { maximumFractionDigits: 2 });
+}
+
+/** @param {number} share */
+function shareBar(share) {
+    const filled = el("span", "");
+    filled.style.width = percent(Math.min(share, 1));
+    return el("span", "bar", filled);
+}
+
+/** @param {string} title @param {...Child} children */
+function section(title, ...children) {
+    return el("section", "", el("h2", "", title), ...children);
+}
