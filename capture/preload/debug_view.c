@@ -182,10 +182,12 @@ static GLint value_of(const struct debug_view *view, const struct gl_call *call)
     }
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define ANSWER(type, value)                              \
     if (value_of(view, call) >= 0)                       \
         *CALL_ARGUMENT(call, 1, type *) = (type)(value); \
     break
+// NOLINTEND(bugprone-macro-parentheses)
 
 void debug_view_after(const struct debug_view *view, struct gl_call *call)
 {

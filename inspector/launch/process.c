@@ -241,6 +241,10 @@ char *process_describe(const process_result *result)
         return must_format("timed out after %.3g s", result->seconds);
     if (result->stopped)
         return must_copy("was stopped");
+    const char *passed_on = result->exit_code > 128 ? sigabbrev_np(result->exit_code - 128) : NULL;
+    if (passed_on)
+        return must_format("exited with status %d (a shell's word for SIG%s)", result->exit_code,
+                           passed_on);
     if (!result->signal_number)
         return must_format("exited with status %d", result->exit_code);
     const char *name = sigabbrev_np(result->signal_number);

@@ -33,8 +33,8 @@ def test_valgrind_finds_a_leak_after_an_early_end():
 
 def build_sanitized(compiler, *arguments):
     done = subprocess.run([compiler, "-fsanitize=address", "-g", "-D_GNU_SOURCE", f"-I{ROOT}",
-                           f"-I{ROOT}/include", *arguments, "-lGL", "-lEGL", "-lX11", "-o", "program"],
-                          capture_output=True, text=True)
+                           f"-I{ROOT}/include", *arguments, "-lGL", "-lEGL", "-lX11",
+                           "-o", "program"], capture_output=True, text=True)
     if "asan" in done.stderr and done.returncode:
         pytest.skip(f"{compiler} has no sanitizer runtime")
     assert done.returncode == 0, done.stderr

@@ -84,7 +84,8 @@ def test_libepoxy():
 
 @pytest.mark.parametrize("system", ["glx", "egl"])
 def test_resized_window(system):
-    capture("--frames", "1-3", "--readback", "deferred", *client("pattern", system=system, resize=2))
+    capture("--frames", "1-3", "--readback", "deferred",
+            *client("pattern", system=system, resize=2))
     assert_frames([1])
     assert_frames([2, 3], width=51, height=40)
 

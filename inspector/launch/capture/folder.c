@@ -38,7 +38,10 @@ static bool remove_numbered(int descriptor, const char *folder, pxi_error *error
     if (!listing)
         return pxi_fail_errno(error, "cannot read %s", folder);
     regex_t ours;
-    regcomp(&ours, "^frame-[0-9]{6,}(\\.surface-[0-9]+)?(\\.depth)?\\.(png|exr)$",
+    // The second kind is what a run that was killed had half written.
+    regcomp(&ours,
+            "^frame-[0-9]{6,}(\\.surface-[0-9]+)?(\\.depth)?\\.(png|exr)$|"
+            "^\\.pixinspect-[0-9]+-[0-9]+\\.tmp$",
             REG_EXTENDED | REG_NOSUB);
     bool removed = true;
     for (struct dirent *entry; removed && (entry = readdir(listing));)

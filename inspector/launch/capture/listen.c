@@ -16,8 +16,9 @@
 #define SECONDS_FOR_AN_ORPHAN_TO_CONNECT 0.5
 enum {
     MAX_PEERS = 64,
-    RECORDS_IN_A_TURN = 64,
-    LONGEST_POLL_MS = 50
+    RECORDS_IN_A_TURN = 1024,
+    LONGEST_POLL_MS = 50,
+    COUNTING_PAUSE_MS = 4
 };
 
 typedef struct listener {
@@ -148,6 +149,10 @@ static void serve_to_the_end(listener *server)
     double exited_at = 0;
     int pause_ms = 0;
     while (!run->broken) {
+        // Waking for each frame that is only counted would take time from a fast program.
+        if (run->only_counting)
+            poll(NULL, 0, COUNTING_PAUSE_MS);
+        run->only_counting = false;
         bool exited = process_has_exited(&server->child);
         bool busy = serve(server, pause_ms);
         pause_ms = busy ? 1 : PXI_MIN(pause_ms + 1, LONGEST_POLL_MS);

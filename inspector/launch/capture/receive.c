@@ -98,6 +98,9 @@ static bool receive_presented(capture *run, const peer *from, const struct captu
     if (!surface || (body->index == 0 && !check_renderer(run, from)))
         return false;
     surface->presented = body->index + 1;
+    run->only_counting = !run->request->extension &&
+                         !capture_frames_contain(&run->wanted, body->index) &&
+                         !capture_frames_contain(&run->wanted, body->index + 1);
     if (run->flags & CAPTURE_WANT_PIXELS && capture_frames_contain(&run->wanted, body->index))
         surface->owed++;
     run->last_progress = seconds_now();
@@ -136,6 +139,7 @@ static bool receive_frame(capture *run, const peer *from, record *received)
 bool capture_receive(capture *run, peer *from, record *received)
 {
     const capture_request *request = run->request;
+    run->only_counting = false;
     switch (received->type) {
     case CAPTURE_RECORD_CONTEXT:
         return receive_context(run, from, received);

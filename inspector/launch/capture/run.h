@@ -40,6 +40,7 @@ typedef struct capture {
     process_result result;
     pid_t child, owner; // the process that was started, and the first that presented
     bool owner_ending, owner_gone, timed_out, gave_up_waiting;
+    bool only_counting; // the last frame was not wanted, and nor is the next
     double first_complete, last_progress;
 
     surface_progress *surfaces;
