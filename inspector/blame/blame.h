@@ -1,0 +1,27 @@
+// Finds the GL calls that wrote one pixel. Any number of threads may do so at once.
+#pragma once
+
+#include "inspector/launch/capture.h"
+
+typedef struct blame_request {
+    // What to run and how. Its folder, frames, extension and callback are ignored.
+    capture_request launch;
+    uint32_t frame, surface;
+    uint32_t x, y; // from the top left
+
+    const capture_request *against; // a known-good program or recording, or NULL
+    const char *folder;             // for the frame as it was drawn and for the dump, or NULL
+    bool dump;
+    uint32_t dump_call;
+} blame_request;
+
+// Runs the program, more than once if the pixel leads to other places in off-screen targets, and
+// adds the keys that docs/blame.md lists to `document`. EXIT_FAILED says that the program failed as
+// it would under `capture`, or parted from `against`; there may be "writes" all the same.
+exit_status blame_run(const blame_request *request, json_t *document, pxi_error *error);
+
+// For a failing test: a new blame document, or {"error": why there is none}. Never NULL.
+json_t *blame_explain(const blame_request *request);
+
+// Prints either kind of document, with `indent` before each line. `brief` leaves out the state.
+void blame_print(const json_t *document, FILE *stream, const char *indent, bool brief);
