@@ -1,0 +1,132 @@
+#include "capture/blame/context.h"
+
+#include <pthread.h>
+#include <unistd.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+void *blame_resize(void *memory, size_t count, size_t size)
+{
+    memory = reallocarray(memory, count ? count : 1, size);
+    if (!memory) {
+        hook_problem("the program ran out of memory");
+        hook_end_program();
+    }
+    return memory;
+}
+
+static bool offers(const struct gl_api *gl, int desktop, int es, const char *desktop_extension)
+{
+    if (gl->es)
+        return gl->version >= es;
+    return gl->version >= desktop || (desktop_extension && gl_has_extension(gl, desktop_extension));
+}
+
+static void find_features(struct blame_context *context)
+{
+    const struct gl_api *gl = context->gl;
+    context->shaders = gl->version >= 20;
+    context->samplers = offers(gl, 33, 30, "GL_ARB_sampler_objects");
+    context->pipelines = offers(gl, 41, 31, "GL_ARB_separate_shader_objects");
+    context->storage_buffers = offers(gl, 43, 31, "GL_ARB_shader_storage_buffer_object");
+    context->texture_storage = offers(gl, 42, 30, "GL_ARB_texture_storage");
+    context->uniform_blocks = offers(gl, 31, 30, NULL);
+    context->indexed_masks = offers(gl, 30, 32, NULL);
+    context->layered_targets = gl->version >= 32;
+    context->indexed_scissors = !gl->es && offers(gl, 41, 0, "GL_ARB_viewport_array");
+    context->float_targets =
+        offers(gl, 30, 32, NULL) || gl_has_extension(gl, "GL_EXT_color_buffer_float");
+    context->draw_buffers = offers(gl, 20, 30, NULL) ? gl_integer(gl, GL_MAX_DRAW_BUFFERS) : 1;
+    if (context->draw_buffers > BLAME_MAX_DRAW_BUFFERS)
+        context->draw_buffers = BLAME_MAX_DRAW_BUFFERS;
+}
+
+struct blame_context *blame_context_create(struct hook_context *hook)
+{
+    const struct gl_api *gl = &hook->gl;
+    struct blame_context *context = blame_resize(NULL, 1, sizeof *context);
+    *context = (struct blame_context){.hook = hook, .gl = gl};
+#define LOAD(result, name, ...) context->name = (result(*)(__VA_ARGS__))gl->resolve("gl" #name);
+    BLAME_FUNCTIONS(LOAD)
+#undef LOAD
+    if (gl->es && gl->version < 32)
+        context->GetObjectLabel = (PFNGLGETOBJECTLABELPROC)gl->resolve("glGetObjectLabelKHR");
+    find_features(context);
+    return context;
+}
+
+void blame_enter(struct blame_context *context)
+{
+    static locale_t plain;
+    const struct gl_api *gl = context->gl;
+    pthread_mutex_lock(&lock);
+    if (!plain)
+        plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    context->locale = uselocale(plain);
+    checks_set_aside(context->hook);
+    context->debug_paused = gl->debug_output && gl->IsEnabled(GL_DEBUG_OUTPUT);
+    if (context->debug_paused)
+        gl->Disable(GL_DEBUG_OUTPUT);
+}
+
+void blame_leave(struct blame_context *context)
+{
+    checks_discard_own(context->hook);
+    if (context->debug_paused)
+        context->gl->Enable(GL_DEBUG_OUTPUT);
+    uselocale(context->locale);
+    pthread_mutex_unlock(&lock);
+}
+
+uintptr_t blame_name_space(const struct blame_context *context)
+{
+    return context->hook->shares_names ? 0 : (uintptr_t)context->hook->binding.context;
+}
+
+struct blame_framebuffers blame_framebuffer_bind(const struct blame_context *context, GLuint name)
+{
+    const struct gl_api *gl = context->gl;
+    struct blame_framebuffers saved = {0};
+    if (!gl->framebuffers)
+        return saved;
+    saved.draw = gl_integer(gl, GL_DRAW_FRAMEBUFFER_BINDING);
+    saved.read = gl->blit ? gl_integer(gl, GL_READ_FRAMEBUFFER_BINDING) : saved.draw;
+    gl->BindFramebuffer(GL_FRAMEBUFFER, name);
+    return saved;
+}
+
+void blame_framebuffer_restore(const struct blame_context *context, struct blame_framebuffers saved)
+{
+    const struct gl_api *gl = context->gl;
+    if (gl->framebuffers)
+        gl->BindFramebuffer(GL_FRAMEBUFFER, (GLuint)saved.draw);
+    if (saved.read != saved.draw)
+        gl->BindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)saved.read);
+}
+
+struct blame_scissor blame_scissor_get(const struct blame_context *context)
+{
+    struct blame_scissor scissor = {.enabled = context->gl->IsEnabled(GL_SCISSOR_TEST)};
+    context->gl->GetIntegerv(GL_SCISSOR_BOX, scissor.box);
+    return scissor;
+}
+
+void blame_scissor_set(const struct blame_context *context, struct blame_scissor scissor)
+{
+    const GLint *box = scissor.box;
+    if (context->indexed_scissors) {
+        (scissor.enabled ? context->Enablei : context->Disablei)(GL_SCISSOR_TEST, 0);
+        context->ScissorIndexed(0, box[0], box[1], box[2], box[3]);
+    } else {
+        (scissor.enabled ? context->gl->Enable : context->gl->Disable)(GL_SCISSOR_TEST);
+        context->Scissor(box[0], box[1], box[2], box[3]);
+    }
+}
+
+bool blame_scissor_passes(const struct blame_context *context, int x, int y)
+{
+    struct blame_scissor scissor = blame_scissor_get(context);
+    int64_t across = (int64_t)x - scissor.box[0], up = (int64_t)y - scissor.box[1];
+    return !scissor.enabled ||
+           (across >= 0 && up >= 0 && across < scissor.box[2] && up < scissor.box[3]);
+}

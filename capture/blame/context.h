@@ -1,0 +1,130 @@
+// What blame keeps for each GL context, and the GL functions that it needs beyond capture's.
+#pragma once
+
+#include "capture/preload/extension.h"
+
+#include <locale.h>
+
+#define BLAME_FUNCTIONS(X)                                                                       \
+    X(void, ActiveTexture, GLenum)                                                               \
+    X(void, BeginConditionalRender, GLuint, GLenum)                                              \
+    X(void, BeginQuery, GLenum, GLuint)                                                          \
+    X(void, ClearBufferfv, GLenum, GLint, const GLfloat *)                                       \
+    X(void, ClearBufferiv, GLenum, GLint, const GLint *)                                         \
+    X(void, ClearBufferuiv, GLenum, GLint, const GLuint *)                                       \
+    X(void, ColorMask, GLboolean, GLboolean, GLboolean, GLboolean)                               \
+    X(void, ColorMaski, GLuint, GLboolean, GLboolean, GLboolean, GLboolean)                      \
+    X(void, DeleteQueries, GLsizei, const GLuint *)                                              \
+    X(void, DeleteTextures, GLsizei, const GLuint *)                                             \
+    X(void, DepthMask, GLboolean)                                                                \
+    X(void, Disablei, GLenum, GLuint)                                                            \
+    X(void, DrawBuffers, GLsizei, const GLenum *)                                                \
+    X(void, Enablei, GLenum, GLuint)                                                             \
+    X(void, EndConditionalRender, void)                                                          \
+    X(void, EndQuery, GLenum)                                                                    \
+    X(void, FramebufferTexture2D, GLenum, GLenum, GLenum, GLuint, GLint)                         \
+    X(void, FramebufferTextureLayer, GLenum, GLenum, GLuint, GLint, GLint)                       \
+    X(void, GenQueries, GLsizei, GLuint *)                                                       \
+    X(void, GenTextures, GLsizei, GLuint *)                                                      \
+    X(void, GetActiveAttrib, GLuint, GLuint, GLsizei, GLsizei *, GLint *, GLenum *, GLchar *)    \
+    X(void, GetActiveUniform, GLuint, GLuint, GLsizei, GLsizei *, GLint *, GLenum *, GLchar *)   \
+    X(void, GetActiveUniformBlockName, GLuint, GLuint, GLsizei, GLsizei *, GLchar *)             \
+    X(void, GetActiveUniformBlockiv, GLuint, GLuint, GLenum, GLint *)                            \
+    X(void, GetAttachedShaders, GLuint, GLsizei, GLsizei *, GLuint *)                            \
+    X(GLint, GetAttribLocation, GLuint, const GLchar *)                                          \
+    X(void, GetBooleani_v, GLenum, GLuint, GLboolean *)                                          \
+    X(void, GetBooleanv, GLenum, GLboolean *)                                                    \
+    X(void, GetBufferParameteriv, GLenum, GLenum, GLint *)                                       \
+    X(void, GetBufferSubData, GLenum, GLintptr, GLsizeiptr, void *)                              \
+    X(void, GetIntegeri_v, GLenum, GLuint, GLint *)                                              \
+    X(void, GetLightfv, GLenum, GLenum, GLfloat *)                                               \
+    X(void, GetMaterialfv, GLenum, GLenum, GLfloat *)                                            \
+    X(void, GetObjectLabel, GLenum, GLuint, GLsizei, GLsizei *, GLchar *)                        \
+    X(void, GetProgramInterfaceiv, GLuint, GLenum, GLenum, GLint *)                              \
+    X(void, GetProgramPipelineiv, GLuint, GLenum, GLint *)                                       \
+    X(void, GetProgramiv, GLuint, GLenum, GLint *)                                               \
+    X(void, GetQueryObjectuiv, GLuint, GLenum, GLuint *)                                         \
+    X(void, GetSamplerParameteriv, GLuint, GLenum, GLint *)                                      \
+    X(void, GetShaderSource, GLuint, GLsizei, GLsizei *, GLchar *)                               \
+    X(void, GetShaderiv, GLuint, GLenum, GLint *)                                                \
+    X(void, GetTexImage, GLenum, GLint, GLenum, GLenum, void *)                                  \
+    X(void, GetTexParameteriv, GLenum, GLenum, GLint *)                                          \
+    X(void, GetTextureParameteriv, GLuint, GLenum, GLint *)                                      \
+    X(GLint, GetUniformLocation, GLuint, const GLchar *)                                         \
+    X(void, GetUniformfv, GLuint, GLint, GLfloat *)                                              \
+    X(void, GetUniformiv, GLuint, GLint, GLint *)                                                \
+    X(void, GetUniformuiv, GLuint, GLint, GLuint *)                                              \
+    X(void, GetVertexAttribPointerv, GLuint, GLenum, void **)                                    \
+    X(void, GetVertexAttribfv, GLuint, GLenum, GLfloat *)                                        \
+    X(void, GetVertexAttribiv, GLuint, GLenum, GLint *)                                          \
+    X(GLboolean, IsFramebuffer, GLuint)                                                          \
+    X(GLboolean, IsProgram, GLuint)                                                              \
+    X(GLboolean, IsRenderbuffer, GLuint)                                                         \
+    X(GLboolean, IsTexture, GLuint)                                                              \
+    X(void, MemoryBarrier, GLbitfield)                                                           \
+    X(void, Scissor, GLint, GLint, GLsizei, GLsizei)                                             \
+    X(void, ScissorIndexed, GLuint, GLint, GLint, GLsizei, GLsizei)                              \
+    X(void, StencilMaskSeparate, GLenum, GLuint)                                                 \
+    X(void, TexParameteri, GLenum, GLenum, GLint)                                                \
+    X(void, TexStorage2D, GLenum, GLsizei, GLenum, GLsizei, GLsizei)                             \
+    X(void, TexStorage2DMultisample, GLenum, GLsizei, GLenum, GLsizei, GLsizei, GLboolean)       \
+    X(void, TexStorage3D, GLenum, GLsizei, GLenum, GLsizei, GLsizei, GLsizei)
+
+struct blame_context {
+    struct hook_context *hook;
+    const struct gl_api *gl;
+#define BLAME_MEMBER(result, name, ...) result (*name)(__VA_ARGS__);
+    BLAME_FUNCTIONS(BLAME_MEMBER)
+#undef BLAME_MEMBER
+
+    bool shaders, samplers, pipelines, storage_buffers, texture_storage, uniform_blocks;
+    bool indexed_masks, indexed_scissors, float_targets, layered_targets;
+    int draw_buffers;
+
+    // What the program has under way, which blame's own calls must not disturb.
+    int counters; // queries that count samples or primitives, and transform feedback
+    GLuint condition;
+    GLenum condition_mode;
+
+    struct blame_brackets *brackets;
+    struct blame_write *write; // between the start and the end of a call
+
+    bool debug_paused;
+    locale_t locale;
+};
+
+enum {
+    BLAME_MAX_DRAW_BUFFERS = 8
+};
+
+struct blame_context *blame_context_create(struct hook_context *hook);
+
+// Around blame's own work. The program keeps its pending error and hears of none of blame's, one
+// thread works at a time, and numbers print with a point whatever the program's locale.
+void blame_enter(struct blame_context *context);
+void blame_leave(struct blame_context *context);
+
+// Stands for the contexts in which this one's texture and program names mean the same.
+uintptr_t blame_name_space(const struct blame_context *context);
+
+// Ends the run if there is no memory. New memory is not zeroed.
+void *blame_resize(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
+
+struct blame_framebuffers {
+    GLint draw, read;
+};
+
+// Binds a framebuffer for both drawing and reading, and gives what to restore.
+struct blame_framebuffers blame_framebuffer_bind(const struct blame_context *context, GLuint name);
+void blame_framebuffer_restore(const struct blame_context *context,
+                               struct blame_framebuffers saved);
+
+// The first viewport's scissor, which is the one that clears and blits obey.
+struct blame_scissor {
+    bool enabled;
+    GLint box[4];
+};
+
+struct blame_scissor blame_scissor_get(const struct blame_context *context);
+void blame_scissor_set(const struct blame_context *context, struct blame_scissor scissor);
+bool blame_scissor_passes(const struct blame_context *context, int x, int y);

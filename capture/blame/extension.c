@@ -1,0 +1,176 @@
+// Blame's place in the hook: watches one frame, and follows beforehand only what it cannot ask for
+// later.
+#include "capture/blame/brackets.h"
+#include "capture/blame/shaders.h"
+#include "capture/blame/write.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+static atomic_bool watching;
+static long calls_made; // in the frame; guarded by blame_enter
+
+static void start(void)
+{
+    blame_plan_read();
+    watching = blame_plan.frame == 0;
+}
+
+static bool watches(enum gl_call_id id, enum gl_call_kind kind)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start);
+    return blame_call_writes(id, kind) || kind == CALL_BEGIN || kind == CALL_LIST ||
+           kind == CALL_SHADER || kind == CALL_QUERY;
+}
+
+static void context_enter(struct hook_context *hook)
+{
+    if (hook->extension_state)
+        return;
+    struct blame_context *context = hook->extension_state = blame_context_create(hook);
+    context->brackets = blame_resize(NULL, 1, sizeof *context->brackets);
+    *context->brackets = (struct blame_brackets){0};
+}
+
+static void context_free(struct hook_context *hook)
+{
+    struct blame_context *context = hook->extension_state;
+    if (!context)
+        return;
+    blame_write_free(context->write);
+    free(context->brackets->partial_lists);
+    free(context->brackets);
+    free(context);
+}
+
+static bool starts_write(const struct gl_call *call)
+{
+    if (call->id == CALL_glNewList)
+        return CALL_ARGUMENT(call, 1, GLenum) == GL_COMPILE_AND_EXECUTE;
+    return call->id == CALL_glBegin ||
+           (call->id != CALL_glEnd && blame_call_writes(call->id, call->kind));
+}
+
+static void before(struct hook_context *hook, struct gl_call *call)
+{
+    struct blame_context *context = hook->extension_state;
+    if (!watching || blame_brackets_are_open(context->brackets) || !starts_write(call))
+        return;
+    blame_enter(context);
+    blame_write_begin(context, call, calls_made++);
+    blame_leave(context);
+}
+
+static void follow_query(struct blame_context *context, const struct gl_call *call)
+{
+    switch (call->id) {
+    case CALL_glBeginQuery:
+    case CALL_glBeginQueryIndexed:
+        context->counters += CALL_ARGUMENT(call, 0, GLenum) != GL_TIME_ELAPSED;
+        break;
+    case CALL_glEndQuery:
+    case CALL_glEndQueryIndexed:
+        context->counters -= context->counters && CALL_ARGUMENT(call, 0, GLenum) != GL_TIME_ELAPSED;
+        break;
+    case CALL_glBeginTransformFeedback:
+        context->counters++;
+        break;
+    case CALL_glEndTransformFeedback:
+        context->counters -= context->counters > 0;
+        break;
+    case CALL_glBeginConditionalRender:
+        context->condition = CALL_ARGUMENT(call, 0, GLuint);
+        context->condition_mode = CALL_ARGUMENT(call, 1, GLenum);
+        break;
+    case CALL_glEndConditionalRender:
+        context->condition = 0;
+        break;
+    default:
+        break;
+    }
+}
+
+static void follow_program(struct blame_context *context, const struct gl_call *call)
+{
+    if (call->id == CALL_glCompileShader)
+        return;
+    blame_enter(context);
+    if (call->id == CALL_glLinkProgram)
+        blame_shaders_note(context, CALL_ARGUMENT(call, 0, GLuint));
+    else if (call->id == CALL_glProgramBinary)
+        blame_shaders_forget(context, CALL_ARGUMENT(call, 0, GLuint));
+    blame_leave(context);
+}
+
+static void after(struct hook_context *hook, struct gl_call *call)
+{
+    struct blame_context *context = hook->extension_state;
+    if (call->kind == CALL_QUERY)
+        follow_query(context, call);
+    else if (call->kind == CALL_SHADER && !blame_brackets_are_open(context->brackets))
+        follow_program(context, call);
+    blame_brackets_follow(context->brackets, call);
+    if (!context->write || blame_brackets_are_open(context->brackets))
+        return;
+    blame_enter(context);
+    blame_write_end(context);
+    blame_leave(context);
+}
+
+// As capture chooses it.
+static struct blame_image frame_image(const struct blame_context *context)
+{
+    const struct gl_api *gl = context->gl;
+    struct blame_slots slots = {.count = 0};
+    if (hook_config.boundary == CAPTURE_BOUNDARY_SWAP)
+        return blame_window_image(context, context->hook->binding.draw);
+    GLint framebuffer = gl->framebuffers ? gl_integer(gl, GL_DRAW_FRAMEBUFFER_BINDING) : 0;
+    blame_slots_add_framebuffer(context, (GLuint)framebuffer, false, &slots);
+    return slots.items[0].image;
+}
+
+static void frame_drawn(struct hook_context *hook, const struct capture_ticket *ticket)
+{
+    struct blame_context *context = hook->extension_state;
+    if (ticket->surface != blame_plan.surface || ticket->index != blame_plan.frame)
+        return;
+    watching = false;
+    blame_enter(context);
+    struct blame_image image = frame_image(context);
+    if (image.width > 0 && image.aspect == GL_COLOR) {
+        struct blame_point at = {(int)blame_plan.x, (int)(image.height - 1 - blame_plan.y)};
+        const struct blame_tracked *tracked = blame_track(context, &image);
+        struct blame_value value = blame_read_pixel(context, &image, at.x, at.y);
+        blame_probe_check(tracked, at, &value, calls_made);
+        struct blame_text text;
+        blame_text_begin(&text);
+        blame_put_place(&text, tracked, at);
+        blame_put_value(&text, "value", &value);
+        blame_put_sample_type(&text, &value);
+        blame_put_number(&text, "calls", (double)calls_made);
+        blame_text_send(&text, BLAME_RECORD_FRAME);
+    } else {
+        hook_problem("the frame ended with no colour buffer bound");
+    }
+    blame_leave(context);
+}
+
+static void frame_presented(struct hook_context *hook, const struct capture_ticket *ticket)
+{
+    (void)hook;
+    if (ticket->surface == blame_plan.surface && (long)ticket->index + 1 == blame_plan.frame)
+        watching = true;
+}
+
+static const struct capture_extension blame = {
+    .name = BLAME_EXTENSION,
+    .watches = watches,
+    .before = before,
+    .after = after,
+    .context_enter = context_enter,
+    .context_free = context_free,
+    .frame_drawn = frame_drawn,
+    .frame_presented = frame_presented,
+};
+CAPTURE_EXTENSION(blame);

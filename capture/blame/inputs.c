@@ -1,0 +1,287 @@
+// What a draw or a dispatch takes in: programs, uniforms, textures and buffers.
+#include "capture/blame/arguments.h"
+#include "capture/blame/shaders.h"
+#include "capture/blame/write.h"
+
+// A block no larger than this is shown as numbers, and not only as a checksum.
+enum {
+    MAX_BLOCK_SHOWN = 1024
+};
+
+struct listing {
+    struct blame_text *text;
+    const struct blame_context *context;
+    bool checksums;
+};
+
+static void put_uniform(const struct blame_context *context, const struct blame_uniform *uniform,
+                        void *text)
+{
+    static const struct {
+        GLenum type;
+        char kind;
+        int count;
+    } shapes[] = {
+        {GL_FLOAT, 'f', 1},         {GL_FLOAT_VEC2, 'f', 2},        {GL_FLOAT_VEC3, 'f', 3},
+        {GL_FLOAT_VEC4, 'f', 4},    {GL_FLOAT_MAT2, 'f', 4},        {GL_FLOAT_MAT3, 'f', 9},
+        {GL_FLOAT_MAT4, 'f', 16},   {GL_FLOAT_MAT2x3, 'f', 6},      {GL_FLOAT_MAT3x2, 'f', 6},
+        {GL_FLOAT_MAT2x4, 'f', 8},  {GL_FLOAT_MAT4x2, 'f', 8},      {GL_FLOAT_MAT3x4, 'f', 12},
+        {GL_FLOAT_MAT4x3, 'f', 12}, {GL_DOUBLE, 'f', 1},            {GL_DOUBLE_VEC2, 'f', 2},
+        {GL_DOUBLE_VEC3, 'f', 3},   {GL_DOUBLE_VEC4, 'f', 4},       {GL_DOUBLE_MAT4, 'f', 16},
+        {GL_INT_VEC2, 'i', 2},      {GL_INT_VEC3, 'i', 3},          {GL_INT_VEC4, 'i', 4},
+        {GL_BOOL_VEC2, 'i', 2},     {GL_BOOL_VEC3, 'i', 3},         {GL_BOOL_VEC4, 'i', 4},
+        {GL_UNSIGNED_INT, 'u', 1},  {GL_UNSIGNED_INT_VEC2, 'u', 2}, {GL_UNSIGNED_INT_VEC3, 'u', 3},
+        {GL_UNSIGNED_INT_VEC4, 'u', 4}, {0, 'i', 1},
+    };
+    size_t shape = 0;
+    while (shapes[shape].type && shapes[shape].type != uniform->type)
+        shape++;
+    GLfloat floats[16] = {0};
+    GLint integers[16] = {0};
+    double values[16];
+    char kind = shapes[shape].kind;
+    if (kind == 'f')
+        context->GetUniformfv(uniform->program, uniform->location, floats);
+    else if (kind == 'u')
+        context->GetUniformuiv(uniform->program, uniform->location, (GLuint *)integers);
+    else
+        context->GetUniformiv(uniform->program, uniform->location, integers);
+    for (int i = 0; i < 16; i++)
+        values[i] = kind == 'f'   ? (double)floats[i]
+                    : kind == 'u' ? (double)(GLuint)integers[i]
+                                  : (double)integers[i];
+    blame_put_numbers(text, uniform->name, values, shapes[shape].count);
+}
+
+// NULL if it cannot be read without disturbing the program. A size of 0 is all that is left.
+static void *read_buffer(const struct blame_context *context, GLuint name, GLint start, GLint *size)
+{
+    const struct gl_api *gl = context->gl;
+    GLint bound = gl_integer(gl, GL_COPY_READ_BUFFER_BINDING), whole = 0, mapped = 0;
+    void *copy = NULL;
+    gl->BindBuffer(GL_COPY_READ_BUFFER, name);
+    context->GetBufferParameteriv(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE, &whole);
+    context->GetBufferParameteriv(GL_COPY_READ_BUFFER, GL_BUFFER_MAPPED, &mapped);
+    if (*size <= 0 || *size > whole - start)
+        *size = whole - start;
+    if (*size > 0 && !(gl->es && mapped)) {
+        copy = blame_resize(NULL, (size_t)*size, 1);
+        checks_discard_own(context->hook);
+        const void *view =
+            gl->es ? gl->MapBufferRange(GL_COPY_READ_BUFFER, start, *size, GL_MAP_READ_BIT) : NULL;
+        if (view) {
+            memcpy(copy, view, (size_t)*size);
+            gl->UnmapBuffer(GL_COPY_READ_BUFFER);
+        } else if (!gl->es) {
+            context->GetBufferSubData(GL_COPY_READ_BUFFER, start, *size, copy);
+        }
+        if (gl->GetError() != GL_NO_ERROR) {
+            free(copy);
+            copy = NULL;
+        }
+    }
+    gl->BindBuffer(GL_COPY_READ_BUFFER, (GLuint)bound);
+    return copy;
+}
+
+static void put_buffer(const struct listing *listing, const char *key, GLint name)
+{
+    if (!name)
+        return;
+    blame_open(listing->text, key, '{');
+    blame_put_object(listing->text, listing->context, GL_BUFFER, (GLuint)name);
+    GLint size = 0;
+    void *data = listing->checksums && listing->context->uniform_blocks
+                     ? read_buffer(listing->context, (GLuint)name, 0, &size)
+                     : NULL;
+    if (data)
+        blame_put_hash(listing->text, "contents", blame_hash(0, data, (size_t)size));
+    free(data);
+    blame_close(listing->text, '}');
+}
+
+static void put_uniform_block(const struct listing *listing, GLuint program, GLuint index)
+{
+    const struct blame_context *context = listing->context;
+    char name[BLAME_NAME_SIZE] = "";
+    GLint binding = 0, size = 0, buffer = 0, start = 0;
+    context->GetActiveUniformBlockName(program, index, sizeof name, NULL, name);
+    context->GetActiveUniformBlockiv(program, index, GL_UNIFORM_BLOCK_BINDING, &binding);
+    context->GetActiveUniformBlockiv(program, index, GL_UNIFORM_BLOCK_DATA_SIZE, &size);
+    context->GetIntegeri_v(GL_UNIFORM_BUFFER_BINDING, (GLuint)binding, &buffer);
+    context->GetIntegeri_v(GL_UNIFORM_BUFFER_START, (GLuint)binding, &start);
+    blame_open(listing->text, name, '{');
+    blame_put_object(listing->text, context, GL_BUFFER, (GLuint)buffer);
+    GLfloat *data = buffer ? read_buffer(context, (GLuint)buffer, start, &size) : NULL;
+    if (data && size <= MAX_BLOCK_SHOWN) {
+        blame_open(listing->text, "floats", '[');
+        for (size_t i = 0; i < (size_t)size / sizeof *data; i++)
+            blame_put_number(listing->text, NULL, data[i]);
+        blame_close(listing->text, ']');
+    } else if (data) {
+        blame_put_hash(listing->text, "contents", blame_hash(0, data, (size_t)size));
+    }
+    free(data);
+    blame_close(listing->text, '}');
+}
+
+static void put_program(const struct listing *listing, const struct blame_pipeline *pipeline)
+{
+    const struct blame_context *context = listing->context;
+    struct blame_text *text = listing->text;
+    blame_open(text, "program", '{');
+    if (gl_integer(context->gl, GL_CURRENT_PROGRAM))
+        blame_put_object(text, context, GL_PROGRAM, pipeline->programs[0]);
+    else
+        blame_put_object(text, context, GL_PROGRAM_PIPELINE,
+                         (GLuint)gl_integer(context->gl, GL_PROGRAM_PIPELINE_BINDING));
+    blame_open(text, "shaders", '[');
+    for (int i = 0; i < pipeline->program_count; i++) {
+        const struct blame_shader *shader = NULL;
+        while ((shader = blame_shaders_next(context, pipeline->programs[i], shader))) {
+            blame_open(text, NULL, '{');
+            blame_put_text(text, "stage", shader->stage);
+            blame_put_hash(text, "source", shader->hash);
+            blame_close(text, '}');
+        }
+    }
+    blame_close(text, ']');
+    blame_close(text, '}');
+    blame_open(text, "uniforms", '{');
+    for (int i = 0; i < pipeline->program_count; i++)
+        blame_uniforms_visit(context, pipeline->programs[i], NULL, put_uniform, text);
+    blame_close(text, '}');
+    blame_open(text, "uniform_blocks", '{');
+    for (int i = 0; context->uniform_blocks && i < pipeline->program_count; i++) {
+        GLint count = 0;
+        context->GetProgramiv(pipeline->programs[i], GL_ACTIVE_UNIFORM_BLOCKS, &count);
+        for (GLint block = 0; block < count; block++)
+            put_uniform_block(listing, pipeline->programs[i], (GLuint)block);
+    }
+    blame_close(text, '}');
+}
+
+// What was rendered in this frame is compared at the texel that is read, and not as a whole.
+static void put_texture_contents(const struct listing *listing, struct blame_image image)
+{
+    for (const struct blame_tracked *other = blame_tracked_first(); other; other = other->next)
+        if (other->rendered && blame_image_equal(&other->image, &image))
+            return;
+    uint64_t hash = 0;
+    for (; image.layer < image.layers; image.layer++) {
+        struct capture_image layout;
+        void *pixels = blame_read_image(listing->context, &image, &layout);
+        if (!pixels)
+            return;
+        hash = blame_hash(hash, pixels, (size_t)layout.stride * layout.height);
+        free(pixels);
+    }
+    blame_put_hash(listing->text, "contents", hash);
+}
+
+static void put_texture(const struct listing *listing, const struct blame_binding *binding)
+{
+    static const struct {
+        const char *key;
+        GLenum name;
+    } parameters[] = {{"min_filter", GL_TEXTURE_MIN_FILTER},
+                      {"mag_filter", GL_TEXTURE_MAG_FILTER},
+                      {"wrap_s", GL_TEXTURE_WRAP_S},
+                      {"wrap_t", GL_TEXTURE_WRAP_T}};
+    struct blame_text *text = listing->text;
+    struct blame_image image = blame_binding_image(listing->context, binding);
+    blame_open(text, NULL, '{');
+    blame_put_number(text, "unit", binding->unit);
+    if (*binding->uniform)
+        blame_put_text(text, "uniform", binding->uniform);
+    blame_put_enum(text, binding->target ? "target" : "access",
+                   binding->target ? binding->target : binding->access);
+    blame_put_image(text, listing->context, &image);
+    bool filtered = binding->target && binding->target != GL_TEXTURE_BUFFER && !image.samples;
+    for (size_t i = 0; filtered && i < HOOK_COUNT(parameters); i++)
+        blame_put_enum(
+            text, parameters[i].key,
+            (GLenum)blame_binding_parameter(listing->context, binding, parameters[i].name));
+    if (listing->checksums)
+        put_texture_contents(listing, image);
+    blame_close(text, '}');
+}
+
+static GLint attribute_integer(const struct blame_context *context, GLuint location, GLenum name)
+{
+    GLint value = 0;
+    context->GetVertexAttribiv(location, name, &value);
+    return value;
+}
+
+static void put_attribute(const struct listing *listing, const char *name, GLuint location)
+{
+    const struct blame_context *context = listing->context;
+    struct blame_text *text = listing->text;
+    bool array = attribute_integer(context, location, GL_VERTEX_ATTRIB_ARRAY_ENABLED);
+    blame_open(text, name, '{');
+    blame_put_flag(text, "array", array);
+    if (array) {
+        GLint buffer = attribute_integer(context, location, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING);
+        void *offset = NULL;
+        context->GetVertexAttribPointerv(location, GL_VERTEX_ATTRIB_ARRAY_POINTER, &offset);
+        blame_put_number(text, "size",
+                         attribute_integer(context, location, GL_VERTEX_ATTRIB_ARRAY_SIZE));
+        blame_put_enum(text, "type",
+                       (GLenum)attribute_integer(context, location, GL_VERTEX_ATTRIB_ARRAY_TYPE));
+        blame_put_flag(text, "normalized",
+                       attribute_integer(context, location, GL_VERTEX_ATTRIB_ARRAY_NORMALIZED));
+        blame_put_number(text, "stride",
+                         attribute_integer(context, location, GL_VERTEX_ATTRIB_ARRAY_STRIDE));
+        if (buffer)
+            blame_put_number(text, "offset", (double)(uintptr_t)offset);
+        put_buffer(listing, "buffer", buffer);
+    } else if (location > 0 || !context->gl->fixed_function) {
+        GLfloat value[4] = {0};
+        context->GetVertexAttribfv(location, GL_CURRENT_VERTEX_ATTRIB, value);
+        blame_put_floats(text, "value", value, 4);
+    }
+    blame_close(text, '}');
+}
+
+static void put_vertices(const struct listing *listing, const struct blame_write *write)
+{
+    const struct blame_context *context = listing->context;
+    GLuint program = write->pipeline.programs[0]; // the vertex stage comes first
+    GLint count = 0;
+    context->GetProgramiv(program, GL_ACTIVE_ATTRIBUTES, &count);
+    blame_open(listing->text, "attributes", '{');
+    for (GLint i = 0; i < count; i++) {
+        char name[BLAME_NAME_SIZE] = "";
+        context->GetActiveAttrib(program, (GLuint)i, sizeof name, NULL, &(GLint){0}, &(GLenum){0},
+                                 name);
+        GLint location = context->GetAttribLocation(program, name);
+        if (location >= 0)
+            put_attribute(listing, name, (GLuint)location);
+    }
+    blame_close(listing->text, '}');
+    if (strstr(write->call.name, "Elements"))
+        put_buffer(listing, "element_buffer",
+                   gl_integer(context->gl, GL_ELEMENT_ARRAY_BUFFER_BINDING));
+    GLint array = context->gl->version >= 30 ? gl_integer(context->gl, GL_VERTEX_ARRAY_BINDING) : 0;
+    if (array) {
+        blame_open(listing->text, "vertex_array", '{');
+        blame_put_object(listing->text, context, GL_VERTEX_ARRAY, (GLuint)array);
+        blame_close(listing->text, '}');
+    }
+}
+
+void blame_put_inputs(struct blame_text *text, const struct blame_context *context,
+                      const struct blame_write *write, bool checksums)
+{
+    const struct listing listing = {text, context, checksums};
+    const struct blame_pipeline *pipeline = &write->pipeline;
+    if (pipeline->program_count)
+        put_program(&listing, pipeline);
+    blame_open(text, "textures", '[');
+    for (int i = 0; i < pipeline->binding_count; i++)
+        put_texture(&listing, &pipeline->bindings[i]);
+    blame_close(text, ']');
+    if (pipeline->program_count && write->call.kind != CALL_COMPUTE)
+        put_vertices(&listing, write);
+}

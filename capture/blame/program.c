@@ -1,0 +1,209 @@
+#include "capture/blame/program.h"
+
+enum {
+    MAX_ARRAY_ELEMENTS = 1024
+};
+
+static GLenum sampler_target(GLenum type)
+{
+    static const struct {
+        GLenum target, types[4];
+    } samplers[] = {
+#define PLAIN(kind) GL_SAMPLER_##kind, GL_INT_SAMPLER_##kind, GL_UNSIGNED_INT_SAMPLER_##kind
+#define ALL(kind) PLAIN(kind), GL_SAMPLER_##kind##_SHADOW
+        {GL_TEXTURE_2D, {ALL(2D)}},
+        {GL_TEXTURE_1D, {ALL(1D)}},
+        {GL_TEXTURE_3D, {PLAIN(3D)}},
+        {GL_TEXTURE_CUBE_MAP, {ALL(CUBE)}},
+        {GL_TEXTURE_RECTANGLE, {ALL(2D_RECT)}},
+        {GL_TEXTURE_1D_ARRAY, {ALL(1D_ARRAY)}},
+        {GL_TEXTURE_2D_ARRAY, {ALL(2D_ARRAY)}},
+        {GL_TEXTURE_CUBE_MAP_ARRAY, {ALL(CUBE_MAP_ARRAY)}},
+        {GL_TEXTURE_2D_MULTISAMPLE, {PLAIN(2D_MULTISAMPLE)}},
+        {GL_TEXTURE_2D_MULTISAMPLE_ARRAY, {PLAIN(2D_MULTISAMPLE_ARRAY)}},
+        {GL_TEXTURE_BUFFER, {PLAIN(BUFFER)}},
+#undef PLAIN
+#undef ALL
+    };
+    for (size_t i = 0; i < HOOK_COUNT(samplers); i++)
+        for (size_t j = 0; j < HOOK_COUNT(samplers[i].types); j++)
+            if (samplers[i].types[j] == type)
+                return samplers[i].target;
+    return 0;
+}
+
+static bool is_image(GLenum type)
+{
+    return type >= GL_IMAGE_1D && type <= GL_UNSIGNED_INT_IMAGE_2D_MULTISAMPLE_ARRAY;
+}
+
+static bool is_texture(GLenum type)
+{
+    return is_image(type) || sampler_target(type);
+}
+
+void blame_uniforms_visit(const struct blame_context *context, GLuint program,
+                          bool (*wanted)(GLenum type), blame_uniform_visitor *visit, void *user)
+{
+    GLint count = 0;
+    context->GetProgramiv(program, GL_ACTIVE_UNIFORMS, &count);
+    for (GLint i = 0; i < count; i++) {
+        char name[BLAME_NAME_SIZE] = "";
+        GLint elements = 0;
+        struct blame_uniform uniform = {program, name, -1, 0};
+        context->GetActiveUniform(program, (GLuint)i, sizeof name - 16, NULL, &elements,
+                                  &uniform.type, name);
+        if (wanted && !wanted(uniform.type))
+            continue;
+        size_t stem = strlen(name);
+        if (stem > 3 && strcmp(name + stem - 3, "[0]") == 0)
+            stem -= 3;
+        for (GLint element = 0; element < elements && element < MAX_ARRAY_ELEMENTS; element++) {
+            if (elements > 1)
+                snprintf(name + stem, sizeof name - stem, "[%d]", element);
+            uniform.location = context->GetUniformLocation(program, name);
+            if (uniform.location < 0)
+                break;
+            visit(context, &uniform, user);
+        }
+    }
+}
+
+// Gives the unit that was active. Blame changes it only around other units' queries.
+static GLenum activate(const struct blame_context *context, GLuint unit)
+{
+    GLenum active = (GLenum)gl_integer(context->gl, GL_ACTIVE_TEXTURE);
+    context->ActiveTexture(GL_TEXTURE0 + unit);
+    return active;
+}
+
+static GLint image_unit_integer(const struct blame_context *context, GLenum name, GLuint unit)
+{
+    GLint value = 0;
+    context->GetIntegeri_v(name, unit, &value);
+    return value;
+}
+
+static void add_binding(const struct blame_context *context, const struct blame_uniform *uniform,
+                        void *user)
+{
+    struct blame_pipeline *pipeline = user;
+    GLint number = 0;
+    context->GetUniformiv(uniform->program, uniform->location, &number);
+    GLuint unit = (GLuint)number;
+    struct blame_binding binding = {.unit = unit, .target = sampler_target(uniform->type)};
+    snprintf(binding.uniform, sizeof binding.uniform, "%s", uniform->name);
+    if (binding.target) {
+        GLenum active = activate(context, unit);
+        binding.texture = blame_bound_texture(context, binding.target);
+        context->ActiveTexture(active);
+    } else {
+        binding.texture = (GLuint)image_unit_integer(context, GL_IMAGE_BINDING_NAME, unit);
+        binding.access = (GLenum)image_unit_integer(context, GL_IMAGE_BINDING_ACCESS, unit);
+        binding.level = image_unit_integer(context, GL_IMAGE_BINDING_LEVEL, unit);
+        binding.layer = image_unit_integer(context, GL_IMAGE_BINDING_LAYERED, unit)
+                            ? -1
+                            : image_unit_integer(context, GL_IMAGE_BINDING_LAYER, unit);
+        pipeline->writes_memory |= binding.access != GL_READ_ONLY;
+    }
+    if (pipeline->binding_count < BLAME_MAX_BINDINGS)
+        pipeline->bindings[pipeline->binding_count++] = binding;
+}
+
+static void add_program(const struct blame_context *context, GLint program,
+                        struct blame_pipeline *pipeline)
+{
+    for (int i = 0; i < pipeline->program_count; i++)
+        if (pipeline->programs[i] == (GLuint)program)
+            return;
+    if (!program)
+        return;
+    pipeline->programs[pipeline->program_count++] = (GLuint)program;
+    blame_uniforms_visit(context, (GLuint)program, is_texture, add_binding, pipeline);
+    static const GLenum stores[] = {GL_SHADER_STORAGE_BLOCK, GL_ATOMIC_COUNTER_BUFFER};
+    for (size_t i = 0; context->storage_buffers && i < HOOK_COUNT(stores); i++) {
+        GLint count = 0;
+        context->GetProgramInterfaceiv((GLuint)program, stores[i], GL_ACTIVE_RESOURCES, &count);
+        pipeline->writes_memory |= count > 0;
+    }
+}
+
+static void add_stages(const struct blame_context *context, bool compute,
+                       struct blame_pipeline *pipeline)
+{
+    const struct gl_api *gl = context->gl;
+    const GLenum stages[BLAME_MAX_STAGES] = {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER,
+                                             GL_GEOMETRY_SHADER, GL_TESS_CONTROL_SHADER,
+                                             GL_TESS_EVALUATION_SHADER};
+    int count = compute ? 1 : gl->version < 32 ? 2 : gl->es || gl->version >= 40 ? 5 : 3;
+    GLuint object = (GLuint)gl_integer(gl, GL_PROGRAM_PIPELINE_BINDING);
+    for (int i = 0; object && i < count; i++) {
+        GLint program = 0;
+        context->GetProgramPipelineiv(object, compute ? GL_COMPUTE_SHADER : stages[i], &program);
+        add_program(context, program, pipeline);
+    }
+}
+
+static void add_fixed_textures(const struct blame_context *context, struct blame_pipeline *pipeline)
+{
+    // In order of precedence.
+    static const GLenum targets[] = {GL_TEXTURE_CUBE_MAP, GL_TEXTURE_3D, GL_TEXTURE_RECTANGLE,
+                                     GL_TEXTURE_2D, GL_TEXTURE_1D};
+    const struct gl_api *gl = context->gl;
+    GLenum active = activate(context, 0);
+    GLint units = gl_integer(gl, GL_MAX_TEXTURE_UNITS);
+    for (GLint unit = 0; unit < units && unit < BLAME_MAX_BINDINGS; unit++) {
+        context->ActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+        for (size_t i = 0; i < HOOK_COUNT(targets); i++) {
+            if ((gl->es && targets[i] != GL_TEXTURE_2D) || !gl->IsEnabled(targets[i]))
+                continue;
+            pipeline->bindings[pipeline->binding_count++] =
+                (struct blame_binding){.unit = (GLuint)unit,
+                                       .texture = blame_bound_texture(context, targets[i]),
+                                       .target = targets[i]};
+            break;
+        }
+    }
+    context->ActiveTexture(active);
+}
+
+void blame_pipeline_find(const struct blame_context *context, bool compute,
+                         struct blame_pipeline *pipeline)
+{
+    pipeline->program_count = pipeline->binding_count = 0;
+    pipeline->writes_memory = false;
+    if (context->shaders)
+        add_program(context, gl_integer(context->gl, GL_CURRENT_PROGRAM), pipeline);
+    if (!pipeline->program_count && context->pipelines)
+        add_stages(context, compute, pipeline);
+    if (!pipeline->program_count && (context->gl->fixed_function || !context->shaders))
+        add_fixed_textures(context, pipeline);
+}
+
+GLint blame_binding_parameter(const struct blame_context *context,
+                              const struct blame_binding *binding, GLenum name)
+{
+    GLint value = 0;
+    GLenum active = activate(context, binding->unit);
+    GLint sampler = context->samplers && name != GL_TEXTURE_BASE_LEVEL
+                        ? gl_integer(context->gl, GL_SAMPLER_BINDING)
+                        : 0;
+    if (sampler)
+        context->GetSamplerParameteriv((GLuint)sampler, name, &value);
+    else
+        context->GetTexParameteriv(binding->target, name, &value);
+    context->ActiveTexture(active);
+    return value;
+}
+
+struct blame_image blame_binding_image(const struct blame_context *context,
+                                       const struct blame_binding *binding)
+{
+    GLint level = binding->level;
+    if (binding->target && binding->target != GL_TEXTURE_BUFFER && context->gl->texture_levels)
+        level = blame_binding_parameter(context, binding, GL_TEXTURE_BASE_LEVEL);
+    struct blame_image image =
+        blame_texture_image(context, binding->texture, binding->target, level);
+    image.layer = binding->layer > 0 && image.layers > 1 ? binding->layer : 0;
+    return image;
+}

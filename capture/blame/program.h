@@ -1,0 +1,50 @@
+// The shader programs in use, their sources, and the textures that they reach.
+#pragma once
+
+#include "capture/blame/image.h"
+
+enum {
+    BLAME_MAX_STAGES = 5,
+    BLAME_MAX_BINDINGS = 96,
+    BLAME_NAME_SIZE = 256
+};
+
+// A texture that a draw or a dispatch samples, or uses as an image.
+struct blame_binding {
+    char uniform[BLAME_NAME_SIZE]; // empty in the fixed-function pipeline
+    GLuint unit, texture;
+    GLenum target;      // 0 for an image
+    GLenum access;      // 0 for a sampler
+    GLint level, layer; // of an image; a layer of -1 is all
+};
+
+struct blame_pipeline {
+    GLuint programs[BLAME_MAX_STAGES];
+    int program_count;
+    struct blame_binding bindings[BLAME_MAX_BINDINGS];
+    int binding_count;
+    bool writes_memory; // may store to images, storage buffers or atomic counters
+};
+
+void blame_pipeline_find(const struct blame_context *context, bool compute,
+                         struct blame_pipeline *pipeline);
+// The base level of a sampled texture, or the level that is bound as an image.
+struct blame_image blame_binding_image(const struct blame_context *context,
+                                       const struct blame_binding *binding);
+// A sampling parameter, from the unit's sampler object if it has one.
+GLint blame_binding_parameter(const struct blame_context *context,
+                              const struct blame_binding *binding, GLenum name);
+
+// One uniform outside any block, or one element of an array of them.
+struct blame_uniform {
+    GLuint program;
+    const char *name;
+    GLint location;
+    GLenum type;
+};
+
+typedef void blame_uniform_visitor(const struct blame_context *context,
+                                   const struct blame_uniform *uniform, void *user);
+// Visits those whose type is `wanted`, or all if that is NULL.
+void blame_uniforms_visit(const struct blame_context *context, GLuint program,
+                          bool (*wanted)(GLenum type), blame_uniform_visitor *visit, void *user);

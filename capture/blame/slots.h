@@ -1,0 +1,26 @@
+// The images that a call writes or reads.
+#pragma once
+
+#include "capture/blame/image.h"
+
+// An image and the part that it plays in a call.
+struct blame_slot {
+    struct blame_image image;
+    char name[12];   // "color0", "depth", "stencil", "texture" or "image0"
+    int draw_buffer; // for a colour attachment
+};
+
+enum {
+    BLAME_MAX_SLOTS = 64
+};
+
+struct blame_slots {
+    struct blame_slot items[BLAME_MAX_SLOTS];
+    int count;
+};
+
+// Adds `layers` layers from the image's own on, as far as they exist and there is room.
+void blame_slots_add(struct blame_slots *slots, struct blame_slot slot, int layers);
+// Adds what a framebuffer draws to, or what it reads from.
+void blame_slots_add_framebuffer(const struct blame_context *context, GLuint framebuffer,
+                                 bool reading, struct blame_slots *slots);
