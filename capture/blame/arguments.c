@@ -68,6 +68,7 @@ static const char *const signatures[CALL_ID_COUNT] = {
     [CALL_glCopyTexSubImage2D] = "#target level x y src_x src_y width height",
     [CALL_glCopyTexSubImage3D] = "#target level x y z src_x src_y width height",
     [CALL_glCopyTextureSubImage2D] = "texture level x y src_x src_y width height",
+    [CALL_glCopyTextureSubImage3D] = "texture level x y z src_x src_y width height",
     [CALL_glCopyImageSubData] = "src_texture #src_target src_level src_x src_y src_z "
                                 "texture #target level x y z width height layers",
     [CALL_glClearTexImage] = "texture level",
@@ -122,10 +123,21 @@ GLint blame_argument(const struct gl_call *call, const char *name, GLint otherwi
 
 static void put_primitive(struct blame_text *text, const char *key, GLenum mode)
 {
-    static const char *const names[] = {
-        "POINTS", "LINES", "LINE_LOOP", "LINE_STRIP", "TRIANGLES", "TRIANGLE_STRIP",
-        "TRIANGLE_FAN", "QUADS", "QUAD_STRIP", "POLYGON", "LINES_ADJACENCY", "LINE_STRIP_ADJACENCY",
-        "TRIANGLES_ADJACENCY", "TRIANGLE_STRIP_ADJACENCY", "PATCHES"};
+    static const char *const names[] = {"POINTS",
+                                        "LINES",
+                                        "LINE_LOOP",
+                                        "LINE_STRIP",
+                                        "TRIANGLES",
+                                        "TRIANGLE_STRIP",
+                                        "TRIANGLE_FAN",
+                                        "QUADS",
+                                        "QUAD_STRIP",
+                                        "POLYGON",
+                                        "LINES_ADJACENCY",
+                                        "LINE_STRIP_ADJACENCY",
+                                        "TRIANGLES_ADJACENCY",
+                                        "TRIANGLE_STRIP_ADJACENCY",
+                                        "PATCHES"};
     blame_put_text(text, key, mode < HOOK_COUNT(names) ? names[mode] : "invalid");
 }
 

@@ -5,69 +5,69 @@
 
 #include <locale.h>
 
-#define BLAME_FUNCTIONS(X)                                                                       \
-    X(void, ActiveTexture, GLenum)                                                               \
-    X(void, BeginConditionalRender, GLuint, GLenum)                                              \
-    X(void, BeginQuery, GLenum, GLuint)                                                          \
-    X(void, ClearBufferfv, GLenum, GLint, const GLfloat *)                                       \
-    X(void, ClearBufferiv, GLenum, GLint, const GLint *)                                         \
-    X(void, ClearBufferuiv, GLenum, GLint, const GLuint *)                                       \
-    X(void, ColorMask, GLboolean, GLboolean, GLboolean, GLboolean)                               \
-    X(void, ColorMaski, GLuint, GLboolean, GLboolean, GLboolean, GLboolean)                      \
-    X(void, DeleteQueries, GLsizei, const GLuint *)                                              \
-    X(void, DeleteTextures, GLsizei, const GLuint *)                                             \
-    X(void, DepthMask, GLboolean)                                                                \
-    X(void, Disablei, GLenum, GLuint)                                                            \
-    X(void, DrawBuffers, GLsizei, const GLenum *)                                                \
-    X(void, Enablei, GLenum, GLuint)                                                             \
-    X(void, EndConditionalRender, void)                                                          \
-    X(void, EndQuery, GLenum)                                                                    \
-    X(void, FramebufferTexture2D, GLenum, GLenum, GLenum, GLuint, GLint)                         \
-    X(void, FramebufferTextureLayer, GLenum, GLenum, GLuint, GLint, GLint)                       \
-    X(void, GenQueries, GLsizei, GLuint *)                                                       \
-    X(void, GenTextures, GLsizei, GLuint *)                                                      \
-    X(void, GetActiveAttrib, GLuint, GLuint, GLsizei, GLsizei *, GLint *, GLenum *, GLchar *)    \
-    X(void, GetActiveUniform, GLuint, GLuint, GLsizei, GLsizei *, GLint *, GLenum *, GLchar *)   \
-    X(void, GetActiveUniformBlockName, GLuint, GLuint, GLsizei, GLsizei *, GLchar *)             \
-    X(void, GetActiveUniformBlockiv, GLuint, GLuint, GLenum, GLint *)                            \
-    X(void, GetAttachedShaders, GLuint, GLsizei, GLsizei *, GLuint *)                            \
-    X(GLint, GetAttribLocation, GLuint, const GLchar *)                                          \
-    X(void, GetBooleani_v, GLenum, GLuint, GLboolean *)                                          \
-    X(void, GetBooleanv, GLenum, GLboolean *)                                                    \
-    X(void, GetBufferParameteriv, GLenum, GLenum, GLint *)                                       \
-    X(void, GetBufferSubData, GLenum, GLintptr, GLsizeiptr, void *)                              \
-    X(void, GetIntegeri_v, GLenum, GLuint, GLint *)                                              \
-    X(void, GetLightfv, GLenum, GLenum, GLfloat *)                                               \
-    X(void, GetMaterialfv, GLenum, GLenum, GLfloat *)                                            \
-    X(void, GetObjectLabel, GLenum, GLuint, GLsizei, GLsizei *, GLchar *)                        \
-    X(void, GetProgramInterfaceiv, GLuint, GLenum, GLenum, GLint *)                              \
-    X(void, GetProgramPipelineiv, GLuint, GLenum, GLint *)                                       \
-    X(void, GetProgramiv, GLuint, GLenum, GLint *)                                               \
-    X(void, GetQueryObjectuiv, GLuint, GLenum, GLuint *)                                         \
-    X(void, GetSamplerParameteriv, GLuint, GLenum, GLint *)                                      \
-    X(void, GetShaderSource, GLuint, GLsizei, GLsizei *, GLchar *)                               \
-    X(void, GetShaderiv, GLuint, GLenum, GLint *)                                                \
-    X(void, GetTexImage, GLenum, GLint, GLenum, GLenum, void *)                                  \
-    X(void, GetTexParameteriv, GLenum, GLenum, GLint *)                                          \
-    X(void, GetTextureParameteriv, GLuint, GLenum, GLint *)                                      \
-    X(GLint, GetUniformLocation, GLuint, const GLchar *)                                         \
-    X(void, GetUniformfv, GLuint, GLint, GLfloat *)                                              \
-    X(void, GetUniformiv, GLuint, GLint, GLint *)                                                \
-    X(void, GetUniformuiv, GLuint, GLint, GLuint *)                                              \
-    X(void, GetVertexAttribPointerv, GLuint, GLenum, void **)                                    \
-    X(void, GetVertexAttribfv, GLuint, GLenum, GLfloat *)                                        \
-    X(void, GetVertexAttribiv, GLuint, GLenum, GLint *)                                          \
-    X(GLboolean, IsFramebuffer, GLuint)                                                          \
-    X(GLboolean, IsProgram, GLuint)                                                              \
-    X(GLboolean, IsRenderbuffer, GLuint)                                                         \
-    X(GLboolean, IsTexture, GLuint)                                                              \
-    X(void, MemoryBarrier, GLbitfield)                                                           \
-    X(void, Scissor, GLint, GLint, GLsizei, GLsizei)                                             \
-    X(void, ScissorIndexed, GLuint, GLint, GLint, GLsizei, GLsizei)                              \
-    X(void, StencilMaskSeparate, GLenum, GLuint)                                                 \
-    X(void, TexParameteri, GLenum, GLenum, GLint)                                                \
-    X(void, TexStorage2D, GLenum, GLsizei, GLenum, GLsizei, GLsizei)                             \
-    X(void, TexStorage2DMultisample, GLenum, GLsizei, GLenum, GLsizei, GLsizei, GLboolean)       \
+#define BLAME_FUNCTIONS(X)                                                                     \
+    X(void, ActiveTexture, GLenum)                                                             \
+    X(void, BeginConditionalRender, GLuint, GLenum)                                            \
+    X(void, BeginQuery, GLenum, GLuint)                                                        \
+    X(void, ClearBufferfv, GLenum, GLint, const GLfloat *)                                     \
+    X(void, ClearBufferiv, GLenum, GLint, const GLint *)                                       \
+    X(void, ClearBufferuiv, GLenum, GLint, const GLuint *)                                     \
+    X(void, ColorMask, GLboolean, GLboolean, GLboolean, GLboolean)                             \
+    X(void, ColorMaski, GLuint, GLboolean, GLboolean, GLboolean, GLboolean)                    \
+    X(void, DeleteQueries, GLsizei, const GLuint *)                                            \
+    X(void, DeleteTextures, GLsizei, const GLuint *)                                           \
+    X(void, DepthMask, GLboolean)                                                              \
+    X(void, Disablei, GLenum, GLuint)                                                          \
+    X(void, DrawBuffers, GLsizei, const GLenum *)                                              \
+    X(void, Enablei, GLenum, GLuint)                                                           \
+    X(void, EndConditionalRender, void)                                                        \
+    X(void, EndQuery, GLenum)                                                                  \
+    X(void, FramebufferTexture2D, GLenum, GLenum, GLenum, GLuint, GLint)                       \
+    X(void, FramebufferTextureLayer, GLenum, GLenum, GLuint, GLint, GLint)                     \
+    X(void, GenQueries, GLsizei, GLuint *)                                                     \
+    X(void, GenTextures, GLsizei, GLuint *)                                                    \
+    X(void, GetActiveAttrib, GLuint, GLuint, GLsizei, GLsizei *, GLint *, GLenum *, GLchar *)  \
+    X(void, GetActiveUniform, GLuint, GLuint, GLsizei, GLsizei *, GLint *, GLenum *, GLchar *) \
+    X(void, GetActiveUniformBlockName, GLuint, GLuint, GLsizei, GLsizei *, GLchar *)           \
+    X(void, GetActiveUniformBlockiv, GLuint, GLuint, GLenum, GLint *)                          \
+    X(void, GetAttachedShaders, GLuint, GLsizei, GLsizei *, GLuint *)                          \
+    X(GLint, GetAttribLocation, GLuint, const GLchar *)                                        \
+    X(void, GetBooleani_v, GLenum, GLuint, GLboolean *)                                        \
+    X(void, GetBooleanv, GLenum, GLboolean *)                                                  \
+    X(void, GetBufferParameteriv, GLenum, GLenum, GLint *)                                     \
+    X(void, GetBufferSubData, GLenum, GLintptr, GLsizeiptr, void *)                            \
+    X(void, GetIntegeri_v, GLenum, GLuint, GLint *)                                            \
+    X(void, GetLightfv, GLenum, GLenum, GLfloat *)                                             \
+    X(void, GetMaterialfv, GLenum, GLenum, GLfloat *)                                          \
+    X(void, GetObjectLabel, GLenum, GLuint, GLsizei, GLsizei *, GLchar *)                      \
+    X(void, GetProgramInterfaceiv, GLuint, GLenum, GLenum, GLint *)                            \
+    X(void, GetProgramPipelineiv, GLuint, GLenum, GLint *)                                     \
+    X(void, GetProgramiv, GLuint, GLenum, GLint *)                                             \
+    X(void, GetQueryObjectuiv, GLuint, GLenum, GLuint *)                                       \
+    X(void, GetSamplerParameteriv, GLuint, GLenum, GLint *)                                    \
+    X(void, GetShaderSource, GLuint, GLsizei, GLsizei *, GLchar *)                             \
+    X(void, GetShaderiv, GLuint, GLenum, GLint *)                                              \
+    X(void, GetTexImage, GLenum, GLint, GLenum, GLenum, void *)                                \
+    X(void, GetTexParameteriv, GLenum, GLenum, GLint *)                                        \
+    X(void, GetTextureParameteriv, GLuint, GLenum, GLint *)                                    \
+    X(GLint, GetUniformLocation, GLuint, const GLchar *)                                       \
+    X(void, GetUniformfv, GLuint, GLint, GLfloat *)                                            \
+    X(void, GetUniformiv, GLuint, GLint, GLint *)                                              \
+    X(void, GetUniformuiv, GLuint, GLint, GLuint *)                                            \
+    X(void, GetVertexAttribPointerv, GLuint, GLenum, void **)                                  \
+    X(void, GetVertexAttribfv, GLuint, GLenum, GLfloat *)                                      \
+    X(void, GetVertexAttribiv, GLuint, GLenum, GLint *)                                        \
+    X(GLboolean, IsFramebuffer, GLuint)                                                        \
+    X(GLboolean, IsProgram, GLuint)                                                            \
+    X(GLboolean, IsRenderbuffer, GLuint)                                                       \
+    X(GLboolean, IsTexture, GLuint)                                                            \
+    X(void, MemoryBarrier, GLbitfield)                                                         \
+    X(void, Scissor, GLint, GLint, GLsizei, GLsizei)                                           \
+    X(void, ScissorIndexed, GLuint, GLint, GLint, GLsizei, GLsizei)                            \
+    X(void, StencilMaskSeparate, GLenum, GLuint)                                               \
+    X(void, TexParameteri, GLenum, GLenum, GLint)                                              \
+    X(void, TexStorage2D, GLenum, GLsizei, GLenum, GLsizei, GLsizei)                           \
+    X(void, TexStorage2DMultisample, GLenum, GLsizei, GLenum, GLsizei, GLsizei, GLboolean)     \
     X(void, TexStorage3D, GLenum, GLsizei, GLenum, GLsizei, GLsizei, GLsizei)
 
 struct blame_context {

@@ -100,6 +100,12 @@ static void follow_program(struct blame_context *context, const struct gl_call *
         blame_shaders_note(context, CALL_ARGUMENT(call, 0, GLuint));
     else if (call->id == CALL_glProgramBinary)
         blame_shaders_forget(context, CALL_ARGUMENT(call, 0, GLuint));
+    else if (call->id == CALL_glCreateShaderProgramv && CALL_RESULT(call, GLuint)) {
+        blame_shaders_forget(context, CALL_RESULT(call, GLuint));
+        blame_shaders_add(context, CALL_RESULT(call, GLuint), CALL_ARGUMENT(call, 0, GLenum),
+                          CALL_ARGUMENT(call, 2, const char *const *),
+                          CALL_ARGUMENT(call, 1, GLsizei));
+    }
     blame_leave(context);
 }
 

@@ -61,8 +61,8 @@ void blame_flow_find(const struct blame_context *context, struct blame_write *wr
         add_stored_images(context, write);
     }
     if (reads_framebuffer(call->id))
-        blame_slots_add_framebuffer(
-            context, (GLuint)blame_argument(call, "read_framebuffer", read), true, &write->sources);
+        blame_slots_add_framebuffer(context, (GLuint)blame_argument(call, "read_framebuffer", read),
+                                    true, &write->sources);
     if (call->id == CALL_glCopyImageSubData)
         add_texture(context, call, true, &write->sources);
 }

@@ -88,7 +88,7 @@ static void measure_texture(const struct blame_context *context, struct blame_im
 struct blame_image blame_texture_image(const struct blame_context *context, GLuint name,
                                        GLenum target, GLint level)
 {
-    struct blame_image image = {GL_TEXTURE, GL_COLOR, name, blame_name_space(context),
+    struct blame_image image = {GL_TEXTURE,     GL_COLOR,   name, blame_name_space(context),
                                 .level = level, .layers = 1};
     if (!name || !context->IsTexture(name))
         return image;

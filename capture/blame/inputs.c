@@ -22,16 +22,35 @@ static void put_uniform(const struct blame_context *context, const struct blame_
         char kind;
         int count;
     } shapes[] = {
-        {GL_FLOAT, 'f', 1},         {GL_FLOAT_VEC2, 'f', 2},        {GL_FLOAT_VEC3, 'f', 3},
-        {GL_FLOAT_VEC4, 'f', 4},    {GL_FLOAT_MAT2, 'f', 4},        {GL_FLOAT_MAT3, 'f', 9},
-        {GL_FLOAT_MAT4, 'f', 16},   {GL_FLOAT_MAT2x3, 'f', 6},      {GL_FLOAT_MAT3x2, 'f', 6},
-        {GL_FLOAT_MAT2x4, 'f', 8},  {GL_FLOAT_MAT4x2, 'f', 8},      {GL_FLOAT_MAT3x4, 'f', 12},
-        {GL_FLOAT_MAT4x3, 'f', 12}, {GL_DOUBLE, 'f', 1},            {GL_DOUBLE_VEC2, 'f', 2},
-        {GL_DOUBLE_VEC3, 'f', 3},   {GL_DOUBLE_VEC4, 'f', 4},       {GL_DOUBLE_MAT4, 'f', 16},
-        {GL_INT_VEC2, 'i', 2},      {GL_INT_VEC3, 'i', 3},          {GL_INT_VEC4, 'i', 4},
-        {GL_BOOL_VEC2, 'i', 2},     {GL_BOOL_VEC3, 'i', 3},         {GL_BOOL_VEC4, 'i', 4},
-        {GL_UNSIGNED_INT, 'u', 1},  {GL_UNSIGNED_INT_VEC2, 'u', 2}, {GL_UNSIGNED_INT_VEC3, 'u', 3},
-        {GL_UNSIGNED_INT_VEC4, 'u', 4}, {0, 'i', 1},
+        {GL_FLOAT, 'f', 1},
+        {GL_FLOAT_VEC2, 'f', 2},
+        {GL_FLOAT_VEC3, 'f', 3},
+        {GL_FLOAT_VEC4, 'f', 4},
+        {GL_FLOAT_MAT2, 'f', 4},
+        {GL_FLOAT_MAT3, 'f', 9},
+        {GL_FLOAT_MAT4, 'f', 16},
+        {GL_FLOAT_MAT2x3, 'f', 6},
+        {GL_FLOAT_MAT3x2, 'f', 6},
+        {GL_FLOAT_MAT2x4, 'f', 8},
+        {GL_FLOAT_MAT4x2, 'f', 8},
+        {GL_FLOAT_MAT3x4, 'f', 12},
+        {GL_FLOAT_MAT4x3, 'f', 12},
+        {GL_DOUBLE, 'f', 1},
+        {GL_DOUBLE_VEC2, 'f', 2},
+        {GL_DOUBLE_VEC3, 'f', 3},
+        {GL_DOUBLE_VEC4, 'f', 4},
+        {GL_DOUBLE_MAT4, 'f', 16},
+        {GL_INT_VEC2, 'i', 2},
+        {GL_INT_VEC3, 'i', 3},
+        {GL_INT_VEC4, 'i', 4},
+        {GL_BOOL_VEC2, 'i', 2},
+        {GL_BOOL_VEC3, 'i', 3},
+        {GL_BOOL_VEC4, 'i', 4},
+        {GL_UNSIGNED_INT, 'u', 1},
+        {GL_UNSIGNED_INT_VEC2, 'u', 2},
+        {GL_UNSIGNED_INT_VEC3, 'u', 3},
+        {GL_UNSIGNED_INT_VEC4, 'u', 4},
+        {0, 'i', 1},
     };
     size_t shape = 0;
     while (shapes[shape].type && shapes[shape].type != uniform->type)
@@ -142,6 +161,8 @@ static void put_program(const struct listing *listing, const struct blame_pipeli
             blame_open(text, NULL, '{');
             blame_put_text(text, "stage", shader->stage);
             blame_put_hash(text, "source", shader->hash);
+            if (listing->checksums)
+                blame_put_text(text, "text", shader->source);
             blame_close(text, '}');
         }
     }

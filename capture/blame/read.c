@@ -34,9 +34,9 @@ static enum blame_encoding choose_encoding(const struct gl_api *gl, const struct
     if (image->aspect == GL_STENCIL)
         return !gl->es || gl_has_extension(gl, "GL_NV_read_stencil") ? BLAME_STENCIL
                                                                      : BLAME_UNREADABLE;
-    GLint type = queries
-                     ? gl_attachment_integer(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE)
-                     : GL_UNSIGNED_NORMALIZED;
+    GLint type =
+        queries ? gl_attachment_integer(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE)
+                : GL_UNSIGNED_NORMALIZED;
     if (image->aspect == GL_DEPTH)
         return !gl->read_depth    ? BLAME_UNREADABLE
                : type == GL_FLOAT ? BLAME_DEPTH_FLOAT

@@ -51,7 +51,8 @@ static struct blame_image attached_texture(const struct blame_context *context, 
     GLint level = gl_attachment_integer(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
     struct blame_image image = blame_texture_image(context, name, (GLenum)face, level);
     if (!face && gl->blit)
-        image.layer = gl_attachment_integer(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER);
+        image.layer =
+            gl_attachment_integer(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER);
     if (!gl->texture_levels) { // GLES before 3.1 does not tell a texture's size
         GLint viewport[4] = {0};
         gl->GetIntegerv(GL_VIEWPORT, viewport);

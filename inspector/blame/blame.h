@@ -11,7 +11,7 @@ typedef struct blame_request {
 
     const capture_request *against; // a known-good program or recording, or NULL
     const char *folder;             // for the frame as it was drawn and for the dump, or NULL
-    bool dump;
+    bool dump, dump_only;           // with the second there is no pixel to explain
     uint32_t dump_call;
 } blame_request;
 

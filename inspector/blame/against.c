@@ -1,0 +1,226 @@
+#include "inspector/blame/against.h"
+
+#include "inspector/support/memory.h"
+
+#include <math.h>
+
+enum {
+    MAX_ROUNDS = 4
+};
+
+// A replay may be given a depth buffer of another precision than the program had.
+#define DEPTH_TOLERANCE (1.5 / 65535)
+
+typedef struct comparison {
+    history *sides[2]; // the actual and the good
+    bool stale[2];     // must run again to show something that the other side has
+    bool alpha;
+
+    // Where they first part ways.
+    bool parted;
+    const json_t *calls[2], *points[2];
+    bool differed_before;
+} comparison;
+
+static bool values_agree(const comparison *both, const json_t *image, const json_t *first,
+                         const json_t *second)
+{
+    if (json_is_number(first) && json_is_number(second))
+        return fabs(json_number_value(first) - json_number_value(second)) <= DEPTH_TOLERANCE;
+    if (!first || !second || json_equal(first, second))
+        return true;
+    // A window shows no alpha, and may not even have it.
+    bool alpha = both->alpha || strcmp(json_get_text(image, "object"), "window") != 0;
+    for (size_t i = 0; i < 3; i++)
+        if (!json_equal(json_array_get(first, i), json_array_get(second, i)))
+            return false;
+    return !alpha;
+}
+
+static const json_t *same_point(const json_t *call, const json_t *like)
+{
+    const json_t *point;
+    BLAME_EACH (point, call, "points")
+        if (blame_integer(point, "x") == blame_integer(like, "x") &&
+            blame_integer(point, "y") == blame_integer(like, "y"))
+            return point;
+    return NULL;
+}
+
+static const json_t *same_sample(const comparison *both, int side, const json_t *point,
+                                 const json_t *like)
+{
+    const json_t *sample;
+    long layer = blame_integer(history_image(both->sides[!side], like), "layer");
+    BLAME_EACH (sample, point, "samples")
+        if (json_equal(json_object_get(sample, "slot"), json_object_get(like, "slot")) &&
+            blame_integer(history_image(both->sides[side], sample), "layer") == layer)
+            return sample;
+    return NULL;
+}
+
+// Whether one side's point, which has to do with the pixel, comes out otherwise on the other side.
+static bool point_differs(comparison *both, const call_pair *pair, int side, const json_t *point)
+{
+    const json_t *other_call = pair->calls[!side], *sample;
+    const json_t *other_point = same_point(other_call, point);
+    const json_t *any_point = json_array_get(json_object_get(other_call, "points"), 0);
+    BLAME_EACH (sample, point, "samples") {
+        bool changed = json_get_flag(sample, "changed");
+        if (!json_get_flag(sample, "followed"))
+            continue;
+        const json_t *other =
+            same_sample(both, !side, other_point ? other_point : any_point, sample);
+        const json_t *image = history_image(both->sides[side], sample);
+        if (!other) {
+            if (changed && (!other_call || json_is_array(json_object_get(sample, "after"))))
+                return true;
+        } else if (!other_point) {
+            both->stale[!side] |=
+                history_add_probe(both->sides[!side], json_object_get(other, "image"), point);
+        } else if ((changed || json_get_flag(other, "changed")) &&
+                   !values_agree(both, image, json_object_get(sample, "after"),
+                                 json_object_get(other, "after"))) {
+            both->differed_before = !values_agree(both, image, json_object_get(sample, "before"),
+                                                  json_object_get(other, "before"));
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool pair_differs(comparison *both, const call_pair *pair)
+{
+    for (int side = 0; side < 2; side++) {
+        const json_t *point;
+        BLAME_EACH (point, pair->calls[side], "points") {
+            if (!json_object_get(point, "role") || !point_differs(both, pair, side, point))
+                continue;
+            memcpy(both->calls, pair->calls, sizeof both->calls);
+            both->points[side] = point;
+            both->points[!side] = same_point(pair->calls[!side], point);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void find_divergence(comparison *both)
+{
+    size_t count;
+    call_pair *pairs = blame_align(both->sides[0]->calls, both->sides[1]->calls, &count);
+    both->parted = both->differed_before = both->stale[0] = both->stale[1] = false;
+    for (size_t i = 0; i < count && !both->parted; i++)
+        both->parted = pair_differs(both, &pairs[i]);
+    free(pairs);
+    // The contents of buffers and textures are read only for calls that touch a watched pixel.
+    for (int side = 0; both->parted && both->calls[0] && both->calls[1] && side < 2; side++) {
+        if (!json_get_flag(both->calls[side], "detailed")) {
+            both->sides[side]->detail = blame_integer(both->calls[side], "index");
+            both->stale[side] = true;
+        }
+    }
+}
+
+static json_t *texels_read(const json_t *entry)
+{
+    json_t *texels = json_array();
+    const json_t *read;
+    BLAME_EACH (read, entry, "reads")
+        json_array_append_new(texels, json_pack("[I, I]", (json_int_t)blame_integer(read, "x"),
+                                                (json_int_t)blame_integer(read, "y")));
+    return texels;
+}
+
+static json_t *list_differences(const comparison *both, json_t *const entries[2])
+{
+    json_t *list = json_array(), *states[2], *texels[2];
+    for (int side = 0; side < 2; side++) {
+        states[side] = history_state(both->calls[side]);
+        texels[side] = texels_read(entries[side]);
+    }
+    blame_list_differences(list, "call", json_object_get(entries[0], "call"),
+                           json_object_get(entries[1], "call"));
+    blame_list_differences(list, "", states[0], states[1]);
+    if (json_array_size(texels[0]) && json_array_size(texels[1]))
+        blame_list_differences(list, "texels_read", texels[0], texels[1]);
+    for (int side = 0; side < 2; side++) {
+        json_decref(states[side]);
+        json_decref(texels[side]);
+    }
+    return list;
+}
+
+static json_t *describe_divergence(const comparison *both)
+{
+    json_t *entries[2] = {NULL, NULL};
+    for (int side = 0; side < 2; side++)
+        if (both->calls[side])
+            entries[side] =
+                history_describe(both->sides[side], both->calls[side], both->points[side]);
+    json_t *differences = entries[0] && entries[1] ? list_differences(both, entries) : json_array();
+    const json_t *named = entries[0] ? entries[0] : entries[1];
+    return json_pack("{s:s, s:O, s:O?, s:b, s:o, s:o?, s:o?}", "kind",
+                     !entries[0]   ? "missing"
+                     : !entries[1] ? "extra"
+                                   : "different",
+                     "call", json_object_get(named, "call"), "index",
+                     json_object_get(entries[0], "index"), "differed_before", both->differed_before,
+                     "differences", differences, "actual", entries[0], "good", entries[1]);
+}
+
+// A reference that does not run is no failure of the program under test.
+static bool record_side(const comparison *both, int side, pxi_error *error)
+{
+    history *past = both->sides[side];
+    pxi_error cause = {""};
+    if (history_record(past, &cause))
+        return true;
+    const json_t *reason = json_array_get(json_object_get(past->document, "reasons"), 0);
+    return pxi_fail(error, "%s: %s", side ? "--against" : "on running again",
+                    past->status == EXIT_ERROR || !reason ? cause.message
+                                                          : json_string_value(reason));
+}
+
+static bool compare(comparison *both, pxi_error *error)
+{
+    const history *actual = both->sides[0], *good = both->sides[1];
+    if (!record_side(both, 1, error))
+        return false;
+    if (actual->width != good->width || actual->height != good->height)
+        return pxi_fail(error, "the frame is %ldx%ld, but %ldx%ld in --against", actual->width,
+                        actual->height, good->width, good->height);
+    for (int round = 1;; round++) {
+        find_divergence(both);
+        if (round == MAX_ROUNDS || !(both->stale[0] || both->stale[1]))
+            return true;
+        for (int side = 0; side < 2; side++)
+            if (both->stale[side] && !record_side(both, side, error))
+                return false;
+    }
+}
+
+exit_status blame_against(history *actual, json_t *document, pxi_error *error)
+{
+    history good = history_create(actual->request, actual->request->against);
+    comparison both = {{actual, &good},
+                       .alpha = settings_flag(actual->launch->options, OPTION_ALPHA)};
+    exit_status status = EXIT_ERROR;
+    if (compare(&both, error)) {
+        json_t *value = json_object_get(good.frame, "value");
+        bool same = values_agree(&both, history_image(actual, actual->frame),
+                                 json_object_get(actual->frame, "value"), value);
+        json_object_set_new(document, "against",
+                            json_pack("{s:O, s:b, s:I, s:O?}", "value", value, "same_value", same,
+                                      "calls", (json_int_t)blame_integer(good.frame, "calls"),
+                                      "renderer", json_object_get(good.document, "renderer")));
+        json_object_set_new(document, "divergence",
+                            both.parted ? describe_divergence(&both)
+                            : same      ? json_null()
+                                   : json_pack("{s:s, s:[]}", "kind", "inherited", "differences"));
+        actual->incomplete |= good.incomplete;
+        status = both.parted || !same ? EXIT_FAILED : EXIT_PASSED;
+    }
+    history_release(&good);
+    return status;
+}

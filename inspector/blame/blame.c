@@ -1,0 +1,117 @@
+#include "inspector/blame/blame.h"
+
+#include "base/size.h"
+#include "inspector/blame/against.h"
+#include "inspector/support/memory.h"
+
+// Takes the text.
+static void warn(json_t *document, char *text)
+{
+    json_array_append_new(json_object_get(document, "warnings"), json_text(text));
+    free(text);
+}
+
+static void add_warnings(const history *past, json_t *document)
+{
+    size_t i;
+    const json_t *change;
+    json_array_foreach (past->unseen, i, change) {
+        if (!json_get_flag(change, "followed"))
+            continue;
+        char *name = blame_image_name(history_image(past, change));
+        long index = blame_integer(change, "index");
+        char *when = index < blame_integer(past->frame, "calls")
+                         ? must_format("before call %ld", index)
+                         : must_copy("after the last call");
+        warn(document, must_format("something that blame does not watch changed the pixel in %s %s",
+                                   name, when));
+        free(when);
+        free(name);
+    }
+    if (past->incomplete)
+        warn(document,
+             must_format("the pixel leads to places that %u runs did not reach, so earlier "
+                         "writes may be missing; is the frame the same in every run?",
+                         past->runs));
+}
+
+static void add_writes(const history *past, json_t *document)
+{
+    json_t *writes = json_array(), *unchanged = json_array();
+    size_t i;
+    const json_t *call, *point;
+    json_array_foreach (past->calls, i, call) {
+        BLAME_EACH (point, call, "points") {
+            const char *role = json_get_text(point, "role");
+            if (*role)
+                json_array_append_new(strcmp(role, "write") == 0 ? writes : unchanged,
+                                      history_describe(past, call, point));
+        }
+    }
+    json_set_number(document, "x", past->request->x);
+    json_set_number(document, "y", past->request->y);
+    json_object_set(document, "value", json_object_get(past->frame, "value"));
+    json_object_set(document, "sample_type", json_object_get(past->frame, "sample_type"));
+    json_object_set_new(document, "writes", writes);
+    json_object_set_new(document, "unchanged", unchanged);
+    add_warnings(past, document);
+}
+
+static void add_run(const history *past, json_t *document)
+{
+    static const char *const keys[] = {"status", "failures", "reasons",  "api",    "renderer",
+                                       "checks", "messages", "warnings", "program"};
+    for (size_t i = 0; i < PXI_COUNT(keys); i++)
+        json_object_set(document, keys[i], json_object_get(past->document, keys[i]));
+    json_set_number(document, "frame", past->request->frame);
+    json_set_number(document, "surface", past->request->surface);
+    json_set_number(document, "runs", past->runs);
+    if (!past->frame || past->status == EXIT_ERROR)
+        return;
+    json_set_number(document, "width", (double)past->width);
+    json_set_number(document, "height", (double)past->height);
+    json_object_set(document, "calls", json_object_get(past->frame, "calls"));
+    if (past->status == EXIT_PASSED)
+        json_set_text(document, "status", "blamed");
+    if (!past->request->dump_only)
+        add_writes(past, document);
+}
+
+exit_status blame_run(const blame_request *request, json_t *document, pxi_error *error)
+{
+    if (request->dump && !blame_dump_prepare(request, error))
+        return EXIT_ERROR;
+    history past = history_create(request, &request->launch);
+    bool recorded = history_record(&past, error);
+    exit_status status = past.status;
+    if (recorded && request->dump && !blame_dump_finish(&past, document, error))
+        status = EXIT_ERROR;
+    exit_status compared = EXIT_PASSED;
+    if (recorded && status != EXIT_ERROR && request->against)
+        compared = blame_against(&past, document, error);
+    add_run(&past, document);
+    if (compared == EXIT_FAILED && status == EXIT_PASSED)
+        json_set_text(document, "status", "different");
+    history_release(&past);
+    return PXI_MAX(status, compared);
+}
+
+json_t *blame_explain(const blame_request *request)
+{
+    json_t *document = json_object();
+    pxi_error error = {""};
+    exit_status status = blame_run(request, document, &error);
+    if (status != EXIT_ERROR && json_object_get(document, "writes")) {
+        // The test's own result has these.
+        static const char *const repeated[] = {"status", "failures", "reasons", "messages",
+                                               "program"};
+        for (size_t i = 0; i < PXI_COUNT(repeated); i++)
+            json_object_del(document, repeated[i]);
+        return document;
+    }
+    const char *reason = json_string_value(json_array_get(json_object_get(document, "reasons"), 0));
+    json_t *failure = json_object();
+    json_set_text(failure, "error", status != EXIT_ERROR && reason ? reason : error.message);
+    json_decref(document);
+    return failure;
+}

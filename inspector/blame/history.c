@@ -1,0 +1,195 @@
+#include "inspector/blame/history.h"
+
+#include "capture/blame/protocol.h"
+#include "inspector/blame/against.h"
+#include "inspector/launch/string_list.h"
+#include "inspector/support/memory.h"
+
+// Each pass that moves the pixel somewhere unforeseen costs a run.
+enum {
+    MAX_RUNS = 12
+};
+
+history history_create(const blame_request *request, const capture_request *launch)
+{
+    return (history){.request = request,
+                     .launch = launch,
+                     .comparing = request->against != NULL,
+                     .detail = -1,
+                     .probes = json_array(),
+                     .dumped = json_array()};
+}
+
+static void forget_run(history *past)
+{
+    json_t **parts[] = {&past->document, &past->images, &past->calls, &past->unseen, &past->frame};
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+        json_decref(*parts[i]);
+        *parts[i] = NULL;
+    }
+}
+
+void history_release(history *past)
+{
+    forget_run(past);
+    json_decref(past->probes);
+    json_decref(past->dumped);
+}
+
+bool history_add_probe(history *past, const json_t *image_number, const json_t *point)
+{
+    char *words = must_format("%ld %ld %ld", (long)json_integer_value(image_number),
+                              blame_integer(point, "x"), blame_integer(point, "y"));
+    bool is_new = json_array_size(past->probes) < BLAME_MAX_PROBES;
+    for (size_t i = 0; is_new && i < json_array_size(past->probes); i++)
+        is_new = strcmp(json_string_value(json_array_get(past->probes, i)), words) != 0;
+    if (is_new)
+        json_array_append_new(past->probes, json_string(words));
+    free(words);
+    return is_new;
+}
+
+const json_t *history_image(const history *past, const json_t *place)
+{
+    return json_object_get(json_array_get(past->images, (size_t)blame_integer(place, "image")),
+                           "image");
+}
+
+json_t *history_state(const json_t *call)
+{
+    json_t *state = json_loads(json_get_text(call, "state"), 0, NULL);
+    return state ? state : json_object();
+}
+
+// A frame may have very many calls, so their states stay text until one is needed.
+static void complete_call(const history *past, json_t *call, const record *received,
+                          symbolizer *symbols)
+{
+    json_set_text(call, "state", received->string_count > 1 ? received->strings[1] : "{}");
+    json_t *callers = json_array();
+    for (size_t i = 2; i < received->string_count; i++)
+        json_array_append_new(callers, symbolizer_lookup(symbols, received->strings[i]));
+    json_object_set_new(call, "stack", callers);
+    if (past->comparing) {
+        json_t *state = history_state(call);
+        json_object_set_new(call, "fingerprint", json_integer(blame_fingerprint(state)));
+        json_decref(state);
+    }
+}
+
+static bool receive(void *context, record *received, symbolizer *symbols, pxi_error *error)
+{
+    history *past = context;
+    json_t *text = json_text(received->string_count ? received->strings[0] : "");
+    json_t *entry = json_loads(json_string_value(text), 0, NULL);
+    json_decref(text);
+    bool accepted = true;
+    if (!json_is_object(entry)) {
+        accepted = pxi_fail(error, "the program sent a damaged record");
+    } else if (received->type == BLAME_RECORD_IMAGE) {
+        json_array_append(past->images, entry);
+    } else if (received->type == BLAME_RECORD_CALL) {
+        complete_call(past, entry, received, symbols);
+        json_array_append(past->calls, entry);
+    } else if (received->type == BLAME_RECORD_UNSEEN) {
+        json_array_append(past->unseen, entry);
+    } else if (received->type == BLAME_RECORD_FRAME && !past->frame) {
+        past->frame = json_incref(entry);
+    } else if (received->type == BLAME_RECORD_DUMP) {
+        accepted = blame_dump_receive(past, entry, received, error);
+    }
+    json_decref(entry);
+    return accepted;
+}
+
+static bool is_subject(const history *past)
+{
+    return past->launch != past->request->against;
+}
+
+static void add_plan(const history *past, string_list *environment)
+{
+    const blame_request *request = past->request;
+    bool dump = request->dump && is_subject(past) && past->runs == 0;
+    char *plan = must_format(
+        BLAME_ENV_PLAN "=%u %u %u %u %ld %ld %ld %ld %d", request->frame, request->surface,
+        request->x, request->y, past->width, past->height, dump ? (long)request->dump_call : -1,
+        past->detail < 0 && request->dump && is_subject(past) ? (long)request->dump_call
+                                                              : past->detail,
+        past->comparing);
+    for (size_t i = 0; i < json_array_size(past->probes); i++) {
+        char *longer =
+            must_format("%s %s", plan, json_string_value(json_array_get(past->probes, i)));
+        free(plan);
+        plan = longer;
+    }
+    string_list_add(environment, plan);
+    free(plan);
+}
+
+static void run_once(history *past, pxi_error *error)
+{
+    forget_run(past);
+    past->document = json_object();
+    past->images = json_array();
+    past->calls = json_array();
+    past->unseen = json_array();
+
+    string_list environment = {0};
+    string_list_add_all(&environment, past->launch->environment);
+    add_plan(past, &environment);
+    char *frames = must_format("%u", past->request->frame);
+    char *folder = past->request->folder && is_subject(past)
+                       ? must_format("%s/frame", past->request->folder)
+                       : NULL;
+    capture_request launch = *past->launch;
+    launch.folder = folder;
+    launch.frames = frames;
+    launch.environment = environment.items;
+    launch.extension = BLAME_EXTENSION;
+    launch.on_record = receive;
+    launch.context = past;
+    if (past->runs > 0) // the program has had its say
+        launch.output = OUTPUT_TO_LOG;
+    past->status = capture_run(&launch, past->document, error);
+    past->runs++;
+    free(folder);
+    free(frames);
+    string_list_release(&environment);
+}
+
+static bool check_frame(history *past, pxi_error *error)
+{
+    const blame_request *request = past->request;
+    if (!past->frame && strcmp(json_get_text(past->document, "api"), "vulkan") == 0) {
+        past->status = command_error(error, "blame covers GL only, and the program uses Vulkan");
+        return false;
+    }
+    if (!past->frame && past->status == EXIT_PASSED)
+        past->status = command_error(error, "surface %u did not draw frame %u with GL",
+                                     request->surface, request->frame);
+    if (!past->frame || past->status == EXIT_ERROR)
+        return false;
+    const json_t *image = history_image(past, past->frame);
+    past->width = blame_integer(image, "width");
+    past->height = blame_integer(image, "height");
+    if (request->x >= past->width || request->y >= past->height)
+        past->status = command_error(
+            error, "%u,%u is outside the %ldx%ld frame, whose last pixel is %ld,%ld", request->x,
+            request->y, past->width, past->height, past->width - 1, past->height - 1);
+    else if (!json_object_get(past->frame, "value"))
+        past->status = command_error(error, "the frame's pixels cannot be read");
+    return past->status != EXIT_ERROR;
+}
+
+bool history_record(history *past, pxi_error *error)
+{
+    for (int run = 0; run < MAX_RUNS; run++) {
+        run_once(past, error);
+        if (!check_frame(past, error))
+            return false;
+        if (past->request->dump_only || !history_follow(past))
+            break;
+    }
+    return true;
+}

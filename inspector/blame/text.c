@@ -1,0 +1,269 @@
+// A blame document as text.
+#include "inspector/blame/history.h"
+
+#include "inspector/support/terminal.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+
+enum {
+    BRIEF_WRITES = 8,
+    DIFFERENCES_SHOWN = 20,
+    CALLERS_SHOWN = 3
+};
+
+typedef struct printer {
+    FILE *stream;
+    const char *indent;
+    bool brief;
+} printer;
+
+// Labels and groups are the program's, and must not steer the terminal.
+static void PXI_PRINTF(2) say(const printer *out, const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    for (int i = 0; i < length; i++)
+        fputc(iscntrl((unsigned char)text[i]) ? '?' : text[i], out->stream);
+    if (length >= 0)
+        free(text);
+}
+
+static void say_value(const printer *out, const json_t *value, const char *sample_type)
+{
+    if (json_array_size(value) == 4 && *sample_type && strcmp(sample_type, "integer") != 0) {
+        double rgba[4];
+        for (size_t i = 0; i < 4; i++)
+            rgba[i] = json_measure_value(json_array_get(value, i));
+        terminal_swatch(out->stream, rgba,
+                        strcmp(sample_type, "unorm8") == 0    ? 8
+                        : strcmp(sample_type, "unorm16") == 0 ? 16
+                                                              : 32);
+    }
+    char *text = blame_format(value);
+    say(out, "%s", text);
+    free(text);
+}
+
+static void start_line(const printer *out, const char *label)
+{
+    fprintf(out->stream, "\n%s      %-8s ", out->indent, label);
+}
+
+static void say_change(const printer *out, const json_t *attachment, const char *sample_type)
+{
+    if (json_get_flag(attachment, "changed")) {
+        say_value(out, json_object_get(attachment, "before"), sample_type);
+        say(out, " -> ");
+    } else {
+        say(out, "stays ");
+    }
+    say_value(out, json_object_get(attachment, "after"), sample_type);
+}
+
+static void say_heading(const printer *out, const json_t *write)
+{
+    bool quiet = json_is_array(json_object_get(write, "changed")) &&
+                 json_array_size(json_object_get(write, "changed")) == 0;
+    fprintf(out->stream, "\n%s  %s", out->indent,
+            terminal_style(out->stream, quiet ? STYLE_DIM : STYLE_BOLD));
+    say(out, "#%-2ld %s", blame_integer(write, "index"), json_get_text(write, "call"));
+    fputs(terminal_style(out->stream, STYLE_PLAIN), out->stream);
+    const char *key, *separator = "";
+    const json_t *value;
+    say(out, "(");
+    json_object_foreach (json_object_get(json_object_get(write, "state"), "arguments"), key,
+                         value) {
+        bool obvious = strcmp(key, "mode") == 0 || strcmp(key, "mask") == 0;
+        say(out, "%s%s%s", separator, obvious ? "" : key, obvious ? "" : " ");
+        say_value(out, value, "");
+        separator = ", ";
+    }
+    say(out, ")");
+    if (*json_get_text(write, "group"))
+        say(out, " in %s", json_get_text(write, "group"));
+    if (quiet)
+        say(out, json_get_flag(write, "uncertain") ? "  (no change; may have missed the pixel)"
+                                                   : "  (no change)");
+}
+
+static void say_callers(const printer *out, const json_t *write)
+{
+    const json_t *stack = json_object_get(write, "stack");
+    for (size_t i = 0; i < json_array_size(stack) && i < (out->brief ? 1 : CALLERS_SHOWN); i++) {
+        const json_t *caller = json_array_get(stack, i);
+        if (i > 0 && !json_object_get(caller, "line"))
+            break;
+        char *place = symbol_describe(caller);
+        start_line(out, i ? "" : "from");
+        say(out, "%s", place);
+        free(place);
+        if (strcmp(json_get_text(caller, "function"), "main") == 0)
+            break;
+    }
+}
+
+static void say_target(const printer *out, const json_t *write)
+{
+    const json_t *target = json_object_get(write, "target"), *attachment;
+    if (target && !json_get_flag(target, "on_screen")) {
+        start_line(out, "into");
+        say(out, "%s at %ld,%ld of %ldx%ld %s", json_get_text(target, "description"),
+            blame_integer(write, "x"), blame_integer(write, "y"), blame_integer(target, "width"),
+            blame_integer(target, "height"), json_get_text(target, "format"));
+        if (json_object_get(target, "samples"))
+            say(out, ", %ld samples", blame_integer(target, "samples"));
+    }
+    BLAME_EACH (attachment, write, "attachments") {
+        const char *slot = json_get_text(attachment, "attachment");
+        const char *name = json_get_text(attachment, "description");
+        bool main = strcmp(slot, json_get_text(target, "attachment")) == 0 &&
+                    strcmp(name, json_get_text(target, "description")) == 0;
+        bool shown = main || json_get_flag(attachment, "changed") ||
+                     (!out->brief && strcmp(slot, "depth") == 0);
+        if (!shown || json_is_null(json_object_get(attachment, "after")))
+            continue;
+        start_line(out, main && json_is_array(json_object_get(write, "after")) ? "colour" : slot);
+        say_change(out, attachment, main ? json_get_text(write, "sample_type") : "");
+        if (!main && json_is_array(json_object_get(attachment, "after")))
+            say(out, " in %s", name);
+    }
+}
+
+static void say_write(const printer *out, const json_t *write)
+{
+    const json_t *read, *line;
+    say_heading(out, write);
+    say_callers(out, write);
+    say_target(out, write);
+    BLAME_EACH (read, write, "reads") {
+        start_line(out, "reads");
+        say(out, "%s at %ld,%ld%s", json_get_text(read, "description"), blame_integer(read, "x"),
+            blame_integer(read, "y"),
+            strcmp(json_get_text(read, "position"), "assumed") == 0 ? " (position assumed)" : "");
+    }
+    BLAME_EACH (line, out->brief ? NULL : write, "summary") {
+        start_line(out, line_index ? "" : "state");
+        say(out, "%s", json_string_value(line));
+    }
+}
+
+static void say_writes(const printer *out, const json_t *document)
+{
+    const json_t *lists[] = {json_object_get(document, "writes"),
+                             json_object_get(document, "unchanged")};
+    size_t changes = json_array_size(lists[0]), left = changes + json_array_size(lists[1]);
+    say(out, "%sPixel %ld,%ld of frame %ld is ", out->indent, blame_integer(document, "x"),
+        blame_integer(document, "y"), blame_integer(document, "frame"));
+    say_value(out, json_object_get(document, "value"), json_get_text(document, "sample_type"));
+    if (changes)
+        say(out, ", after %zu write%s among %ld calls", changes, changes == 1 ? "" : "s",
+            blame_integer(document, "calls"));
+    else
+        say(out, ". It had that value before the frame, and none of %ld calls changed it",
+            blame_integer(document, "calls"));
+    if (out->brief && left > BRIEF_WRITES)
+        fprintf(out->stream, "\n%s  ... %zu earlier", out->indent, left - BRIEF_WRITES);
+    for (size_t taken[2] = {0, 0}; left > 0; left--) {
+        const json_t *write = json_array_get(lists[0], taken[0]);
+        const json_t *other = json_array_get(lists[1], taken[1]);
+        bool second =
+            !write || (other && blame_integer(other, "index") < blame_integer(write, "index"));
+        taken[second]++;
+        if (!out->brief || left <= BRIEF_WRITES)
+            say_write(out, second ? other : write);
+    }
+    fputc('\n', out->stream);
+}
+
+static void say_differences(const printer *out, const json_t *divergence)
+{
+    const json_t *differences = json_object_get(divergence, "differences");
+    size_t count = json_array_size(differences);
+    if (json_get_flag(divergence, "differed_before"))
+        fputs("\nThe pixel differed before this call too, from an earlier frame.", out->stream);
+    fputs(count ? "\nWhat differs there:"
+                : "\nNo state that blame reads differs there. Look at vertices in client memory, "
+                  "display lists or glBegin, and at storage buffers.",
+          out->stream);
+    for (size_t i = 0; i < count && i < DIFFERENCES_SHOWN; i++) {
+        const json_t *difference = json_array_get(differences, i);
+        fputs("\n  ", out->stream);
+        say(out, "%s", json_get_text(difference, "path"));
+        start_line(out, "actual");
+        say_value(out, json_object_get(difference, "actual"), "");
+        start_line(out, "good");
+        say_value(out, json_object_get(difference, "good"), "");
+    }
+    if (count > DIFFERENCES_SHOWN)
+        fprintf(out->stream, "\n  ... %zu more in the JSON result", count - DIFFERENCES_SHOWN);
+}
+
+static void say_divergence(const printer *out, const json_t *document)
+{
+    const printer brief = {out->stream, out->indent, true};
+    const json_t *divergence = json_object_get(document, "divergence");
+    const json_t *actual = json_object_get(divergence, "actual");
+    const json_t *good = json_object_get(divergence, "good");
+    fputs("\nIn the good run the pixel is ", out->stream);
+    say_value(out, json_object_get(json_object_get(document, "against"), "value"),
+              json_get_text(document, "sample_type"));
+    if (json_is_object(actual)) {
+        say(out, ". They part ways at call %ld%s:", blame_integer(actual, "index"),
+            json_is_object(good) ? "" : ", which the good run does not make");
+        say_write(&brief, actual);
+    }
+    if (json_is_object(good)) {
+        fputs(json_is_object(actual) ? "\nThe good run has:"
+                                     : ". They part ways at a call that only the good run makes:",
+              out->stream);
+        say_write(&brief, good);
+    }
+    if (json_is_object(actual) && json_is_object(good))
+        say_differences(out, divergence);
+    else if (!actual)
+        fputs(json_is_null(divergence)
+                  ? ", and has the same history."
+                  : ". No call of this frame accounts for that: try an earlier frame.",
+              out->stream);
+    fputc('\n', out->stream);
+}
+
+static void say_dump(const printer *out, const json_t *dump)
+{
+    const json_t *file;
+    say(out, "Saved in %s, after", json_get_text(dump, "folder"));
+    say_heading(out, dump);
+    BLAME_EACH (file, dump, "files") {
+        char *name = blame_image_name(file);
+        const char *problem = json_get_text(file, "problem");
+        fputs("\n      ", out->stream);
+        say(out, "%-28s %s%s%s", *problem ? "(not saved)" : json_get_text(file, "file"), name,
+            *problem ? ": " : "", problem);
+        free(name);
+    }
+    fputc('\n', out->stream);
+}
+
+void blame_print(const json_t *document, FILE *stream, const char *indent, bool brief)
+{
+    const printer out = {stream, indent, brief};
+    const json_t *warning;
+    if (brief && json_object_get(document, "error")) {
+        say(&out, "%sNot explained: %s", indent, json_get_text(document, "error"));
+        fputc('\n', stream);
+    }
+    if (json_object_get(document, "writes"))
+        say_writes(&out, document);
+    if (json_object_get(document, "against"))
+        say_divergence(&out, document);
+    if (json_object_get(document, "dump"))
+        say_dump(&out, json_object_get(document, "dump"));
+    BLAME_EACH (warning, brief ? document : NULL, "warnings") {
+        say(&out, "%s  Note: %s", indent, json_string_value(warning));
+        fputc('\n', stream);
+    }
+}

@@ -1,0 +1,80 @@
+#include "inspector/blame/blame.h"
+
+#include "inspector/launch/capture/run.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+// GOOD is a recording, a program's path, or a command line.
+static bool choose_reference(const char *good, capture_request *launch, string_list *words,
+                             pxi_error *error)
+{
+    struct stat status;
+    bool is_file = stat(good, &status) == 0 && S_ISREG(status.st_mode);
+    const char *extension = strrchr(good, '.');
+    bool named_so = extension && strcmp(extension, ".trace") == 0;
+    bool recording = is_file ? named_so || access(good, X_OK) != 0 : named_so && !strchr(good, ' ');
+    if (is_file)
+        string_list_add(words, good);
+    else if (!capture_split_words(good, words, error))
+        return false;
+    launch->trace = recording ? good : NULL;
+    launch->program = recording ? NULL : words->items;
+    return words->count > 0 || pxi_fail(error, "--against needs a recording or a command");
+}
+
+static exit_status run(const invocation *call, json_t *document, pxi_error *error)
+{
+    const settings *options = &call->options;
+    pxi_rectangle at = settings_value(options, OPTION_AT).rectangle;
+    const char *good = settings_text(options, OPTION_BLAME_AGAINST);
+    blame_request request = {
+        .frame = (uint32_t)settings_number(options, OPTION_BLAME_FRAME),
+        .surface = (uint32_t)settings_number(options, OPTION_BLAME_SURFACE),
+        .x = at.x,
+        .y = at.y,
+        .folder = settings_text(options, OPTION_BLAME_OUTPUT),
+        .dump = settings_has(options, OPTION_BLAME_DUMP_CALL),
+        .dump_only = !settings_has(options, OPTION_AT),
+        .dump_call = (uint32_t)settings_number(options, OPTION_BLAME_DUMP_CALL),
+    };
+    if (request.dump_only && (!request.dump || good))
+        return command_error(error, "name the pixel with --at X,Y");
+    if (request.folder && !*request.folder)
+        return command_error(error, "-o needs the name of a folder");
+    if (request.dump && !request.folder)
+        request.folder = "pixinspect-blame";
+    if (!capture_request_from(&request.launch, call, error))
+        return EXIT_ERROR;
+    request.launch.output = OUTPUT_TO_STDERR; // it is ended in mid-line as often as not
+    capture_request reference = request.launch;
+    string_list words = {0};
+    request.against = good ? &reference : NULL;
+    exit_status status = !good || choose_reference(good, &reference, &words, error)
+                             ? blame_run(&request, document, error)
+                             : EXIT_ERROR;
+    string_list_release(&words);
+    return status;
+}
+
+static void print(const invocation *call, const json_t *document)
+{
+    (void)call;
+    blame_print(document, stdout, "", false);
+    capture_print_findings(document, stdout);
+}
+
+const command blame_command = {
+    .name = "blame",
+    .summary = "list the GL calls that wrote a pixel",
+    .usage = "--frame N --at X,Y [OPTION...] -- PROGRAM [ARGS]\n"
+             "--frame N --at X,Y [OPTION...] FILE.trace",
+    .example = "pixinspect blame --frame 30 --at 100,200 -- glxgears\n"
+               "pixinspect blame --frame 120 --at 319,237 --against good.trace -- ./game\n"
+               "pixinspect blame --frame 120 --dump-call 14 -o dump level1.trace",
+    .option_groups = "at blame launch",
+    .rank = 70,
+    .takes_program = true,
+    .run = run,
+    .print = print,
+};
