@@ -1,8 +1,15 @@
 #include "base/file.h"
 #include "inspector/cli/command.h"
+#include "inspector/compare/metrics.h"
 #include "inspector/compare/pair.h"
 #include "inspector/compare/text.h"
+#include "inspector/report/report.h"
+#include "inspector/suite/trees.h"
+#include "inspector/suite/writers.h"
 #include "inspector/support/terminal.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
 
 static bool check_output(const invocation *call, option_id id, pxi_error *error)
 {
@@ -35,12 +42,17 @@ static exit_status diff_files(const invocation *call, json_t *document, pxi_erro
     pxi_image *actual = NULL, *golden = NULL;
     bool opened = rule_open(&held_to, given, error) &&
                   check_output(call, OPTION_DIFF_OUTPUT, error) &&
+                  check_output(call, OPTION_DIFF_REPORT, error) &&
                   (actual = rule_open_image(&held_to, call->operands[0], error)) &&
                   (golden = rule_open_image(&held_to, call->operands[1], error));
+    held_to.options.threads = (unsigned)settings_number(given, OPTION_JOBS);
     held_to.options.picture_path = settings_text(given, OPTION_DIFF_OUTPUT);
     // The list takes a second pass, so that none of it is printed for a damaged file.
     bool compared = opened && pair_compare(actual, golden, &held_to, document, error) &&
                     (!list || pair_list_pixels(actual, golden, &held_to, stdout, error));
+    const char *page = settings_text(given, OPTION_DIFF_REPORT);
+    compared = compared && (!page || report_write_pair(page, document, call->operands[0],
+                                                       call->operands[1], given, error));
     warn(document);
     pxi_image_close(actual);
     pxi_image_close(golden);
@@ -48,15 +60,50 @@ static exit_status diff_files(const invocation *call, json_t *document, pxi_erro
     return !compared ? EXIT_ERROR : json_get_flag(document, "passed") ? EXIT_PASSED : EXIT_FAILED;
 }
 
+static const char *results_folder_of(const invocation *call)
+{
+    const char *output = settings_text(&call->options, OPTION_DIFF_OUTPUT);
+    return output ? output : RESULTS_DEFAULT_FOLDER;
+}
+
+static exit_status diff_trees(const invocation *call, json_t *document, pxi_error *error)
+{
+    const settings *given = &call->options;
+    if (settings_flag(given, OPTION_DIFF_LIST))
+        return command_error(error, "--list is for two images, not two directories");
+    if (settings_has(given, OPTION_DIFF_REPORT))
+        return command_error(error, "--report is for two images; two directories get " REPORT_PAGE
+                                    " in the folder that -o names");
+    if (!metrics_refuse_maps(given, error))
+        return EXIT_ERROR;
+    return trees_compare(call->operands[0], call->operands[1], results_folder_of(call), given,
+                         document, error);
+}
+
+static bool is_directory(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 static exit_status run(const invocation *call, json_t *document, pxi_error *error)
 {
     if (call->operand_count != 2)
-        return command_error(error, "diff takes two images: pixinspect diff ACTUAL GOLDEN");
-    return diff_files(call, document, error);
+        return command_error(error, "diff takes two images or two directories: pixinspect diff "
+                                    "ACTUAL GOLDEN");
+    // With one directory, the other operand's fault is reported either way.
+    const char *actual = call->operands[0], *golden = call->operands[1];
+    bool trees = (is_directory(actual) && (is_directory(golden) || access(golden, F_OK) != 0)) ||
+                 (is_directory(golden) && access(actual, F_OK) != 0);
+    return (trees ? diff_trees : diff_files)(call, document, error);
 }
 
 static void print(const invocation *call, const json_t *document)
 {
+    if (json_object_get(document, "results")) {
+        write_text(stdout, document, results_folder_of(call));
+        return;
+    }
     FILE *stream = settings_flag(&call->options, OPTION_DIFF_LIST) ? stderr : stdout;
     bool passed = json_get_flag(document, "passed");
     fprintf(stream, "%s%s%s %s: ", terminal_style(stream, passed ? STYLE_GOOD : STYLE_BAD),
@@ -68,14 +115,18 @@ static void print(const invocation *call, const json_t *document)
     const char *picture = settings_text(&call->options, OPTION_DIFF_OUTPUT);
     if (picture)
         fprintf(stream, "  %-12s %s\n", "picture", picture);
+    const char *page = settings_text(&call->options, OPTION_DIFF_REPORT);
+    if (page)
+        fprintf(stream, "  %-12s %s\n", "report", page);
 }
 
 const command diff_command = {
     .name = "diff",
-    .summary = "compare an image with its golden",
-    .usage = "ACTUAL GOLDEN [OPTION...]",
-    .example = "pixinspect diff out/frame-000030.png golden.png --tolerance 2 -o diff.png",
-    .option_groups = "verdict diff",
+    .summary = "compare an image with its golden, or two directories of them",
+    .usage = "ACTUAL GOLDEN [OPTION...]\nACTUAL-DIR GOLDEN-DIR [OPTION...]",
+    .example = "pixinspect diff out/frame-000030.png golden.png --tolerance 2 -o diff.png\n"
+               "pixinspect diff build/shots goldens -o results",
+    .option_groups = "verdict diff jobs",
     .rank = 10,
     .run = run,
     .print = print,

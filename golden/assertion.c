@@ -1,0 +1,156 @@
+#include <pixinspect/golden.h>
+
+#include "base/file.h"
+#include "base/size.h"
+#include "golden/store.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct assertion {
+    const pxi_image *actual;
+    const pxi_options *options;
+    const char *variant;
+    char *name;
+    pxi_store store;
+    char *closest_path; // of the goldens that it failed against
+    pxi_result *closest;
+} assertion;
+
+static const char *variable(const char *name, const char *fallback)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : fallback;
+}
+
+static pxi_result *compare_with(const pxi_image *actual, const char *path,
+                                const pxi_options *options, pxi_error *error)
+{
+    pxi_image *golden = pxi_image_open(path, error);
+    pxi_result *result = golden ? pxi_compare(actual, golden, options, error) : NULL;
+    pxi_image_close(golden);
+    return result;
+}
+
+static bool find_closest(assertion *self, pxi_error *error)
+{
+    pxi_goldens accepted = pxi_store_lookup(&self->store, self->name, self->variant);
+    if (!pxi_goldens_check(&self->store, accepted, error))
+        return false;
+    for (size_t index = 0; index < accepted.count; index++) {
+        char *path =
+            pxi_format_text(error, "%s/%s", self->store.folder, accepted.items[index].file);
+        pxi_result *result = path ? compare_with(self->actual, path, self->options, error) : NULL;
+        if (result && (!self->closest || result->passed ||
+                       result->failing_pixels < self->closest->failing_pixels)) {
+            pxi_result_free(self->closest);
+            free(self->closest_path);
+            self->closest = result;
+            self->closest_path = path;
+            if (result->passed)
+                break;
+            continue;
+        }
+        free(path);
+        if (!result)
+            return false;
+        pxi_result_free(result);
+    }
+    return true;
+}
+
+static bool draw_difference(const assertion *self, const char *path, pxi_error *error)
+{
+    pxi_options options = {0};
+    if (self->options)
+        memcpy(&options, self->options, PXI_MIN(self->options->struct_size, sizeof options));
+    options.struct_size = sizeof options;
+    options.picture_path = path;
+    pxi_result *result = compare_with(self->actual, self->closest_path, &options, error);
+    bool drawn = result != NULL;
+    pxi_result_free(result);
+    return drawn;
+}
+
+// The golden's own folders below the folder of failures, so that equal file names stay apart.
+static char *failure_path(const char *golden_path, pxi_error *error)
+{
+    while (!pxi_is_inner_path(golden_path) && strchr(golden_path, '/'))
+        golden_path = strchr(golden_path, '/') + 1;
+    return pxi_format_text(error, "%s/%s", variable("PIXINSPECT_FAILURES", PXI_FAILURES_FOLDER),
+                           golden_path);
+}
+
+static void describe_verdict(const assertion *self, const char *target, pxi_error *verdict)
+{
+    const pxi_result *found = self->closest;
+    if (!found)
+        pxi_error_set(verdict, "%s: there is no such golden yet", target);
+    else if (found->status == PXI_STATUS_SIZE_MISMATCH)
+        pxi_error_set(verdict, "%s: the golden is not %" PRIu32 "x%" PRIu32 ", as the image is",
+                      self->closest_path, self->actual->width, self->actual->height);
+    else
+        pxi_error_set(verdict,
+                      "%s: %" PRIu64 " of %" PRIu64 " pixels differ, the worst by %g at %" PRIu32
+                      ",%" PRIu32,
+                      self->closest_path, found->differing_pixels, found->compared_pixels,
+                      found->max_delta, found->worst_x, found->worst_y);
+}
+
+static void report_failure(const assertion *self, pxi_error *error)
+{
+    char *file =
+        pxi_golden_file(self->name, self->variant, 0, pxi_golden_extension(self->actual), error);
+    char *target = file ? pxi_format_text(error, "%s/%s", self->store.folder, file) : NULL;
+    char *saved = target ? failure_path(target, error) : NULL;
+    char *picture = saved ? pxi_format_text(error, "%s.diff.png", saved) : NULL;
+    pxi_error verdict, trouble;
+    if (picture) {
+        describe_verdict(self, target, &verdict);
+        if (pxi_golden_write(self->actual, self->actual->renderer, saved, &trouble) &&
+            (!self->closest || draw_difference(self, picture, &trouble)))
+            pxi_error_set(error, "%s. Look at %s; to accept the image, copy %s to %s",
+                          verdict.message, self->closest ? picture : "it", saved, target);
+        else
+            pxi_error_set(error, "%s. It was not saved: %s", verdict.message, trouble.message);
+    }
+    free(picture);
+    free(saved);
+    free(target);
+    free(file);
+}
+
+bool pxi_matches_golden(const pxi_image *actual, const char *golden_path,
+                        const pxi_options *options, pxi_error *error)
+{
+    if (!actual || !golden_path)
+        return pxi_fail(error, "the %s is NULL", actual ? "golden's path" : "actual image");
+    const char *file = basename(golden_path);
+    if (!pxi_is_inner_path(file))
+        return pxi_fail(error, "'%s' does not name a file", golden_path);
+    assertion self = {
+        .actual = actual,
+        .options = options,
+        .variant = variable("PIXINSPECT_VARIANT", ""),
+        .name = pxi_format_text(error, "%.*s", (int)(pxi_image_extension(file) - file), file),
+    };
+    int folder_length = (int)(file - golden_path);
+    char *folder = folder_length == 0 ? pxi_format_text(error, ".")
+                   : folder_length == 1
+                       ? pxi_format_text(error, "/")
+                       : pxi_format_text(error, "%.*s", folder_length - 1, golden_path);
+    bool compared = self.name && folder &&
+                    (!*self.variant || pxi_check_variant(self.variant, error)) &&
+                    pxi_store_open(&self.store, folder, &(pxi_listing){.shallow = true}, error) &&
+                    find_closest(&self, error);
+    bool passed = compared && self.closest && self.closest->passed;
+    if (compared && !passed)
+        report_failure(&self, error);
+    pxi_result_free(self.closest);
+    free(self.closest_path);
+    pxi_store_close(&self.store);
+    free(folder);
+    free(self.name);
+    return passed;
+}

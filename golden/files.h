@@ -1,0 +1,45 @@
+// Finds the images in a folder, and says what may be used as a name.
+#pragma once
+
+#include "base/error.h"
+
+// Zero is empty.
+typedef struct pxi_paths {
+    char **items;
+    size_t count;
+} pxi_paths;
+
+bool pxi_paths_add(pxi_paths *paths, const char *path, pxi_error *error);
+// Puts them in byte order and drops repeats.
+void pxi_paths_sort(pxi_paths *paths);
+void pxi_paths_release(pxi_paths *paths);
+
+// Folders that the tool fills with copies. Like .git, they are never searched for images.
+#define PXI_EVIDENCE_FOLDER "pixinspect-files"
+#define PXI_SCRATCH_FOLDER "pixinspect-work"
+#define PXI_FAILURES_FOLDER "pixinspect-failures"
+bool pxi_is_unsearched(const char *folder_name);
+
+typedef struct pxi_listing {
+    bool (*wanted)(const char *path); // NULL for pxi_is_image_file
+    bool shallow;                     // leave out the folders inside it
+} pxi_listing;
+
+// Adds the files below `folder`, relative to it, and sorts. Follows symbolic links. A folder that
+// cannot be read is an error, since the images in it would go unchecked.
+bool pxi_list_files(const char *folder, const pxi_listing *listing, pxi_paths *paths,
+                    pxi_error *error);
+
+// True for a file that is named as an image, however damaged or unsupported, so that comparing it
+// reports the fault; and for any other that opens as one.
+bool pxi_is_image_file(const char *path);
+// The ending, such as ".png", if it is an image format's; else the empty end of `path`.
+const char *pxi_image_extension(const char *path);
+
+// A relative path with no empty, "." or ".." part and no control character.
+bool pxi_is_inner_path(const char *path);
+// What follows "FOLDER/" in `path`, or NULL.
+const char *pxi_path_below(const char *path, const char *folder);
+
+// To release with free(), or NULL with the error set.
+char *pxi_format_text(pxi_error *error, const char *format, ...) PXI_PRINTF(2);

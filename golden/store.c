@@ -1,0 +1,167 @@
+#include "golden/store.h"
+
+#include "base/size.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define DIGITS "0123456789"
+#define VARIANT_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ" DIGITS "._+-"
+
+static const struct {
+    char letter;
+    const char *code;
+} escapes[] = {{'@', "%40"}, {'~', "%7E"}, {'%', "%25"}};
+
+static char escaped_letter(const char *text)
+{
+    for (size_t index = 0; index < PXI_COUNT(escapes); index++)
+        if (strncmp(text, escapes[index].code, 3) == 0)
+            return escapes[index].letter;
+    return 0;
+}
+
+static bool is_alternative_mark(const char *text)
+{
+    return text[0] == '~' && text[1] && !text[1 + strspn(text + 1, DIGITS)];
+}
+
+bool pxi_check_variant(const char *variant, pxi_error *error)
+{
+    return (*variant && !variant[strspn(variant, VARIANT_LETTERS)]) ||
+           pxi_fail(error, "a variant is named with letters, digits and . _ + -, not '%s'",
+                    variant);
+}
+
+char *pxi_golden_file(const char *name, const char *variant, unsigned long alternative,
+                      const char *extension, pxi_error *error)
+{
+    char *stem = pxi_allocate(strlen(name) + 1, 3, error);
+    if (!stem)
+        return NULL;
+    const char *image = basename(name);
+    char *end = mempcpy(stem, name, (size_t)(image - name));
+    for (; *image; image++) {
+        if (*image == '@' || is_alternative_mark(image) || escaped_letter(image))
+            end += sprintf(end, "%%%02X", *image);
+        else
+            *end++ = *image;
+    }
+    char number[24] = "";
+    if (alternative)
+        snprintf(number, sizeof number, "~%lu", alternative);
+    char *file =
+        pxi_format_text(error, "%s%s%s%s%s", stem, *variant ? "@" : "", variant, number, extension);
+    free(stem);
+    return file;
+}
+
+// The name and the variant share one allocation.
+static bool parse_file_name(pxi_golden *golden, const char *file, pxi_error *error)
+{
+    char *name = strndup(file, (size_t)(pxi_image_extension(file) - file));
+    if (!name)
+        return pxi_fail_memory(error);
+    *golden = (pxi_golden){.file = file, .name = name, .variant = ""};
+    char *image = name + (basename(name) - name), *mark = strrchr(image, '~');
+    if (mark && mark > image && is_alternative_mark(mark)) {
+        golden->alternative = strtoul(mark + 1, NULL, 10);
+        *mark = '\0';
+    }
+    mark = strrchr(image, '@');
+    if (mark && mark > image && pxi_check_variant(mark + 1, NULL)) {
+        golden->variant = mark + 1;
+        *mark = '\0';
+    }
+    char *end = image;
+    for (; *image; end++) {
+        char letter = escaped_letter(image);
+        *end = letter ? letter : *image;
+        image += letter ? 3 : 1;
+    }
+    *end = '\0';
+    return true;
+}
+
+static int in_order(const void *first, const void *second)
+{
+    const pxi_golden *a = first, *b = second;
+    int order = strcmp(a->name, b->name);
+    order = order ? order : strcmp(a->variant, b->variant);
+    return order ? order : (a->alternative > b->alternative) - (a->alternative < b->alternative);
+}
+
+bool pxi_store_open(pxi_store *store, const char *folder, const pxi_listing *listing,
+                    pxi_error *error)
+{
+    *store = (pxi_store){.folder = pxi_format_text(error, "%s", folder)};
+    bool absent = access(folder, F_OK) != 0 && errno == ENOENT;
+    if (!store->folder || (!absent && !pxi_list_files(folder, listing, &store->files, error)) ||
+        !(store->goldens = pxi_allocate(store->files.count + 1, sizeof(pxi_golden), error)))
+        return false;
+    for (; store->count < store->files.count; store->count++)
+        if (!parse_file_name(&store->goldens[store->count], store->files.items[store->count],
+                             error))
+            return false;
+    qsort(store->goldens, store->count, sizeof(pxi_golden), in_order);
+    return true;
+}
+
+void pxi_store_close(pxi_store *store)
+{
+    for (size_t index = 0; index < store->count; index++)
+        free(store->goldens[index].name);
+    free(store->goldens);
+    pxi_paths_release(&store->files);
+    free(store->folder);
+    *store = (pxi_store){0};
+}
+
+static size_t first_not_before(const pxi_store *store, const char *name, const char *variant)
+{
+    const pxi_golden wanted = {.name = (char *)name, .variant = variant};
+    size_t low = 0, high = store->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (in_order(&store->goldens[middle], &wanted) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+pxi_goldens pxi_store_find(const pxi_store *store, const char *name, const char *variant)
+{
+    size_t first = first_not_before(store, name, variant), end = first;
+    while (end < store->count && strcmp(store->goldens[end].name, name) == 0 &&
+           strcmp(store->goldens[end].variant, variant) == 0)
+        end++;
+    return (pxi_goldens){store->goldens + first, end - first};
+}
+
+pxi_goldens pxi_store_lookup(const pxi_store *store, const char *name, const char *variant)
+{
+    pxi_goldens own = pxi_store_find(store, name, variant);
+    return own.count ? own : pxi_store_find(store, name, "");
+}
+
+pxi_goldens pxi_store_starting(const pxi_store *store, const char *prefix)
+{
+    size_t first = first_not_before(store, prefix, ""), end = first, length = strlen(prefix);
+    while (end < store->count && strncmp(store->goldens[end].name, prefix, length) == 0)
+        end++;
+    return (pxi_goldens){store->goldens + first, end - first};
+}
+
+bool pxi_goldens_check(const pxi_store *store, pxi_goldens goldens, pxi_error *error)
+{
+    for (size_t index = 1; index < goldens.count; index++)
+        if (in_order(&goldens.items[index - 1], &goldens.items[index]) == 0)
+            return pxi_fail(error, "%s/%s and %s are the same golden; delete one of them",
+                            store->folder, goldens.items[index - 1].file,
+                            basename(goldens.items[index].file));
+    return true;
+}

@@ -1,0 +1,55 @@
+// The goldens in a folder, each a plain file NAME[@VARIANT][~N].EXT. The files are the only index.
+#pragma once
+
+#include "golden/files.h"
+#include "image/image.h"
+
+typedef struct pxi_golden {
+    const char *file; // relative to the store's folder
+    char *name;
+    const char *variant;       // "" for the common golden
+    unsigned long alternative; // 0 for the first
+} pxi_golden;
+
+typedef struct pxi_goldens {
+    const pxi_golden *items;
+    size_t count;
+} pxi_goldens;
+
+// The folder as it was when opened.
+typedef struct pxi_store {
+    char *folder;
+    pxi_paths files;
+    pxi_golden *goldens; // by name, then variant, then alternative
+    size_t count;
+} pxi_store;
+
+// A folder that does not exist is an empty store. Close the store whatever this returns.
+bool pxi_store_open(pxi_store *store, const char *folder, const pxi_listing *listing,
+                    pxi_error *error);
+void pxi_store_close(pxi_store *store);
+
+// The accepted images of exactly this variant.
+pxi_goldens pxi_store_find(const pxi_store *store, const char *name, const char *variant);
+// Those of the variant, or if it has none, the common ones.
+pxi_goldens pxi_store_lookup(const pxi_store *store, const char *name, const char *variant);
+// All whose name starts with `prefix`.
+pxi_goldens pxi_store_starting(const pxi_store *store, const char *prefix);
+// Refuses two files that differ only in their extension: one of them would be a stale leftover.
+bool pxi_goldens_check(const pxi_store *store, pxi_goldens goldens, pxi_error *error);
+
+bool pxi_check_variant(const char *variant, pxi_error *error);
+
+// The file for a golden, relative to the folder. An "@" or a final "~N" in the image's own name is
+// written %40 or %7E, so that "icon@2x" is never taken for a variant of "icon". Free it.
+char *pxi_golden_file(const char *name, const char *variant, unsigned long alternative,
+                      const char *extension, pxi_error *error);
+
+// ".png", except for what PNG cannot hold or would hold in far more room: float images and JPEG.
+const char *pxi_golden_extension(const pxi_image *image);
+// Stores the image's pixels and colour tags, atomically and durably, making folders as needed.
+// A path that does not end in ".png" gets the bytes of the image's file.
+bool pxi_golden_write(const pxi_image *image, const char *renderer, const char *path,
+                      pxi_error *error);
+// Reads every pixel, so this also proves the file whole.
+bool pxi_image_is_blank(const pxi_image *image, bool *blank, pxi_error *error);

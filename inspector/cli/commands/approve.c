@@ -1,0 +1,58 @@
+#include "inspector/suite/approve.h"
+
+#include <stdlib.h>
+
+static exit_status run(const invocation *call, json_t *document, pxi_error *error)
+{
+    const settings *given = &call->options;
+    bool all = settings_flag(given, OPTION_APPROVE_ALL);
+    bool common = settings_flag(given, OPTION_APPROVE_COMMON);
+    if (all == (call->operand_count > 0))
+        return command_error(error, "name the results to approve, or else give --all");
+    if (common && settings_has(given, OPTION_VARIANT))
+        return command_error(error, "--common and --variant name different goldens; choose one");
+    char *goldens = goldens_folder_of(given, error);
+    const approval request = {
+        .results_folder = settings_text(given, OPTION_FROM),
+        .goldens_folder = goldens,
+        .names = all ? NULL : call->operands,
+        .variant = common ? "" : settings_text(given, OPTION_VARIANT),
+        .add = settings_flag(given, OPTION_APPROVE_ADD),
+        .allow_blank = settings_flag(given, OPTION_ALLOW_BLANK),
+        .dry_run = settings_flag(given, OPTION_DRY_RUN),
+    };
+    bool approved = goldens && approve_results(&request, document, error);
+    free(goldens);
+    return approved ? EXIT_PASSED : EXIT_ERROR;
+}
+
+static void print(const invocation *call, const json_t *document)
+{
+    const json_t *approved = json_object_get(document, "approved"), *entry, *removed;
+    const json_t *refused = json_object_get(document, "refused");
+    size_t index, which;
+    json_array_foreach (approved, index, entry) {
+        printf("%-9s %s\n", json_get_text(entry, "action"), json_get_text(entry, "golden"));
+        json_array_foreach (json_object_get(entry, "removed"), which, removed)
+            printf("%-9s %s\n", "removed", json_string_value(removed));
+    }
+    json_array_foreach (refused, index, entry)
+        printf("%-9s %s: %s\n", "refused", json_get_text(entry, "name"),
+               json_get_text(entry, "reason"));
+    if (json_array_size(approved) + json_array_size(refused) == 0)
+        puts("nothing to approve: none of these images is new or changed");
+    else if (settings_flag(&call->options, OPTION_DRY_RUN))
+        puts("this was a dry run: no file was changed");
+}
+
+const command approve_command = {
+    .name = "approve",
+    .summary = "make goldens of the images from the last run",
+    .usage = "NAME... [OPTION...]\n--all [OPTION...]",
+    .example = "pixinspect approve gears/frame-000030\n"
+               "pixinspect approve --all --from ~/Downloads/pixinspect-out",
+    .option_groups = "suite from goldens variant approve",
+    .rank = 42,
+    .run = run,
+    .print = print,
+};

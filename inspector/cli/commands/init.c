@@ -1,0 +1,121 @@
+#include "base/file.h"
+#include "inspector/cli/command.h"
+#include "inspector/suite/names.h"
+#include "inspector/suite/recipe.h"
+#include "inspector/support/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const char opening[] =
+    "# 'pixinspect test' runs these tests. Look at pixinspect-out/report.html, accept the images\n"
+    "# with 'pixinspect approve --all', and commit this file and the goldens.\n"
+    "version: 1\n"
+    "goldens: goldens\n"
+    "defaults:\n"
+    "  timeout: 60\n"
+    "tests:\n";
+
+// It needs nothing but a shell, so that the first run works on any machine.
+static const char sample[] =
+    "  # This one draws four coloured pixels. Replace it with tests of your own.\n"
+    "  - name: example\n"
+    "    run:\n"
+    "      - sh\n"
+    "      - -c\n"
+    "      - echo P3 2 2 255  255 0 0  0 255 0  0 0 255  255 255 0 > \"$0\"\n"
+    "      - \"{out}/image.ppm\"\n";
+
+static const char closing[] =
+    "\n"
+    "  # - name: gears             # an unmodified GL or Vulkan program\n"
+    "  #   capture: glxgears -geometry 300x300\n"
+    "  #   frames: [0, 30]\n"
+    "  #   mode: driver            # accept the noise between rasterisers\n"
+    "\n"
+    "  # - name: level1            # an apitrace recording\n"
+    "  #   trace: traces/level1.trace\n"
+    "  #   frames: [120]\n"
+    "\n"
+    "  # - name: svg               # any program that writes images, for each file and backend\n"
+    "  #   each: assets/*.svg\n"
+    "  #   matrix: {backend: [sw, gl]}\n"
+    "  #   run: [./render, --backend, \"{backend}\", \"{file}\", \"{out}/image.png\"]\n"
+    "  #   tolerance: 2\n"
+    "  #   max-pixels: 0.01%\n"
+    "\n"
+    "  # - name: shots             # images that are already there\n"
+    "  #   images: build/shots/*.png\n";
+
+// JSON's strings are YAML's too. A {name} in the user's word is doubled, so that it stays text.
+static void put_word(FILE *stream, const char *word)
+{
+    char *escaped = placeholders_escape(word);
+    json_t *text = json_text(escaped);
+    json_dumpf(text, stream, JSON_ENCODE_ANY);
+    json_decref(text);
+    free(escaped);
+}
+
+static void put_capture(FILE *stream, char *const *program)
+{
+    fputs("  - name: ", stream);
+    put_word(stream, name_check(basename(program[0]), NULL) ? basename(program[0]) : "program");
+    fputs("\n    capture: [", stream);
+    for (char *const *word = program; *word; word++) {
+        fputs(word > program ? ", " : "", stream);
+        put_word(stream, *word);
+    }
+    fputs("]\n    frames: [0]\n", stream);
+}
+
+static exit_status run(const invocation *call, json_t *document, pxi_error *error)
+{
+    const char *path = settings_text(&call->options, OPTION_CONFIG);
+    struct stat status;
+    pxi_output output;
+    if (call->operand_count > 0)
+        return command_error(error, "name the program after --, or the file with -c");
+    if (lstat(path, &status) == 0)
+        return command_error(error, "%s exists already, and was left as it is", path);
+    if (!pxi_make_parent_directories(path, error) || !pxi_output_open(&output, path, error))
+        return EXIT_ERROR;
+    fputs(opening, output.stream);
+    if (call->program)
+        put_capture(output.stream, call->program);
+    else
+        fputs(sample, output.stream);
+    fputs(closing, output.stream);
+    if (!pxi_output_commit(&output, error))
+        return EXIT_ERROR;
+    json_set_text(document, "file", path);
+    return EXIT_PASSED;
+}
+
+static void print(const invocation *call, const json_t *document)
+{
+    char *which = must_copy("");
+    if (settings_has(&call->options, OPTION_CONFIG)) {
+        command_line_add(&which, "-c");
+        command_line_add(&which, json_get_text(document, "file"));
+    }
+    printf("wrote %s. Next:\n"
+           "  pixinspect test%s\n"
+           "  pixinspect approve --all%s\n"
+           "Add pixinspect-out/ to .gitignore.\n",
+           json_get_text(document, "file"), which, which);
+    free(which);
+}
+
+const command init_command = {
+    .name = "init",
+    .summary = "write a starter suite file",
+    .usage = "[OPTION...]\n[OPTION...] -- PROGRAM [ARGUMENT...]",
+    .example = "pixinspect init\npixinspect init -- ./build/viewer --scene sponza",
+    .option_groups = "suite",
+    .rank = 40,
+    .takes_program = true,
+    .run = run,
+    .print = print,
+};

@@ -1,0 +1,23 @@
+// Takes one case from its recipe to its results.
+#pragma once
+
+#include "inspector/suite/execute.h"
+#include "inspector/suite/judge.h"
+
+typedef struct case_run {
+    const plan *whole;
+    const planned_case *chosen;
+    const char *results_folder;
+    const char *rerun; // the command that a name is added to
+    char *scratch;     // an absolute path that is this case's own
+    unsigned threads;
+    image_set images;   // of an `images` test, found beforehand
+    bool needs_machine; // nothing else may run meanwhile
+    json_t *results;
+} case_run;
+
+// Sets `results`. There are none only if the names that were asked for match none of its images.
+void case_run_all(case_run *self);
+
+// The failure for a golden that belongs to no test.
+json_t *result_for_orphan(const char *file);

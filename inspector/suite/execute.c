@@ -1,0 +1,276 @@
+#include "inspector/suite/execute.h"
+
+#include "base/file.h"
+#include "inspector/launch/capture/run.h"
+#include "inspector/launch/display.h"
+#include "inspector/suite/files.h"
+#include "inspector/suite/memcheck.h"
+#include "inspector/suite/names.h"
+#include "inspector/support/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    DEFAULT_TIMEOUT = 60,
+    VALGRIND_SLOWDOWN = 20,
+    LONGEST_REASON = 300,
+};
+
+typedef struct launch {
+    execution *run;
+    const plan *whole;
+    const planned_case *chosen;
+    recipe made;
+    string_list wrapper;
+    memcheck checker;
+} launch;
+
+static void note_skip(execution *self, const char *output)
+{
+    const char *end = output + strlen(output);
+    while (end > output && strchr(" \t\r\n", end[-1]))
+        end--;
+    const char *newline = memrchr(output, '\n', (size_t)(end - output));
+    const char *line = newline ? newline + 1 : output;
+    char *reason = must_format("%.*s", (int)fmin((double)(end - line), LONGEST_REASON), line);
+    result_add_reason(self->outcome, *reason ? reason : "the program exited with status 77");
+    free(reason);
+    self->skipped = true;
+}
+
+// As someone at a shell in the current directory would type it.
+static void describe_command(const launch *self)
+{
+    const recipe *made = &self->made;
+    char *line = NULL;
+    if (strcmp(self->whole->source.folder, ".") != 0) {
+        command_line_add(&line, "env");
+        command_line_add(&line, "-C");
+        command_line_add(&line, self->whole->source.folder);
+    } else if (made->environment.count) {
+        command_line_add(&line, "env");
+    }
+    for (int sets = 0; sets < 2; sets++) {
+        for (size_t index = 0; index < made->environment.count; index++) {
+            const char *change = made->environment.items[index];
+            if ((strchr(change, '=') != NULL) != sets)
+                continue;
+            if (!sets)
+                command_line_add(&line, "-u");
+            command_line_add(&line, change);
+        }
+    }
+    if (self->chosen->as.test->kind == KIND_TRACE) {
+        command_line_add(&line, "apitrace");
+        command_line_add(&line, "replay");
+    }
+    for (size_t index = 0; index < made->subject.count; index++)
+        command_line_add(&line, made->subject.items[index]);
+    json_set_text(self->run->outcome, "command", line);
+    free(line);
+}
+
+static void judge_ending(launch *self, const process_result *ended, double timeout)
+{
+    json_t *outcome = self->run->outcome;
+    json_set_number(outcome, "seconds", round(1000 * ended->seconds) / 1000);
+    if (*ended->output_tail)
+        json_set_text(outcome, "output", ended->output_tail);
+    if (process_succeeded(ended) && !ended->timed_out)
+        return;
+    if (!ended->timed_out && ended->exit_code == EXIT_CODE_SKIP) {
+        note_skip(self->run, ended->output_tail);
+        return;
+    }
+    char *how =
+        ended->timed_out ? must_format("timed out at %g s", timeout) : process_describe(ended);
+    char *reason = must_format("%s %s", basename(self->made.subject.items[0]), how);
+    result_fail(outcome, ended->timed_out ? "timed-out" : "crashed");
+    result_add_reason(outcome, reason);
+    free(reason);
+    free(how);
+}
+
+// A program that only writes files gets a display if its test asks for one.
+static bool provide_display(const settings *options, string_list *environment, pxi_error *error)
+{
+    const char *when =
+        settings_has(options, OPTION_XVFB) ? settings_text(options, OPTION_XVFB) : "";
+    bool wanted =
+        strcmp(when, "always") == 0 || (strcmp(when, "auto") == 0 && !display_is_set(environment));
+    return !wanted ||
+           display_use_private(environment, settings_text(options, OPTION_SCREEN), error);
+}
+
+static bool run_program(launch *self, pxi_error *error)
+{
+    const settings *options = &self->made.options;
+    string_list environment = environment_with(self->made.environment.items);
+    environment_set(&environment, "PIXINSPECT_OUT", self->run->out);
+    string_list_add_all(&self->wrapper, self->made.subject.items);
+    const process_request request = {
+        .words = self->wrapper.items,
+        .directory = self->whole->source.folder,
+        .timeout = settings_has(options, OPTION_TIMEOUT) ? settings_number(options, OPTION_TIMEOUT)
+                                                         : DEFAULT_TIMEOUT,
+        .log_path = self->run->log,
+    };
+    // A wrapper would report a missing program as its own failure.
+    char *program = process_find(self->made.subject.items[0], environment_get(&environment, "PATH"),
+                                 request.directory, error);
+    bool ran = program && provide_display(options, &environment, error);
+    process_request complete = request;
+    complete.environment = environment.items;
+    process_result ended = {0};
+    if ((ran = ran && process_run(&complete, &ended, error)))
+        judge_ending(self, &ended, request.timeout);
+    process_result_release(&ended);
+    free(program);
+    string_list_release(&environment);
+    return ran;
+}
+
+void execution_request(capture_request *request, const plan *whole, const planned_case *chosen,
+                       const recipe *made, char **trace_path)
+{
+    bool replays = chosen->as.test->kind == KIND_TRACE;
+    *trace_path = replays ? path_join(whole->source.folder, made->subject.items[0]) : NULL;
+    *request = (capture_request){
+        .options = &made->options,
+        .program = replays ? NULL : made->subject.items,
+        .trace = *trace_path,
+        .directory = replays ? NULL : whole->source.folder,
+        .environment = made->environment.items,
+        .output = OUTPUT_TO_LOG,
+    };
+}
+
+static void adopt_findings(execution *self, const json_t *captured)
+{
+    static const char *const keys[] = {"renderer", "messages", "warnings"};
+    const json_t *program = json_object_get(captured, "program"), *failure;
+    for (size_t index = 0; index < sizeof keys / sizeof *keys; index++) {
+        json_t *value = json_object_get(captured, keys[index]);
+        if (json_is_string(value) || json_array_size(value))
+            json_object_set(self->outcome, keys[index], value);
+    }
+    self->frames = json_incref(json_object_get(captured, "frames"));
+    json_object_set(self->outcome, "seconds", json_object_get(program, "seconds"));
+    json_object_set(self->outcome, "output", json_object_get(program, "output"));
+    if (json_get_number(program, "exit_code") == EXIT_CODE_SKIP)
+        note_skip(self, json_get_text(program, "output"));
+    size_t index;
+    json_array_foreach (json_object_get(captured, "failures"), index, failure) {
+        if (self->skipped && strcmp(json_string_value(failure), "api-error") != 0)
+            continue;
+        result_fail(self->outcome, json_string_value(failure));
+        result_add_reason(self->outcome, json_string_value(json_array_get(
+                                             json_object_get(captured, "reasons"), index)));
+    }
+}
+
+static bool run_capture(launch *self, pxi_error *error)
+{
+    capture_request request;
+    char *trace;
+    execution_request(&request, self->whole, self->chosen, &self->made, &trace);
+    request.folder = self->run->out;
+    request.log_path = self->run->log;
+    request.wrapper = self->wrapper.items;
+    json_t *captured = json_object();
+    exit_status status = capture_run(&request, captured, error);
+    adopt_findings(self->run, captured);
+    json_decref(captured);
+    free(trace);
+    return status != EXIT_ERROR;
+}
+
+static bool prepare(launch *self, pxi_error *error)
+{
+    settings *options = &self->made.options;
+    const char *tool = settings_text(self->whole->given, OPTION_MEMCHECK);
+    const char *wrapper = settings_text(options, OPTION_WRAPPER);
+    if (wrapper && !capture_split_words(wrapper, &self->wrapper, error))
+        return false;
+    // A replay runs none of the user's code.
+    if (!tool || self->chosen->as.test->kind == KIND_TRACE)
+        return true;
+    if (strcmp(tool, "valgrind") == 0) {
+        char longer[32];
+        snprintf(longer, sizeof longer, "%.9g",
+                 VALGRIND_SLOWDOWN * (settings_has(options, OPTION_TIMEOUT)
+                                          ? settings_number(options, OPTION_TIMEOUT)
+                                          : DEFAULT_TIMEOUT));
+        if (!settings_set(options, OPTION_TIMEOUT, longer, error))
+            return false;
+    }
+    return memcheck_prepare(&self->checker, tool, self->run->folder, &self->wrapper,
+                            &self->made.environment, error);
+}
+
+void execution_run(execution *self, const plan *whole, const planned_case *chosen,
+                   const char *folder)
+{
+    *self = (execution){.folder = must_copy(folder),
+                        .out = path_join(folder, "out"),
+                        .log = path_join(folder, "log"),
+                        .outcome = result_new(chosen->as.name)};
+    launch steps = {.run = self, .whole = whole, .chosen = chosen};
+    pxi_error error;
+    bool ran = plan_recipe(whole, chosen, self->out, NULL, &steps.made, &error);
+    if (ran)
+        describe_command(&steps);
+    ran = ran && pxi_make_directories(self->out, &error) && prepare(&steps, &error) &&
+          (chosen->as.test->kind == KIND_RUN ? run_program : run_capture)(&steps, &error);
+    if (!ran || !image_set_of_folder(&self->images, self->out, &error)) {
+        result_break(self->outcome, error.message);
+        image_set_release(&self->images);
+    } else if (steps.checker.folder &&
+               !memcheck_collect(&steps.checker, self->log, self->outcome, &error)) {
+        result_break(self->outcome, error.message);
+    }
+    memcheck_release(&steps.checker);
+    string_list_release(&steps.wrapper);
+    recipe_release(&steps.made);
+}
+
+static bool is_skip_file(const char *path)
+{
+    const char *dot = strrchr(basename(path), '.');
+    return dot && dot > basename(path) && strcmp(dot, SKIP_EXTENSION) == 0;
+}
+
+void execution_read_skips(execution *self, json_t *skips)
+{
+    pxi_paths files = {0};
+    pxi_error error;
+    if (!pxi_list_files(self->out, &(pxi_listing){.wanted = is_skip_file}, &files, &error))
+        result_break(self->outcome, error.message);
+    for (size_t index = 0; index < files.count; index++) {
+        char *path = path_join(self->out, files.items[index]), reason[LONGEST_REASON] = "";
+        FILE *stream = fopen(path, "rbe");
+        if (stream && fgets(reason, sizeof reason, stream))
+            reason[strcspn(reason, "\r\n")] = '\0';
+        if (stream)
+            fclose(stream);
+        *strrchr(files.items[index], '.') = '\0';
+        json_set_text(skips, files.items[index], *reason ? reason : "the program gave no reason");
+        free(path);
+    }
+    pxi_paths_release(&files);
+}
+
+void execution_release(execution *self)
+{
+    if (self->folder)
+        remove_tree(self->folder, NULL);
+    image_set_release(&self->images);
+    json_decref(self->outcome);
+    json_decref(self->frames);
+    free(self->folder);
+    free(self->out);
+    free(self->log);
+    *self = (execution){0};
+}

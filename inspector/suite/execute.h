@@ -1,0 +1,34 @@
+// Runs the program of one case, once.
+#pragma once
+
+#include "inspector/suite/plan.h"
+#include "inspector/suite/result.h"
+
+// By the convention of Automake, CTest and Meson.
+#define EXIT_CODE_SKIP 77
+#define SKIP_EXTENSION ".skip"
+
+typedef struct execution {
+    char *folder; // scratch, of which the next two are parts
+    char *out, *log;
+    image_set images;
+    // A result that has no image: "failures", "reason" and "error", and "command", "output",
+    // "seconds", "renderer", "messages", "memory" and "warnings".
+    json_t *outcome;
+    json_t *frames; // as capture.json lists them, or NULL
+    bool skipped;   // the program said so, and outcome.reason says why
+} execution;
+
+// `folder` is an absolute path that does not exist yet. Whatever goes wrong is in the outcome.
+void execution_run(execution *self, const plan *whole, const planned_case *chosen,
+                   const char *folder);
+// Also removes the folder.
+void execution_release(execution *self);
+
+// Adds the images that the program declined to make, as {NAME: REASON}.
+void execution_read_skips(execution *self, json_t *skips);
+
+// Fills in a request for a `capture` or `trace` case. `trace_path` gets memory to free afterwards.
+struct capture_request;
+void execution_request(struct capture_request *request, const plan *whole,
+                       const planned_case *chosen, const recipe *made, char **trace_path);

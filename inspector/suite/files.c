@@ -1,0 +1,77 @@
+#include "inspector/suite/files.h"
+
+#include "base/file.h"
+#include "inspector/suite/names.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <nettle/base16.h>
+#include <stdlib.h>
+#include <string.h>
+
+digest digest_finish(struct sha256_ctx *state)
+{
+    uint8_t bytes[SHA256_DIGEST_SIZE];
+    digest sum = {""};
+    sha256_digest(state, sizeof bytes, bytes);
+    base16_encode_update(sum.text, sizeof bytes, bytes);
+    return sum;
+}
+
+// `to` and `sum` may each be NULL.
+static bool pour(const char *path, FILE *to, digest *sum, pxi_error *error)
+{
+    FILE *from = fopen(path, "rbe");
+    if (!from)
+        return pxi_fail_errno(error, "%s: cannot open", path);
+    struct sha256_ctx state;
+    sha256_init(&state);
+    uint8_t buffer[1 << 15];
+    for (size_t size; (size = fread(buffer, 1, sizeof buffer, from)) > 0;) {
+        if (sum)
+            sha256_update(&state, size, buffer);
+        if (to)
+            fwrite(buffer, 1, size, to);
+    }
+    bool whole = !ferror(from) || pxi_fail_errno(error, "%s: cannot read", path);
+    fclose(from);
+    if (sum)
+        *sum = digest_finish(&state);
+    return whole;
+}
+
+bool file_digest(const char *path, digest *sum, pxi_error *error)
+{
+    return pour(path, NULL, sum, error);
+}
+
+bool file_copy(const char *from, const char *to, digest *sum, pxi_error *error)
+{
+    pxi_output output;
+    if (!pxi_make_parent_directories(to, error) || !pxi_output_open(&output, to, error))
+        return false;
+    bool copied = pour(from, output.stream, sum, error) && pxi_output_commit(&output, error);
+    pxi_output_discard(&output);
+    return copied;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status, (void)type, (void)place;
+    return remove(path);
+}
+
+bool remove_tree(const char *path, pxi_error *error)
+{
+    return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT ||
+           pxi_fail_errno(error, "%s: cannot remove", path);
+}
+
+bool path_is_inside(const char *path, const char *folder)
+{
+    char *inner = realpath(path, NULL), *outer = realpath(folder, NULL);
+    bool inside = inner && outer && (strcmp(outer, "/") == 0 || name_within(inner, outer));
+    free(inner);
+    free(outer);
+    return inside;
+}

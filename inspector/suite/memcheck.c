@@ -1,0 +1,157 @@
+#include "inspector/suite/memcheck.h"
+
+#include "base/file.h"
+#include "base/size.h"
+#include "inspector/launch/helpers.h"
+#include "inspector/launch/process.h"
+#include "inspector/suite/names.h"
+#include "inspector/suite/result.h"
+#include "inspector/support/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Valgrind follows a script into the program that it starts, but not into these.
+#define UTILITIES                                                                               \
+    "*/bin/basename,*/bin/cat,*/bin/cp,*/bin/cut,*/bin/date,*/bin/dirname,*/bin/grep,*/bin/ln," \
+    "*/bin/ls,*/bin/mkdir,*/bin/mktemp,*/bin/mv,*/bin/readlink,*/bin/realpath,*/bin/rm,"        \
+    "*/bin/sed,*/bin/sleep,*/bin/sort,*/bin/tr,*/bin/uname,*/bin/Xvfb,*/bin/xauth"
+
+static void add_option(string_list *words, const char *name, const char *value)
+{
+    char *word = must_format("%s%s", name, value);
+    string_list_add(words, word);
+    free(word);
+}
+
+static bool prepare_valgrind(const memcheck *self, string_list *wrapper, pxi_error *error)
+{
+    static char *const options[] = {"--tool=memcheck",
+                                    "--leak-check=full",
+                                    "--show-leak-kinds=definite",
+                                    "--errors-for-leak-kinds=definite",
+                                    "--error-markers=" VALGRIND_BEGIN "," VALGRIND_END,
+                                    "--error-exitcode=0",
+                                    "--num-callers=24",
+                                    "--keep-debuginfo=yes",
+                                    "--trace-children=yes",
+                                    "--trace-children-skip=" UTILITIES,
+                                    "--child-silent-after-fork=yes",
+                                    "--vgdb=no",
+                                    "--show-error-list=yes",
+                                    NULL};
+    char *valgrind = process_find("valgrind", getenv("PATH"), NULL, NULL);
+    if (!valgrind)
+        return pxi_fail(error, "--memcheck valgrind needs Valgrind; install the package valgrind");
+    string_list_add(wrapper, valgrind);
+    free(valgrind);
+    char *suppressions = helper_path(HELPER_SUPPRESSIONS, error);
+    if (!suppressions)
+        return false;
+    string_list_add_all(wrapper, options);
+    add_option(wrapper, "--suppressions=", suppressions);
+    free(suppressions);
+    char *pattern = must_allocate(2 * strlen(self->folder) + sizeof "/report.%p", 1),
+         *end = pattern;
+    for (const char *letter = self->folder; *letter; letter++)
+        end = *letter == '%' ? stpcpy(end, "%%") : mempcpy(end, letter, 1);
+    stpcpy(end, "/report.%p");
+    add_option(wrapper, "--log-file=", pattern);
+    free(pattern);
+    return true;
+}
+
+// Ours come last and so win, but the user's others, such as suppressions, stay.
+static void add_settings(string_list *changes, const char *variable, const char *ours,
+                         const char *folder)
+{
+    string_list environment = environment_with(changes->items);
+    const char *theirs = environment_get(&environment, variable);
+    char quote = strchr(folder, '"') ? '\'' : '"';
+    char *change = must_format("%s=%s:%s:log_path=%c%s/report%c:log_exe_name=0:color=never:"
+                               "print_summary=1:exitcode=0",
+                               variable, theirs ? theirs : "", ours, quote, folder, quote);
+    string_list_add(changes, change);
+    free(change);
+    string_list_release(&environment);
+}
+
+bool memcheck_prepare(memcheck *self, const char *tool, const char *scratch, string_list *wrapper,
+                      string_list *changes, pxi_error *error)
+{
+    *self = (memcheck){strcmp(tool, "valgrind") == 0, path_join(scratch, "memory")};
+    if (!pxi_make_directories(self->folder, error))
+        return false;
+    if (self->valgrind)
+        return prepare_valgrind(self, wrapper, error);
+    // With these two, a clean run leaves proof that ASan started and that the leak check ran. A
+    // leak leaves the exit status alone; an error that cuts the program short shows as a crash.
+    add_settings(changes, "ASAN_OPTIONS", "verbosity=1:detect_leaks=1:abort_on_error=1",
+                 self->folder);
+    add_settings(changes, "LSAN_OPTIONS", "log_threads=1:detect_leaks=1", self->folder);
+    add_settings(changes, "UBSAN_OPTIONS", "print_stacktrace=1:abort_on_error=1", self->folder);
+    return true;
+}
+
+static bool is_any_file(const char *path)
+{
+    return path != NULL;
+}
+
+static bool read_report(const memcheck *self, const char *path, bool is_output,
+                        memory_reports *found, pxi_error *error)
+{
+    FILE *stream = fopen(path, "rbe");
+    if (!stream)
+        return pxi_fail_errno(error, "%s: cannot open", path);
+    if (self->valgrind)
+        memory_read_valgrind(found, stream);
+    else
+        memory_read_sanitizer(found, stream, is_output);
+    fclose(stream);
+    return true;
+}
+
+static bool check_finished(const memcheck *self, const memory_reports *found, pxi_error *error)
+{
+    if (found->started == 0)
+        return pxi_fail(error, self->valgrind
+                                   ? "Valgrind gave no report; the program's output says why"
+                                   : "the program was not built with AddressSanitizer; compile and "
+                                     "link it with -fsanitize=address,undefined");
+    return found->finished >= found->started ||
+           pxi_fail(error, self->valgrind
+                               ? "Valgrind's report is unfinished: it or the program was killed"
+                               : "LeakSanitizer's check never ran: the program was killed, left "
+                                 "through _exit, or is being traced");
+}
+
+bool memcheck_collect(const memcheck *self, const char *program_log, json_t *result,
+                      pxi_error *error)
+{
+    memory_reports found = {.findings = json_array()};
+    pxi_paths files = {0};
+    bool sound =
+        pxi_list_files(self->folder, &(pxi_listing){.wanted = is_any_file}, &files, error) &&
+        (self->valgrind || read_report(self, program_log, true, &found, error));
+    for (size_t index = 0; sound && index < files.count; index++) {
+        char *path = path_join(self->folder, files.items[index]);
+        sound = read_report(self, path, false, &found, error);
+        free(path);
+    }
+    pxi_paths_release(&files);
+    const json_t *first = json_array_get(found.findings, 0);
+    if (first) {
+        result_fail(result, "memory-error");
+        result_add_reason(result, json_get_text(first, "summary"));
+    }
+    sound = sound && ((first && found.started) || check_finished(self, &found, error));
+    json_object_set_new(result, "memory", found.findings);
+    return sound;
+}
+
+void memcheck_release(memcheck *self)
+{
+    free(self->folder);
+    self->folder = NULL;
+}

@@ -1,0 +1,33 @@
+// Runs a tested program under Valgrind, or with its own sanitizers, and reads their reports.
+#pragma once
+
+#include "inspector/launch/string_list.h"
+#include "inspector/support/json.h"
+
+// Zero is no check.
+typedef struct memcheck {
+    bool valgrind;
+    char *folder; // of the reports, one for each process
+} memcheck;
+
+// `tool` is "valgrind" or "asan". Adds to the words that go before the program, and to the changes
+// to its environment.
+bool memcheck_prepare(memcheck *self, const char *tool, const char *scratch, string_list *wrapper,
+                      string_list *changes, pxi_error *error);
+// Adds "memory" and the failure to `result`. False if there is no finding and no finished check.
+bool memcheck_collect(const memcheck *self, const char *program_log, json_t *result,
+                      pxi_error *error);
+void memcheck_release(memcheck *self);
+
+// What the reports of one run's processes came to.
+typedef struct memory_reports {
+    json_t *findings; // [{"tool", "kind", "summary", "text"}]
+    size_t started, finished;
+} memory_reports;
+
+void memory_read_valgrind(memory_reports *found, FILE *stream);
+// With `ubsan_only`, the stream is the program's own output, where gcc's UBSan writes.
+void memory_read_sanitizer(memory_reports *found, FILE *stream, bool ubsan_only);
+
+#define VALGRIND_BEGIN "pixinspect-finding"
+#define VALGRIND_END "pixinspect-finding-end"

@@ -1,0 +1,48 @@
+// A suite's cases, and which of them were asked for.
+#pragma once
+
+#include "golden/store.h"
+#include "inspector/suite/recipe.h"
+
+typedef struct planned_case {
+    test_case as;
+    bool selected;
+    pxi_paths only; // if any, the names or patterns that select some of its images and not all
+} planned_case;
+
+typedef struct plan {
+    suite source;
+    const settings *given; // the command line's options
+    const char *variant;   // "" for none
+    planned_case *cases;   // in the file's order
+    size_t count;
+    bool filtered;
+    pxi_store store;
+} plan;
+
+// Loads the suite that --config names, lists its goldens and selects cases by `names`, which ends
+// with NULL; none selects all. Release the plan whatever this returns.
+bool plan_open(plan *self, const settings *given, char *const *names, pxi_error *error);
+void plan_release(plan *self);
+
+// `out` and `image` may be NULL. Release the recipe whatever this returns.
+bool plan_recipe(const plan *self, const planned_case *chosen, const char *out, const char *image,
+                 recipe *made, pxi_error *error);
+bool case_wants(const planned_case *chosen, const char *result_name);
+// The goldens of every variant in a case's folder.
+pxi_goldens plan_goldens(const plan *self, const planned_case *chosen);
+// For each of the store's goldens, whether it lies in some case's folder. The caller frees it.
+bool *plan_claims(const plan *self);
+
+// Images, each with its name below its case.
+typedef struct image_set {
+    pxi_paths paths, names; // in step, by name
+} image_set;
+
+// The images of an `images` test, or those in a folder. Names that collide are an error.
+bool image_set_of_patterns(image_set *set, const plan *self, const planned_case *chosen,
+                           const recipe *made, pxi_error *error);
+bool image_set_of_folder(image_set *set, const char *folder, pxi_error *error);
+// The path of the image with this name, or NULL.
+const char *image_set_find(const image_set *set, const char *name);
+void image_set_release(image_set *set);

@@ -1,0 +1,129 @@
+#include "inspector/suite/result.h"
+
+#include "base/size.h"
+#include "golden/files.h"
+#include "inspector/support/memory.h"
+#include "inspector/support/words.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *status_at(size_t index)
+{
+    static const char *const statuses[] = {
+        "error",       "memory-error",    "crashed",          "timed-out", "api-error",
+        "unstable",    "size-mismatch",   "different",        "new",       "missing",
+        "over-budget", "unexpected-pass", "expected-failure", "skipped",   "tolerated",
+        "identical"};
+    return index < PXI_COUNT(statuses) ? statuses[index] : NULL;
+}
+
+bool status_passes(const char *status)
+{
+    return words_contain("identical tolerated skipped expected-failure", status);
+}
+
+json_t *result_new(const char *name)
+{
+    // Only a file that is being refused or reported as an orphan can have such a name.
+    char *shown = must_format("%s_", name);
+    for (char *letter = shown; *letter; letter++)
+        if ((unsigned char)*letter < ' ' || *letter == '\x7f')
+            *letter = '?';
+    shown[strlen(name)] = '\0';
+    if (!pxi_is_inner_path(shown))
+        shown[strlen(name)] = '_';
+    json_t *result = json_pack("{s:o, s:b, s:s, s:[]}", "name", json_text(shown), "passed", false,
+                               "status", "error", "failures");
+    free(shown);
+    return result;
+}
+
+static size_t place_of(const json_t *result, const char *failure)
+{
+    const json_t *failures = json_object_get(result, "failures");
+    for (size_t index = 0; index < json_array_size(failures); index++)
+        if (strcmp(json_string_value(json_array_get(failures, index)), failure) == 0)
+            return index;
+    return SIZE_MAX;
+}
+
+bool result_has(const json_t *result, const char *failure)
+{
+    return place_of(result, failure) != SIZE_MAX;
+}
+
+void result_fail(json_t *result, const char *status)
+{
+    if (!result_has(result, status))
+        json_array_append_new(json_object_get(result, "failures"), json_string(status));
+}
+
+void result_forgive(json_t *result, const char *failure)
+{
+    json_array_remove(json_object_get(result, "failures"), place_of(result, failure));
+}
+
+void result_break(json_t *result, const char *message)
+{
+    result_fail(result, "error");
+    if (!json_object_get(result, "error"))
+        json_set_text(result, "error", message);
+}
+
+void result_add_reason(json_t *result, const char *text)
+{
+    const char *before = json_get_text(result, "reason");
+    if (strstr(before, text))
+        return;
+    char *joined = must_format("%s%s%s", before, *before ? "; " : "", text);
+    json_set_text(result, "reason", joined);
+    free(joined);
+}
+
+bool result_differs(const json_t *result)
+{
+    return result_has(result, "different") || result_has(result, "size-mismatch");
+}
+
+void result_settle(json_t *result)
+{
+    json_t *failures = json_object_get(result, "failures");
+    if (json_array_size(failures) == 0 && !status_passes(json_get_text(result, "status")))
+        result_break(result, "nothing was compared");
+    const char *status;
+    for (size_t index = 0; json_array_size(failures) > 1 && (status = status_at(index)); index++) {
+        if (result_has(result, status)) {
+            result_forgive(result, status);
+            result_fail(result, status);
+        }
+    }
+    if (json_array_size(failures) > 0)
+        json_object_set(result, "status", json_array_get(failures, 0));
+    json_object_set_new(result, "passed", json_boolean(json_array_size(failures) == 0));
+}
+
+const char *result_approval_obstacle(const json_t *result)
+{
+    static const struct {
+        const char *failure, *obstacle;
+    } obstacles[] = {
+        {"crashed", "its program crashed, so the image may be unfinished"},
+        {"timed-out", "its program timed out, so the image may be unfinished"},
+        {"error", "it could not be checked"},
+        {"unstable", "it changes from run to run"},
+        {"missing", "nothing made this image; 'pixinspect prune' deletes goldens"},
+        {"unexpected-pass", "it matches its golden; remove its 'expect-fail'"},
+    };
+    for (size_t index = 0; index < PXI_COUNT(obstacles); index++)
+        if (result_has(result, obstacles[index].failure))
+            return obstacles[index].obstacle;
+    const char *status = json_get_text(result, "status");
+    if (strcmp(status, "expected-failure") == 0)
+        return "it is expected to be wrong; remove its 'expect-fail' and run it again";
+    if (strcmp(status, "skipped") == 0)
+        return "it was skipped";
+    if (!result_differs(result) && !result_has(result, "new"))
+        return "its pixels passed, so the golden stays as it is";
+    return json_object_get(result, "actual_sha256") ? NULL : "its image was not kept";
+}

@@ -1,0 +1,25 @@
+// Builds one result. It starts as a failure and passes only by being given a status that does.
+#pragma once
+
+#include "inspector/suite/results.h"
+
+// Every status, the gravest first; NULL past the last.
+const char *status_at(size_t index);
+bool status_passes(const char *status);
+
+json_t *result_new(const char *name);
+// `status` is one that fails.
+void result_fail(json_t *result, const char *status);
+// Keeps the first error.
+void result_break(json_t *result, const char *message);
+// Joins the text to any reason that it has.
+void result_add_reason(json_t *result, const char *text);
+bool result_has(const json_t *result, const char *failure);
+void result_forgive(json_t *result, const char *failure);
+bool result_differs(const json_t *result);
+
+// Sets "status" and "passed" from "failures", and may be called again after more are added.
+void result_settle(json_t *result);
+
+// Why its image may not become a golden, or NULL if it may.
+const char *result_approval_obstacle(const json_t *result);

@@ -1,0 +1,56 @@
+#include "inspector/suite/walk.h"
+
+#include "inspector/suite/names.h"
+#include "inspector/suite/plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_in_use(const plan *whole, const pxi_golden *golden)
+{
+    if (!*whole->variant)
+        return true;
+    pxi_goldens used = pxi_store_lookup(&whole->store, golden->name, whole->variant);
+    return golden >= used.items && golden < used.items + used.count;
+}
+
+static bool visit_golden(const plan *whole, const planned_case *chosen, const pxi_golden *golden,
+                         suite_golden_visitor *visit, void *context, pxi_error *error)
+{
+    // A variant's golden is held to the overrides for that variant.
+    plan as_used = *whole;
+    as_used.variant = *whole->variant ? whole->variant : golden->variant;
+    char *path = path_join(whole->store.folder, golden->file);
+    recipe made;
+    bool sound = plan_recipe(&as_used, chosen, NULL, pxi_path_below(golden->name, chosen->as.name),
+                             &made, error) &&
+                 visit(context,
+                       &(suite_golden){golden->name, chosen->as.test->name, golden->variant, path,
+                                       &made.options},
+                       error);
+    recipe_release(&made);
+    free(path);
+    return sound;
+}
+
+bool suite_walk_goldens(const settings *options, char *const *names, suite_golden_visitor *visit,
+                        void *context, pxi_error *error)
+{
+    plan whole;
+    bool sound = plan_open(&whole, options, names, error), any = false;
+    for (size_t index = 0; sound && index < whole.count; index++) {
+        const planned_case *chosen = &whole.cases[index];
+        pxi_goldens goldens = plan_goldens(&whole, chosen);
+        for (size_t which = 0; sound && chosen->selected && which < goldens.count; which++) {
+            const pxi_golden *golden = &goldens.items[which];
+            if (!case_wants(chosen, golden->name) || !is_in_use(&whole, golden))
+                continue;
+            any = true;
+            sound = visit_golden(&whole, chosen, golden, visit, context, error);
+        }
+    }
+    sound = sound &&
+            (any || pxi_fail(error, "these tests have no goldens in %s yet", whole.store.folder));
+    plan_release(&whole);
+    return sound;
+}
