@@ -67,3 +67,16 @@ void spans_apply(struct label_stack *stack, const struct event *event, int64_t b
     else
         end(stack, event->kind - 1, busy_ns, finished);
 }
+
+void spans_end_frame(struct label_stack *stack, struct span_list *finished)
+{
+    stack->open[0].passes = 0;
+    for (uint32_t level = 1; level <= stack->depth; level++) {
+        struct open_span *open = &stack->open[level];
+        open->span.end_ns = stack->busy_ns;
+        keep(finished, &open->span);
+        open->span.start_ns = open->passes = 0;
+        open->span.continued = true;
+    }
+    stack->busy_ns = 0;
+}

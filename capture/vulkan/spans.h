@@ -13,6 +13,7 @@ enum {
 struct span {
     char path[SPAN_PATH_SIZE]; /* the names from the outermost inwards, joined with '/' */
     uint32_t depth;
+    bool continued;           /* it began in an earlier frame */
     int64_t start_ns, end_ns; /* on the queue's busy clock */
 };
 
@@ -31,12 +32,16 @@ struct label_stack {
         uint32_t passes;        /* the unnamed render passes seen directly inside */
     } open[SPAN_MAX_DEPTH + 1]; /* the first stands for the frame */
     uint32_t depth, too_deep;
-    /* Runs only during the queue's batches, so a span leaves out the gaps between submissions. */
+    /* Starts at 0 in each frame and runs only during the queue's batches, so a span leaves out the
+     * gaps between submissions. */
     int64_t busy_ns;
 };
 
 void spans_apply(struct label_stack *stack, const struct event *event, int64_t busy_ns,
                  struct span_list *finished);
+
+/* Gives each span that is still open its share of the frame, and starts the next frame. */
+void spans_end_frame(struct label_stack *stack, struct span_list *finished);
 
 struct frame_times {
     struct capture_ticket ticket;

@@ -1,5 +1,6 @@
 #include "capture/vulkan/timeline.h"
 
+#include "capture/profile/records.h"
 #include "capture/vulkan/timing.h"
 
 #include <stdio.h>
@@ -34,7 +35,7 @@ static bool enables_multiview(const VkDeviceCreateInfo *info)
 void timing_open(struct layer_device *device, const VkDeviceCreateInfo *info,
                  const VkPhysicalDeviceProperties *properties)
 {
-    if (strcmp(device->host->config->tool, "profile") != 0)
+    if (strcmp(device->host->config->tool, PROFILE_EXTENSION) != 0)
         return;
     struct timing *timing = device->timing = malloc(sizeof *timing);
     bool allocated = timing != NULL;
@@ -89,16 +90,14 @@ static void read_batch(const struct step *step, struct span_list *spans)
 static void finish_frame(struct layer_device *device, const struct frame_times *frame)
 {
     struct span_list *spans = &device->timing->spans;
+    for (uint32_t i = 0; i < device->queue_count; i++)
+        if (device->queues[i].labels)
+            spans_end_frame(device->queues[i].labels, spans);
     if (frame->ticket.wanted && spans->incomplete)
         layer_problem(device->host, "frame %u has more labels and render passes than can be timed",
                       frame->ticket.index);
     spans_report(device->host, frame, spans);
     *spans = (struct span_list){.items = spans->items, .capacity = spans->capacity};
-    for (uint32_t i = 0; i < device->queue_count; i++) {
-        struct label_stack *stack = device->queues[i].labels;
-        for (uint32_t level = 0; stack && level <= stack->depth; level++)
-            stack->open[level].passes = 0;
-    }
 }
 
 static void read_step(struct layer_device *device, const struct step *step)

@@ -17,4 +17,5 @@ json_t *doctor_add(json_t *checks, const char *name, doctor_status status, const
 
 // Captures the probe through "egl" or "glx".
 void doctor_check_gl(json_t *checks, const settings *options, const char *window_system);
+void doctor_check_vulkan(json_t *checks, const settings *options);
 void doctor_check_tools(json_t *checks);

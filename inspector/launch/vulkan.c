@@ -49,8 +49,7 @@ static void add_validation(string_list *environment, const char *folder)
 
 void vulkan_prepare_environment(string_list *environment, bool validate)
 {
-    pxi_error absent;
-    char *folder = helper_path(HELPER_VULKAN_LAYER, &absent);
+    char *folder = helper_path(HELPER_VULKAN_LAYER, NULL);
     if (!folder)
         return;
     *strrchr(folder, '/') = '\0';

@@ -42,6 +42,7 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
     json_object_set_new(document, "checks", checks);
     doctor_check_gl(checks, &call->options, "egl");
     doctor_check_gl(checks, &call->options, "glx");
+    doctor_check_vulkan(checks, &call->options);
     doctor_check_tools(checks);
     return judge(call, document, checks, error);
 }
