@@ -4,14 +4,15 @@ from pathlib import Path
 
 import pytest
 
-from harness import BUILD, run_json
+from harness import BUILD, ROOT, run_json
 
 CLIENT = BUILD / "tests/vulkan-client"
 WORKLOAD = BUILD / "tests/vulkan-workload"
 LAVAPIPE = next(Path("/usr/share/vulkan/icd.d").glob("lvp_icd*.json"), None)
 SYNC_VALIDATION = {
     "VK_LAYER_ENABLES": "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:"
-                        "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT"}
+                        "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT",
+    "LSAN_OPTIONS": f"suppressions={ROOT}/sanitizers/vulkan-validation.lsan"}
 
 needs_vulkan = pytest.mark.skipif(
     not CLIENT.exists() or not LAVAPIPE,

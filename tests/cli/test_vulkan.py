@@ -1,10 +1,12 @@
 """Vulkan programs under `capture`: frames, validation, and what lavapipe alone cannot offer."""
+import os
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from capturing import FOREIGN
 from harness import load, run, run_json
 from vulkan_support import CLIENT, capture, fake_driver, needs_vulkan
 
@@ -41,7 +43,8 @@ def pixel(name, x, y):
 
 def test_vkcube_passes_and_repeats_byte_for_byte():
     for folder in "ab":
-        result = run_json("capture", "-o", folder, "--frames", "0,5", "--", "vkcube", expect=0)
+        result = run_json("capture", "-o", folder, "--frames", "0,5", "--", "vkcube", expect=0,
+                          env=FOREIGN)
     assert (result["api"], result["messages"]) == ("vulkan", [])
     assert "vulkan-validation" in result["checks"]
     first, later = (Path("a", name).read_bytes() for name in files(result))
@@ -52,7 +55,8 @@ def test_vkcube_passes_and_repeats_byte_for_byte():
 
 @pytest.mark.parametrize("flags", [[], ["--validate-checks-disabled"]])
 def test_vkcube_with_forced_errors_fails_with_their_vuids(flags):
-    result = run_json("capture", "-o", "out", "--", "vkcube", "--force_errors", *flags, expect=1)
+    result = run_json("capture", "-o", "out", "--", "vkcube", "--force_errors", *flags, expect=1,
+                      env=FOREIGN)
     assert any(m["kind"] == "error" and m["text"].startswith("VUID-") for m in result["messages"])
 
 
@@ -116,7 +120,8 @@ def test_a_present_queue_of_another_family(words):
 
 @pytest.mark.parametrize("tidy", [0, 1])
 def test_frames_in_flight_survive_the_end_of_the_program(tidy):
-    result = capture("--frames", "all", program=["frames=3", f"tidy={tidy}"])
+    result = capture("--frames", "all", program=["frames=3", f"tidy={tidy}"],
+                     env=None if tidy else FOREIGN)
     assert files(result) == [f"frame-00000{frame}.png" for frame in range(3)]
     assert_shows("frame-000002.png", painted(2))
 
@@ -201,12 +206,13 @@ def test_a_bad_named_frame_is_refused(misuse, cause):
 
 
 def test_marking_does_nothing_outside_a_capture():
-    done = subprocess.run([CLIENT, "windows=0", "frames=1"], capture_output=True, text=True)
+    done = subprocess.run([CLIENT, "windows=0", "frames=1"], capture_output=True, text=True,
+                          env={**os.environ, **FOREIGN})
     assert (done.returncode, done.stdout) == (0, "mark gave 0\n")
 
 
 def test_gl_on_zink_is_captured_once():
-    zink = {"LIBGL_ALWAYS_SOFTWARE": "1", "MESA_LOADER_DRIVER_OVERRIDE": "zink"}
+    zink = {"LIBGL_ALWAYS_SOFTWARE": "1", "MESA_LOADER_DRIVER_OVERRIDE": "zink", **FOREIGN}
     result = run_json("capture", "-o", "out", "--frames", "0,2", "--", "glxgears", env=zink,
                       expect=0)
     assert "zink" in result["renderer"] and result["api"] != "vulkan"
@@ -215,7 +221,8 @@ def test_gl_on_zink_is_captured_once():
 
 
 def test_gl_needs_no_vulkan_driver():
-    run("capture", "-o", "out", "--", "glxgears", env={"VK_ICD_FILENAMES": "none.json"}, expect=0)
+    run("capture", "-o", "out", "--", "glxgears", expect=0,
+        env={"VK_ICD_FILENAMES": "none.json", **FOREIGN})
 
 
 @pytest.mark.parametrize("env, status, package", [
