@@ -229,6 +229,11 @@ static VkResult QueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info)
     return VK_SUCCESS;
 }
 
+/* Mesa 22.3 corrupts its memory when a label ends in another command buffer than it began in. */
+static void CmdEndDebugUtilsLabelEXT(VkCommandBuffer commands)
+{
+}
+
 static PFN_vkVoidFunction GetDeviceProcAddr(VkDevice device, const char *name);
 
 static PFN_vkVoidFunction find_fake(const char *name, PFN_vkVoidFunction real)
@@ -256,6 +261,7 @@ static PFN_vkVoidFunction find_fake(const char *name, PFN_vkVoidFunction real)
                  FAKE(GetSwapchainImagesKHR),
                  FAKE(AcquireNextImageKHR),
                  FAKE(QueuePresentKHR),
+                 FAKE(CmdEndDebugUtilsLabelEXT),
                  FAKE(GetDeviceProcAddr)};
     for (uint32_t i = 0; real && i < COUNT(fakes); i++)
         if (strcmp(fakes[i].name, name) == 0)

@@ -1,7 +1,7 @@
 /* A Vulkan program for `profile`, without a window. Each frame is
  *
  *     frame                     a queue label
- *         heavy                 a label that spans two submissions
+ *         heavy                 a label; with the argument `span` it ends in the next submission
  *             render pass 1     dynamic rendering, suspended and resumed; 24 large clears
  *         light
  *             overlay           a named VkRenderPass made of one secondary command buffer
@@ -12,11 +12,13 @@
 #include "tests/scenes/vulkan/gpu.h"
 
 #include <pixinspect/capture_vulkan.h>
-#include <stdlib.h>
+#include <string.h>
 
+#define FRAMES 120
 #define FORMAT VK_FORMAT_R8G8B8A8_UNORM
 
 static const VkRect2D whole = {.extent = {512, 512}};
+static bool span;
 static gpu open;
 static gpu_image picture;
 static VkRenderPass overlay;
@@ -101,6 +103,8 @@ static VkCommandBuffer record_heavy(void)
         clear_often(commands, 12);
         vkCmdEndRendering(commands);
     }
+    if (!span)
+        gpu_end_label(&open, commands);
     MUST(vkEndCommandBuffer(commands));
     return commands;
 }
@@ -109,7 +113,8 @@ static VkCommandBuffer record_light(void)
 {
     VkCommandBuffer icons = record_icons();
     VkCommandBuffer commands = gpu_begin_commands(&open, open.pool);
-    gpu_end_label(&open, commands);
+    if (span)
+        gpu_end_label(&open, commands);
     gpu_begin_label(&open, commands, "light");
     gpu_transition(commands, picture.image, VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_GENERAL);
     VkRenderPassBeginInfo pass = {
@@ -146,13 +151,14 @@ static void run_frame(VkCommandBuffer heavy, VkCommandBuffer light)
 
 int main(int argc, char **argv)
 {
+    span = argc > 1 && strcmp(argv[1], "span") == 0;
     open = gpu_open(false, 0, NULL);
     picture = gpu_make_image(&open, FORMAT, whole.extent,
                              VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT);
     make_overlay_pass();
     VkCommandBuffer heavy = record_heavy();
     VkCommandBuffer light = record_light();
-    for (long frames = argc > 1 ? strtol(argv[1], NULL, 10) : 1000; frames > 0; frames--)
+    for (int frame = 0; frame < FRAMES; frame++)
         run_frame(heavy, light);
     vkDestroyFramebuffer(open.device, framebuffer, NULL);
     vkDestroyRenderPass(open.device, overlay, NULL);
