@@ -4,6 +4,12 @@
 #include "capture/vulkan/timeline.h"
 #include "capture/vulkan/timing.h"
 
+enum {
+    END_QUERY,
+    START_QUERY,
+    BOUND_QUERIES = START_QUERY + 2
+};
+
 /* A batch that the layer has taken on, with the array that replaces the program's. */
 struct wrapped {
     struct step *step;
@@ -36,13 +42,13 @@ static VkResult record_before(const struct layer_device *device, const struct st
     VkResult result = staging_begin(device, commands);
     if (result != VK_SUCCESS)
         return result;
-    device->CmdResetQueryPool(commands, step->bounds, 0, 2);
+    device->CmdResetQueryPool(commands, step->bounds, 0, BOUND_QUERIES);
     for (size_t i = 0; i < step->events.count; i++) {
         const struct event *event = &step->events.items[i];
         if (event->pool)
             device->CmdResetQueryPool(commands, event->pool, event->query, event->query_count);
     }
-    device->CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, step->bounds, 0);
+    recording_stamp(device, commands, step->bounds, START_QUERY, BOUND_QUERIES - START_QUERY);
     return device->EndCommandBuffer(commands);
 }
 
@@ -54,7 +60,8 @@ static VkResult record_after(const struct layer_device *device, const struct ste
     VkResult result = staging_begin(device, commands);
     if (result != VK_SUCCESS)
         return result;
-    device->CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, step->bounds, 1);
+    device->CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, step->bounds,
+                              END_QUERY);
     for (size_t i = 0; i < step->events.count; i++) {
         const struct event *event = &step->events.items[i];
         if (event->pool)
@@ -71,7 +78,7 @@ static VkResult record_wrappers(struct step *step)
     const struct layer_device *device = step->queue->device;
     VkQueryPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                   .queryType = VK_QUERY_TYPE_TIMESTAMP,
-                                  .queryCount = 2};
+                                  .queryCount = BOUND_QUERIES};
     VkQueryPool bounds = step->bounds;
     VkResult result =
         bounds ? VK_SUCCESS : device->CreateQueryPool(device->handle, &info, NULL, &bounds);

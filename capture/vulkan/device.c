@@ -121,7 +121,11 @@ static PFN_vkVoidFunction find_command(const struct layer_device *device, const 
                                        const char *extension_name)
 {
     PFN_vkVoidFunction found = device->GetDeviceProcAddr(device->handle, extension_name);
-    return found ? found : device->GetDeviceProcAddr(device->handle, name);
+    if (!found)
+        found = device->GetDeviceProcAddr(device->handle, name);
+    if (!found && strstr(name, "DebugUtils"))
+        found = device->instance->GetInstanceProcAddr(device->instance->handle, name);
+    return found;
 }
 
 /* The queues follow the device in one allocation. */

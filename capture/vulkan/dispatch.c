@@ -9,13 +9,13 @@ static PFN_vkVoidFunction find_hook(const struct layer_hook *hooks, const char *
 }
 
 /* The list ends early for a device that is not being captured, or not profiled. */
-static PFN_vkVoidFunction find_device_hook(const struct layer_device *device, const char *name)
+static PFN_vkVoidFunction find_device_hook(const char *name, bool captured, bool profiled)
 {
     const struct layer_hook *const lists[] = {device_lifetime_hooks,
-                                              device->host ? queue_hooks : NULL,
+                                              captured ? queue_hooks : NULL,
                                               swapchain_hooks,
                                               present_hooks,
-                                              device->timing ? recording_hooks : NULL,
+                                              profiled ? recording_hooks : NULL,
                                               pass_hooks,
                                               NULL};
     PFN_vkVoidFunction hook = NULL;
@@ -34,7 +34,7 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_proc_addr(VkDevice ha
         return device->host ? (PFN_vkVoidFunction)mark_frame : NULL;
     /* A command that the driver lacks must stay absent. */
     PFN_vkVoidFunction next = device->GetDeviceProcAddr(handle, name);
-    PFN_vkVoidFunction hook = next ? find_device_hook(device, name) : NULL;
+    PFN_vkVoidFunction hook = next ? find_device_hook(name, device->host, device->timing) : NULL;
     return hook ? hook : next;
 }
 
@@ -48,7 +48,12 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_proc_addr(VkInstanc
         hook = find_hook(device_lifetime_hooks, name);
     if (hook || !handle)
         return hook;
-    return layer_instance_of(handle)->GetInstanceProcAddr(handle, name);
+    const struct layer_instance *instance = layer_instance_of(handle);
+    PFN_vkVoidFunction next = instance->GetInstanceProcAddr(handle, name);
+    /* These device commands belong to an instance extension, so the loader asks for them here. */
+    if (next && instance->host && strstr(name, "DebugUtils"))
+        hook = find_device_hook(name, true, true);
+    return hook ? hook : next;
 }
 
 __attribute__((visibility("default"))) VKAPI_ATTR VkResult VKAPI_CALL

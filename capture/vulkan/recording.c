@@ -79,7 +79,7 @@ void event_list_append(struct event_list *list, const struct event *events, size
 struct recording *recording_of(const struct layer_device *device, VkCommandBuffer commands)
 {
     struct recordings *all = recordings_of(device);
-    return tree_find(all, &all->buffers, (uintptr_t)commands);
+    return all ? tree_find(all, &all->buffers, (uintptr_t)commands) : NULL;
 }
 
 static bool add_query_pool(const struct layer_device *device, struct recording *recording)
@@ -101,7 +101,8 @@ static bool add_query_pool(const struct layer_device *device, struct recording *
 static bool take_queries(const struct layer_device *device, struct recording *recording,
                          struct event *event)
 {
-    event->query_count = recording->in_pass ? recordings_of(device)->queries_in_pass : 1;
+    const struct recordings *all = recordings_of(device);
+    event->query_count = all->writes_per_stamp * (recording->in_pass ? all->queries_in_pass : 1);
     uint32_t left = QUERIES_PER_POOL - recording->queries_used % QUERIES_PER_POOL;
     recording->queries_used += left < event->query_count ? left : 0;
     uint32_t index = recording->queries_used / QUERIES_PER_POOL;
@@ -111,6 +112,15 @@ static bool take_queries(const struct layer_device *device, struct recording *re
     event->query = recording->queries_used % QUERIES_PER_POOL;
     recording->queries_used += event->query_count;
     return true;
+}
+
+void recording_stamp(const struct layer_device *device, VkCommandBuffer commands, VkQueryPool pool,
+                     uint32_t query, uint32_t query_count)
+{
+    uint32_t writes = recordings_of(device)->writes_per_stamp;
+    for (uint32_t i = 0; i < writes; i++)
+        device->CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool,
+                                  query + i * query_count / writes);
 }
 
 void recording_add(const struct layer_device *device, VkCommandBuffer commands,
@@ -126,8 +136,7 @@ void recording_add(const struct layer_device *device, VkCommandBuffer commands,
         recording->events.incomplete = true;
     event_list_append(&recording->events, &event, 1);
     if (event.pool && !recording->events.incomplete)
-        device->CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, event.pool,
-                                  event.query);
+        recording_stamp(device, commands, event.pool, event.query, event.query_count);
 }
 
 static void forget_recording(const struct layer_device *device, struct recording *recording)
@@ -239,7 +248,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL name_object(VkDevice handle,
     const struct layer_device *device = layer_device_of(handle);
     struct recordings *all = recordings_of(device);
     struct pass_name *named =
-        info->objectType == VK_OBJECT_TYPE_RENDER_PASS
+        all && info->objectType == VK_OBJECT_TYPE_RENDER_PASS
             ? tree_add(all, &all->pass_names, info->objectHandle, sizeof *named)
             : NULL;
     if (named && info->pObjectName)

@@ -48,14 +48,19 @@ struct recordings {
     void *pools, *buffers, *pass_names;
     /* In a multiview pass one timestamp takes a query for each view. */
     uint32_t queries_in_pass;
+    /* Lavapipe starts the work before a timestamp, but takes the time only with the next work that
+     * it starts. On a CPU device a second timestamp, which is never read, makes that happen now. */
+    uint32_t writes_per_stamp;
 };
 
-/* Defined with the rest of the device's timing state. */
+/* Defined with the rest of the device's timing state. NULL unless it is being profiled. */
 struct recordings *recordings_of(const struct layer_device *device);
 void recordings_close(struct layer_device *device);
 
 /* NULL if the layer had no memory to follow that command buffer. */
 struct recording *recording_of(const struct layer_device *device, VkCommandBuffer commands);
+void recording_stamp(const struct layer_device *device, VkCommandBuffer commands, VkQueryPool pool,
+                     uint32_t query, uint32_t query_count);
 /* Adds an event and, where that is allowed, writes its timestamp. */
 void recording_add(const struct layer_device *device, VkCommandBuffer commands,
                    enum event_kind kind, const char *name);

@@ -20,7 +20,7 @@ static int64_t real_time_ns(void)
 
 struct recordings *recordings_of(const struct layer_device *device)
 {
-    return &device->timing->recordings;
+    return device->timing ? &device->timing->recordings : NULL;
 }
 
 static bool enables_multiview(const VkDeviceCreateInfo *info)
@@ -40,6 +40,7 @@ void timing_open(struct layer_device *device, const VkDeviceCreateInfo *info,
     struct timing *timing = device->timing = malloc(sizeof *timing);
     bool allocated = timing != NULL;
     bool timeable = false;
+    bool on_cpu = properties->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
     for (uint32_t i = 0; allocated && i < device->queue_count; i++) {
         if (!queue_is_timeable(&device->queues[i]))
             continue;
@@ -49,7 +50,8 @@ void timing_open(struct layer_device *device, const VkDeviceCreateInfo *info,
     if (timing)
         *timing = (struct timing){
             .recordings = {.lock = PTHREAD_MUTEX_INITIALIZER,
-                           .queries_in_pass = enables_multiview(info) ? MAX_VIEWS : 1},
+                           .queries_in_pass = enables_multiview(info) ? MAX_VIEWS : 1,
+                           .writes_per_stamp = on_cpu ? 2 : 1},
             .tick_ns = properties->limits.timestampPeriod,
             .lock = PTHREAD_MUTEX_INITIALIZER,
             .newest = &timing->oldest,
@@ -74,12 +76,12 @@ static void read_batch(const struct step *step, struct span_list *spans)
 {
     struct label_stack *stack = step->queue->labels;
     const uint64_t *stamps = step->staging.mapped;
-    const uint64_t *bounds = stamps + step->events.count;
-    int64_t length = elapsed_ns(step, bounds[0], bounds[1]);
+    uint64_t start = stamps[step->events.count + 1];
+    int64_t length = elapsed_ns(step, start, stamps[step->events.count]);
     int64_t reached = 0;
     for (size_t i = 0; i < step->events.count; i++) {
         const struct event *event = &step->events.items[i];
-        int64_t at = event->pool ? elapsed_ns(step, bounds[0], stamps[i]) : 0;
+        int64_t at = event->pool ? elapsed_ns(step, start, stamps[i]) : 0;
         reached = at < reached ? reached : at > length ? length : at;
         spans_apply(stack, event, stack->busy_ns + reached, spans);
     }

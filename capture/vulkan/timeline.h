@@ -18,7 +18,7 @@ struct step {
     struct layer_queue *queue;
     struct event_list events;
 
-    /* A batch. Its buffer holds one timestamp for each event, then the batch's start and end. */
+    /* A batch. Its buffer holds one timestamp for each event, then the batch's end and start. */
     struct staging staging;
     VkQueryPool bounds;
     bool repeats_commands; /* so their timestamps overwrote each other */
