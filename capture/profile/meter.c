@@ -5,27 +5,16 @@
 
 #include <stdatomic.h>
 
-// Their timer queries miss most of the work, which is put off until a flush.
-static bool is_software(const struct gl_api *gl)
-{
-    static const char *const names[] = {"llvmpipe", "softpipe", "SwiftShader",
-                                        "Software Rasterizer"};
-    const char *renderer = (const char *)gl->GetString(GL_RENDERER);
-    for (size_t i = 0; renderer && i < HOOK_COUNT(names); i++)
-        if (strstr(renderer, names[i]))
-            return true;
-    return false;
-}
-
 static enum profile_timer choose_timer(const struct queries *queries)
 {
     const char *asked = getenv(PROFILE_ENV_TIMER);
+    const char *renderer = (const char *)queries->gl->GetString(GL_RENDERER);
     enum profile_timer timer = PROFILE_TIMER_OFF;
     while (timer < PROFILE_TIMER_COUNT && (!asked || strcmp(asked, profile_timer_name(timer)) != 0))
         timer++;
     if (timer == PROFILE_TIMER_COUNT)
-        return queries->timestamp_bits && !is_software(queries->gl) ? PROFILE_TIMER_QUERY
-                                                                    : PROFILE_TIMER_FINISH;
+        return queries->timestamp_bits && !profile_is_software(renderer) ? PROFILE_TIMER_QUERY
+                                                                         : PROFILE_TIMER_FINISH;
     if (queries->timestamp_bits || timer == PROFILE_TIMER_OFF || timer == PROFILE_TIMER_FINISH)
         return timer;
     hook_problem("the program's context has no timestamp queries; use --timer finish");

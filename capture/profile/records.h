@@ -40,6 +40,17 @@ static inline const char *profile_timer_name(uint32_t timer)
     return names[timer];
 }
 
+// Such a GL renderer's plain timer queries miss most of the work, which it puts off until a flush.
+static inline bool profile_is_software(const char *renderer)
+{
+    static const char *const names[] = {"llvmpipe", "softpipe", "SwiftShader",
+                                        "Software Rasterizer"};
+    for (size_t i = 0; renderer && i < sizeof names / sizeof *names; i++)
+        if (strstr(renderer, names[i]))
+            return true;
+    return false;
+}
+
 // What one context or device did in one frame, or in a part of it.
 struct profile_work {
     uint32_t frame;

@@ -27,7 +27,7 @@ static const char *gpu_obstacle(const json_t *profile)
         return "too many frames have no GPU time";
     return strcmp(json_get_text(profile, "timer"), profile_timer_name(PROFILE_TIMER_OFF)) == 0
                ? "no GPU work was seen"
-               : NULL;
+               : profile_timer_fault(profile);
 }
 
 static const char *stalls_obstacle(const json_t *profile)

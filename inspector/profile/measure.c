@@ -14,6 +14,16 @@ bool profile_is_vulkan(const json_t *document)
     return strcmp(json_get_text(document, "api"), "vulkan") == 0;
 }
 
+const char *profile_timer_fault(const json_t *document)
+{
+    bool queried =
+        strcmp(json_get_text(document, "timer"), profile_timer_name(PROFILE_TIMER_QUERY)) == 0;
+    return queried && !profile_is_vulkan(document) &&
+                   profile_is_software(json_get_text(document, "renderer"))
+               ? "--timer query misses most of a software renderer's work"
+               : NULL;
+}
+
 static string_list environment_changes(const capture_request *request, run_variation variation)
 {
     // Waiting for the display would hide what a frame costs, and Mesa remarks on the change unless
@@ -157,6 +167,8 @@ static bool add_figures(const measurement *taken, json_t *document, pxi_error *e
     json_set_number(document, "warmup", taken->warm_up);
     if (!summary_add(document, taken->runs, taken->run_count, taken->group, error))
         return false;
+    if (profile_timer_fault(document))
+        profile_warn(document, "%s", profile_timer_fault(document));
     json_object_set_new(document, "performance_warnings",
                         performance_warnings(json_object_get(document, "messages"), taken->group));
     return !taken->request.trace || recorded_stalls_add(taken, document, error);

@@ -31,3 +31,5 @@ bool measure_again(const measurement *taken, run_variation variation, const char
                    timings *run, pxi_error *error);
 
 bool profile_is_vulkan(const json_t *document);
+// Why the profile's GPU times are too low, or NULL.
+const char *profile_timer_fault(const json_t *document);

@@ -42,6 +42,22 @@ static void begin_slice(timeline *out, uint64_t row, const char *category, const
     print_text(out->stream, name);
 }
 
+// What follows the parent's path. That is the last part, unless a name holds a slash.
+static const char *own_name(const work *from, uint32_t index)
+{
+    const char *path = work_path(from, index);
+    unsigned depth = from->spans[index].depth, slashes = 0;
+    for (const char *at = path; (at = strchr(at, '/')); at++)
+        slashes++;
+    for (uint32_t i = 0; depth && slashes != depth && i < from->head->span_count; i++) {
+        size_t length = strlen(work_path(from, i));
+        if (from->spans[i].depth == depth - 1 && strncmp(path, work_path(from, i), length) == 0 &&
+            path[length] == '/')
+            return path + length + 1;
+    }
+    return depth ? basename(path) : path;
+}
+
 static void write_span(timeline *out, const work *from, uint32_t index, bool on_gpu)
 {
     const struct profile_span *span = &from->spans[index];
@@ -55,7 +71,7 @@ static void write_span(timeline *out, const work *from, uint32_t index, bool on_
              from->head->track);
     name_row(out, row, row_name);
     const char *path = work_path(from, index);
-    begin_slice(out, row, on_gpu ? "gpu" : "cpu", span->depth ? basename(path) : path, start, end);
+    begin_slice(out, row, on_gpu ? "gpu" : "cpu", own_name(from, index), start, end);
     fprintf(out->stream, ", \"args\": {\"frame\": %u, \"path\": ", from->head->frame);
     print_text(out->stream, path);
     fputs("}}", out->stream);

@@ -94,9 +94,17 @@ def test_performance_warnings_leave_out_the_warm_up():
 @pytest.mark.parametrize("timer", ["query", "finish"])
 def test_the_programs_own_queries_are_undisturbed(timer):
     found = profile(*frames(3), "--timer", timer,
-                    *workload("querybuffer=77 immediate queries=5 +after triangles - error"))
+                    *workload("immediate queries=5 +after triangles - error"))
     assert found["timed_frames"] == 3
     assert (found["primitives"], found["uncounted_draws"]) == (6, 3)
+    found = profile(*frames(3), "--timer", timer, *workload("querybuffer=77 list=4 error"))
+    assert (found["timed_frames"], found["primitives"]) == (3, 12)
+
+
+def test_a_timer_that_misses_the_work_passes_no_budget():
+    found = profile(*frames(1), "--timer", "query", "--budget", "p95-gpu-ms=1e6",
+                    *workload("clear"), env={"LIBGL_ALWAYS_SOFTWARE": 1}, expect=2)
+    assert "misses most of a software renderer's work" in found["error"]
 
 
 def test_work_in_another_thread_and_a_new_surface():

@@ -149,4 +149,4 @@ def test_timeline_and_report():
     page = Path("out/r.html").read_text()
     data = re.search(r'<script[^>]* id="profile-data"[^>]*>(.*?)</script>', page, re.S)
     assert json.loads(data[1]) == found
-    assert not re.search(r"\b(src|href)=", page)
+    assert not re.search(r'\b(src|href)="(?!data:)', page)

@@ -67,6 +67,12 @@ static void step_triangles(int count)
     draw_with(plain, count);
 }
 
+static void step_draws(int count)
+{
+    while (count-- > 0)
+        draw_with(plain, 1);
+}
+
 static void step_vertices(int thousands)
 {
     draw_with(slow_vertices, 1000 * thousands);
@@ -270,11 +276,12 @@ static void step_crash(int unused)
     abort();
 }
 
-#define STEPS(X)                                                                            \
-    X(triangles)                                                                            \
-    X(vertices) X(fragments) X(clear) X(instances) X(multi) X(restart) X(immediate) X(list) \
-        X(error) X(mistake) X(finish) X(read) X(pbo) X(warning) X(rewrite) X(queries)       \
-            X(querybuffer) X(disjoint) X(worker) X(resurface) X(sleep) X(spin) X(crash)
+// clang-format off
+#define STEPS(X) \
+    X(triangles) X(draws) X(vertices) X(fragments) X(clear) X(instances) X(multi) X(restart) \
+    X(immediate) X(list) X(error) X(mistake) X(finish) X(read) X(pbo) X(warning) X(rewrite) \
+    X(queries) X(querybuffer) X(disjoint) X(worker) X(resurface) X(sleep) X(spin) X(crash)
+// clang-format on
 
 void run_step(const char *name, int size)
 {

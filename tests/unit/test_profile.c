@@ -1,0 +1,164 @@
+// The arithmetic of `profile`, on numbers written down here.
+#include "tests/unit/support.h"
+
+#include "inspector/profile/compare.h"
+#include "inspector/profile/samples.h"
+#include "inspector/profile/summary.h"
+#include "inspector/profile/timeline.h"
+
+#define MS INT64_C(1000000)
+
+// As the Vulkan layer sends it: a span comes after those inside it.
+typedef struct work_body {
+    struct profile_work head;
+    struct profile_span spans[2];
+    struct profile_tally tally;
+    char text[16];
+} work_body;
+
+static const work_body sound_work = {
+    {.timer = PROFILE_TIMER_QUERY, .span_count = 2, .tally_count = 1, .gpu_ns = 8 * MS},
+    {{.path = 0, .depth = 1, .gpu_ns = 2 * MS}, {.path = 6, .gpu_ns = 6 * MS}},
+    {.name = 10, .caller = PROFILE_NONE, .count = 4, .cpu_ns = MS},
+    "a/b/c\0a/b\0glFoo",
+};
+
+static bool receive(timings *run, uint32_t type, const void *body, size_t size)
+{
+    return timings_receive(run, &(record){type, body, .body_size = size}, NULL, NULL);
+}
+
+static void receive_frame(timings *run, uint32_t index)
+{
+    int64_t start = (1 + index) * (20 * MS);
+    struct profile_frame frame = {index, 1, start, start + 15 * MS, start + 20 * MS, 3 * MS};
+    ck_assert(receive(run, PROFILE_RECORD_FRAME, &frame, sizeof frame));
+}
+
+static double figure(const json_t *document, const char *object, const char *key)
+{
+    return json_get_number(json_object_get(document, object), key);
+}
+
+static const json_t *row(const json_t *document, const char *list, size_t index)
+{
+    return json_array_get(json_object_get(document, list), index);
+}
+
+START_TEST(a_frame_whose_work_never_came_is_left_out_of_gpu_time)
+{
+    timings run = {0};
+    receive_frame(&run, 0);
+    receive_frame(&run, 1);
+    ck_assert(receive(&run, PROFILE_RECORD_WORK, &sound_work, sizeof sound_work));
+    timings_finish(&run);
+    json_t *document = json_object();
+    ck_assert(summary_add(document, &run, 1, NULL, NULL));
+    ck_assert_double_eq(json_get_number(document, "fps"), 50);
+    ck_assert_double_eq(figure(document, "cpu_ms", "mean"), 12);
+    ck_assert_double_eq(figure(document, "present_ms", "total"), 10);
+    ck_assert_double_eq(figure(document, "gpu_ms", "mean"), 8);
+    ck_assert_double_eq(json_get_number(document, "timed_frames"), 1);
+    ck_assert_str_eq(json_get_text(row(document, "passes", 0), "name"), "a/b");
+    ck_assert_double_eq(json_get_number(row(document, "passes", 0), "self_ms"), 4);
+    ck_assert_str_eq(json_get_text(row(document, "passes", 1), "name"), "c");
+    ck_assert_double_eq(json_get_number(row(document, "calls", 0), "mean_ms"), 0.25);
+    json_decref(document);
+    timings_release(&run);
+}
+END_TEST
+
+START_TEST(a_damaged_record_is_refused_or_harmless)
+{
+    random_seed(7);
+    int refused = 0, cases = case_count(2000);
+    FILE *sink = fopen("/dev/null", "w");
+    for (int i = 0; i < cases; i++) {
+        work_body body = sound_work;
+        for (int changes = 0; changes < 3; changes++)
+            random_fill((char *)&body + random_below(sizeof body), 1);
+        timings run = {0};
+        receive_frame(&run, 0);
+        size_t size = i % 4 ? sizeof body : random_below(sizeof body);
+        refused += !receive(&run, PROFILE_RECORD_WORK, &body, size);
+        timings_finish(&run);
+        json_t *document = json_object();
+        ck_assert(summary_add(document, &run, 1, NULL, NULL));
+        ck_assert_double_ge(figure(document, "gpu_ms", "max"), 0);
+        timeline_write(sink, &run, NULL);
+        json_decref(document);
+        timings_release(&run);
+    }
+    fclose(sink);
+    ck_assert(refused > 0 && refused < cases);
+}
+END_TEST
+
+static const struct {
+    double full_ms, cut_ms;
+    int draws, dispatches;
+    const char *bound;
+} experiments[] = {
+    {51, 38, 1, 0, "vertex"}, {59, 0.06, 1, 0, "fragment"}, {10, 4.5, 1, 0, "mixed"},
+    {10, 12, 1, 0, "vertex"}, {10, 9, 1, 1, "mixed"},       {10, 9, 0, 0, "mixed"},
+    {0, 0, 1, 0, ""},
+};
+
+static json_t *one_pass(double median_ms, int draws, int dispatches)
+{
+    return json_pack("{s:[{s:s, s:f, s:i, s:i, s:i}]}", "passes", "path", "a", "median_ms",
+                     median_ms, "raster_calls", 1, "draws", draws, "dispatches", dispatches);
+}
+
+START_TEST(the_bottleneck_follows_from_the_time_that_is_left)
+{
+    json_t *full =
+        one_pass(experiments[_i].full_ms, experiments[_i].draws, experiments[_i].dispatches);
+    json_t *cut = one_pass(experiments[_i].cut_ms, experiments[_i].draws, 0);
+    bottleneck_judge(full, cut);
+    ck_assert_str_eq(json_get_text(row(full, "passes", 0), "bound"), experiments[_i].bound);
+    json_decref(full);
+    json_decref(cut);
+}
+END_TEST
+
+START_TEST(samples_are_weighed_and_the_hooks_own_are_dropped)
+{
+    char script[] = "game 7  0.900000000:  500 \n"
+                    "\t  10 warm_up (/absent/game)\n\n"
+                    "Web Content 8  1.100000000:  30 \n"
+                    "\t  20 apply<int (int)> (/absent/my (old) game)\n"
+                    "\t  20 apply<int (int)> (/absent/my (old) game)\n"
+                    "\t  30 main (/absent/game)\n\n"
+                    "game 7  1.200000000:  10 \n"
+                    "\t  40 [unknown] (/absent/driver.so)\n"
+                    "\t  50 [unknown] (/absent/driver.so)\n"
+                    "\t  60 glClear (/absent/libpixinspect-hook.so)\n"
+                    "\t  30 main (/absent/game)\n\n"
+                    "game 7  1.300000000:  500 \n"
+                    "\t  70 sendmsg@@GLIBC_2.2.5 (/absent/libc.so.6)\n"
+                    "\t  80 hook_send (/absent/libpixinspect-hook.so)\n";
+    sample_table *table = samples_create();
+    samples_want(table, 1000 * MS, 2000 * MS);
+    for (char *rest = script, *line; (line = strsep(&rest, "\n"));)
+        samples_read_line(table, line);
+    json_t *cpu = json_object();
+    samples_finish(table, cpu);
+    ck_assert_double_eq(json_get_number(cpu, "samples"), 2);
+    ck_assert_str_eq(json_get_text(row(cpu, "threads", 0), "name"), "Web Content");
+    ck_assert_str_eq(json_get_text(row(cpu, "modules", 0), "name"), "my (old) game");
+    ck_assert_str_eq(json_get_text(row(cpu, "functions", 0), "name"), "apply<int (int)>");
+    ck_assert_double_eq(json_get_number(row(cpu, "functions", 0), "inclusive_share"), 0.75);
+    ck_assert_str_eq(json_get_text(row(row(cpu, "functions", 1), "callers", 0), "name"), "main");
+    json_decref(cpu);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, a_frame_whose_work_never_came_is_left_out_of_gpu_time);
+    tcase_add_test(tests, a_damaged_record_is_refused_or_harmless);
+    tcase_add_loop_test(tests, the_bottleneck_follows_from_the_time_that_is_left, 0,
+                        sizeof experiments / sizeof *experiments);
+    tcase_add_test(tests, samples_are_weighed_and_the_hooks_own_are_dropped);
+}
