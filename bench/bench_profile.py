@@ -44,7 +44,7 @@ def overhead_row(name: str, steps: str, frames: int) -> list[str]:
         rounds.append((alone, found["frame_ms"]["mean"],
                        sum(each["gpu_ms"] for each in found["passes"]),
                        profile(steps, frames, "--time-calls")["frame_ms"]["mean"]))
-    alone, profiled, passes, each_call = map(statistics.median, zip(*rounds))
+    alone, profiled, passes, each_call = (statistics.median(each) for each in zip(*rounds))
     return [name, f"{alone:.2f}", f"{profiled:.2f}", f"{profiled / alone - 1:+.0%}",
             f"{passes / profiled:.0%}", f"{passes / alone:.0%}", f"{each_call:.2f}"]
 

@@ -32,7 +32,8 @@ def test_percentiles_and_the_worst_frame():
 
 
 def test_each_call_is_timed_on_request():
-    found = profile(*frames(2), "--time-calls", *slow_gpu("triangles=9000 instances triangles=1000"))
+    found = profile(*frames(2), "--time-calls",
+                    *slow_gpu("triangles=9000 instances triangles=1000"))
     costliest = found["calls"][0]
     assert (costliest["call"], costliest["count"], costliest["total_ms"], costliest["mean_ms"]) == (
         "glDrawArrays", 4, 20000, 5000)

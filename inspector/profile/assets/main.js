@@ -5,7 +5,8 @@ function showHeadline(profile) {
         ["Frames per second", profile.fps.toFixed(1)],
         ["Median frame", `${milliseconds(profile.frame_ms.median)} ms`],
         ["Median GPU time", `${milliseconds(profile.gpu_ms?.median)} ms`],
-        [`Worst frame (${profile.frame_ms.worst_frame})`, `${milliseconds(profile.frame_ms.max)} ms`],
+        [`Worst frame (${profile.frame_ms.worst_frame})`,
+            `${milliseconds(profile.frame_ms.max)} ms`],
     ];
     if (profile.api !== "vulkan")
         figures.push(["Draws a frame", perFrame(profile.draws)],

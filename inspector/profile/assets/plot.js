@@ -46,7 +46,8 @@ function drawPlot(profile) {
     const x = (/** @type {number} */ at) => PLOT.left + inner * (last ? at / last : 0.5);
     const y = (/** @type {number} */ value) => floor - (floor - PLOT.top) * value / (steps * step);
 
-    const plot = shape("svg", { width, height: PLOT.height, role: "img", "aria-label": "Frame times" });
+    const plot = shape("svg",
+        { width, height: PLOT.height, role: "img", "aria-label": "Frame times" });
     for (let at = 0; at <= steps; at++) {
         const level = y(at * step), label = `${Number((at * step).toPrecision(6))} ms`;
         plot.append(shape("line", { x1: PLOT.left, x2: PLOT.left + inner, y1: level, y2: level }),

@@ -33,7 +33,8 @@ function passSection(profile) {
         passName(pass), amount(pass.count),
         ...[pass.gpu_ms, pass.self_ms, pass.mean_ms].map(milliseconds),
         percent(pass.share), shareBar(pass.share),
-        ...(gl ? [pass.draws, pass.primitives] : []).map((sum) => amount(sum / profile.timed_frames)),
+        ...(gl ? [pass.draws, pass.primitives] : [])
+            .map((sum) => amount(sum / profile.timed_frames)),
     ]);
     return section("Passes",
         table(["Pass", "Count#", "Inclusive#", "Self#", "Each run#", "Share#", "",
@@ -62,7 +63,8 @@ function baselineSection({ baseline }) {
     const tones = { slower: "bad", faster: "good" };
     const row = (/** @type {string} */ name, /** @type {Change} */ change) => [
         name, ...[change.before_ms, change.after_ms, change.noise_ms].map(milliseconds),
-        change.change === undefined ? "–" : (change.change > 0 ? "+" : "") + percent(change.change),
+        change.change === undefined ? "–"
+            : (change.change > 0 ? "+" : "") + percent(change.change),
         el("span", `badge ${tones[change.verdict] ?? "quiet"}`, change.verdict.replace("-", " ")),
     ];
     const wholes = CLOCKS.flatMap(([clock, name]) => {
@@ -96,8 +98,8 @@ function stallSection({ stalls, performance_warnings: warnings }) {
         /** @type {Site[]} */ sites) => el("div", "callout warn", el("b", "", title),
         el("div", "", text, ...sites.map((site) => el("p", "note", describeSite(site)))));
     return stalls.length + warnings.length > 0 && section("Stalls and performance warnings",
-        ...stalls.map((stall) =>
-            callout(`${stall.call}, ${amount(stall.per_frame)} a frame`, stall.remedy, stall.sites)),
+        ...stalls.map((stall) => callout(
+            `${stall.call}, ${amount(stall.per_frame)} a frame`, stall.remedy, stall.sites)),
         ...warnings.map((warning) => callout("Driver", warning.text, [warning])));
 }
 
@@ -108,11 +110,13 @@ function cpuSections(cpu) {
             [row.name, percent(row.share), shareBar(row.share)])));
     const functions = cpu.functions.slice(0, ROWS_SHOWN).map((row) => [
         el("code", "", row.name), row.module, percent(row.share), percent(row.inclusive_share),
-        row.callers.slice(0, 3).map((caller) => `${caller.name} ${percent(caller.share)}`).join(", ")]);
+        row.callers.slice(0, 3).map((caller) => `${caller.name} ${percent(caller.share)}`)
+            .join(", ")]);
     const lines = cpu.lines.map((row) =>
         ({ name: `${row.file}:${row.line} in ${row.function}`, share: row.share }));
     return [
-        section("Functions", table(["Function", "Module", "Self#", "Total#", "Callers"], functions)),
+        section("Functions",
+            table(["Function", "Module", "Self#", "Total#", "Callers"], functions)),
         lines.length > 0 && shares("Source line", lines),
         shares("Module", cpu.modules), shares("Thread", cpu.threads)];
 }
