@@ -148,17 +148,16 @@ static void before(struct hook_context *context, struct gl_call *call)
 static void share_disjoint_flag(struct meter *meter, const struct gl_call *call)
 {
     bool owed = meter->queries.disjoint_owed, raised = false;
-#define SHARE(type)                                 \
-    (raised = *CALL_ARGUMENT(call, 1, type *) != 0, \
-     *CALL_ARGUMENT(call, 1, type *) = raised || owed)
+    void *answer = CALL_ARGUMENT(call, 1, void *);
+#define SHARE(value) (raised = (value) != 0, (value) = raised || owed)
     if (call->id == CALL_glGetBooleanv)
-        SHARE(GLboolean);
+        SHARE(*(GLboolean *)answer);
     else if (call->id == CALL_glGetIntegerv)
-        SHARE(GLint);
+        SHARE(*(GLint *)answer);
     else if (call->id == CALL_glGetInteger64v)
-        SHARE(GLint64);
+        SHARE(*(GLint64 *)answer);
     else if (call->id == CALL_glGetFloatv)
-        SHARE(GLfloat);
+        SHARE(*(GLfloat *)answer);
 #undef SHARE
     meter->queries.disjoint_owed = false;
     if (raised) {

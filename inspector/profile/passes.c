@@ -78,7 +78,7 @@ static void add_span(pass_table *table, pass *to, const struct profile_span *spa
     to->count += !span->continued;
     to->gpu_ms += gpu_ms;
     to->cpu_ms += (double)span_cpu_ns(span) / NANOSECONDS_IN_A_MS;
-    if (to->last_frame != table->frames)
+    if (to->frame_ms.count == 0 || to->last_frame != table->frames)
         series_add(&to->frame_ms, 0);
     to->last_frame = table->frames;
     to->frame_ms.values[to->frame_ms.count - 1] += gpu_ms;
