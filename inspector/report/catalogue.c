@@ -4,6 +4,7 @@
 #include "diff/picture.h"
 #include "inspector/report/page.h"
 #include "inspector/support/memory.h"
+#include "inspector/support/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -40,7 +41,7 @@ static bool has_content(const json_t *value)
 bool catalogue_has_entry(const json_t *result)
 {
     static const char *const lengthy[] = {"files",   "messages", "memory",     "output",
-                                          "profile", "warnings", "explanation"};
+                                          "profile", "warnings", "explanation", "blame", "budget"};
     for (size_t index = 0; index < PXI_COUNT(lengthy); index++)
         if (has_content(json_object_get(result, lengthy[index])))
             return true;
@@ -64,7 +65,7 @@ static json_t *first_complaint(const json_t *result)
     json_array_foreach (json_object_get(result, "messages"), index, message)
         if (strcmp(json_get_text(message, "kind"), "error") == 0)
             return json_object_get(message, "text");
-    return json_object_get(json_array_get(json_object_get(result, "memory"), 0), "text");
+    return json_object_get(json_array_get(json_object_get(result, "memory"), 0), "summary");
 }
 
 static json_t *summarise(const json_t *result)
@@ -78,7 +79,7 @@ static json_t *summarise(const json_t *result)
                   (const char *[]){"failures", "error", "mode", "rule", "compared_pixels",
                                    "differing_pixels", "failing_pixels", "max_delta", "metrics",
                                    "causes", "findings", "driver", "actual_size", "golden_size",
-                                   "approve", NULL});
+                                   "approve", "mismatch", NULL});
     if (catalogue_has_entry(result))
         json_object_set_new(summary, "has_entry", json_true());
     if (catalogue_has_images(result))
@@ -88,9 +89,19 @@ static json_t *summarise(const json_t *result)
     return summary;
 }
 
+// A suite file may not have these beside `mode: pixel`, which the page suggests.
+static json_t *keys_of_other_modes(void)
+{
+    json_t *keys = json_array();
+    for (const option *each = option_table; each < option_table + OPTION_TOTAL; each++)
+        if (each->modes && !words_contain(each->modes, "pixel"))
+            json_array_append_new(keys, json_string(each->name));
+    return keys;
+}
+
 static void print_index(FILE *stream, const json_t *document)
 {
-    json_t *index = json_pack("{s:s, s:[], s:[]}", "version", pxi_version(), "results", "scale");
+    json_t *index = json_pack("{s:s, s:[], s:[], s:o}", "version", pxi_version(), "results", "scale", "other_mode_keys", keys_of_other_modes());
     copy_keys(index, document,
               (const char *[]){"passed", "kind", "variant", "seconds", "approve_prefix", "shard",
                                "error", NULL});

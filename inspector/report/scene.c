@@ -1,11 +1,13 @@
 #include "inspector/report/scene.h"
 
 #include "diff/exclusion.h"
+#include "diff/metrics/map.h"
 #include "diff/pixel_set.h"
 #include "inspector/report/page.h"
 #include "inspector/report/plane.h"
 #include "inspector/support/memory.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static void note(const scene *self, const pxi_error *error)
@@ -50,7 +52,7 @@ void scene_load(scene *self, const char *const paths[SIDE_TOTAL], const settings
     pxi_image *images[SIDE_TOTAL] = {0};
     pxi_format format = PXI_FORMAT_RGBA8;
     for (scene_side side = 0; side < SIDE_TOTAL; side++) {
-        if (paths[side] && (images[side] = pxi_image_open(paths[side], &error)))
+        if (paths[side] && (images[side] = rule_open_image(&self->held_to, paths[side], &error)))
             format = pxi_format_common(format, images[side]->format);
         else if (paths[side])
             note(self, &error);
@@ -81,6 +83,46 @@ pxi_image *scene_wrap(const pxi_pixels *side)
         pxi_image_wrap(side->data, side->width, side->height, side->stride, side->format, NULL));
 }
 
+// In 16 bits, rounded up so that no error becomes none.
+static void print_map(FILE *stream, const pxi_result *measured, pxi_metric metric)
+{
+    const float *errors = pxi_result_map(measured, metric);
+    if (!errors)
+        return;
+    size_t count = (size_t)measured->width * measured->height;
+    uint16_t *levels = must_allocate(count, sizeof *levels);
+    for (size_t index = 0; index < count; index++)
+        if (errors[index] > 0)
+            levels[index] = (uint16_t)ceilf(PXI_MIN(errors[index], 1) * UINT16_MAX);
+    const plane samples = {(uint8_t *)levels, measured->width, measured->height, 1, 16};
+    plane_print(stream, pxi_metric_name(metric), &samples, NULL);
+    free(levels);
+}
+
+// Only for the metrics that the result has, since measuring them again is what costs.
+static void print_maps(FILE *stream, const scene *self, const json_t *result)
+{
+    pxi_options options = self->held_to.options;
+    options.metrics = 0;
+    options.keep_maps = true;
+    for (pxi_metric metric = 0; pxi_metric_name(metric); metric++)
+        if (json_object_get(json_object_get(result, "metrics"), pxi_metric_name(metric)))
+            options.metrics |= PXI_METRIC_BIT(metric);
+    if (!options.metrics || !self->sides[SIDE_ACTUAL].data || !self->sides[SIDE_GOLDEN].data)
+        return;
+    pxi_error error;
+    pxi_image *actual = scene_wrap(&self->sides[SIDE_ACTUAL]);
+    pxi_image *golden = scene_wrap(&self->sides[SIDE_GOLDEN]);
+    pxi_result *measured = pxi_compare(actual, golden, &options, &error);
+    if (!measured)
+        note(self, &error);
+    for (pxi_metric metric = 0; measured && pxi_metric_name(metric); metric++)
+        print_map(stream, measured, metric);
+    pxi_result_free(measured);
+    pxi_image_close(actual);
+    pxi_image_close(golden);
+}
+
 void scene_print_entry(FILE *stream, const scene *self, size_t index, const json_t *result)
 {
     static const char *const names[SIDE_TOTAL] = {"golden", "actual", "other"};
@@ -93,6 +135,7 @@ void scene_print_entry(FILE *stream, const scene *self, size_t index, const json
     }
     if (excluded.data)
         plane_print(stream, "excluded", &excluded, NULL);
+    print_maps(stream, self, result);
     fputs("\n},\n\"problems\":", stream);
     page_print_json(stream, self->problems);
     fputs(",\n\"result\":", stream);

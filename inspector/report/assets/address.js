@@ -27,7 +27,7 @@ function addressOfScene(scene) {
         view: state.view,
         against: Boolean(scene.planes.other) && scene.reference !== scene.planes.other && "golden",
         pixel: hasPlace && `${state.pinned.x},${state.pinned.y}`,
-        zoom: hasPlace && (camera.fitted ? "fit" : formatNumber(camera.zoom, 3)),
+        zoom: hasPlace && (camera.subject === "all" ? "fit" : formatNumber(camera.zoom, 3)),
         channel: state.channel.length === 1 && state.channel,
         exposure: state.exposure !== 0 && String(state.exposure),
         gain: state.gain !== 0 && String(state.gain),
@@ -65,7 +65,7 @@ function applyPlace(scene, values) {
     if (!pixel) return;
     const zoom = Number(values.get("zoom"));
     goToPixel(scene, pixel, zoom > 0 ? zoom : undefined);
-    if (values.get("zoom") === "fit") fitCamera(scene);
+    if (values.get("zoom") === "fit") frame("all");
 }
 
 async function followAddress() {

@@ -3,7 +3,7 @@
 /** @type {Set<Summary>} */
 const ticked = new Set();
 /** @type {Set<Summary>} Approved through this page. */
-const approved = new Set();
+const approved = new Set(report.results.filter((result) => review?.approved.includes(result.name)));
 
 /** @param {Summary} result */
 function canApprove(result) {

@@ -2,8 +2,15 @@
 
 const LARGEST_ZOOM = 160;
 
-/** The pixel at the middle of a pane, and the CSS pixels that each pixel takes. */
-const camera = { x: 0, y: 0, zoom: 1, fitted: false };
+const camera = {
+    /** The pixel at the middle of a pane. */
+    x: 0,
+    y: 0,
+    /** CSS pixels for each of the image's. */
+    zoom: 1,
+    /** What to keep in view when the panes change, until the reader moves. @type {Box | "all" | null} */
+    subject: null,
+};
 
 function paneSize() {
     const { width, height } = byId("canvas-0").getBoundingClientRect();
@@ -21,14 +28,14 @@ function lookAt(scene, x, y, zoom = camera.zoom) {
     camera.zoom = clamp(zoom, Math.min(fittingZoom(scene), 1) / 2, LARGEST_ZOOM);
     camera.x = clamp(x, 0, scene.width);
     camera.y = clamp(y, 0, scene.height);
-    camera.fitted = false;
+    camera.subject = null;
     update();
 }
 
-/** @param {Scene} scene */
-function fitCamera(scene) {
-    lookAt(scene, scene.width / 2, scene.height / 2, fittingZoom(scene));
-    camera.fitted = true;
+/** @param {Box | "all"} subject */
+function frame(subject) {
+    camera.subject = subject;
+    update();
 }
 
 /** `fixed`, in pixels, stays where it is on the screen. @param {Scene} scene @param {number} zoom @param {Point} fixed */
@@ -57,13 +64,17 @@ function stepZoom(scene, direction) {
     zoomAround(scene, 2 ** next, isInSight(pixel) ? middle : { x: camera.x, y: camera.y });
 }
 
-/** Shows a box with enough around it to tell where it is. @param {Scene} scene @param {Box} box */
-function frameBox(scene, box) {
+/** A box is shown with enough around it to tell where it is. @param {Scene} scene */
+function followSubject(scene) {
+    const { subject } = camera;
+    if (!subject) return;
+    Object.assign(camera, { x: scene.width / 2, y: scene.height / 2, zoom: fittingZoom(scene) });
+    if (subject === "all") return;
+    const { x, y, width, height } = subject;
     const pane = paneSize();
-    const room = Math.min(pane.width / (box.width + 12), pane.height / (box.height + 12)) * 0.8;
-    const zoom = Math.min(room >= 1 ? Math.floor(room) : room, 16);
-    if (zoom <= fittingZoom(scene) * 1.25) fitCamera(scene);
-    else lookAt(scene, box.x + box.width / 2, box.y + box.height / 2, zoom);
+    const room = Math.min(pane.width / (width + 12), pane.height / (height + 12)) * 0.8;
+    const zoom = Math.min(room >= 1 ? Math.floor(room) : room, GRID_ZOOM);
+    if (zoom > camera.zoom * 1.25) Object.assign(camera, { x: x + width / 2, y: y + height / 2, zoom });
 }
 
 /** @param {HTMLCanvasElement} canvas @returns {Placement} */

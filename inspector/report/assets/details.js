@@ -22,6 +22,7 @@ function explanations(scene) {
         ...scene.problems.map((problem) => callout("bad", "Not shown", problem)),
         result.error && callout("bad", "Error", result.error),
         result.reason && callout(result.passed ? "quiet" : "bad", "Reason", result.reason),
+        result.mismatch && callout("bad", "Mismatch", capitalised(result.mismatch)),
         ...(measured.causes ?? []).map(({ text, explained }, index) =>
             callout("new", index ? "Or" : "Likely cause", `${capitalised(text)}. `,
                 el("span", "dim", `Explains ${Math.floor(100 * explained)}% of the difference.`)),
@@ -29,6 +30,10 @@ function explanations(scene) {
         ...(measured.findings ?? []).map((finding) =>
             callout("bad", capitalised(finding.kind), `${capitalised(finding.text)} `,
                 button("link", () => showBox(scene, finding), `at ${finding.x},${finding.y}`)),
+        ),
+        ...Object.entries(result.non_finite ?? {}).map(([side, found]) =>
+            callout("warn", "Not finite", `The ${side} has ${countOf(found.nan_pixels, "pixel")} with NaN and ${formatCount(found.infinite_pixels)} with an infinity, `,
+                button("link", () => goToPixel(scene, found.first), `from ${found.first.x},${found.first.y}`)),
         ),
         Boolean(allHidden) && callout("warn", "Hint", "Every failing pixel has alpha 0 in both images; ignore-hidden forgives them."),
         !result.passed && renderer && goldenRenderer && renderer !== goldenRenderer &&
@@ -38,13 +43,14 @@ function explanations(scene) {
 }
 
 /** @param {Loose} metrics */
-function describeMetrics({ rmse, psnr, flip, ssim }) {
+function describeMetrics({ rmse, psnr, flip, ssim, yiq }) {
     /** @param {Measure} value */
     const short = (value) => formatNumber(measure(value), 4);
     return [
         rmse !== undefined && `RMSE ${short(rmse)}, PSNR ${short(psnr)} dB`,
         flip && `FLIP mean ${short(flip.mean)}, max ${short(flip.max)}`,
-        ssim && `SSIM ${short(ssim.mean)}`,
+        ssim && `SSIM mean ${short(ssim.mean)}, lowest channel ${short(ssim.lowest)}`,
+        yiq && `YIQ ${countOf(yiq.pixels, "pixel")}`,
     ].filter(Boolean).join(" · ");
 }
 
@@ -101,9 +107,9 @@ function messagesTab(messages) {
 
 /** @param {Loose[]} findings */
 function memoryTab(findings) {
-    return findings.flatMap(({ kind, text, stack }) => [
-        callout("bad", kind, text),
-        stack && el("pre", "", [stack].flat().join("\n")),
+    return findings.flatMap(({ kind, summary, text }) => [
+        callout("bad", capitalised(String(kind)), summary),
+        el("pre", "", text),
     ]);
 }
 
@@ -114,7 +120,8 @@ function logTab({ output, output_cut: cut }) {
 
 /** @param {Scene} scene @returns {Tab[]} */
 function tabsOf(scene) {
-    const { messages = [], memory = [], explanation, profile, budget, output } = scene.result;
+    const { messages = [], memory = [], profile, budget, output } = scene.result;
+    const explanation = scene.result.explanation ?? scene.result.blame;
     return [
         { id: "summary", title: "Summary", build: () => summaryTab(scene) },
         messages.length && { id: "api-error", title: "API messages", count: messages.length, build: () => messagesTab(messages) },

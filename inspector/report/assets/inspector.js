@@ -43,7 +43,7 @@ function isWhollyTransparent(plane) {
 /** @param {Scene} scene */
 function describeScene(scene) {
     const { summary, result, measured } = scene;
-    const between = measured === result ? "" : `Between two runs, `;
+    const between = measured !== result ? "Between two runs, " : result.actual_size ? "in the overlap, " : "";
     const pixels = describePixels(measured);
     const parts = [measured === result && headlineOf(summary), pixels && between + pixels];
     return parts.filter(Boolean).join(" · ") || describeStatus(result.status).meaning;
@@ -72,7 +72,8 @@ function present(scene) {
         scene,
         // Colour under alpha 0 would otherwise be a difference that cannot be seen.
         channel: showsColour ? (hidesColour ? "rgb" : "rgba") : state.channel,
-        tolerance: Number(scene.measured.rule?.tolerance ?? 0),
+        // In the other modes a tolerance is for alpha alone.
+        tolerance: scene.measured.mode === "pixel" ? Number(scene.measured.rule?.tolerance ?? 0) : 0,
         pinned: { x: scene.width >> 1, y: scene.height >> 1 },
         hovered: null,
         locked: false,
@@ -82,11 +83,11 @@ function present(scene) {
     byId("inspector").removeAttribute("aria-busy");
     fill(byId("headline"), describeScene(scene));
     byId("headline").title = describeScene(scene);
-    if (!scene.width) return;
-    fitCamera(scene);
-    // The panels around the panes take their room first, so that the region is framed in the rest.
+    frame("all");
+    showRegion(scene, 0);
+    if (scene.measured.status === "size-mismatch") frame("all");
+    // At once, so that whatever comes next finds the panes laid out.
     render();
-    if (scene.measured.status !== "size-mismatch") showRegion(scene, 0);
 }
 
 /** @param {string} against */
@@ -108,7 +109,7 @@ async function loadScene(summary) {
 
 /** Resolves to the scene, or to null if another result was asked for meanwhile. @param {Summary} summary */
 async function openResult(summary) {
-    const fromOverview = byId("inspector").hidden;
+    const fromOverview = !byId("overview").hidden;
     opened = summary;
     state.scene = null;
     document.title = `${summary.name} · pixinspect`;

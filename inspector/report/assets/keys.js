@@ -31,7 +31,7 @@ function showHelp() {
 
 /** @type {Binding<null>[]} */
 const GENERAL_KEYS = [
-    [["y"], "Copy the command that approves what is ticked", () => ticked.size && byId("copy-approval").click()],
+    [["y"], "Copy the approval command", () => ticked.size && byId("copy-approval").click()],
     [["t"], "Light or dark theme", toggleTheme],
     [["?"], "This help", showHelp],
 ];
@@ -57,11 +57,11 @@ const RESULT_KEYS = [
 /** @type {Binding<Scene>[]} */
 const PICTURE_KEYS = [
     [["n", "p"], "Next and previous region", (which, scene) => stepRegion(scene, directionOf(which))],
-    [["1", "2", "3", "4", "5", "6", "7"], "Choose the view", (which, scene) => VIEWS[which].offered(scene) && update({ view: VIEWS[which].id })],
+    [["1", "2", "3", "4", "5", "6", "7", "8"], "Choose the view", (which, scene) => VIEWS[which].offered(scene) && update({ view: VIEWS[which].id })],
     [["f"], "Flip between golden and actual", flipBlink],
     [[".", ","], "Move the wipe, or mix the overlay", (which) => nudgeSlider(state.view === "overlay" ? "mix" : "wipe", directionOf(which) * 0.05)],
     [["+", "-", "="], "Zoom in and out", (which, scene) => stepZoom(scene, directionOf(which))],
-    [["0"], "Fit the image", (_, scene) => fitCamera(scene)],
+    [["0"], "Fit the image", () => frame("all")],
     [["z"], "Zoom to the numbers in the pixels", (_, scene) => goToPixel(scene, probedPixel(), numbersZoom(scene) + 20)],
     [["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"], "Move the probe; with Shift, by 10", moveProbe],
     [["g"], "Go to X,Y", () => byId("go-to").focus()],

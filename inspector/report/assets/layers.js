@@ -46,16 +46,21 @@ function deltaLayer(scene, hasBackdrop) {
     };
 }
 
-/** Maps are stored as errors from 0 to 1 in 16 bits; SSIM's is half of 1 - SSIM. @param {string} name @param {number} stored */
-function metricValue(name, stored) {
-    return name === "ssim" ? 1 - (2 * stored) / 65535 : stored / 65535;
+/** A map holds errors from 0 to 1; SSIM is 1 less its error. @param {string} name @param {number} error */
+function metricValue(name, error) {
+    return name === "ssim" ? 1 - error : error;
+}
+
+/** @param {Plane} map @param {string} name @param {number} x @param {number} y */
+function metricTextAt(map, name, x, y) {
+    return metricValue(name, map.samples[y * map.width + x] / fullSample(map.depth)).toFixed(3);
 }
 
 /** @param {Scene} scene @param {string} name @returns {Layer | null} */
 function metricLayer(scene, name) {
     const plane = metricPlane(scene, name);
     if (!plane) return null;
-    const unit = (name === "ssim" ? 2 : 1) / 65535;
+    const unit = 1 / fullSample(plane.depth);
     const errors = once(scene, name, () => new Float32Array(plane.samples).map((v) => v * unit));
     return {
         key: `${name} ${state.gain}`,
@@ -63,6 +68,6 @@ function metricLayer(scene, name) {
         height: plane.height,
         keepsPeaks: true,
         paint: (to, left, top, step) => paintErrors(errors, plane, to, left, top, step),
-        describe: (x, y) => [metricValue(name, plane.samples[y * plane.width + x]).toFixed(3)],
+        describe: (x, y) => [metricTextAt(plane, name, x, y)],
     };
 }

@@ -18,9 +18,9 @@ function legendOf(scene) {
     const view = viewOf(scene);
     const gain = 2 ** state.gain;
     const colours = report.scale.map((rgb) => `rgb(${rgb.join()})`);
-    if (view === "flip" || view === "ssim") {
+    if (METRICS.includes(view)) {
         const errors = [0, 0.25, 0.5, 0.75, 1].map((share) => share / gain);
-        const ticks = errors.map((error) => formatNumber(view === "ssim" ? 1 - error : error, 4));
+        const ticks = errors.map((error) => formatNumber(metricValue(view, error), 4));
         return legendScale(view.toUpperCase(), ["#000", ...colours], ticks);
     }
     const showsDeltas = ["side", "heat"].includes(view) || (view === "overlay" && state.marksChanges);

@@ -125,7 +125,7 @@ function drawNavigator(scene) {
     const seen = visiblePixels(paneCanvas(0), placementOn(paneCanvas(0)), scene);
     const box = { x: seen.left, y: seen.top, width: seen.right - seen.left, height: seen.bottom - seen.top };
     const layer = imageLayer(scene, scene.actual ? "actual" : "reference");
-    canvas.hidden = box.width * box.height > 0.8 * scene.width * scene.height;
+    canvas.hidden = box.width * box.height > 0.5 * scene.width * scene.height;
     if (canvas.hidden || !layer) return;
     const zoom = Math.min(120 / scene.width, 90 / scene.height);
     canvas.style.width = `${Math.max(Math.round(scene.width * zoom), 4)}px`;
@@ -140,7 +140,7 @@ function drawNavigator(scene) {
 function drawPanes(scene) {
     if (!scene.width) return;
     arrangePanes(scene);
-    if (camera.fitted) camera.zoom = fittingZoom(scene);
+    followSubject(scene);
     panesOf(scene).forEach((pane, index) => drawPane(scene, pane, index));
     drawNavigator(scene);
     byId("wipe-handle").hidden = viewOf(scene) !== "wipe";

@@ -55,10 +55,9 @@ function probeVerdict(scene, { x, y }) {
     const delta = deltaAt(pair, x, y);
     const judged = delta > state.tolerance ? "over the tolerance" : "within the tolerance";
     const remark = exemptionAt(pair, x, y) || (delta ? judged : "equal");
-    const metrics = ["flip", "ssim"].map((name) => {
+    const metrics = METRICS.map((name) => {
         const map = metricPlane(scene, name);
-        const value = map && metricValue(name, map.samples[y * map.width + x]);
-        return map && ` · ${name.toUpperCase()} ${value?.toFixed(3)}`;
+        return map && ` · ${name.toUpperCase()} ${metricTextAt(map, name, x, y)}`;
     });
     return ["Delta ", el("b", "delta", formatNumber(delta)), `, ${remark}`, ...metrics];
 }

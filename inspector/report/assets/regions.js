@@ -9,7 +9,7 @@ function regionsOf(scene) {
 function showRegion(scene, index) {
     const region = regionsOf(scene)[index];
     if (!region) return;
-    frameBox(scene, region);
+    frame(region);
     update({ region: index, pinned: { x: region.worst_x, y: region.worst_y }, hovered: null });
 }
 
@@ -30,7 +30,7 @@ function showBox(scene, box) {
             if (delta > worst.delta) worst = { x, y, delta };
         }
     }
-    frameBox(scene, box);
+    frame(box);
     update({ pinned: { x: worst.x, y: worst.y }, hovered: null });
 }
 

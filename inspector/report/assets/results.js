@@ -2,7 +2,7 @@
 
 /** @type {Index} */
 const report = readJson("index");
-/** What `pixinspect review` says about itself; null on disk. @type {{run: string} | null} */
+/** What `pixinspect review` says about itself; null on disk. @type {{run: string, approved: string[]} | null} */
 const review = readJson("review");
 report.results.forEach((result, index) => (result.index = index));
 
@@ -54,9 +54,11 @@ function backendsOf(result) {
 function describePixels(result) {
     const { differing_pixels: differing = 0, compared_pixels: compared = 0 } = result;
     if (!differing) return "";
+    const delta = measure(result.max_delta);
+    const amount = Number.isFinite(delta) ? `by up to ${formatNumber(delta)}` : "with NaN or infinity among them";
     return (
         `${countOf(differing, "pixel")} ${differing === 1 ? "differs" : "differ"} ` +
-        `(${formatShare(differing, compared)}), by up to ${formatNumber(measure(result.max_delta))}`
+        `(${formatShare(differing, compared)}), ${amount}`
     );
 }
 
@@ -67,7 +69,7 @@ function headlineOf(result) {
     const pixels = result.causes?.[0]?.text ?? result.findings?.[0]?.text;
     const complaint = result.passed ? "" : result.complaint;
     const said = result.error || result.reason || complaint;
-    return said || capitalised(sizes || pixels || "");
+    return said || capitalised(sizes || result.mismatch || pixels || "");
 }
 
 /** @type {Record<string, (result: Result) => number>} Larger comes first. */

@@ -81,6 +81,8 @@ function renderOnChange(inputs, renderer) {
 
 /** @typedef {{id: string, label: string, offered: (scene: Scene) => unknown}} View */
 
+const METRICS = ["flip", "ssim", "yiq"];
+
 /** @type {View[]} */
 const VIEWS = [
     { id: "side", label: "Side by side", offered: (scene) => scene.comparison },
@@ -88,8 +90,11 @@ const VIEWS = [
     { id: "blink", label: "Blink", offered: (scene) => scene.comparison },
     { id: "overlay", label: "Overlay", offered: (scene) => scene.comparison },
     { id: "heat", label: "Heat map", offered: (scene) => scene.comparison },
-    { id: "flip", label: "FLIP", offered: (scene) => metricPlane(scene, "flip") },
-    { id: "ssim", label: "SSIM", offered: (scene) => metricPlane(scene, "ssim") },
+    ...METRICS.map((id) => ({
+        id,
+        label: id.toUpperCase(),
+        offered: (/** @type {Scene} */ scene) => metricPlane(scene, id),
+    })),
 ];
 
 /** The maps are of the actual against the golden. @param {Scene} scene @param {string} name */

@@ -5,10 +5,6 @@ const WHOLE_STOPS = [
     192, 224, 255,
 ];
 const FINE_STOPS = [0.004, 0.008, 0.016, 0.03, 0.06, 0.12, 0.25, 0.5];
-/** The options that would be an error beside `mode: pixel` are all but these. */
-const PIXEL_MODE_KEYS = [
-    "mode", "tolerance", "max-pixels", "hard-limit", "ignore", "mask", "ignore-hidden", "layer",
-];
 
 /** @param {Scene} scene @param {Comparison} pair */
 function tallyOf(scene, pair) {
@@ -60,7 +56,7 @@ function passingOptions(scene, failing, largest) {
 
 /** @param {Scene} scene @param {[string, string | number][]} options */
 function ruleText(scene, options) {
-    const unused = Object.keys(scene.result.rule ?? {}).filter((key) => !PIXEL_MODE_KEYS.includes(key));
+    const unused = Object.keys(scene.result.rule ?? {}).filter((key) => report.other_mode_keys.includes(key));
     const lines = options.map(([key, value]) => `${key}: ${value}`);
     return [...lines, ...unused.map((key) => `# remove ${key}`)].join("\n");
 }
@@ -70,6 +66,7 @@ function passingAdvice(scene, failing, { nonFinite, largest }) {
     /** @param {string} text */
     const note = (text) => el("p", "note", text);
     if (scene.measured.status === "size-mismatch") return [note("No tolerance passes images of different sizes.")];
+    if (scene.measured.mismatch) return [note("No tolerance passes different channels or windows.")];
     if (nonFinite) return [note(`No tolerance passes the ${countOf(nonFinite, "pixel")} with NaN or infinity.`)];
     const options = passingOptions(scene, failing, largest);
     const compared = scene.measured.compared_pixels ?? 0;

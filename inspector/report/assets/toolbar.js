@@ -98,5 +98,5 @@ function setUpToolbar() {
     onSceneClick("zoom-in", (scene) => stepZoom(scene, 1));
     onSceneClick("zoom-out", (scene) => stepZoom(scene, -1));
     onSceneClick("zoom", (scene) => lookAt(scene, camera.x, camera.y, 1));
-    onSceneClick("zoom-fit", fitCamera);
+    onSceneClick("zoom-fit", () => frame("all"));
 }

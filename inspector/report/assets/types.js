@@ -56,6 +56,9 @@
  * @property {Loose} [profile]
  * @property {Loose[]} [budget]
  * @property {Loose} [explanation]
+ * @property {Loose} [blame]
+ * @property {string} [mismatch]
+ * @property {Loose} [non_finite]
  * @property {string} [complaint]
  * @property {boolean} [has_entry]
  * @property {boolean} [has_images]
@@ -70,6 +73,7 @@
  * @property {boolean} passed
  * @property {Summary[]} results
  * @property {number[][]} scale The colours of deltas 1, 2, 4 and so on.
+ * @property {string[]} other_mode_keys The options that pixel mode refuses.
  * @property {string} [approve_prefix]
  * @property {string} [variant]
  * @property {string} [error]
