@@ -8,7 +8,8 @@ TOOL_MODULES += nettle:nettle-dev
 # Not linked: `review` loads it, because its TLS libraries would slow every command's start.
 OTHER_MODULES += libmicrohttpd:libmicrohttpd-dev
 PACKAGES_BUILD += nettle-dev libmicrohttpd-dev
-PACKAGES_CI += chromium npm
+# Node from outside Debian comes as one package, with npm in it.
+PACKAGES_CI += chromium npm|nodejs
 
 report_assets = $(patsubst %,inspector/report/assets/%.$(1),$(2))
 PAGES += report

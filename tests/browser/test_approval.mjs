@@ -1,0 +1,103 @@
+// Hostile text, the command to copy, and the Approve button.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync } from "node:fs";
+import { delimiter } from "node:path";
+import { BUILD, pageTest, run, runJson } from "./harness.mjs";
+import { png, save, texture, withPatches } from "./images.mjs";
+
+const HOSTILE = [
+    "<img src=x onerror=alert(1)>",
+    "x</script><script>alert(2)",
+    "<!--<script>",
+    `it's "quoted" $(touch pwned) \`touch pwned\` \\`,
+    "--all",
+    "*",
+    "a  b+c#d&e=f%41?",
+    "é 日本\u2028😀",
+    "__proto__",
+];
+const golden = png(16, 16, texture(1));
+const changed = (side) => png(16, 16, withPatches(texture(1), [2, 2, side, side, [255, 0, 255]]));
+const stillFailing = (...words) => runJson(1, ...words).results.filter((each) => !each.passed).map((each) => each.name);
+
+function writeHostileTrees() {
+    for (const name of [...HOSTILE, "unticked"]) {
+        save(`actual/${name}.png`, changed(name === "unticked" ? 1 : 3));
+        save(`golden/${name}.png`, golden);
+    }
+    run(1, "diff", "actual", "golden", "-o", "the results");
+}
+
+pageTest("hostile names stay text in the list, the inspector and the address", async (reader) => {
+    writeHostileTrees();
+    await reader.open("the results/report.html");
+    const names = await reader.page.locator(".row a").allTextContents();
+    assert.deepEqual(names, [...[...HOSTILE].sort(), "unticked"]);
+    const links = await reader.page.locator(".row a").evaluateAll((all) => all.map((link) => link.href));
+    for (const [index, link] of links.entries()) {
+        await reader.page.goto(link);
+        await reader.settle();
+        assert.equal(await reader.text("#name"), names[index]);
+        assert.equal(await reader.probed().then((place) => /^[2-4],[2-4]$/.test(place)), true);
+    }
+    run(1, "diff", `actual/${HOSTILE[1]}.png`, `golden/${HOSTILE[2]}.png`, "--report", "pair.html");
+    await reader.open("pair.html");
+    assert.equal(await reader.text("#name"), `actual/${HOSTILE[1]}.png`);
+});
+
+pageTest("the copied command approves exactly what was ticked", async (reader) => {
+    writeHostileTrees();
+    await reader.open("the results/report.html");
+    await reader.click("#tick-all");
+    await reader.press("End", "x", "y");
+    await reader.page.waitForSelector("#notice:text('Copied')");
+    const command = await reader.page.evaluate(() => navigator.clipboard.readText());
+    execFileSync("sh", ["-c", command], { env: { ...process.env, PATH: BUILD + delimiter + process.env.PATH } });
+    assert(!existsSync("pwned"));
+    assert.deepEqual(stillFailing("diff", "actual", "golden"), ["unticked"]);
+});
+
+function writeSuite() {
+    save("pixinspect.yml", "tests:\n  - {name: t, images: shots/*.png}");
+    save("shots/blank.png", png(16, 16, () => [0, 0, 0]));
+    for (const name of ["one", "two"]) {
+        save(`shots/${name}.png`, changed(3));
+        save(`goldens/t/${name}.png`, golden);
+    }
+    run(1, "test");
+}
+
+pageTest("the Approve button writes the golden, and reports a refusal", async (reader) => {
+    writeSuite();
+    await reader.open("pixinspect-out/report.html", "#test=t/one");
+    assert.deepEqual(await reader.texts("#approve-this"), []);
+
+    await reader.openReview();
+    await reader.press("Enter");
+    await reader.click("#approve-this");
+    await reader.page.waitForSelector("#statuses :text('Approved')");
+    run(0, "diff", "shots/one.png", "goldens/t/one.png");
+    run(1, "diff", "shots/two.png", "goldens/t/two.png");
+
+    await reader.open(reader.servers[0].address);
+    assert.deepEqual(await reader.texts(".status"), ["Approved", "Different", "New"]);
+    await reader.click("#tick-all");
+    await reader.click("#approve-ticked");
+    await reader.page.waitForSelector("#refusals :text('t/blank')");
+    assert.deepEqual(readdirSync("goldens/t").sort(), ["one.png", "two.png"]);
+    assert.deepEqual(stillFailing("test"), ["t/blank"]);
+    reader.expectComplaint(/409/);
+});
+
+pageTest("an image that changed after it was looked at is not approved", async (reader) => {
+    writeSuite();
+    await reader.openReview();
+    await reader.press("Enter");
+    save("shots/one.png", changed(9));
+    run(1, "test");
+    await reader.click("#approve-this");
+    await reader.page.waitForSelector("#refusals :text('Reload')");
+    run(0, "diff", save("before.png", golden), "goldens/t/one.png");
+    reader.expectComplaint(/409/);
+});

@@ -1,0 +1,120 @@
+import assert from "node:assert/strict";
+import { linkSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { pageTest, run } from "./harness.mjs";
+import { png, save, texture, withPatches } from "./images.mjs";
+
+const PAGE = "out/report.html";
+const golden = png(32, 24, texture(1));
+const patched = (side) => png(32, 24, withPatches(texture(1), [2, 2, side, side, [255, 0, 255]]));
+const names = (reader) => reader.texts(".row.result a");
+
+function writeTrees(pairs) {
+    for (const [name, [actual, expected]] of Object.entries(pairs)) {
+        if (actual) save(`actual/${name}.png`, actual);
+        if (expected) save(`golden/${name}.png`, expected);
+    }
+    run(1, "diff", "actual", "golden", "-o", "out");
+}
+
+const MIXED = {
+    "a-same": [golden, golden],
+    "b-slight": [patched(1), golden],
+    "c-gross": [patched(9), golden],
+    "d-new": [golden, null],
+    "e-missing": [null, golden],
+    "f-resized": [png(16, 24, texture(1)), golden],
+};
+
+pageTest("failures come first and worst first, with counts, filters and orders", async (reader) => {
+    writeTrees(MIXED);
+    renameSync("out", "moved elsewhere #1");
+    await reader.open("moved elsewhere #1/report.html");
+    assert.deepEqual(await names(reader), ["f-resized", "c-gross", "b-slight", "e-missing", "d-new", "a-same"]);
+    assert.equal((await reader.texts(".chip")).join(), "6All,5Failed,1Wrong size,2Different,1Missing,1New,1Identical");
+    const widths = await reader.page.locator("img").evaluateAll((images) =>
+        Promise.all(images.map((image) => image.decode().then(() => image.naturalWidth))));
+    assert.deepEqual(widths, Array(5).fill(432));
+
+    await reader.page.selectOption("#sort", "name");
+    assert.deepEqual(await names(reader), ["b-slight", "c-gross", "d-new", "e-missing", "f-resized", "a-same"]);
+    await reader.click(".chip[value=different]");
+    assert.deepEqual(await names(reader), ["b-slight", "c-gross"]);
+    await reader.type("#search", "GRO");
+    await reader.page.waitForURL(/search=GRO/);
+    await reader.open(reader.page.url());
+    assert.deepEqual(await names(reader), ["c-gross"]);
+    await reader.type("#search", "same");
+    assert.deepEqual(await reader.texts("#nothing"), ["No result matches."]);
+});
+
+pageTest("the keyboard alone reaches every result, and each shows what it has", async (reader) => {
+    writeTrees(MIXED);
+    await reader.open(PAGE);
+    await reader.press("j", "Enter");
+    const seen = [];
+    for (let step = 0; step < 5; step++) {
+        seen.push([await reader.text("#name"), ...(await reader.texts(".labels span"))].join());
+        await reader.press("j");
+    }
+    const all = "Golden,Actual,Difference";
+    assert.deepEqual(seen, [`c-gross,${all}`, `b-slight,${all}`, "e-missing,Golden", "d-new,Actual", "a-same"]);
+    await reader.press("k");
+    await reader.goTo(3, 4);
+    assert.deepEqual(await reader.texts("#samples td"), [...texture(1)(3, 4), 255].map(String));
+    await reader.press("Escape");
+    assert.deepEqual(await reader.texts("[aria-selected=true] a"), ["d-new"]);
+    await reader.page.goBack();
+    await reader.settle();
+    assert.deepEqual(await reader.texts("#name"), ["d-new"]);
+});
+
+pageTest("results with one cause are one group", async (reader) => {
+    const flipped = (seed) => [png(32, 24, (x, y) => texture(seed)(x, 23 - y)), png(32, 24, texture(seed))];
+    writeTrees({ one: flipped(1), two: flipped(2), three: flipped(3), other: [patched(3), golden] });
+    await reader.open(PAGE);
+    assert.deepEqual(await reader.texts(".group .figures b"), ["3 results"]);
+    assert.deepEqual(await names(reader), ["other"]);
+    await reader.press("Enter");
+    assert.deepEqual((await names(reader)).sort(), ["one", "other", "three", "two"]);
+    await reader.press("j", "Enter");
+    assert.match(await reader.text("#tab-body"), /Likely cause.*Explains 100%/);
+    await reader.press("Escape");
+    await reader.click("#grouping");
+    assert.deepEqual(await reader.texts(".group"), []);
+});
+
+pageTest("results can be filtered by backend", async (reader) => {
+    save("image.png", golden);
+    save("pixinspect.yml", `tests:\n  - {name: t, matrix: {backend: [gl, sw]}, run: [cp, image.png, "{out}/{backend}.png"]}`);
+    run(1, "test", "-o", "out");
+    await reader.open(PAGE, "#groups=off");
+    assert.equal((await names(reader)).length, 2);
+    await reader.page.selectOption("#backend", "backend=sw");
+    assert.deepEqual(await names(reader), ["t/backend=sw/sw"]);
+});
+
+pageTest("of 10,000 results only those in sight are built or loaded", async (reader) => {
+    const files = [save("same.png", golden), save("changed.png", patched(2))];
+    for (const tree of ["actual", "golden"]) {
+        mkdirSync(tree);
+        for (let index = 0; index < 10_000; index++)
+            linkSync(files[Number(tree === "actual" && index % 20 === 0)], `${tree}/${String(index).padStart(4, "0")}.png`);
+    }
+    run(1, "diff", "actual", "golden", "-o", "out");
+    await reader.open(PAGE);
+    assert.match(await reader.text("#verdict"), /500 of 10,000 results failed/);
+    assert(reader.requests.length < 40);
+    await reader.press("End");
+    assert.equal((await names(reader)).at(-1), "9999");
+    assert((await reader.page.locator(".row").count()) < 60);
+});
+
+pageTest("a report without its data says so, and shows no other result's pictures", async (reader) => {
+    writeTrees(MIXED);
+    await reader.open(PAGE, "#test=c-gross");
+    rmSync("out/report-data", { recursive: true });
+    await reader.press("j");
+    assert.match(await reader.text("#tab-body"), /Keep the report-data folder beside report.html/);
+    assert.deepEqual(await reader.texts(".labels span"), []);
+    reader.expectComplaint(/ERR_FILE_NOT_FOUND/);
+});
