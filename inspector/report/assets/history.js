@@ -86,7 +86,7 @@ function timingsTab(profile, budget) {
         ]),
         frameTimes(profile),
         tableOf(["Pass", "GPU time#", "Share of the frame", ""], passes, (pass) => [
-            pass.name, milliseconds(pass.gpu_ms), shareBar(measure(pass.share)), pass.bound,
+            pass.path ?? pass.name, milliseconds(pass.gpu_ms), shareBar(measure(pass.share)), pass.bound,
         ]),
         tableOf(["Call", "Count#", "Total#", "Each#"], calls?.slice(0, 8), (call) => [
             el("code", "", call.call), numberText(call.count), milliseconds(call.total_ms), milliseconds(call.mean_ms),

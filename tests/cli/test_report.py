@@ -1,0 +1,155 @@
+"""The report's files and the review server. tests/browser/ tests the page itself."""
+import base64
+import contextlib
+import http.client
+import json
+import re
+import signal
+import subprocess
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from harness import TOOL, VALGRIND, load, noise, run, save
+
+pytestmark = pytest.mark.valgrind
+
+
+def planes_in(script):
+    """Undoes the packing, independently of the page's own code."""
+    planes = {}
+    for name, packed in re.findall(r'^"(\w+)":(\{"width".*?\}),$', script, re.M):
+        plane = json.loads(packed)
+        data = np.frombuffer(zlib.decompress(base64.b64decode(plane["data"])), np.uint8)
+        rows = data.reshape(plane["height"], -1).cumsum(axis=0, dtype=np.uint8)
+        planes[name] = rows + planes["golden"] if plane["relative"] else rows
+    return planes
+
+
+def write_trees():
+    golden = noise(41, 30, 4)
+    changed = golden.copy()
+    changed[7, 33, 0] ^= 128
+    for name, actual in ("changed", changed), ("same", golden), ("smaller", golden[:9, :5]):
+        save(f"actual/{name}.png", actual)
+        save(f"golden/{name}.png", golden)
+    run("diff", "actual", "golden", "-o", "out", expect=1)
+
+
+def test_a_pair_holds_the_true_samples_and_what_is_left_out():
+    actual, golden = noise(301, 260, 4, seed=1), noise(301, 260, 4, seed=2)
+    run("diff", save("a.png", actual), save("g.png", golden), "--ignore", "2,3,4,5",
+        "--report", "r.html", expect=1)
+    planes = planes_in(Path("r.html").read_text())
+    assert np.array_equal(planes["actual"].reshape(actual.shape), actual)
+    assert np.array_equal(planes["golden"].reshape(golden.shape), golden)
+    assert planes["excluded"].sum() == planes["excluded"][3:8, 2:6].sum() == 20
+
+
+def test_a_report_that_cannot_be_written_is_an_error():
+    image = save("a.png", noise(4, 4))
+    assert "r.html" in run("diff", image, image, "--report", "a.png/r.html", expect=2).stderr
+    run("diff", image, image, "--report", "/dev/full", expect=2)
+    run("diff", image, image, "--report", image, expect=2)
+    assert np.array_equal(load(image, "RGB"), noise(4, 4))
+
+
+def test_only_failures_cost_files_and_a_thumbnail_keeps_one_changed_pixel():
+    write_trees()
+    names = sorted(path.name for path in Path("out/report-data").iterdir())
+    assert names == ["0.js", "0.png", "2.js", "2.png"]
+    difference = load("out/report-data/0.png")[:, 288:].astype(int)
+    rows, columns = np.nonzero(difference[..., 0] != difference[..., 2])
+    assert (columns.mean() / 144, rows.mean() / 108) == pytest.approx((33.5 / 41, 7.5 / 30), abs=.03)
+
+
+def test_the_http_library_is_not_loaded_at_start():
+    needed = subprocess.check_output(["readelf", "--dynamic", TOOL], text=True)
+    assert "libjansson" in needed and "microhttpd" not in needed
+
+
+class Review:
+    def __init__(self, process):
+        self.process = process
+        process.stderr.readline()
+        address = re.fullmatch(r"http://127.0.0.1:(\d+)(/[0-9a-f]{32}/)\n", process.stderr.readline())
+        self.port, self.base = int(address[1]), address[2]
+
+    def ask(self, path, body=None, **headers):
+        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port)) as connection:
+            connection.request("POST" if body else "GET", path, body, headers)
+            reply = connection.getresponse()
+            return reply.status, reply.read()
+
+    def run_name(self):
+        return re.search(r'"run":"(.*?)"', self.ask(self.base)[1].decode())[1]
+
+    def approval(self, *names):
+        return json.dumps({"run": self.run_name(), "names": names})
+
+
+@contextlib.contextmanager
+def reviewing(*words):
+    command = [*VALGRIND, TOOL, "review", "--json", "--from", "out", "--goldens", "golden", *words]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+                          text=True) as process:
+        try:
+            review = Review(process)
+            yield review
+        finally:
+            process.send_signal(signal.SIGINT)
+            output, errors = process.communicate(timeout=300)
+        assert process.returncode == 0, errors
+        review.document = json.loads(output)
+
+
+def test_review_approves_only_for_its_own_page():
+    write_trees()
+    before = Path("golden/changed.png").read_bytes()
+    with reviewing() as review:
+        approve, body = review.base + "approve", review.approval("changed")
+        for path in "/", "/approve", f"/{'0' * 32}/approve", review.base[:-2] + "/approve":
+            assert review.ask(path)[0] == review.ask(path, body)[0] == 403
+        assert review.ask(approve, body, Host="localhost.example")[0] == 403
+        assert review.ask(approve, body, Origin="http://example.com")[0] == 403
+        assert review.ask(approve)[0] == 405
+        for wrong in "{", "[]", review.approval(), review.approval("changed", 1):
+            assert review.ask(approve, wrong)[0] == 400
+        for wrong in review.approval("*"), json.dumps({"run": "old", "names": ["changed"]}):
+            assert review.ask(approve, wrong)[0] == 409
+        assert Path("golden/changed.png").read_bytes() == before
+        assert review.ask(approve, body, Origin=f"http://127.0.0.1:{review.port}")[0] == 200
+    assert np.array_equal(load("golden/changed.png"), load("actual/changed.png"))
+    assert [each["name"] for each in review.document["approved"]] == ["changed"]
+
+
+def test_review_makes_its_own_scripts_and_serves_no_file():
+    write_trees()
+    script = Path("out/report-data/0.js").read_bytes()
+    for planted in "out/report.html", "out/report-data/0.js":
+        Path(planted).write_text("planted")
+    with reviewing() as review:
+        query = f"?run={review.run_name()}"
+        assert review.ask(f"{review.base}report-data/0.js{query}") == (200, script)
+        assert review.ask(f"{review.base}report-data/0.png{query}")[1].startswith(b"\x89PNG")
+        for path in ("results.json", "report-data/../results.json", "report-data/9.js",
+                     "report-data/.js", "report-data/-1.js"):
+            assert review.ask(review.base + path + query)[0] == 404
+
+
+def test_review_listens_on_loopback_with_a_new_token_each_time():
+    write_trees()
+    with reviewing() as first, reviewing() as second:
+        assert first.base != second.base
+        sockets = [line.split() for line in Path("/proc/net/tcp").read_text().splitlines()]
+        listening = [row[1] for row in sockets if row[3] == "0A"]
+        assert f"0100007F:{first.port:04X}" in listening
+        taken = run("review", "--from", "out", "--goldens", "golden", "--port", first.port, expect=2)
+        assert "already in use" in taken.stderr
+
+
+def test_review_without_results_says_so():
+    Path("golden").mkdir()
+    assert "results.json" in run("review", "--goldens", "golden", expect=2).stderr
