@@ -10,6 +10,8 @@ OTHER_MODULES += libmicrohttpd:libmicrohttpd-dev
 PACKAGES_BUILD += nettle-dev libmicrohttpd-dev
 # Node from outside Debian comes as one package, with npm in it.
 PACKAGES_CI += chromium npm|nodejs
+PACKAGES_BENCH += chromium
+BENCH_PROGRAMS += node_modules/.package-lock.json
 
 report_assets = $(patsubst %,inspector/report/assets/%.$(1),$(2))
 PAGES += report
@@ -34,10 +36,15 @@ node_modules/.package-lock.json: package.json package-lock.json
 
 LINT_STEPS += lint-scripts
 CI_STEPS += check-browser
-.PHONY: lint-scripts check-browser
+.PHONY: lint-scripts format-scripts check-browser
+WEB_FILES = eslint.config.mjs tests/browser $(PAGE_SCRIPTS_report) $(PAGE_STYLES_report)
+
+format-scripts: node_modules/.package-lock.json
+	npx prettier --write --log-level warn $(WEB_FILES)
 
 # A page's files share one scope, so names that nothing defines or uses show only once it is joined.
 lint-scripts: node_modules/.package-lock.json
+	npx prettier --check --log-level warn $(WEB_FILES)
 	npx eslint --max-warnings 0 .
 	$(foreach page,$(PAGES),npx tsc --allowJs --checkJs --noEmit --strict --target es2023 \
 	    --lib es2023,dom,dom.iterable $(PAGE_SCRIPTS_$(page)) &&) true
