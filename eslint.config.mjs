@@ -23,7 +23,11 @@ export default [
     {
         // These files share one scope, which tsc and the run on the joined script see whole.
         files: ["inspector/**/*.js"],
-        rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }], "prefer-const": "off" },
+        rules: {
+            "no-undef": "off",
+            "no-unused-vars": ["error", { vars: "local" }],
+            "prefer-const": "off",
+        },
     },
     { files: ["**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

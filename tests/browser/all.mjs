@@ -3,7 +3,9 @@ import { readdirSync } from "node:fs";
 import { after, describe } from "node:test";
 import { closeBrowser } from "./harness.mjs";
 
-const files = readdirSync(new URL(".", import.meta.url)).filter((name) => /^test_.*\.mjs$/.test(name));
+const files = readdirSync(new URL(".", import.meta.url)).filter((name) =>
+    /^test_.*\.mjs$/.test(name),
+);
 
 describe("the report", async () => {
     after(closeBrowser);

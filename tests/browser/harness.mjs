@@ -20,11 +20,14 @@ export function launchBrowser() {
     );
     const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
     assert(executablePath, "no chromium on PATH: install it, or set CHROMIUM");
-    const args = ["gpu", "quic", "background-networking", "component-update", "sync"].map((name) => `--disable-${name}`);
+    const args = ["gpu", "quic", "background-networking", "component-update", "sync"].map(
+        (name) => `--disable-${name}`,
+    );
     return chromium.launch({ executablePath, args });
 }
 
-let browser, context;
+// A new tab would start a new process for each test.
+let browser, page;
 
 export async function closeBrowser() {
     await browser?.close();
@@ -32,22 +35,31 @@ export async function closeBrowser() {
 
 export function run(status, ...words) {
     const done = spawnSync(TOOL, words.map(String), { encoding: "utf8", maxBuffer: 1 << 28 });
-    assert.equal(done.status, status, `${words.join(" ")}\n${done.stdout.slice(-2000)}${done.stderr}`);
+    assert.equal(
+        done.status,
+        status,
+        `${words.join(" ")}\n${done.stdout.slice(-2000)}${done.stderr}`,
+    );
     return done.stdout;
 }
 
-export const runJson = (status, command, ...words) => JSON.parse(run(status, command, "--json", ...words));
+export const runJson = (status, command, ...words) =>
+    JSON.parse(run(status, command, "--json", ...words));
 
 class Reader {
     complaints = [];
     requests = [];
     servers = [];
 
-    constructor(page) {
+    constructor() {
         this.page = page;
         page.on("console", (message) => this.complaints.push(message.text()));
         page.on("pageerror", (error) => this.complaints.push(error.stack));
-        page.on("dialog", (dialog) => this.complaints.push(`a script ran: ${dialog.message()}`) && dialog.dismiss());
+        page.on(
+            "dialog",
+            (dialog) =>
+                this.complaints.push(`a script ran: ${dialog.message()}`) && dialog.dismiss(),
+        );
         page.on("request", (request) => this.requests.push(request.url()));
     }
 
@@ -62,14 +74,24 @@ class Reader {
     }
 
     async open(place, fragment = "") {
-        await this.page.goto("about:blank");
-        await this.page.goto((/^(http|file):/.test(place) ? place : pathToFileURL(place).href) + fragment);
+        const address =
+            (/^(http|file):/.test(place) ? place : pathToFileURL(place).href) + fragment;
+        // With no response, only the fragment changed.
+        if (!(await this.page.goto(address))) await this.page.reload();
         await this.settle();
     }
 
     // Compares two images, opens their page, and gives the tool's result.
     async openPair(actual, golden, options = [], status = 1) {
-        const result = runJson(status, "diff", save("actual", actual), save("golden", golden), "--report", "pair.html", ...options);
+        const result = runJson(
+            status,
+            "diff",
+            save("actual", actual),
+            save("golden", golden),
+            "--report",
+            "pair.html",
+            ...options,
+        );
         await this.open("pair.html");
         return result;
     }
@@ -121,16 +143,22 @@ class Reader {
 
     // The colour on a pane, this many CSS pixels from its middle.
     colourAt(pane, across = 0, down = 0) {
-        return this.page.locator(`#canvas-${pane}`).evaluate((canvas, [x, y]) => {
-            const copy = new OffscreenCanvas(1, 1).getContext("2d");
-            copy.drawImage(canvas, -(canvas.width >> 1) - x, -(canvas.height >> 1) - y);
-            return [...copy.getImageData(0, 0, 1, 1).data];
-        }, [across, down]);
+        return this.page.locator(`#canvas-${pane}`).evaluate(
+            (canvas, [x, y]) => {
+                const copy = new OffscreenCanvas(1, 1).getContext("2d");
+                copy.drawImage(canvas, -(canvas.width >> 1) - x, -(canvas.height >> 1) - y);
+                return [...copy.getImageData(0, 0, 1, 1).data];
+            },
+            [across, down],
+        );
     }
 
     // Takes out the complaints that a test provokes on purpose.
     expectComplaint(pattern) {
-        assert(this.complaints.some((complaint) => pattern.test(complaint)), `no complaint like ${pattern}`);
+        assert(
+            this.complaints.some((complaint) => pattern.test(complaint)),
+            `no complaint like ${pattern}`,
+        );
         this.complaints = this.complaints.filter((complaint) => !pattern.test(complaint));
     }
 }
@@ -139,21 +167,30 @@ class Reader {
 export function pageTest(name, body) {
     test(name, { timeout: 300_000 }, async () => {
         browser ??= await launchBrowser();
-        context ??= await browser.newContext({
-            viewport: { width: 1366, height: 768 },
-            permissions: ["clipboard-read", "clipboard-write"],
-        });
-        context.setDefaultTimeout(60_000);
+        page ??= await browser.newPage({ permissions: ["clipboard-read", "clipboard-write"] });
+        page.setDefaultTimeout(60_000);
+        await page.setViewportSize({ width: 1280, height: 720 });
+        await page.emulateMedia({ colorScheme: "light" });
+        await page.mouse.move(0, 0);
         const folder = realpathSync(mkdtempSync(join(tmpdir(), "pixinspect-")));
         process.chdir(folder);
-        const reader = new Reader(await context.newPage());
+        const reader = new Reader();
         try {
             await body(reader);
-            const own = [pathToFileURL(folder).href, "data:", ...reader.servers.map((each) => each.address)];
-            assert.deepEqual(reader.requests.filter((url) => !own.some((start) => url.startsWith(start))), []);
+            const own = [
+                pathToFileURL(folder).href,
+                "data:",
+                ...reader.servers.map((each) => each.address),
+            ];
+            assert.deepEqual(
+                reader.requests.filter((url) => !own.some((start) => url.startsWith(start))),
+                [],
+            );
             assert.deepEqual(reader.complaints, []);
         } finally {
-            await reader.page.close();
+            for (const event of ["console", "pageerror", "dialog", "request"])
+                page.removeAllListeners(event);
+            await page.goto(pathToFileURL(save("blank.html", "")).href);
             for (const { server } of reader.servers) server.kill();
             await Promise.all(reader.servers.map((each) => each.exit));
             process.chdir(tmpdir());

@@ -28,7 +28,10 @@ const range = (count) => [...Array(count).keys()];
 export function png(width, height, pixel, { depth = 8, chunks = [] } = {}) {
     const rows = range(height).flatMap((y) => {
         const samples = range(width).flatMap((x) => pixel(x, y));
-        return [Buffer.of(0), depth === 8 ? Buffer.from(samples) : numbers("writeUInt16BE", 2, samples)];
+        return [
+            Buffer.of(0),
+            depth === 8 ? Buffer.from(samples) : numbers("writeUInt16BE", 2, samples),
+        ];
     });
     const type = pixel(0, 0).length === 4 ? 6 : 2;
     return Buffer.concat([
@@ -44,8 +47,15 @@ export function png(width, height, pixel, { depth = 8, chunks = [] } = {}) {
 export function exr(width, height, pixel) {
     const integers = (...values) => numbers("writeInt32LE", 4, values);
     const floats = (values) => numbers("writeFloatLE", 4, values);
-    const attribute = (name, type, value) => [Buffer.from(`${name}\0${type}\0`), integers(value.length), value];
-    const channels = [..."ABGR"].flatMap((name) => [Buffer.from(`${name}\0`), integers(2, 0, 1, 1)]);
+    const attribute = (name, type, value) => [
+        Buffer.from(`${name}\0${type}\0`),
+        integers(value.length),
+        value,
+    ];
+    const channels = [..."ABGR"].flatMap((name) => [
+        Buffer.from(`${name}\0`),
+        integers(2, 0, 1, 1),
+    ]);
     const box = integers(0, 0, width - 1, height - 1);
     const header = Buffer.concat([
         integers(20000630, 2),
@@ -59,7 +69,9 @@ export function exr(width, height, pixel) {
         ...attribute("screenWindowWidth", "float", floats([1])),
         Buffer.of(0),
     ]);
-    const offsets = range(height).map((y) => integers(header.length + 8 * height + y * (8 + 16 * width), 0));
+    const offsets = range(height).map((y) =>
+        integers(header.length + 8 * height + y * (8 + 16 * width), 0),
+    );
     const lines = range(height).flatMap((y) => [
         integers(y, 16 * width),
         floats([3, 2, 1, 0].flatMap((channel) => range(width).map((x) => pixel(x, y)[channel]))),
@@ -69,16 +81,22 @@ export function exr(width, height, pixel) {
 
 // The same for the same arguments, and otherwise without a pattern.
 export function noise(x, y, seed, limit = 256) {
-    let hash = Math.imul(x + 1, 0x9e3779b1) ^ Math.imul(y + 1, 0x85ebca6b) ^ Math.imul(seed + 1, 0xc2b2ae35);
+    let hash =
+        Math.imul(x + 1, 0x9e3779b1) ^
+        Math.imul(y + 1, 0x85ebca6b) ^
+        Math.imul(seed + 1, 0xc2b2ae35);
     hash = Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d);
     return ((hash ^ (hash >>> 13)) >>> 0) % limit;
 }
 
-export const texture = (seed) => (x, y) => [0, 1, 2].map((channel) => noise(x, y, 3 * seed + channel));
+export const texture = (seed) => (x, y) =>
+    [0, 1, 2].map((channel) => noise(x, y, 3 * seed + channel));
 
 // `base` with [x, y, width, height, colour] boxes painted on it.
 export function withPatches(base, ...patches) {
     return (x, y) =>
-        patches.find(([left, top, width, height]) => x >= left && x < left + width && y >= top && y < top + height)?.[4] ??
-        base(x, y);
+        patches.find(
+            ([left, top, width, height]) =>
+                x >= left && x < left + width && y >= top && y < top + height,
+        )?.[4] ?? base(x, y);
 }

@@ -12,7 +12,8 @@ const quantile = (times, share) => times.sort((a, b) => a - b)[Math.floor(share 
 // The page's clock, once what it was asked for has been drawn.
 function whenDrawn() {
     return page.evaluate(async () => {
-        while (!document.querySelector("main:not([hidden], [aria-busy])")) await new Promise(requestAnimationFrame);
+        while (!document.querySelector("main:not([hidden], [aria-busy])"))
+            await new Promise(requestAnimationFrame);
         await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
         return performance.now();
     });
@@ -39,7 +40,7 @@ async function press(key) {
 function scrollFrames() {
     return page.evaluate(async () => {
         const times = [];
-        for (let last = await new Promise(requestAnimationFrame); times.length < 300; ) {
+        for (let last = await new Promise(requestAnimationFrame); times.length < 300;) {
             document.getElementById("list").scrollTop += 120;
             const now = await new Promise(requestAnimationFrame);
             times.push(now - last);

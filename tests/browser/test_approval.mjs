@@ -19,7 +19,10 @@ const HOSTILE = [
 ];
 const golden = png(16, 16, texture(1));
 const changed = (side) => png(16, 16, withPatches(texture(1), [2, 2, side, side, [255, 0, 255]]));
-const stillFailing = (...words) => runJson(1, ...words).results.filter((each) => !each.passed).map((each) => each.name);
+const stillFailing = (...words) =>
+    runJson(1, ...words)
+        .results.filter((each) => !each.passed)
+        .map((each) => each.name);
 
 function writeHostileTrees() {
     for (const name of [...HOSTILE, "unticked"]) {
@@ -34,7 +37,9 @@ pageTest("hostile names stay text in the list, the inspector and the address", a
     await reader.open("the results/report.html");
     const names = await reader.page.locator(".row a").allTextContents();
     assert.deepEqual(names, [...[...HOSTILE].sort(), "unticked"]);
-    const links = await reader.page.locator(".row a").evaluateAll((all) => all.map((link) => link.href));
+    const links = await reader.page
+        .locator(".row a")
+        .evaluateAll((all) => all.map((link) => link.href));
     for (const [index, link] of links.entries()) {
         await reader.page.goto(link);
         await reader.settle();
@@ -53,14 +58,19 @@ pageTest("the copied command approves exactly what was ticked", async (reader) =
     await reader.press("End", "x", "y");
     await reader.page.waitForSelector("#notice:text('Copied')");
     const command = await reader.page.evaluate(() => navigator.clipboard.readText());
-    execFileSync("sh", ["-c", command], { env: { ...process.env, PATH: BUILD + delimiter + process.env.PATH } });
+    execFileSync("sh", ["-c", command], {
+        env: { ...process.env, PATH: BUILD + delimiter + process.env.PATH },
+    });
     assert(!existsSync("pwned"));
     assert.deepEqual(stillFailing("diff", "actual", "golden"), ["unticked"]);
 });
 
 function writeSuite() {
     save("pixinspect.yml", "tests:\n  - {name: t, images: shots/*.png}");
-    save("shots/blank.png", png(16, 16, () => [0, 0, 0]));
+    save(
+        "shots/blank.png",
+        png(16, 16, () => [0, 0, 0]),
+    );
     for (const name of ["one", "two"]) {
         save(`shots/${name}.png`, changed(3));
         save(`goldens/t/${name}.png`, golden);

@@ -6,7 +6,16 @@ import { exr, noise, png, save, withPatches } from "./images.mjs";
 
 const grey = () => [100, 100, 100];
 const THREE_REGIONS = [
-    png(200, 200, withPatches(grey, [10, 10, 2, 2, [110, 100, 100]], [150, 90, 3, 3, [200, 100, 100]], [40, 170, 1, 1, [100, 60, 100]])),
+    png(
+        200,
+        200,
+        withPatches(
+            grey,
+            [10, 10, 2, 2, [110, 100, 100]],
+            [150, 90, 3, 3, [200, 100, 100]],
+            [40, 170, 1, 1, [100, 60, 100]],
+        ),
+    ),
     png(200, 200, grey),
 ];
 
@@ -46,39 +55,78 @@ pageTest("the address brings back the view and the pixel", async (reader) => {
     assert.equal(await reader.probed(), "41,171");
     assert.deepEqual(await reader.texts(".tools [aria-pressed=true]"), ["Wipe", "R", ""]);
 
-    await reader.open("pair.html", "#view=constructor&pixel=9999,-1&zoom=x&channel=__proto__&gain=NaN&test=%");
+    await reader.open(
+        "pair.html",
+        "#view=constructor&pixel=9999,-1&zoom=x&channel=__proto__&gain=NaN&test=%",
+    );
     assert.equal(await reader.probed(), "150,90");
 });
 
-const wobble = (scale, full) => (x, y) => [full / 2 + scale * noise(x, y, 1, 12), full / 2, full / 2, y < 4 ? 0 : full];
+const wobble = (scale, full) => (x, y) => [
+    full / 2 + scale * noise(x, y, 1, 12),
+    full / 2,
+    full / 2,
+    y < 4 ? 0 : full,
+];
 const RECOUNTS = {
     "8-bit": [png(40, 30, wobble(1, 254)), png(40, 30, wobble(0, 254)), []],
-    "16-bit": [png(40, 30, wobble(128.5 * 2, 65534), { depth: 16 }), png(40, 30, wobble(0, 65534), { depth: 16 }), []],
+    "16-bit": [
+        png(40, 30, wobble(128.5 * 2, 65534), { depth: 16 }),
+        png(40, 30, wobble(0, 65534), { depth: 16 }),
+        [],
+    ],
     float: [exr(40, 30, wobble(1 / 255, 1)), exr(40, 30, wobble(0, 1)), []],
-    "partly ignored": [png(40, 30, wobble(1, 254)), png(40, 30, wobble(0, 254)), ["--ignore=5,5,10,10", "--mask=mask.png", "--ignore-hidden"]],
+    "partly ignored": [
+        png(40, 30, wobble(1, 254)),
+        png(40, 30, wobble(0, 254)),
+        ["--ignore=5,5,10,10", "--mask=mask.png", "--ignore-hidden"],
+    ],
 };
 
 for (const [kind, [actual, golden, options]] of Object.entries(RECOUNTS)) {
     pageTest(`the slider recounts ${kind} images as diff does`, async (reader) => {
-        save("mask.png", png(40, 30, (x) => (x > 30 ? [255, 0, 0] : [0, 0, 0])));
+        save(
+            "mask.png",
+            png(40, 30, (x) => (x > 30 ? [255, 0, 0] : [0, 0, 0])),
+        );
         await reader.openPair(actual, golden, options);
         for (const tolerance of ["0", "0.5", "3", "7"]) {
             await reader.type("#tolerance", tolerance);
-            const { failing_pixels } = runJson(1, "diff", "actual", "golden", "--tolerance", tolerance, ...options);
+            const { failing_pixels } = runJson(
+                1,
+                "diff",
+                "actual",
+                "golden",
+                "--tolerance",
+                tolerance,
+                ...options,
+            );
             assert.equal(await reader.text("#recount b"), failing_pixels.toLocaleString("en-US"));
         }
-        run(0, "diff", "actual", "golden", ...options, ...(await reader.text("#passing-flags")).split(" "));
+        run(
+            0,
+            "diff",
+            "actual",
+            "golden",
+            ...options,
+            ...(await reader.text("#passing-flags")).split(" "),
+        );
     });
 }
 
 pageTest("the histogram counts each delta, and the slider moves the tolerance", async (reader) => {
     await reader.openPair(...THREE_REGIONS);
-    const titles = await reader.page.locator("#histogram span").evaluateAll((bars) => bars.map((bar) => bar.title));
-    assert.deepEqual(titles.filter((title) => !title.startsWith("0 ")), [
-        "4 pixels with a delta over 8, up to 10",
-        "1 pixel with a delta over 32, up to 40",
-        "9 pixels with a delta over 96, up to 112",
-    ]);
+    const titles = await reader.page
+        .locator("#histogram span")
+        .evaluateAll((bars) => bars.map((bar) => bar.title));
+    assert.deepEqual(
+        titles.filter((title) => !title.startsWith("0 ")),
+        [
+            "4 pixels with a delta over 8, up to 10",
+            "1 pixel with a delta over 32, up to 40",
+            "9 pixels with a delta over 96, up to 112",
+        ],
+    );
     await reader.type("#tolerance-slider", "8");
     assert.equal(await reader.text("#passing-rule"), "tolerance: 8\nmax-pixels: 14");
     await reader.press("ArrowRight");
@@ -88,12 +136,22 @@ pageTest("the histogram counts each delta, and the slider moves the tolerance", 
 pageTest("the suggested lines make the suite pass, from any mode", async (reader) => {
     save("shots/a.png", THREE_REGIONS[0]);
     save("goldens/t/a.png", THREE_REGIONS[1]);
-    const write = (lines) => save("pixinspect.yml", ["tests:", "  - name: t", "images: shots/*.png", ...lines].join("\n    "));
+    const write = (lines) =>
+        save(
+            "pixinspect.yml",
+            ["tests:", "  - name: t", "images: shots/*.png", ...lines].join("\n    "),
+        );
     write(["mode: flip", "max-flip: 0", "hard-limit: 50"]);
     run(1, "test");
     await reader.open("pixinspect-out/report.html", "#test=t/a");
     const lines = (await reader.text("#passing-rule")).split("\n");
-    assert.deepEqual(lines, ["mode: pixel", "tolerance: 0", "max-pixels: 14", "hard-limit: 100", "# remove max-flip"]);
+    assert.deepEqual(lines, [
+        "mode: pixel",
+        "tolerance: 0",
+        "max-pixels: 14",
+        "hard-limit: 100",
+        "# remove max-flip",
+    ]);
     write(lines);
     run(0, "test");
 });

@@ -29,14 +29,34 @@ pageTest("failures come first and worst first, with counts, filters and orders",
     writeTrees(MIXED);
     renameSync("out", "moved elsewhere #1");
     await reader.open("moved elsewhere #1/report.html");
-    assert.deepEqual(await names(reader), ["f-resized", "c-gross", "b-slight", "e-missing", "d-new", "a-same"]);
-    assert.equal((await reader.texts(".chip")).join(), "6All,5Failed,1Wrong size,2Different,1Missing,1New,1Identical");
-    const widths = await reader.page.locator("img").evaluateAll((images) =>
-        Promise.all(images.map((image) => image.decode().then(() => image.naturalWidth))));
+    assert.deepEqual(await names(reader), [
+        "f-resized",
+        "c-gross",
+        "b-slight",
+        "e-missing",
+        "d-new",
+        "a-same",
+    ]);
+    assert.equal(
+        (await reader.texts(".chip")).join(),
+        "6All,5Failed,1Wrong size,2Different,1Missing,1New,1Identical",
+    );
+    const widths = await reader.page
+        .locator("img")
+        .evaluateAll((images) =>
+            Promise.all(images.map((image) => image.decode().then(() => image.naturalWidth))),
+        );
     assert.deepEqual(widths, Array(5).fill(432));
 
     await reader.page.selectOption("#sort", "name");
-    assert.deepEqual(await names(reader), ["b-slight", "c-gross", "d-new", "e-missing", "f-resized", "a-same"]);
+    assert.deepEqual(await names(reader), [
+        "b-slight",
+        "c-gross",
+        "d-new",
+        "e-missing",
+        "f-resized",
+        "a-same",
+    ]);
     await reader.click(".chip[value=different]");
     assert.deepEqual(await names(reader), ["b-slight", "c-gross"]);
     await reader.type("#search", "GRO");
@@ -57,7 +77,13 @@ pageTest("the keyboard alone reaches every result, and each shows what it has", 
         await reader.press("j");
     }
     const all = "Golden,Actual,Difference";
-    assert.deepEqual(seen, [`c-gross,${all}`, `b-slight,${all}`, "e-missing,Golden", "d-new,Actual", "a-same"]);
+    assert.deepEqual(seen, [
+        `c-gross,${all}`,
+        `b-slight,${all}`,
+        "e-missing,Golden",
+        "d-new,Actual",
+        "a-same",
+    ]);
     await reader.press("k");
     await reader.goTo(3, 4);
     assert.deepEqual(await reader.texts("#samples td"), [...texture(1)(3, 4), 255].map(String));
@@ -69,8 +95,16 @@ pageTest("the keyboard alone reaches every result, and each shows what it has", 
 });
 
 pageTest("results with one cause are one group", async (reader) => {
-    const flipped = (seed) => [png(32, 24, (x, y) => texture(seed)(x, 23 - y)), png(32, 24, texture(seed))];
-    writeTrees({ one: flipped(1), two: flipped(2), three: flipped(3), other: [patched(3), golden] });
+    const flipped = (seed) => [
+        png(32, 24, (x, y) => texture(seed)(x, 23 - y)),
+        png(32, 24, texture(seed)),
+    ];
+    writeTrees({
+        one: flipped(1),
+        two: flipped(2),
+        three: flipped(3),
+        other: [patched(3), golden],
+    });
     await reader.open(PAGE);
     assert.deepEqual(await reader.texts(".group .figures b"), ["3 results"]);
     assert.deepEqual(await names(reader), ["other"]);
@@ -85,7 +119,10 @@ pageTest("results with one cause are one group", async (reader) => {
 
 pageTest("results can be filtered by backend", async (reader) => {
     save("image.png", golden);
-    save("pixinspect.yml", `tests:\n  - {name: t, matrix: {backend: [gl, sw]}, run: [cp, image.png, "{out}/{backend}.png"]}`);
+    save(
+        "pixinspect.yml",
+        `tests:\n  - {name: t, matrix: {backend: [gl, sw]}, run: [cp, image.png, "{out}/{backend}.png"]}`,
+    );
     run(1, "test", "-o", "out");
     await reader.open(PAGE, "#groups=off");
     assert.equal((await names(reader)).length, 2);
@@ -98,7 +135,10 @@ pageTest("of 10,000 results only those in sight are built or loaded", async (rea
     for (const tree of ["actual", "golden"]) {
         mkdirSync(tree);
         for (let index = 0; index < 10_000; index++)
-            linkSync(files[Number(tree === "actual" && index % 20 === 0)], `${tree}/${String(index).padStart(4, "0")}.png`);
+            linkSync(
+                files[Number(tree === "actual" && index % 20 === 0)],
+                `${tree}/${String(index).padStart(4, "0")}.png`,
+            );
     }
     run(1, "diff", "actual", "golden", "-o", "out");
     await reader.open(PAGE);
@@ -109,12 +149,18 @@ pageTest("of 10,000 results only those in sight are built or loaded", async (rea
     assert((await reader.page.locator(".row").count()) < 60);
 });
 
-pageTest("a report without its data says so, and shows no other result's pictures", async (reader) => {
-    writeTrees(MIXED);
-    await reader.open(PAGE, "#test=c-gross");
-    rmSync("out/report-data", { recursive: true });
-    await reader.press("j");
-    assert.match(await reader.text("#tab-body"), /Keep the report-data folder beside report.html/);
-    assert.deepEqual(await reader.texts(".labels span"), []);
-    reader.expectComplaint(/ERR_FILE_NOT_FOUND/);
-});
+pageTest(
+    "a report without its data says so, and shows no other result's pictures",
+    async (reader) => {
+        writeTrees(MIXED);
+        await reader.open(PAGE, "#test=c-gross");
+        rmSync("out/report-data", { recursive: true });
+        await reader.press("j");
+        assert.match(
+            await reader.text("#tab-body"),
+            /Keep the report-data folder beside report.html/,
+        );
+        assert.deepEqual(await reader.texts(".labels span"), []);
+        reader.expectComplaint(/ERR_FILE_NOT_FOUND/);
+    },
+);

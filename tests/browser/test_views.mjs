@@ -5,16 +5,26 @@ import { exr, png, withPatches } from "./images.mjs";
 
 const GOLDEN = [40, 80, 120];
 const ACTUAL = [168, 80, 112];
-const [SMALLEST_DELTA, LARGEST_DELTA] = [[60, 100, 255, 255], [255, 250, 70, 255]];
+const [SMALLEST_DELTA, LARGEST_DELTA] = [
+    [60, 100, 255, 255],
+    [255, 250, 70, 255],
+];
 const opaque = (rgb) => [...rgb, 255];
 
 function openPatch(reader, colour, options) {
     const base = () => GOLDEN;
-    return reader.openPair(png(200, 150, withPatches(base, [120, 40, 5, 5, colour])), png(200, 150, base), options);
+    return reader.openPair(
+        png(200, 150, withPatches(base, [120, 40, 5, 5, colour])),
+        png(200, 150, base),
+        options,
+    );
 }
 
 function assertNear(colour, expected) {
-    assert(colour.every((value, at) => Math.abs(value - expected[at]) <= 2), `${colour} is not ${expected}`);
+    assert(
+        colour.every((value, at) => Math.abs(value - expected[at]) <= 2),
+        `${colour} is not ${expected}`,
+    );
 }
 
 pageTest("side by side opens on the change, and the panes move together", async (reader) => {
@@ -52,10 +62,16 @@ pageTest("wipe, blink, overlay and heat map", async (reader) => {
 
     await reader.press("3");
     for (const label of ["Golden", "Actual", "Golden"])
-        await reader.page.waitForFunction((text) => document.querySelector("#labels-0").textContent === text, label);
+        await reader.page.waitForFunction(
+            (text) => document.querySelector("#labels-0").textContent === text,
+            label,
+        );
     for (let flips = 0; flips < 2; flips++) {
         await reader.press("f");
-        assert.deepEqual(await reader.colourAt(0), opaque((await reader.text("#labels-0")) === "Actual" ? ACTUAL : GOLDEN));
+        assert.deepEqual(
+            await reader.colourAt(0),
+            opaque((await reader.text("#labels-0")) === "Actual" ? ACTUAL : GOLDEN),
+        );
     }
 
     await reader.press("4");
@@ -69,17 +85,21 @@ pageTest("wipe, blink, overlay and heat map", async (reader) => {
 
 pageTest("gain changes the heat map and its legend alike", async (reader) => {
     await openPatch(reader, [41, 80, 120]);
+    const ticks = () => reader.page.locator("#legend .axis span").allTextContents();
     await reader.press("5");
     assert.deepEqual(await reader.colourAt(0), SMALLEST_DELTA);
-    assert.equal((await reader.texts("#legend .axis span")).join(), "1,2,4,8,16,32,64,128");
+    assert.equal((await ticks()).join(), "1,2,4,8,16,32,64,128");
     await reader.type("#gain", "7");
     assert.deepEqual(await reader.colourAt(0), LARGEST_DELTA);
-    assert.equal((await reader.texts("#legend .axis span")).at(-1), "1");
+    assert.equal((await ticks()).at(-1), "1");
 });
 
 pageTest("one changed pixel still shows when the image is shrunk", async (reader) => {
     const base = () => GOLDEN;
-    await reader.openPair(png(3001, 40, withPatches(base, [1501, 21, 1, 1, ACTUAL])), png(3001, 40, base));
+    await reader.openPair(
+        png(3001, 40, withPatches(base, [1501, 21, 1, 1, ACTUAL])),
+        png(3001, 40, base),
+    );
     await reader.press("5", "0", "o");
     await reader.goTo(0, 0);
     await reader.press("0");
@@ -90,8 +110,17 @@ pageTest("one changed pixel still shows when the image is shrunk", async (reader
 
 pageTest("channels and backgrounds", async (reader) => {
     const base = () => [200, 100, 50, 255];
-    await reader.openPair(png(99, 99, withPatches(base, [20, 20, 5, 5, [200, 100, 50, 51]])), png(99, 99, base));
-    const expected = { r: [200, 200, 200], g: [100, 100, 100], b: [50, 50, 50], a: [51, 51, 51], rgb: [200, 100, 50] };
+    await reader.openPair(
+        png(99, 99, withPatches(base, [20, 20, 5, 5, [200, 100, 50, 51]])),
+        png(99, 99, base),
+    );
+    const expected = {
+        r: [200, 200, 200],
+        g: [100, 100, 100],
+        b: [50, 50, 50],
+        a: [51, 51, 51],
+        rgb: [200, 100, 50],
+    };
     for (const [channel, colour] of Object.entries(expected)) {
         await reader.click(`#channels [value=${channel}]`);
         assert.deepEqual(await reader.colourAt(1), opaque(colour), channel);
@@ -108,14 +137,20 @@ pageTest("channels and backgrounds", async (reader) => {
 
 pageTest("a difference under alpha 0 is shown without alpha", async (reader) => {
     const base = () => [...GOLDEN, 0];
-    await reader.openPair(png(99, 99, withPatches(base, [20, 20, 5, 5, [...ACTUAL, 0]])), png(99, 99, base));
+    await reader.openPair(
+        png(99, 99, withPatches(base, [20, 20, 5, 5, [...ACTUAL, 0]])),
+        png(99, 99, base),
+    );
     assert.deepEqual(await reader.colourAt(1), opaque(ACTUAL));
     assert.match(await reader.text("#tab-body"), /ignore-hidden/);
 });
 
 pageTest("exposure brings out HDR values, and NaN is marked", async (reader) => {
     const base = () => [4, 2, 1, 1];
-    await reader.openPair(exr(64, 64, withPatches(base, [20, 20, 5, 5, [NaN, 2, 1, 1]])), exr(64, 64, base));
+    await reader.openPair(
+        exr(64, 64, withPatches(base, [20, 20, 5, 5, [NaN, 2, 1, 1]])),
+        exr(64, 64, base),
+    );
     assert.deepEqual(await reader.colourAt(0), [255, 255, 255, 255]);
     assert.deepEqual(await reader.colourAt(1), [255, 0, 255, 255]);
     await reader.press("[", "[");
@@ -124,19 +159,30 @@ pageTest("exposure brings out HDR values, and NaN is marked", async (reader) => 
 });
 
 pageTest("images of different sizes are shown whole", async (reader) => {
-    await reader.openPair(png(20, 40, () => ACTUAL), png(40, 40, () => GOLDEN));
-    assert.deepEqual(await reader.texts(".labels span"), ["Golden 40×40", "Actual 20×40", "Difference"]);
+    await reader.openPair(
+        png(20, 40, () => ACTUAL),
+        png(40, 40, () => GOLDEN),
+    );
+    assert.deepEqual(await reader.texts(".labels span"), [
+        "Golden 40×40",
+        "Actual 20×40",
+        "Difference",
+    ]);
     assert.deepEqual(await reader.colourAt(0, 60), opaque(GOLDEN));
     assert.deepEqual(await reader.colourAt(1, -60), opaque(ACTUAL));
     assert.equal((await reader.colourAt(1, 60))[3], 0);
     assert.match(await reader.text("#passing"), /No tolerance passes/);
 });
 
-for (const [metric, limit, unchanged] of [["flip", "--max-flip=0", "0.000"], ["ssim", "--min-ssim=1", "1.000"]]) {
+for (const [metric, limit, unchanged] of [
+    ["flip", "--max-flip=0", "0.000"],
+    ["ssim", "--min-ssim=1", "1.000"],
+]) {
     pageTest(`the ${metric} map is the one that was measured`, async (reader) => {
         const { metrics } = await openPatch(reader, [255, 255, 0], ["--mode", metric, limit]);
         await reader.click(`#views [value=${metric}]`);
-        const valueHere = async () => new RegExp(`${metric} (\\S+)`, "i").exec(await reader.text("#probe-verdict"))[1];
+        const valueHere = async () =>
+            new RegExp(`${metric} (\\S+)`, "i").exec(await reader.text("#probe-verdict"))[1];
         await reader.goTo(122, 42);
         if (metric === "flip") assert(Math.abs((await valueHere()) - metrics.flip.max) < 0.001);
         else assert((await valueHere()) < 0.5);
@@ -150,7 +196,10 @@ for (const [metric, limit, unchanged] of [["flip", "--max-flip=0", "0.000"], ["s
 pageTest("both themes, and nothing overflows a small laptop's screen", async (reader) => {
     await reader.page.setViewportSize({ width: 1024, height: 640 });
     await openPatch(reader, ACTUAL);
-    const lightness = () => reader.page.evaluate(() => parseInt(getComputedStyle(document.body).backgroundColor.slice(4)));
+    const lightness = () =>
+        reader.page.evaluate(() =>
+            parseInt(getComputedStyle(document.body).backgroundColor.slice(4)),
+        );
     assert((await lightness()) > 200);
     await reader.page.emulateMedia({ colorScheme: "dark" });
     assert((await lightness()) < 50);
@@ -159,7 +208,10 @@ pageTest("both themes, and nothing overflows a small laptop's screen", async (re
     await reader.page.evaluate(() => localStorage.clear());
     for (const view of ["1", "2", "4"]) {
         await reader.press(view);
-        const extent = await reader.page.evaluate(() => [document.documentElement.scrollWidth, document.documentElement.scrollHeight]);
+        const extent = await reader.page.evaluate(() => [
+            document.documentElement.scrollWidth,
+            document.documentElement.scrollHeight,
+        ]);
         assert.deepEqual(extent, [1024, 640]);
     }
 });

@@ -6,7 +6,10 @@ function fragmentOf(values) {
     return `#${String(new URLSearchParams(pairs)).replaceAll("%2F", "/").replaceAll("%2C", ",")}`;
 }
 
-/** Of a result, or with null of the overview as it is filtered now. @param {Summary | null} result */
+/**
+ * Of a result, or with null of the overview as it is filtered now.
+ * @param {Summary | null} result
+ */
 function addressOf(result) {
     if (result) return fragmentOf({ test: result.name, view: state.view });
     const sort = field("sort").value;
@@ -72,7 +75,10 @@ async function followAddress() {
     clearTimeout(addressTimer);
     const values = new URLSearchParams(location.hash.slice(1));
     const name = values.get("test");
-    const result = report.kind === "pair" ? report.results[0] : report.results.find((each) => each.name === name);
+    const result =
+        report.kind === "pair"
+            ? report.results[0]
+            : report.results.find((each) => each.name === name);
     if (!result) {
         if (name) announce(`This report has no result named ${name}`);
         applyFilters(values);
@@ -85,7 +91,10 @@ async function followAddress() {
     if (state.scene) applyPlace(state.scene, values);
 }
 
-/** Goes to a result, or with null to the overview. @param {Summary | null} result */
+/**
+ * Goes to a result, or with null to the overview.
+ * @param {Summary | null} result
+ */
 function visit(result, replacesEntry = false) {
     history[replacesEntry ? "replaceState" : "pushState"](null, "", addressOf(result));
     followAddress();
@@ -93,7 +102,15 @@ function visit(result, replacesEntry = false) {
 
 function setUpAddress() {
     renderOnChange(
-        () => [state.view, state.pinned, state.locked, state.channel, state.exposure, state.gain, camera.zoom],
+        () => [
+            state.view,
+            state.pinned,
+            state.locked,
+            state.channel,
+            state.exposure,
+            state.gain,
+            camera.zoom,
+        ],
         keepAddress,
     );
     addEventListener("hashchange", followAddress);

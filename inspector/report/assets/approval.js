@@ -10,7 +10,10 @@ function canApprove(result) {
     return Boolean(result.approve) && !approved.has(result);
 }
 
-/** Ticks them all, unless they all are. @param {Summary[]} results */
+/**
+ * Ticks them all, unless they all are.
+ * @param {Summary[]} results
+ */
 function toggleTicks(results) {
     const open = results.filter(canApprove);
     const ticks = !open.every((result) => ticked.has(result));
@@ -63,8 +66,13 @@ async function approve(results) {
     renderApproval();
     if (done.size) announce(`Approved ${countOf(done.size, "image")}`);
     if (done.size === results.length) return;
-    const refusals = (answer.refused ?? []).map((/** @type {Loose} */ each) => callout("bad", each.name, each.reason));
-    fill(byId("refusals"), ...(refusals.length ? refusals : [callout("bad", "Error", answer.error)]));
+    const refusals = (answer.refused ?? []).map((/** @type {Loose} */ each) =>
+        callout("bad", each.name, each.reason),
+    );
+    fill(
+        byId("refusals"),
+        ...(refusals.length ? refusals : [callout("bad", "Error", answer.error)]),
+    );
     /** @type {HTMLDialogElement} */ (byId("refused")).showModal();
 }
 

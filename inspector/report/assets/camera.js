@@ -8,7 +8,10 @@ const camera = {
     y: 0,
     /** CSS pixels for each of the image's. */
     zoom: 1,
-    /** What to keep in view when the panes change, until the reader moves. @type {Box | "all" | null} */
+    /**
+     * What to keep in view when the panes change, until the reader moves.
+     * @type {Box | "all" | null}
+     */
     subject: null,
 };
 
@@ -23,7 +26,12 @@ function fittingZoom(image, pane = paneSize()) {
     return clamp(zoom >= 1 ? Math.floor(zoom) : zoom, 1e-5, LARGEST_ZOOM);
 }
 
-/** Some of the image always stays in sight. @param {Scene} scene @param {number} x @param {number} y */
+/**
+ * Some of the image always stays in sight.
+ * @param {Scene} scene
+ * @param {number} x
+ * @param {number} y
+ */
 function lookAt(scene, x, y, zoom = camera.zoom) {
     camera.zoom = clamp(zoom, Math.min(fittingZoom(scene), 1) / 2, LARGEST_ZOOM);
     camera.x = clamp(x, 0, scene.width);
@@ -38,7 +46,12 @@ function frame(subject) {
     update();
 }
 
-/** `fixed`, in pixels, stays where it is on the screen. @param {Scene} scene @param {number} zoom @param {Point} fixed */
+/**
+ * `fixed`, in pixels, stays where it is on the screen.
+ * @param {Scene} scene
+ * @param {number} zoom
+ * @param {Point} fixed
+ */
 function zoomAround(scene, zoom, fixed) {
     const before = camera.zoom;
     lookAt(scene, camera.x, camera.y, zoom);
@@ -55,7 +68,11 @@ function isInSight(pixel) {
     );
 }
 
-/** To the next power of two, towards the probe if it is in sight. @param {Scene} scene @param {1 | -1} direction */
+/**
+ * To the next power of two, towards the probe if it is in sight.
+ * @param {Scene} scene
+ * @param {1 | -1} direction
+ */
 function stepZoom(scene, direction) {
     const level = Math.log2(camera.zoom);
     const next = direction > 0 ? Math.floor(level + 0.01) + 1 : Math.ceil(level - 0.01) - 1;
@@ -64,7 +81,10 @@ function stepZoom(scene, direction) {
     zoomAround(scene, 2 ** next, isInSight(pixel) ? middle : { x: camera.x, y: camera.y });
 }
 
-/** A box is shown with enough around it to tell where it is. @param {Scene} scene */
+/**
+ * A box is shown with enough around it to tell where it is.
+ * @param {Scene} scene
+ */
 function followSubject(scene) {
     const { subject } = camera;
     if (!subject) return;
@@ -74,7 +94,8 @@ function followSubject(scene) {
     const pane = paneSize();
     const room = Math.min(pane.width / (width + 12), pane.height / (height + 12)) * 0.8;
     const zoom = Math.min(room >= 1 ? Math.floor(room) : room, GRID_ZOOM);
-    if (zoom > camera.zoom * 1.25) Object.assign(camera, { x: x + width / 2, y: y + height / 2, zoom });
+    if (zoom > camera.zoom * 1.25)
+        Object.assign(camera, { x: x + width / 2, y: y + height / 2, zoom });
 }
 
 /** @param {HTMLCanvasElement} canvas @returns {Placement} */
@@ -84,7 +105,11 @@ function placementOn(canvas) {
     return { x, y: Math.round(canvas.height / 2 - camera.y * scale), scale };
 }
 
-/** Where an event lies in the image, with fractions. @param {HTMLCanvasElement} canvas @param {MouseEvent} event */
+/**
+ * Where an event lies in the image, with fractions.
+ * @param {HTMLCanvasElement} canvas
+ * @param {MouseEvent} event
+ */
 function imagePointOf(canvas, event) {
     const [at, box] = [placementOn(canvas), canvas.getBoundingClientRect()];
     return {

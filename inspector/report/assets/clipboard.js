@@ -9,7 +9,10 @@ function announce(text) {
     noticeTimer = setTimeout(() => fill(byId("notice")), 3500);
 }
 
-/** A page served over plain HTTP has no clipboard, so the text is selected instead. @param {HTMLElement} source */
+/**
+ * A page served over plain HTTP has no clipboard, so the text is selected instead.
+ * @param {HTMLElement} source
+ */
 async function copyTextOf(source) {
     try {
         await navigator.clipboard.writeText(source.textContent ?? "");
@@ -24,5 +27,10 @@ async function copyTextOf(source) {
 function copyable(text, id = "") {
     const code = el("code", "", text);
     if (id) code.id = id;
-    return el("div", "copyable", code, button("quiet", () => copyTextOf(code), "Copy"));
+    return el(
+        "div",
+        "copyable",
+        code,
+        button("quiet", () => copyTextOf(code), "Copy"),
+    );
 }

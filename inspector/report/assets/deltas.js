@@ -1,13 +1,19 @@
 // Deltas, by the same arithmetic as the tool's, so that a recount here predicts its verdict.
 
-/** NaN equals only NaN, and an infinity only itself. @param {number} actual @param {number} reference */
+/**
+ * NaN equals only NaN, and an infinity only itself.
+ * @param {number} actual
+ * @param {number} reference
+ */
 function sampleDifference(actual, reference) {
     return actual === reference || Object.is(actual, reference) ? 0 : actual - reference;
 }
 
 /**
  * The largest difference over channels `first` to `last`, in 8-bit steps.
- * @param {Comparison} pair @param {number} x @param {number} y
+ * @param {Comparison} pair
+ * @param {number} x
+ * @param {number} y
  */
 function deltaAt(pair, x, y, first = 0, last = 3) {
     const { actual, reference } = pair;
@@ -23,7 +29,12 @@ function deltaAt(pair, x, y, first = 0, last = 3) {
     return actual.depth === 32 ? largest * 255 : actual.depth === 16 ? largest / 257 : largest;
 }
 
-/** Why the rule does not count a pixel, or "". @param {Comparison} pair @param {number} x @param {number} y */
+/**
+ * Why the rule does not count a pixel, or "".
+ * @param {Comparison} pair
+ * @param {number} x
+ * @param {number} y
+ */
 function exemptionAt(pair, x, y) {
     const { actual, reference, excluded } = pair;
     if (excluded?.samples[y * pair.width + x]) return "masked or ignored";
@@ -36,7 +47,9 @@ function exemptionAt(pair, x, y) {
 
 /**
  * Visits each pixel that differs and counts. Equal ones are skipped a word at a time.
- * @param {Comparison} pair @param {number} first @param {number} last
+ * @param {Comparison} pair
+ * @param {number} first
+ * @param {number} last
  * @param {(place: number, delta: number) => void} visit
  */
 function forEachDelta(pair, first, last, visit) {
@@ -56,7 +69,12 @@ function forEachDelta(pair, first, last, visit) {
     }
 }
 
-/** For drawing only: single precision. @param {Comparison} pair @param {number} first @param {number} last */
+/**
+ * For drawing only: single precision.
+ * @param {Comparison} pair
+ * @param {number} first
+ * @param {number} last
+ */
 function deltaMap(pair, first, last) {
     const deltas = new Float32Array(pair.width * pair.height);
     forEachDelta(pair, first, last, (place, delta) => {
@@ -87,7 +105,11 @@ function distributionOf(pair) {
     return { values: Float64Array.from({ length: used }, (_, at) => at / perStep), counts };
 }
 
-/** The first index at which `isPast` holds, as it does from there on. @param {number} length @param {(at: number) => boolean} isPast */
+/**
+ * The first index at which `isPast` holds, as it does from there on.
+ * @param {number} length
+ * @param {(at: number) => boolean} isPast
+ */
 function firstPast(length, isPast) {
     let [low, high] = [0, length];
     while (low < high) {

@@ -5,7 +5,11 @@
 /** @param {[string, Child | Child[]][]} facts Those without a value are left out. */
 function factList(facts) {
     const known = facts.filter(([, value]) => [value].flat().some(Boolean));
-    return el("dl", "", ...known.flatMap(([name, value]) => [el("dt", "", name), el("dd", "", ...[value].flat())]));
+    return el(
+        "dl",
+        "",
+        ...known.flatMap(([name, value]) => [el("dt", "", name), el("dd", "", ...[value].flat())]),
+    );
 }
 
 /** @param {string} tone @param {string} label @param {...Child} children */
@@ -13,7 +17,10 @@ function callout(tone, label, ...children) {
     return el("div", `callout ${tone}`, el("b", "", label), el("span", "", ...children));
 }
 
-/** Why the result is what it is. @param {Scene} scene */
+/**
+ * Why the result is what it is.
+ * @param {Scene} scene
+ */
 function explanations(scene) {
     const { result, measured } = scene;
     const { renderer, golden_renderer: goldenRenderer, failing_pixels: failing } = result;
@@ -24,20 +31,48 @@ function explanations(scene) {
         result.reason && callout(result.passed ? "quiet" : "bad", "Reason", result.reason),
         result.mismatch && callout("bad", "Mismatch", capitalised(result.mismatch)),
         ...(measured.causes ?? []).map(({ text, explained }, index) =>
-            callout("new", index ? "Or" : "Likely cause", `${capitalised(text)}. `,
-                el("span", "dim", `Explains ${Math.floor(100 * explained)}% of the difference.`)),
+            callout(
+                "new",
+                index ? "Or" : "Likely cause",
+                `${capitalised(text)}. `,
+                el("span", "dim", `Explains ${Math.floor(100 * explained)}% of the difference.`),
+            ),
         ),
         ...(measured.findings ?? []).map((finding) =>
-            callout("bad", capitalised(finding.kind), `${capitalised(finding.text)} `,
-                button("link", () => showBox(scene, finding), `at ${finding.x},${finding.y}`)),
+            callout(
+                "bad",
+                capitalised(finding.kind),
+                `${capitalised(finding.text)} `,
+                button("link", () => showBox(scene, finding), `at ${finding.x},${finding.y}`),
+            ),
         ),
         ...Object.entries(result.non_finite ?? {}).map(([side, found]) =>
-            callout("warn", "Not finite", `The ${side} has ${countOf(found.nan_pixels, "pixel")} with NaN and ${formatCount(found.infinite_pixels)} with an infinity, `,
-                button("link", () => goToPixel(scene, found.first), `from ${found.first.x},${found.first.y}`)),
+            callout(
+                "warn",
+                "Not finite",
+                `The ${side} has ${countOf(found.nan_pixels, "pixel")} with NaN and ${formatCount(found.infinite_pixels)} with an infinity, `,
+                button(
+                    "link",
+                    () => goToPixel(scene, found.first),
+                    `from ${found.first.x},${found.first.y}`,
+                ),
+            ),
         ),
-        Boolean(allHidden) && callout("warn", "Hint", "Every failing pixel has alpha 0 in both images; ignore-hidden forgives them."),
-        !result.passed && renderer && goldenRenderer && renderer !== goldenRenderer &&
-            callout("warn", "Renderer", `The golden was made by another renderer: ${goldenRenderer}`),
+        Boolean(allHidden) &&
+            callout(
+                "warn",
+                "Hint",
+                "Every failing pixel has alpha 0 in both images; ignore-hidden forgives them.",
+            ),
+        !result.passed &&
+            renderer &&
+            goldenRenderer &&
+            renderer !== goldenRenderer &&
+            callout(
+                "warn",
+                "Renderer",
+                `The golden was made by another renderer: ${goldenRenderer}`,
+            ),
         ...(result.warnings ?? []).map((warning) => callout("warn", "Warning", warning)),
     ];
 }
@@ -51,19 +86,25 @@ function describeMetrics({ rmse, psnr, flip, ssim, yiq }) {
         flip && `FLIP mean ${short(flip.mean)}, max ${short(flip.max)}`,
         ssim && `SSIM mean ${short(ssim.mean)}, lowest channel ${short(ssim.lowest)}`,
         yiq && `YIQ ${countOf(yiq.pixels, "pixel")}`,
-    ].filter(Boolean).join(" · ");
+    ]
+        .filter(Boolean)
+        .join(" · ");
 }
 
 /** @param {Result} result */
 function describeRule({ mode, rule = {} }) {
     const options = Object.entries(rule).filter(([key]) => key !== "mode");
     const words = options.map(([key, value]) => `${key} ${[value].flat().join(" ")}`);
-    return mode && [`${mode} mode`, ...(words.length || mode !== "pixel" ? words : ["exact"])].join(", ");
+    return (
+        mode &&
+        [`${mode} mode`, ...(words.length || mode !== "pixel" ? words : ["exact"])].join(", ")
+    );
 }
 
 /** @param {Result} result */
 function describeFailing({ failing_pixels: failing, allowed_pixels: allowed, mode }) {
-    const counts = failing !== undefined && allowed !== undefined && (mode === "pixel" || mode === "yiq");
+    const counts =
+        failing !== undefined && allowed !== undefined && (mode === "pixel" || mode === "yiq");
     return counts && `${countOf(failing, "pixel")}; the limit is ${formatCount(allowed)}`;
 }
 
@@ -89,12 +130,18 @@ function summaryTab(scene) {
         ["Run again", result.rerun && copyable(result.rerun)],
         ["Approve", result.approve && copyable(result.approve)],
     ]);
-    return [...explanations(scene), el("div", "columns", measurements, commands.firstChild && commands)];
+    return [
+        ...explanations(scene),
+        el("div", "columns", measurements, commands.firstChild && commands),
+    ];
 }
 
 /** @param {Message[]} messages */
 function messagesTab(messages) {
-    const tones = new Map([["error", "bad"], ["performance", "warn"]]);
+    const tones = new Map([
+        ["error", "bad"],
+        ["performance", "warn"],
+    ]);
     const rows = messages.map(({ kind, text, frame, group, count }) => [
         el("span", `badge ${tones.get(kind) ?? "quiet"}`, kind),
         el("code", "", text),
@@ -115,7 +162,10 @@ function memoryTab(findings) {
 
 /** @param {Result} result */
 function logTab({ output, output_cut: cut }) {
-    return [cut && el("p", "note", "The end of a longer log, which is in the results folder."), el("pre", "", output)];
+    return [
+        cut && el("p", "note", "The end of a longer log, which is in the results folder."),
+        el("pre", "", output),
+    ];
 }
 
 /** @param {Scene} scene @returns {Tab[]} */
@@ -124,15 +174,38 @@ function tabsOf(scene) {
     const explanation = scene.result.explanation ?? scene.result.blame;
     return [
         { id: "summary", title: "Summary", build: () => summaryTab(scene) },
-        messages.length && { id: "api-error", title: "API messages", count: messages.length, build: () => messagesTab(messages) },
-        memory.length && { id: "memory-error", title: "Memory", count: memory.length, build: () => memoryTab(memory) },
-        explanation && { id: "history", title: "Pixel history", count: explanation.writes?.length, build: () => historyTab(scene, explanation) },
-        (profile || budget) && { id: "over-budget", title: "Timings", build: () => timingsTab(profile ?? {}, budget ?? []) },
+        messages.length && {
+            id: "api-error",
+            title: "API messages",
+            count: messages.length,
+            build: () => messagesTab(messages),
+        },
+        memory.length && {
+            id: "memory-error",
+            title: "Memory",
+            count: memory.length,
+            build: () => memoryTab(memory),
+        },
+        explanation && {
+            id: "history",
+            title: "Pixel history",
+            count: explanation.writes?.length,
+            build: () => historyTab(scene, explanation),
+        },
+        (profile || budget) && {
+            id: "over-budget",
+            title: "Timings",
+            build: () => timingsTab(profile ?? {}, budget ?? []),
+        },
         output && { id: "log", title: "Log", build: () => logTab(scene.result) },
     ].flatMap((tab) => tab || []);
 }
 
-/** A tab whose id is the result's status opens first. @param {Scene} scene @param {string} wanted */
+/**
+ * A tab whose id is the result's status opens first.
+ * @param {Scene} scene
+ * @param {string} wanted
+ */
 function showTab(scene, wanted) {
     const tabs = tabsOf(scene);
     const chosen = tabs.find((tab) => tab.id === wanted) ?? tabs[0];
@@ -153,6 +226,9 @@ function toggleDetails() {
 }
 
 function setUpDetails() {
-    renderOnChange(() => [], (scene) => showTab(scene, scene.result.status));
+    renderOnChange(
+        () => [],
+        (scene) => showTab(scene, scene.result.status),
+    );
     byId("fold").addEventListener("click", toggleDetails);
 }

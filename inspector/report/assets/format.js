@@ -45,7 +45,11 @@ function formatSigned(value, digits) {
     return (value > 0 ? "+" : "") + formatNumber(value, digits);
 }
 
-/** Never 0% or 100% unless that is the truth. @param {number} part @param {number} whole */
+/**
+ * Never 0% or 100% unless that is the truth.
+ * @param {number} part
+ * @param {number} whole
+ */
 function formatShare(part, whole) {
     if (part === 0 || part === whole) return part ? "100%" : "0%";
     const percent = (100 * part) / whole;
@@ -63,7 +67,10 @@ function capitalised(text) {
     return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/** The word as a POSIX shell must be given it. @param {string} word */
+/**
+ * The word as a POSIX shell must be given it.
+ * @param {string} word
+ */
 function shellQuote(word) {
     return /^[\w+.,/:@%-][\w+.,/:@%=-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

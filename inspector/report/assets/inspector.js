@@ -16,16 +16,24 @@ function referenceNameOf(result, plane) {
 function makeScene({ summary, result, problems, planes }, against) {
     const { actual, excluded, [against]: reference } = planes;
     const measured = (against === "other" && result.repeat) || result;
-    const comparison = actual && reference && {
+    const comparison = actual &&
+        reference && {
+            actual,
+            reference,
+            excluded,
+            width: Math.min(actual.width, reference.width),
+            height: Math.min(actual.height, reference.height),
+            forgivesHidden: measured.rule?.["ignore-hidden"] === "true",
+        };
+    return {
+        summary,
+        result,
+        measured,
+        problems,
+        planes,
         actual,
         reference,
-        excluded,
-        width: Math.min(actual.width, reference.width),
-        height: Math.min(actual.height, reference.height),
-        forgivesHidden: measured.rule?.["ignore-hidden"] === "true",
-    };
-    return {
-        summary, result, measured, problems, planes, actual, reference, comparison,
+        comparison,
         referenceName: referenceNameOf(result, against),
         width: Math.max(actual?.width ?? 0, reference?.width ?? 0),
         height: Math.max(actual?.height ?? 0, reference?.height ?? 0),
@@ -43,7 +51,8 @@ function isWhollyTransparent(plane) {
 /** @param {Scene} scene */
 function describeScene(scene) {
     const { summary, result, measured } = scene;
-    const between = measured !== result ? "Between two runs, " : result.actual_size ? "in the overlap, " : "";
+    const between =
+        measured !== result ? "Between two runs, " : result.actual_size ? "in the overlap, " : "";
     const pixels = describePixels(measured);
     const parts = [measured === result && headlineOf(summary), pixels && between + pixels];
     return parts.filter(Boolean).join(" · ") || describeStatus(result.status).meaning;
@@ -52,11 +61,16 @@ function describeScene(scene) {
 /** @param {Summary} summary */
 function renderHeading(summary) {
     const place = listed.indexOf(summary);
-    const badges = approved.has(summary) ? [el("span", "badge good", "Approved")] : statusesOf(summary).map(statusBadge);
+    const badges = approved.has(summary)
+        ? [el("span", "badge good", "Approved")]
+        : statusesOf(summary).map(statusBadge);
     fill(byId("statuses"), ...badges);
     fill(byId("name"), summary.name);
     byId("name").title = summary.name;
-    fill(byId("place"), place < 0 ? "" : `${formatCount(place + 1)} of ${formatCount(listed.length)}`);
+    fill(
+        byId("place"),
+        place < 0 ? "" : `${formatCount(place + 1)} of ${formatCount(listed.length)}`,
+    );
     field("previous-test").disabled = place <= 0;
     field("next-test").disabled = place + 1 >= listed.length;
     showTicks(field("tick"), [summary]);
@@ -66,14 +80,16 @@ function renderHeading(summary) {
 
 /** @param {Scene} scene */
 function present(scene) {
-    const hidesColour = scene.measured.hidden_pixels || [scene.actual, scene.reference].some(isWhollyTransparent);
+    const hidesColour =
+        scene.measured.hidden_pixels || [scene.actual, scene.reference].some(isWhollyTransparent);
     const showsColour = state.channel.length > 1;
     update({
         scene,
         // Colour under alpha 0 would otherwise be a difference that cannot be seen.
         channel: showsColour ? (hidesColour ? "rgb" : "rgba") : state.channel,
         // In the other modes a tolerance is for alpha alone.
-        tolerance: scene.measured.mode === "pixel" ? Number(scene.measured.rule?.tolerance ?? 0) : 0,
+        tolerance:
+            scene.measured.mode === "pixel" ? Number(scene.measured.rule?.tolerance ?? 0) : 0,
         pinned: { x: scene.width >> 1, y: scene.height >> 1 },
         hovered: null,
         locked: false,
@@ -107,7 +123,10 @@ async function loadScene(summary) {
     }
 }
 
-/** Resolves to the scene, or to null if another result was asked for meanwhile. @param {Summary} summary */
+/**
+ * Resolves to the scene, or to null if another result was asked for meanwhile.
+ * @param {Summary} summary
+ */
 async function openResult(summary) {
     const fromOverview = !byId("overview").hidden;
     opened = summary;

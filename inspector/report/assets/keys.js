@@ -1,8 +1,16 @@
 // The keyboard. One table serves both the keys and the help that lists them.
 
-/** Keys, as KeyboardEvent names them; what they do; and the action, told which of them it was. @template Subject @typedef {[string[], string, (which: number, subject: Subject, event: KeyboardEvent) => unknown]} Binding */
+/**
+ * Keys, as KeyboardEvent names them; what they do; and the action, told which of them it was.
+ * @template Subject
+ * @typedef {[string[], string, (which: number, subject: Subject, event: KeyboardEvent) => unknown]}
+ *     Binding
+ */
 
-/** The first of a pair of keys goes forward. @param {number} which */
+/**
+ * The first of a pair of keys goes forward.
+ * @param {number} which
+ */
 function directionOf(which) {
     return which % 2 ? -1 : 1;
 }
@@ -22,7 +30,13 @@ function moveProbe(which, scene, event) {
 /** @param {Scene} scene */
 function showNextTab(scene) {
     byId("details").classList.remove("folded");
-    showTab(scene, nextOf(tabsOf(scene).map((tab) => tab.id), byId("details").dataset.tab ?? ""));
+    showTab(
+        scene,
+        nextOf(
+            tabsOf(scene).map((tab) => tab.id),
+            byId("details").dataset.tab ?? "",
+        ),
+    );
 }
 
 function showHelp() {
@@ -38,7 +52,11 @@ const GENERAL_KEYS = [
 
 /** @type {Binding<null>[]} */
 const OVERVIEW_KEYS = [
-    [["j", "k", "ArrowDown", "ArrowUp"], "Next and previous row", (which) => moveCursor(cursor + directionOf(which))],
+    [
+        ["j", "k", "ArrowDown", "ArrowUp"],
+        "Next and previous row",
+        (which) => moveCursor(cursor + directionOf(which)),
+    ],
     [["End", "Home"], "Last and first row", (which) => moveCursor(which ? 0 : rows.length)],
     [["Enter"], "Open the result or the group", activateRow],
     [["x"], "Tick for approval", () => toggleTicks(rows[cursor]?.members ?? [])],
@@ -56,24 +74,64 @@ const RESULT_KEYS = [
 
 /** @type {Binding<Scene>[]} */
 const PICTURE_KEYS = [
-    [["n", "p"], "Next and previous region", (which, scene) => stepRegion(scene, directionOf(which))],
-    [["1", "2", "3", "4", "5", "6", "7", "8"], "Choose the view", (which, scene) => VIEWS[which].offered(scene) && update({ view: VIEWS[which].id })],
+    [
+        ["n", "p"],
+        "Next and previous region",
+        (which, scene) => stepRegion(scene, directionOf(which)),
+    ],
+    [
+        ["1", "2", "3", "4", "5", "6", "7", "8"],
+        "Choose the view",
+        (which, scene) => VIEWS[which].offered(scene) && update({ view: VIEWS[which].id }),
+    ],
     [["f"], "Flip between golden and actual", flipBlink],
-    [[".", ","], "Move the wipe, or mix the overlay", (which) => nudgeSlider(state.view === "overlay" ? "mix" : "wipe", directionOf(which) * 0.05)],
+    [
+        [".", ","],
+        "Move the wipe, or mix the overlay",
+        (which) =>
+            nudgeSlider(state.view === "overlay" ? "mix" : "wipe", directionOf(which) * 0.05),
+    ],
     [["+", "-", "="], "Zoom in and out", (which, scene) => stepZoom(scene, directionOf(which))],
     [["0"], "Fit the image", () => frame("all")],
-    [["z"], "Zoom to the numbers in the pixels", (_, scene) => goToPixel(scene, probedPixel(), numbersZoom(scene) + 20)],
-    [["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"], "Move the probe; with Shift, by 10", moveProbe],
+    [
+        ["z"],
+        "Zoom to the numbers in the pixels",
+        (_, scene) => goToPixel(scene, probedPixel(), numbersZoom(scene) + 20),
+    ],
+    [
+        ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"],
+        "Move the probe; with Shift, by 10",
+        moveProbe,
+    ],
     [["g"], "Go to X,Y", () => byId("go-to").focus()],
     [["l"], "Lock or release the probe", toggleLock],
-    [["c"], "Next channel", () => update({ channel: nextOf(Object.keys(CHANNELS), state.channel) })],
-    [["b"], "Next background", () => update({ background: nextOf(BACKGROUNDS.map(([id]) => id), state.background) })],
+    [
+        ["c"],
+        "Next channel",
+        () => update({ channel: nextOf(Object.keys(CHANNELS), state.channel) }),
+    ],
+    [
+        ["b"],
+        "Next background",
+        () =>
+            update({
+                background: nextOf(
+                    BACKGROUNDS.map(([id]) => id),
+                    state.background,
+                ),
+            }),
+    ],
     [["]", "["], "Exposure up and down", (which) => nudgeSlider("exposure", directionOf(which))],
     [["}", "{"], "Gain up and down", (which) => nudgeSlider("gain", directionOf(which))],
     [["o"], "Outline the regions", () => update({ outlinesRegions: !state.outlinesRegions })],
 ];
 
-/** @template Subject @param {Binding<Subject>[]} bindings @param {Subject} subject @param {KeyboardEvent} event */
+/**
+ * @template Subject
+ * @param {Binding<Subject>[]} bindings
+ * @param {Subject} subject
+ * @param {KeyboardEvent} event
+ */
 function dispatch(bindings, subject, event) {
     const binding = bindings.find(([keys]) => keys.includes(event.key));
     if (!binding) return false;
@@ -82,7 +140,10 @@ function dispatch(bindings, subject, event) {
     return true;
 }
 
-/** Whether the focused control has its own use for the key. @param {KeyboardEvent} event */
+/**
+ * Whether the focused control has its own use for the key.
+ * @param {KeyboardEvent} event
+ */
 function belongsToControl({ target, key }) {
     const element = /** @type {Element} */ (target);
     if (element.matches("select, input:not([type=range], [type=checkbox])")) return true;
@@ -93,36 +154,61 @@ function belongsToControl({ target, key }) {
 /** @param {KeyboardEvent} event */
 function onKey(event) {
     // Some layouts type brackets with AltGr, which reads as Ctrl and Alt.
-    const modified = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+    const modified =
+        (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
     if (modified || document.querySelector("dialog[open]")) return;
     if (belongsToControl(event)) {
-        const leavesSearch = event.target === byId("search") && ["Enter", "ArrowDown"].includes(event.key);
+        const leavesSearch =
+            event.target === byId("search") && ["Enter", "ArrowDown"].includes(event.key);
         if (event.key !== "Escape" && !leavesSearch) return;
         event.preventDefault();
         return byId(opened ? "panes" : "list").focus();
     }
-    if (dispatch(GENERAL_KEYS, null, event) || dispatch(opened ? RESULT_KEYS : OVERVIEW_KEYS, null, event)) return;
+    if (
+        dispatch(GENERAL_KEYS, null, event) ||
+        dispatch(opened ? RESULT_KEYS : OVERVIEW_KEYS, null, event)
+    )
+        return;
     if (state.scene?.width) dispatch(PICTURE_KEYS, state.scene, event);
 }
 
 /** @param {string} title @param {Binding<any>[]} bindings */
 function helpSection(title, bindings) {
-    const symbols = new Map([["ArrowLeft", "←"], ["ArrowRight", "→"], ["ArrowUp", "↑"], ["ArrowDown", "↓"], ["Escape", "Esc"]]);
+    const symbols = new Map([
+        ["ArrowLeft", "←"],
+        ["ArrowRight", "→"],
+        ["ArrowUp", "↑"],
+        ["ArrowDown", "↓"],
+        ["Escape", "Esc"],
+    ]);
     const lines = bindings.flatMap(([keys, meaning]) => {
-        const shown = keys.length > 4 ? [`${keys[0]}–${keys.at(-1)}`] : keys.filter((key) => key !== "=");
-        return [el("dt", "", ...shown.map((key) => el("kbd", "", symbols.get(key) ?? key))), el("dd", "", meaning)];
+        const shown =
+            keys.length > 4 ? [`${keys[0]}–${keys.at(-1)}`] : keys.filter((key) => key !== "=");
+        return [
+            el("dt", "", ...shown.map((key) => el("kbd", "", symbols.get(key) ?? key))),
+            el("dd", "", meaning),
+        ];
     });
     return el("section", "", el("h3", "", title), el("dl", "", ...lines));
 }
 
 function setUpKeys() {
     addEventListener("keydown", onKey);
-    fill(byId("help-keys"),
+    fill(
+        byId("help-keys"),
         helpSection("Pictures", PICTURE_KEYS),
-        el("div", "", helpSection("A result", RESULT_KEYS), helpSection("Overview", OVERVIEW_KEYS), helpSection("Anywhere", GENERAL_KEYS)),
+        el(
+            "div",
+            "",
+            helpSection("A result", RESULT_KEYS),
+            helpSection("Overview", OVERVIEW_KEYS),
+            helpSection("Anywhere", GENERAL_KEYS),
+        ),
     );
-    for (const element of document.querySelectorAll(".show-help")) element.addEventListener("click", showHelp);
-    for (const element of document.querySelectorAll(".toggle-theme")) element.addEventListener("click", toggleTheme);
+    for (const element of document.querySelectorAll(".show-help"))
+        element.addEventListener("click", showHelp);
+    for (const element of document.querySelectorAll(".toggle-theme"))
+        element.addEventListener("click", toggleTheme);
     for (const dialog of document.querySelectorAll("dialog"))
         dialog.querySelector(".close")?.addEventListener("click", () => dialog.close());
 }

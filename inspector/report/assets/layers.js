@@ -1,12 +1,23 @@
 // The pictures that the views are made of.
 
-/** The lines for the channels on show. @param {number[] | null} values @param {(value: number) => string} format */
+/**
+ * The lines for the channels on show.
+ * @param {number[] | null} values
+ * @param {(value: number) => string} format
+ */
 function channelLines(values, format) {
     const [first, last] = CHANNELS[state.channel];
-    return (values ?? []).map((value, at) => `${"RGBA"[at]} ${format(value)}`).slice(first, last + 1);
+    return (values ?? [])
+        .map((value, at) => `${"RGBA"[at]} ${format(value)}`)
+        .slice(first, last + 1);
 }
 
-/** Signed, for each channel; null unless both images have the pixel. @param {Scene} scene @param {number} x @param {number} y */
+/**
+ * Signed, for each channel; null unless both images have the pixel.
+ * @param {Scene} scene
+ * @param {number} x
+ * @param {number} y
+ */
 function differenceAt(scene, x, y) {
     const [actual, reference] = [pixelAt(scene.actual, x, y), pixelAt(scene.reference, x, y)];
     return actual && reference && actual.map((value, at) => sampleDifference(value, reference[at]));
@@ -46,7 +57,11 @@ function deltaLayer(scene, hasBackdrop) {
     };
 }
 
-/** A map holds errors from 0 to 1; SSIM is 1 less its error. @param {string} name @param {number} error */
+/**
+ * A map holds errors from 0 to 1; SSIM is 1 less its error.
+ * @param {string} name
+ * @param {number} error
+ */
 function metricValue(name, error) {
     return name === "ssim" ? 1 - error : error;
 }

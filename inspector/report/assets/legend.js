@@ -23,7 +23,8 @@ function legendOf(scene) {
         const ticks = errors.map((error) => formatNumber(metricValue(view, error), 4));
         return legendScale(view.toUpperCase(), ["#000", ...colours], ticks);
     }
-    const showsDeltas = ["side", "heat"].includes(view) || (view === "overlay" && state.marksChanges);
+    const showsDeltas =
+        ["side", "heat"].includes(view) || (view === "overlay" && state.marksChanges);
     const ticks = colours.map((_, step) => formatNumber(2 ** step / gain, 3));
     const isFloat = scene.depth === 32;
     return [

@@ -7,7 +7,12 @@ const REGION_COLOUR = "#6ed7e1";
 function drawGrid(context, image, at) {
     const { left, top, right, bottom } = visiblePixels(context.canvas, at, image);
     if (left >= right || top >= bottom) return;
-    const [x, y, width, height] = placeBox(at, { x: left, y: top, width: right - left, height: bottom - top });
+    const [x, y, width, height] = placeBox(at, {
+        x: left,
+        y: top,
+        width: right - left,
+        height: bottom - top,
+    });
     context.fillStyle = "rgba(128, 128, 128, 0.3)";
     for (let column = left; column <= right; column++)
         context.fillRect(Math.round(at.x + column * at.scale), y, 1, height);
@@ -15,7 +20,10 @@ function drawGrid(context, image, at) {
         context.fillRect(x, Math.round(at.y + row * at.scale), width, 1);
 }
 
-/** The zoom from which a pixel has room for its numbers. @param {Scene} scene */
+/**
+ * The zoom from which a pixel has room for its numbers.
+ * @param {Scene} scene
+ */
 function numbersZoom(scene) {
     return scene.depth === 8 ? 44 : scene.depth === 16 ? 56 : 76;
 }
@@ -50,25 +58,41 @@ function drawNumbers(context, layer, at) {
 
 /**
  * A line with a dark edge, which shows on any picture. It never covers the box's own pixels.
- * @param {CanvasRenderingContext2D} context @param {number[]} box in device pixels
- * @param {number} gap @param {string} colour
+ * @param {CanvasRenderingContext2D} context
+ * @param {number[]} box in device pixels
+ * @param {number} gap
+ * @param {string} colour
  */
 function drawOutline(context, [x, y, width, height], gap, colour) {
     const line = Math.max(Math.round(devicePixelRatio), 1);
     const reach = (gap + 1.5) * line;
-    for (const [style, thickness] of /** @type {const} */ ([["rgba(0, 0, 0, 0.55)", 3], [colour, 1]])) {
+    for (const [style, thickness] of /** @type {const} */ ([
+        ["rgba(0, 0, 0, 0.55)", 3],
+        [colour, 1],
+    ])) {
         context.strokeStyle = style;
         context.lineWidth = thickness * line;
         context.strokeRect(x - reach, y - reach, width + 2 * reach, height + 2 * reach);
     }
 }
 
-/** The chosen region on every pane, and the worst of the rest where `showsAll`. @param {CanvasRenderingContext2D} context @param {Scene} scene @param {Placement} at @param {boolean} showsAll */
+/**
+ * The chosen region on every pane, and the worst of the rest where `showsAll`.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Scene} scene
+ * @param {Placement} at
+ * @param {boolean} showsAll
+ */
 function drawRegions(context, scene, at, showsAll) {
     regionsOf(scene).forEach((region, index) => {
         const chosen = index === state.region;
         if (chosen || (showsAll && index < 32))
-            drawOutline(context, placeBox(at, region), 4, chosen ? REGION_COLOUR : `${REGION_COLOUR}70`);
+            drawOutline(
+                context,
+                placeBox(at, region),
+                4,
+                chosen ? REGION_COLOUR : `${REGION_COLOUR}70`,
+            );
     });
 }
 

@@ -29,7 +29,10 @@ function refreshOverview() {
     listed = groups.flatMap((group) => group.members);
     for (const chip of byId("counts").querySelectorAll("button"))
         chip.setAttribute("aria-pressed", String(chip.value === statusFilter));
-    fill(byId("shown"), listed.length < report.results.length && `${formatCount(listed.length)} shown`);
+    fill(
+        byId("shown"),
+        listed.length < report.results.length && `${formatCount(listed.length)} shown`,
+    );
     byId("nothing").hidden = listed.length > 0;
     showTicks(field("tick-all"), listed);
     layOutRows(groups);
@@ -48,7 +51,9 @@ function countChip(value, label, tone, count) {
         statusFilter = statusFilter === value ? "" : value;
         filtersChanged();
     };
-    return Object.assign(button(`chip ${tone}`, choose, el("b", "", formatCount(count)), label), { value });
+    return Object.assign(button(`chip ${tone}`, choose, el("b", "", formatCount(count)), label), {
+        value,
+    });
 }
 
 function renderCounts() {
@@ -57,19 +62,35 @@ function renderCounts() {
     const counts = new Map([...STATUSES.keys()].map((status) => [status, 0]));
     for (const result of report.results)
         for (const status of statusesOf(result)) counts.set(status, (counts.get(status) ?? 0) + 1);
-    const present = [...counts].filter(([, count]) => count).map(([status, count]) => ({ status, count, ...describeStatus(status) }));
-    fill(byId("counts"),
+    const present = [...counts]
+        .filter(([, count]) => count)
+        .map(([status, count]) => ({ status, count, ...describeStatus(status) }));
+    fill(
+        byId("counts"),
         countChip("", "All", "plain", total),
         failed > 0 && countChip("failed", "Failed", "plain", failed),
         ...present.map(({ status, label, tone, count }) => countChip(status, label, tone, count)),
     );
-    fill(byId("meter"), ...present.map(({ tone, count }) => {
-        const part = el("i", tone);
-        part.style.flexGrow = String(count);
-        return part;
-    }));
-    const summary = failed ? `${formatCount(failed)} of ${countOf(total, "result")} failed` : `${countOf(total, "result")}, none failed`;
-    fill(byId("verdict"), el("span", `badge solid ${report.passed ? "good" : "bad"}`, report.passed ? "Passed" : "Failed"), summary);
+    fill(
+        byId("meter"),
+        ...present.map(({ tone, count }) => {
+            const part = el("i", tone);
+            part.style.flexGrow = String(count);
+            return part;
+        }),
+    );
+    const summary = failed
+        ? `${formatCount(failed)} of ${countOf(total, "result")} failed`
+        : `${countOf(total, "result")}, none failed`;
+    fill(
+        byId("verdict"),
+        el(
+            "span",
+            `badge solid ${report.passed ? "good" : "bad"}`,
+            report.passed ? "Passed" : "Failed",
+        ),
+        summary,
+    );
 }
 
 function renderRunFacts() {
@@ -102,7 +123,8 @@ function setUpOverview() {
     byId("tick-all-label").hidden = !report.results.some(canApprove);
     renderCounts();
     renderRunFacts();
-    for (const id of ["search", "backend", "sort", "grouping"]) byId(id).addEventListener("input", filtersChanged);
+    for (const id of ["search", "backend", "sort", "grouping"])
+        byId(id).addEventListener("input", filtersChanged);
     byId("tick-all").addEventListener("change", () => toggleTicks(listed));
     byId("list").addEventListener("scroll", renderRows, { passive: true });
     new ResizeObserver(renderRows).observe(byId("list"));

@@ -18,12 +18,19 @@ const SRGB = Uint8ClampedArray.from({ length: 16384 }, (_, at) => {
     return 255 * (light <= 0.0031308 ? 12.92 * light : 1.055 * light ** (1 / 2.4) - 0.055);
 });
 
-/** Where a delta's colour starts in HEAT. @param {number} delta */
+/**
+ * Where a delta's colour starts in HEAT.
+ * @param {number} delta
+ */
 function heatIndex(delta) {
     return 3 * Math.round(255 * clamp((Math.log2(delta) + state.gain) / SCALE_DOUBLINGS, 0, 1));
 }
 
-/** Float samples are linear light; the others are shown as stored. @param {number} value @param {number} depth */
+/**
+ * Float samples are linear light; the others are shown as stored.
+ * @param {number} value
+ * @param {number} depth
+ */
 function displayed(value, depth) {
     if (depth === 32) return SRGB[value > 0 ? (value < 1 ? (value * 16383 + 0.5) | 0 : 16383) : 0];
     return depth === 16 ? value / 257 : value;
@@ -31,7 +38,11 @@ function displayed(value, depth) {
 
 /**
  * A texel is the mean of four samples spread over the pixels that it stands for.
- * @param {Plane} plane @param {ImageData} to @param {number} left @param {number} top @param {number} step
+ * @param {Plane} plane
+ * @param {ImageData} to
+ * @param {number} left
+ * @param {number} top
+ * @param {number} step
  */
 function paintImage({ width, height, depth, samples }, to, left, top, step) {
     const [first, last] = CHANNELS[state.channel];
@@ -63,7 +74,11 @@ function paintImage({ width, height, depth, samples }, to, left, top, step) {
 
 /**
  * The largest value under a texel, so that one changed pixel shows at any zoom.
- * @param {Float32Array} values @param {Size} size @param {number} x @param {number} y @param {number} step
+ * @param {Float32Array} values
+ * @param {Size} size
+ * @param {number} x
+ * @param {number} y
+ * @param {number} step
  */
 function peakUnder(values, { width, height }, x, y, step) {
     const [right, bottom] = [Math.min(x + step, width), Math.min(y + step, height)];
@@ -74,11 +89,19 @@ function peakUnder(values, { width, height }, x, y, step) {
     return peak;
 }
 
-/** The reference dimmed, as in the tool's diff picture. @param {Comparison} pair @param {number} x @param {number} y @param {Uint8ClampedArray} data @param {number} out */
+/**
+ * The reference dimmed, as in the tool's diff picture.
+ * @param {Comparison} pair
+ * @param {number} x
+ * @param {number} y
+ * @param {Uint8ClampedArray} data
+ * @param {number} out
+ */
 function paintBackdrop(pair, x, y, data, out) {
     const { samples, width, depth } = pair.reference;
     const at = 4 * (y * width + x);
-    const grey = 14 + displayed((samples[at] + 2 * samples[at + 1] + samples[at + 2]) / 4, depth) / 4;
+    const grey =
+        14 + displayed((samples[at] + 2 * samples[at + 1] + samples[at + 2]) / 4, depth) / 4;
     const excluded = pair.excluded?.samples[y * pair.width + x];
     data[out] = excluded ? 0 : grey;
     data[out + 1] = excluded ? grey + 36 : grey;
@@ -86,7 +109,12 @@ function paintBackdrop(pair, x, y, data, out) {
     data[out + 3] = 255;
 }
 
-/** Stripes where only one image has pixels. @param {number} diagonal @param {Uint8ClampedArray} data @param {number} out */
+/**
+ * Stripes where only one image has pixels.
+ * @param {number} diagonal
+ * @param {Uint8ClampedArray} data
+ * @param {number} out
+ */
 function paintUnmatched(diagonal, data, out) {
     const light = diagonal % 12 < 6;
     data[out] = light ? 170 : 60;
@@ -97,8 +125,13 @@ function paintUnmatched(diagonal, data, out) {
 
 /**
  * Deltas within the tolerance are faint. Without a backdrop only the others are painted.
- * @param {Comparison} pair @param {Float32Array} deltas @param {boolean} hasBackdrop
- * @param {ImageData} to @param {number} left @param {number} top @param {number} step
+ * @param {Comparison} pair
+ * @param {Float32Array} deltas
+ * @param {boolean} hasBackdrop
+ * @param {ImageData} to
+ * @param {number} left
+ * @param {number} top
+ * @param {number} step
  */
 function paintDeltas(pair, deltas, hasBackdrop, to, left, top, step) {
     const tolerance = Math.fround(state.tolerance);
@@ -127,7 +160,14 @@ function paintDeltas(pair, deltas, hasBackdrop, to, left, top, step) {
 /** An error from 0 to 1 fades in from black over this much of the scale. */
 const MAP_FADE = 1 / 8;
 
-/** @param {Float32Array} errors @param {Size} size @param {ImageData} to @param {number} left @param {number} top @param {number} step */
+/**
+ * @param {Float32Array} errors
+ * @param {Size} size
+ * @param {ImageData} to
+ * @param {number} left
+ * @param {number} top
+ * @param {number} step
+ */
 function paintErrors(errors, size, to, left, top, step) {
     const gain = 2 ** state.gain;
     const { data, width: columns, height: rows } = to;

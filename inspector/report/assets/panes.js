@@ -18,7 +18,12 @@ function imagePane(scene, side) {
     return { labels: [name + size], layer: imageLayer(scene, side) };
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Scene} scene @param {Layer} layer @param {Placement} at */
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Scene} scene
+ * @param {Layer} layer
+ * @param {Placement} at
+ */
 function drawInDetail(context, scene, layer, at) {
     drawLayer(context, scene, layer, at);
     if (camera.zoom >= GRID_ZOOM) drawGrid(context, layer, at);
@@ -45,7 +50,9 @@ function wipePane(scene, reference, actual) {
 function overlayPane(scene, reference, actual) {
     const marks = state.marksChanges ? deltaLayer(scene, false) : null;
     return {
-        labels: [`Actual at ${Math.round(100 * state.mix)}% over ${scene.referenceName.toLowerCase()}`],
+        labels: [
+            `Actual at ${Math.round(100 * state.mix)}% over ${scene.referenceName.toLowerCase()}`,
+        ],
         // A blend has no samples of its own to write in its pixels.
         layer: reference.layer && { ...reference.layer, describe: () => [] },
         drawOver(context, at) {
@@ -63,24 +70,27 @@ function panesOf(scene) {
     const difference = () => ({ labels: ["Difference"], layer: deltaLayer(scene, true) });
     const view = viewOf(scene);
     switch (view) {
-    case "side":
-        return [reference, actual, difference()];
-    case "wipe":
-        return [wipePane(scene, reference, actual)];
-    case "blink":
-        return [state.blinkShowsActual ? actual : reference];
-    case "overlay":
-        return [overlayPane(scene, reference, actual)];
-    case "heat":
-        return [difference()];
-    case "single":
-        return [scene.actual ? actual : reference];
-    default:
-        return [{ labels: [`${view.toUpperCase()} map`], layer: metricLayer(scene, view) }];
+        case "side":
+            return [reference, actual, difference()];
+        case "wipe":
+            return [wipePane(scene, reference, actual)];
+        case "blink":
+            return [state.blinkShowsActual ? actual : reference];
+        case "overlay":
+            return [overlayPane(scene, reference, actual)];
+        case "heat":
+            return [difference()];
+        case "single":
+            return [scene.actual ? actual : reference];
+        default:
+            return [{ labels: [`${view.toUpperCase()} map`], layer: metricLayer(scene, view) }];
     }
 }
 
-/** Shows as many panes as the view has, in a row unless a column suits the image far better. @param {Scene} scene */
+/**
+ * Shows as many panes as the view has, in a row unless a column suits the image far better.
+ * @param {Scene} scene
+ */
 function arrangePanes(scene) {
     const count = viewOf(scene) === "side" ? 3 : 1;
     const { clientWidth: width, clientHeight: height } = byId("panes");
@@ -95,11 +105,17 @@ function paneCanvas(index) {
     return /** @type {HTMLCanvasElement} */ (byId(`canvas-${index}`));
 }
 
-/** Matches the canvas to the screen's pixels, and clears it. @param {HTMLCanvasElement} canvas */
+/**
+ * Matches the canvas to the screen's pixels, and clears it.
+ * @param {HTMLCanvasElement} canvas
+ */
 function clearedContext(canvas) {
     const box = canvas.getBoundingClientRect();
-    const [width, height] = [box.width, box.height].map((side) => Math.round(side * devicePixelRatio));
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const [width, height] = [box.width, box.height].map((side) =>
+        Math.round(side * devicePixelRatio),
+    );
+    if (canvas.width !== width || canvas.height !== height)
+        Object.assign(canvas, { width, height });
     contextOf(canvas).clearRect(0, 0, width, height);
     return contextOf(canvas);
 }
@@ -119,11 +135,19 @@ function drawPane(scene, pane, index) {
         fill(labels, ...pane.labels.map((label) => el("span", "", label)));
 }
 
-/** The whole image, with the part on show outlined. @param {Scene} scene */
+/**
+ * The whole image, with the part on show outlined.
+ * @param {Scene} scene
+ */
 function drawNavigator(scene) {
     const canvas = /** @type {HTMLCanvasElement} */ (byId("navigator"));
     const seen = visiblePixels(paneCanvas(0), placementOn(paneCanvas(0)), scene);
-    const box = { x: seen.left, y: seen.top, width: seen.right - seen.left, height: seen.bottom - seen.top };
+    const box = {
+        x: seen.left,
+        y: seen.top,
+        width: seen.right - seen.left,
+        height: seen.bottom - seen.top,
+    };
     const layer = imageLayer(scene, scene.actual ? "actual" : "reference");
     canvas.hidden = box.width * box.height > 0.5 * scene.width * scene.height;
     if (canvas.hidden || !layer) return;

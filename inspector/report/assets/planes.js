@@ -5,7 +5,10 @@ function dataAddress(index, extension) {
     return `report-data/${index}.${extension}${review ? `?run=${review.run}` : ""}`;
 }
 
-/** From disk, a classic script is the only thing that a page may load and read. @param {string} address */
+/**
+ * From disk, a classic script is the only thing that a page may load and read.
+ * @param {string} address
+ */
 function runScript(address) {
     return new Promise((resolve, reject) => {
         const script = el("script", "");
@@ -23,7 +26,7 @@ function runScript(address) {
 /** @param {Summary} summary @returns {Promise<Entry>} */
 async function loadEntry(summary) {
     /** @type {Record<number, Entry>} */
-    const arrived = (/** @type {any} */ (globalThis).entries ??= {});
+    const arrived = /** @type {any} */ ((globalThis).entries ??= {});
     if (!arrived[summary.index]) {
         if (!summary.has_entry) return { result: summary, problems: [], planes: {} };
         await runScript(dataAddress(summary.index, "js"));
@@ -48,7 +51,9 @@ async function inflate(base64) {
 
 /**
  * Adds from[i] to to[i + offset], byte by byte, in rising order; four bytes at once if it can.
- * @param {ArrayBufferLike} to @param {ArrayBufferLike} from @param {number} offset
+ * @param {ArrayBufferLike} to
+ * @param {ArrayBufferLike} from
+ * @param {number} offset
  */
 function addBytes(to, from, offset) {
     if (offset % 4 || to.byteLength % 4) {
@@ -85,14 +90,22 @@ function contains(size, x, y) {
     return x >= 0 && y >= 0 && x < size.width && y < size.height;
 }
 
-/** R, G, B and A, or null outside the image. @param {Plane | undefined} plane @param {number} x @param {number} y */
+/**
+ * R, G, B and A, or null outside the image.
+ * @param {Plane | undefined} plane
+ * @param {number} x
+ * @param {number} y
+ */
 function pixelAt(plane, x, y) {
     if (!plane || !contains(plane, x, y)) return null;
     const start = 4 * (y * plane.width + x);
     return [...plane.samples.subarray(start, start + 4)];
 }
 
-/** The value of a full sample. @param {number} depth */
+/**
+ * The value of a full sample.
+ * @param {number} depth
+ */
 function fullSample(depth) {
     return depth === 32 ? 1 : 2 ** depth - 1;
 }

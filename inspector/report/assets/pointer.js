@@ -25,7 +25,10 @@ function pixelUnder(canvas, event) {
     return state.scene && contains(state.scene, x, y) ? { x, y } : null;
 }
 
-/** A click on the locked pixel, or beside the image, lets go. @param {Point | null} pixel */
+/**
+ * A click on the locked pixel, or beside the image, lets go.
+ * @param {Point | null} pixel
+ */
 function clickPixel(pixel) {
     const again = state.locked && pixel?.x === state.pinned.x && pixel.y === state.pinned.y;
     update(pixel && !again ? { pinned: pixel, locked: true } : { locked: false });
@@ -43,23 +46,37 @@ function watchCanvas(canvas) {
         const [across, down] = [event.clientX - start.x, event.clientY - start.y];
         dragged ||= Math.hypot(across, down) > CLICK_SLACK;
         if (dragged && state.scene)
-            lookAt(state.scene, start.cameraX - across / camera.zoom, start.cameraY - down / camera.zoom);
+            lookAt(
+                state.scene,
+                start.cameraX - across / camera.zoom,
+                start.cameraY - down / camera.zoom,
+            );
     });
     canvas.addEventListener("pointerup", (event) => {
         if (event.button === 0 && !dragged) clickPixel(pixelUnder(canvas, event));
     });
-    canvas.addEventListener("pointermove", (event) => update({ hovered: pixelUnder(canvas, event) }));
+    canvas.addEventListener("pointermove", (event) =>
+        update({ hovered: pixelUnder(canvas, event) }),
+    );
     canvas.addEventListener("pointerleave", () => update({ hovered: null }));
-    canvas.addEventListener("wheel", (event) => {
-        event.preventDefault();
-        // A pinch arrives as a wheel with Ctrl held, in far smaller steps.
-        const turn = event.deltaY * (event.deltaMode ? 30 : event.ctrlKey ? 4 : 1);
-        const zoom = camera.zoom * 2 ** (-clamp(turn, -200, 200) / 200);
-        if (state.scene) zoomAround(state.scene, zoom, imagePointOf(canvas, event));
-    }, { passive: false });
+    canvas.addEventListener(
+        "wheel",
+        (event) => {
+            event.preventDefault();
+            // A pinch arrives as a wheel with Ctrl held, in far smaller steps.
+            const turn = event.deltaY * (event.deltaMode ? 30 : event.ctrlKey ? 4 : 1);
+            const zoom = camera.zoom * 2 ** (-clamp(turn, -200, 200) / 200);
+            if (state.scene) zoomAround(state.scene, zoom, imagePointOf(canvas, event));
+        },
+        { passive: false },
+    );
 }
 
-/** Where an event lies in an element, from 0 to 1 each way. @param {HTMLElement} element @param {MouseEvent} event */
+/**
+ * Where an event lies in an element, from 0 to 1 each way.
+ * @param {HTMLElement} element
+ * @param {MouseEvent} event
+ */
 function shareAcross(element, event) {
     const box = element.getBoundingClientRect();
     return {

@@ -2,7 +2,13 @@
 
 const MAGNIFIER_PIXELS = 9;
 
-/** @param {Scene} scene @param {string} id @param {string} label @param {Layer | null} layer @param {Point} pixel */
+/**
+ * @param {Scene} scene
+ * @param {string} id
+ * @param {string} label
+ * @param {Layer | null} layer
+ * @param {Point} pixel
+ */
 function drawMagnifier(scene, id, label, layer, pixel) {
     const figure = byId(`magnifier-${id}`);
     figure.hidden = !layer;
@@ -28,9 +34,19 @@ function swatch(rgba, depth) {
 /** @param {Scene} scene @param {Point} pixel */
 function probeTable(scene, { x, y }) {
     const columns = [
-        { id: "reference", title: scene.referenceName, values: pixelAt(scene.reference, x, y), shown: scene.reference },
+        {
+            id: "reference",
+            title: scene.referenceName,
+            values: pixelAt(scene.reference, x, y),
+            shown: scene.reference,
+        },
         { id: "actual", title: "Actual", values: pixelAt(scene.actual, x, y), shown: scene.actual },
-        { id: "difference", title: "Change", values: differenceAt(scene, x, y), shown: scene.comparison },
+        {
+            id: "difference",
+            title: "Change",
+            values: differenceAt(scene, x, y),
+            shown: scene.comparison,
+        },
     ].filter((column) => column.shown);
     const head = columns.map(({ id, title, values }) =>
         el("th", "number", id !== "difference" && swatch(values, scene.depth), title),
@@ -79,7 +95,12 @@ function renderProbe(scene) {
     fill(byId("lock"), state.locked ? "Locked" : "Lock");
 }
 
-/** Locks the probe there, and brings it into sight. @param {Scene} scene @param {number} x @param {number} y */
+/**
+ * Locks the probe there, and brings it into sight.
+ * @param {Scene} scene
+ * @param {number} x
+ * @param {number} y
+ */
 function pinProbe(scene, x, y) {
     const pinned = { x: clamp(x, 0, scene.width - 1), y: clamp(y, 0, scene.height - 1) };
     update({ pinned, locked: true });

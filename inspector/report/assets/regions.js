@@ -19,7 +19,11 @@ function stepRegion(scene, direction) {
     showRegion(scene, (state.region + direction + count) % count);
 }
 
-/** Frames any box, with the probe on its largest delta. @param {Scene} scene @param {Box} box */
+/**
+ * Frames any box, with the probe on its largest delta.
+ * @param {Scene} scene
+ * @param {Box} box
+ */
 function showBox(scene, box) {
     const pair = scene.comparison;
     if (!pair) return;
@@ -61,7 +65,12 @@ function renderChosenRegion(scene) {
     fill(byId("region-place"), `${state.region + 1} of ${kept}${formatCount(total)}`);
     rows.forEach((row, index) => row.setAttribute("aria-current", String(index === state.region)));
     const row = rows[state.region];
-    if (row) list.scrollTop = clamp(list.scrollTop, row.offsetTop + row.offsetHeight - list.clientHeight, row.offsetTop);
+    if (row)
+        list.scrollTop = clamp(
+            list.scrollTop,
+            row.offsetTop + row.offsetHeight - list.clientHeight,
+            row.offsetTop,
+        );
 }
 
 function setUpRegions() {

@@ -2,7 +2,10 @@
 
 /** @type {Index} */
 const report = readJson("index");
-/** What `pixinspect review` says about itself; null on disk. @type {{run: string, approved: string[]} | null} */
+/**
+ * What `pixinspect review` says about itself; null on disk.
+ * @type {{run: string, approved: string[]} | null}
+ */
 const review = readJson("review");
 report.results.forEach((result, index) => (result.index = index));
 
@@ -44,7 +47,10 @@ function statusesOf(result) {
     return [...new Set([result.status, ...(result.failures ?? [])])];
 }
 
-/** What a result can be filtered by, besides its name and status. @param {Result} result */
+/**
+ * What a result can be filtered by, besides its name and status.
+ * @param {Result} result
+ */
 function backendsOf(result) {
     const cells = Object.entries(result.matrix ?? {}).map(([key, value]) => `${key}=${value}`);
     return result.renderer ? [...cells, result.renderer] : cells;
@@ -55,17 +61,23 @@ function describePixels(result) {
     const { differing_pixels: differing = 0, compared_pixels: compared = 0 } = result;
     if (!differing) return "";
     const delta = measure(result.max_delta);
-    const amount = Number.isFinite(delta) ? `by up to ${formatNumber(delta)}` : "with NaN or infinity among them";
+    const amount = Number.isFinite(delta)
+        ? `by up to ${formatNumber(delta)}`
+        : "with NaN or infinity among them";
     return (
         `${countOf(differing, "pixel")} ${differing === 1 ? "differs" : "differ"} ` +
         `(${formatShare(differing, compared)}), ${amount}`
     );
 }
 
-/** The one sentence that says most about a result. @param {Result} result */
+/**
+ * The one sentence that says most about a result.
+ * @param {Result} result
+ */
 function headlineOf(result) {
     const { actual_size: actual, golden_size: golden } = result;
-    const sizes = actual && golden && `${formatSize(actual)}, but the golden is ${formatSize(golden)}`;
+    const sizes =
+        actual && golden && `${formatSize(actual)}, but the golden is ${formatSize(golden)}`;
     const pixels = result.causes?.[0]?.text ?? result.findings?.[0]?.text;
     const complaint = result.passed ? "" : result.complaint;
     const said = result.error || result.reason || complaint;
@@ -81,7 +93,11 @@ const SORT_KEYS = {
     name: () => 0,
 };
 
-/** Failures come first in every order. @param {Summary[]} results @param {string} order */
+/**
+ * Failures come first in every order.
+ * @param {Summary[]} results
+ * @param {string} order
+ */
 function sortResults(results, order) {
     const keyed = results.map((result) => ({
         result,
@@ -105,7 +121,10 @@ const CAUSE_TITLES = new Map([
     ["non-finite", "NaN or infinite pixels"],
 ]);
 
-/** Failures with the same title have the same cause; "" if none is known. @param {Result} result */
+/**
+ * Failures with the same title have the same cause; "" if none is known.
+ * @param {Result} result
+ */
 function groupTitleOf(result) {
     if (result.passed) return "";
     const cause = result.causes?.[0];
@@ -117,7 +136,11 @@ function groupTitleOf(result) {
 
 /** @typedef {{title: string, members: Summary[]}} Group */
 
-/** Each group takes the place of its first member. @param {Summary[]} sorted @returns {Group[]} */
+/**
+ * Each group takes the place of its first member.
+ * @param {Summary[]} sorted
+ * @returns {Group[]}
+ */
 function groupResults(sorted) {
     /** @type {Map<string | number, Group>} */
     const groups = new Map();

@@ -1,6 +1,10 @@
 // The overview's list. Only the rows in sight exist, so its length costs nothing.
 
-/** A result, or the heading of a group. @typedef {{members: Summary[], title?: string, nested?: boolean, top: number, height: number}} Row */
+/**
+ * A result, or the heading of a group.
+ * @typedef {{members: Summary[], title?: string, nested?: boolean, top: number, height: number}}
+ *     Row
+ */
 
 const TALL_ROW = 68;
 const SHORT_ROW = 34;
@@ -29,7 +33,8 @@ function layOutRows(groups) {
     for (const { title, members } of groups) {
         const nested = members.length > 1;
         if (nested) add({ title, members });
-        if (!nested || unfoldedGroups.has(title)) for (const result of members) add({ members: [result], nested });
+        if (!nested || unfoldedGroups.has(title))
+            for (const result of members) add({ members: [result], nested });
     }
     cursor = clamp(cursor, 0, Math.max(rows.length - 1, 0));
     byId("rows").style.height = `${top}px`;
@@ -47,34 +52,59 @@ function thumbnails(result) {
 
 /** @param {Row} row */
 function groupCells({ title = "", members }) {
-    const names = members.slice(0, 8).map((result) => result.name).join(", ");
+    const names = members
+        .slice(0, 8)
+        .map((result) => result.name)
+        .join(", ");
     return [
         el("span", "what", el("b", "", el("i", "chevron"), title), el("span", "dim", names)),
-        el("span", "figures", el("b", "", countOf(members.length, "result")), el("span", "dim", "with this cause")),
+        el(
+            "span",
+            "figures",
+            el("b", "", countOf(members.length, "result")),
+            el("span", "dim", "with this cause"),
+        ),
     ];
 }
 
 /** @param {Row} row */
 function resultCells({ members: [result], height }) {
     const { differing_pixels: differing, compared_pixels: compared = 0 } = result;
-    const said = headlineOf(result) || (result.passed || differing ? "" : describeStatus(result.status).meaning);
+    const said =
+        headlineOf(result) ||
+        (result.passed || differing ? "" : describeStatus(result.status).meaning);
     const link = el("a", "", result.name);
     link.href = addressOf(result);
     link.tabIndex = -1;
     const largest = `up to Δ ${formatNumber(measure(result.max_delta), 4)}`;
-    const figures = differing ? [
-        el("b", "", `${formatCount(differing)} px`),
-        el("span", "dim", height === TALL_ROW ? `${formatShare(differing, compared)}, ${largest}` : largest),
-    ] : [];
-    return [el("span", "what", link, said && el("span", "dim", said)), el("span", "figures", ...figures)];
+    const figures = differing
+        ? [
+              el("b", "", `${formatCount(differing)} px`),
+              el(
+                  "span",
+                  "dim",
+                  height === TALL_ROW ? `${formatShare(differing, compared)}, ${largest}` : largest,
+              ),
+          ]
+        : [];
+    return [
+        el("span", "what", link, said && el("span", "dim", said)),
+        el("span", "figures", ...figures),
+    ];
 }
 
 /** @param {Row} row @param {number} index */
 function buildRow(row, index) {
     const box = Object.assign(el("input", ""), { type: "checkbox", tabIndex: -1 });
     box.setAttribute("aria-label", "Tick for approval");
-    const kinds = [row.title ? "group" : "result", row.nested && "nested", row.height === SHORT_ROW && "short"];
-    const element = el("div", `row ${kinds.filter(Boolean).join(" ")}`,
+    const kinds = [
+        row.title ? "group" : "result",
+        row.nested && "nested",
+        row.height === SHORT_ROW && "short",
+    ];
+    const element = el(
+        "div",
+        `row ${kinds.filter(Boolean).join(" ")}`,
         el("label", "tick", box),
         row.height === TALL_ROW && thumbnails(row.members[0]),
         ...(row.title ? groupCells(row) : resultCells(row)),
@@ -110,11 +140,15 @@ function renderRows() {
     if (byId("overview").hidden) return;
     const { scrollTop, clientHeight } = byId("list");
     const first = firstPast(rows.length, (at) => rows[at].top > scrollTop - ROW_MARGIN);
-    const end = firstPast(rows.length, (at) => rows[at].top > scrollTop + clientHeight + ROW_MARGIN);
+    const end = firstPast(
+        rows.length,
+        (at) => rows[at].top > scrollTop + clientHeight + ROW_MARGIN,
+    );
     const before = rowElements;
     rowElements = new Map();
     for (let index = first; index < end; index++) {
-        const element = before.get(rows[index]) ?? byId("rows").appendChild(buildRow(rows[index], index));
+        const element =
+            before.get(rows[index]) ?? byId("rows").appendChild(buildRow(rows[index], index));
         refreshRow(element, rows[index], index);
         rowElements.set(rows[index], element);
     }

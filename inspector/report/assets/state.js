@@ -1,6 +1,9 @@
 // What the inspector is showing, and the one place that redraws it.
 
-/** Each choice of channels, with the first and last that it takes in. @type {Record<string, number[]>} */
+/**
+ * Each choice of channels, with the first and last that it takes in.
+ * @type {Record<string, number[]>}
+ */
 const CHANNELS = { rgba: [0, 3], rgb: [0, 2], r: [0, 0], g: [1, 1], b: [2, 2], a: [3, 3] };
 
 const state = {
@@ -56,7 +59,11 @@ const remembered = new WeakMap();
 
 /**
  * Works something out once for a scene.
- * @template T @param {Scene} scene @param {string} key @param {() => T} make @returns {T}
+ * @template T
+ * @param {Scene} scene
+ * @param {string} key
+ * @param {() => T} make
+ * @returns {T}
  */
 function once(scene, key, make) {
     const known = remembered.get(scene) ?? new Map();
@@ -67,7 +74,8 @@ function once(scene, key, make) {
 
 /**
  * A renderer that runs only for a new scene, or when something that it depends on has changed.
- * @param {() => unknown[]} inputs @param {(scene: Scene) => void} renderer
+ * @param {() => unknown[]} inputs
+ * @param {(scene: Scene) => void} renderer
  */
 function renderOnChange(inputs, renderer) {
     /** @type {unknown[]} */
@@ -97,12 +105,19 @@ const VIEWS = [
     })),
 ];
 
-/** The maps are of the actual against the golden. @param {Scene} scene @param {string} name */
+/**
+ * The maps are of the actual against the golden.
+ * @param {Scene} scene
+ * @param {string} name
+ */
 function metricPlane(scene, name) {
     return scene.reference === scene.planes.golden ? scene.planes[name] : undefined;
 }
 
-/** "single" when there is only one image. @param {Scene} scene */
+/**
+ * "single" when there is only one image.
+ * @param {Scene} scene
+ */
 function viewOf(scene) {
     if (VIEWS.find((view) => view.id === state.view)?.offered(scene)) return state.view;
     return scene.comparison ? "side" : "single";

@@ -2,7 +2,10 @@
 
 const THEME_KEY = "pixinspect-theme";
 
-/** Storage throws in the sandboxed frames that CI servers show artifacts in. @param {() => void} use */
+/**
+ * Storage throws in the sandboxed frames that CI servers show artifacts in.
+ * @param {() => void} use
+ */
 function withStorage(use) {
     try {
         use();

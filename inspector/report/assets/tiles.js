@@ -4,7 +4,10 @@
 const TILE_SIDE = 256;
 const MOST_TILES = 768;
 
-/** Where a pixel lands on a canvas: at (x, y) + scale * pixel, in device pixels. @typedef {Point & {scale: number}} Placement */
+/**
+ * Where a pixel lands on a canvas: at (x, y) + scale * pixel, in device pixels.
+ * @typedef {Point & {scale: number}} Placement
+ */
 
 /** @param {HTMLCanvasElement} canvas */
 function contextOf(canvas) {
@@ -21,9 +24,19 @@ function paintTexels(layer, texels, step) {
     return canvas;
 }
 
-/** @param {Scene} scene @param {Layer} layer @param {number} x @param {number} y @param {number} step */
+/**
+ * @param {Scene} scene
+ * @param {Layer} layer
+ * @param {number} x
+ * @param {number} y
+ * @param {number} step
+ */
 function tileAt(scene, layer, x, y, step) {
-    const tiles = once(scene, "tiles", () => /** @type {Map<string, HTMLCanvasElement>} */ (new Map()));
+    const tiles = once(
+        scene,
+        "tiles",
+        () => /** @type {Map<string, HTMLCanvasElement>} */ (new Map()),
+    );
     const key = `${layer.key} ${step} ${x} ${y}`;
     const width = Math.min(TILE_SIDE, Math.ceil(layer.width / step) - x);
     const height = Math.min(TILE_SIDE, Math.ceil(layer.height / step) - y);
@@ -35,7 +48,12 @@ function tileAt(scene, layer, x, y, step) {
     return tile;
 }
 
-/** The pixels that a canvas shows, right and bottom excluded. @param {Size} canvas @param {Placement} at @param {Size} image */
+/**
+ * The pixels that a canvas shows, right and bottom excluded.
+ * @param {Size} canvas
+ * @param {Placement} at
+ * @param {Size} image
+ */
 function visiblePixels(canvas, at, image) {
     return {
         left: Math.max(Math.floor(-at.x / at.scale), 0),
@@ -45,7 +63,12 @@ function visiblePixels(canvas, at, image) {
     };
 }
 
-/** A box of pixels on the canvas, as [x, y, width, height] in whole device pixels. @param {Placement} at @param {Box} box @returns {[number, number, number, number]} */
+/**
+ * A box of pixels on the canvas, as [x, y, width, height] in whole device pixels.
+ * @param {Placement} at
+ * @param {Box} box
+ * @returns {[number, number, number, number]}
+ */
 function placeBox(at, box) {
     const [left, top] = [Math.round(at.x + box.x * at.scale), Math.round(at.y + box.y * at.scale)];
     const right = Math.round(at.x + (box.x + box.width) * at.scale);
@@ -53,7 +76,12 @@ function placeBox(at, box) {
     return [left, top, Math.max(right - left, 1), Math.max(bottom - top, 1)];
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Scene} scene @param {Layer} layer @param {Placement} at */
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Scene} scene
+ * @param {Layer} layer
+ * @param {Placement} at
+ */
 function drawTiles(context, scene, layer, at) {
     const halvings = Math.max(-Math.log2(at.scale), 0);
     const step = 2 ** (layer.keepsPeaks ? Math.ceil(halvings) : Math.floor(halvings));
@@ -78,7 +106,9 @@ function backgroundStyle(context) {
     if (state.background !== "checker") return state.background;
     if (!checkerboard) {
         const side = Math.round(8 * devicePixelRatio);
-        const squares = contextOf(Object.assign(el("canvas", ""), { width: 2 * side, height: 2 * side }));
+        const squares = contextOf(
+            Object.assign(el("canvas", ""), { width: 2 * side, height: 2 * side }),
+        );
         squares.fillStyle = "#9a9a9a";
         squares.fillRect(0, 0, 2 * side, 2 * side);
         squares.fillStyle = "#6e6e6e";
@@ -89,7 +119,13 @@ function backgroundStyle(context) {
     return checkerboard ?? "grey";
 }
 
-/** The layer over the chosen background. @param {CanvasRenderingContext2D} context @param {Scene} scene @param {Layer} layer @param {Placement} at */
+/**
+ * The layer over the chosen background.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Scene} scene
+ * @param {Layer} layer
+ * @param {Placement} at
+ */
 function drawLayer(context, scene, layer, at) {
     context.fillStyle = backgroundStyle(context);
     context.fillRect(...placeBox(at, { x: 0, y: 0, width: layer.width, height: layer.height }));

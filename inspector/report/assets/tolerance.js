@@ -19,7 +19,10 @@ function tallyOf(scene, pair) {
     });
 }
 
-/** One bar for the deltas over each stop, up to the next. Heights are logarithmic. @param {Scene} scene */
+/**
+ * One bar for the deltas over each stop, up to the next. Heights are logarithmic.
+ * @param {Scene} scene
+ */
 function renderHistogram(scene) {
     if (!scene.comparison) return;
     const { distribution, stops } = tallyOf(scene, scene.comparison);
@@ -36,10 +39,14 @@ function renderHistogram(scene) {
         return column;
     });
     fill(byId("histogram"), ...bars);
-    const ticks = [0, 1, 2, 3, 4].map((quarter) => stops[Math.round((quarter * counts.length) / 4)]);
+    const ticks = [0, 1, 2, 3, 4].map(
+        (quarter) => stops[Math.round((quarter * counts.length) / 4)],
+    );
     fill(byId("histogram-axis"), ...ticks.map((stop) => el("span", "", formatNumber(stop, 3))));
     field("tolerance-slider").max = String(counts.length);
-    field("tolerance-slider").value = String(firstPast(stops.length, (at) => stops[at] >= state.tolerance));
+    field("tolerance-slider").value = String(
+        firstPast(stops.length, (at) => stops[at] >= state.tolerance),
+    );
     field("tolerance-slider").setAttribute("aria-valuetext", String(state.tolerance));
 }
 
@@ -56,7 +63,9 @@ function passingOptions(scene, failing, largest) {
 
 /** @param {Scene} scene @param {[string, string | number][]} options */
 function ruleText(scene, options) {
-    const unused = Object.keys(scene.result.rule ?? {}).filter((key) => report.other_mode_keys.includes(key));
+    const unused = Object.keys(scene.result.rule ?? {}).filter((key) =>
+        report.other_mode_keys.includes(key),
+    );
     const lines = options.map(([key, value]) => `${key}: ${value}`);
     return [...lines, ...unused.map((key) => `# remove ${key}`)].join("\n");
 }
@@ -65,9 +74,14 @@ function ruleText(scene, options) {
 function passingAdvice(scene, failing, { nonFinite, largest }) {
     /** @param {string} text */
     const note = (text) => el("p", "note", text);
-    if (scene.measured.status === "size-mismatch") return [note("No tolerance passes images of different sizes.")];
-    if (scene.measured.mismatch) return [note("No tolerance passes different channels or windows.")];
-    if (nonFinite) return [note(`No tolerance passes the ${countOf(nonFinite, "pixel")} with NaN or infinity.`)];
+    if (scene.measured.status === "size-mismatch")
+        return [note("No tolerance passes images of different sizes.")];
+    if (scene.measured.mismatch)
+        return [note("No tolerance passes different channels or windows.")];
+    if (nonFinite)
+        return [
+            note(`No tolerance passes the ${countOf(nonFinite, "pixel")} with NaN or infinity.`),
+        ];
     const options = passingOptions(scene, failing, largest);
     const compared = scene.measured.compared_pixels ?? 0;
     const isLoose = state.tolerance > 16 || failing > compared / 100;
@@ -87,7 +101,8 @@ function renderTolerance(scene) {
     const tally = tallyOf(scene, scene.comparison);
     const failing = countOver(tally.distribution, state.tolerance);
     const share = formatShare(failing, scene.measured.compared_pixels ?? failing);
-    if (document.activeElement !== byId("tolerance")) field("tolerance").value = String(state.tolerance);
+    if (document.activeElement !== byId("tolerance"))
+        field("tolerance").value = String(state.tolerance);
     fill(byId("recount"), el("b", "", formatCount(failing)), ` over it (${share})`);
     fill(byId("passing"), ...passingAdvice(scene, failing, tally));
     renderHistogram(scene);

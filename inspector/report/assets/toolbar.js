@@ -9,8 +9,10 @@ const BACKGROUNDS = [
 
 /**
  * A row of buttons of which one is pressed.
- * @param {string} id @param {string[][]} choices [value, text, explanation]
- * @param {string} chosen @param {(value: string) => void} choose
+ * @param {string} id
+ * @param {string[][]} choices [value, text, explanation]
+ * @param {string} chosen
+ * @param {(value: string) => void} choose
  */
 function renderChoices(id, choices, chosen, choose) {
     const group = byId(id);
@@ -33,15 +35,27 @@ function renderChoices(id, choices, chosen, choose) {
 /** @param {Scene} scene */
 function renderToolbar(scene) {
     const view = viewOf(scene);
-    const views = VIEWS.flatMap((each, at) => (each.offered(scene) ? [[each.id, each.label, `Key ${at + 1}`]] : []));
-    const channels = Object.keys(CHANNELS).map((id) => [id, id.toUpperCase(), "Channels to show (c)"]);
+    const views = VIEWS.flatMap((each, at) =>
+        each.offered(scene) ? [[each.id, each.label, `Key ${at + 1}`]] : [],
+    );
+    const channels = Object.keys(CHANNELS).map((id) => [
+        id,
+        id.toUpperCase(),
+        "Channels to show (c)",
+    ]);
     const references = ["golden", "other"].filter((name) => scene.planes[name]);
     renderChoices("views", views, view, (chosen) => update({ view: chosen }));
     renderChoices("channels", channels, state.channel, (channel) => update({ channel }));
-    renderChoices("backgrounds", BACKGROUNDS, state.background, (background) => update({ background }));
+    renderChoices("backgrounds", BACKGROUNDS, state.background, (background) =>
+        update({ background }),
+    );
     renderChoices(
         "references",
-        references.map((name) => [name, referenceNameOf(scene.result, name), "What to compare with"]),
+        references.map((name) => [
+            name,
+            referenceNameOf(scene.result, name),
+            "What to compare with",
+        ]),
         scene.reference === scene.planes.golden ? "golden" : "other",
         compareWith,
     );
@@ -90,7 +104,9 @@ function setUpToolbar() {
     );
     for (const [name] of SLIDERS) {
         byId(name).addEventListener("input", () => update({ [name]: field(name).valueAsNumber }));
-        byId(name).addEventListener("dblclick", () => update({ [name]: Number(field(name).defaultValue) }));
+        byId(name).addEventListener("dblclick", () =>
+            update({ [name]: Number(field(name).defaultValue) }),
+        );
     }
     onSceneClick("blink-run", () => update({ blinkRuns: !state.blinkRuns }));
     onSceneClick("blink-flip", flipBlink);

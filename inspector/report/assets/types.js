@@ -4,10 +4,17 @@
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {{width: number, height: number}} Size */
 /** @typedef {Point & Size} Box */
-/** @typedef {Box & {pixels: number, max_delta: Measure, worst_x: number, worst_y: number}} Region */
-/** @typedef {{kind: string, text: string, explained: number, dx?: number, dy?: number, order?: string, direction?: string}} Cause */
+/**
+ * @typedef {Box & {pixels: number, max_delta: Measure, worst_x: number, worst_y: number}} Region
+ */
+/**
+ * @typedef {{kind: string, text: string, explained: number, dx?: number, dy?: number, order?:
+ *     string, direction?: string}} Cause
+ */
 /** @typedef {Box & {kind: string, text: string}} Finding */
-/** @typedef {{kind: string, text: string, frame?: number, group?: string, count?: number}} Message */
+/**
+ * @typedef {{kind: string, text: string, frame?: number, group?: string, count?: number}} Message
+ */
 /** @typedef {{[key: string]: any}} Loose A part of a result that is shown whatever its keys. */
 
 /**
@@ -81,7 +88,9 @@
  * @property {Loose} [shard]
  */
 
-/** @typedef {Size & {channels: number, depth: number, relative: boolean, data: string}} PackedPlane */
+/**
+ * @typedef {Size & {channels: number, depth: number, relative: boolean, data: string}} PackedPlane
+ */
 /** @typedef {{result: Result, problems: string[], planes: Record<string, PackedPlane>}} Entry */
 /** @typedef {Size & {depth: number, samples: Uint8Array | Uint16Array | Float32Array}} Plane */
 
