@@ -15,7 +15,7 @@ BENCH_PROGRAMS += node_modules/.package-lock.json
 
 report_assets = $(patsubst %,inspector/report/assets/%.$(1),$(2))
 PAGES += report
-PAGE_STYLES_report := $(call report_assets,css,theme frame overview inspector details)
+PAGE_STYLES_report := $(call report_assets,css,theme frame overview sidebar inspector details)
 PAGE_BODY_report := $(call report_assets,html,overview inspector frame)
 PAGE_SCRIPTS_report := $(call report_assets,js,types dom theme format results planes deltas \
     state paint tiles layers camera marks panes pointer probe tolerance regions legend details \
