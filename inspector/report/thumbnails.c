@@ -103,7 +103,8 @@ static uint8_t level_around(const sheet *self, int x, int y)
     return level;
 }
 
-static void draw_difference(sheet *self)
+// What only one of the images covers is striped.
+static void draw_difference(sheet *self, bool has_golden)
 {
     for (int y = 0; y < HEIGHT; y++) {
         for (int x = 0; x < WIDTH; x++) {
@@ -114,7 +115,10 @@ static void draw_difference(sheet *self)
                 memcpy(to, pxi_delta_colours[31 - __builtin_clz(level)], 3);
             else
                 memset(to, 14 + (actual[0] + 2 * actual[1] + actual[2]) / 16, 3);
-            to[3] = actual[3];
+            uint8_t golden_alpha = has_golden ? self->rgba[y][SIDE_GOLDEN][x][3] : actual[3];
+            if (actual[3] != golden_alpha)
+                memset(to, (x + y) / 6 % 2 ? 150 : 90, 3);
+            to[3] = actual[3] | golden_alpha;
         }
     }
 }
@@ -136,7 +140,7 @@ bool scene_print_thumbnails(FILE *stream, const scene *shown, pxi_error *error)
     const pxi_pixels *against = other->data ? other : golden;
     if (actual->data && against->data &&
         gather_levels(self, actual, against, &shown->held_to.options, NULL))
-        draw_difference(self);
+        draw_difference(self, against == golden);
     const pxi_pixels pixels = {self->rgba[0][0][0], PICTURES * WIDTH, HEIGHT, sizeof self->rgba[0],
                                PXI_FORMAT_RGBA8};
     bool written = pxi_png_write_stream(&pixels, stream, &(pxi_png_options){.threads = 1}, error);

@@ -113,12 +113,12 @@ function summaryTab(scene) {
     const { result, measured } = scene;
     const size = result.actual_size ?? scene.actual ?? scene.reference ?? (result.width && result);
     const noise = Object.entries(result.driver ?? {}).map(
-        ([kind, share]) => `${kind} ${formatNumber(Math.round(100 * measure(share)))}%`,
+        ([kind, share]) => `${kind}\u00a0${formatNumber(Math.round(100 * measure(share)))}%`,
     );
     const measurements = factList([
         ["Rule", describeRule(measured)],
         ["Failing", describeFailing(measured)],
-        ["Of each limit", noise.join(", ")],
+        ["Limits used", noise.join(", ")],
         ["Metrics", describeMetrics(measured.metrics ?? {})],
         ["Size", size ? formatSize(/** @type {Size} */ (size)) : ""],
         ["Renderer", result.renderer],

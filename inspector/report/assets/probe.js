@@ -70,12 +70,13 @@ function probeVerdict(scene, { x, y }) {
     if (!contains(pair, x, y)) return ["Outside the overlap of the two images"];
     const delta = deltaAt(pair, x, y);
     const judged = delta > state.tolerance ? "over the tolerance" : "within the tolerance";
-    const remark = exemptionAt(pair, x, y) || (delta ? judged : "equal");
+    const hasTolerance = scene.measured.mode === "pixel" || state.tolerance > 0;
+    const remark = exemptionAt(pair, x, y) || (delta ? hasTolerance && judged : "equal");
     const metrics = METRICS.map((name) => {
         const map = metricPlane(scene, name);
         return map && ` · ${name.toUpperCase()} ${metricTextAt(map, name, x, y)}`;
     });
-    return ["Delta ", el("b", "delta", formatNumber(delta)), `, ${remark}`, ...metrics];
+    return ["Delta ", el("b", "delta", formatNumber(delta)), remark && `, ${remark}`, ...metrics];
 }
 
 /** @param {Scene} scene */

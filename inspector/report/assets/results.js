@@ -116,10 +116,20 @@ function sortResults(results, order) {
 
 const CAUSE_TITLES = new Map([
     ["blank", "The picture is blank"],
-    ["brightness", "Brightness or tint has changed"],
     ["alpha-only", "Only alpha differs"],
     ["non-finite", "NaN or infinite pixels"],
 ]);
+
+/**
+ * Without figures, since one fault gives each image slightly different ones.
+ * @param {Cause} cause
+ */
+function brightnessTitle({ gain = [1, 1, 1], offset = [0, 0, 0] }) {
+    const midGreyShifts = gain.map((factor, channel) => 128 * (factor - 1) + offset[channel]);
+    const [low, high] = [Math.min(...midGreyShifts), Math.max(...midGreyShifts)];
+    if (high - low > Math.max(high, -low) / 2) return "The picture is tinted";
+    return high < 0 ? "The picture is darker" : "The picture is brighter";
+}
 
 /**
  * Failures with the same title have the same cause; "" if none is known.
@@ -129,6 +139,7 @@ function groupTitleOf(result) {
     if (result.passed) return "";
     const cause = result.causes?.[0];
     if (result.complaint || result.error) return headlineOf(result);
+    if (cause?.kind === "brightness") return brightnessTitle(cause);
     if (cause) return CAUSE_TITLES.get(cause.kind) ?? capitalised(cause.text);
     if (result.status === "different") return "";
     return headlineOf(result) || describeStatus(result.status).meaning;

@@ -7,10 +7,7 @@
 /**
  * @typedef {Box & {pixels: number, max_delta: Measure, worst_x: number, worst_y: number}} Region
  */
-/**
- * @typedef {{kind: string, text: string, explained: number, dx?: number, dy?: number, order?:
- *     string, direction?: string}} Cause
- */
+/** @typedef {{kind: string, text: string, explained: number, gain?: number[], offset?: number[]}} Cause */
 /** @typedef {Box & {kind: string, text: string}} Finding */
 /**
  * @typedef {{kind: string, text: string, frame?: number, group?: string, count?: number}} Message
