@@ -40,8 +40,8 @@ static bool has_content(const json_t *value)
 
 bool catalogue_has_entry(const json_t *result)
 {
-    static const char *const lengthy[] = {"files",   "messages", "memory",     "output",
-                                          "profile", "warnings", "explanation", "blame", "budget"};
+    static const char *const lengthy[] = {"files",    "messages",    "memory", "output", "profile",
+                                          "warnings", "explanation", "blame",  "budget"};
     for (size_t index = 0; index < PXI_COUNT(lengthy); index++)
         if (has_content(json_object_get(result, lengthy[index])))
             return true;
@@ -101,7 +101,8 @@ static json_t *keys_of_other_modes(void)
 
 static void print_index(FILE *stream, const json_t *document)
 {
-    json_t *index = json_pack("{s:s, s:[], s:[], s:o}", "version", pxi_version(), "results", "scale", "other_mode_keys", keys_of_other_modes());
+    json_t *index = json_pack("{s:s, s:[], s:[], s:o}", "version", pxi_version(), "results",
+                              "scale", "other_mode_keys", keys_of_other_modes());
     copy_keys(index, document,
               (const char *[]){"passed", "kind", "variant", "seconds", "approve_prefix", "shard",
                                "error", NULL});
