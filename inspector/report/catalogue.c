@@ -3,6 +3,7 @@
 #include "base/size.h"
 #include "diff/picture.h"
 #include "inspector/report/page.h"
+#include "inspector/suite/results.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/words.h"
 
@@ -10,12 +11,6 @@
 #include <string.h>
 
 #include "report_page.inc"
-
-static char *results_file(const char *folder, const char *relative, pxi_error *error)
-{
-    pxi_fail(error, "unused");
-    return must_format("%s/%s", folder, relative);
-}
 
 enum {
     MOST_LOG_BYTES = 256 << 10
@@ -40,8 +35,8 @@ static bool has_content(const json_t *value)
 
 bool catalogue_has_entry(const json_t *result)
 {
-    static const char *const lengthy[] = {"files",    "messages",    "memory", "output", "profile",
-                                          "warnings", "explanation", "blame",  "budget"};
+    static const char *const lengthy[] = {"files",   "messages", "memory",      "output",
+                                          "profile", "warnings", "explanation", "budget"};
     for (size_t index = 0; index < PXI_COUNT(lengthy); index++)
         if (has_content(json_object_get(result, lengthy[index])))
             return true;

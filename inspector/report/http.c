@@ -22,7 +22,10 @@
     EACH(destroy_response)
 
 // Room for the names of every result of the largest suite.
-enum { MOST_BODY_BYTES = 16 << 20, IDLE_SECONDS = 60 };
+enum {
+    MOST_BODY_BYTES = 16 << 20,
+    IDLE_SECONDS = 60
+};
 
 struct http_server {
 #define DECLARE(name) __typeof__(MHD_##name) *(name);
@@ -123,9 +126,8 @@ static void on_completion(void *server, struct MHD_Connection *connection, void 
 // The socket is our own, so that a refusal can be reported with its cause.
 static int listen_on_loopback(unsigned *port, pxi_error *error)
 {
-    struct sockaddr_in address = {.sin_family = AF_INET,
-                                  .sin_port = htons(*port),
-                                  .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    struct sockaddr_in address = {
+        .sin_family = AF_INET, .sin_port = htons(*port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
     socklen_t size = sizeof address;
     int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (listener >= 0 &&

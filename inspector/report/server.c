@@ -155,7 +155,8 @@ static const char *after(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
 }
 
-// Any port will do, since a tunnel may change it. Any other name is a web site's, made to lead here.
+// Any port will do, since a tunnel may change it. Any other name is a web site's, made to lead
+// here.
 static bool comes_from_our_page(const http_request *request)
 {
     const char *port = after(request->host, "127.0.0.1");

@@ -10,8 +10,8 @@
 typedef struct review_site {
     approval request; // all but the names
     char token[REVIEW_TOKEN_LENGTH + 1];
-    char run[80];     // tells one results.json from the next
-    json_t *document; // that file
+    char run[80];                       // tells one results.json from the next
+    json_t *document;                   // that file
     json_t *approved_in_run, *approved; // names; and what approve_results() said, over all runs
 } review_site;
 

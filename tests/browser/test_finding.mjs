@@ -139,7 +139,7 @@ pageTest("the suggested lines make the suite pass, from any mode", async (reader
     const write = (lines) =>
         save(
             "pixinspect.yml",
-            ["tests:", "  - name: t", "images: shots/*.png", ...lines].join("\n    "),
+            ["tests:\n  - name: t", "images: shots/*.png", ...lines].join("\n    "),
         );
     write(["mode: flip", "max-flip: 0", "hard-limit: 50"]);
     run(1, "test");

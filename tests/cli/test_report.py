@@ -62,7 +62,8 @@ def test_only_failures_cost_files_and_a_thumbnail_keeps_one_changed_pixel():
     assert names == ["0.js", "0.png", "2.js", "2.png"]
     difference = load("out/report-data/0.png")[:, 288:].astype(int)
     rows, columns = np.nonzero(difference[..., 0] != difference[..., 2])
-    assert (columns.mean() / 144, rows.mean() / 108) == pytest.approx((33.5 / 41, 7.5 / 30), abs=.03)
+    middle = columns.mean() / 144, rows.mean() / 108
+    assert middle == pytest.approx((33.5 / 41, 7.5 / 30), abs=.03)
 
 
 def test_the_http_library_is_not_loaded_at_start():
@@ -74,7 +75,8 @@ class Review:
     def __init__(self, process):
         self.process = process
         process.stderr.readline()
-        address = re.fullmatch(r"http://127.0.0.1:(\d+)(/[0-9a-f]{32}/)\n", process.stderr.readline())
+        line = process.stderr.readline()
+        address = re.fullmatch(r"http://127.0.0.1:(\d+)(/[0-9a-f]{32}/)\n", line)
         self.port, self.base = int(address[1]), address[2]
 
     def ask(self, path, body=None, **headers):
@@ -146,7 +148,8 @@ def test_review_listens_on_loopback_with_a_new_token_each_time():
         sockets = [line.split() for line in Path("/proc/net/tcp").read_text().splitlines()]
         listening = [row[1] for row in sockets if row[3] == "0A"]
         assert f"0100007F:{first.port:04X}" in listening
-        taken = run("review", "--from", "out", "--goldens", "golden", "--port", first.port, expect=2)
+        taken = run("review", "--from", "out", "--goldens", "golden", "--port", first.port,
+                    expect=2)
         assert "already in use" in taken.stderr
 
 

@@ -38,9 +38,7 @@ function renderApproval() {
     const names = tickedResults().map((result) => shellQuote(result.name));
     byId("approval").hidden = !names.length;
     fill(byId("ticked-count"), `${countOf(names.length, "image")} ticked`);
-    const prefix = report.approve_prefix ?? "";
-    const endsOptions = !prefix.endsWith(" --") && names.some((name) => /^'?-/.test(name));
-    fill(byId("approve-command"), [prefix, ...(endsOptions ? ["--"] : []), ...names].join(" "));
+    fill(byId("approve-command"), [report.approve_prefix, ...names].join(" "));
     if (state.scene) renderHeading(state.scene.summary);
     showTicks(field("tick-all"), listed);
     renderRows();

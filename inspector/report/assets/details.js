@@ -170,8 +170,7 @@ function logTab({ output, output_cut: cut }) {
 
 /** @param {Scene} scene @returns {Tab[]} */
 function tabsOf(scene) {
-    const { messages = [], memory = [], profile, budget, output } = scene.result;
-    const explanation = scene.result.explanation ?? scene.result.blame;
+    const { messages = [], memory = [], explanation, profile, budget, output } = scene.result;
     return [
         { id: "summary", title: "Summary", build: () => summaryTab(scene) },
         messages.length && {

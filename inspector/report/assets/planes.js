@@ -26,7 +26,7 @@ function runScript(address) {
 /** @param {Summary} summary @returns {Promise<Entry>} */
 async function loadEntry(summary) {
     /** @type {Record<number, Entry>} */
-    const arrived = /** @type {any} */ ((globalThis).entries ??= {});
+    const arrived = /** @type {any} */ (globalThis.entries ??= {});
     if (!arrived[summary.index]) {
         if (!summary.has_entry) return { result: summary, problems: [], planes: {} };
         await runScript(dataAddress(summary.index, "js"));

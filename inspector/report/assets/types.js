@@ -60,7 +60,6 @@
  * @property {Loose} [profile]
  * @property {Loose[]} [budget]
  * @property {Loose} [explanation]
- * @property {Loose} [blame]
  * @property {string} [mismatch]
  * @property {Loose} [non_finite]
  * @property {string} [complaint]
