@@ -18,10 +18,17 @@ enum {
     SPIN_STEP_NS = 10000
 };
 
-static _Atomic int64_t frame_time;
+// See clock_files_were_silent. GLFW's own black frame comes before it shows its window.
+enum {
+    START_UP_FRAMES = 2
+};
+#define START_UP_ALLOWANCE CLOCK_SECOND
+
+static _Atomic int64_t frame_time, steps;
 static _Thread_local struct {
     int64_t time;
     int64_t frame_time; // when `reads` was last reset
+    int64_t start_up_waits;
     unsigned reads;
     bool looked; // it has read the clock since it last slept
 } thread;
@@ -74,6 +81,7 @@ void clock_end_frame(bool step)
 {
     if (step)
         frame_time = later(frame_time + hook_config.step_ns, thread.time);
+    steps += step;
     thread.looked = false;
 }
 
@@ -85,6 +93,16 @@ void clock_slept(int64_t nanoseconds)
         thread.time = now() + nanoseconds;
         thread.looked = false;
     }
+}
+
+// Toolkits give the X server a moment to show their window, and only a busy machine uses it up.
+// Such waits are repeated off the clock for a while, so that load does not shift the frames' times.
+void clock_files_were_silent(int64_t nanoseconds)
+{
+    if (steps < START_UP_FRAMES && nanoseconds <= START_UP_ALLOWANCE - thread.start_up_waits)
+        thread.start_up_waits += nanoseconds;
+    else
+        clock_slept(nanoseconds);
 }
 
 int64_t clock_nanoseconds(const struct timespec *time)

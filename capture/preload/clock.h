@@ -32,6 +32,8 @@ int64_t clock_real_now(void); // monotonic, in nanoseconds
 int64_t clock_nanoseconds(const struct timespec *time);
 // The calling thread has slept this long.
 void clock_slept(int64_t nanoseconds);
+// The same, for a wait on descriptors that timed out.
+void clock_files_were_silent(int64_t nanoseconds);
 // A deadline on the stepped clock, moved to the real clock that it was read from.
 struct timespec clock_real_deadline(const struct timespec *deadline);
 // The calling thread has waited until that deadline on the stepped clock.

@@ -99,7 +99,6 @@ static bool load(struct hook_context *context)
     if (!gl_api_load(&context->gl, context->system->resolve))
         return false;
     calls_choose_watchers();
-    modules_pin_drivers();
     if (!atomic_exchange(&any_made, true)) {
         atexit(context_settle); // after the driver's handlers, so that it runs before them
         clock_end_start_up();

@@ -4,6 +4,7 @@
 #include "capture/preload/context.h"
 #include "capture/preload/lookup.h"
 #include "capture/preload/messages.h"
+#include "capture/preload/modules.h"
 #include "capture/preload/surfaces.h"
 
 #include <errno.h>
@@ -144,6 +145,7 @@ void hook_problem(const char *text)
 void hook_announce(const char *api, const char *window_system, const char *renderer,
                    const char *version, uint32_t checks, const char *why_unchecked)
 {
+    modules_pin_drivers();
     struct capture_context_body body = {checks};
     const char *strings[] = {api, window_system, renderer, version, why_unchecked};
     hook_send(&(struct capture_outgoing){CAPTURE_RECORD_CONTEXT, &body, sizeof body, strings,

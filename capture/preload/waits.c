@@ -31,43 +31,44 @@ static int64_t span_of(const struct timespec *span)
 // NOLINTBEGIN(bugprone-macro-parentheses,bugprone-reserved-identifier)
 
 // These return 0 when the whole span has passed.
-#define WAIT_FOR(type, name, parameters, arguments, span)                    \
-    HOOK_EXPORT type name parameters;                                        \
-    type name parameters                                                     \
-    {                                                                        \
-        int64_t asked = span;                                                \
-        type result = CLOCK_REAL(name) arguments;                            \
-        if (result == 0 && asked > 0 && clock_is_stepped_for(HOOK_CALLER())) \
-            clock_slept(asked);                                              \
-        return result;                                                       \
+#define WAIT_FOR(type, name, parameters, arguments, span, on_files)           \
+    HOOK_EXPORT type name parameters;                                         \
+    type name parameters                                                      \
+    {                                                                         \
+        int64_t asked = span;                                                 \
+        type result = CLOCK_REAL(name) arguments;                             \
+        if (result == 0 && asked > 0 && clock_is_stepped_for(HOOK_CALLER()))  \
+            (on_files) ? clock_files_were_silent(asked) : clock_slept(asked); \
+        return result;                                                        \
     }
 
 // clang-format off
-WAIT_FOR(unsigned, sleep, (unsigned seconds), (seconds), seconds * CLOCK_SECOND)
-WAIT_FOR(int, usleep, (useconds_t span), (span), span * MICROSECOND)
+WAIT_FOR(unsigned, sleep, (unsigned seconds), (seconds), seconds * CLOCK_SECOND, false)
+WAIT_FOR(int, usleep, (useconds_t span), (span), span * MICROSECOND, false)
 WAIT_FOR(int, nanosleep, (const struct timespec *span, struct timespec *left), (span, left),
-         span_of(span))
+         span_of(span), false)
 WAIT_FOR(int, thrd_sleep, (const struct timespec *span, struct timespec *left), (span, left),
-         span_of(span))
+         span_of(span), false)
 WAIT_FOR(int, poll, (struct pollfd *files, nfds_t count, int span), (files, count, span),
-         span * MILLISECOND)
+         span * MILLISECOND, count > 0)
 WAIT_FOR(int, __poll_chk, (struct pollfd *files, nfds_t count, int span, size_t size),
-         (files, count, span, size), span * MILLISECOND)
+         (files, count, span, size), span * MILLISECOND, count > 0)
 WAIT_FOR(int, ppoll,
          (struct pollfd *files, nfds_t count, const struct timespec *span, const sigset_t *mask),
-         (files, count, span, mask), span_of(span))
+         (files, count, span, mask), span_of(span), count > 0)
 WAIT_FOR(int, select, (int count, fd_set *in, fd_set *out, fd_set *other, struct timeval *span),
          (count, in, out, other, span),
-         span ? span_of(&(struct timespec){span->tv_sec, 0}) + span->tv_usec * MICROSECOND : 0)
+         span ? span_of(&(struct timespec){span->tv_sec, 0}) + span->tv_usec * MICROSECOND : 0,
+         count > 0)
 WAIT_FOR(int, pselect,
          (int count, fd_set *in, fd_set *out, fd_set *other, const struct timespec *span,
           const sigset_t *mask),
-         (count, in, out, other, span, mask), span_of(span))
+         (count, in, out, other, span, mask), span_of(span), count > 0)
 WAIT_FOR(int, epoll_wait, (int file, struct epoll_event *events, int count, int span),
-         (file, events, count, span), span * MILLISECOND)
+         (file, events, count, span), span * MILLISECOND, true)
 WAIT_FOR(int, epoll_pwait,
          (int file, struct epoll_event *events, int count, int span, const sigset_t *mask),
-         (file, events, count, span, mask), span * MILLISECOND)
+         (file, events, count, span, mask), span * MILLISECOND, true)
 // clang-format on
 
 // These have a last parameter `deadline`. The C library lets a few be NULL against its headers.

@@ -16,7 +16,7 @@ def readings(how, *options):
     return np.array([line.split() for line in done.stdout.splitlines()[:4]], dtype=np.int64)
 
 
-@pytest.mark.parametrize("how", ["none", "short", "woken"])
+@pytest.mark.parametrize("how", ["none", "short", "woken", "slow-window"])
 def test_every_clock_steps_once_a_frame_but_the_drivers(how):
     table = readings(how)
     for column in (STEADY, SYSTEM, RAW):
@@ -26,7 +26,8 @@ def test_every_clock_steps_once_a_frame_but_the_drivers(how):
     assert (table[:, DRIVER] > 0).all()
 
 
-@pytest.mark.parametrize("how", ["sleep_until", "condition", "future", "usleep", "poll", "spin"])
+@pytest.mark.parametrize("how", [
+    "sleep_until", "condition", "future", "usleep", "poll", "pipe", "spin"])
 def test_waiting_makes_progress_and_repeats(how):
     times = readings(how)[:, STEADY]
     # Once a thread is taken to be spinning, each of its readings moves the clock a little.

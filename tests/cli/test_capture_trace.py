@@ -86,3 +86,10 @@ def test_bad_recording(content, cause):
         Path("t.trace").write_bytes(content)
     error = capture("t.trace", expect=2, env=FOREIGN)["error"]
     assert "t.trace" in error and cause in error
+
+
+def test_cut_recording_never_passes():
+    capture("--frames", "20", "--record", "t.trace", *client("pattern", system="glx"), env=FOREIGN)
+    whole = Path("t.trace").read_bytes()
+    Path("t.trace").write_bytes(whole[:len(whole) // 2])
+    assert not capture("--frames", "20", "t.trace", expect=None, env=FOREIGN)["passed"]

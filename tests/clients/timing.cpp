@@ -42,6 +42,15 @@ static bool is_woken_in_time()
     return woken;
 }
 
+static void wait_for_silent_pipe(int milliseconds)
+{
+    static int ends[2];
+    if (ends[0] || pipe(ends) == 0) {
+        pollfd silent = {ends[0], POLLIN, 0};
+        poll(&silent, 1, milliseconds);
+    }
+}
+
 static void wait_until(const std::string &how, steady_clock::time_point end)
 {
     std::mutex mutex;
@@ -53,11 +62,14 @@ static void wait_until(const std::string &how, steady_clock::time_point end)
         std::condition_variable().wait_until(lock, end, [] { return false; });
     if (how == "future")
         never.get_future().wait_until(end);
-    while ((how == "spin" || how == "usleep" || how == "poll") && steady_clock::now() < end) {
+    while ((how == "spin" || how == "usleep" || how == "poll" || how == "pipe") &&
+           steady_clock::now() < end) {
         if (how == "usleep")
             usleep(10000);
         if (how == "poll")
             poll(nullptr, 0, 10);
+        if (how == "pipe")
+            wait_for_silent_pipe(10);
     }
 }
 
@@ -88,6 +100,8 @@ int main(int count, char **words)
                (long long)time(nullptr));
         if (how == "woken" && !is_woken_in_time())
             return 1;
+        if (how == "slow-window" && frame == 0)
+            wait_for_silent_pipe(100);
         if (how == "short")
             usleep(3000);
         wait_until(how, steady_clock::now() + milliseconds(30));

@@ -4,7 +4,8 @@
 #include "inspector/support/terminal.h"
 
 enum {
-    MESSAGES_SHOWN = 8,
+    FAILING_SHOWN = 8,
+    OTHERS_SHOWN = 3,
     BACKTRACE_SHOWN = 4,
     TEXT_SHOWN = 600
 };
@@ -39,7 +40,8 @@ static void print_messages(const json_t *messages, FILE *stream)
     const json_t *message;
     for (int failing = 1; failing >= 0; failing--) {
         json_array_foreach (messages, i, message) {
-            if (json_get_flag(message, "fails") == failing && shown < MESSAGES_SHOWN &&
+            if (json_get_flag(message, "fails") == failing &&
+                shown < (failing ? FAILING_SHOWN : OTHERS_SHOWN) &&
                 (failing || strcmp(json_get_text(message, "type"), "other") != 0)) {
                 print_message(message, stream);
                 shown++;
