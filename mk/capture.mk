@@ -36,9 +36,14 @@ $(HOOK): $(HOOK_OBJECTS)
 	$(CC) $(CFLAGS) $(HOOK_FLAGS) $(LDFLAGS) -shared -static-libgcc \
 	    -Wl,-Bsymbolic-functions,-z,defs,--as-needed $^ -pthread -ldl -o $@
 
+# One object with its inner names made local: a renderer may well have a gl_has_extension too.
+$(CAPTURE_OBJECTS): CODE_FLAGS += -fno-lto
 $(BUILD)/libpixinspect-capture.a: $(CAPTURE_OBJECTS)
 	@rm -f $@
-	$(AR) qcs $@ $^
+	$(CC) -r -nostdlib $^ -o $(BUILD)/objects/pixinspect-capture.o
+	$$($(CC) -print-prog-name=objcopy) --wildcard --localize-symbol='gl_*' \
+	    $(BUILD)/objects/pixinspect-capture.o
+	$(AR) qcs $@ $(BUILD)/objects/pixinspect-capture.o
 
 $(BUILD)/libpixinspect-capture.so: $(CAPTURE_OBJECTS)
 	$(LINK) -shared -Wl,-soname,$(CAPTURE_SONAME) $^ -ldl -o $@

@@ -20,7 +20,8 @@ def test_links_only_the_c_library(name):
     assert needed and all(C_LIBRARY.match(library) for library in needed)
 
 
-def test_library_exports_only_its_api():
-    listing = output("nm", "-D", "--defined-only", BUILD / "libpixinspect-capture.so")
-    names = [line.split()[-1] for line in listing.splitlines()]
+@pytest.mark.parametrize("kind, option", [("so", "--dynamic"), ("a", "--extern-only")])
+def test_library_exports_only_its_api(kind, option):
+    listing = output("nm", option, "--defined-only", BUILD / f"libpixinspect-capture.{kind}")
+    names = re.findall(r"(?m)^\w+ \w (.*)$", listing)
     assert "pxi_capture_mark" in names and all(name.startswith("pxi_capture_") for name in names)
