@@ -70,6 +70,11 @@
     X(void, TexStorage2DMultisample, GLenum, GLsizei, GLenum, GLsizei, GLsizei, GLboolean)     \
     X(void, TexStorage3D, GLenum, GLsizei, GLenum, GLsizei, GLsizei, GLsizei)
 
+enum {
+    BLAME_MAX_DRAW_BUFFERS = 8,
+    BLAME_TARGET_HINTS = 16384
+};
+
 struct blame_context {
     struct hook_context *hook;
     const struct gl_api *gl;
@@ -86,15 +91,14 @@ struct blame_context {
     GLuint condition;
     GLenum condition_mode;
 
+    // By name, modulo the size: the target that a texture was last bound to. A guess, never trusted.
+    uint16_t texture_targets[BLAME_TARGET_HINTS];
+
     struct blame_brackets *brackets;
     struct blame_write *write; // between the start and the end of a call
 
     bool debug_paused;
     locale_t locale;
-};
-
-enum {
-    BLAME_MAX_DRAW_BUFFERS = 8
 };
 
 struct blame_context *blame_context_create(struct hook_context *hook);

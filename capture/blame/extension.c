@@ -21,7 +21,7 @@ static bool watches(enum gl_call_id id, enum gl_call_kind kind)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start);
     return blame_call_writes(id, kind) || kind == CALL_BEGIN || kind == CALL_LIST ||
-           kind == CALL_SHADER || kind == CALL_QUERY;
+           kind == CALL_SHADER || kind == CALL_QUERY || id == CALL_glBindTexture;
 }
 
 static void context_enter(struct hook_context *hook)
@@ -112,7 +112,10 @@ static void follow_program(struct blame_context *context, const struct gl_call *
 static void after(struct hook_context *hook, struct gl_call *call)
 {
     struct blame_context *context = hook->extension_state;
-    if (call->kind == CALL_QUERY)
+    if (call->id == CALL_glBindTexture)
+        context->texture_targets[CALL_ARGUMENT(call, 1, GLuint) % BLAME_TARGET_HINTS] =
+            (uint16_t)CALL_ARGUMENT(call, 0, GLenum);
+    else if (call->kind == CALL_QUERY)
         follow_query(context, call);
     else if (call->kind == CALL_SHADER && !blame_brackets_are_open(context->brackets))
         follow_program(context, call);

@@ -153,8 +153,10 @@ void blame_put_copied(struct blame_text *text, const struct blame_context *conte
         if (source->aspect != target->aspect || skipped-- > 0)
             continue;
         if (from.x < source->width && from.y < source->height) {
+            const struct blame_tracked *tracked = blame_track(context, source);
+            blame_source_check(context, tracked, from, write->index);
             blame_open(text, NULL, '{');
-            blame_put_place(text, blame_track(context, source), from);
+            blame_put_place(text, tracked, from);
             blame_put_text(text, "position", "exact");
             blame_put_text(text, "slot", sample->slot->name);
             blame_close(text, '}');

@@ -32,20 +32,28 @@ GLuint blame_bound_texture(const struct blame_context *context, GLenum target)
     return 0;
 }
 
-// Before direct state access, GL tells a texture's kind only by refusing to bind it as another.
+static bool binds_as(const struct blame_context *context, GLuint name, GLenum target)
+{
+    GLuint bound = blame_bound_texture(context, target);
+    context->gl->BindTexture(target, name);
+    bool accepted = blame_bound_texture(context, target) == name;
+    context->gl->BindTexture(target, bound);
+    return accepted;
+}
+
+// Mesa answers the direct question in core profiles only. Elsewhere GL tells a texture's kind by
+// refusing to bind it as another.
 static GLenum find_target(const struct blame_context *context, GLuint name)
 {
     GLint known = 0;
-    if (context->gl->direct_state)
+    GLenum likely = context->texture_targets[name % BLAME_TARGET_HINTS];
+    if (context->gl->direct_state && context->gl->core)
         context->GetTextureParameteriv(name, GL_TEXTURE_TARGET, &known);
-    for (size_t i = 0; !known && i < HOOK_COUNT(texture_kinds); i++) {
-        GLenum target = texture_kinds[i].target;
-        GLuint bound = blame_bound_texture(context, target);
-        context->gl->BindTexture(target, name);
-        if (blame_bound_texture(context, target) == name)
-            known = (GLint)target;
-        context->gl->BindTexture(target, bound);
-    }
+    if (!known && likely && binds_as(context, name, likely))
+        return likely;
+    for (size_t i = 0; !known && i < HOOK_COUNT(texture_kinds); i++)
+        if (binds_as(context, name, texture_kinds[i].target))
+            return texture_kinds[i].target;
     return (GLenum)known;
 }
 

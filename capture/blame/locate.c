@@ -208,6 +208,7 @@ static void put_reads(struct blame_text *text, const struct blame_context *conte
                 at = (struct blame_point){
                     blame_scale(sample->at.x - extent[0], extent[2], image->width),
                     blame_scale(sample->at.y - extent[1], extent[3], image->height)};
+            blame_source_check(context, source, at, write->index);
             blame_open(text, NULL, '{');
             blame_put_place(text, source, at);
             blame_put_text(text, "position", measured ? "measured" : "assumed");

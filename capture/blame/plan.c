@@ -122,6 +122,13 @@ void blame_probe_check(const struct blame_tracked *tracked, struct blame_point a
     blame_text_send(&text, BLAME_RECORD_UNSEEN);
 }
 
+void blame_source_check(const struct blame_context *context, const struct blame_tracked *source,
+                        struct blame_point at, long call)
+{
+    struct blame_value value = blame_read_pixel(context, &source->image, at.x, at.y);
+    blame_probe_check(source, at, &value, call);
+}
+
 void blame_put_place(struct blame_text *text, const struct blame_tracked *tracked,
                      struct blame_point at)
 {

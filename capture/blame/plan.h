@@ -41,6 +41,10 @@ struct blame_probe *blame_probe_at(const struct blame_tracked *tracked, struct b
 void blame_probe_check(const struct blame_tracked *tracked, struct blame_point at,
                        const struct blame_value *value, long next_call);
 
+// The same for a pixel that a call has read.
+void blame_source_check(const struct blame_context *context, const struct blame_tracked *source,
+                        struct blame_point at, long call);
+
 // The pixel of a row of `size` whose centre is nearest to that of `position` in a row of `extent`.
 int blame_scale(long position, long extent, int size);
 void blame_put_place(struct blame_text *text, const struct blame_tracked *tracked,
