@@ -91,7 +91,8 @@ struct blame_context {
     GLuint condition;
     GLenum condition_mode;
 
-    // By name, modulo the size: the target that a texture was last bound to. A guess, never trusted.
+    // By name, modulo the size: the target that a texture was last bound to. A guess, never
+    // trusted.
     uint16_t texture_targets[BLAME_TARGET_HINTS];
 
     struct blame_brackets *brackets;

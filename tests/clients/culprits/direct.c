@@ -16,7 +16,7 @@ static GLuint make_glass(void)
     char source[256];
     snprintf(source, sizeof source,
              "in vec2 uv;\n"
-"uniform sampler2D pane;\n"
+             "uniform sampler2D pane;\n"
              "layout(std140) uniform Light { vec4 strength; };\n"
              "out vec4 colour;\n"
              "void main() {\n"
@@ -99,6 +99,8 @@ void draw_kinds(void)
     glBindBuffer(GL_DRAW_INDIRECT_BUFFER, commands);
     glBufferData(GL_DRAW_INDIRECT_BUFFER, 20, (GLuint[]){4, 1, 0, 0, 0}, GL_STATIC_DRAW);
     place(plain, 0, 0, 1, 1, 0);
+    if (!given("gles")) // Mesa's glClearBuffer does nothing to a pbuffer's GL_BACK
+        glDrawBuffer(GL_FRONT);
 #define NEXT(call) (tint(plain, ++red, 0, 0, 255), call)
     NEXT(glDrawArrays(strip, 0, 4));
     NEXT(glDrawElements(strip, 4, type, NULL));
@@ -143,13 +145,27 @@ void draw_crowd(void)
 
 static void take_snapshot(GLint values[][4])
 {
-    static const GLenum names[] = {
-        GL_READ_FRAMEBUFFER_BINDING, GL_DRAW_FRAMEBUFFER_BINDING, GL_RENDERBUFFER_BINDING,
-        GL_PIXEL_PACK_BUFFER_BINDING, GL_COPY_READ_BUFFER_BINDING, GL_PACK_ROW_LENGTH,
-        GL_PACK_SKIP_PIXELS, GL_PACK_ALIGNMENT, GL_ACTIVE_TEXTURE, GL_TEXTURE_BINDING_2D,
-        GL_READ_BUFFER, GL_DRAW_BUFFER0, GL_SCISSOR_BOX, GL_SCISSOR_TEST, GL_COLOR_WRITEMASK,
-        GL_DEPTH_WRITEMASK, GL_STENCIL_WRITEMASK, GL_STENCIL_BACK_WRITEMASK, GL_CURRENT_PROGRAM,
-        GL_VIEWPORT, GL_DEBUG_OUTPUT};
+    static const GLenum names[] = {GL_READ_FRAMEBUFFER_BINDING,
+                                   GL_DRAW_FRAMEBUFFER_BINDING,
+                                   GL_RENDERBUFFER_BINDING,
+                                   GL_PIXEL_PACK_BUFFER_BINDING,
+                                   GL_COPY_READ_BUFFER_BINDING,
+                                   GL_PACK_ROW_LENGTH,
+                                   GL_PACK_SKIP_PIXELS,
+                                   GL_PACK_ALIGNMENT,
+                                   GL_ACTIVE_TEXTURE,
+                                   GL_TEXTURE_BINDING_2D,
+                                   GL_READ_BUFFER,
+                                   GL_DRAW_BUFFER0,
+                                   GL_SCISSOR_BOX,
+                                   GL_SCISSOR_TEST,
+                                   GL_COLOR_WRITEMASK,
+                                   GL_DEPTH_WRITEMASK,
+                                   GL_STENCIL_WRITEMASK,
+                                   GL_STENCIL_BACK_WRITEMASK,
+                                   GL_CURRENT_PROGRAM,
+                                   GL_VIEWPORT,
+                                   GL_DEBUG_OUTPUT};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         glGetIntegerv(names[i], values[i]);
 }

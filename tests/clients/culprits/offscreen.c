@@ -52,9 +52,10 @@ static void set_up_deferred(void)
     glDrawBuffers(3, (GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1, GL_COLOR_ATTACHMENT2});
     deferred.lighting = make_framebuffer("lighting", deferred.lit);
     deferred.fill = make_program(
-        "fill", "uniform vec4 tint; layout(location = 0) out vec4 albedo;\n"
-                "layout(location = 1) out vec4 normal; layout(location = 2) out uint material;\n"
-                "void main() { albedo = tint; normal = vec4(0, -2, 0.5, 1); material = 70000u; }\n");
+        "fill",
+        "uniform vec4 tint; layout(location = 0) out vec4 albedo;\n"
+        "layout(location = 1) out vec4 normal; layout(location = 2) out uint material;\n"
+        "void main() { albedo = tint; normal = vec4(0, -2, 0.5, 1); material = 70000u; }\n");
     deferred.shade = make_program(
         "shade", "in vec2 uv; uniform sampler2D albedo, normal; out vec4 colour;\n"
                  "uniform highp usampler2D material;\n"
@@ -217,11 +218,11 @@ void draw_layers(void)
         else
             glTexStorage3D(target, 1, GL_RGB10_A2, 8, 8, 6);
         glTexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-        show = make_program(
-            "show", cube ? "uniform samplerCube all; out vec4 colour;\n"
-                           "void main() { colour = texture(all, vec3(0.1, 1, 0.1)); }\n"
-                         : "uniform highp sampler2DArray all; out vec4 colour;\n"
-                           "void main() { colour = texture(all, vec3(0.55, 0.55, 2)); }\n");
+        show = make_program("show",
+                            cube ? "uniform samplerCube all; out vec4 colour;\n"
+                                   "void main() { colour = texture(all, vec3(0.1, 1, 0.1)); }\n"
+                                 : "uniform highp sampler2DArray all; out vec4 colour;\n"
+                                   "void main() { colour = texture(all, vec3(0.55, 0.55, 2)); }\n");
     }
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     for (int layer = 0; layer < 6; layer++) {
