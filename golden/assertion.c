@@ -111,7 +111,7 @@ static void report_failure(const assertion *self, pxi_error *error)
         if (pxi_golden_write(self->actual, self->actual->renderer, saved, &trouble) &&
             (!self->closest || draw_difference(self, picture, &trouble)))
             pxi_error_set(error, "%s. Look at %s; to accept the image, copy %s to %s",
-                          verdict.message, self->closest ? picture : "it", saved, target);
+                          verdict.message, self->closest ? picture : saved, saved, target);
         else
             pxi_error_set(error, "%s. It was not saved: %s", verdict.message, trouble.message);
     }
@@ -129,19 +129,22 @@ bool pxi_matches_golden(const pxi_image *actual, const char *golden_path,
     const char *file = basename(golden_path);
     if (!pxi_is_inner_path(file))
         return pxi_fail(error, "'%s' does not name a file", golden_path);
+    // A path that names a variant, or only looks as if it did, means that very file.
+    pxi_golden named = {0};
+    if (!pxi_golden_parse(&named, file, error))
+        return false;
     assertion self = {
         .actual = actual,
         .options = options,
-        .variant = variable("PIXINSPECT_VARIANT", ""),
-        .name = pxi_format_text(error, "%.*s", (int)(pxi_image_extension(file) - file), file),
+        .variant = *named.variant ? named.variant : variable("PIXINSPECT_VARIANT", ""),
+        .name = named.name,
     };
     int folder_length = (int)(file - golden_path);
     char *folder = folder_length == 0 ? pxi_format_text(error, ".")
                    : folder_length == 1
                        ? pxi_format_text(error, "/")
                        : pxi_format_text(error, "%.*s", folder_length - 1, golden_path);
-    bool compared = self.name && folder &&
-                    (!*self.variant || pxi_check_variant(self.variant, error)) &&
+    bool compared = folder && (!*self.variant || pxi_check_variant(self.variant, error)) &&
                     pxi_store_open(&self.store, folder, &(pxi_listing){.shallow = true}, error) &&
                     find_closest(&self, error);
     bool passed = compared && self.closest && self.closest->passed;

@@ -59,7 +59,7 @@ char *pxi_golden_file(const char *name, const char *variant, unsigned long alter
 }
 
 // The name and the variant share one allocation.
-static bool parse_file_name(pxi_golden *golden, const char *file, pxi_error *error)
+bool pxi_golden_parse(pxi_golden *golden, const char *file, pxi_error *error)
 {
     char *name = strndup(file, (size_t)(pxi_image_extension(file) - file));
     if (!name)
@@ -102,8 +102,8 @@ bool pxi_store_open(pxi_store *store, const char *folder, const pxi_listing *lis
         !(store->goldens = pxi_allocate(store->files.count + 1, sizeof(pxi_golden), error)))
         return false;
     for (; store->count < store->files.count; store->count++)
-        if (!parse_file_name(&store->goldens[store->count], store->files.items[store->count],
-                             error))
+        if (!pxi_golden_parse(&store->goldens[store->count], store->files.items[store->count],
+                              error))
             return false;
     qsort(store->goldens, store->count, sizeof(pxi_golden), in_order);
     return true;

@@ -45,10 +45,13 @@ bool pxi_check_variant(const char *variant, pxi_error *error);
 char *pxi_golden_file(const char *name, const char *variant, unsigned long alternative,
                       const char *extension, pxi_error *error);
 
+// The reverse. `golden` borrows `file`; free golden->name.
+bool pxi_golden_parse(pxi_golden *golden, const char *file, pxi_error *error);
+
 // ".png", except for what PNG cannot hold or would hold in far more room: float images and JPEG.
 const char *pxi_golden_extension(const pxi_image *image);
 // Stores the image's pixels and colour tags, atomically and durably, making folders as needed.
-// A path that does not end in ".png" gets the bytes of the image's file.
+// A path that does not end in ".png" gets the bytes of the image's file, or from memory, an EXR.
 bool pxi_golden_write(const pxi_image *image, const char *renderer, const char *path,
                       pxi_error *error);
 // Reads every pixel, so this also proves the file whole.

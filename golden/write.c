@@ -2,6 +2,7 @@
 #include "golden/store.h"
 
 #include "base/file.h"
+#include "image/exr.h"
 #include "image/png/write.h"
 
 #include <endian.h>
@@ -121,10 +122,13 @@ bool pxi_golden_write(const pxi_image *image, const char *renderer, const char *
 {
     bool as_png = strcasecmp(pxi_image_extension(path), ".png") == 0 &&
                   image->format != PXI_FORMAT_RGBA_FLOAT;
+    if (!pxi_make_parent_directories(path, error))
+        return false;
     if (!as_png && !image->codec)
-        return pxi_fail(error, "%s: only 8-bit and 16-bit images in memory can be saved", path);
+        return pxi_exr_write(&image->borrowed, path,
+                             &(pxi_exr_options){.renderer = renderer, .for_keeping = true}, error);
     pxi_output output;
-    if (!pxi_make_parent_directories(path, error) || !pxi_output_open(&output, path, error))
+    if (!pxi_output_open(&output, path, error))
         return false;
     output.durable = true;
     bool written = (as_png ? write_png(image, renderer, output.stream, error)

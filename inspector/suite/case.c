@@ -158,10 +158,8 @@ static void take_outcome(json_t *result, json_t *outcome, bool with_missing)
     json_object_foreach (outcome, key, value) {
         if (strcmp(key, "reason") == 0 && taken)
             result_add_reason(result, json_string_value(value));
-        else if (strcmp(key, "warnings") == 0 && json_object_get(result, key))
-            json_array_extend(json_object_get(result, key), value);
         else if (strcmp(key, "warnings") == 0)
-            json_object_set_new(result, key, json_copy(value));
+            result_add_warnings(result, value);
         else if (strcmp(key, "reason") != 0 && !json_object_get(result, key))
             json_object_set(result, key, value);
     }
@@ -351,6 +349,8 @@ static void judge_items(trial *self)
     pxi_parallel_for(self->count, run->threads, judge_item, self);
     if (self->first.outcome)
         repeat(self);
+    if (self->made.budget && !was_cut_short(self->first.outcome))
+        case_measure_budget(run, &self->made, self->first.outcome);
     apply_expectations(self);
     for (item *each = self->items; each < self->items + self->count; each++) {
         if (each->path || result_has(each->result, "missing"))
@@ -379,6 +379,7 @@ void case_run_all(case_run *self)
     if (own)
         publish(&steps, own);
     for (item *each = steps.items; each && each < steps.items + steps.count; each++) {
+        case_explain(self, &steps.made, &steps.first, each->path, each->result);
         publish(&steps, each->result);
         if (each->own)
             recipe_release(each->own);

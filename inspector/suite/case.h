@@ -21,3 +21,8 @@ void case_run_all(case_run *self);
 
 // The failure for a golden that belongs to no test.
 json_t *result_for_orphan(const char *file);
+
+// What a GL or Vulkan case is run again for, after its images are judged. These add to results.
+void case_measure_budget(const case_run *self, const recipe *made, json_t *outcome);
+void case_explain(const case_run *self, const recipe *made, const execution *first,
+                  const char *image_path, json_t *result);

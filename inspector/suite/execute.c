@@ -149,13 +149,14 @@ void execution_request(capture_request *request, const plan *whole, const planne
 
 static void adopt_findings(execution *self, const json_t *captured)
 {
-    static const char *const keys[] = {"renderer", "messages", "warnings"};
+    static const char *const keys[] = {"renderer", "messages"};
     const json_t *program = json_object_get(captured, "program"), *failure;
     for (size_t index = 0; index < sizeof keys / sizeof *keys; index++) {
         json_t *value = json_object_get(captured, keys[index]);
         if (json_is_string(value) || json_array_size(value))
             json_object_set(self->outcome, keys[index], value);
     }
+    result_add_warnings(self->outcome, json_object_get(captured, "warnings"));
     self->frames = json_incref(json_object_get(captured, "frames"));
     json_object_set(self->outcome, "seconds", json_object_get(program, "seconds"));
     json_object_set(self->outcome, "output", json_object_get(program, "output"));
@@ -194,9 +195,14 @@ static bool prepare(launch *self, pxi_error *error)
     const char *wrapper = settings_text(options, OPTION_WRAPPER);
     if (wrapper && !capture_split_words(wrapper, &self->wrapper, error))
         return false;
-    // A replay runs none of the user's code.
-    if (!tool || self->chosen->as.test->kind == KIND_TRACE)
+    if (!tool)
         return true;
+    if (self->chosen->as.test->kind == KIND_TRACE) {
+        json_object_set_new(
+            self->run->outcome, "warnings",
+            json_pack("[s]", "a replay runs none of your code, so it gets no memory check"));
+        return true;
+    }
     if (strcmp(tool, "valgrind") == 0) {
         char longer[32];
         snprintf(longer, sizeof longer, "%.9g",

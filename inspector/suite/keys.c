@@ -1,6 +1,7 @@
 // Reads the keys of a test, of the defaults or of an override into a recipe.
 #include "inspector/suite/recipe.h"
 
+#include "inspector/profile/budget.h"
 #include "inspector/suite/names.h"
 #include "inspector/suite/split.h"
 #include "inspector/support/memory.h"
@@ -90,7 +91,7 @@ static bool set_value(recipe *self, const layer *from, option_id id, const node 
 
 static bool suits_kind(option_id id, test_kind kind)
 {
-    if (option_in_groups(id, "verdict") || kind == KIND_CAPTURE || kind == KIND_TRACE)
+    if (!option_in_groups(id, RUNNING_GROUPS) || kind == KIND_CAPTURE || kind == KIND_TRACE)
         return true;
     return words_contain(kind == KIND_RUN ? "timeout require-renderer wrapper xvfb screen"
                                           : "timeout require-renderer",
@@ -148,6 +149,24 @@ static bool read_environment(recipe *self, const layer *from, const node *map, p
     return true;
 }
 
+static bool read_budget(recipe *self, const layer *from, const node *map, pxi_error *error)
+{
+    static const char example[] = "budget: {mean-gpu-ms: 14}";
+    if (!expect_kind(from->source, map, NODE_MAP, "budget", example, error))
+        return false;
+    // A layer's budget replaces the one before it, and an empty one lifts it.
+    json_decref(self->budget);
+    self->budget = map->count ? json_object() : NULL;
+    for (size_t index = 0; index < map->count; index++) {
+        const node *key = map->keys[index], *value = map->values[index];
+        if (!expect_kind(from->source, value, NODE_TEXT, key->text, example, error))
+            return false;
+        if (!budget_set(self->budget, key->text, value->text, error))
+            return fail_in(from, key, "budget", error);
+    }
+    return true;
+}
+
 static bool read_reason(const char **reason, const layer *from, const node *key, const node *value,
                         pxi_error *error)
 {
@@ -172,6 +191,8 @@ static bool read_key(recipe *self, const layer *from, const node *key, const nod
         return from->inherited || fail_for_kind(from, key, error);
     if (id < OPTION_TOTAL)
         return read_option(self, from, id, value, error);
+    if (is_budget)
+        return read_budget(self, from, value, error);
     if (is_env)
         return read_environment(self, from, value, error);
     if (strcmp(key->text, "skip") == 0)

@@ -63,14 +63,14 @@ static bool prepare_valgrind(const memcheck *self, string_list *wrapper, pxi_err
 
 // Ours come last and so win, but the user's others, such as suppressions, stay.
 static void add_settings(string_list *changes, const char *variable, const char *ours,
-                         const char *folder)
+                         const char *folder, const char *file)
 {
     string_list environment = environment_with(changes->items);
     const char *theirs = environment_get(&environment, variable);
     char quote = strchr(folder, '"') ? '\'' : '"';
-    char *change = must_format("%s=%s:%s:log_path=%c%s/report%c:log_exe_name=0:color=never:"
+    char *change = must_format("%s=%s:%s:log_path=%c%s/%s%c:log_exe_name=0:color=never:"
                                "print_summary=1:exitcode=0",
-                               variable, theirs ? theirs : "", ours, quote, folder, quote);
+                               variable, theirs ? theirs : "", ours, quote, folder, file, quote);
     string_list_add(changes, change);
     free(change);
     string_list_release(&environment);
@@ -87,9 +87,11 @@ bool memcheck_prepare(memcheck *self, const char *tool, const char *scratch, str
     // With these two, a clean run leaves proof that ASan started and that the leak check ran. A
     // leak leaves the exit status alone; an error that cuts the program short shows as a crash.
     add_settings(changes, "ASAN_OPTIONS", "verbosity=1:detect_leaks=1:abort_on_error=1",
-                 self->folder);
-    add_settings(changes, "LSAN_OPTIONS", "log_threads=1:detect_leaks=1", self->folder);
-    add_settings(changes, "UBSAN_OPTIONS", "print_stacktrace=1:abort_on_error=1", self->folder);
+                 self->folder, "report");
+    add_settings(changes, "LSAN_OPTIONS", "log_threads=1:detect_leaks=1", self->folder, "report");
+    // gcc starts UBSan at its first finding, which would empty a file of the same name.
+    add_settings(changes, "UBSAN_OPTIONS", "print_stacktrace=1:abort_on_error=1", self->folder,
+                 "undefined");
     return true;
 }
 
@@ -114,12 +116,21 @@ static bool read_report(const memcheck *self, const char *path, bool is_output,
 
 static bool check_finished(const memcheck *self, const memory_reports *found, pxi_error *error)
 {
-    if (found->started == 0)
+    bool any = false, all = true;
+    const char *number;
+    json_t *seen;
+    json_object_foreach (found->processes, number, seen) {
+        bool started = json_get_flag(seen, "started");
+        any |= started;
+        all &= !started || (json_get_flag(seen, "checked") && !json_get_flag(seen, "failed"));
+    }
+    if (!any)
         return pxi_fail(error, self->valgrind
                                    ? "Valgrind gave no report; the program's output says why"
                                    : "the program was not built with AddressSanitizer; compile and "
                                      "link it with -fsanitize=address,undefined");
-    return found->finished >= found->started ||
+    // A finding may be what ended the program, and fails the test as it is.
+    return all || json_array_size(found->findings) > 0 ||
            pxi_fail(error, self->valgrind
                                ? "Valgrind's report is unfinished: it or the program was killed"
                                : "LeakSanitizer's check never ran: the program was killed, left "
@@ -129,7 +140,7 @@ static bool check_finished(const memcheck *self, const memory_reports *found, px
 bool memcheck_collect(const memcheck *self, const char *program_log, json_t *result,
                       pxi_error *error)
 {
-    memory_reports found = {.findings = json_array()};
+    memory_reports found = {json_array(), json_object()};
     pxi_paths files = {0};
     bool sound =
         pxi_list_files(self->folder, &(pxi_listing){.wanted = is_any_file}, &files, error) &&
@@ -145,7 +156,8 @@ bool memcheck_collect(const memcheck *self, const char *program_log, json_t *res
         result_fail(result, "memory-error");
         result_add_reason(result, json_get_text(first, "summary"));
     }
-    sound = sound && ((first && found.started) || check_finished(self, &found, error));
+    sound = sound && check_finished(self, &found, error);
+    json_decref(found.processes);
     json_object_set_new(result, "memory", found.findings);
     return sound;
 }

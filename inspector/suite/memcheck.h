@@ -21,8 +21,8 @@ void memcheck_release(memcheck *self);
 
 // What the reports of one run's processes came to.
 typedef struct memory_reports {
-    json_t *findings; // [{"tool", "kind", "summary", "text"}]
-    size_t started, finished;
+    json_t *findings;  // [{"tool", "kind", "summary", "text"}]
+    json_t *processes; // by number, {"started", "checked", "failed"}, each true or absent
 } memory_reports;
 
 void memory_read_valgrind(memory_reports *found, FILE *stream);

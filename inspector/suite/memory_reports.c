@@ -55,15 +55,28 @@ static const char *without_prefix(const char *line)
     return digits && starts_with(line + 2 + digits, "==") ? line + digits + 4 : line;
 }
 
+// `text` starts with the process's number, perhaps after "==". What a process did may be spread
+// over two files, read in any order.
+static void note_process(memory_reports *found, const char *text, const char *event)
+{
+    char number[24];
+    snprintf(number, sizeof number, "%lu", strtoul(text + strspn(text, "="), NULL, 10));
+    if (!json_object_get(found->processes, number))
+        json_object_set_new(found->processes, number, json_object());
+    json_object_set_new(json_object_get(found->processes, number), event, json_true());
+}
+
 void memory_read_valgrind(memory_reports *found, FILE *stream)
 {
     finding open = {0};
     char buffer[2048];
     bool finished = false;
     size_t before = json_array_size(found->findings);
-    found->started++;
+
     while (!finished && fgets(buffer, sizeof buffer, stream)) {
         const char *line = without_prefix(buffer);
+        if (line != buffer)
+            note_process(found, buffer, "started");
         line += *line == ' ';
         if (starts_with(line, VALGRIND_END)) {
             close_finding(&open, found);
@@ -71,6 +84,7 @@ void memory_read_valgrind(memory_reports *found, FILE *stream)
             open.tool = "valgrind";
         } else if (starts_with(line, "ERROR SUMMARY: ")) {
             finished = true;
+            note_process(found, buffer, "checked");
             // Its count is the last word, should an error have come in a form that we do not know.
             if (!starts_with(line, "ERROR SUMMARY: 0 ") &&
                 json_array_size(found->findings) == before)
@@ -81,7 +95,6 @@ void memory_read_valgrind(memory_reports *found, FILE *stream)
         }
     }
     close_finding(&open, found);
-    found->finished += finished;
 }
 
 // The tool whose finding starts on this line, or NULL.
@@ -110,7 +123,7 @@ void memory_read_sanitizer(memory_reports *found, FILE *stream, bool ubsan_only)
 {
     finding open = {0};
     char buffer[2048];
-    bool started = false, checked = false, failed = false;
+
     while (fgets(buffer, sizeof buffer, stream)) {
         const char *line = without_prefix(buffer), *tool = finding_starts(line, ubsan_only);
         if (open.tool && (tool || !finding_goes_on(&open, line)))
@@ -121,11 +134,13 @@ void memory_read_sanitizer(memory_reports *found, FILE *stream, bool ubsan_only)
         if (tool)
             open.tool = tool;
         add_line(&open, starts_with(line, "ERROR: ") ? line + strlen("ERROR: ") : line);
-        started |= starts_with(line, "AddressSanitizer Init done");
-        checked |= starts_with(line, "Processing thread ");
-        failed |= starts_with(line, "LeakSanitizer has encountered a fatal error");
+        if (!ubsan_only && starts_with(line, "AddressSanitizer Init done"))
+            note_process(found, buffer, "started");
+        // A helper process writes this line, and the main thread has the checked one's number.
+        if (!ubsan_only && starts_with(line, "Processing thread "))
+            note_process(found, line + strlen("Processing thread "), "checked");
+        if (!ubsan_only && starts_with(line, "LeakSanitizer has encountered a fatal error"))
+            note_process(found, buffer, "failed");
     }
     close_finding(&open, found);
-    found->started += started && !ubsan_only;
-    found->finished += started && checked && !failed && !ubsan_only;
 }

@@ -29,7 +29,7 @@ static bool check_override(const suite *source, const node *entry, pxi_error *er
     for (size_t index = 0; node_get(when, "image") && index < entry->count; index++) {
         const node *key = entry->keys[index];
         option_id id = option_of_key(key->text);
-        if (id < OPTION_TOTAL ? !option_in_groups(id, "verdict")
+        if (id < OPTION_TOTAL ? option_in_groups(id, RUNNING_GROUPS)
                               : words_contain("env budget", key->text))
             return fail_at(&source->tree, key, error,
                            "'%s' is for a whole run, so it cannot depend on the image", key->text);
@@ -40,7 +40,7 @@ static bool check_override(const suite *source, const node *entry, pxi_error *er
 bool recipe_check_keys(const suite *source, const node *keys, const char *extra, pxi_error *error)
 {
     char known[4096];
-    size_t used = (size_t)snprintf(known, sizeof known, "%s env skip expect-fail", extra);
+    size_t used = (size_t)snprintf(known, sizeof known, "%s env skip expect-fail budget", extra);
     for (option_id id = 0; id < OPTION_TOTAL && used < sizeof known; id++)
         if (option_table[id].suite_key)
             used +=

@@ -28,6 +28,9 @@ bool recipe_check(const suite *source, const suite_test *test, pxi_error *error)
 
 // Between recipe.c and keys.c.
 
+// The options that say how a program is run, and not how its images are judged.
+#define RUNNING_GROUPS "launch capture profile"
+
 typedef struct layer {
     const suite *source;
     const placeholders *values;

@@ -81,6 +81,13 @@ void result_add_reason(json_t *result, const char *text)
     free(joined);
 }
 
+void result_add_warnings(json_t *result, json_t *warnings)
+{
+    if (json_array_size(warnings) && !json_object_get(result, "warnings"))
+        json_object_set_new(result, "warnings", json_array());
+    json_array_extend(json_object_get(result, "warnings"), warnings);
+}
+
 bool result_differs(const json_t *result)
 {
     return result_has(result, "different") || result_has(result, "size-mismatch");

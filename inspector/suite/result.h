@@ -14,6 +14,7 @@ void result_fail(json_t *result, const char *status);
 void result_break(json_t *result, const char *message);
 // Joins the text to any reason that it has.
 void result_add_reason(json_t *result, const char *text);
+void result_add_warnings(json_t *result, json_t *warnings);
 bool result_has(const json_t *result, const char *failure);
 void result_forgive(json_t *result, const char *failure);
 bool result_differs(const json_t *result);

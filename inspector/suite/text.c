@@ -1,6 +1,7 @@
 #include "inspector/suite/writers.h"
 
 #include "base/size.h"
+#include "inspector/blame/blame.h"
 #include "inspector/compare/text.h"
 #include "inspector/launch/capture.h"
 #include "inspector/report/report.h"
@@ -126,6 +127,10 @@ void result_print_all(FILE *stream, const json_t *result)
         result_print_details(stream, json_object_get(result, "repeat"));
     else if (result_differs(result))
         result_print_details(stream, result);
+    if (json_object_get(result, "explanation")) {
+        print_field(stream, "history", "of the worst pixel");
+        blame_print(json_object_get(result, "explanation"), stream, "    ", true);
+    }
     print_findings(stream, result);
     if (result_has(result, "crashed") || result_has(result, "timed-out") ||
         result_has(result, "error") || result_has(result, "missing")) {

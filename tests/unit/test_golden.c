@@ -1,0 +1,154 @@
+// The golden assertion, used rightly and wrongly, and the names of the store's files.
+#include "tests/unit/support.h"
+
+#include "base/file.h"
+#include "golden/store.h"
+
+#include <pixinspect/golden.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const uint8_t first[] = {10, 20, 30, 40, 50, 60}, second[] = {10, 20, 30, 43, 50, 60};
+
+static bool matches(const uint8_t *rgb, const char *path, const pxi_options *options,
+                    pxi_error *error)
+{
+    pxi_image *image = pxi_image_wrap(rgb, 2, 1, 0, PXI_FORMAT_RGB8, NULL);
+    bool matched = pxi_matches_golden(image, path, options, error);
+    pxi_image_close(image);
+    return matched;
+}
+
+static void store(const uint8_t *rgb, const char *path)
+{
+    pxi_image *image = pxi_image_wrap(rgb, 2, 1, 0, PXI_FORMAT_RGB8, NULL);
+    ck_assert(pxi_golden_write(image, "", path, NULL));
+    pxi_image_close(image);
+}
+
+#define assert_says(error, text) ck_assert_msg(strstr((error).message, text), "%s", (error).message)
+
+START_TEST(a_missing_golden_fails_and_saves_an_image_that_then_passes)
+{
+    pxi_error error;
+    ck_assert(!matches(first, "a.png", NULL, &error));
+    assert_says(error, "no such golden");
+    assert_says(error, "pixinspect-failures/a.png");
+    ck_assert_int_ne(access("a.png", F_OK), 0);
+    ck_assert_int_eq(rename("pixinspect-failures/a.png", "a.png"), 0);
+    pxi_image *image = pxi_image_wrap(first, 2, 1, 0, PXI_FORMAT_RGB8, NULL);
+    ck_assert_golden(image, "a.png", NULL);
+    pxi_image_close(image);
+}
+END_TEST
+
+START_TEST(a_difference_is_measured_and_drawn_and_the_golden_stays)
+{
+    pxi_error error;
+    store(first, "g/b.png");
+    ck_assert(!matches(second, "./g/../g/b.png", NULL, &error));
+    assert_says(error, "1 of 2 pixels differ, the worst by 3 at 1,0");
+    ck_assert_int_eq(access("pixinspect-failures/g/b.png.diff.png", F_OK), 0);
+    ck_assert(matches(first, "g/b.png", NULL, NULL));
+    ck_assert(matches(second, "g/b.png", &(pxi_options)PXI_OPTIONS(.tolerance = 3), NULL));
+    ck_assert(!matches(second, "g/b.png", &(pxi_options)PXI_OPTIONS(.tolerance = 2), NULL));
+}
+END_TEST
+
+START_TEST(variants_and_alternatives_work_as_in_a_suite)
+{
+    store(first, "v/c.png");
+    store(second, "v/c@gpu.png");
+    ck_assert(!matches(second, "v/c.png", NULL, NULL));
+    setenv("PIXINSPECT_VARIANT", "gpu", 1);
+    ck_assert(matches(second, "v/c.png", NULL, NULL) && !matches(first, "v/c.png", NULL, NULL));
+    setenv("PIXINSPECT_VARIANT", "other", 1);
+    ck_assert(matches(first, "v/c.png", NULL, NULL));
+    setenv("PIXINSPECT_VARIANT", "../c", 1);
+    ck_assert(!matches(first, "v/c.png", NULL, NULL));
+    unsetenv("PIXINSPECT_VARIANT");
+    store(second, "v/c~1.png");
+    ck_assert(matches(second, "v/c.png", NULL, NULL) && matches(first, "v/c.png", NULL, NULL));
+    store(first, "v/icon@2x.png");
+    ck_assert(matches(first, "v/icon@2x.png", NULL, NULL));
+}
+END_TEST
+
+START_TEST(misuse_is_a_failure_with_a_message)
+{
+    pxi_error error;
+    store(first, "d.png");
+    ck_assert(!pxi_matches_golden(NULL, "d.png", NULL, &error));
+    assert_says(error, "NULL");
+    ck_assert(!pxi_matches_golden(NULL, NULL, NULL, NULL));
+    ck_assert(!matches(first, NULL, NULL, &error));
+    ck_assert(!matches(first, "", NULL, &error) && !matches(first, "folder/", NULL, &error));
+    assert_says(error, "does not name a file");
+    ck_assert(!matches(first, "d.png/e.png", NULL, &error));
+    ck_assert(!matches(first, "d.png", &(pxi_options){.tolerance = 1}, &error));
+    assert_says(error, "PXI_OPTIONS");
+    // Going on after a call that failed, here for a stride shorter than the row.
+    ck_assert(!pxi_matches_golden(pxi_image_wrap(first, 2, 1, 5, PXI_FORMAT_RGB8, NULL), "d.png",
+                                  NULL, &error));
+    ck_assert_int_eq(truncate("d.png", 50), 0);
+    ck_assert(!matches(first, "d.png", NULL, &error));
+    assert_says(error, "truncated");
+}
+END_TEST
+
+START_TEST(a_failure_that_cannot_be_saved_is_still_a_failure)
+{
+    pxi_error error;
+    store(first, "f.png");
+    setenv("PIXINSPECT_FAILURES", "f.png", 1);
+    ck_assert(!matches(second, "f.png", NULL, &error));
+    unsetenv("PIXINSPECT_FAILURES");
+    assert_says(error, "pixels differ");
+    assert_says(error, "not saved");
+
+    const float colour[4] = {2, 0, 0, 1};
+    pxi_image *image = pxi_image_wrap(colour, 1, 1, 0, PXI_FORMAT_RGBA_FLOAT, NULL);
+    ck_assert(!pxi_matches_golden(image, "f.png", NULL, &error));
+    assert_says(error, "is not 1x1");
+    ck_assert(!pxi_matches_golden(image, "hdr.exr", NULL, &error));
+    ck_assert_golden(image, "pixinspect-failures/hdr.exr", NULL);
+    pxi_image_close(image);
+}
+END_TEST
+
+START_TEST(any_name_comes_back_from_its_file)
+{
+    static const char *const pieces[] = {"a", "@", "~", "1", "%", "40", "7E", "25", ".", ".png"};
+    random_seed(4);
+    for (int round = 0; round < case_count(200); round++) {
+        char name[64] = "n", *end = name + 1;
+        for (uint32_t count = random_below(6); count--;)
+            end = stpcpy(end, pieces[random_below(10)]);
+        const char *variant = random_below(2) ? "gpu-1.2" : "";
+        unsigned long alternative = random_below(3);
+        char *file = pxi_golden_file(name, variant, alternative, ".png", NULL);
+        char *path = pxi_format_text(NULL, "names/%s", file);
+        ck_assert(pxi_make_directories("names", NULL) && fclose(fopen(path, "w")) == 0);
+        pxi_store found;
+        ck_assert(pxi_store_open(&found, "names", &(pxi_listing){0}, NULL));
+        pxi_goldens goldens = pxi_store_find(&found, name, variant);
+        ck_assert_msg(goldens.count == 1 && goldens.items[0].alternative == alternative, "%s",
+                      file);
+        pxi_store_close(&found);
+        unlink(path);
+        free(path);
+        free(file);
+    }
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, a_missing_golden_fails_and_saves_an_image_that_then_passes);
+    tcase_add_test(tests, a_difference_is_measured_and_drawn_and_the_golden_stays);
+    tcase_add_test(tests, variants_and_alternatives_work_as_in_a_suite);
+    tcase_add_test(tests, misuse_is_a_failure_with_a_message);
+    tcase_add_test(tests, a_failure_that_cannot_be_saved_is_still_a_failure);
+    tcase_add_test(tests, any_name_comes_back_from_its_file);
+}
