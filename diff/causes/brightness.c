@@ -1,7 +1,8 @@
 // Fits actual = gain * golden + offset, trying the simplest forms first.
 #include "diff/causes/causes.h"
 
-#define REFITS 3
+#define REFITS 4
+#define HOPELESS 8             // mean steps from the fit, once the worst outliers are gone
 #define WORTH_A_PARAMETER 0.05 // of the difference
 #define LEAST_VARIANCE 16      // of the golden, to tell a gain from an offset
 
@@ -73,8 +74,8 @@ static bool fit_form(pxi_suspect *fit, form shape, const pxi_pixel_pair *pixels,
     fit->offset = pxi_colour_all(0);
     double reach = INFINITY;
     for (int round = 0; round <= REFITS; round++) {
-        line_sums sums[3] = {{0}}, unused[3] = {{0}};
-        gather(fit, pixels, count, reach, shape.per_channel, sums);
+        line_sums sums[3] = {{0}};
+        double distance = gather(fit, pixels, count, reach, shape.per_channel, sums);
         for (int channel = 0; channel < 3; channel++) {
             double gain, offset;
             if (!solve(&sums[shape.per_channel ? channel : 0], shape, &gain, &offset))
@@ -82,7 +83,9 @@ static bool fit_form(pxi_suspect *fit, form shape, const pxi_pixel_pair *pixels,
             fit->gain[channel] = (float)gain;
             fit->offset[channel] = (float)offset;
         }
-        reach = 1 + 2 * gather(fit, pixels, count, reach, false, unused);
+        if (round > 1 && distance > HOPELESS)
+            return false;
+        reach = round > 0 ? 1 + 2 * distance : INFINITY;
     }
     // A picture that has all but vanished, or has changed hue outright, is not the same picture.
     float least = shape.per_channel || shape.offset ? 0.5F : 0.05F;

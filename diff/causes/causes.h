@@ -18,6 +18,23 @@ static inline float pxi_weight(float delta)
     return delta <= 1 ? delta * PXI_ROUNDING_WEIGHT : PXI_MIN(delta, PXI_HEAVIEST);
 }
 
+// The same in whole quarters, for the deltas of one block of an 8-bit row.
+#define PXI_QUARTERS 4
+
+static inline uint8_t pxi_quarters_of(uint8_t level)
+{
+    uint8_t capped = PXI_MIN(level, PXI_HEAVIEST);
+    return capped > 1 ? (uint8_t)(capped * PXI_QUARTERS) : capped;
+}
+
+static inline uint16_t pxi_quarters_in_block(const uint8_t *levels)
+{
+    uint16_t sum = 0;
+    for (size_t x = 0; x < PXI_BLOCK; x++)
+        sum += pxi_quarters_of(levels[x]);
+    return sum;
+}
+
 // Of the difference, for a cause to be named.
 #define PXI_LEAST_EXPLAINED 0.7
 
@@ -42,7 +59,7 @@ typedef struct pxi_patch {
 typedef struct pxi_samples {
     uint32_t width, height;
     pxi_format format;
-    bool ignore_hidden;
+    bool ignore_hidden, skips;
     double total_weight; // at least the true sum
     uint64_t random;
     uint32_t *block_weights;
@@ -67,11 +84,13 @@ static inline pxi_colour pxi_patch_pixel(const pxi_samples *samples, const uint8
     return pxi_colour_load(side, samples->format, y * PXI_PATCH_WIDTH + x);
 }
 
-static inline float pxi_weigh(pxi_colour a, pxi_colour b)
+float pxi_delta_past_white(pxi_colour a, pxi_colour b);
+
+PXI_INLINE float pxi_weigh(pxi_colour a, pxi_colour b)
 {
     float delta = pxi_colour_delta(a, b);
     if (delta > 1 && pxi_colour_largest(pxi_colour_abs(b)) > 255)
-        delta = pxi_colour_delta(pxi_colour_compress(a), pxi_colour_compress(b));
+        delta = pxi_delta_past_white(a, b);
     return pxi_weight(delta);
 }
 

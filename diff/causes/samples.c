@@ -2,9 +2,9 @@
 // choice is made while the rows stream by, and is the same on every run.
 #include "diff/causes/causes.h"
 
-#include <stdlib.h>
+#include "diff/exclusion.h"
 
-#define QUARTERS 4 // weights are summed as whole numbers of these
+#include <stdlib.h>
 
 bool pxi_samples_begin(pxi_samples *self, const pxi_comparison *comparison, pxi_error *error)
 {
@@ -12,6 +12,7 @@ bool pxi_samples_begin(pxi_samples *self, const pxi_comparison *comparison, pxi_
     self->height = comparison->result.height;
     self->format = pxi_format_common(comparison->actual->format, comparison->golden->format);
     self->ignore_hidden = comparison->options.ignore_hidden;
+    self->skips = self->ignore_hidden || pxi_options_exclude(&comparison->options);
     size_t line = PXI_PATCH_WIDTH * pxi_format_size(self->format), side = PXI_PATCH_HEIGHT * line;
     size_t words = pxi_set_words(self->width);
     return (self->block_weights = pxi_allocate(words, sizeof *self->block_weights, error)) &&
@@ -33,22 +34,13 @@ static double next_random(pxi_samples *self)
     return ((double)(self->random >> 12) + 0.5) * 0x1p-52;
 }
 
-static inline uint8_t quarters_of(uint8_t level)
-{
-    uint8_t capped = PXI_MIN(level, PXI_HEAVIEST);
-    return capped > 1 ? (uint8_t)(capped * QUARTERS) : capped;
-}
-
 static uint64_t weigh_row(pxi_samples *self, const pxi_row *row)
 {
     uint64_t total = 0;
     for (size_t word = 0; word < pxi_set_words(row->width); word++) {
-        const uint8_t *levels = row->levels + word * PXI_BLOCK;
-        uint16_t sum = 0;
-        if (row->changed[word] & ~(self->ignore_hidden ? row->hidden[word] : 0))
-            for (size_t x = 0; x < PXI_BLOCK; x++)
-                sum += quarters_of(levels[x]);
-        total += self->block_weights[word] = sum;
+        bool counts = row->changed[word] & ~(self->ignore_hidden ? row->hidden[word] : 0);
+        total += self->block_weights[word] =
+            counts ? pxi_quarters_in_block(row->levels + word * PXI_BLOCK) : 0;
     }
     return total;
 }
@@ -59,8 +51,8 @@ static uint32_t choose_pixel(pxi_samples *self, const pxi_row *row, uint64_t row
     uint32_t x = 0;
     for (; rest >= self->block_weights[x / PXI_BLOCK]; x += PXI_BLOCK)
         rest -= self->block_weights[x / PXI_BLOCK];
-    for (; rest >= quarters_of(row->levels[x]); x++)
-        rest -= quarters_of(row->levels[x]);
+    for (; rest >= pxi_quarters_of(row->levels[x]); x++)
+        rest -= pxi_quarters_of(row->levels[x]);
     return x;
 }
 
@@ -87,7 +79,7 @@ static void extend_patch(const pxi_samples *self, pxi_patch *patch, const pxi_ro
     size_t start = (size_t)box->height * PXI_PATCH_WIDTH * pxi_format_size(self->format);
     pxi_row_copy(row, row->actual, box->x, box->width, patch->actual + start);
     pxi_row_copy(row, row->golden, box->x, box->width, patch->golden + start);
-    for (size_t x = 0; (row->excluded || self->ignore_hidden) && x < box->width; x++)
+    for (size_t x = 0; self->skips && x < box->width; x++)
         patch->skipped[box->height][x] = pxi_row_skips(row, box->x + x, self->ignore_hidden);
     box->height++;
 }
@@ -95,7 +87,7 @@ static void extend_patch(const pxi_samples *self, pxi_patch *patch, const pxi_ro
 void pxi_samples_see_row(pxi_samples *self, const pxi_row *row)
 {
     uint64_t row_weight = row->differs ? weigh_row(self, row) : 0;
-    self->total_weight += (double)row_weight / QUARTERS;
+    self->total_weight += (double)row_weight / PXI_QUARTERS;
     if (self->total_weight == 0)
         return;
     for (pxi_patch *patch = self->patches; patch < self->patches + PXI_PATCHES; patch++) {

@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 #define MARKS (2 * PXI_PATCHES)
-#define STARTS 4
+#define STARTS 3
+#define UNMATCHED 0.45 // the most of the marks' weight that a likely shift leaves
 
 typedef struct shift {
     int dx, dy;
@@ -67,15 +68,18 @@ static void choose_marks(const pxi_samples *samples, mark marks[MARKS])
     }
 }
 
-// Gives up at `limit`.
+// Gives up at `limit`, or as soon as the marks so far are well off the pace for it.
 static double cost_at_marks(const pxi_samples *samples, const mark *marks, int dx, int dy,
-                            double limit)
+                            double limit, double slack)
 {
-    double cost = 0;
-    for (const mark *next = marks; next < marks + MARKS && cost < limit; next++) {
+    double cost = 0, pace = slack;
+    for (const mark *next = marks; next < marks + MARKS; next++) {
         float weight;
         if (next->weight > 0)
             cost += weigh_moved(samples, next, dx, dy, &weight) ? weight : next->weight / 2;
+        pace += next->weight * UNMATCHED;
+        if (cost >= limit || cost > pace)
+            return INFINITY;
     }
     return cost;
 }
@@ -87,7 +91,8 @@ static size_t find_starts(const pxi_samples *samples, shift starts[STARTS])
     choose_marks(samples, marks);
     double limit = 0;
     for (size_t index = 0; index < MARKS; index++)
-        limit += marks[index].weight * 0.45;
+        limit += marks[index].weight * UNMATCHED;
+    double slack = limit / 5;
     size_t count = 0;
     for (int length = 1; length <= 2 * PXI_LONGEST_SHIFT; length++)
         for (int step = 0; step < 4 * length; step++) {
@@ -95,7 +100,7 @@ static size_t find_starts(const pxi_samples *samples, shift starts[STARTS])
             int dy = (step < 2 * length ? 1 : -1) * (length - abs(dx));
             if (abs(dx) > PXI_LONGEST_SHIFT || abs(dy) > PXI_LONGEST_SHIFT)
                 continue;
-            double cost = cost_at_marks(samples, marks, dx, dy, limit);
+            double cost = cost_at_marks(samples, marks, dx, dy, limit, slack);
             if (cost >= limit)
                 continue;
             size_t place = PXI_MIN(count, STARTS - 1);
@@ -109,20 +114,56 @@ static size_t find_starts(const pxi_samples *samples, shift starts[STARTS])
     return count;
 }
 
+// The weight of `count` 8-bit pixels against as many others.
+static double weigh_span(const uint8_t *first, const uint8_t *second, size_t count)
+{
+    enum {
+        BLOCKS = PXI_PATCH_WIDTH / PXI_BLOCK + 1
+    };
+    if (memcmp(first, second, 4 * count) == 0)
+        return 0;
+    uint8_t padded[2][BLOCKS * PXI_BLOCK * 4] = {{0}}, levels[BLOCKS * PXI_BLOCK];
+    uint64_t hidden[BLOCKS];
+    memcpy(padded[0], first, 4 * count);
+    memcpy(padded[1], second, 4 * count);
+    pxi_diff_kernels_in_use()->measure(padded[0], padded[1], BLOCKS, levels, hidden,
+                                       &(pxi_row_sums){0});
+    unsigned quarters = 0;
+    for (size_t block = 0; block < BLOCKS; block++)
+        quarters += pxi_quarters_in_block(levels + block * PXI_BLOCK);
+    return (double)quarters / PXI_QUARTERS;
+}
+
+static void add_row(const pxi_samples *samples, const pxi_patch *patch, int y, shift by,
+                    pxi_balance *sum)
+{
+    int across = by.dy < 0 ? -by.dx : by.dx, left = PXI_MAX(-across, 0);
+    int count = (int)patch->box.width - abs(across);
+    if (samples->format == PXI_FORMAT_RGBA8 && !samples->skips && count > 0) {
+        size_t here = 4 * (size_t)(y * PXI_PATCH_WIDTH + left);
+        size_t there = 4 * (size_t)((y + abs(by.dy)) * PXI_PATCH_WIDTH + left + across);
+        sum->before += weigh_span(patch->actual + here, patch->golden + here, (size_t)count);
+        sum->after += weigh_span(patch->actual + (by.dy < 0 ? here : there),
+                                 patch->golden + (by.dy < 0 ? there : here), (size_t)count);
+        return;
+    }
+    for (int x = left; x < left + count; x++) {
+        mark here = mark_at(samples, patch, x, y);
+        float weight;
+        if (!patch->skipped[y][x] && weigh_moved(samples, &here, by.dx, by.dy, &weight)) {
+            sum->before += here.weight;
+            sum->after += weight;
+        }
+    }
+}
+
 // Over the patches' equal pixels too, which a wrong shift would make differ.
 static pxi_balance balance_in_patches(const pxi_samples *samples, int dx, int dy)
 {
     pxi_balance sum = {0};
     for (const pxi_patch *patch = samples->patches; patch < samples->patches + PXI_PATCHES; patch++)
         for (int y = 0; y + abs(dy) < (int)patch->box.height; y += y < PXI_PATCH_CORE ? 1 : 3)
-            for (int x = 0; x < (int)patch->box.width; x++) {
-                mark here = mark_at(samples, patch, x, y);
-                float weight;
-                if (patch->skipped[y][x] || !weigh_moved(samples, &here, dx, dy, &weight))
-                    continue;
-                sum.before += here.weight;
-                sum.after += weight;
-            }
+            add_row(samples, patch, y, (shift){dx, dy, 0}, &sum);
     return sum;
 }
 
@@ -133,17 +174,17 @@ static shift measured(const pxi_samples *samples, int dx, int dy)
                    possible ? 1 - pxi_balance_explained(balance_in_patches(samples, dx, dy)) : 1};
 }
 
+// Walks in each direction for as long as that helps, until none does.
 static shift descend(const pxi_samples *samples, shift best)
 {
-    for (bool moved = true; moved && best.cost > 0 && best.cost < 1;) {
-        shift from = best;
-        for (int way = 0; way < 9; way++) {
-            shift next =
-                way == 4 ? from : measured(samples, from.dx + way % 3 - 1, from.dy + way / 3 - 1);
-            if (next.cost < best.cost)
-                best = next;
-        }
-        moved = best.cost < from.cost;
+    static const int ways[4][2] = {{-1, 0}, {0, -1}, {1, 0}, {0, 1}};
+    for (int way = 0, failures = 0; failures < 4 && best.cost > 0 && best.cost < 1;) {
+        shift next = measured(samples, best.dx + ways[way][0], best.dy + ways[way][1]);
+        failures = next.cost < best.cost ? 0 : failures + 1;
+        if (failures)
+            way = (way + 1) % 4;
+        else
+            best = next;
     }
     return best;
 }

@@ -2,7 +2,7 @@
 #include "diff/causes/causes.h"
 
 #define PAIRS_IN_PATCH 32
-// The patches are a small sample, so this is lower than what it takes to be named.
+// For a suspect that is tried on few pixels this is lower than what it takes to be named.
 #define WORTH_CONFIRMING 0.55
 
 typedef struct screening {
@@ -10,6 +10,11 @@ typedef struct screening {
     pxi_pixel_pair pixels[PXI_PATCHES * PAIRS_IN_PATCH];
     size_t count;
 } screening;
+
+float pxi_delta_past_white(pxi_colour a, pxi_colour b)
+{
+    return pxi_colour_delta(pxi_colour_compress(a), pxi_colour_compress(b));
+}
 
 void pxi_suspect_try(pxi_suspect *suspect, const pxi_pixel_pair *pixels, size_t count)
 {
@@ -222,16 +227,17 @@ void pxi_suspects_screen(const pxi_samples *samples, pxi_suspects *suspects)
     static const struct {
         pxi_cause_kind kind;
         void (*propose)(const screening *self, pxi_suspect *best);
+        double least;
     } kinds[] = {
-        {PXI_CAUSE_BLANK, suspect_blank},
-        {PXI_CAUSE_ALPHA_ONLY, suspect_alpha},
-        {PXI_CAUSE_FLIPPED_VERTICALLY, suspect_flip},
-        {PXI_CAUSE_FLIPPED_HORIZONTALLY, suspect_flip},
-        {PXI_CAUSE_CHANNELS_SWAPPED, suspect_order},
-        {PXI_CAUSE_PREMULTIPLIED_ALPHA, suspect_premultiplying},
-        {PXI_CAUSE_SRGB_LINEAR, suspect_curve},
-        {PXI_CAUSE_SHIFTED, suspect_shift},
-        {PXI_CAUSE_BRIGHTNESS, suspect_brightness},
+        {PXI_CAUSE_BLANK, suspect_blank, 0.97},
+        {PXI_CAUSE_ALPHA_ONLY, suspect_alpha, WORTH_CONFIRMING},
+        {PXI_CAUSE_FLIPPED_VERTICALLY, suspect_flip, WORTH_CONFIRMING},
+        {PXI_CAUSE_FLIPPED_HORIZONTALLY, suspect_flip, WORTH_CONFIRMING},
+        {PXI_CAUSE_CHANNELS_SWAPPED, suspect_order, WORTH_CONFIRMING},
+        {PXI_CAUSE_PREMULTIPLIED_ALPHA, suspect_premultiplying, WORTH_CONFIRMING},
+        {PXI_CAUSE_SRGB_LINEAR, suspect_curve, WORTH_CONFIRMING},
+        {PXI_CAUSE_SHIFTED, suspect_shift, PXI_LEAST_EXPLAINED},
+        {PXI_CAUSE_BRIGHTNESS, suspect_brightness, WORTH_CONFIRMING},
     };
     screening self = {.samples = samples};
     choose_pixels(&self);
@@ -243,6 +249,6 @@ void pxi_suspects_screen(const pxi_samples *samples, pxi_suspects *suspects)
             .ceiling = samples->format == PXI_FORMAT_RGBA_FLOAT ? INFINITY : 255,
         };
         kinds[index].propose(&self, next);
-        suspects->count += pxi_balance_explained(next->balance) >= WORTH_CONFIRMING;
+        suspects->count += pxi_balance_explained(next->balance) >= kinds[index].least;
     }
 }

@@ -35,14 +35,15 @@ static void add_channel(pxi_evidence *all, const pxi_tile *tile, const pxi_tile_
                         int channel)
 {
     struct pxi_channel_sums *sums = &all->channels[channel];
-    sums->push += found->push[channel];
-    sums->level += found->level[channel];
-    sums->actual_energy += found->actual_energy[channel];
-    sums->golden_energy += found->golden_energy[channel];
-    sums->fine_steps += found->fine_steps[channel];
-    sums->lost_fine_steps += found->lost_fine_steps[channel];
+    const pxi_channel_measures *more = &found->channels[channel];
+    sums->push += more->push;
+    sums->level += more->level;
+    sums->actual_energy += more->actual_energy;
+    sums->golden_energy += more->golden_energy;
+    sums->fine_steps += more->fine_steps;
+    sums->lost_fine_steps += more->lost_fine_steps;
 
-    double push = found->push[channel] / (double)PXI_MAX(tile->compared, FEWEST_FOR_A_MEAN);
+    double push = more->push / (double)PXI_MAX(tile->compared, FEWEST_FOR_A_MEAN);
     bool up = push > 0;
     join(&all->biased[channel][up], tile, fabs(push) > BIASED_TILE);
     keep_worst(&all->push, tile, fabs(push), 2 * channel + up);
@@ -61,11 +62,6 @@ static void add_strong(pxi_evidence *all, const pxi_tile *tile, const pxi_tile_m
     }
 }
 
-static double sum_of(pxi_colour colour)
-{
-    return (double)colour[0] + colour[1] + colour[2] + colour[3];
-}
-
 void pxi_evidence_add(pxi_evidence *all, const pxi_tile *tile, const pxi_tile_measures *found)
 {
     if (!found->changed)
@@ -73,20 +69,23 @@ void pxi_evidence_add(pxi_evidence *all, const pxi_tile *tile, const pxi_tile_me
     join(&all->tiles, tile, 1);
     all->changed += found->changed;
     all->coarse += found->coarse;
-    for (int channel = 0; channel < 4; channel++)
+    double energy = 0, gained = 0, error = 0;
+    for (int channel = 0; channel < tile->channels; channel++) {
+        const pxi_channel_measures *next = &found->channels[channel];
         add_channel(all, tile, found, channel);
+        energy = PXI_MAX(energy, PXI_MAX(next->actual_energy, next->golden_energy));
+        gained += next->actual_energy - next->golden_energy;
+        error += next->error_energy;
+    }
     if (found->strong)
         add_strong(all, tile, found);
-    double energy = pxi_colour_largest(pxi_colour_max(found->actual_energy, found->golden_energy));
     double contrast = sqrt(energy * tile->compared);
     all->disturbance += found->disturbance;
     all->contrast += contrast;
     if (found->disturbed >= PXI_TILE / 2 && found->disturbance > ROUGH_TILE * contrast) {
         // When both images err alike their energies are equal. When one is the other with detail
         // added, they differ by just the energy of the error.
-        double gained = sum_of(found->actual_energy - found->golden_energy);
-        double error = fmax(sum_of(found->error_energy), 1);
         join(&all->rough.pixels, tile, found->disturbed);
-        all->rough.sharper += found->disturbed * fmax(-1, fmin(gained / error, 1));
+        all->rough.sharper += found->disturbed * fmax(-1, fmin(gained / fmax(error, 1), 1));
     }
 }

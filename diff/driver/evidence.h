@@ -1,4 +1,4 @@
-// What driver mode measures. observer.c cuts out the tiles, tile.c measures one, evidence.c adds
+// What driver mode measures. rows.c cuts out the tiles, tile.c measures one, evidence.c adds
 // them up and findings.c judges the sums. All of them work in whole 8-bit steps.
 #pragma once
 
@@ -10,12 +10,33 @@
 // To a pixel's neighbours, as x and y.
 extern const int8_t pxi_directions[PXI_DIRECTIONS][2];
 
-// A tile with a border of one pixel. Past the image's edge, the last pixel is repeated.
+// One channel of a tile and of a border of one pixel, row after row from PXI_PLANE_START. Past the
+// image's edge, the last pixel is repeated. The ends are padding.
+#define PXI_TILE_PITCH (PXI_TILE + 2)
+#define PXI_PLANE_START 1
+#define PXI_PLANE_SIZE ((PXI_TILE_PITCH * PXI_TILE_PITCH / 32 + 1) * 32)
+#define PXI_PLANE_LIMIT 16000 // so that a difference fits too
+typedef int16_t pxi_plane[PXI_PLANE_SIZE];
+
 typedef struct pxi_tile {
+    pxi_plane actual[4], golden[4];
+    // If `packed`, 8-bit pixels in the same layout, from which the planes are yet to be made.
+    uint32_t packed_actual[PXI_PLANE_SIZE], packed_golden[PXI_PLANE_SIZE];
+    // For the tile's own rows: -1 at a compared pixel, and 0 at any other and at the border.
+    int16_t inside[PXI_TILE * PXI_TILE_PITCH];
     pxi_rectangle box;
-    pxi_colour actual[PXI_TILE + 2][PXI_TILE + 2], golden[PXI_TILE + 2][PXI_TILE + 2];
     uint32_t compared; // pixels
+    int channels;      // 3 where alpha has one value throughout
+    bool packed;
 } pxi_tile;
+
+// Sums over a tile. A step is the difference from the pixel to the left or above.
+typedef struct pxi_channel_measures {
+    int32_t push;  // actual - golden, limited so that an edge pixel counts for little
+    int32_t level; // golden
+    int32_t error_energy, actual_energy, golden_energy; // squares of steps
+    int32_t fine_steps, lost_fine_steps; // the golden's, and how many fewer the actual has
+} pxi_channel_measures;
 
 // Each differing pixel is classed by its delta and by the contrast among its neighbours:
 //   disturbed  off by more than rounding in a few passes
@@ -26,16 +47,12 @@ typedef struct pxi_tile_measures {
     uint32_t disturbed, strong, foreign;
     uint16_t foreign_in_row[PXI_TILE];  // one bit for each
     uint32_t came_from[PXI_DIRECTIONS]; // strong pixels that match that neighbour in the golden
-    float disturbance;                  // the deltas, less rounding
-
-    // Sums for each channel. A step is the difference from the pixel to the left or above.
-    pxi_colour push;  // actual - golden, limited so that an edge pixel counts for little
-    pxi_colour level; // golden
-    pxi_colour error_energy, actual_energy, golden_energy; // squares of steps
-    pxi_colour_test fine_steps, lost_fine_steps; // the golden's, and how many fewer the actual has
+    int32_t disturbance;                // the deltas, less rounding
+    pxi_channel_measures channels[4];
 } pxi_tile_measures;
 
-void pxi_tile_measure(const pxi_tile *tile, pxi_tile_measures *measures);
+typedef void pxi_tile_measurer(pxi_tile *tile, pxi_tile_measures *measures);
+pxi_tile_measurer *pxi_tile_measurer_in_use(void);
 
 // The tiles that show one symptom.
 typedef struct pxi_tile_group {
@@ -73,5 +90,4 @@ typedef struct pxi_evidence {
     uint32_t block_x, block_y;
 } pxi_evidence;
 
-void pxi_evidence_add(pxi_evidence *evidence, const pxi_tile *tile,
-                      const pxi_tile_measures *measures);
+void pxi_evidence_add(pxi_evidence *all, const pxi_tile *tile, const pxi_tile_measures *found);
