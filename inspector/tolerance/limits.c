@@ -1,0 +1,177 @@
+#include "inspector/tolerance/calibration.h"
+
+#include "inspector/support/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// The tolerances to choose from: 0, halvings of a step for deep images, and whole steps.
+#define HALVINGS 8
+#define TOLERANCES (1 + HALVINGS + 254)
+
+typedef struct tally {
+    bool ignore_hidden;
+    double tolerances[TOLERANCES];
+    size_t count;
+    uint64_t first_within[TOLERANCES + 1]; // pixels, by the first tolerance that forgives them
+    uint64_t excluded;
+    double max_delta;
+} tally;
+
+bool calibration_next_pair(const calibration *self, bool both_ways, pairing *pair)
+{
+    size_t end = self->has_golden ? self->count : self->count * self->count;
+    while (pair->next < end) {
+        pair->golden = pair->next / self->count;
+        pair->actual = pair->next++ % self->count;
+        if (both_ways ? pair->actual != pair->golden : pair->actual > pair->golden)
+            return true;
+    }
+    return false;
+}
+
+bool calibration_open_rule(const calibration *self, rule *opened, pxi_error *error)
+{
+    bool sound = rule_open(opened, &self->rule, error);
+    opened->options.no_causes = true;
+    return sound;
+}
+
+static bool tally_row(void *context, const pxi_row *row, pxi_error *error)
+{
+    (void)error;
+    tally *self = context;
+    if (row->excluded)
+        self->excluded += pxi_set_count(row->excluded, row->width);
+    if (!row->differs)
+        return true;
+    PXI_FOR_EACH_IN_SET (x, row->changed, row->width) {
+        if (self->ignore_hidden && pxi_set_has(row->hidden, x))
+            continue;
+        double delta = pxi_row_delta(row, x);
+        size_t index = 0;
+        while (index < self->count && delta > self->tolerances[index])
+            index++;
+        self->first_within[index]++;
+        self->max_delta = PXI_MAX(self->max_delta, delta);
+    }
+    return true;
+}
+
+static void set_limit(calibration *self, option_id id, double needed, double allowed,
+                      json_t *limits)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%.12g", allowed);
+    settings_set(&self->rule, id, text, NULL);
+    json_array_append_new(limits,
+                          json_pack("{s:s, s:o, s:o}", "key", option_table[id].name, "needed",
+                                    json_measure(needed), "allowed", json_measure(allowed)));
+}
+
+// To three significant digits, and past any error of printing them.
+static double rounded_up(double value)
+{
+    if (!(value > 0))
+        return 0;
+    double scale = pow(10, 2 - floor(log10(value)));
+    return ceil(value * scale * (1 + 1e-9)) / scale;
+}
+
+static void set_count(calibration *self, double needed, json_t *limits)
+{
+    set_limit(self, OPTION_MAX_PIXELS, needed, ceil(needed * self->headroom), limits);
+}
+
+static void list_tolerances(const calibration *self, tally *to)
+{
+    if (settings_has(&self->rule, OPTION_TOLERANCE)) {
+        to->tolerances[to->count++] = settings_number(&self->rule, OPTION_TOLERANCE);
+        return;
+    }
+    for (to->count = 1; to->count < TOLERANCES; to->count++)
+        to->tolerances[to->count] = to->count <= HALVINGS ? ldexp(1, (int)to->count - 1 - HALVINGS)
+                                                          : (double)(to->count - HALVINGS);
+}
+
+// A higher tolerance needs fewer failing pixels, so no one rule is the tightest in both. This takes
+// the one that admits the least error: the tolerance at every pixel, and 255 at those that may
+// fail.
+static bool choose_for_pixels(calibration *self, const pxi_options *options, json_t *limits,
+                              pxi_error *error)
+{
+    tally seen = {.ignore_hidden = options->ignore_hidden};
+    list_tolerances(self, &seen);
+    double failing[TOLERANCES] = {0};
+    for (pairing pair = {0}; calibration_next_pair(self, false, &pair);) {
+        seen.excluded = 0;
+        for (size_t index = 0; index <= seen.count; index++)
+            seen.first_within[index] = 0;
+        if (!pxi_scan(self->images[pair.actual], self->images[pair.golden], options, false,
+                      tally_row, &seen, error))
+            return false;
+        uint64_t over = 0;
+        for (size_t index = seen.count; index-- > 0;) {
+            over += seen.first_within[index + 1];
+            failing[index] = fmax(failing[index], (double)over);
+        }
+    }
+    double compared =
+        (double)self->images[0]->width * self->images[0]->height - (double)seen.excluded;
+    size_t best = 0;
+    for (size_t index = 1; index < seen.count; index++)
+        if ((seen.tolerances[index] - seen.tolerances[best]) * compared <
+            (failing[best] - failing[index]) * 255)
+            best = index;
+    set_limit(self, OPTION_TOLERANCE, seen.tolerances[best], seen.tolerances[best], limits);
+    set_count(self, failing[best], limits);
+    double ceiling = seen.max_delta * self->headroom;
+    if (failing[best] > 0 && ceiling < 255)
+        set_limit(self, OPTION_HARD_LIMIT, seen.max_delta,
+                  ceiling >= 1 ? ceil(ceiling) : rounded_up(ceiling), limits);
+    return true;
+}
+
+// In each mode, 0 for equal images.
+static double distance(const pxi_result *found, pxi_mode mode)
+{
+    if (mode == PXI_MODE_FLIP)
+        return pxi_result_flip(found)->mean;
+    return mode == PXI_MODE_SSIM ? 1 - pxi_result_ssim(found)->lowest
+                                 : (double)pxi_result_yiq(found)->pixels;
+}
+
+static bool choose_for_metric(calibration *self, const pxi_options *options, json_t *limits,
+                              pxi_error *error)
+{
+    double worst = 0;
+    for (pairing pair = {0}; calibration_next_pair(self, true, &pair);) {
+        pxi_result *found =
+            pxi_compare(self->images[pair.actual], self->images[pair.golden], options, error);
+        if (!found)
+            return false;
+        worst = fmax(worst, distance(found, options->mode));
+        pxi_result_free(found);
+    }
+    double allowed = rounded_up(worst * self->headroom);
+    if (options->mode == PXI_MODE_FLIP)
+        set_limit(self, OPTION_MAX_FLIP, worst, fmin(allowed, 1), limits);
+    else if (options->mode == PXI_MODE_SSIM)
+        set_limit(self, OPTION_MIN_SSIM, 1 - worst, fmax(floor((1 - allowed) * 1e9) / 1e9, -1),
+                  limits);
+    else
+        set_count(self, worst, limits);
+    return true;
+}
+
+bool calibration_choose_limits(calibration *self, json_t *limits, pxi_error *error)
+{
+    rule so_far;
+    bool sound = calibration_open_rule(self, &so_far, error);
+    if (sound && so_far.options.mode == PXI_MODE_PIXEL)
+        sound = choose_for_pixels(self, &so_far.options, limits, error);
+    else if (sound && so_far.options.mode != PXI_MODE_DRIVER)
+        sound = choose_for_metric(self, &so_far.options, limits, error);
+    rule_close(&so_far);
+    return sound;
+}
