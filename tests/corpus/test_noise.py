@@ -1,0 +1,51 @@
+"""Driver mode, causes and calibration on glmark2 frames from several rasterisers."""
+import numpy as np
+import pytest
+
+from drawing import moved
+from harness import CORPUS, load, run, run_json, save
+
+NOISE = CORPUS / "noise"
+SCENES = ["blur", "bump", "cel", "crate", "horse", "ideas", "jellyfish", "refract", "shadow"]
+# What each seeded fault really is. With several passes, a viewport shift is not one shift.
+TRUE_CAUSES = {"shift1": {"shifted"}, "dark2": {"brightness"}, "tint": {"brightness"},
+               "cull": {"blank"}, "skipdraw": {"blank"}}
+# A flat colour one step off is what rounding does, and that frame's noise is as large as faults.
+MISJUDGED = {"cel/fault-band", "refract/noise-sse2"}
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_noise_passes_and_faults_fail_without_a_wrong_cause(scene):
+    frames = sorted((NOISE / scene).glob("*-*.png"))
+    assert len(frames) > 9
+    for frame in frames:
+        result = run_json("diff", frame, frame.with_name("golden.png"), "--mode", "driver")
+        group, name = frame.stem.split("-")[:2]
+        if f"{scene}/{frame.stem}" not in MISJUDGED:
+            assert result["passed"] == (group == "noise"), frame
+        causes = result["causes"]
+        assert {cause["kind"] for cause in causes} <= TRUE_CAUSES.get(name, set()), frame
+        if name == "shift1" and scene not in ("blur", "refract"):
+            assert [(cause["dx"], cause["dy"]) for cause in causes] == [(1, 0)]
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_causes_under_real_noise(scene):
+    golden = NOISE / scene / "golden.png"
+    assert run_json("diff", NOISE / scene / "noise-swiftshader.png", golden)["causes"] == []
+    pixels = load(NOISE / scene / "noise-swiftshader.png", "RGB")
+    for kind, changed in [("flipped-vertically", pixels[::-1]), ("shifted", moved(pixels, -6, 4)),
+                          ("srgb-linear", np.round(255 * (pixels / 255) ** 2.2))]:
+        causes = run_json("diff", save("actual.ppm", changed), golden)["causes"]
+        assert [cause["kind"] for cause in causes] == [kind]
+
+
+@pytest.mark.parametrize("scene", ["blur", "crate", "jellyfish"])
+def test_a_calibrated_rule_accepts_the_noise_and_rejects_gross_faults(scene):
+    golden, good = NOISE / scene / "golden.png", sorted((NOISE / scene).glob("noise-*"))
+    rule = run_json("calibrate", "--golden", golden, *good, expect=0)["rule"]
+    words = [f"--{key}={value}" for key, value in rule.items()]
+    for frame in good:
+        run("diff", frame, golden, *words, expect=0)
+    for fault in "shift1", "nearest":
+        run("diff", NOISE / scene / f"fault-{fault}.png", golden, *words, expect=1)
