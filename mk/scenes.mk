@@ -10,3 +10,24 @@ $(BUILD)/tests/gl-scenes: $(call objects_of,$(wildcard tests/scenes/gl/*.c)) $(S
     $(BUILD)/libpixinspect-capture.a
 	@mkdir -p $(@D)
 	$(LINK) $^ $$($(PKG_CONFIG) --libs epoxy) -lm -ldl -o $@
+
+VULKAN_TEST = $(if $(filter yes,$(VULKAN)),vulkan)
+# $(1) names the results folder, and $(2) is what else `test` is given.
+run_gate = BUILD='$(abspath $(BUILD))' LIBGL_ALWAYS_SOFTWARE=1 \
+    $(BUILD)/pixinspect test -o $(BUILD)/gate/$(1) $(2)
+
+CI_STEPS += gate
+ASAN_STEPS += gate
+VALGRIND_STEPS += gate-valgrind
+.PHONY: gate gate-valgrind
+.SECONDEXPANSION:
+gate: all $$(SCENE_PROGRAMS)
+	GALLIUM_DRIVER=llvmpipe $(call run_gate,llvmpipe,$(if $(VULKAN_TEST),,'gl*'))
+	GALLIUM_DRIVER=llvmpipe GALLIUM_OVERRIDE_CPU_CAPS=sse2 $(call run_gate,sse2,'gl*' $(VULKAN_TEST))
+	GALLIUM_DRIVER=softpipe $(call run_gate,softpipe,--variant softpipe 'gl*')
+
+# Under Valgrind llvmpipe's shader compiler takes most of the time, so softpipe draws what it can.
+gate-valgrind: all $$(SCENE_PROGRAMS)
+	GALLIUM_DRIVER=softpipe $(call run_gate,valgrind-softpipe,--memcheck valgrind --variant softpipe gl)
+	GALLIUM_DRIVER=llvmpipe GALLIVM_PERF=nopt $(call run_gate,valgrind-llvmpipe,--memcheck valgrind \
+	    gl-multisampling gl-compute $(VULKAN_TEST))

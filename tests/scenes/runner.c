@@ -8,13 +8,13 @@
 
 enum {
     MAX_SCENES = 64,
-    EXIT_SET_UP = 2,
-    EXIT_SKIPPED = 77
+    EXIT_SET_UP = 2
 };
 
 static const char usage[] =
-    "usage: PROGRAM [--list | SCENE...]\n"
+    "usage: PROGRAM [--list | --common | SCENE...]\n"
     "Draws the scenes named, or all, and checks each against the specification.\n"
+    "  --common              only the scenes that every driver can draw\n"
     "  SCENE_FAULT=NAME|all  draw that scene with its seeded fault\n"
     "  SCENE_UNCHECKED=1     leave the verdict to the golden images";
 
@@ -69,14 +69,14 @@ static int run_scenes(const scene_api *api, const scene_list *chosen)
         const scene *which = chosen->scenes[i];
         const char *lack = which->lacks ? which->lacks() : NULL;
         if (lack) {
-            printf("skip %s: %s\n", which->name, lack);
+            printf("%s is not drawn: %s\n", which->name, lack);
             continue;
         }
         drawn++;
         failed += !run_scene(api, which);
     }
     api->close();
-    return failed ? EXIT_FAILURE : drawn ? EXIT_SUCCESS : EXIT_SKIPPED;
+    return failed ? EXIT_FAILURE : drawn ? EXIT_SUCCESS : SCENES_EXIT_SKIPPED;
 }
 
 int scenes_main(int argc, char **argv, const scene_api *api)
@@ -91,8 +91,12 @@ int scenes_main(int argc, char **argv, const scene_api *api)
             printf("%s\t%s\n", all.scenes[i]->name, all.scenes[i]->fault);
         return EXIT_SUCCESS;
     }
-    scene_list named = {0};
-    for (int i = 1; i < argc; i++)
-        append(&named, find(&all, argv[i]));
-    return run_scenes(api, named.count ? &named : &all);
+    scene_list chosen = {0};
+    bool common = argc == 2 && strcmp(argv[1], "--common") == 0;
+    for (int i = 0; common && i < all.count; i++)
+        if (!all.scenes[i]->lacks)
+            append(&chosen, all.scenes[i]);
+    for (int i = 1; !common && i < argc; i++)
+        append(&chosen, find(&all, argv[i]));
+    return run_scenes(api, chosen.count ? &chosen : &all);
 }

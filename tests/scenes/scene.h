@@ -12,7 +12,8 @@
 
 enum {
     SCENE_WIDTH = 192,
-    SCENE_HEIGHT = 128
+    SCENE_HEIGHT = 128,
+    SCENES_EXIT_SKIPPED = 77
 };
 
 /* The pixel that a scene is asked about. */

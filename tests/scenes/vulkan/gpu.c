@@ -2,10 +2,19 @@
 
 #include "tests/scenes/scene.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 void gpu_require(VkResult result, const char *call)
 {
     if (result < 0)
         scenes_abort("%s gave error %d", call, result);
+}
+
+static _Noreturn void skip_without_driver(void)
+{
+    puts("there is no Vulkan driver (mesa-vulkan-drivers has one)");
+    exit(SCENES_EXIT_SKIPPED);
 }
 
 static VkPhysicalDevice choose_device(VkInstance instance)
@@ -15,9 +24,8 @@ static VkPhysicalDevice choose_device(VkInstance instance)
     };
     VkPhysicalDevice devices[MAX_DEVICES];
     uint32_t count = MAX_DEVICES;
-    MUST(vkEnumeratePhysicalDevices(instance, &count, devices));
-    if (count == 0)
-        scenes_abort("there is no Vulkan device");
+    if (vkEnumeratePhysicalDevices(instance, &count, devices) < 0 || count == 0)
+        skip_without_driver();
     for (uint32_t i = 0; i < count; i++) {
         VkPhysicalDeviceProperties properties;
         vkGetPhysicalDeviceProperties(devices[i], &properties);
@@ -70,7 +78,10 @@ gpu gpu_open(bool windows, uint32_t present_family, const void *chain)
                                  .pApplicationInfo = &application,
                                  .enabledExtensionCount = windows ? COUNT(extensions) : 1,
                                  .ppEnabledExtensionNames = extensions};
-    MUST(vkCreateInstance(&info, NULL, &open.instance));
+    VkResult result = vkCreateInstance(&info, NULL, &open.instance);
+    if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
+        skip_without_driver();
+    gpu_require(result, "vkCreateInstance");
     open.physical = choose_device(open.instance);
     make_device(&open, windows, present_family);
     VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO};

@@ -1,4 +1,5 @@
-/* The Vulkan set-up that the scenes and the layer's test client share. Any failure exits with 2. */
+/* The Vulkan set-up that the scenes and the layer's test client share. A failure ends the program.
+ */
 #ifndef SCENES_VULKAN_GPU_H
 #define SCENES_VULKAN_GPU_H
 
