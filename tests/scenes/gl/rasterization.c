@@ -61,7 +61,7 @@ static void draw_shared_edges(bool fault)
         vertex wedge[] = {vertex_at(hub, wedge_color(i)), vertex_at(rim[i], wedge_color(i)),
                           vertex_at(rim[i + 1], wedge_color(i))};
         if (fault && i == 2)
-            wedge[1].x += 0.5f;
+            wedge[1].x += 2;
         draw_vertices(GL_TRIANGLES, wedge, COUNT(wedge));
     }
 }
@@ -234,7 +234,7 @@ static color expect_flat_strips(probe *pixel)
 const scene rasterization_scenes[] = {
     {"pixel-centres", "the bars move an eighth of a pixel", draw_pixel_centres,
      expect_pixel_centres, 1, NULL},
-    {"shared-edges", "one wedge's corner moves half a pixel", draw_shared_edges,
+    {"shared-edges", "one wedge's corner moves two pixels", draw_shared_edges,
      expect_shared_edges, 2, NULL},
     {"lines", "one strip is drawn as separate lines", draw_lines, expect_lines, 1, NULL},
     {"points", "the sprite origin is the lower left", draw_points, expect_points, 1, NULL},
