@@ -140,7 +140,8 @@ static bool put_point(struct blame_text *text, const struct blame_context *conte
     for (size_t i = 0; i < count; i++) {
         if (blame_write_shades(write)) {
             covered[i] = coverage != BLAME_MISSES && samples[i].slot->image.aspect == GL_COLOR;
-        } else if (blame_flow_covers(context, write, &samples[i])) {
+        } else if ((changed || !context->condition) && // else GL may have skipped it
+                   blame_flow_covers(context, write, &samples[i])) {
             covered[i] = involved = true;
             blame_put_copied(text, context, write, &samples[i]);
         }

@@ -28,6 +28,11 @@ static void add_warnings(const history *past, json_t *document)
         free(when);
         free(name);
     }
+    if (past->unreadable) {
+        char *name = blame_image_name(past->unreadable);
+        warn(document, must_format("GL cannot read %s back, so its writes are not shown", name));
+        free(name);
+    }
     if (past->incomplete)
         warn(document,
              must_format("the pixel leads to places that %u runs did not reach, so earlier "

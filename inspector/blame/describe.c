@@ -113,6 +113,7 @@ static void describe_point(const history *past, json_t *entry, const json_t *poi
         if (json_get_flag(planes[i], "changed"))
             json_array_append_new(changed, json_string(names[i]));
     json_object_set_new(entry, "changed", changed);
+    json_object_set_new(entry, "assumed", json_boolean(json_get_flag(point, "assumed")));
     if (json_get_flag(point, "uncertain"))
         json_object_set_new(entry, "uncertain", json_true());
     copy_or_null(target, "attachment", main, "slot");

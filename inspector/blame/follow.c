@@ -5,6 +5,7 @@
 typedef struct walk {
     history *past;
     json_t *wanted;    // places, by key
+    json_t *certain;   // those of them that no assumed position led to
     json_t *explained; // places that some call is known to have written
     bool asked;
 } walk;
@@ -34,9 +35,11 @@ static void insert(json_t *set, const json_t *owner, const json_t *point)
     json_object_set_new(set, key.text, json_true());
 }
 
-static void want(walk *way, const json_t *owner, const json_t *point)
+static void want(walk *way, const json_t *owner, const json_t *point, bool certain)
 {
     insert(way->wanted, owner, point);
+    if (certain)
+        insert(way->certain, owner, point);
     const json_t *image = json_array_get(way->past->images, (size_t)blame_integer(owner, "image"));
     const json_t *probe;
     BLAME_EACH (probe, image, "probes")
@@ -59,7 +62,7 @@ static bool is_written(const json_t *sample)
 }
 
 // A copy's read belongs to one of its targets; a draw's may have gone into any.
-static void follow_reads(walk *way, json_t *point)
+static void follow_reads(walk *way, json_t *point, bool certain)
 {
     json_t *read, *sample;
     BLAME_EACH (read, point, "reads") {
@@ -72,12 +75,13 @@ static void follow_reads(walk *way, json_t *point)
     }
     BLAME_EACH (read, point, "reads")
         if (json_get_flag(read, "followed"))
-            want(way, read, read);
+            want(way, read, read,
+                 certain && strcmp(json_get_text(read, "position"), "assumed") != 0);
 }
 
 static void follow_point(walk *way, const json_t *call, json_t *point)
 {
-    bool colour_wanted = false, changed = false, covered = false;
+    bool colour_wanted = false, changed = false, covered = false, certain = false;
     json_t *sample;
     BLAME_EACH (sample, point, "samples")
         colour_wanted |= !is_test_plane(sample) && contains(way->wanted, sample, point);
@@ -85,6 +89,9 @@ static void follow_point(walk *way, const json_t *call, json_t *point)
         if (!contains(way->wanted, sample, point) && !(colour_wanted && is_test_plane(sample)))
             continue;
         json_object_set_new(sample, "followed", json_true());
+        if (!is_test_plane(sample) && !json_object_get(sample, "after"))
+            way->past->unreadable = history_image(way->past, sample);
+        certain |= contains(way->certain, sample, point);
         changed |= json_get_flag(sample, "changed");
         // A draw that may have missed the pixel counts only where nothing else accounts for it.
         covered |= json_get_flag(sample, "covered") &&
@@ -93,12 +100,13 @@ static void follow_point(walk *way, const json_t *call, json_t *point)
     if (!changed && !covered)
         return;
     json_set_text(point, "role", changed ? "write" : "unchanged");
-    follow_reads(way, point);
+    json_object_set_new(point, "assumed", json_boolean(!certain));
+    follow_reads(way, point, certain);
     // Depth may have been laid down through another framebuffer, or copied from one.
     if (strcmp(json_get_text(call, "kind"), "draw") == 0) {
         BLAME_EACH (sample, point, "samples")
             if (is_test_plane(sample) && json_object_get(sample, "after"))
-                want(way, sample, point);
+                want(way, sample, point, certain);
     }
 }
 
@@ -113,12 +121,13 @@ static void note_explained(walk *way, const json_t *call)
 
 bool history_follow(history *past)
 {
-    walk way = {past, json_object(), json_object(), false};
+    walk way = {past, json_object(), json_object(), json_object(), false};
     size_t count = json_array_size(past->calls);
     past->incomplete = false;
+    past->unreadable = NULL;
     for (size_t i = 0; i < count; i++)
         note_explained(&way, json_array_get(past->calls, i));
-    want(&way, past->frame, past->frame);
+    want(&way, past->frame, past->frame, true);
     while (count-- > 0) {
         json_t *call = json_array_get(past->calls, count), *point;
         BLAME_EACH (point, call, "points")
@@ -129,6 +138,7 @@ bool history_follow(history *past)
         json_object_set_new(change, "followed", json_boolean(contains(way.wanted, change, change)));
     }
     json_decref(way.wanted);
+    json_decref(way.certain);
     json_decref(way.explained);
     return way.asked;
 }

@@ -27,6 +27,7 @@ static void forget_run(history *past)
         json_decref(*parts[i]);
         *parts[i] = NULL;
     }
+    past->unreadable = NULL;
 }
 
 void history_release(history *past)

@@ -16,7 +16,8 @@ typedef struct history {
     exit_status status;
     json_t *document; // capture's
     json_t *images, *calls, *unseen, *frame;
-    bool incomplete; // the pixel leads to a place that was not watched
+    bool incomplete;          // the pixel leads to a place that was not watched
+    const json_t *unreadable; // an image on its way that GL would not give back, or NULL
 
     json_t *dumped; // from the first
 } history;

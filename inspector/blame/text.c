@@ -116,6 +116,8 @@ static void say_target(const printer *out, const json_t *write)
             blame_integer(target, "height"), json_get_text(target, "format"));
         if (json_object_get(target, "samples"))
             say(out, ", %ld samples", blame_integer(target, "samples"));
+        if (json_get_flag(write, "assumed"))
+            say(out, " (position assumed)");
     }
     BLAME_EACH (attachment, write, "attachments") {
         const char *slot = json_get_text(attachment, "attachment");

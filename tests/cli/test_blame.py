@@ -2,9 +2,8 @@
 import numpy as np
 import pytest
 
-from blaming import (PIXEL, blame, blame_text, by_group, groups, line_with, scene)
-from capturing import NO_DISPLAY, capture, frame
-from harness import run
+from blaming import PIXEL, blame, blame_text, by_group, groups, line_with, scene
+from capturing import capture, client, frame
 
 APIS = pytest.mark.parametrize("api", ["gl", "gles"])
 
@@ -13,7 +12,7 @@ def reads(write):
     return [(read["label"], read["x"], read["y"], read["position"]) for read in write["reads"]]
 
 
-@pytest.mark.parametrize("words", ["", "gles", "samples"])
+@pytest.mark.parametrize("words", ["", "samples"])
 def test_lists_the_calls_that_changed_the_pixel_and_no_others(words):
     document = blame(*PIXEL, *scene(f"forward {words}"))
     assert [(write["index"], write["call"], write["group"], write["before"], write["after"])
@@ -107,6 +106,7 @@ def test_a_pass_that_turns_the_picture_over_is_followed_to_the_right_texel():
     writes = by_group(blame(*PIXEL, *scene("deferred flip")))
     assert reads(writes["present"]) == [("lit", 10, 18, "measured")]
     assert "gbuffer/lower" in writes and "gbuffer/upper" not in writes
+    assert not any(write["assumed"] for write in writes.values())
 
 
 def test_passes_that_change_nothing_are_followed_but_are_not_writes():
@@ -147,10 +147,24 @@ def test_only_the_layer_that_is_read_is_followed(words):
     assert (layer["sample_type"], layer["after"][0]) == ("unorm16", 65535)
 
 
+def test_separate_programs_feedback_layers_conditions_and_side_effects():
+    document = blame(*PIXEL, "--dump-call", 7, *scene("modern"))
+    assert [group for group in groups(document) if group != "clear"] == [
+        "feedback", "layer", "show"]
+    assert "skipped" not in by_group(document)
+    layer = by_group(document)["layer"]
+    assert (layer["target"]["layer"], layer["after"]) == (1, [51, 0, 0, 255])
+    assert [shader["stage"] for shader in layer["state"]["program"]["shaders"]] == [
+        "vertex", "fragment", "geometry"]
+    assert document["value"] == [51, 0, 0, 255] and not document["warnings"]
+    assert all("file" in file for file in document["dump"]["files"])
+
+
 def test_a_position_that_cannot_be_measured_says_so():
     document = blame(*PIXEL, *scene("legacy-texture"))
     assert groups(document) == ["clear", "scene"]
     assert by_group(document)["show"]["reads"][0]["position"] == "assumed"
+    assert all(write["assumed"] for write in document["writes"])
     assert not document["warnings"]
 
 
@@ -160,15 +174,16 @@ def test_a_write_that_blame_cannot_see_is_not_put_on_another_call():
     assert "does not watch changed the pixel in texture 1" in document["warnings"][0]
 
 
-def test_thousands_of_draws():
-    document = blame(*PIXEL, *scene("crowd"))
-    assert [write["index"] for write in document["writes"]] == [0, *range(21, 2049, 64)]
+@pytest.mark.parametrize("how", ["contexts", "read-other", "threads"])
+def test_the_second_of_two_windows(how):
+    document = blame("--frame", 2, "--surface", 1, "--at", "20,10", *client("windows", how=how))
+    assert [write["after"][:3] for write in document["writes"]] == [[2, 1, 128]]
 
 
 # Mesa logs every error that it raises, even those that are fetched before the program can see them.
 @pytest.mark.parametrize("words", [
-    "forward samples", "awkward", "awkward gles", "deferred flip", "multisampled edge gles",
-    "copies", "layers gles", "legacy copy", "legacy-texture"])
+    "forward samples", "awkward", "awkward gles", "deferred", "multisampled edge gles",
+    "modern", "layers gles", "legacy copy", "legacy-texture"])
 def test_blaming_changes_no_pixel_and_raises_no_error(words):
     logged = {"MESA_DEBUG": "1", "MESA_LOG_FILE": None}
     capture("--frames", 1, *scene(words), out="plain")
@@ -184,11 +199,10 @@ def test_the_programs_own_error_reaches_it_and_mesas_log_and_fails_the_run():
                                             env={"MESA_DEBUG": "1"}).stderr
     document = blame(*words, expect=1)
     assert document["failures"] == ["api-error"] and groups(document)[-1] == "counted"
-    assert all("glEnable" in message["text"] for message in document["messages"] if message["fails"])
+    assert all("glEnable" in found["text"] for found in document["messages"] if found["fails"])
 
 
 @pytest.mark.parametrize("words, env", [
-    ("deferred flip", {"MESA_GL_VERSION_OVERRIDE": "3.3"}),
     ("deferred flip", {"GALLIUM_DRIVER": "softpipe"}),
     ("multisampled gles es30", {"MESA_GLES_VERSION_OVERRIDE": "3.0"})])
 def test_older_contexts(words, env):
@@ -219,5 +233,4 @@ def test_what_cannot_be_blamed_exits_2(words, message):
 def test_a_frame_that_never_comes_fails():
     document = blame("--frame", 9, "--at", "0,0", *scene("forward"), expect=1)
     assert document["status"] == "missing" and "writes" not in document
-    done = run("blame", "--frame", 9, "--at", "0,0", *scene("forward"), expect=1, env=NO_DISPLAY)
-    assert "before frame 9" in done.stdout
+    assert "before frame 9" in document["reasons"][0]

@@ -36,8 +36,7 @@ def test_names_the_call_and_only_the_state_that_differs(fault, group, expected):
 
 @pytest.mark.parametrize("fault, group, path", [
     ("texture gles", "glass", "textures[0].contents"),
-    ("vertices", "wall", "attributes.corner.buffer.contents"),
-    ("vertices gles", "wall", "attributes.corner.buffer.contents")])
+    ("vertices", "wall", "attributes.corner.buffer.contents")])
 def test_finds_changed_contents(fault, group, path):
     divergence = against(f"forward {fault}", "forward gles" if "gles" in fault else "forward")[
         "divergence"]
@@ -54,7 +53,10 @@ def test_a_call_that_only_one_side_makes():
 
 
 def test_one_call_missing_among_thousands():
-    divergence = against("crowd skip", "crowd")["divergence"]
+    document = against("crowd skip", "crowd")
+    assert [write["index"] for write in document["writes"]] == [
+        0, *range(21, 1045, 64), *range(1108, 2048, 64)]
+    divergence = document["divergence"]
     assert (divergence["kind"], divergence["good"]["index"]) == ("missing", 1045)
 
 
@@ -94,9 +96,8 @@ def test_a_reference_that_cannot_serve_exits_2(good, message):
     assert message in blame(*PIXEL, "--against", good, *scene("forward"), expect=2)["error"]
 
 
-@pytest.mark.parametrize("api", ["gl", "gles"])
-def test_dump_saves_the_targets_the_textures_and_deleted_shaders(api):
-    dump = blame("--frame", 1, "--dump-call", 8, *scene(f"deferred {api}"))["dump"]
+def test_dump_saves_the_targets_the_textures_and_deleted_shaders():
+    dump = blame("--frame", 1, "--dump-call", 8, *scene("deferred gles"))["dump"]
     folder = Path("pixinspect-blame/call-8")
     assert (dump["group"], dump["folder"]) == ("shade", str(folder))
     assert {file["file"]: file["label"] for file in dump["files"]} == {

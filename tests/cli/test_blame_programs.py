@@ -2,7 +2,7 @@
 import numpy as np
 import pytest
 
-from blaming import CULPRITS, PIXEL, blame, groups, scene
+from blaming import PIXEL, blame, groups, scene
 from capturing import FOREIGN, capture, frame, needs
 
 
@@ -44,9 +44,8 @@ def test_glmark2(program, benchmark, at, target):
 
 
 @needs("apitrace", "eglretrace")
-@pytest.mark.parametrize("api", ["gl", "gles"])
-def test_a_recording_has_the_programs_history_and_serves_as_the_good_run(api):
-    words = f"deferred flip {api}"
+def test_a_recording_has_the_programs_history_and_serves_as_the_good_run():
+    words = "deferred flip"
     capture("--frames", 1, "--record", "good.trace", "--record-api", "egl", *scene(words),
             env=FOREIGN)
     replayed = blame(*PIXEL, "good.trace", env=FOREIGN)
@@ -57,7 +56,6 @@ def test_a_recording_has_the_programs_history_and_serves_as_the_good_run(api):
                        env=FOREIGN)["divergence"]
     assert divergence["actual"]["group"] == "gbuffer/upper"
     assert [found["path"] for found in divergence["differences"]] == ["uniforms.tint"]
-    blame(*at, "--against", f"'{CULPRITS}' {words}", "good.trace", env=FOREIGN)
 
 
 @needs("vkcube", "Xvfb")

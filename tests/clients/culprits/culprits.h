@@ -43,6 +43,7 @@ GLuint plain_program(void);
 void draw_forward(void);
 void draw_kinds(void);
 void draw_awkward(void);
+void draw_modern(void);
 void draw_crowd(void);
 void draw_deferred(void);
 void draw_multisampled(void);

@@ -68,11 +68,17 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*draw)(void);
-    } scenes[] = {{"forward", draw_forward},   {"kinds", draw_kinds},
-                  {"awkward", draw_awkward},   {"crowd", draw_crowd},
-                  {"deferred", draw_deferred}, {"multisampled", draw_multisampled},
-                  {"copies", draw_copies},     {"layers", draw_layers},
-                  {"legacy", draw_legacy},     {"legacy-texture", draw_legacy_texture}};
+    } scenes[] = {{"forward", draw_forward},
+                  {"kinds", draw_kinds},
+                  {"modern", draw_modern},
+                  {"awkward", draw_awkward},
+                  {"crowd", draw_crowd},
+                  {"deferred", draw_deferred},
+                  {"multisampled", draw_multisampled},
+                  {"copies", draw_copies},
+                  {"layers", draw_layers},
+                  {"legacy", draw_legacy},
+                  {"legacy-texture", draw_legacy_texture}};
     void (*draw)(void) = NULL;
     for (size_t i = 0; argc > 1 && i < sizeof scenes / sizeof *scenes; i++)
         if (strcmp(argv[1], scenes[i].name) == 0)
