@@ -63,6 +63,9 @@ static bool preload_hook(capture *run)
 #endif
     // gcc's runtime refuses to start behind another library, though the hook does not disturb it.
     environment_prepend(&run->environment, "ASAN_OPTIONS", "verify_asan_link_order=0");
+    // LeakSanitizer guesses the extent of a loaded driver's thread-local data, and now and then
+    // crashes on a wrong guess. It finds that memory through the loader anyway.
+    environment_prepend(&run->environment, "ASAN_OPTIONS", "intercept_tls_get_addr=0");
     return true;
 }
 
