@@ -15,9 +15,11 @@ function drawFlame(graph, focus) {
     const addBox = (path, left, width) => {
         const node = path[path.length - 1];
         const box = button("", () => drawFlame(graph, path), node.name);
-        box.title = `${node.name}${node.module ? ` (${node.module})` : ""}\n` +
+        box.title =
+            `${node.name}${node.module ? ` (${node.module})` : ""}\n` +
             `${amount(node.samples)} samples, ${percent(node.events / path[0].events)}`;
-        box.style.cssText = `left: ${100 * left}%; width: ${100 * width}%; ` +
+        box.style.cssText =
+            `left: ${100 * left}%; width: ${100 * width}%; ` +
             `top: ${(path.length - 1) * FLAME_ROW}px; --hue: ${hueOf(node.module ?? "")}`;
         graph.append(box);
         rows = Math.max(rows, path.length);
@@ -41,11 +43,20 @@ function drawFlame(graph, focus) {
 /** @param {Cpu | undefined} cpu */
 function flameSection(cpu) {
     if (!cpu?.samples)
-        return section("Flame graph",
-            el("p", "dim", cpu ? "perf took no sample." : "Run with --cpu to get one."));
+        return section(
+            "Flame graph",
+            el("p", "dim", cpu ? "perf took no sample." : "Run with --cpu to get one."),
+        );
     const graph = el("div", "flame");
     drawFlame(graph, [cpu.flame]);
-    return section("Flame graph", graph, el("p", "note",
-        `${amount(cpu.samples)} samples of ${cpu.event}, from a run of its own. ` +
-        "Click a function to widen it, and one above it to go back."));
+    return section(
+        "Flame graph",
+        graph,
+        el(
+            "p",
+            "note",
+            `${amount(cpu.samples)} samples of ${cpu.event}, from a run of its own. ` +
+                "Click a function to widen it, and one above it to go back.",
+        ),
+    );
 }

@@ -1,5 +1,9 @@
 /** @type {[Clock, string][]} */
-const CLOCKS = [["frame_ms", "Frame"], ["gpu_ms", "GPU"], ["cpu_ms", "CPU"]];
+const CLOCKS = [
+    ["frame_ms", "Frame"],
+    ["gpu_ms", "GPU"],
+    ["cpu_ms", "CPU"],
+];
 
 /** @param {number | null | undefined} value */
 function milliseconds(value) {

@@ -5,34 +5,55 @@ function showHeadline(profile) {
         ["Frames per second", profile.fps.toFixed(1)],
         ["Median frame", `${milliseconds(profile.frame_ms.median)} ms`],
         ["Median GPU time", `${milliseconds(profile.gpu_ms?.median)} ms`],
-        [`Worst frame (${profile.frame_ms.worst_frame})`,
-            `${milliseconds(profile.frame_ms.max)} ms`],
+        [
+            `Worst frame (${profile.frame_ms.worst_frame})`,
+            `${milliseconds(profile.frame_ms.max)} ms`,
+        ],
     ];
     if (profile.api !== "vulkan")
-        figures.push(["Draws a frame", perFrame(profile.draws)],
-            ["Primitives a frame", perFrame(profile.primitives)]);
-    fill(byId("headline"), ...figures.map(([name, value]) =>
-        el("div", "", el("dt", "", name), el("dd", "", value))));
+        figures.push(
+            ["Draws a frame", perFrame(profile.draws)],
+            ["Primitives a frame", perFrame(profile.primitives)],
+        );
+    fill(
+        byId("headline"),
+        ...figures.map(([name, value]) => el("div", "", el("dt", "", name), el("dd", "", value))),
+    );
 }
 
 /** @param {Profile} profile */
 function showProfile(profile) {
     fill(byId("subject"), profile.subject.join(" "));
-    fill(byId("conditions"), [
-        profile.group && `only the group “${profile.group}”`,
-        `${amount(profile.frames)} frames${profile.runs > 1 ? ` in ${profile.runs} runs` : ""} ` +
-            `after ${profile.warmup} of warm-up`,
-        `${profile.renderer} (${profile.api})`, `timer: ${profile.timer}`,
-    ].filter(Boolean).join(" · "));
-    fill(byId("notes"),
+    fill(
+        byId("conditions"),
+        [
+            profile.group && `only the group “${profile.group}”`,
+            `${amount(profile.frames)} frames${profile.runs > 1 ? ` in ${profile.runs} runs` : ""} ` +
+                `after ${profile.warmup} of warm-up`,
+            `${profile.renderer} (${profile.api})`,
+            `timer: ${profile.timer}`,
+        ]
+            .filter(Boolean)
+            .join(" · "),
+    );
+    fill(
+        byId("notes"),
         ...profile.reasons.map((text) => el("p", "callout bad", el("b", "", "Failed"), text)),
-        ...profile.warnings.map((text) => el("p", "callout warn", el("b", "", "Warning"), text)));
+        ...profile.warnings.map((text) => el("p", "callout warn", el("b", "", "Warning"), text)),
+    );
     showHeadline(profile);
     fill(byId("legend"), ...CLOCKS.map(([clock, name]) => el("span", `badge ${clock}`, name)));
     fill(byId("frame-table"), frameTable(profile));
-    fill(byId("sections"), baselineSection(profile), passSection(profile),
-        bottleneckSection(profile), stallSection(profile), callSection(profile),
-        flameSection(profile.cpu), ...(profile.cpu?.samples ? cpuSections(profile.cpu) : []));
+    fill(
+        byId("sections"),
+        baselineSection(profile),
+        passSection(profile),
+        bottleneckSection(profile),
+        stallSection(profile),
+        callSection(profile),
+        flameSection(profile.cpu),
+        ...(profile.cpu?.samples ? cpuSections(profile.cpu) : []),
+    );
     drawPlot(profile);
     addEventListener("resize", () => drawPlot(profile));
 }

@@ -23,11 +23,13 @@ function roundStep(least) {
  * @param {(value: number) => number} y
  */
 function linePath(values, x, y) {
-    return values.map((value, at) => {
-        if (value === null) return "";
-        const point = `${x(at).toFixed(1)},${y(value).toFixed(1)}`;
-        return at === 0 || values[at - 1] === null ? `M${point}h0` : `L${point}`;
-    }).join("");
+    return values
+        .map((value, at) => {
+            if (value === null) return "";
+            const point = `${x(at).toFixed(1)},${y(value).toFixed(1)}`;
+            return at === 0 || values[at - 1] === null ? `M${point}h0` : `L${point}`;
+        })
+        .join("");
 }
 
 /** @param {Profile["samples"]} samples @param {number} at */
@@ -39,23 +41,39 @@ function showReadout(samples, at) {
 /** @param {Profile} profile */
 function drawPlot(profile) {
     const { samples } = profile;
-    const width = byId("plot").clientWidth, last = samples.frame.length - 1;
-    const inner = width - PLOT.left - PLOT.right, floor = PLOT.height - PLOT.bottom;
+    const width = byId("plot").clientWidth,
+        last = samples.frame.length - 1;
+    const inner = width - PLOT.left - PLOT.right,
+        floor = PLOT.height - PLOT.bottom;
     const highest = Math.max(profile.frame_ms.max, profile.gpu_ms?.max ?? 0, 0.001);
-    const step = roundStep(highest / 5), steps = Math.ceil(highest / step);
+    const step = roundStep(highest / 5),
+        steps = Math.ceil(highest / step);
     const x = (/** @type {number} */ at) => PLOT.left + inner * (last ? at / last : 0.5);
-    const y = (/** @type {number} */ value) => floor - (floor - PLOT.top) * value / (steps * step);
+    const y = (/** @type {number} */ value) =>
+        floor - ((floor - PLOT.top) * value) / (steps * step);
 
-    const plot = shape("svg",
-        { width, height: PLOT.height, role: "img", "aria-label": "Frame times" });
+    const plot = shape("svg", {
+        width,
+        height: PLOT.height,
+        role: "img",
+        "aria-label": "Frame times",
+    });
     for (let at = 0; at <= steps; at++) {
-        const level = y(at * step), label = `${Number((at * step).toPrecision(6))} ms`;
-        plot.append(shape("line", { x1: PLOT.left, x2: PLOT.left + inner, y1: level, y2: level }),
-            shape("text", { x: PLOT.left - 6, y: level + 4, "text-anchor": "end" }, label));
+        const level = y(at * step),
+            label = `${Number((at * step).toPrecision(6))} ms`;
+        plot.append(
+            shape("line", { x1: PLOT.left, x2: PLOT.left + inner, y1: level, y2: level }),
+            shape("text", { x: PLOT.left - 6, y: level + 4, "text-anchor": "end" }, label),
+        );
     }
-    for (let at = 0; at <= last; at += roundStep(Math.max(1, 70 * last / Math.max(inner, 70))))
-        plot.append(shape("text", { x: x(at), y: floor + 16, "text-anchor": "middle" },
-            `${samples.frame[at]}`));
+    for (let at = 0; at <= last; at += roundStep(Math.max(1, (70 * last) / Math.max(inner, 70))))
+        plot.append(
+            shape(
+                "text",
+                { x: x(at), y: floor + 16, "text-anchor": "middle" },
+                `${samples.frame[at]}`,
+            ),
+        );
     for (const [clock] of [...CLOCKS].reverse())
         plot.append(shape("path", { class: clock, d: linePath(samples[clock], x, y) }));
 

@@ -27,33 +27,73 @@ function passName(pass) {
 function passSection(profile) {
     const gl = profile.api !== "vulkan";
     if (profile.passes.length === 0)
-        return section("Passes", el("p", "dim", `The program names none. It can do so with ${
-            gl ? "glPushDebugGroup" : "vkCmdBeginDebugUtilsLabelEXT"}.`));
+        return section(
+            "Passes",
+            el(
+                "p",
+                "dim",
+                `The program names none. It can do so with ${
+                    gl ? "glPushDebugGroup" : "vkCmdBeginDebugUtilsLabelEXT"
+                }.`,
+            ),
+        );
     const rows = profile.passes.map((pass) => [
-        passName(pass), amount(pass.count),
+        passName(pass),
+        amount(pass.count),
         ...[pass.gpu_ms, pass.self_ms, pass.mean_ms].map(milliseconds),
-        percent(pass.share), shareBar(pass.share),
-        ...(gl ? [pass.draws, pass.primitives] : [])
-            .map((sum) => amount(sum / profile.timed_frames)),
+        percent(pass.share),
+        shareBar(pass.share),
+        ...(gl ? [pass.draws, pass.primitives] : []).map((sum) =>
+            amount(sum / profile.timed_frames),
+        ),
     ]);
-    return section("Passes",
-        table(["Pass", "Count#", "Inclusive#", "Self#", "Each run#", "Share#", "",
-            ...(gl ? ["Draws#", "Primitives#"] : [])], rows),
-        el("p", "note", "GPU milliseconds and counts of work in the mean frame."));
+    return section(
+        "Passes",
+        table(
+            [
+                "Pass",
+                "Count#",
+                "Inclusive#",
+                "Self#",
+                "Each run#",
+                "Share#",
+                "",
+                ...(gl ? ["Draws#", "Primitives#"] : []),
+            ],
+            rows,
+        ),
+        el("p", "note", "GPU milliseconds and counts of work in the mean frame."),
+    );
 }
 
 /** @param {Profile} profile */
 function bottleneckSection({ bottleneck, passes, group }) {
     const row = (/** @type {Child} */ name, /** @type {Bound} */ { bound, ...times }) => [
-        name, milliseconds(times.median_ms), milliseconds(times.without_raster_ms),
-        bound ? el("span", "badge new", bound === "mixed" ? bound : `${bound}-bound`)
+        name,
+        milliseconds(times.median_ms),
+        milliseconds(times.without_raster_ms),
+        bound
+            ? el("span", "badge new", bound === "mixed" ? bound : `${bound}-bound`)
             : el("span", "dim", "draws nothing"),
     ];
-    return bottleneck && section("Bottleneck",
-        table(["Median GPU ms", "As it is#", "Without rasterisation#", "Verdict"], [
-            row(group ? "(whole group)" : "(whole frame)", bottleneck),
-            ...passes.map((pass) => row(passName(pass), pass))]),
-        el("p", "note", "The stages overlap, so the difference is not the cost of the fragments."));
+    return (
+        bottleneck &&
+        section(
+            "Bottleneck",
+            table(
+                ["Median GPU ms", "As it is#", "Without rasterisation#", "Verdict"],
+                [
+                    row(group ? "(whole group)" : "(whole frame)", bottleneck),
+                    ...passes.map((pass) => row(passName(pass), pass)),
+                ],
+            ),
+            el(
+                "p",
+                "note",
+                "The stages overlap, so the difference is not the cost of the fragments.",
+            ),
+        )
+    );
 }
 
 /** @param {Profile} profile */
@@ -62,29 +102,47 @@ function baselineSection({ baseline }) {
     /** @type {Record<string, string>} */
     const tones = { slower: "bad", faster: "good" };
     const row = (/** @type {string} */ name, /** @type {Change} */ change) => [
-        name, ...[change.before_ms, change.after_ms, change.noise_ms].map(milliseconds),
-        change.change === undefined ? "–"
-            : (change.change > 0 ? "+" : "") + percent(change.change),
+        name,
+        ...[change.before_ms, change.after_ms, change.noise_ms].map(milliseconds),
+        change.change === undefined ? "–" : (change.change > 0 ? "+" : "") + percent(change.change),
         el("span", `badge ${tones[change.verdict] ?? "quiet"}`, change.verdict.replace("-", " ")),
     ];
     const wholes = CLOCKS.flatMap(([clock, name]) => {
         const change = baseline[clock];
         return change ? [row(`(${name})`, change)] : [];
     });
-    return section("Against the baseline",
-        table(["Median ms", "Before#", "After#", "Noise#", "Change#", "Verdict"],
-            [...wholes, ...baseline.passes.map((pass) => row(pass.path ?? "", pass))]));
+    return section(
+        "Against the baseline",
+        table(
+            ["Median ms", "Before#", "After#", "Noise#", "Change#", "Verdict"],
+            [...wholes, ...baseline.passes.map((pass) => row(pass.path ?? "", pass))],
+        ),
+    );
 }
 
 /** @param {Profile} profile */
 function callSection({ calls }) {
-    const rows = calls.slice(0, ROWS_SHOWN).map((call) => [
-        el("code", "", call.call), amount(call.count), milliseconds(call.total_ms),
-        call.mean_ms.toFixed(4)]);
-    return calls.length > 0 && section("Costliest calls",
-        table(["Call", "Count#", "Total ms#", "ms per call#"], rows),
-        !calls.some((call) => call.gpu_ms) &&
-            el("p", "note", "This is the CPU's time in each call; --time-calls adds the GPU's."));
+    const rows = calls
+        .slice(0, ROWS_SHOWN)
+        .map((call) => [
+            el("code", "", call.call),
+            amount(call.count),
+            milliseconds(call.total_ms),
+            call.mean_ms.toFixed(4),
+        ]);
+    return (
+        calls.length > 0 &&
+        section(
+            "Costliest calls",
+            table(["Call", "Count#", "Total ms#", "ms per call#"], rows),
+            !calls.some((call) => call.gpu_ms) &&
+                el(
+                    "p",
+                    "note",
+                    "This is the CPU's time in each call; --time-calls adds the GPU's.",
+                ),
+        )
+    );
 }
 
 /** @param {Site} site */
@@ -94,29 +152,66 @@ function describeSite({ count, group, caller }) {
 
 /** @param {Profile} profile */
 function stallSection({ stalls, performance_warnings: warnings }) {
-    const callout = (/** @type {string} */ title, /** @type {string} */ text,
-        /** @type {Site[]} */ sites) => el("div", "callout warn", el("b", "", title),
-        el("div", "", text, ...sites.map((site) => el("p", "note", describeSite(site)))));
-    return stalls.length + warnings.length > 0 && section("Stalls and performance warnings",
-        ...stalls.map((stall) => callout(
-            `${stall.call}, ${amount(stall.per_frame)} a frame`, stall.remedy, stall.sites)),
-        ...warnings.map((warning) => callout("Driver", warning.text, [warning])));
+    const callout = (
+        /** @type {string} */ title,
+        /** @type {string} */ text,
+        /** @type {Site[]} */ sites,
+    ) =>
+        el(
+            "div",
+            "callout warn",
+            el("b", "", title),
+            el("div", "", text, ...sites.map((site) => el("p", "note", describeSite(site)))),
+        );
+    return (
+        stalls.length + warnings.length > 0 &&
+        section(
+            "Stalls and performance warnings",
+            ...stalls.map((stall) =>
+                callout(
+                    `${stall.call}, ${amount(stall.per_frame)} a frame`,
+                    stall.remedy,
+                    stall.sites,
+                ),
+            ),
+            ...warnings.map((warning) => callout("Driver", warning.text, [warning])),
+        )
+    );
 }
 
 /** @param {Cpu} cpu */
 function cpuSections(cpu) {
-    const shares = (/** @type {string} */ heading, /** @type {Share[]} */ rows) => section(
-        `${heading}s`, table([heading, "Share#", ""], rows.slice(0, ROWS_SHOWN).map((row) =>
-            [row.name, percent(row.share), shareBar(row.share)])));
+    const shares = (/** @type {string} */ heading, /** @type {Share[]} */ rows) =>
+        section(
+            `${heading}s`,
+            table(
+                [heading, "Share#", ""],
+                rows
+                    .slice(0, ROWS_SHOWN)
+                    .map((row) => [row.name, percent(row.share), shareBar(row.share)]),
+            ),
+        );
     const functions = cpu.functions.slice(0, ROWS_SHOWN).map((row) => [
-        el("code", "", row.name), row.module, percent(row.share), percent(row.inclusive_share),
-        row.callers.slice(0, 3).map((caller) => `${caller.name} ${percent(caller.share)}`)
-            .join(", ")]);
-    const lines = cpu.lines.map((row) =>
-        ({ name: `${row.file}:${row.line} in ${row.function}`, share: row.share }));
+        el("code", "", row.name),
+        row.module,
+        percent(row.share),
+        percent(row.inclusive_share),
+        row.callers
+            .slice(0, 3)
+            .map((caller) => `${caller.name} ${percent(caller.share)}`)
+            .join(", "),
+    ]);
+    const lines = cpu.lines.map((row) => ({
+        name: `${row.file}:${row.line} in ${row.function}`,
+        share: row.share,
+    }));
     return [
-        section("Functions",
-            table(["Function", "Module", "Self#", "Total#", "Callers"], functions)),
+        section(
+            "Functions",
+            table(["Function", "Module", "Self#", "Total#", "Callers"], functions),
+        ),
         lines.length > 0 && shares("Source line", lines),
-        shares("Module", cpu.modules), shares("Thread", cpu.threads)];
+        shares("Module", cpu.modules),
+        shares("Thread", cpu.threads),
+    ];
 }

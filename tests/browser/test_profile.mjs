@@ -1,0 +1,49 @@
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { BUILD, pageTest, runJson } from "./harness.mjs";
+
+const HOSTILE = "<img src=x onerror=alert(1)>";
+const PROGRAM = ["--", join(BUILD, "tests/clients/workload"), "gl", 9];
+const STEPS = ["+scene", "clear", `+${HOSTILE}`, "triangles=7", "read", "-", "-"];
+
+function profile(...options) {
+    const frames = ["--warmup", 2, "--count", 5];
+    return runJson(0, "profile", ...frames, "--report", "p.html", ...options, ...PROGRAM, ...STEPS);
+}
+
+pageTest("a profile's page plots its frames and lists its passes", async (reader) => {
+    writeFileSync("old.json", JSON.stringify(profile()));
+    const found = profile("--bottleneck", "--baseline", "old.json", "--runs", 1);
+    await reader.open("p.html");
+    const line = await reader.page.getAttribute("#plot path.gpu_ms", "d");
+    assert.equal(line.match(/[ML]/g).length, 5);
+    assert.match(await reader.text("#readout"), RegExp(`^frame ${found.frame_ms.worst_frame}:`));
+    await reader.page.hover("#plot svg", { position: { x: 60, y: 50 } });
+    assert.match(await reader.text("#readout"), /^frame 2:/);
+
+    const cells = await reader.texts("section:has(h2:text-is('Passes')) tr:last-child td");
+    assert.deepEqual(cells.slice(0, 3), [HOSTILE, "5", found.passes[1].gpu_ms.toFixed(3)]);
+    const shown = await reader.text("#sections");
+    for (const part of ["noise unknown", "Without rasterisation", "GL_PIXEL_PACK_BUFFER"])
+        assert(shown.includes(part), part);
+});
+
+// The samples are written into the page here, so that this needs no perf.
+pageTest("a click widens a function of the flame graph", async (reader) => {
+    const node = (name, events, ...children) => ({ name, samples: events, events, children });
+    const flame = node("all", 8, node("draw", 6, node("sort", 3)), node("load", 2));
+    const lists = { threads: [], modules: [], functions: [], lines: [] };
+    const cpu = JSON.stringify({ event: "cpu-clock", samples: 8, flame, ...lists });
+    profile();
+    const page = readFileSync("p.html", "utf8");
+    writeFileSync("p.html", page.replace(/id="profile-data"[^>]*>\s*\{/, `$&"cpu": ${cpu},`));
+    await reader.open("p.html");
+    const boxes = () =>
+        reader.page
+            .locator(".flame button")
+            .evaluateAll((all) => all.map((box) => `${box.textContent} ${box.style.width}`));
+    assert.deepEqual(await boxes(), ["all 100%", "draw 75%", "sort 37.5%", "load 25%"]);
+    await reader.click(".flame button:text-is('draw')");
+    assert.deepEqual(await boxes(), ["all 100%", "draw 100%", "sort 50%"]);
+});
