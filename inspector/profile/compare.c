@@ -124,6 +124,7 @@ json_t *baseline_load(const char *path, pxi_error *error)
         pxi_error_set_errno(error, "%s", path);
         return NULL;
     }
+    (void)!fscanf(file, "\xef\xbb\xbf"); // the mark that some editors put first
     json_error_t problem;
     json_t *old = json_loadf(file, 0, &problem);
     fclose(file);

@@ -126,7 +126,8 @@ def test_baseline_weighs_each_change_against_the_noise():
 
 def test_single_runs_claim_nothing_about_noise():
     program = [*frames(1), *slow_gpu("+a triangles -")]
-    Path("old.json").write_text(json.dumps({**profile(*program), "renderer": "other"}))
+    Path("old.json").write_text(json.dumps({**profile(*program), "renderer": "other"}),
+                                encoding="utf-8-sig")
     done = profile_text("--runs", 1, "--baseline", "old.json", *program)
     assert re.search(r"a +1.000 +1.000 +- +\+0.0% +noise unknown", done.stdout)
     assert "renderer was 'other'" in done.stderr and "--runs 5" in done.stderr
