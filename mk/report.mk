@@ -9,7 +9,7 @@ TOOL_MODULES += nettle:nettle-dev
 OTHER_MODULES += libmicrohttpd:libmicrohttpd-dev
 PACKAGES_BUILD += nettle-dev libmicrohttpd-dev
 # Node from outside Debian comes as one package, with npm in it.
-PACKAGES_CI += chromium npm|nodejs
+PACKAGES_CI += chromium npm|nodejs mesa-utils
 PACKAGES_BENCH += chromium
 BENCH_PROGRAMS += node_modules/.package-lock.json
 

@@ -68,13 +68,13 @@ static json_t *summarise(const json_t *result)
     json_t *summary = json_object();
     copy_keys(summary, result,
               (const char *[]){"name", "status", "passed", "matrix", "renderer", "seconds",
-                               "command", "reason", "width", "height", NULL});
+                               "command", "reason", "width", "height", "mode", "rule", NULL});
     if (json_get_number(result, "differing_pixels") > 0 || !json_get_flag(result, "passed"))
         copy_keys(summary, result,
-                  (const char *[]){"failures", "error", "mode", "rule", "compared_pixels",
-                                   "differing_pixels", "failing_pixels", "max_delta", "metrics",
-                                   "causes", "findings", "driver", "actual_size", "golden_size",
-                                   "approve", "mismatch", NULL});
+                  (const char *[]){"failures", "error", "compared_pixels", "differing_pixels",
+                                   "failing_pixels", "max_delta", "metrics", "causes", "findings",
+                                   "driver", "actual_size", "golden_size", "approve", "mismatch",
+                                   NULL});
     if (catalogue_has_entry(result))
         json_object_set_new(summary, "has_entry", json_true());
     if (catalogue_has_images(result))

@@ -28,5 +28,6 @@ pxi_image *scene_wrap(const pxi_pixels *side);
 // Prints the script that hands the page this result and its samples, as entries[index].
 void scene_print_entry(FILE *stream, const scene *self, size_t index, const json_t *result);
 
-// A PNG of three small pictures in a row: the golden, the actual and where they differ.
+// A PNG of three small pictures in a row: the golden (or the other run), the actual and where
+// they differ.
 bool scene_print_thumbnails(FILE *stream, const scene *self, pxi_error *error);

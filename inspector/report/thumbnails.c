@@ -104,7 +104,7 @@ static uint8_t level_around(const sheet *self, int x, int y)
 }
 
 // What only one of the images covers is striped.
-static void draw_difference(sheet *self, bool has_golden)
+static void draw_difference(sheet *self)
 {
     for (int y = 0; y < HEIGHT; y++) {
         for (int x = 0; x < WIDTH; x++) {
@@ -115,7 +115,7 @@ static void draw_difference(sheet *self, bool has_golden)
                 memcpy(to, pxi_delta_colours[31 - __builtin_clz(level)], 3);
             else
                 memset(to, 14 + (actual[0] + 2 * actual[1] + actual[2]) / 16, 3);
-            uint8_t golden_alpha = has_golden ? self->rgba[y][SIDE_GOLDEN][x][3] : actual[3];
+            uint8_t golden_alpha = self->rgba[y][SIDE_GOLDEN][x][3];
             if (actual[3] != golden_alpha)
                 memset(to, (x + y) / 6 % 2 ? 150 : 90, 3);
             to[3] = actual[3] | golden_alpha;
@@ -126,21 +126,22 @@ static void draw_difference(sheet *self, bool has_golden)
 bool scene_print_thumbnails(FILE *stream, const scene *shown, pxi_error *error)
 {
     const pxi_pixels *actual = &shown->sides[SIDE_ACTUAL], *golden = &shown->sides[SIDE_GOLDEN];
-    const pxi_pixels *other = &shown->sides[SIDE_OTHER];
+    if (shown->sides[SIDE_OTHER].data)
+        golden = &shown->sides[SIDE_OTHER];
     uint32_t width = PXI_MAX(PXI_MAX(actual->width, golden->width), 1);
     uint32_t height = PXI_MAX(PXI_MAX(actual->height, golden->height), 1);
     sheet *self = must_allocate(1, sizeof *self);
     self->scale = fmin((double)WIDTH / width, (double)HEIGHT / height);
     self->left = (WIDTH - shrink(self, width)) / 2;
     self->top = (HEIGHT - shrink(self, height)) / 2;
-    for (scene_side side = SIDE_GOLDEN; side <= SIDE_ACTUAL; side++)
-        if (shown->sides[side].data)
-            draw_image(self, side, &shown->sides[side]);
+    if (golden->data)
+        draw_image(self, SIDE_GOLDEN, golden);
+    if (actual->data)
+        draw_image(self, SIDE_ACTUAL, actual);
     // What keeps two images from being compared is among the scene's problems already.
-    const pxi_pixels *against = other->data ? other : golden;
-    if (actual->data && against->data &&
-        gather_levels(self, actual, against, &shown->held_to.options, NULL))
-        draw_difference(self, against == golden);
+    if (actual->data && golden->data &&
+        gather_levels(self, actual, golden, &shown->held_to.options, NULL))
+        draw_difference(self);
     const pxi_pixels pixels = {self->rgba[0][0][0], PICTURES * WIDTH, HEIGHT, sizeof self->rgba[0],
                                PXI_FORMAT_RGBA8};
     bool written = pxi_png_write_stream(&pixels, stream, &(pxi_png_options){.threads = 1}, error);

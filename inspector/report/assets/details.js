@@ -1,5 +1,6 @@
 // Everything else that is known about a result, in tabs under the pictures.
 
+/** A tab that is about a kind of failure has that status as its id. */
 /** @typedef {{id: string, title: string, count?: number, build: () => Child[]}} Tab */
 
 /** @param {[string, Child | Child[]][]} facts Those without a value are left out. */
@@ -27,6 +28,10 @@ function explanations(scene) {
     const allHidden = !result.passed && failing && failing === result.failing_hidden_pixels;
     return [
         ...scene.problems.map((problem) => callout("bad", "Not shown", problem)),
+        result.passed &&
+            !scene.width &&
+            result.width !== undefined &&
+            callout("quiet", "No pictures", "Images that pass are not copied into the results."),
         result.error && callout("bad", "Error", result.error),
         result.reason && callout(result.passed ? "quiet" : "bad", "Reason", result.reason),
         result.mismatch && callout("bad", "Mismatch", capitalised(result.mismatch)),
@@ -201,13 +206,12 @@ function tabsOf(scene) {
 }
 
 /**
- * A tab whose id is the result's status opens first.
  * @param {Scene} scene
- * @param {string} wanted
+ * @param {string[]} wanted The first tab with one of these ids opens, or else the summary.
  */
-function showTab(scene, wanted) {
+function showTab(scene, ...wanted) {
     const tabs = tabsOf(scene);
-    const chosen = tabs.find((tab) => tab.id === wanted) ?? tabs[0];
+    const chosen = tabs.find((tab) => wanted.includes(tab.id)) ?? tabs[0];
     const choices = tabs.map(({ id, title, count }) => [id, count ? `${title} (${count})` : title]);
     renderChoices("tabs", choices, chosen.id, (id) => {
         byId("details").classList.remove("folded");
@@ -219,15 +223,25 @@ function showTab(scene, wanted) {
     byId("tab-body").scrollTop = chosen.id === "log" ? byId("tab-body").scrollHeight : 0;
 }
 
+/**
+ * Without pictures there is room for everything at once.
+ * @param {Scene} scene
+ */
+function renderDetails(scene) {
+    if (scene.width) return showTab(scene, ...statusesOf(scene.result));
+    const sections = tabsOf(scene).map((tab) =>
+        el("section", "", el("h2", "", tab.title), ...tab.build()),
+    );
+    fill(byId("tab-body"), ...sections);
+    byId("tab-body").scrollTop = 0;
+}
+
 function toggleDetails() {
     const folded = byId("details").classList.toggle("folded");
     byId("fold").setAttribute("aria-expanded", String(!folded));
 }
 
 function setUpDetails() {
-    renderOnChange(
-        () => [],
-        (scene) => showTab(scene, scene.result.status),
-    );
+    renderOnChange(() => [], renderDetails);
     byId("fold").addEventListener("click", toggleDetails);
 }

@@ -97,6 +97,7 @@ function present(scene) {
     });
     byId("inspector").classList.toggle("no-images", !scene.width);
     byId("inspector").removeAttribute("aria-busy");
+    renderHeading(scene.summary);
     fill(byId("headline"), describeScene(scene));
     byId("headline").title = describeScene(scene);
     frame("all");
@@ -140,7 +141,8 @@ async function openResult(summary) {
     const scene = await loadScene(summary);
     if (opened !== summary) return null;
     present(scene);
-    if (fromOverview) byId(scene.width ? "panes" : "tab-body").focus();
+    if (fromOverview || document.activeElement?.matches("#panes, #tab-body"))
+        byId(scene.width ? "panes" : "tab-body").focus();
     return scene;
 }
 

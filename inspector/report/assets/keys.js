@@ -68,7 +68,7 @@ const RESULT_KEYS = [
     [["j", "k"], "Next and previous test", (which) => stepResult(directionOf(which))],
     [["Escape"], "Back to the overview", () => report.kind !== "pair" && visit(null)],
     [["x"], "Tick for approval", () => state.scene && toggleTicks([state.scene.summary])],
-    [["i"], "Next tab of details", () => state.scene && showNextTab(state.scene)],
+    [["i"], "Next tab of details", () => state.scene?.width && showNextTab(state.scene)],
     [["d"], "Fold the details", toggleDetails],
 ];
 

@@ -133,7 +133,8 @@ function refreshRow(element, row, index) {
     showTicks(/** @type {HTMLInputElement} */ (element.querySelector("input")), row.members);
     element.setAttribute("aria-selected", String(index === cursor));
     if (isApproved) fill(status, el("span", "badge good", "Approved"));
-    else if (!status.firstChild) fill(status, statusBadge(row.members[0].status));
+    else if (!status.firstChild)
+        fill(status, ...[...new Set(row.members.flatMap(statusesOf))].map(statusBadge));
 }
 
 function renderRows() {

@@ -74,6 +74,8 @@ function ruleText(scene, options) {
 function passingAdvice(scene, failing, { nonFinite, largest }) {
     /** @param {string} text */
     const note = (text) => el("p", "note", text);
+    if (scene.measured !== scene.result)
+        return [note("Runs are compared exactly: make them agree, or mask these pixels.")];
     if (scene.measured.status === "size-mismatch")
         return [note("No tolerance passes images of different sizes.")];
     if (scene.measured.mismatch)
