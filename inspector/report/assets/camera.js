@@ -15,6 +15,14 @@ const camera = {
     subject: null,
 };
 
+/**
+ * Whole, so that all pixels are one size, unless that would waste much of the pane.
+ * @param {number} zoom
+ */
+function evened(zoom) {
+    return Math.floor(zoom) >= 0.75 * zoom ? Math.floor(zoom) : zoom;
+}
+
 function paneSize() {
     const { width, height } = byId("canvas-0").getBoundingClientRect();
     return { width: Math.max(width, 1), height: Math.max(height, 1) };
@@ -23,7 +31,7 @@ function paneSize() {
 /** @param {Size} image @param {Size} pane */
 function fittingZoom(image, pane = paneSize()) {
     const zoom = Math.min((pane.width - 16) / image.width, (pane.height - 16) / image.height);
-    return clamp(zoom >= 1 ? Math.floor(zoom) : zoom, 1e-5, LARGEST_ZOOM);
+    return clamp(evened(zoom), 1e-5, LARGEST_ZOOM);
 }
 
 /**
@@ -93,7 +101,7 @@ function followSubject(scene) {
     const { x, y, width, height } = subject;
     const pane = paneSize();
     const room = Math.min(pane.width / (width + 12), pane.height / (height + 12)) * 0.8;
-    const zoom = Math.min(room >= 1 ? Math.floor(room) : room, GRID_ZOOM);
+    const zoom = Math.min(evened(room), GRID_ZOOM);
     if (zoom > camera.zoom * 1.25)
         Object.assign(camera, { x: x + width / 2, y: y + height / 2, zoom });
 }

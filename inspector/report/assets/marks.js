@@ -13,11 +13,15 @@ function drawGrid(context, image, at) {
         width: right - left,
         height: bottom - top,
     });
-    context.fillStyle = "rgba(128, 128, 128, 0.3)";
+    context.save();
+    // No one colour would show on dark, grey and light pixels alike.
+    context.globalCompositeOperation = "difference";
+    context.fillStyle = "#242424";
     for (let column = left; column <= right; column++)
         context.fillRect(Math.round(at.x + column * at.scale), y, 1, height);
     for (let row = top; row <= bottom; row++)
         context.fillRect(x, Math.round(at.y + row * at.scale), width, 1);
+    context.restore();
 }
 
 /**
@@ -86,6 +90,7 @@ function drawOutline(context, [x, y, width, height], gap, colour) {
 function drawRegions(context, scene, at, showsAll) {
     regionsOf(scene).forEach((region, index) => {
         const chosen = index === state.region;
+        if (region.width === scene.width && region.height === scene.height) return;
         if (chosen || (showsAll && index < 32))
             drawOutline(
                 context,
