@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image  # type: ignore[import]
 
 from common import CORPUS, ODIFF, TOOL, Command, peak_megabytes, print_table, race
 

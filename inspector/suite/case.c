@@ -1,4 +1,4 @@
-#include "inspector/suite/case.h"
+#include "inspector/suite/trial.h"
 
 #include "base/parallel.h"
 #include "base/size.h"
@@ -9,28 +9,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-// An image that was made, has a golden, or both.
-typedef struct item {
-    const char *image; // the name below the case
-    const char *path;  // NULL if it was not made
-    recipe *own;       // NULL if the case's serves
-    json_t *result;
-} item;
-
-typedef struct trial {
-    case_run *run;
-    judge judging;
-    recipe made;
-    execution first; // empty for an `images` test
-    const image_set *images;
-    json_t *skips;
-    pxi_paths names;
-    item *items;
-    size_t count;
-    json_t *log; // where the log was copied to
-} trial;
 
 static json_t *new_result(const trial *self, const char *image)
 {
@@ -55,12 +33,6 @@ static void mark_skipped(json_t *result, const char *reason)
 {
     json_set_text(result, "status", "skipped");
     result_add_reason(result, reason);
-}
-
-static bool was_cut_short(const json_t *outcome)
-{
-    return result_has(outcome, "crashed") || result_has(outcome, "timed-out") ||
-           result_has(outcome, "error");
 }
 
 // A golden counts if it is the common one or this variant's.
@@ -89,11 +61,6 @@ static void list_items(trial *self)
                 (item){image, image_set_find(self->images, image), NULL, json_incref(result)};
         json_decref(result);
     }
-}
-
-static const recipe *recipe_of(const trial *self, const item *each)
-{
-    return each->own ? each->own : &self->made;
 }
 
 // The hook sees to this for the programs that it is in.
@@ -143,86 +110,6 @@ static void judge_item(void *context, size_t index)
                       json_array_size(json_object_get(result, "failures")) == 0);
 }
 
-// A "missing" frame is not held against the frames that came.
-static void take_outcome(json_t *result, json_t *outcome, bool with_missing)
-{
-    size_t index, taken = 0;
-    json_t *value;
-    json_array_foreach (json_object_get(outcome, "failures"), index, value) {
-        if (with_missing || strcmp(json_string_value(value), "missing") != 0) {
-            result_fail(result, json_string_value(value));
-            taken++;
-        }
-    }
-    const char *key;
-    json_object_foreach (outcome, key, value) {
-        if (strcmp(key, "reason") == 0 && taken)
-            result_add_reason(result, json_string_value(value));
-        else if (strcmp(key, "warnings") == 0)
-            result_add_warnings(result, value);
-        else if (strcmp(key, "reason") != 0 && !json_object_get(result, key))
-            json_object_set(result, key, value);
-    }
-}
-
-// The outcome of a repeat that failed stands for the case, with its log.
-static void adopt_failure(trial *self, execution *again, unsigned run)
-{
-    char *reason = must_format("in run %u", run);
-    result_add_reason(again->outcome, reason);
-    free(reason);
-    if (again->skipped)
-        result_fail(again->outcome, "unstable");
-    take_outcome(again->outcome, self->first.outcome, true);
-    if (result_has(again->outcome, "missing"))
-        result_fail(again->outcome, "unstable");
-    result_forgive(again->outcome, "missing");
-    json_decref(self->first.outcome);
-    self->first.outcome = json_incref(again->outcome);
-    rename(again->log, self->first.log);
-}
-
-static void compare_runs(trial *self, const execution *again, unsigned run)
-{
-    for (item *each = self->items; each < self->items + self->count; each++) {
-        const char *path = image_set_find(&again->images, each->image);
-        if (each->path && path && !result_has(each->result, "unstable"))
-            judge_repeat(&self->judging, each->result, each->path, path, run,
-                         &recipe_of(self, each)->options);
-    }
-    const pxi_paths *before = &self->images->names, *after = &again->images.names;
-    bool same = before->count == after->count;
-    for (size_t index = 0; same && index < before->count; index++)
-        same = strcmp(before->items[index], after->items[index]) == 0;
-    if (same)
-        return;
-    char *reason = must_format("run %u did not make the same set of images as the first", run);
-    result_fail(self->first.outcome, "unstable");
-    result_add_reason(self->first.outcome, reason);
-    free(reason);
-}
-
-// An image is compared until it first changes, so its first run is also its previous one.
-static void repeat(trial *self)
-{
-    const case_run *run = self->run;
-    unsigned runs = (unsigned)settings_number(run->whole->given, OPTION_REPEAT);
-    char *folder = must_format("%s.again", run->scratch);
-    for (unsigned number = 2; number <= runs && !was_cut_short(self->first.outcome); number++) {
-        execution again;
-        execution_run(&again, run->whole, run->chosen, folder);
-        json_t *failures = json_object_get(again.outcome, "failures");
-        if (again.skipped ||
-            (json_array_size(failures) > 0 &&
-             !json_equal(failures, json_object_get(self->first.outcome, "failures"))))
-            adopt_failure(self, &again, number);
-        if (!again.skipped && !was_cut_short(again.outcome))
-            compare_runs(self, &again, number);
-        execution_release(&again);
-    }
-    free(folder);
-}
-
 // A test with several images is expected to get at least one wrong, not all. An expectation that
 // an override gives to an image is that image's alone.
 static void apply_expectations(const trial *self)
@@ -248,59 +135,6 @@ static void apply_expectations(const trial *self)
     }
 }
 
-static void keep_log(trial *self, json_t *result)
-{
-    if (!self->first.log || !json_object_get(result, "command"))
-        return;
-    if (self->log && json_object_get(result, "files")) {
-        json_object_set(json_object_get(result, "files"), "log", self->log);
-    } else if (self->log) {
-        json_object_set_new(result, "files", json_pack("{s:O}", "log", self->log));
-    } else if (access(self->first.log, F_OK) == 0) {
-        judge_keep_file(&self->judging, result, "log", self->run->chosen->as.name, self->first.log);
-        self->log = json_object_get(json_object_get(result, "files"), "log");
-    }
-}
-
-static bool needs_review(const json_t *result)
-{
-    return !json_get_flag(result, "passed") ||
-           strcmp(json_get_text(result, "status"), "expected-failure") == 0;
-}
-
-static void keep_evidence(void *context, size_t index)
-{
-    const trial *self = context;
-    const plan *whole = self->run->whole;
-    const item *each = &self->items[index];
-    json_t *result = each->result;
-    const char *name = json_get_text(result, "name");
-    if (!needs_review(result))
-        return;
-    judge_keep_images(&self->judging, result, each->path, &recipe_of(self, each)->options);
-    judge_record_goldens(&self->judging, result, pxi_store_find(&whole->store, name, ""));
-    if (*whole->variant)
-        judge_record_goldens(&self->judging, result,
-                             pxi_store_find(&whole->store, name, whole->variant));
-}
-
-static void publish(trial *self, json_t *result)
-{
-    const case_run *run = self->run;
-    result_settle(result);
-    if (needs_review(result)) {
-        keep_log(self, result);
-        char *line = command_line_for(
-            run->rerun, self->first.outcome ? run->chosen->as.name : json_get_text(result, "name"));
-        json_set_text(result, "rerun", line);
-        free(line);
-        result_settle(result);
-    } else {
-        json_object_del(result, "output");
-    }
-    json_array_append_new(run->results, result);
-}
-
 // Whatever the run failed on must show in some result, if need be one for the case itself.
 static json_t *result_for_case(const trial *self)
 {
@@ -316,7 +150,7 @@ static json_t *result_for_case(const trial *self)
     if (all_shown)
         return NULL;
     json_t *result = new_result(self, NULL);
-    take_outcome(result, outcome, true);
+    result_take_outcome(result, outcome, true);
     if (self->first.skipped || self->made.skip)
         mark_skipped(result, self->made.skip ? self->made.skip : json_get_text(outcome, "reason"));
     return result;
@@ -348,16 +182,16 @@ static void judge_items(trial *self)
     self->judging.threads = (unsigned)PXI_MAX(run->threads / PXI_MAX(self->count, 1), 1);
     pxi_parallel_for(self->count, run->threads, judge_item, self);
     if (self->first.outcome)
-        repeat(self);
+        trial_repeat(self);
     if (self->made.budget && !was_cut_short(self->first.outcome))
         case_measure_budget(run, &self->made, self->first.outcome);
     apply_expectations(self);
     for (item *each = self->items; each < self->items + self->count; each++) {
         if (each->path || result_has(each->result, "missing"))
-            take_outcome(each->result, self->first.outcome, !each->path);
+            result_take_outcome(each->result, self->first.outcome, !each->path);
         result_settle(each->result);
     }
-    pxi_parallel_for(self->count, run->threads, keep_evidence, self);
+    pxi_parallel_for(self->count, run->threads, trial_keep_evidence, self);
 }
 
 void case_run_all(case_run *self)
@@ -377,10 +211,10 @@ void case_run_all(case_run *self)
     }
     json_t *own = result_for_case(&steps);
     if (own)
-        publish(&steps, own);
+        trial_publish(&steps, own);
     for (item *each = steps.items; each && each < steps.items + steps.count; each++) {
         case_explain(self, &steps.made, &steps.first, each->path, each->result);
-        publish(&steps, each->result);
+        trial_publish(&steps, each->result);
         if (each->own)
             recipe_release(each->own);
         free(each->own);

@@ -19,9 +19,6 @@ typedef struct case_run {
 // Sets `results`. There are none only if the names that were asked for match none of its images.
 void case_run_all(case_run *self);
 
-// The failure for a golden that belongs to no test.
-json_t *result_for_orphan(const char *file);
-
 // What a GL or Vulkan case is run again for, after its images are judged. These add to results.
 void case_measure_budget(const case_run *self, const recipe *made, json_t *outcome);
 void case_explain(const case_run *self, const recipe *made, const execution *first,

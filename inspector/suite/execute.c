@@ -11,6 +11,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum {
     DEFAULT_TIMEOUT = 60,
@@ -110,7 +111,7 @@ static bool run_program(launch *self, pxi_error *error)
     string_list environment = environment_with(self->made.environment.items);
     environment_set(&environment, "PIXINSPECT_OUT", self->run->out);
     string_list_add_all(&self->wrapper, self->made.subject.items);
-    const process_request request = {
+    process_request request = {
         .words = self->wrapper.items,
         .directory = self->whole->source.folder,
         .timeout = settings_has(options, OPTION_TIMEOUT) ? settings_number(options, OPTION_TIMEOUT)
@@ -121,10 +122,9 @@ static bool run_program(launch *self, pxi_error *error)
     char *program = process_find(self->made.subject.items[0], environment_get(&environment, "PATH"),
                                  request.directory, error);
     bool ran = program && provide_display(options, &environment, error);
-    process_request complete = request;
-    complete.environment = environment.items;
+    request.environment = environment.items;
     process_result ended = {0};
-    if ((ran = ran && process_run(&complete, &ended, error)))
+    if ((ran = ran && process_run(&request, &ended, error)))
         judge_ending(self, &ended, request.timeout);
     process_result_release(&ended);
     free(program);
@@ -245,7 +245,9 @@ void execution_run(execution *self, const plan *whole, const planned_case *chose
 static bool is_skip_file(const char *path)
 {
     const char *dot = strrchr(basename(path), '.');
-    return dot && dot > basename(path) && strcmp(dot, SKIP_EXTENSION) == 0;
+    struct stat status;
+    return dot && dot > basename(path) && strcmp(dot, SKIP_EXTENSION) == 0 &&
+           stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 void execution_read_skips(execution *self, json_t *skips)

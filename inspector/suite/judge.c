@@ -14,7 +14,7 @@ static json_t *measure(const judge *self, const char *actual, const char *golden
                        const settings *options, pxi_error *error)
 {
     settings quick = *options;
-    quick.of[OPTION_NO_CAUSES] = (setting){&(option_value){"true", .number = 1}, 1, true};
+    quick.of[OPTION_NO_CAUSES] = (setting){&(option_value){.text = "true", .number = 1}, 1, true};
     json_t *found = json_object();
     if (pair_compare_files(actual, golden, &quick, NULL, self->threads, found, error))
         return found;

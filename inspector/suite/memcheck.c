@@ -30,7 +30,7 @@ static bool prepare_valgrind(const memcheck *self, string_list *wrapper, pxi_err
                                     "--leak-check=full",
                                     "--show-leak-kinds=definite",
                                     "--errors-for-leak-kinds=definite",
-                                    "--error-markers=" VALGRIND_BEGIN "," VALGRIND_END,
+
                                     "--error-exitcode=0",
                                     "--num-callers=24",
                                     "--keep-debuginfo=yes",
@@ -49,6 +49,7 @@ static bool prepare_valgrind(const memcheck *self, string_list *wrapper, pxi_err
     if (!suppressions)
         return false;
     string_list_add_all(wrapper, options);
+    add_option(wrapper, "--error-markers=", VALGRIND_BEGIN "," VALGRIND_END);
     add_option(wrapper, "--suppressions=", suppressions);
     free(suppressions);
     char *pattern = must_allocate(2 * strlen(self->folder) + sizeof "/report.%p", 1),

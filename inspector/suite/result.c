@@ -88,6 +88,27 @@ void result_add_warnings(json_t *result, json_t *warnings)
     json_array_extend(json_object_get(result, "warnings"), warnings);
 }
 
+void result_take_outcome(json_t *result, json_t *outcome, bool with_missing)
+{
+    size_t index, taken = 0;
+    json_t *value;
+    json_array_foreach (json_object_get(outcome, "failures"), index, value) {
+        if (with_missing || strcmp(json_string_value(value), "missing") != 0) {
+            result_fail(result, json_string_value(value));
+            taken++;
+        }
+    }
+    const char *key;
+    json_object_foreach (outcome, key, value) {
+        if (strcmp(key, "reason") == 0 && taken)
+            result_add_reason(result, json_string_value(value));
+        else if (strcmp(key, "warnings") == 0)
+            result_add_warnings(result, value);
+        else if (strcmp(key, "reason") != 0 && !json_object_get(result, key))
+            json_object_set(result, key, value);
+    }
+}
+
 bool result_differs(const json_t *result)
 {
     return result_has(result, "different") || result_has(result, "size-mismatch");

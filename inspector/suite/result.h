@@ -19,6 +19,9 @@ bool result_has(const json_t *result, const char *failure);
 void result_forgive(json_t *result, const char *failure);
 bool result_differs(const json_t *result);
 
+// Adds what a program's run came to. A "missing" frame is not held against the frames that came.
+void result_take_outcome(json_t *result, json_t *outcome, bool with_missing);
+
 // Sets "status" and "passed" from "failures", and may be called again after more are added.
 void result_settle(json_t *result);
 

@@ -82,8 +82,8 @@ static bool prepare(runner *self, pxi_error *error)
         return pxi_fail_errno(error, "%s: cannot open", self->folder.path);
     self->scratch = path_join(absolute, PXI_SCRATCH_FOLDER);
     free(absolute);
-    self->rerun =
-        command_with_options("pixinspect test", self->whole.given, "suite variant checks verdict");
+    self->rerun = command_with_options("pixinspect test", self->whole.given,
+                                       "suite variant checks verdict launch");
     self->runs = must_allocate(self->whole.count, sizeof *self->runs);
     for (size_t index = 0; index < self->whole.count; index++)
         if (self->whole.cases[index].selected &&

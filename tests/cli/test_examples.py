@@ -61,9 +61,10 @@ def github_lines():
 def gitlab_lines():
     jobs = yaml.safe_load((ROOT / "examples/gitlab-ci/gitlab-ci.yml").read_text())
     total = jobs["shard"]["parallel"]
+    junit = jobs["gate"]["artifacts"]["reports"]["junit"]
     return (jobs["shard"]["script"][-1],
             [{"CI_NODE_INDEX": str(n + 1), "CI_NODE_TOTAL": str(total)} for n in range(total)],
-            "\n".join([*jobs["gate"]["script"], "test -s " + jobs["gate"]["artifacts"]["reports"]["junit"]]))
+            "\n".join([*jobs["gate"]["script"], f"test -s {junit}"]))
 
 
 @pytest.mark.parametrize("lines", [github_lines, gitlab_lines])

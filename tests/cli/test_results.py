@@ -119,7 +119,8 @@ def merge(*folders, expect):
 def test_merged_shards_equal_the_whole_run():
     write_tests(copying("grid", matrix={"n": [1, 2, 3, 4]}), copying("gone"))
     bless()
-    write_tests(copying("grid", matrix={"n": [1, 2, 3, 4]}), copying("new"), copying("s", skip=True))
+    write_tests(copying("grid", matrix={"n": [1, 2, 3, 4]}), copying("new"),
+                copying("s", skip=True))
     picture("goldens/grid/n=3/image.png", 2)
     whole = gate(expect=1)
     parts = shards(3)

@@ -72,12 +72,14 @@ def test_each_and_matrix_name_the_goldens_and_fill_in_whole_words():
             run: sh -c 'cp "$1" "$2"; echo "$0|$#|$WHO" >> seen' {backend} {file} {out}/image.png
         """)
     bless("-j", "1")
-    assert files_in("goldens") == [f"svg/assets/{asset}.png/backend={backend}/size=1/image.png"
-                                   for asset in ("a b", "deep/it's") for backend in ("gl%2Fes", "s w")]
+    assert files_in("goldens") == [
+        f"svg/assets/{asset}.png/backend={backend}/size=1/image.png"
+        for asset in ("a b", "deep/it's") for backend in ("gl%2Fes", "s w")]
     assert Path("seen").read_text().splitlines() == [
         "s w|2|a b:1", "gl/es|2|a b:1", "s w|2|it's:1", "gl/es|2|it's:1"]
     result = by_name(gate(expect=0))["svg/assets/a b.png/backend=gl%2Fes/size=1/image"]
-    assert (result["asset"], result["matrix"]) == ("assets/a b.png", {"backend": "gl/es", "size": "1"})
+    assert result["asset"] == "assets/a b.png"
+    assert result["matrix"] == {"backend": "gl/es", "size": "1"}
 
 
 def test_paths_are_relative_to_the_suite_file_and_stay_inside_the_goldens():
@@ -191,12 +193,13 @@ def test_a_test_of_several_images_is_expected_to_get_one_wrong():
     ([{"name": "t", "images": "none/*.png"}], [], "matches nothing"),
     ([{"name": "t", "images": "*.yml"}], [], "nothing that is an image"),
     ([{"name": "t", "images": "goldens/t/*.png"}], [], "among the goldens"),
-    ([copying(ignore="0,0,12,8")], [], ""),
+    ([copying(ignore="0,0,12,8")], [], "t/image: "),
     ([{"name": "t", "run": shell('echo junk > "$0/image.png"')}], [], "not an image"),
     ([{"name": "t", "run": shell('head -c 99 source.png > "$0/new.png"')}], [], "new.png"),
     ([{"name": "t", "run": shell('cp source.png "$0/É.png"; cp source.png "$0/é.bmp"')}], [],
      "collide"),
     ([copying(**{"require-renderer": "llvmpipe"})], [], "names none"),
+    ([copying()], ["--require-renderer", "llvmpipe"], "names none"),
     ([{"name": "t", "images": "*.png"}], ["--repeat", "2"], "--repeat needs"),
     ([{"name": "t", "images": "*.png"}], ["--memcheck", "asan"], "--memcheck needs"),
 ])
@@ -268,7 +271,7 @@ def test_list_runs_nothing_and_keeps_the_last_results():
 
 
 def test_jobs_run_side_by_side_and_one_job_never_does():
-    meet = 'touch here-{n}; until [ -e here-1 -a -e here-2 ]; do sleep 0.02; done; cp source.png "$0"'
+    meet = 'touch at-{n}; until [ -e at-1 -a -e at-2 ]; do sleep 0.02; done; cp source.png "$0"'
     write_tests({"name": "t", "matrix": {"n": [1, 2]}, "run": shell(meet)})
     assert set(statuses(gate("-j", "2", expect=1)).values()) == {"new"}
     write_tests({"name": "t", "matrix": {"n": [1, 2, 3]},

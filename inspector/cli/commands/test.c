@@ -24,7 +24,7 @@ const command test_command = {
     .example = "pixinspect test\n"
                "pixinspect test gears 'svg/*/backend=gl' --repeat 5\n"
                "pixinspect test --shard 2/4 -o shard-2",
-    .option_groups = "suite results variant jobs test checks verdict",
+    .option_groups = "suite results variant jobs test checks verdict launch",
     .rank = 41,
     .run = run,
     .print = print,

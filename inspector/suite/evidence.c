@@ -1,0 +1,61 @@
+// What a result that needs review takes into the results folder.
+#include "inspector/suite/trial.h"
+
+#include "inspector/suite/names.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static void keep_log(trial *self, json_t *result)
+{
+    if (!self->first.log || !json_object_get(result, "command"))
+        return;
+    if (self->log && json_object_get(result, "files")) {
+        json_object_set(json_object_get(result, "files"), "log", self->log);
+    } else if (self->log) {
+        json_object_set_new(result, "files", json_pack("{s:O}", "log", self->log));
+    } else if (access(self->first.log, F_OK) == 0) {
+        judge_keep_file(&self->judging, result, "log", self->run->chosen->as.name, self->first.log);
+        self->log = json_object_get(json_object_get(result, "files"), "log");
+    }
+}
+
+static bool needs_review(const json_t *result)
+{
+    return !json_get_flag(result, "passed") ||
+           strcmp(json_get_text(result, "status"), "expected-failure") == 0;
+}
+
+void trial_keep_evidence(void *context, size_t index)
+{
+    const trial *self = context;
+    const plan *whole = self->run->whole;
+    const item *each = &self->items[index];
+    json_t *result = each->result;
+    const char *name = json_get_text(result, "name");
+    if (!needs_review(result))
+        return;
+    judge_keep_images(&self->judging, result, each->path, &recipe_of(self, each)->options);
+    judge_record_goldens(&self->judging, result, pxi_store_find(&whole->store, name, ""));
+    if (*whole->variant)
+        judge_record_goldens(&self->judging, result,
+                             pxi_store_find(&whole->store, name, whole->variant));
+}
+
+void trial_publish(trial *self, json_t *result)
+{
+    const case_run *run = self->run;
+    result_settle(result);
+    if (needs_review(result)) {
+        keep_log(self, result);
+        char *line = command_line_for(
+            run->rerun, self->first.outcome ? run->chosen->as.name : json_get_text(result, "name"));
+        json_set_text(result, "rerun", line);
+        free(line);
+        result_settle(result);
+    } else {
+        json_object_del(result, "output");
+    }
+    json_array_append_new(run->results, result);
+}
