@@ -6,6 +6,7 @@
 
 #define PXI_TILE 16
 #define PXI_DIRECTIONS 8
+#define PXI_LONGEST_CHAIN 32 // of crossed pixels that touch, in noise
 
 // To a pixel's neighbours, as x and y.
 extern const int8_t pxi_directions[PXI_DIRECTIONS][2];
@@ -41,11 +42,12 @@ typedef struct pxi_channel_measures {
 // Each differing pixel is classed by its delta and by the contrast among its neighbours:
 //   disturbed  off by more than rounding in a few passes
 //   strong     also by more than a quarter of the contrast, as when an edge crosses its centre
+//   crossed    by more than half of it, and not foreign
 //   foreign    one image has a colour here that the other has nowhere within a pixel
 typedef struct pxi_tile_measures {
     uint32_t changed, coarse; // by at least one step, and by at least two
     uint32_t disturbed, strong, foreign;
-    uint16_t foreign_in_row[PXI_TILE];  // one bit for each
+    uint16_t foreign_in_row[PXI_TILE], crossed_in_row[PXI_TILE]; // one bit for each
     uint32_t came_from[PXI_DIRECTIONS]; // strong pixels that match that neighbour in the golden
     int32_t disturbance;                // the deltas, less rounding
     pxi_channel_measures channels[4];
@@ -84,6 +86,8 @@ typedef struct pxi_evidence {
         pxi_tile_group pixels;
         double sharper; // each pixel votes from -1 to 1 as its tile lost or gained detail
     } rough;
+
+    pxi_worst_tile chain; // followed only until one is too long
 
     // 2x2 blocks of foreign pixels, and the first of them.
     uint64_t blocks;

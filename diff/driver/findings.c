@@ -132,6 +132,8 @@ static void look_for_shift(const trial *self)
           ways[commonest_way(seen)]);
     if (self->finding->score > 1)
         return;
+    claim(self, seen->chain.amount / PXI_LONGEST_CHAIN, seen->chain.box,
+          "an edge has moved along an unbroken run of over %d pixels", PXI_LONGEST_CHAIN);
     claim(self, seen->moved.amount / (1.75 * PXI_TILE), seen->moved.box,
           "the edges in one area have moved one pixel %s", ways[seen->moved.which]);
     claim(self,

@@ -17,6 +17,8 @@ typedef struct driver {
     size_t words;
     pxi_kept_rows kept;
     uint64_t *foreign; // a set for the row above the strip, then one for each of its rows
+    uint64_t *crossed; // a set for each of the strip's rows
+    uint8_t *chains;   // for two rows in turn, the length of the chain that ends at each pixel
     double hard_limit;
     uint64_t *over_limit;
     held foreign_pixels, pixels_over_limit;
@@ -41,6 +43,8 @@ static bool begin(void *state, pxi_comparison *comparison, pxi_error *error)
     size_t set_size = self->words * sizeof(uint64_t);
     return pxi_kept_rows_begin(&self->kept, comparison, error) &&
            (self->foreign = pxi_allocate(PXI_TILE + 1, set_size, error)) &&
+           (self->crossed = pxi_allocate(PXI_TILE, set_size, error)) &&
+           (self->chains = pxi_allocate(2, self->width + 2, error)) &&
            (self->over_limit = pxi_allocate(1, set_size, error)) &&
            (self->foreign_pixels.regions = pxi_regions_begin(self->width, error)) &&
            (self->pixels_over_limit.regions = pxi_regions_begin(self->width, error));
@@ -52,9 +56,11 @@ static void examine_tile(driver *self, pxi_rectangle box)
     pxi_tile_measures found;
     self->measure(tile, &found);
     pxi_evidence_add(&self->evidence, tile, &found);
-    for (size_t line = 0; found.foreign && line < box.height; line++)
-        self->foreign[(line + 1) * self->words + box.x / PXI_BLOCK] |=
-            (uint64_t)found.foreign_in_row[line] << box.x % PXI_BLOCK;
+    for (size_t line = 0; found.strong && line < box.height; line++) {
+        size_t word = line * self->words + box.x / PXI_BLOCK, bit = box.x % PXI_BLOCK;
+        self->foreign[self->words + word] |= (uint64_t)found.foreign_in_row[line] << bit;
+        self->crossed[word] |= (uint64_t)found.crossed_in_row[line] << bit;
+    }
 }
 
 // Counts the 2x2 blocks whose lower row is `set`, which follows the upper one in memory.
@@ -98,6 +104,29 @@ static void add_foreign_row(driver *self, const uint64_t *set, uint32_t y)
     pxi_regions_add(self->foreign_pixels.regions, &row, set);
 }
 
+// Each run of crossed pixels extends the longest chain that it touches in the row above.
+static void follow_chains(driver *self, const uint64_t *set, uint32_t y)
+{
+    pxi_worst_tile *longest = &self->evidence.chain;
+    if (longest->amount > PXI_LONGEST_CHAIN)
+        return;
+    size_t width = self->width;
+    uint8_t *here = self->chains + y % 2 * (width + 2) + 1;
+    const uint8_t *above = self->chains + (y + 1) % 2 * (width + 2) + 1;
+    memset(here, 0, width);
+    for (size_t start = pxi_set_next(set, 0, width), end; start < width;
+         start = pxi_set_next(set, end, width)) {
+        size_t before = (above - 1)[start];
+        for (end = start; end < width && pxi_set_has(set, end); end++)
+            before = PXI_MAX(before, PXI_MAX(above[end], above[end + 1]));
+        size_t length = before + end - start;
+        memset(here + start, (int)PXI_MIN(length, UINT8_MAX), end - start);
+        if ((double)length > longest->amount)
+            *longest = (pxi_worst_tile){
+                {(uint32_t)start, y, (uint32_t)(end - start), 1}, (double)length, 0};
+    }
+}
+
 static void examine_strip(driver *self, uint32_t top)
 {
     uint32_t height = PXI_MIN(PXI_TILE, self->height - top);
@@ -105,6 +134,7 @@ static void examine_strip(driver *self, uint32_t top)
     size_t set_size = self->words * sizeof *self->foreign;
     memcpy(self->foreign, self->foreign + PXI_TILE * self->words, set_size);
     memset(self->foreign + self->words, 0, PXI_TILE * set_size);
+    memset(self->crossed, 0, PXI_TILE * set_size);
     for (size_t word = 0; word < self->words; word++) {
         uint64_t changed = 0;
         for (uint32_t line = 1; line <= height; line++)
@@ -115,8 +145,10 @@ static void examine_strip(driver *self, uint32_t top)
                 examine_tile(self,
                              (pxi_rectangle){x, top, PXI_MIN(PXI_TILE, self->width - x), height});
     }
-    for (uint32_t line = 0; line < height; line++)
+    for (uint32_t line = 0; line < height; line++) {
         add_foreign_row(self, self->foreign + (line + 1) * self->words, top + line);
+        follow_chains(self, self->crossed + line * self->words, top + line);
+    }
 }
 
 static void add_pixels_over_limit(driver *self, const pxi_row *row)
@@ -176,6 +208,8 @@ static void release(void *state)
     driver *self = state;
     pxi_kept_rows_release(&self->kept);
     free(self->foreign);
+    free(self->crossed);
+    free(self->chains);
     free(self->over_limit);
     pxi_regions_free(self->foreign_pixels.regions);
     pxi_regions_free(self->pixels_over_limit.regions);

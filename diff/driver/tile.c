@@ -119,9 +119,21 @@ PXI_INLINE uint32_t count_matches(const pxi_tile *tile, const layer reach, int w
     return matches;
 }
 
+PXI_INLINE void list_by_row(const layer members, uint16_t rows[PXI_TILE])
+{
+    static const uint16_t bits[PXI_TILE] = {1,   2,   4,    8,    16,   32,   64,    128,
+                                            256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    for (size_t y = 0; y < PXI_TILE; y++) {
+        uint16_t row = 0;
+        for (size_t x = 0; x < PXI_TILE; x++)
+            row += (uint16_t)(members[y * PXI_TILE_PITCH + 1 + x] * bits[x]);
+        rows[y] = row;
+    }
+}
+
 PXI_INLINE void class_pixels(const pxi_tile *tile, const layer deltas, pxi_tile_measures *found)
 {
-    layer ours = {0}, theirs = {0}, excess = {0}, foreign, reach;
+    layer ours = {0}, theirs = {0}, excess = {0}, foreign, crossed, reach;
     for (int channel = 0; channel < tile->channels; channel++) {
         const int16_t *actual = own_rows(tile->actual[channel]);
         const int16_t *golden = own_rows(tile->golden[channel]);
@@ -134,20 +146,17 @@ PXI_INLINE void class_pixels(const pxi_tile *tile, const layer deltas, pxi_tile_
         int16_t contrast = least(ours[at], theirs[at]);
         int16_t strong = deltas[at] > (int16_t)(CLEAR_MARGIN + (contrast >> 2));
         foreign[at] = strong & (excess[at] > (int16_t)(CLEAR_MARGIN + (contrast >> 1)));
+        crossed[at] = (deltas[at] > (int16_t)(2 * CLEAR_MARGIN + (contrast >> 1))) & ~foreign[at];
         reach[at] = (int16_t)((deltas[at] >> 2) + 1) & (int16_t)(foreign[at] - strong);
         strong_count += strong;
         foreign_count += foreign[at];
     }
     found->strong = strong_count;
     found->foreign = foreign_count;
-    static const uint16_t bits[PXI_TILE] = {1,   2,   4,    8,    16,   32,   64,    128,
-                                            256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
-    for (size_t y = 0; foreign_count && y < PXI_TILE; y++) {
-        uint16_t row = 0;
-        for (size_t x = 0; x < PXI_TILE; x++)
-            row += (uint16_t)(foreign[y * PXI_TILE_PITCH + 1 + x] * bits[x]);
-        found->foreign_in_row[y] = row;
-    }
+    if (foreign_count)
+        list_by_row(foreign, found->foreign_in_row);
+    if (strong_count > foreign_count)
+        list_by_row(crossed, found->crossed_in_row);
     for (int way = 0; strong_count > foreign_count && way < PXI_DIRECTIONS; way++)
         found->came_from[way] = count_matches(tile, reach, way);
 }

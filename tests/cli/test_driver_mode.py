@@ -66,6 +66,15 @@ def test_deep_images_are_judged_alike(name, depth):
     assert kind in kinds(judge(with_noise(draw()), scene(), depth=depth, expect=1))
 
 
+@pytest.mark.parametrize("grown", [(20, 30, 51, 50), (20, 29, 50, 51)])
+def test_scattered_noise_elsewhere_does_not_hide_one_moved_edge(grown):
+    flat = np.zeros(scene().shape)
+    actual = np.hstack([painted(flat, grown, 200), *(with_noise(scene(), n) for n in range(4))])
+    golden = np.hstack([painted(flat, (20, 30, 50, 50), 200), *[scene()] * 4])
+    (finding,) = judge(actual, golden, expect=1)["findings"]
+    assert finding["kind"] == "shift" and finding["x"] <= 70
+
+
 def test_banding():
     assert kinds(judge(np.round(scene() * 63 / 255) * 255 / 63, scene())) == ["banding"]
 
