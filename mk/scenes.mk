@@ -25,6 +25,7 @@ gate: all $$(SCENE_PROGRAMS)
 	GALLIUM_DRIVER=llvmpipe $(call run_gate,llvmpipe,$(if $(VULKAN_TEST),,'gl*'))
 	GALLIUM_DRIVER=llvmpipe GALLIUM_OVERRIDE_CPU_CAPS=sse2 $(call run_gate,sse2,'gl*' $(VULKAN_TEST))
 	GALLIUM_DRIVER=softpipe $(call run_gate,softpipe,--variant softpipe 'gl*')
+	$(BUILD)/pixinspect audit
 
 # Under Valgrind llvmpipe's shader compiler takes most of the time, so softpipe draws what it can.
 gate-valgrind: all $$(SCENE_PROGRAMS)

@@ -69,6 +69,29 @@ def test_each_frame_holds_its_own_pixels(words):
     assert load("out/frame-000000.png")[..., 3].min() == 255
 
 
+@pytest.mark.parametrize("readback", ["deferred", "sync"])
+def test_the_two_staging_buffers_never_mix_up_frames(readback):
+    capture("--frames", "0-7", "--readback", readback)
+    for frame in range(8):
+        assert_shows(f"frame-00000{frame}.png", painted(frame))
+
+
+def test_a_suite_gates_a_vulkan_program():
+    Path("pixinspect.yml").write_text(
+        f'tests:\n  - name: app\n    capture: ["{CLIENT}", "{{env:CHANGE=none}}"]\n'
+        "    frames: [2]\n")
+
+    def status(expect, **env):
+        [result] = run_json("test", expect=expect, env=env)["results"]
+        return result["status"]
+
+    assert status(1) == "new"
+    run("approve", "--all", expect=0)
+    assert status(0) == "identical"
+    assert status(1, CHANGE="blue_quarters=2") == "different"
+    assert status(1, CHANGE="mistake_from=1") == "api-error"
+
+
 def test_alpha_is_kept_on_request():
     capture("--alpha")
     assert_shows("frame-000000.png", painted(0), channels=4)
@@ -120,8 +143,8 @@ def test_a_present_queue_of_another_family(words):
 
 @pytest.mark.parametrize("tidy", [0, 1])
 def test_frames_in_flight_survive_the_end_of_the_program(tidy):
-    result = capture("--frames", "all", program=["frames=3", f"tidy={tidy}"],
-                     env=None if tidy else FOREIGN)
+    result = capture("--frames", "all", "--readback", "deferred",
+                     program=["frames=3", f"tidy={tidy}"], env=None if tidy else FOREIGN)
     assert files(result) == [f"frame-00000{frame}.png" for frame in range(3)]
     assert_shows("frame-000002.png", painted(2))
 

@@ -234,8 +234,8 @@ static color expect_flat_strips(probe *pixel)
 const scene rasterization_scenes[] = {
     {"pixel-centres", "the bars move an eighth of a pixel", draw_pixel_centres,
      expect_pixel_centres, 1, NULL},
-    {"shared-edges", "one wedge's corner moves two pixels", draw_shared_edges,
-     expect_shared_edges, 2, NULL},
+    {"shared-edges", "one wedge's corner moves two pixels", draw_shared_edges, expect_shared_edges,
+     2, NULL},
     {"lines", "one strip is drawn as separate lines", draw_lines, expect_lines, 1, NULL},
     {"points", "the sprite origin is the lower left", draw_points, expect_points, 1, NULL},
     {"flat-strips", "the first vertex provokes", draw_flat_strips, expect_flat_strips, 1, NULL},
