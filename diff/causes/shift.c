@@ -30,8 +30,8 @@ static pxi_pixel_pair pair_at(const pxi_samples *samples, const pxi_patch *patch
 }
 
 // False if the pixel's counterpart is not known.
-static inline bool weigh_moved(const pxi_samples *samples, const mark *from, int dx, int dy,
-                               float *weight)
+PXI_INLINE bool weigh_moved(const pxi_samples *samples, const mark *from, int dx, int dy,
+                            float *weight)
 {
     const pxi_patch *patch = from->patch;
     size_t x = (size_t)from->x + (size_t)(dy < 0 ? -dx : dx), y = (size_t)from->y + abs(dy);

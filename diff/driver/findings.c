@@ -103,6 +103,8 @@ static void look_for_bias(const trial *self)
 {
     static const char *const ways[] = {"lower", "higher"};
     const pxi_evidence *seen = self->seen;
+    if (common_shift(seen) > 1)
+        return;
     for (int channel = 0; channel < 4; channel++) {
         for (int up = 0; up < 2; up++) {
             const pxi_tile_group *biased = &seen->biased[channel][up];
@@ -113,12 +115,11 @@ static void look_for_bias(const trial *self)
         double gain = gain_of(&seen->channels[channel]);
         claim(self, fmin(fabs(gain) / 0.012, seen->changed / TILE_PIXELS), seen->tiles.box,
               "the level and the contrast of %s are both %s, by %.1f%% or more",
-              channel_names[channel], ways[gain > 0], 100 * fabs(gain));
+              channel_names[channel], ways[gain > 0], 100 * fmin(fabs(gain), 1));
     }
-    if (common_shift(seen) <= 1)
-        claim(self, seen->push.amount / 2.75, seen->push.box,
-              "%s is %s throughout an area, by %.1f steps or more",
-              channel_names[seen->push.which / 2], ways[seen->push.which % 2], seen->push.amount);
+    claim(self, seen->push.amount / 2.75, seen->push.box,
+          "%s is %s throughout an area, by %.1f steps or more", channel_names[seen->push.which / 2],
+          ways[seen->push.which % 2], seen->push.amount);
 }
 
 static void look_for_shift(const trial *self)
@@ -138,7 +139,7 @@ static void look_for_shift(const trial *self)
           "the edges in one area have moved one pixel %s", ways[seen->moved.which]);
     claim(self,
           fmin(ratio(seen->disturbance, seen->contrast) / 0.12, strong->count / (3 * PXI_TILE)),
-          strong->box, "edges have moved along their length, not at scattered pixels");
+          strong->box, "the deltas are large for the contrast, as when whole edges move");
 }
 
 // A flat colour that lies between two levels may flicker in only one image, but by one step alone.
