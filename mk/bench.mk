@@ -1,7 +1,7 @@
 # `make bench CORPUS=DIR` runs every benchmark; BENCHES=bench/bench_NAME.py runs one.
 # Other fragments add the programs that theirs need to BENCH_PROGRAMS.
 
-PACKAGES_BENCH += nodejs npm time
+PACKAGES_BENCH += npm|nodejs time
 BENCHES ?= $(sort $(wildcard bench/bench_*.py))
 BENCH_PROGRAMS += $(BUILD)/bench/inflate-floor $(BUILD)/peers/package.json
 
