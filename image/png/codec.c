@@ -43,8 +43,8 @@ static bool describe(png_structp png, png_infop info, pxi_image *image, pxi_erro
     int type = png_get_color_type(png, info), depth = png_get_bit_depth(png, info);
     bool rgb = type == PNG_COLOR_TYPE_RGB && !png_get_valid(png, info, PNG_INFO_tRNS);
     image->format = depth == 16 ? PXI_FORMAT_RGBA16 : rgb ? PXI_FORMAT_RGB8 : PXI_FORMAT_RGBA8;
-    image->plain_png = depth == 8 && (rgb || type == PNG_COLOR_TYPE_RGBA) &&
-                       png_get_interlace_type(png, info) == PNG_INTERLACE_NONE;
+    image->plain_png &= depth == 8 && (rgb || type == PNG_COLOR_TYPE_RGBA) &&
+                        png_get_interlace_type(png, info) == PNG_INTERLACE_NONE;
     read_tags(png, info, &image->tags);
     read_renderer(png, info, image);
     return pxi_image_set_size(image, png_get_image_width(png, info),
@@ -60,17 +60,20 @@ static bool check_window(pxi_image *image, pxi_error *error)
     bool sound = pxi_png_chunks_open(&chunks, image, error) &&
                  pxi_png_chunks_read(&chunks, &method, 1, &size, error);
     pxi_png_chunks_close(&chunks);
-    image->plain_png &= method == DEFLATE_WITH_FULL_WINDOW;
+    image->plain_png = method == DEFLATE_WITH_FULL_WINDOW;
     return sound;
 }
 
 static bool read_header(pxi_image *image, pxi_error *error)
 {
+    // Our walk goes first: libpng allocates what a chunk claims before it finds the file too short.
+    if (!check_window(image, error))
+        return false;
     pxi_libpng session;
     bool sound = pxi_libpng_open(&session, image, error) &&
                  describe(session.png, session.info, image, error);
     pxi_libpng_close(&session);
-    return sound && check_window(image, error);
+    return sound;
 }
 
 static pxi_reader *open_reader(const pxi_image *image, pxi_error *error)
