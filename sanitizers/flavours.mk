@@ -20,7 +20,8 @@ FLAVOUR_FLAGS := --coverage -fprofile-update=atomic
 endif
 
 # 99 is a status that the tool never uses, so that a finding cannot pass for a failed comparison.
-ASAN_ENVIRONMENT := ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1 \
+# Older LeakSanitizers misjudge the thread-local storage of a library loaded at run time, and crash.
+ASAN_ENVIRONMENT := ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1:intercept_tls_get_addr=0 \
     UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 VALGRIND = valgrind --quiet --error-exitcode=99 --leak-check=full \
     --errors-for-leak-kinds=definite,indirect --show-leak-kinds=definite,indirect \
