@@ -3,7 +3,7 @@
 // Left alone, it loads a truncated file as if whole, or hangs on it. So a read past the end jumps
 // out of the decoder, which is compiled here with an allocator that can then free what it held.
 #include "base/size.h"
-#include "image/image.h"
+#include "image/jpeg_tables.h"
 
 #include <setjmp.h>
 #include <stdlib.h>
@@ -17,10 +17,11 @@
 typedef struct decoding {
     FILE *stream;
     const char *read_ahead_buffer;
-    jmp_buf on_truncation;
+    jmp_buf on_failure;
     void *blocks[MOST_BLOCKS];
     int width, height;
     void *pixels;
+    bool out_of_memory;
 } decoding;
 
 static _Thread_local decoding *current;
@@ -37,7 +38,13 @@ static void **slot_of(const void *block)
 static void *allocate_block(size_t size)
 {
     void **slot = slot_of(NULL);
-    return slot ? *slot = pxi_allocate(size, 1, NULL) : NULL;
+    void *block = slot ? *slot = pxi_allocate(size, 1, NULL) : NULL;
+    // The decoder would report this as a file of an unknown type.
+    if (!block) {
+        current->out_of_memory = true;
+        longjmp(current->on_failure, 1);
+    }
+    return block;
 }
 
 static void free_block(void *block)
@@ -73,7 +80,7 @@ static int read_bytes(void *user, char *data, int size)
         state->read_ahead_buffer = data;
     size_t count = fread(data, 1, (size_t)size, state->stream);
     if (count < (size_t)size && (count == 0 || data != state->read_ahead_buffer))
-        longjmp(state->on_truncation, 1);
+        longjmp(state->on_failure, 1);
     return (int)count;
 }
 
@@ -82,7 +89,7 @@ static void skip_bytes(void *user, int count)
     decoding *state = user;
     while (count-- > 0)
         if (getc(state->stream) == EOF)
-            longjmp(state->on_truncation, 1);
+            longjmp(state->on_failure, 1);
 }
 
 // Never admitting the end makes the decoder read on, into the jump, instead of making do.
@@ -95,8 +102,9 @@ static int at_end(void *user)
 static bool run_decoder(decoding *state, const pxi_image *image, bool header_only, pxi_error *error)
 {
     static const stbi_io_callbacks callbacks = {read_bytes, skip_bytes, at_end};
-    if (setjmp(state->on_truncation))
-        return pxi_fail_short_read(image, state->stream, error);
+    if (setjmp(state->on_failure))
+        return state->out_of_memory ? pxi_fail_memory(error)
+                                    : pxi_fail_short_read(image, state->stream, error);
     int *width = &state->width, *height = &state->height, channels;
     if (header_only && stbi_info_from_callbacks(&callbacks, state, width, height, &channels))
         return true;
@@ -110,6 +118,8 @@ static bool run_decoder(decoding *state, const pxi_image *image, bool header_onl
 
 static bool decode(decoding *state, const pxi_image *image, bool header_only, pxi_error *error)
 {
+    if (image->codec == &pxi_jpeg_codec && !pxi_jpeg_check_tables(image, error))
+        return false;
     *state = (decoding){.stream = pxi_image_stream(image, error)};
     if (!state->stream)
         return false;

@@ -76,17 +76,27 @@ bool json_get_flag(const json_t *object, const char *key)
     return json_is_true(value);
 }
 
+// Whole before any of it is written, because jansson allocates as it goes.
+static char *dump(const json_t *document)
+{
+    return must_have(
+        json_dumps(document, JSON_INDENT(1) | JSON_REAL_PRECISION(SIGNIFICANT_DIGITS)));
+}
+
 void json_print(const json_t *document, FILE *stream)
 {
-    json_dumpf(document, stream, JSON_INDENT(1) | JSON_REAL_PRECISION(SIGNIFICANT_DIGITS));
-    fputc('\n', stream);
+    char *text = dump(document);
+    fprintf(stream, "%s\n", text);
+    free(text);
 }
 
 bool json_save(const json_t *document, const char *path, pxi_error *error)
 {
     pxi_output output;
-    if (!pxi_output_open(&output, path, error))
-        return false;
-    json_print(document, output.stream);
-    return pxi_output_commit(&output, error);
+    char *text = dump(document);
+    bool opened = pxi_output_open(&output, path, error);
+    if (opened)
+        fprintf(output.stream, "%s\n", text);
+    free(text);
+    return opened && pxi_output_commit(&output, error);
 }
