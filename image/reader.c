@@ -26,7 +26,14 @@ bool pxi_band_allocate(pxi_pixels *band, const pxi_image *image, uint32_t height
 {
     size_t stride = band_stride(image);
     height = PXI_MIN(height, image->height);
-    uint8_t *memory = aligned_alloc(64, height * stride + PXI_BAND_PADDING);
+    // Aligned by hand, with the distance back in the byte before. Older glibc cannot reuse a block
+    // from aligned_alloc() for the next such request, so the heap would grow with each comparison.
+    uint8_t *memory = malloc(height * stride + PXI_BAND_PADDING + 64);
+    if (memory) {
+        uint8_t skipped = 64 - (uintptr_t)memory % 64;
+        memory += skipped;
+        memory[-1] = skipped;
+    }
     *band = (pxi_pixels){memory ? memory + PXI_BAND_PADDING : NULL, image->width, height,
                          (ptrdiff_t)stride, image->format};
     return memory || pxi_fail_memory(error);
@@ -35,7 +42,7 @@ bool pxi_band_allocate(pxi_pixels *band, const pxi_image *image, uint32_t height
 void pxi_band_free(pxi_pixels *band)
 {
     if (band->data)
-        free(band->data - PXI_BAND_PADDING);
+        free(band->data - PXI_BAND_PADDING - band->data[-PXI_BAND_PADDING - 1]);
     band->data = NULL;
 }
 
