@@ -10,6 +10,7 @@
 #define CLEAR_BUFFER "#buffer draw_buffer @value"
 #define BLIT "src_x0 src_y0 src_x1 src_y1 dst_x0 dst_y0 dst_x1 dst_y1 |mask #filter"
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma)
 static const char *const signatures[CALL_ID_COUNT] = {
     [CALL_glDrawArrays] = ARRAYS,
     [CALL_glDrawArraysInstanced] = ARRAYS " instances",
@@ -74,6 +75,7 @@ static const char *const signatures[CALL_ID_COUNT] = {
     [CALL_glClearTexImage] = "texture level",
     [CALL_glClearTexSubImage] = "texture level x y z width height layers",
 };
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 struct argument {
     char sign, name[24];

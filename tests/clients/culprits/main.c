@@ -36,7 +36,7 @@ static void GLAPIENTRY on_message(GLenum source, GLenum type, GLuint id, GLenum 
 static EGLSurface start(EGLDisplay display)
 {
     bool es = given("gles");
-    EGLConfig config;
+    EGLConfig config = NULL;
     EGLint count = 0;
     // clang-format off
     const EGLint wanted[] = {
