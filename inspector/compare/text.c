@@ -38,8 +38,9 @@ static const char *plural(double count)
 static void print_share(FILE *stream, double part, double whole)
 {
     double percent = 100 * part / whole;
-    int decimals =
-        (int)fmax(1 - floor(log10(fmin(percent, part < whole ? 100 - percent : 100))), 0);
+    double gap = fmin(percent, part < whole ? 100 - percent : 100);
+    // Bounded, because a results file may hold any numbers.
+    int decimals = (int)fmin(fmax(1 - floor(log10(gap)), 0), 12);
     fprintf(stream, "%.*f%%", decimals, percent);
 }
 
@@ -81,7 +82,7 @@ void result_print_pixel(FILE *stream, const char *label, const json_t *rgba, uns
 static void print_worst(FILE *stream, const json_t *result)
 {
     const json_t *worst = json_object_get(result, "worst");
-    unsigned depth = (unsigned)json_get_number(result, "depth");
+    unsigned depth = (unsigned)fmin(fmax(json_get_number(result, "depth"), 8), 32);
     fprintf(stream, LABEL "%.0f,%.0f%s\n", "worst pixel", json_get_number(worst, "x"),
             json_get_number(worst, "y"),
             depth == 8    ? ""
