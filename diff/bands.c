@@ -7,7 +7,7 @@
 
 #include <pthread.h>
 
-#define SLOTS 8
+#define MOST_SLOTS 8
 
 enum {
     ACTUAL,
@@ -20,7 +20,8 @@ enum {
 typedef struct walk {
     const pxi_image *images[2];
     pxi_reader *readers[2];
-    pxi_pixels bands[2][SLOTS];
+    pxi_pixels bands[2][MOST_SLOTS];
+    size_t slots;
     uint32_t band_height;
     size_t workers;
     pxi_band_visitor *visit;
@@ -41,7 +42,7 @@ static bool can_start(const walk *self, size_t task)
         return false;
     if (task == VISIT)
         return done[VISIT] < PXI_MIN(done[ACTUAL], done[GOLDEN]);
-    return done[task] < done[VISIT] + SLOTS || done[VISIT] == self->total[VISIT];
+    return done[task] < done[VISIT] + self->slots || done[VISIT] == self->total[VISIT];
 }
 
 static size_t choose_task(const walk *self, size_t worker)
@@ -58,7 +59,7 @@ static size_t choose_task(const walk *self, size_t worker)
 
 static bool run_task(walk *self, size_t task, size_t index, pxi_error *error)
 {
-    size_t slot = index % SLOTS;
+    size_t slot = index % self->slots;
     if (task == VISIT)
         return self->visit(self->context, (uint32_t)index * self->band_height,
                            &self->bands[ACTUAL][slot], &self->bands[GOLDEN][slot], error);
@@ -119,12 +120,14 @@ bool pxi_walk_bands(const pxi_image *actual, const pxi_image *golden, unsigned t
     self.total[ACTUAL] = pxi_divide_up(actual->height, self.band_height);
     self.total[GOLDEN] = pxi_divide_up(golden->height, self.band_height);
     self.total[VISIT] = PXI_MIN(self.total[ACTUAL], self.total[GOLDEN]);
+    // Each slot costs its page faults, which a small image does not win back.
+    self.slots = PXI_MIN(2 + self.total[VISIT] / 12, MOST_SLOTS);
     self.workers = PXI_MIN(PXI_MIN(pxi_thread_count(threads), TASKS), self.total[VISIT]);
     pxi_parallel_for(self.workers, (unsigned)self.workers, work, &self);
 
     for (size_t side = ACTUAL; side <= GOLDEN; side++) {
         pxi_reader_close(self.readers[side]);
-        for (size_t slot = 0; slot < SLOTS; slot++)
+        for (size_t slot = 0; slot < self.slots; slot++)
             pxi_band_free(&self.bands[side][slot]);
     }
     return !self.failed;

@@ -128,7 +128,7 @@ typedef struct pxi_suspects {
     size_t count;
 } pxi_suspects;
 
-void pxi_suspects_screen(const pxi_samples *samples, pxi_suspects *suspects);
+void pxi_suspects_screen(const pxi_samples *samples, unsigned threads, pxi_suspects *suspects);
 // These fill in the best of their kind, with its balance on the samples.
 void pxi_suspect_shift(const pxi_samples *samples, pxi_suspect *suspect);
 void pxi_suspect_brightness(const pxi_pixel_pair *pixels, size_t count, pxi_suspect *suspect);

@@ -72,7 +72,7 @@ static bool finish(void *state, pxi_comparison *comparison, pxi_error *error)
     pxi_suspects *suspects = pxi_allocate(1, sizeof *suspects, error);
     if (!suspects)
         return false;
-    pxi_suspects_screen(samples, suspects);
+    pxi_suspects_screen(samples, comparison->options.threads, suspects);
     bool sound = !suspects->count ||
                  pxi_suspects_confirm(suspects, comparison, samples->total_weight, error);
     name_the_best(suspects, comparison);

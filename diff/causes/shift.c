@@ -114,24 +114,15 @@ static size_t find_starts(const pxi_samples *samples, shift starts[STARTS])
     return count;
 }
 
-// The weight of `count` 8-bit pixels against as many others.
-static double weigh_span(const uint8_t *first, const uint8_t *second, size_t count)
+// The weight of one block of 8-bit pixels against another.
+static double weigh_block(const uint8_t *first, const uint8_t *second)
 {
-    enum {
-        BLOCKS = PXI_PATCH_WIDTH / PXI_BLOCK + 1
-    };
-    if (memcmp(first, second, 4 * count) == 0)
+    if (memcmp(first, second, 4 * PXI_BLOCK) == 0)
         return 0;
-    uint8_t padded[2][BLOCKS * PXI_BLOCK * 4] = {{0}}, levels[BLOCKS * PXI_BLOCK];
-    uint64_t hidden[BLOCKS];
-    memcpy(padded[0], first, 4 * count);
-    memcpy(padded[1], second, 4 * count);
-    pxi_diff_kernels_in_use()->measure(padded[0], padded[1], BLOCKS, levels, hidden,
-                                       &(pxi_row_sums){0});
-    unsigned quarters = 0;
-    for (size_t block = 0; block < BLOCKS; block++)
-        quarters += pxi_quarters_in_block(levels + block * PXI_BLOCK);
-    return (double)quarters / PXI_QUARTERS;
+    uint8_t levels[PXI_BLOCK];
+    uint64_t hidden;
+    pxi_diff_kernels_in_use()->measure(first, second, 1, levels, &hidden, &(pxi_row_sums){0});
+    return (double)pxi_quarters_in_block(levels) / PXI_QUARTERS;
 }
 
 static void add_row(const pxi_samples *samples, const pxi_patch *patch, int y, shift by,
@@ -139,12 +130,14 @@ static void add_row(const pxi_samples *samples, const pxi_patch *patch, int y, s
 {
     int across = by.dy < 0 ? -by.dx : by.dx, left = PXI_MAX(-across, 0);
     int count = (int)patch->box.width - abs(across);
-    if (samples->format == PXI_FORMAT_RGBA8 && !samples->skips && count > 0) {
+    if (samples->format == PXI_FORMAT_RGBA8 && !samples->skips && count >= PXI_BLOCK) {
+        // The block that is centred nearest the anchor stands for the row.
+        left += PXI_MIN(PXI_MAX((int)patch->anchor - left - PXI_BLOCK / 2, 0), count - PXI_BLOCK);
         size_t here = 4 * (size_t)(y * PXI_PATCH_WIDTH + left);
         size_t there = 4 * (size_t)((y + abs(by.dy)) * PXI_PATCH_WIDTH + left + across);
-        sum->before += weigh_span(patch->actual + here, patch->golden + here, (size_t)count);
-        sum->after += weigh_span(patch->actual + (by.dy < 0 ? here : there),
-                                 patch->golden + (by.dy < 0 ? there : here), (size_t)count);
+        sum->before += weigh_block(patch->actual + here, patch->golden + here);
+        sum->after += weigh_block(patch->actual + (by.dy < 0 ? here : there),
+                                  patch->golden + (by.dy < 0 ? there : here));
         return;
     }
     for (int x = left; x < left + count; x++) {

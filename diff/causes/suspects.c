@@ -1,6 +1,8 @@
 // Tries each suspect on the patches.
 #include "diff/causes/causes.h"
 
+#include "base/parallel.h"
+
 #define PAIRS_IN_PATCH 32
 // For a suspect that is tried on few pixels this is lower than what it takes to be named.
 #define WORTH_CONFIRMING 0.55
@@ -221,34 +223,52 @@ static void choose_pixels(screening *self)
         }
 }
 
-void pxi_suspects_screen(const pxi_samples *samples, pxi_suspects *suspects)
+// Those with fewer free parameters come first, since they fit less often by chance.
+static const struct {
+    pxi_cause_kind kind;
+    void (*propose)(const screening *self, pxi_suspect *best);
+    double least;
+} kinds[] = {
+    {PXI_CAUSE_BLANK, suspect_blank, 0.97},
+    {PXI_CAUSE_ALPHA_ONLY, suspect_alpha, WORTH_CONFIRMING},
+    {PXI_CAUSE_FLIPPED_VERTICALLY, suspect_flip, WORTH_CONFIRMING},
+    {PXI_CAUSE_FLIPPED_HORIZONTALLY, suspect_flip, WORTH_CONFIRMING},
+    {PXI_CAUSE_CHANNELS_SWAPPED, suspect_order, WORTH_CONFIRMING},
+    {PXI_CAUSE_PREMULTIPLIED_ALPHA, suspect_premultiplying, WORTH_CONFIRMING},
+    {PXI_CAUSE_SRGB_LINEAR, suspect_curve, WORTH_CONFIRMING},
+    {PXI_CAUSE_SHIFTED, suspect_shift, PXI_LEAST_EXPLAINED},
+    {PXI_CAUSE_BRIGHTNESS, suspect_brightness, WORTH_CONFIRMING},
+};
+
+typedef struct proposals {
+    screening evidence;
+    pxi_suspects *suspects;
+} proposals;
+
+// From the end of the list, so that the slowest start first.
+static void propose(void *context, size_t turn)
 {
-    // Those with fewer free parameters come first, since they fit less often by chance.
-    static const struct {
-        pxi_cause_kind kind;
-        void (*propose)(const screening *self, pxi_suspect *best);
-        double least;
-    } kinds[] = {
-        {PXI_CAUSE_BLANK, suspect_blank, 0.97},
-        {PXI_CAUSE_ALPHA_ONLY, suspect_alpha, WORTH_CONFIRMING},
-        {PXI_CAUSE_FLIPPED_VERTICALLY, suspect_flip, WORTH_CONFIRMING},
-        {PXI_CAUSE_FLIPPED_HORIZONTALLY, suspect_flip, WORTH_CONFIRMING},
-        {PXI_CAUSE_CHANNELS_SWAPPED, suspect_order, WORTH_CONFIRMING},
-        {PXI_CAUSE_PREMULTIPLIED_ALPHA, suspect_premultiplying, WORTH_CONFIRMING},
-        {PXI_CAUSE_SRGB_LINEAR, suspect_curve, WORTH_CONFIRMING},
-        {PXI_CAUSE_SHIFTED, suspect_shift, PXI_LEAST_EXPLAINED},
-        {PXI_CAUSE_BRIGHTNESS, suspect_brightness, WORTH_CONFIRMING},
+    proposals *shared = context;
+    size_t index = PXI_COUNT(kinds) - 1 - turn;
+    pxi_format format = shared->evidence.samples->format;
+    pxi_suspect *next = &shared->suspects->of[index];
+    *next = (pxi_suspect){
+        .cause.kind = kinds[index].kind,
+        .rounds = format == PXI_FORMAT_RGBA8,
+        .ceiling = format == PXI_FORMAT_RGBA_FLOAT ? INFINITY : 255,
     };
-    screening self = {.samples = samples};
-    choose_pixels(&self);
-    for (size_t index = 0; index < PXI_COUNT(kinds) && self.count; index++) {
-        pxi_suspect *next = &suspects->of[suspects->count];
-        *next = (pxi_suspect){
-            .cause.kind = kinds[index].kind,
-            .rounds = samples->format == PXI_FORMAT_RGBA8,
-            .ceiling = samples->format == PXI_FORMAT_RGBA_FLOAT ? INFINITY : 255,
-        };
-        kinds[index].propose(&self, next);
-        suspects->count += pxi_balance_explained(next->balance) >= kinds[index].least;
-    }
+    kinds[index].propose(&shared->evidence, next);
+}
+
+void pxi_suspects_screen(const pxi_samples *samples, unsigned threads, pxi_suspects *suspects)
+{
+    proposals shared = {{.samples = samples}, suspects};
+    choose_pixels(&shared.evidence);
+    if (!shared.evidence.count)
+        return;
+    // Finding a shift takes as long as all the rest, so a third thread would not help.
+    pxi_parallel_for(PXI_COUNT(kinds), pxi_thread_count(threads) > 1 ? 2 : 1, propose, &shared);
+    for (size_t index = 0; index < PXI_COUNT(kinds); index++)
+        if (pxi_balance_explained(suspects->of[index].balance) >= kinds[index].least)
+            suspects->of[suspects->count++] = suspects->of[index];
 }
