@@ -60,9 +60,10 @@ void scene_load(scene *self, const char *const paths[SIDE_TOTAL], const settings
     for (scene_side side = 0; side < SIDE_TOTAL; side++)
         if (images[side] && !load_side(images[side], format, &self->sides[side], &error))
             note(self, &error);
-    if (self->sides[SIDE_ACTUAL].data && self->sides[SIDE_GOLDEN].data &&
+    const pxi_image *reference = images[images[SIDE_GOLDEN] ? SIDE_GOLDEN : SIDE_OTHER];
+    if (images[SIDE_ACTUAL] && reference && self->sides[SIDE_ACTUAL].data &&
         pxi_options_exclude(&self->held_to.options) &&
-        !load_excluded(self, images[SIDE_ACTUAL], images[SIDE_GOLDEN], &error))
+        !load_excluded(self, images[SIDE_ACTUAL], reference, &error))
         note(self, &error);
     for (scene_side side = 0; side < SIDE_TOTAL; side++)
         pxi_image_close(images[side]);
