@@ -8,21 +8,36 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-bool report_write_pair(const char *path, const json_t *result, const char *actual_path,
-                       const char *golden_path, const settings *given, pxi_error *error)
+bool report_write_images(const char *path, const json_t *result, const pxi_image *actual,
+                         const pxi_image *golden, const pxi_options *options, pxi_error *error)
 {
     pxi_output output;
     if (!pxi_output_open(&output, path, error))
         return false;
     json_t *named = json_copy((json_t *)result);
-    json_set_text(named, "name", actual_path);
-    json_set_text(named, "golden", golden_path);
+    json_set_text(named, "name", actual->name);
+    json_set_text(named, "golden", golden->name);
     scene loaded;
-    scene_load(&loaded, (const char *[SIDE_TOTAL]){golden_path, actual_path}, given);
+    scene_load_pair(&loaded, actual, golden, options);
     catalogue_print_pair(output.stream, &loaded, named);
     scene_release(&loaded);
     json_decref(named);
     return pxi_output_commit(&output, error);
+}
+
+bool report_write_pair(const char *path, const json_t *result, const char *actual_path,
+                       const char *golden_path, const settings *given, pxi_error *error)
+{
+    rule held_to;
+    pxi_image *actual = NULL, *golden = NULL;
+    bool written = rule_open(&held_to, given, error) &&
+                   (actual = rule_open_image(&held_to, actual_path, error)) &&
+                   (golden = rule_open_image(&held_to, golden_path, error)) &&
+                   report_write_images(path, result, actual, golden, &held_to.options, error);
+    pxi_image_close(actual);
+    pxi_image_close(golden);
+    rule_close(&held_to);
+    return written;
 }
 
 typedef struct folder_writer {

@@ -4,7 +4,11 @@
 #include "inspector/options/settings.h"
 #include "inspector/support/json.h"
 
-// One self-contained page for two files, `result` being their comparison under `given`.
+// One self-contained page for two images, `result` being their comparison under `options`. It
+// takes them open, because a pipe cannot be opened twice.
+bool report_write_images(const char *path, const json_t *result, const pxi_image *actual,
+                         const pxi_image *golden, const pxi_options *options, pxi_error *error);
+// The same for two files.
 bool report_write_pair(const char *path, const json_t *result, const char *actual_path,
                        const char *golden_path, const settings *given, pxi_error *error);
 

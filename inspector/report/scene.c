@@ -43,20 +43,13 @@ static bool load_excluded(scene *self, const pxi_image *actual, const pxi_image 
     return loaded;
 }
 
-void scene_load(scene *self, const char *const paths[SIDE_TOTAL], const settings *given)
+static void decode(scene *self, const pxi_image *const images[SIDE_TOTAL])
 {
-    *self = (scene){.problems = json_array()};
     pxi_error error;
-    if (!rule_open(&self->held_to, given, &error))
-        note(self, &error);
-    pxi_image *images[SIDE_TOTAL] = {0};
     pxi_format format = PXI_FORMAT_RGBA8;
-    for (scene_side side = 0; side < SIDE_TOTAL; side++) {
-        if (paths[side] && (images[side] = rule_open_image(&self->held_to, paths[side], &error)))
+    for (scene_side side = 0; side < SIDE_TOTAL; side++)
+        if (images[side])
             format = pxi_format_common(format, images[side]->format);
-        else if (paths[side])
-            note(self, &error);
-    }
     for (scene_side side = 0; side < SIDE_TOTAL; side++)
         if (images[side] && !load_side(images[side], format, &self->sides[side], &error))
             note(self, &error);
@@ -65,8 +58,29 @@ void scene_load(scene *self, const char *const paths[SIDE_TOTAL], const settings
         pxi_options_exclude(&self->held_to.options) &&
         !load_excluded(self, images[SIDE_ACTUAL], reference, &error))
         note(self, &error);
+}
+
+void scene_load(scene *self, const char *const paths[SIDE_TOTAL], const settings *given)
+{
+    *self = (scene){.problems = json_array()};
+    pxi_error error;
+    if (!rule_open(&self->held_to, given, &error))
+        note(self, &error);
+    pxi_image *images[SIDE_TOTAL] = {0};
+    for (scene_side side = 0; side < SIDE_TOTAL; side++)
+        if (paths[side] && !(images[side] = rule_open_image(&self->held_to, paths[side], &error)))
+            note(self, &error);
+    decode(self, (const pxi_image *const *)images);
     for (scene_side side = 0; side < SIDE_TOTAL; side++)
         pxi_image_close(images[side]);
+}
+
+void scene_load_pair(scene *self, const pxi_image *actual, const pxi_image *golden,
+                     const pxi_options *options)
+{
+    *self = (scene){.held_to.options = *options, .problems = json_array()};
+    self->held_to.options.picture_path = NULL;
+    decode(self, (const pxi_image *[SIDE_TOTAL]){[SIDE_GOLDEN] = golden, [SIDE_ACTUAL] = actual});
 }
 
 void scene_release(scene *self)

@@ -20,6 +20,9 @@ typedef struct scene {
 
 // Any path may be NULL.
 void scene_load(scene *self, const char *const paths[SIDE_TOTAL], const settings *given);
+// What the options point to must outlive the scene.
+void scene_load_pair(scene *self, const pxi_image *actual, const pxi_image *golden,
+                     const pxi_options *options);
 void scene_release(scene *self);
 
 // One of its sides as an image, which the caller closes.

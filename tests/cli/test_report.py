@@ -14,8 +14,6 @@ import pytest
 
 from harness import TOOL, VALGRIND, load, noise, run, save
 
-pytestmark = pytest.mark.valgrind
-
 
 def planes_in(script):
     """Undoes the packing, independently of the page's own code."""
@@ -38,6 +36,7 @@ def write_trees():
     run("diff", "actual", "golden", "-o", "out", expect=1)
 
 
+@pytest.mark.valgrind
 def test_a_pair_holds_the_true_samples_and_what_is_left_out():
     actual, golden = noise(301, 260, 4, seed=1), noise(301, 260, 4, seed=2)
     run("diff", save("a.png", actual), save("g.png", golden), "--ignore", "2,3,4,5",
@@ -127,6 +126,7 @@ def test_review_approves_only_for_its_own_page():
     assert [each["name"] for each in review.document["approved"]] == ["changed"]
 
 
+@pytest.mark.valgrind
 def test_review_makes_its_own_scripts_and_serves_no_file():
     write_trees()
     script = Path("out/report-data/0.js").read_bytes()

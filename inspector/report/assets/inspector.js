@@ -20,7 +20,8 @@ function makeScene({ summary, result, problems, planes }, against) {
         reference && {
             actual,
             reference,
-            excluded,
+            excluded:
+                excluded?.width === Math.min(actual.width, reference.width) ? excluded : undefined,
             width: Math.min(actual.width, reference.width),
             height: Math.min(actual.height, reference.height),
             forgivesHidden: measured.rule?.["ignore-hidden"] === "true",

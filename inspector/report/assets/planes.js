@@ -25,8 +25,8 @@ function runScript(address) {
 
 /** @param {Summary} summary @returns {Promise<Entry>} */
 async function loadEntry(summary) {
-    /** @type {Record<number, Entry>} */
-    const arrived = /** @type {any} */ (globalThis.entries ??= {});
+    const scope = /** @type {{entries?: Record<number, Entry>}} */ (globalThis);
+    const arrived = (scope.entries ??= {});
     if (!arrived[summary.index]) {
         if (!summary.has_entry) return { result: summary, problems: [], planes: {} };
         await runScript(dataAddress(summary.index, "js"));
