@@ -36,6 +36,9 @@ static void close_finding(finding *open, memory_reports *found)
         json_t *entry = json_pack("{s:s}", "tool", open->tool);
         json_set_text(entry, "text", open->text);
         open->text[PXI_MIN(strcspn(open->text, "\n"), 300)] = '\0';
+        char *lead_in = strstr(open->text, " allocated from:");
+        if (lead_in)
+            *lead_in = '\0';
         json_set_text(entry, "summary", open->text);
         bool leak = strcmp(open->tool, "lsan") == 0 || strstr(open->text, " lost in ");
         json_set_text(entry, "kind",

@@ -127,13 +127,21 @@ static json_t *run_all(runner *self)
     return results;
 }
 
+// U+0300 to U+037F, which is how macOS writes the accents in the names of files.
+static bool has_separate_accent(const char *name)
+{
+    return strpbrk(name, "\xcc\xcd") != NULL;
+}
+
 static json_t *results_for_unclaimed(const runner *self, bool with_images)
 {
     const plan *whole = &self->whole;
     const judge judging = {self->folder.path, whole->store.folder, 1};
     char *prune = command_with_options("pixinspect prune", whole->given, "suite");
     char *reason = must_format("no test makes this golden; `%s --delete` deletes it", prune);
-    bool *claimed = plan_claims(whole);
+    bool *claimed = plan_claims(whole), accents = false;
+    for (size_t index = 0; index < whole->count; index++)
+        accents |= has_separate_accent(whole->cases[index].as.name);
     json_t *results = json_array();
     for (size_t index = 0; index < whole->store.count; index++) {
         if (claimed[index])
@@ -143,6 +151,9 @@ static json_t *results_for_unclaimed(const runner *self, bool with_images)
         json_t *result = result_new(name);
         result_fail(result, "missing");
         result_add_reason(result, reason);
+        if (accents != has_separate_accent(file))
+            result_add_reason(result, "if a test seems to have this name, its accents are encoded "
+                                      "differently (NFC and NFD)");
         json_set_text(result, "rerun", self->rerun);
         if (name_check(file, NULL))
             json_set_text(result, "golden", file);

@@ -9,6 +9,8 @@
 #include <stdarg.h>
 #include <yaml.h>
 
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 enum {
     DEEPEST = 32,
     MOST_KEYS = 256
@@ -19,6 +21,7 @@ typedef struct builder {
     yaml_parser_t parser;
     yaml_event_t event;
     const char *bytes;
+    size_t size;
     json_t *anchor_places; // by name, as indices into `anchored`
     node anchored;
     pxi_error *error;
@@ -43,6 +46,8 @@ static const char *likely_fix(const builder *self)
     if (strstr(parser->problem, "tab character") ||
         (parser->buffer.pointer && *parser->buffer.pointer == '\t'))
         return "YAML does not allow tabs for indenting; use spaces";
+    if (memmem(self->bytes, self->size, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)))
+        return "the file has a no-break space, as text copied from a web page may; retype it";
     if (strstr(context, "alias") || strstr(parser->problem, "cannot start any token"))
         return "put a value that starts with * % @ or ` in quotes";
     if (strstr(parser->problem, "escape") || strstr(parser->problem, "hexdecimal"))
@@ -239,7 +244,7 @@ bool yaml_tree_parse(yaml_tree *tree, const char *file_name, const char *bytes, 
                      pxi_error *error)
 {
     *tree = (yaml_tree){.file_name = file_name};
-    builder self = {.tree = tree, .bytes = bytes, .error = error};
+    builder self = {.tree = tree, .bytes = bytes, .size = size, .error = error};
     if (!yaml_parser_initialize(&self.parser))
         return pxi_fail_memory(error);
     self.anchor_places = json_object();

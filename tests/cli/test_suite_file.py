@@ -66,6 +66,7 @@ RUN = "tests:\n  - name: t\n    run: "
     ("tests:\n\t- name: t\n", 2, "use spaces"),
     ("tests:\n  - name: t\n\timages: a.png\n", 3, "use spaces"),
     ("tests:\n  name: t\n", 2, "expected a list"),
+    ("version:\xa01\n" + TEST, 2, "no-break space"),
     ("tests: []\n", 1, "no tests"),
     ("# nothing\n", 1, "empty"),
     ("version: 2\n" + TEST, 1, "reads version 1"),
@@ -129,6 +130,13 @@ def test_another_encoding_is_named_with_its_line():
     Path("pixinspect.yml").write_bytes(PLAIN.encode("cp1252"))
     error = gate(expect=2)["error"]
     assert error.startswith("pixinspect.yml:4: ") and "save the file as UTF-8" in error
+
+
+def test_a_name_that_only_looks_like_its_goldens_folder_says_why():
+    picture("goldens/café/a.png")
+    picture("a.png")
+    write_suite(PLAIN.replace("é", "e\u0301"))
+    assert "accents are encoded differently" in gate(expect=1)["results"][1]["reason"]
 
 
 def test_matrix_values_stay_as_they_were_typed():
