@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define YES "true True TRUE yes Yes YES on On ON"
-#define NO "false False FALSE no No NO off Off OFF"
+#define YES "true True TRUE yes Yes YES on On ON 1"
+#define NO "false False FALSE no No NO off Off OFF 0"
 
 option_id option_of_key(const char *key)
 {
@@ -172,6 +172,11 @@ static bool read_reason(const char **reason, const layer *from, const node *key,
 {
     if (!expect_kind(from->source, value, NODE_TEXT, key->text, "the reason, or true", error))
         return false;
+    // Taken as a reason, it would always apply.
+    if (*value->text == '{' && value->text[strlen(value->text) - 1] == '}')
+        return fail_at(&from->source->tree, value, error,
+                       "%s: placeholders do not work here; for a condition, use 'overrides'",
+                       key->text);
     *reason = !*value->text || words_contain(NO, value->text) ? NULL
               : words_contain(YES, value->text)               ? "the suite file says so"
                                                               : value->text;

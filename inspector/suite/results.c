@@ -102,11 +102,19 @@ static bool check_path(const char *path, const char *folder, pxi_error *error)
            pxi_fail(error, "the path '%s' leads outside its folder", path);
 }
 
+static bool check_depth(const json_t *comparison, pxi_error *error)
+{
+    double depth = json_get_number(comparison, "depth");
+    return depth == 0 || depth == 8 || depth == 16 || depth == 32 ||
+           pxi_fail(error, "\"depth\" is not 8, 16 or 32");
+}
+
 static bool check_result(json_t *result, pxi_error *error)
 {
     bool sound = check_shape(result, &result_shape, error) &&
                  check_path(json_get_text(result, "name"), NULL, error) &&
-                 check_verdict(result, error) &&
+                 check_verdict(result, error) && check_depth(result, error) &&
+                 check_depth(json_object_get(result, "repeat"), error) &&
                  (!json_object_get(result, "golden") ||
                   check_path(json_get_text(result, "golden"), NULL, error));
     const char *key;

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageCms, PngImagePlugin
 
+import exrs
 from harness import TOOL, load, noise, run, run_json, save
 from suites import (OUT, bless, copying, files_in, gate, picture, shell, statuses, write_tests)
 
@@ -86,6 +87,21 @@ def test_a_golden_is_well_compressed_and_keeps_its_samples_and_colour_tags():
     with Image.open("goldens/t/stored.png") as golden:
         assert (golden.info["icc_profile"], golden.info["gamma"]) == (profile, 1.0)
     assert Path("goldens/t/photo.jpg").read_bytes() == Path("shots/photo.jpeg").read_bytes()
+
+
+def test_an_exr_is_stored_whole_and_approved_by_the_layer_that_was_compared():
+    def draw(seed):
+        beauty, normals = (noise(12, 8, seed=n).astype(np.float32) for n in (9, seed))
+        layer = {f"normal.{name}": plane for name, plane in exrs.named(normals, "RGB").items()}
+        exrs.write("frame.exr", {**exrs.named(beauty, "RGB"), **layer})
+
+    write_tests({"name": "t", "images": "frame.exr", "layer": "normal"})
+    for seed, action in ((1, "created"), (2, "replaced")):
+        draw(seed)
+        gate(expect=1)
+        assert actions(approve("--all")) == {"t/frame": action}
+        assert Path("goldens/t/frame.exr").read_bytes() == Path("frame.exr").read_bytes()
+        gate(expect=0)
 
 
 def test_a_golden_records_its_renderer_and_a_failure_elsewhere_says_so():
@@ -248,7 +264,8 @@ def test_a_kill_leaves_every_golden_whole_and_approving_again_finishes():
     ("name", "../escaped"), ("name", "/tmp/escaped"), ("name", "t/../../escaped"), ("name", 7),
     ("golden", "../escaped.png"), ("files", {"actual": "../source.png"}),
     ("files", {"actual": "results.json"}), ("files", {"actual": 7}), ("failures", [7]),
-    ("goldens_sha256", {"../source.png": "0"}), ("passed", True), ("status", "fine")])
+    ("goldens_sha256", {"../source.png": "0"}), ("passed", True), ("status", "fine"),
+    ("depth", -1)])
 def test_a_damaged_results_file_is_refused(key, value):
     document = gate(expect=1)
     document["results"][0][key] = value

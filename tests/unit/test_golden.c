@@ -97,6 +97,34 @@ START_TEST(misuse_is_a_failure_with_a_message)
 }
 END_TEST
 
+START_TEST(calls_in_an_odd_order_never_pass_wrongly)
+{
+    // An image is opened, and only then is its file replaced: it stays what was opened.
+    store(second, "o/actual.png");
+    store(first, "o/golden.png");
+    pxi_image *actual = pxi_image_open("o/actual.png", NULL);
+    store(first, "o/actual.png");
+    ck_assert(!pxi_matches_golden(actual, "o/golden.png", NULL, NULL));
+
+    // A result is read after its images are closed.
+    pxi_image *golden = pxi_image_open("o/golden.png", NULL);
+    pxi_result *result = pxi_compare(actual, golden, NULL, NULL);
+    pxi_image_close(actual);
+    pxi_image_close(golden);
+    ck_assert(!result->passed && pxi_result_region(result, 0)->box.x == 1);
+    pxi_result_free(result);
+
+    // Pixels are wrapped before they are drawn, and drawn again after a pass.
+    uint8_t pixels[sizeof first] = {0};
+    actual = pxi_image_wrap(pixels, 2, 1, 0, PXI_FORMAT_RGB8, NULL);
+    memcpy(pixels, first, sizeof first);
+    ck_assert_golden(actual, "o/golden.png", NULL);
+    pixels[0]++;
+    ck_assert(!pxi_matches_golden(actual, "o/golden.png", NULL, NULL));
+    pxi_image_close(actual);
+}
+END_TEST
+
 START_TEST(a_failure_that_cannot_be_saved_is_still_a_failure)
 {
     pxi_error error;
@@ -149,6 +177,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_difference_is_measured_and_drawn_and_the_golden_stays);
     tcase_add_test(tests, variants_and_alternatives_work_as_in_a_suite);
     tcase_add_test(tests, misuse_is_a_failure_with_a_message);
+    tcase_add_test(tests, calls_in_an_odd_order_never_pass_wrongly);
     tcase_add_test(tests, a_failure_that_cannot_be_saved_is_still_a_failure);
     tcase_add_test(tests, any_name_comes_back_from_its_file);
 }
