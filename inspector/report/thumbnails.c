@@ -32,35 +32,46 @@ static uint32_t shrink(const sheet *self, uint32_t length)
     return (uint32_t)fmax(floor(length * self->scale), 1);
 }
 
-static void add_sample(const pxi_pixels *image, double x, double y, double sum[3])
+static unsigned deep_level(const pxi_pixels *image, const uint8_t *row, size_t sample)
 {
-    const uint8_t *row = pxi_pixels_row(image, (uint32_t)fmin(y, image->height - 1));
-    size_t column = (size_t)x < image->width ? (size_t)x : image->width - 1;
-    if (image->format == PXI_FORMAT_RGBA8) {
-        for (int channel = 0; channel < 3; channel++)
-            sum[channel] += row[4 * column + channel];
-        return;
-    }
     double rgba[4];
-    pxi_read_pixel(row, image->format, column, rgba);
-    for (int channel = 0; channel < 3; channel++)
-        sum[channel] += image->format == PXI_FORMAT_RGBA16
-                            ? rgba[channel] / 257
-                            : 255 * pow(fmin(fmax(rgba[channel], 0), 1), 1 / 2.2);
+    pxi_read_pixel(row, image->format, sample / 4, rgba);
+    double value = rgba[sample % 4];
+    return (unsigned)(image->format == PXI_FORMAT_RGBA16
+                          ? value / 257
+                          : 255 * pow(fmin(fmax(value, 0), 1), 1 / 2.2));
+}
+
+static inline unsigned level_at(const pxi_pixels *image, const uint8_t *row, size_t sample)
+{
+    return image->format == PXI_FORMAT_RGBA8 ? row[sample] : deep_level(image, row, sample);
+}
+
+// Each small pixel takes two samples each way.
+static uint32_t tap_place(const sheet *self, uint32_t tap, uint32_t length)
+{
+    return (uint32_t)fmin((tap + 0.5) / 2 / self->scale, length - 1);
 }
 
 // Alpha is left out, because many renderers leave it at 0.
 static void draw_image(sheet *self, int place, const pxi_pixels *image)
 {
     uint32_t width = shrink(self, image->width), height = shrink(self, image->height);
+    size_t columns[2 * WIDTH];
+    for (uint32_t tap = 0; tap < PXI_COUNT(columns); tap++)
+        columns[tap] = 4 * (size_t)tap_place(self, tap, image->width);
     for (uint32_t y = 0; y < height; y++) {
+        const uint8_t *upper = pxi_pixels_row(image, tap_place(self, 2 * y, image->height));
+        const uint8_t *lower = pxi_pixels_row(image, tap_place(self, 2 * y + 1, image->height));
         for (uint32_t x = 0; x < width; x++) {
-            double sum[3] = {0};
-            for (int tap = 0; tap < 4; tap++)
-                add_sample(image, (x + 0.25 + 0.5 * (tap & 1)) / self->scale,
-                           (y + 0.25 + 0.5 * (tap >> 1)) / self->scale, sum);
-            memcpy(self->rgba[self->top + y][place][self->left + x],
-                   (uint8_t[]){sum[0] / 4, sum[1] / 4, sum[2] / 4, 255}, 4);
+            uint8_t *to = self->rgba[self->top + y][place][self->left + x];
+            for (int channel = 0; channel < 3; channel++) {
+                size_t left = columns[2 * x] + channel, right = columns[2 * x + 1] + channel;
+                to[channel] = (level_at(image, upper, left) + level_at(image, upper, right) +
+                               level_at(image, lower, left) + level_at(image, lower, right)) /
+                              4;
+            }
+            to[3] = 255;
         }
     }
 }
