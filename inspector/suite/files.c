@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "inspector/suite/names.h"
+#include "inspector/support/memory.h"
 
 #include <errno.h>
 #include <ftw.h>
@@ -42,7 +43,12 @@ static bool pour(const char *path, FILE *to, digest *sum, pxi_error *error)
 
 bool file_digest(const char *path, digest *sum, pxi_error *error)
 {
-    return pour(path, NULL, sum, error);
+    errno = 0;
+    bool read = pour(path, NULL, sum, error);
+    // Callers take a file that cannot be read for one that has changed.
+    if (!read && errno == ENOMEM)
+        free(must_have(NULL));
+    return read;
 }
 
 bool file_copy(const char *from, const char *to, digest *sum, pxi_error *error)
@@ -67,9 +73,16 @@ bool remove_tree(const char *path, pxi_error *error)
            pxi_fail_errno(error, "%s: cannot remove", path);
 }
 
+// NULL if there is no such file. A lack of memory must not pass for that.
+static char *real_path(const char *path)
+{
+    char *real = realpath(path, NULL);
+    return real || errno == ENOMEM ? must_have(real) : NULL;
+}
+
 bool path_is_inside(const char *path, const char *folder)
 {
-    char *inner = realpath(path, NULL), *outer = realpath(folder, NULL);
+    char *inner = real_path(path), *outer = real_path(folder);
     bool inside = inner && outer && (strcmp(outer, "/") == 0 || name_within(inner, outer));
     free(inner);
     free(outer);
