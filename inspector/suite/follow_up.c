@@ -50,7 +50,10 @@ void case_explain(const case_run *self, const recipe *made, const execution *fir
         !result_differs(result) || !json_is_object(worst))
         return;
     const json_t *frame = frame_of(first, image_path);
-    if (!json_is_integer(json_object_get(frame, "index"))) {
+    // Any other named frame has the number of the frame around it, which is another image.
+    bool marked = strcmp(settings_text(&made->options, OPTION_BOUNDARY), "mark") == 0;
+    if (!json_is_integer(json_object_get(frame, "index")) ||
+        (json_object_get(frame, "name") && !marked)) {
         json_object_set_new(
             result, "explanation",
             json_pack("{s:s}", "error", "a named frame has a number only under 'boundary: mark'"));

@@ -74,6 +74,14 @@ def test_explain_names_the_call_that_wrote_the_worst_pixel():
     assert "glClear" in text
 
 
+def test_explain_does_not_blame_another_frame_for_a_named_one():
+    write_tests(drawing("t", "offscreen", "mark=shot", frames=["all"]))
+    bless(env=QUIET)
+    Image.new("RGB", (33, 17)).save("goldens/t/shot 0.png")
+    result = by_name(gate("--explain", expect=1, env=QUIET))["t/shot 0"]
+    assert "boundary: mark" in result["explanation"]["error"]
+
+
 def test_a_budget_fails_a_test_whose_pixels_are_right():
     def budgeted(**budget):
         write_tests(drawing("t", "pattern", budget=budget, warmup=1, count=5))

@@ -51,8 +51,8 @@ static exit_status diff_files(const invocation *call, json_t *document, pxi_erro
     bool compared = opened && pair_compare(actual, golden, &held_to, document, error) &&
                     (!list || pair_list_pixels(actual, golden, &held_to, stdout, error));
     const char *page = settings_text(given, OPTION_DIFF_REPORT);
-    compared = compared && (!page || report_write_pair(page, document, call->operands[0],
-                                                       call->operands[1], given, error));
+    compared = compared && (!page || report_write_images(page, document, actual, golden,
+                                                         &held_to.options, error));
     warn(document);
     pxi_image_close(actual);
     pxi_image_close(golden);
