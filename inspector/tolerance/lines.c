@@ -53,9 +53,17 @@ static void print_audit(FILE *stream, const json_t *audit)
     json_array_foreach (missed, index, kind)
         fprintf(stream, "%s %s", index ? "," : "", json_string_value(kind));
     fputc('\n', stream);
-    if (json_array_size(missed))
-        fputs(INDENT "# Try --mode driver, --no-mask, or a golden for each kind of rendering.\n",
-              stream);
+}
+
+// Names only what has not been tried.
+static void print_advice(FILE *stream, const json_t *document)
+{
+    const char *mode = json_get_text(json_object_get(document, "rule"), "mode");
+    bool tried_driver = strcmp(mode, "driver") == 0;
+    bool left_out = json_array_size(json_object_get(document, "unstable_regions")) > 0;
+    fprintf(stream, INDENT "# Try %s%s%sa golden for each kind of rendering.\n",
+            tried_driver ? "" : "--mode driver, ", left_out ? "--no-mask, " : "",
+            tried_driver && !left_out ? "" : "or ");
 }
 
 void calibration_print(FILE *stream, const json_t *document)
@@ -79,5 +87,8 @@ void calibration_print(FILE *stream, const json_t *document)
         fprintf(stream, INDENT "# Leaves out %zu unstable region%s, %.2g%% of the picture.%s\n",
                 regions, regions == 1 ? "" : "s", 100 * json_get_number(document, "unstable_share"),
                 json_object_get(document, "mask") ? "" : " -o FILE writes a mask instead.");
-    print_audit(stream, json_object_get(document, "audit"));
+    const json_t *audit = json_object_get(document, "audit");
+    print_audit(stream, audit);
+    if (json_array_size(json_object_get(audit, "missed")))
+        print_advice(stream, document);
 }

@@ -144,3 +144,8 @@ def test_what_cannot_be_calibrated(words, message):
     renderings(2)
     store("small", scene()[:9])
     assert message in run_json("calibrate", *words, expect=2)["error"]
+
+
+def test_the_advice_names_only_what_was_not_tried():
+    text = run("calibrate", *with_clock(), "--no-mask", expect=0).stdout
+    assert "# Try --mode driver, or a golden" in text
