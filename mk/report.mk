@@ -51,5 +51,5 @@ lint-scripts: node_modules/.package-lock.json
 	cat $(PAGE_SCRIPTS_report) | npx eslint --stdin --stdin-filename report.joined.js
 
 # `make check-browser TESTS='--test-name-pattern=probe'` runs a few.
-check-browser: all node_modules/.package-lock.json
+check-browser: test-programs node_modules/.package-lock.json
 	PIXINSPECT_BUILD='$(abspath $(BUILD))' node --test-reporter=spec $(TESTS) tests/browser/all.mjs
