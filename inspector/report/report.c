@@ -25,21 +25,6 @@ bool report_write_images(const char *path, const json_t *result, const pxi_image
     return pxi_output_commit(&output, error);
 }
 
-bool report_write_pair(const char *path, const json_t *result, const char *actual_path,
-                       const char *golden_path, const settings *given, pxi_error *error)
-{
-    rule held_to;
-    pxi_image *actual = NULL, *golden = NULL;
-    bool written = rule_open(&held_to, given, error) &&
-                   (actual = rule_open_image(&held_to, actual_path, error)) &&
-                   (golden = rule_open_image(&held_to, golden_path, error)) &&
-                   report_write_images(path, result, actual, golden, &held_to.options, error);
-    pxi_image_close(actual);
-    pxi_image_close(golden);
-    rule_close(&held_to);
-    return written;
-}
-
 typedef struct folder_writer {
     const char *folder;
     const json_t *results;

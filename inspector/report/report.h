@@ -8,9 +8,6 @@
 // takes them open, because a pipe cannot be opened twice.
 bool report_write_images(const char *path, const json_t *result, const pxi_image *actual,
                          const pxi_image *golden, const pxi_options *options, pxi_error *error);
-// The same for two files.
-bool report_write_pair(const char *path, const json_t *result, const char *actual_path,
-                       const char *golden_path, const settings *given, pxi_error *error);
 
 // report.html in a results folder, and the scripts in REPORT_DATA_FOLDER that it loads on demand.
 // `document` is what results.json holds. Everything is read from the folder, so it works as well

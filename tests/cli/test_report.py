@@ -47,6 +47,13 @@ def test_a_pair_holds_the_true_samples_and_what_is_left_out():
     assert planes["excluded"].sum() == planes["excluded"][3:8, 2:6].sum() == 20
 
 
+def test_a_piped_image_is_in_the_report():
+    actual = noise(8, 8, 4)
+    with subprocess.Popen(["cat", save("a.png", actual)], stdout=subprocess.PIPE) as source:
+        run("diff", "/dev/stdin", "a.png", "--report", "r.html", stdin=source.stdout, expect=0)
+    assert planes_in(Path("r.html").read_text())["actual"].tobytes() == actual.tobytes()
+
+
 def test_a_report_that_cannot_be_written_is_an_error():
     image = save("a.png", noise(4, 4))
     assert "r.html" in run("diff", image, image, "--report", "a.png/r.html", expect=2).stderr
