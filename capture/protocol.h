@@ -48,6 +48,7 @@ enum capture_record_type {
     CAPTURE_RECORD_REPEATS,           // capture_message_body: a message came `count` times more
     CAPTURE_RECORD_PROBLEM,           // why something that was asked for cannot be done
     CAPTURE_RECORD_ENDING,            // the hook is about to end the program
+    CAPTURE_RECORD_LEAVING,           // the program is exiting by itself
     CAPTURE_RECORD_EXTENSION = 0x100, // this and above go to the extension's callback
 };
 

@@ -13,8 +13,10 @@ HOOK_SOURCES := $(call sources_in,capture/gl capture/preload capture/blame captu
 HOOK_OBJECTS := $(patsubst %.c,$(BUILD)/objects/hook/%.o,$(HOOK_SOURCES))
 CAPTURE_SONAME := libpixinspect-capture.so.0
 CAPTURE_OBJECTS := $(call objects_of,$(call sources_in,capture/gl capture/library))
+KEEP := $(BUILD)/libpixinspect-keep.so
+DRIVER_SUPPRESSIONS := $(BUILD)/driver.supp $(BUILD)/driver.lsan
 PRODUCTS += $(HOOK) $(BUILD)/libpixinspect-capture.so $(BUILD)/libpixinspect-capture.a \
-    $(BUILD)/driver.supp $(BUILD)/pixinspect-probe
+    $(KEEP) $(DRIVER_SUPPRESSIONS) $(BUILD)/pixinspect-probe
 
 # Of the instrumented builds, only ASan's can go into a program that was not built the same way.
 ifeq ($(FLAVOUR),asan)
@@ -52,14 +54,19 @@ $(BUILD)/libpixinspect-capture.so: $(CAPTURE_OBJECTS)
 $(BUILD)/pixinspect-probe: $(BUILD)/objects/hook/capture/probe/probe.o
 	$(CC) $(CFLAGS) $(HOOK_FLAGS) $(LDFLAGS) $^ -ldl -o $@
 
-$(BUILD)/driver.supp: sanitizers/driver.supp
+# It goes into other people's programs, so no build instruments it.
+$(KEEP): capture/keep/keep.c capture/keep/drivers.h | dependencies
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE_FLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -shared -fPIC $< -ldl -o $@
+
+$(DRIVER_SUPPRESSIONS): $(BUILD)/%: sanitizers/%
 	@mkdir -p $(@D)
 	cp $< $@
 
 INSTALL_STEPS += install-capture
 .PHONY: install-capture
 install-capture: all
-	install -D -m 644 -t '$(DESTDIR)$(HELPERDIR)' $(HOOK) $(BUILD)/driver.supp
+	install -D -m 644 -t '$(DESTDIR)$(HELPERDIR)' $(HOOK) $(KEEP) $(DRIVER_SUPPRESSIONS)
 	install -m 755 -t '$(DESTDIR)$(HELPERDIR)' $(BUILD)/pixinspect-probe
 	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $(BUILD)/libpixinspect-capture.a
 	install -m 644 $(BUILD)/libpixinspect-capture.so \

@@ -21,6 +21,8 @@ static bool active;
 static struct sockaddr_un address = {.sun_family = AF_UNIX};
 static int connection = -1;
 static pthread_mutex_t connection_lock = PTHREAD_MUTEX_INITIALIZER;
+static _Atomic pid_t connected_process; // a vfork child shares the variables but is another
+static _Thread_local bool holds_connection;
 
 static const char *setting(const char *name, const char *otherwise)
 {
@@ -94,6 +96,7 @@ static void connect_to_tool(void)
             lose_tool();
     int buffer_size = 4 << 20; // fewer switches between the two processes for each frame
     setsockopt(connection, SOL_SOCKET, SO_SNDBUF, &buffer_size, sizeof buffer_size);
+    connected_process = getpid();
     pthread_atfork(NULL, NULL, forget_connection);
 }
 
@@ -128,12 +131,20 @@ void hook_send(const struct capture_outgoing *record)
         (struct iovec){(void *)record->pixels, (size_t)header.image.stride * header.image.height};
 
     int saved_errno = errno;
+    holds_connection = true;
     pthread_mutex_lock(&connection_lock);
     if (connection < 0)
         connect_to_tool();
     send_parts(parts, count);
     pthread_mutex_unlock(&connection_lock);
+    holds_connection = false;
     errno = saved_errno;
+}
+
+void hook_say_leaving(void)
+{
+    if (connected_process == getpid() && !holds_connection)
+        hook_send(&(struct capture_outgoing){.type = CAPTURE_RECORD_LEAVING});
 }
 
 void hook_problem(const char *text)
@@ -169,6 +180,7 @@ _Noreturn void hook_end_program(void)
     gl_function check_leaks = lookup_global("__lsan_do_leak_check");
     if (check_leaks)
         check_leaks();
+    holds_connection = true;
     pthread_mutex_lock(&connection_lock); // no other thread is left half-way through a record
     _exit(0);
 }

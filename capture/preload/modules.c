@@ -1,5 +1,6 @@
 #include "capture/preload/modules.h"
 
+#include "capture/keep/drivers.h"
 #include "capture/preload/hook.h"
 #include "capture/preload/lookup.h"
 
@@ -200,15 +201,13 @@ struct path_list {
 
 static int list_drivers(struct dl_phdr_info *info, size_t size, void *data)
 {
-    static const char *const drivers[] = {"_dri.so", "libGLX_", "libEGL_", "libvulkan_"};
     (void)size;
     struct path_list *list = data;
-    if (is_listed(info->dlpi_name, drivers, HOOK_COUNT(drivers)))
+    if (is_graphics_driver(info->dlpi_name))
         list->paths[list->count++] = info->dlpi_name;
     return list->count == MAX_PINNED;
 }
 
-// Memory that only an unloaded driver pointed to would be reported as the program's leak.
 void modules_pin_drivers(void)
 {
     struct path_list list = {0};

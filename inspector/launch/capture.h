@@ -6,6 +6,9 @@
 #include "inspector/launch/record.h"
 #include "inspector/launch/symbols.h"
 
+// A program that exits with this chose not to run, which a suite counts as a skip.
+#define EXIT_CODE_SKIP 77
+
 typedef struct capture_request {
     const settings *options; // the rows of capture.def, but for --output
     char *const *program;    // its words; or NULL and

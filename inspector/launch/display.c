@@ -8,6 +8,7 @@
 #include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -40,6 +41,36 @@ bool display_is_set(const string_list *environment)
     const char *x11 = environment_get(environment, "DISPLAY");
     const char *wayland = environment_get(environment, "WAYLAND_DISPLAY");
     return (x11 && *x11) || (wayland && *wayland);
+}
+
+// A server may have only an abstract socket, as when a container shares the host's network.
+static bool has_socket(const char *path)
+{
+    if (access(path, F_OK) == 0)
+        return true;
+    FILE *sockets = fopen("/proc/net/unix", "re");
+    if (!sockets)
+        return true; // there is no telling
+    char line[512], *ending = must_format("@%s\n", path);
+    bool found = false;
+    while (!found && fgets(line, sizeof line, sockets))
+        found = strstr(line, ending) != NULL;
+    free(ending);
+    fclose(sockets);
+    return found;
+}
+
+bool display_check(const string_list *environment, pxi_error *error)
+{
+    const char *x11 = environment_get(environment, "DISPLAY");
+    const char *wayland = environment_get(environment, "WAYLAND_DISPLAY");
+    if (!x11 || *x11 != ':' || (wayland && *wayland))
+        return true;
+    char path[64];
+    snprintf(path, sizeof path, "/tmp/.X11-unix/X%lu", strtoul(x11 + 1, NULL, 10));
+    return has_socket(path) ||
+           pxi_fail(error, "there is no display at DISPLAY=%s; unset it, or give --xvfb always",
+                    x11);
 }
 
 // An Xauthority file that lives in memory, so that no kill can leave it behind. Its one entry is

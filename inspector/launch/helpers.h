@@ -4,7 +4,9 @@
 #include "base/error.h"
 
 #define HELPER_HOOK "libpixinspect-hook.so"
+#define HELPER_KEEP "libpixinspect-keep.so"
 #define HELPER_SUPPRESSIONS "driver.supp"
+#define HELPER_LEAK_SUPPRESSIONS "driver.lsan"
 #define HELPER_PROBE "pixinspect-probe"
 
 // An absolute path with no space or colon in it, so fit for LD_PRELOAD and the like, or NULL with

@@ -234,7 +234,8 @@ void execution_run(execution *self, const plan *whole, const planned_case *chose
         result_break(self->outcome, error.message);
         image_set_release(&self->images);
     } else if (steps.checker.folder &&
-               !memcheck_collect(&steps.checker, self->log, self->outcome, &error)) {
+               !memcheck_collect(&steps.checker, self->log, self->outcome, &error) &&
+               !self->skipped) { // a script may decline before it starts the checked program
         result_break(self->outcome, error.message);
     }
     memcheck_release(&steps.checker);

@@ -5,7 +5,6 @@
 #include "inspector/suite/result.h"
 
 // By the convention of Automake, CTest and Meson.
-#define EXIT_CODE_SKIP 77
 #define SKIP_EXTENSION ".skip"
 
 typedef struct execution {

@@ -4,6 +4,7 @@
 #include "base/size.h"
 #include "inspector/launch/helpers.h"
 #include "inspector/launch/process.h"
+#include "inspector/launch/sanitizers.h"
 #include "inspector/suite/names.h"
 #include "inspector/suite/result.h"
 #include "inspector/support/memory.h"
@@ -67,6 +68,7 @@ static void add_settings(string_list *changes, const char *variable, const char 
                          const char *folder, const char *file)
 {
     string_list environment = environment_with(changes->items);
+    sanitizers_prepare(&environment);
     const char *theirs = environment_get(&environment, variable);
     char quote = strchr(folder, '"') ? '\'' : '"';
     char *change = must_format("%s=%s:%s:log_path=%c%s/%s%c:log_exe_name=0:color=never:"
@@ -77,11 +79,27 @@ static void add_settings(string_list *changes, const char *variable, const char 
     string_list_release(&environment);
 }
 
+// Last in the list, because a sanitizer's runtime that the user preloads wants to be first.
+static bool keep_drivers_loaded(string_list *changes, pxi_error *error)
+{
+    char *keep = helper_path(HELPER_KEEP, error);
+    if (!keep)
+        return false;
+    string_list environment = environment_with(changes->items);
+    const char *theirs = environment_get(&environment, "LD_PRELOAD");
+    char *change = must_format("LD_PRELOAD=%s%s%s", theirs ? theirs : "", theirs ? ":" : "", keep);
+    string_list_add(changes, change);
+    free(change);
+    string_list_release(&environment);
+    free(keep);
+    return true;
+}
+
 bool memcheck_prepare(memcheck *self, const char *tool, const char *scratch, string_list *wrapper,
                       string_list *changes, pxi_error *error)
 {
     *self = (memcheck){strcmp(tool, "valgrind") == 0, path_join(scratch, "memory")};
-    if (!pxi_make_directories(self->folder, error))
+    if (!pxi_make_directories(self->folder, error) || !keep_drivers_loaded(changes, error))
         return false;
     if (self->valgrind)
         return prepare_valgrind(self, wrapper, error);

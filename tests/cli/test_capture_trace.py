@@ -93,3 +93,13 @@ def test_cut_recording_never_passes():
     whole = Path("t.trace").read_bytes()
     Path("t.trace").write_bytes(whole[:len(whole) // 2])
     assert not capture("--frames", "20", "t.trace", expect=None, env=FOREIGN)["passed"]
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:-9], lambda data: data + b"\x99\0\0\0ab"],
+                         ids=["first block", "later block"])
+def test_cut_recording_is_not_taken_for_a_shorter_one(damage):
+    capture("--frames", "2", "--record", "t.trace", "--record-api", "egl", *client("pattern"),
+            env=FOREIGN)
+    capture("--frames", "all", "t.trace", env=FOREIGN)
+    Path("t.trace").write_bytes(damage(Path("t.trace").read_bytes()))
+    assert "cut short" in capture("--frames", "all", "t.trace", expect=2, env=FOREIGN)["error"]

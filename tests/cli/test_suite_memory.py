@@ -113,3 +113,19 @@ def test_valgrind_finds_a_gl_programs_leak_and_none_in_the_driver():
     assert clean["failures"] == ["new"] and leaky["failures"] == ["memory-error", "new"]
     assert "leak_memory" in leaky["memory"][0]["text"]
     run("approve", "--all", expect=0)
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+def test_an_unloaded_drivers_memory_is_not_a_run_tests_leak(compiler):
+    build(compiler, SANITIZE, ROOT / "tests/clients/leaving.c", "-lEGL")
+    write_tests({"name": "t", "run": "./program"})
+    [result] = gate("--memcheck", "asan", expect=1, env=NO_DISPLAY)["results"]
+    assert (result["failures"], result["memory"]) == (["missing"], [])
+
+
+def test_a_script_can_skip_before_it_starts_the_checked_program():
+    declines = ["sh", "-c", "exit 77"]
+    write_tests({"name": "run", "run": declines},
+                {"name": "capture", "capture": declines, "frames": [0], "xvfb": "never"})
+    assert statuses(gate("--memcheck", "asan", expect=2, env=NO_DISPLAY)) == {
+        "run": "skipped", "capture": "skipped"}

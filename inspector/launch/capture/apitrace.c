@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "inspector/support/memory.h"
 
+#include <endian.h>
 #include <fcntl.h>
 #include <glob.h>
 #include <sys/mman.h>
@@ -34,6 +35,26 @@ static bool check_trace(const char *path, pxi_error *error)
     if (strncmp(start, "\177ELF", 4) == 0 || strncmp(start, "#!", 2) == 0)
         return pxi_fail(error, "%s is a program, not a recording; put -- before it", path);
     return true;
+}
+
+// The replayer takes a cut for the end. The usual format is "at", then blocks that each start with
+// their size; the repacked formats cannot be checked without inflating them.
+void apitrace_check_whole(capture *run)
+{
+    int file = open(run->request->trace, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return;
+    char signature[2];
+    struct stat status;
+    if (fstat(file, &status) == 0 && read(file, signature, 2) == 2 &&
+        memcmp(signature, "at", 2) == 0) {
+        off_t at = 2;
+        for (uint32_t size; pread(file, &size, sizeof size, at) == sizeof size && size > 0;)
+            at += (off_t)sizeof size + le32toh(size);
+        if (at != status.st_size)
+            (void)capture_break(run, "%s: the recording is cut short", run->request->trace);
+    }
+    close(file);
 }
 
 bool apitrace_prepare_replay(capture *run, bool on_display)

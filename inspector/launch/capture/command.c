@@ -3,6 +3,7 @@
 
 #include "inspector/launch/display.h"
 #include "inspector/launch/helpers.h"
+#include "inspector/launch/sanitizers.h"
 #include "inspector/launch/vulkan.h"
 #include "inspector/support/memory.h"
 
@@ -61,11 +62,7 @@ static bool preload_hook(capture *run)
 #ifdef HOOK_SANITIZER_RUNTIME
     environment_prepend(&run->environment, "LD_PRELOAD", HOOK_SANITIZER_RUNTIME);
 #endif
-    // gcc's runtime refuses to start behind another library, though the hook does not disturb it.
-    environment_prepend(&run->environment, "ASAN_OPTIONS", "verify_asan_link_order=0");
-    // LeakSanitizer guesses the extent of a loaded driver's thread-local data, and now and then
-    // crashes on a wrong guess. It finds that memory through the loader anyway.
-    environment_prepend(&run->environment, "ASAN_OPTIONS", "intercept_tls_get_addr=0");
+    sanitizers_prepare(&run->environment);
     return true;
 }
 
@@ -102,8 +99,10 @@ static bool provide_display(capture *run)
     const char *screen = settings_text(run->options, OPTION_SCREEN);
     if (strcmp(when, "always") == 0)
         return display_use_private(&run->environment, screen, run->error);
-    if (display_is_set(&run->environment))
+    if (display_is_set(&run->environment)) {
+        (void)display_check(&run->environment, &run->display_error);
         return true;
+    }
     if (strcmp(when, "never") == 0)
         pxi_error_set(&run->display_error, "there is no display, and --xvfb is never");
     else

@@ -56,6 +56,7 @@ static bool is_owner(capture *run, peer *from)
 {
     if (!run->owner) {
         run->owner = from->pid;
+        snprintf(run->owner_name, sizeof run->owner_name, "%s", from->name);
         use_context(run, from->context);
     }
     if (run->owner != from->pid && !from->ignored) {
@@ -154,6 +155,9 @@ bool capture_receive(capture *run, peer *from, record *received)
         return capture_break(run, "%s", received->strings[0]);
     case CAPTURE_RECORD_ENDING:
         run->owner_ending |= from->pid == run->owner;
+        return true;
+    case CAPTURE_RECORD_LEAVING:
+        run->owner_leaving |= from->pid == run->owner;
         return true;
     default:
         if (!request->on_record)

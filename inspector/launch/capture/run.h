@@ -39,7 +39,8 @@ typedef struct capture {
 
     process_result result;
     pid_t child, owner; // the process that was started, and the first that presented
-    bool owner_ending, owner_gone, timed_out, gave_up_waiting;
+    char owner_name[32];
+    bool owner_ending, owner_leaving, owner_gone, timed_out, gave_up_waiting;
     bool only_counting; // the last frame was not wanted, and nor is the next
     double first_complete, last_progress;
 
@@ -64,6 +65,8 @@ bool capture_prepare_command(capture *run, bool replay_on_display);
 bool apitrace_prepare_replay(capture *run, bool on_display);
 bool apitrace_prepare_recording(capture *run);
 bool apitrace_check_recording(capture *run);
+// Breaks the run if the replayed file was cut short.
+void apitrace_check_whole(capture *run);
 
 // folder.c: locks the folder and clears an earlier capture from it. Gives the lock, or -1.
 int capture_claim_folder(const char *folder, pxi_error *error);

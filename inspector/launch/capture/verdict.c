@@ -69,9 +69,23 @@ static bool status_counts(const capture *run)
     return !run->result.stopped && (!run->owner_ending || run->owner == run->child || run->wrapped);
 }
 
+// Whatever a script or a debugger made of it.
+static bool owner_died(const capture *run)
+{
+    return run->owner != run->child && run->owner_gone && !run->owner_ending && !run->owner_leaving;
+}
+
 static void judge_program(const capture *run, verdict *found)
 {
     bool crashed = status_counts(run) && !process_succeeded(&run->result);
+    if (!crashed && owner_died(run)) {
+        uint32_t frames = most_presented(run);
+        fail(found, "crashed",
+             must_format("%s crashed or was killed after %u frame%s, though what started it "
+                         "reported no failure",
+                         run->owner_name, frames, frames == 1 ? "" : "s"));
+        return;
+    }
     if (!crashed && !run->timed_out && has_all_frames(run))
         return;
     char *ending = run->timed_out ? describe_timeout(run) : process_describe(&run->result);
@@ -129,8 +143,15 @@ static void find_errors(capture *run)
     size_t i;
     const json_t *frame;
     bool ended_itself = !run->result.stopped;
-    if (!run->context && ended_itself && *run->display_error.message)
-        (void)capture_break(run, "%s", run->display_error.message);
+    bool declined = run->result.exit_code == EXIT_CODE_SKIP;
+    if (run->request->trace && ended_itself && !run->owner_ending)
+        apitrace_check_whole(run);
+    if (!run->context && ended_itself && !declined && *run->display_error.message) {
+        char *ending = process_describe(&run->result);
+        (void)capture_break(run, "%s (the program %s, with no context made)",
+                            run->display_error.message, ending);
+        free(ending);
+    }
     if (!run->context && ended_itself && run->request->trace)
         (void)capture_break(run, "%s: not a GL recording that apitrace can replay here",
                             run->request->trace);

@@ -1,0 +1,29 @@
+#include "inspector/launch/sanitizers.h"
+
+#include "inspector/launch/helpers.h"
+#include "inspector/support/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void suppress_driver_leaks(string_list *environment)
+{
+    char *path = helper_path(HELPER_LEAK_SUPPRESSIONS, NULL);
+    if (!path)
+        return;
+    char quote = strchr(path, '"') ? '\'' : '"';
+    char *setting = must_format("print_suppressions=0:suppressions=%c%s%c", quote, path, quote);
+    environment_prepend(environment, "LSAN_OPTIONS", setting);
+    free(setting);
+    free(path);
+}
+
+void sanitizers_prepare(string_list *environment)
+{
+    // gcc's runtime refuses to start behind another library, though ours do not disturb it.
+    environment_prepend(environment, "ASAN_OPTIONS", "verify_asan_link_order=0");
+    // LeakSanitizer guesses the extent of a loaded driver's thread-local data, and now and then
+    // crashes on a wrong guess. It finds that memory through the loader anyway.
+    environment_prepend(environment, "ASAN_OPTIONS", "intercept_tls_get_addr=0");
+    suppress_driver_leaks(environment);
+}
