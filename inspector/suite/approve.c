@@ -4,7 +4,6 @@
 #include "inspector/suite/files.h"
 #include "inspector/suite/judge.h"
 #include "inspector/suite/names.h"
-#include "inspector/suite/suite.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/words.h"
 
@@ -147,6 +146,18 @@ static bool store_image(deed *self, pxi_error *error)
     return stored;
 }
 
+// A variant's first golden takes the place of the common ones, so it cannot be added to them.
+static bool check_can_add(const deed *self, pxi_error *error)
+{
+    const session *all = self->all;
+    return !all->request->add || self->present.count > 0 ||
+           pxi_store_find(&all->store, json_get_text(self->result, "name"), "").count == 0 ||
+           pxi_fail(error,
+                    "the variant %s has no golden to add to; add to the common one with --common, "
+                    "or leave out --add to give the variant its own",
+                    all->variant);
+}
+
 static bool approve_image(deed *self, pxi_error *error)
 {
     const char *obstacle = result_approval_obstacle(self->result);
@@ -157,7 +168,7 @@ static bool approve_image(deed *self, pxi_error *error)
     const pxi_golden *same = find_same_pixels(self);
     if (!same)
         return check_goldens_as_seen(self, error) && check_not_blank(self, error) &&
-               store_image(self, error);
+               check_can_add(self, error) && store_image(self, error);
     // This also completes an approval that was killed half-way.
     note_golden(self, "unchanged", same->file);
     return same->alternative > 0 || remove_superseded(self, same->file, error);
@@ -283,24 +294,4 @@ bool approve_results(const approval *request, json_t *document, pxi_error *error
     free(self.candidates);
     json_decref(run);
     return sound;
-}
-
-char *goldens_folder_of(const settings *options, pxi_error *error)
-{
-    if (settings_has(options, OPTION_GOLDENS))
-        return name_as_typed(settings_text(options, OPTION_GOLDENS));
-    // The trees of `diff` have nothing to do with a suite file that happens to be here.
-    json_t *run = results_load(settings_text(options, OPTION_FROM), &(pxi_error){""});
-    bool trees = strcmp(json_get_text(run, "kind"), "trees") == 0;
-    json_decref(run);
-    if (trees) {
-        pxi_error_set(error, "these results compare two trees; name the golden one with --goldens");
-        return NULL;
-    }
-    suite source;
-    char *folder = suite_load(&source, settings_text(options, OPTION_CONFIG), error)
-                       ? must_copy(source.goldens)
-                       : NULL;
-    suite_release(&source);
-    return folder;
 }

@@ -114,7 +114,7 @@ static void judge_item(void *context, size_t index)
 // an override gives to an image is that image's alone.
 static void apply_expectations(const trial *self)
 {
-    bool any_differs = self->run->chosen->only.count > 0;
+    bool any_differs = self->count < self->names.count; // it may be one that was not asked for
     for (const item *each = self->items; each < self->items + self->count; each++)
         any_differs |= result_differs(each->result) &&
                        recipe_of(self, each)->expect_fail == self->made.expect_fail;
@@ -175,6 +175,16 @@ static void produce(trial *self)
     }
 }
 
+// A program that updates its own goldens would always match them.
+static void check_goldens_untouched(const trial *self)
+{
+    const case_run *run = self->run;
+    if (strcmp(plan_stamp_goldens(run->whole, run->chosen).text, run->goldens_stamp.text) == 0)
+        return;
+    for (item *each = self->items; each < self->items + self->count; each++)
+        result_break(each->result, "a golden of this test changed during the run");
+}
+
 static void judge_items(trial *self)
 {
     const case_run *run = self->run;
@@ -186,6 +196,7 @@ static void judge_items(trial *self)
     if (self->made.budget && !was_cut_short(self->first.outcome))
         case_measure_budget(run, &self->made, self->first.outcome);
     apply_expectations(self);
+    check_goldens_untouched(self);
     for (item *each = self->items; each < self->items + self->count; each++) {
         if (each->path || result_has(each->result, "missing"))
             result_take_outcome(each->result, self->first.outcome, !each->path);

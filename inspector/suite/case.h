@@ -11,8 +11,9 @@ typedef struct case_run {
     const char *rerun; // the command that a name is added to
     char *scratch;     // an absolute path that is this case's own
     unsigned threads;
-    image_set images;   // of an `images` test, found beforehand
-    bool needs_machine; // nothing else may run meanwhile
+    image_set images;     // of an `images` test, found beforehand
+    digest goldens_stamp; // from before any program ran
+    bool needs_machine;   // nothing else may run meanwhile
     json_t *results;
 } case_run;
 

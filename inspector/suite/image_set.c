@@ -100,8 +100,7 @@ static bool add_matches(image_set *set, const glob_scope *scope, const char *pat
                      pxi_fail(error, "'%s' matches nothing that is an image", pattern));
 }
 
-// A golden would always pass against itself.
-static bool check_not_goldens(const image_set *set, const char *goldens, pxi_error *error)
+bool image_set_check_apart(const image_set *set, const char *goldens, pxi_error *error)
 {
     char *store = realpath(goldens, NULL);
     bool apart = true;
@@ -127,7 +126,8 @@ bool image_set_of_patterns(image_set *set, const plan *self, const planned_case 
         place = node_item(patterns, index);
         sound = add_matches(set, &scope, made->subject.items[index], error);
     }
-    return (sound && put_in_order(set, error) && check_not_goldens(set, scope.excluded, error)) ||
+    return (sound && put_in_order(set, error) &&
+            image_set_check_apart(set, scope.excluded, error)) ||
            fail_at(&self->source.tree, place, error, "images: %s", error->message);
 }
 

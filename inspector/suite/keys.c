@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define YES "true True TRUE yes Yes YES on On ON 1"
-#define NO "false False FALSE no No NO off Off OFF 0"
+#define YES "true True TRUE yes Yes YES on On ON y Y 1"
+#define NO "false False FALSE no No NO off Off OFF n N 0"
 
 option_id option_of_key(const char *key)
 {

@@ -41,7 +41,7 @@ static bool check_complete(part *parts, size_t count, pxi_error *error)
         if (!json_equal(json_object_get(each->run, "suite"), json_object_get(parts->run, "suite")))
             return pxi_fail(error,
                             "%s and %s are of different suites: the suite file, the files of an "
-                            "'each', the names, the variant or the verdict options differ",
+                            "'each', the goldens, the names, the variant or the checks differ",
                             parts->folder, each->folder);
         if (each->count != parts->count)
             return pxi_fail(error, "%s is one of %.0f shards, but %s is one of %.0f", parts->folder,

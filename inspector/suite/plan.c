@@ -60,6 +60,16 @@ static bool add_cases(plan *self, const suite_test *test, const char *asset, pxi
     return true;
 }
 
+// It would be taken for a golden there, and pruned.
+static bool check_not_among_goldens(const plan *self, const char *asset, pxi_error *error)
+{
+    char *path = path_join(self->source.folder, asset);
+    bool apart = !path_is_inside(path, self->source.goldens) ||
+                 pxi_fail(error, "keep %s outside the folder of goldens", path);
+    free(path);
+    return apart;
+}
+
 static bool find_assets(const plan *self, const node *each, pxi_paths *assets, pxi_error *error)
 {
     const glob_scope scope = {self->source.folder, self->source.goldens};
@@ -67,10 +77,12 @@ static bool find_assets(const plan *self, const node *each, pxi_paths *assets, p
     for (size_t index = 0; sound && index < node_item_count(each); index++) {
         const node *pattern = node_item(each, index);
         pxi_paths matches = {0};
-        sound = glob_require(&scope, pattern->text, &matches, error) ||
-                fail_at(&self->source.tree, pattern, error, "each: %s", error->message);
-        for (size_t match = 0; match < matches.count; match++)
+        sound = glob_require(&scope, pattern->text, &matches, error);
+        for (size_t match = 0; sound && match < matches.count; match++) {
+            sound = check_not_among_goldens(self, matches.items[match], error);
             must_add_path(assets, matches.items[match]);
+        }
+        sound = sound || fail_at(&self->source.tree, pattern, error, "each: %s", error->message);
         pxi_paths_release(&matches);
     }
     pxi_paths_sort(assets);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "golden/store.h"
+#include "inspector/suite/files.h"
 #include "inspector/suite/recipe.h"
 
 typedef struct planned_case {
@@ -31,6 +32,8 @@ bool plan_recipe(const plan *self, const planned_case *chosen, const char *out, 
 bool case_wants(const planned_case *chosen, const char *result_name);
 // The goldens of every variant in a case's folder.
 pxi_goldens plan_goldens(const plan *self, const planned_case *chosen);
+// Changes when one of those goldens is written or removed.
+digest plan_stamp_goldens(const plan *self, const planned_case *chosen);
 // For each of the store's goldens, whether it lies in some case's folder. The caller frees it.
 bool *plan_claims(const plan *self);
 
@@ -43,6 +46,8 @@ typedef struct image_set {
 bool image_set_of_patterns(image_set *set, const plan *self, const planned_case *chosen,
                            const recipe *made, pxi_error *error);
 bool image_set_of_folder(image_set *set, const char *folder, pxi_error *error);
+// Fails for an image among the goldens, which would pass against itself or be pruned.
+bool image_set_check_apart(const image_set *set, const char *goldens, pxi_error *error);
 // The path of the image with this name, or NULL.
 const char *image_set_find(const image_set *set, const char *name);
 void image_set_release(image_set *set);

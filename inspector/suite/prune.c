@@ -54,6 +54,7 @@ static bool search_case(search *self, const planned_case *chosen, pxi_error *err
     bool sound = plan_recipe(&self->whole, chosen, NULL, NULL, &made, error);
     bool listed = sound && kind == KIND_IMAGES && !made.skip && !made.varies_by_image &&
                   image_set_of_patterns(&images, &self->whole, chosen, &made, &(pxi_error){""});
+    sound = sound && image_set_check_apart(&images, self->whole.source.goldens, error);
     pxi_goldens goldens = plan_goldens(&self->whole, chosen);
     for (size_t index = 0; sound && index < goldens.count; index++) {
         const char *name = goldens.items[index].name,

@@ -73,7 +73,7 @@ static void describe_pixels(FILE *stream, const json_t *result)
                 json_get_number(result, "width"), json_get_number(result, "height"),
                 json_get_flag(result, "blank") ? ", which is all one colour" : "");
     } else if (json_get_number(result, "differing_pixels") > 0 ||
-               json_object_get(result, "golden_size")) {
+               json_object_get(result, "golden_size") || json_object_get(result, "mismatch")) {
         result_print_summary(stream, result);
     } else if (result_has(result, "missing") && !*json_get_text(result, "reason")) {
         fputs("it has a golden, but no image was made", stream);

@@ -33,6 +33,20 @@ static bool visit_golden(const plan *whole, const planned_case *chosen, const px
     return sound;
 }
 
+// Of several names, each must lead to a golden.
+static bool check_named(const plan *whole, const char *typed, pxi_error *error)
+{
+    char *name = name_as_typed(typed);
+    bool found = false;
+    for (size_t index = 0; !found && index < whole->store.count; index++) {
+        const pxi_golden *golden = &whole->store.goldens[index];
+        found = is_in_use(whole, golden) &&
+                (name_within(golden->name, name) || name_matches(golden->name, name));
+    }
+    free(name);
+    return found || pxi_fail(error, "'%s' has no goldens in %s yet", typed, whole->store.folder);
+}
+
 bool suite_walk_goldens(const settings *options, char *const *names, suite_golden_visitor *visit,
                         void *context, pxi_error *error)
 {
@@ -51,6 +65,8 @@ bool suite_walk_goldens(const settings *options, char *const *names, suite_golde
     }
     sound = sound &&
             (any || pxi_fail(error, "these tests have no goldens in %s yet", whole.store.folder));
+    for (; sound && names && *names; names++)
+        sound = check_named(&whole, *names, error);
     plan_release(&whole);
     return sound;
 }
