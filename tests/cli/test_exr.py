@@ -169,6 +169,13 @@ def test_what_cannot_be_read_faithfully_is_refused(channels, header, cause):
     assert cause in run_json("diff", path, path, expect=2)["error"]
 
 
+@pytest.mark.parametrize("name", [b"displayWindow", b"dataWindow", b"compression", b"box2i"])
+def test_a_damaged_attribute_is_not_replaced_by_a_default(name):
+    data = exrs.build(picture(width=64, height=64))
+    Path("a.exr").write_bytes(data.replace(name, b"x" + name[1:], 1))
+    assert "damaged" in run_json("diff", "a.exr", "a.exr", expect=2)["error"]
+
+
 def test_the_renderer_is_reported():
     path = exrs.write("a.exr", picture(), extra=exrs.attribute("renderer", "string", b"softpipe"))
     assert run_json("diff", path, path)["golden_renderer"] == "softpipe"

@@ -1,7 +1,7 @@
 // The fast PNG reader against libpng: never different pixels, and never a file that libpng
 // rejects. Checksums are made right, or nearly every mutation would stop at one.
 //
-// The first byte says what the rest is: a whole file, or after the width and the split of the
+// The first byte says what the rest is: all the chunks, or after the width and the split of the
 // IDAT chunks, either a deflate stream or the filtered rows themselves.
 #include "base/size.h"
 #include "tests/fuzz/support.h"
@@ -15,7 +15,7 @@
 #define LARGEST (1 << 18)
 
 enum {
-    WHOLE_FILE,
+    CHUNKS,
     DEFLATE_STREAM,
     FILTERED_ROWS,
     KINDS
@@ -100,7 +100,6 @@ static void build_file(int kind, bool alpha, const uint8_t *data, size_t size)
                       : compress_rows(data + 2, size - 2, row_size, &stream_size);
     uint32_t header[4] = {htobe32(width), htobe32((uint32_t)(made / row_size)),
                           htobe32(alpha ? 0x08060000 : 0x08020000)};
-    append("\x89PNG\r\n\x1a\n", 8);
     append_chunk("IHDR", header, 13);
     for (size_t at = 0; at < stream_size; at += piece)
         append_chunk("IDAT", stream + at, PXI_MIN(piece, stream_size - at));
@@ -140,13 +139,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     int kind = data[0] / 2 % KINDS;
     file_size = 0;
-    if (kind == WHOLE_FILE)
+    append("\x89PNG\r\n\x1a\n", 8);
+    if (kind == CHUNKS)
         append(data + 1, size - 1);
     else
         build_file(kind, data[0] % 2, data + 1, size - 1);
     mend_crcs();
     pxi_image *image = fuzz_open_image(file, file_size, NULL);
-    if (image && image->codec == &pxi_png_codec)
+    if (image)
         compare_readers(image, kind == FILTERED_ROWS);
     pxi_image_close(image);
     return 0;

@@ -1,5 +1,6 @@
 """Writes sound inputs for each fuzz target to start from, in FOLDER/TARGET."""
 import io
+import json
 import re
 import struct
 import sys
@@ -32,12 +33,12 @@ def png():
                   pngs.chunk(b"PLTE", bytes(6)), pngs.chunk(b"tRNS", bytes(6)),
                   pngs.chunk(b"tIME", bytes(7)), pngs.chunk(b"eXIf", b"MM\0*")]
         for extra in extras:
-            yield b"\0" + pngs.build(pixels[:3], before=extra)
-            yield b"\0" + pngs.build(pixels[:3], after=extra)
+            yield b"\0" + pngs.build(pixels[:3], before=extra)[8:]
+            yield b"\0" + pngs.build(pixels[:3], after=extra)[8:]
     for mode in ("1", "P", "LA"):
         file = io.BytesIO()
         Image.fromarray(noise(5, 4)).convert(mode).save(file, "PNG")
-        yield b"\0" + file.getvalue()
+        yield b"\0" + file.getvalue()[8:]
 
 
 def pnm():
@@ -91,7 +92,68 @@ def capture():
         yield record(2, bytes(12), b"\0", (pixel_format, 3, 2, 48, pixel_format % 2))
 
 
-for target in (png, pnm, exr, options, capture):
+def suite():
+    text = """version: 1
+goldens: ../goldens
+defaults: &shared {timeout: 60, tolerance: 2, env: {A: b}}
+tests:
+  - name: gears  # a comment
+    capture: glxgears -geometry '300x300' "a b" c\\ d
+    frames: [0, 30-32]
+    mode: driver
+    expect-fail: why
+  - {<<: *shared, name: a/b, trace: a.trace, frames: 1, budget: {mean-gpu-ms: 14, stalls: 0}}
+  - name: svg
+    each: [assets/**/*.svg]
+    matrix: {backend: [sw, gl], n: [1, 2]}
+    run: [./render, "{backend}", "{file}", "{out}/{stem}.png", "{{n}}"]
+    max-pixels: 0.01%
+    ignore: [[1, 2, 3, 4], "5,6,7,8"]
+    overrides: [{when: {backend: gl, variant: x}, skip: slow}]
+  - name: shots
+    images: >-
+      build/*.png
+    mode: flip
+    max-flip: 0.1
+    metrics: [ssim, yiq]
+"""
+    head, *tests = text.split("\n  - ")
+    yield from (f"{head}\n  - {test}\n".encode() for test in tests)
+    yield from (text.encode(), text.replace("\n", "\r\n").encode("utf-16"))
+
+
+def results():
+    box = {"x": 0, "y": 0, "width": 2, "height": 3}
+    pixels = {
+        "mode": "pixel", "rule": {"tolerance": "1", "hard-limit": "9"}, "width": 9, "height": 9,
+        "depth": 8, "compared_pixels": 80, "differing_pixels": 5, "failing_pixels": 4,
+        "allowed_pixels": 1, "region_count": 1, "max_delta": 9, "metrics": {"rmse": 1, "psnr": 9},
+        "worst": {"x": 1, "y": 1, "actual": [1, 2, 3, 4], "golden": [1], "difference": [0]},
+        "regions": [{**box, "pixels": 4, "max_delta": 9}], "golden": "t/a.png", "warnings": ["w"],
+        "files": {"actual": "pixinspect-files/actual/t/a.png"}, "goldens_sha256": {"t/a.png": "0"}}
+    said = [{"kind": "shifted", "text": "words", "count": 2, "frame": 1, "group": "g", **box}]
+    kinds = [
+        ("different", {**pixels, "approve": "pixinspect approve t", "causes": said}),
+        ("different", {**pixels, "mode": "driver", "findings": said, "explanation": {"writes": [
+            {"call": "glClear", "index": 1, "before": [0], "after": [1], "state": {"a": 1}}]}}),
+        ("tolerated", {**pixels, "mode": "flip", "rule": {"max-flip": "0.1"}, "alpha_pixels": 1,
+                       "metrics": {"flip": {"mean": 0.01}, "ssim": {"channels": [1]}, "yiq": {}},
+                       "non_finite": {"actual": {"nan_pixels": 1, "box": box}}}),
+        ("size-mismatch", {**pixels, "actual_size": box, "golden_size": box}),
+        ("unstable", {"repeat": {**pixels, "run": 2}}), ("api-error", {"messages": said}),
+        ("memory-error", {"memory": said}), ("error", {"error": "why"}),
+        ("over-budget", {"budget": [{"limit": "stalls", "allowed": 0, "measured": 2}]}),
+        ("crashed", {"reason": "why", "output": "a\nb", "command": "x", "rerun": "y"})]
+    for status, keys in kinds:
+        passed = status == "tolerated"
+        result = {"name": "t/a", "test": "t", "passed": passed, "status": status, "seconds": 1,
+                  "failures": [] if passed else [status], "matrix": {"n": "1"}, **keys}
+        yield json.dumps({"schema": 1, "passed": passed, "kind": "suite", "variant": "v",
+                          "counts": {status: 1}, "shard": {"index": 1, "count": 2}, "seconds": 1,
+                          "approve_prefix": "pixinspect approve", "results": [result]}).encode()
+
+
+for target in (png, pnm, exr, options, capture, suite, results):
     seeds = Path(sys.argv[1], target.__name__)
     seeds.mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate(target()):

@@ -9,7 +9,8 @@
 
 _Noreturn void fuzz_fail(const char *condition, const char *file, int line)
 {
-    fprintf(stderr, "%s:%d: finding: %s\n", file, line, condition);
+    printf("%s:%d: finding: %s\n", file, line, condition);
+    fflush(stdout);
     abort();
 }
 

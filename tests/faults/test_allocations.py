@@ -1,0 +1,114 @@
+"""Fails each allocation in turn. The tool must do all of its work, or say why not with status 2."""
+import json
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+import exrs
+import pngs
+from harness import BUILD, noise, run, save
+from suites import bless, copying, gate, picture, write_tests
+
+# Without this, only the first and the last allocation from each chain of callers is failed.
+EVERY_ONE = "PIXINSPECT_EVERY_ALLOCATION" in os.environ
+
+
+def make_inputs():
+    golden = noise(24, 16)
+    actual = golden[::-1]
+    save("a.png", actual), save("g.png", golden), save("a.bmp", actual), save("g.ppm", golden)
+    save("a.jpg", actual), save("mask.png", (golden > 250) * 255)
+    pngs.write("deep.png", golden.astype("u2") * 256)
+    exrs.write("a.exr", exrs.named(actual.astype("f2"), ["R", "G", "sun.Y"]))
+    exrs.tile(exrs.write("plain.exr", exrs.named(golden.astype("f2") // 64)), "g.exr", "zip")
+
+
+def files():
+    """Every file's bytes, but for those that hold timings."""
+    return {path: b"" if re.search("results.json|junit|summary|report", str(path))
+            else path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+
+
+def without_timings(text):
+    return re.sub(r'"seconds": [-+.e0-9]+', "", text).splitlines()
+
+
+def attempt(words, **env):
+    """Runs in a fresh copy of the inputs, on one processor so that allocations keep their order."""
+    os.chdir("..")
+    shutil.rmtree("work")
+    os.chdir(shutil.copytree("inputs", "work"))
+    done = run(*words, "--json", env={"LD_PRELOAD": BUILD / "tests/failing-malloc.so", **env})
+    return done, files()
+
+
+def fail_each(words, expect):
+    processors = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {sorted(processors)[os.getpid() % len(processors)]})
+    try:
+        before = files()
+        os.mkdir("../work")
+        sound, written = attempt(words, ALLOCATION_LOG="../log")
+        assert sound.returncode == expect, sound.stderr
+        sites = list(enumerate(Path("../log").read_text().split(), 1))
+        assert len(sites) > 20
+        ends = [{site: number for number, site in order} for order in (sites, sites[::-1])]
+        numbers = dict(sites) if EVERY_ONE else {*ends[0].values(), *ends[1].values()}
+        problems = [f"{number}: {problem}" for number in sorted(numbers)
+                    if (problem := judge(words, number, sound, before, written))]
+        assert not problems, "\n".join(problems)
+    finally:
+        os.sched_setaffinity(0, processors)
+
+
+def judge(words, number, sound, before, written):
+    try:
+        done, found = attempt(words, FAIL_ALLOCATION=number)
+        document = json.loads(done.stdout)
+    except (AssertionError, ValueError) as crash:
+        return str(crash)[:200]
+    if done.returncode != 2:
+        changes = set(without_timings(done.stdout)) ^ set(without_timings(sound.stdout))
+        changes |= {path for path in {*found, *written} if found.get(path) != written.get(path)}
+        return f"status {done.returncode}, with changes to {changes}"[:300] if changes else None
+    if document["passed"] or "memory" not in done.stdout.lower():
+        return f"does not name the cause: {document.get('error')}"
+    lost = [str(path) for path in before if "pixinspect-out" not in path.parts and
+            found.get(path) not in (before[path], written.get(path))]
+    return f"lost {lost}" if lost else None
+
+
+@pytest.fixture(autouse=True)
+def in_inputs(in_own_folder):
+    os.mkdir("inputs")
+    os.chdir("inputs")
+    make_inputs()
+
+
+@pytest.mark.parametrize("line, expect", [
+    ("test", 1), ("approve --all", 0), ("merge pixinspect-out -o merged", 1),
+    ("diff goldens/t goldens/t -o trees", 0)])
+def test_suite_commands(line, expect):
+    write_tests(copying(matrix={"n": [1]}), defaults={"tolerance": 1})
+    picture("source.png")
+    bless()
+    picture("source.png", seed=2)
+    gate(expect=1)
+    fail_each(line.split(), expect)
+
+
+@pytest.mark.parametrize("line", [
+    "diff a.png g.png -o mask.png",
+    "diff a.png deep.png --mask mask.png --mode flip --max-flip 0 --ssim-map map.png",
+    "diff a.bmp g.ppm --mode driver",
+    "diff a.jpg g.png --mode yiq --report report.html",
+    "diff a.exr g.exr --metrics flip"])
+def test_diff(line):
+    fail_each(line.split(), expect=1)
+
+
+def test_inspect():
+    fail_each(["inspect", "a.png", "g.png", "--at", "3,3", "--radius", 1], expect=0)
