@@ -10,6 +10,7 @@
 // Quantiles come from a histogram, so they are within one part in this many.
 #define BINS 65536
 #define SIDES 2
+#define CACHE_LINE 64
 
 typedef struct flip {
     const pxi_metric_job *job;
@@ -19,7 +20,8 @@ typedef struct flip {
     float *linear; // by 8-bit or 16-bit sample
 
     size_t stride, plane; // in floats, of a tile with its surroundings
-    float *scratch;       // for each worker
+    float *scratch;       // for each worker; `memory` from its first cache line on
+    float *memory;
 
     double *bins; // the sum of the errors that fall in each
     uint64_t nonzero_pixels;
@@ -56,10 +58,10 @@ static bool begin(void *state, const pxi_metric_job *job, pxi_error *error)
     self->least = 1;
     pxi_flip_make_filters(options, &self->filters);
     job->comparison->metrics.flip.pixels_per_degree = pxi_flip_pixels_per_degree(options);
-    size_t scratch_bytes = job->workers * scratch_floats(self) * sizeof(float);
-    if (!(self->scratch = aligned_alloc(64, scratch_bytes)))
-        return pxi_fail_memory(error);
-    memset(self->scratch, 0, scratch_bytes);
+    size_t scratch_size = job->workers * scratch_floats(self) + CACHE_LINE / sizeof(float);
+    if (!(self->memory = pxi_allocate(scratch_size, sizeof(float), error)))
+        return false;
+    self->scratch = self->memory + -(uintptr_t)self->memory % CACHE_LINE / sizeof(float);
     return (self->bins = pxi_allocate(BINS + 1, sizeof *self->bins, error)) &&
            (job->strip->format == PXI_FORMAT_RGBA_FLOAT
                 ? pxi_flip_choose_exposures(job->comparison, error)
@@ -134,7 +136,7 @@ static void see_exposure(const flip *self, const pxi_rectangle *tile, const bool
                                        exposure, opponent + start);
         }
     }
-    _Alignas(64) float signals[SIDES][PXI_FLIP_SIGNALS][PXI_TILE_WIDTH],
+    _Alignas(CACHE_LINE) float signals[SIDES][PXI_FLIP_SIGNALS][PXI_TILE_WIDTH],
         errors[PXI_TILE_WIDTH] = {0};
     for (uint32_t y = 0; y < tile->height; y++) {
         if (!affected[y])
@@ -221,7 +223,7 @@ static void release(void *state)
 {
     flip *self = state;
     free(self->linear);
-    free(self->scratch);
+    free(self->memory);
     free(self->bins);
 }
 

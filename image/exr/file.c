@@ -2,18 +2,20 @@
 
 #include "base/size.h"
 
+#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
 static void note_complaint(exr_const_context_t context, exr_result_t code, const char *message)
 {
-    (void)code;
     void *data = NULL;
     // A reading context takes no lock here, so this is safe within the library's own call.
     if (context && exr_get_user_data(context, &data) == EXR_ERR_SUCCESS && data) {
         pxi_exr_file *self = data;
-        if (!*self->complaint.message)
+        if (self->complaint_code == EXR_ERR_SUCCESS) {
+            self->complaint_code = code;
             pxi_error_set(&self->complaint, "%s", message);
+        }
     }
 }
 
@@ -34,7 +36,9 @@ bool pxi_exr_check(pxi_exr_file *self, exr_result_t result, pxi_error *error)
 {
     if (result == EXR_ERR_SUCCESS)
         return true;
-    if (result == EXR_ERR_OUT_OF_MEMORY)
+    // The library takes zlib's lack of memory for damage.
+    if (result == EXR_ERR_OUT_OF_MEMORY || self->complaint_code == EXR_ERR_OUT_OF_MEMORY ||
+        errno == ENOMEM)
         return pxi_fail_memory(error);
     return pxi_fail(error, "%s: the EXR file is truncated or damaged: %s", self->image->name,
                     *self->complaint.message ? self->complaint.message
@@ -93,8 +97,11 @@ bool pxi_exr_open(pxi_exr_file *self, const pxi_image *image, pxi_error *error)
     setup.error_handler_fn = note_complaint;
     setup.read_fn = read_bytes;
     setup.size_fn = file_size;
-    setup.flags = EXR_CONTEXT_FLAG_DISABLE_CHUNK_RECONSTRUCTION;
+    // Left to itself, the library puts defaults in the place of attributes that it cannot read.
+    setup.flags = EXR_CONTEXT_FLAG_STRICT_HEADER | EXR_CONTEXT_FLAG_DISABLE_CHUNK_RECONSTRUCTION;
+    errno = 0;
     return pxi_exr_check(self, exr_start_read(&self->context, image->name, &setup), error) &&
+           pxi_exr_check(self, self->complaint_code, error) &&
            pxi_exr_choose_channels(self, error) && check_storage(self, error) &&
            read_windows(self, error);
 }

@@ -12,6 +12,7 @@ typedef struct pxi_exr_file {
     const pxi_image *image;
     exr_context_t context;
     pxi_error complaint; // the library's first
+    exr_result_t complaint_code;
 
     int part;
     const exr_attr_chlist_t *channels;

@@ -5,6 +5,7 @@
 #include "base/size.h"
 
 #include <endian.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -105,6 +106,7 @@ static bool decode_chunk(exr_reader *self, const exr_chunk_info_t *chunk, size_t
 {
     pxi_exr_file *file = &self->file;
     exr_decode_pipeline_t decoder = EXR_DECODE_PIPELINE_INITIALIZER;
+    errno = 0;
     exr_result_t result = exr_decoding_initialize(file->context, file->part, chunk, &decoder);
     if (result == EXR_ERR_SUCCESS)
         result = exr_decoding_choose_default_routines(file->context, file->part, &decoder);

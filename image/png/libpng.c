@@ -1,10 +1,12 @@
 #include "image/png/libpng.h"
 
+#include "base/size.h"
 #include "image/png/chunks.h"
 
 #include <string.h>
 
 #define LARGEST_CHUNK (256 << 20)
+#define MOST_INFLATION 1032
 
 static void on_error(png_structp png, const char *message)
 {
@@ -52,7 +54,9 @@ bool pxi_libpng_open(pxi_libpng *session, const pxi_image *image, pxi_error *err
     png_set_crc_action(session->png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
     // Our own size limit applies instead, before anything is allocated for pixels.
     png_set_user_limits(session->png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
-    png_set_chunk_malloc_max(session->png, LARGEST_CHUNK);
+    // libpng clears as much memory as a chunk claims, before it finds that the file is shorter.
+    png_set_chunk_malloc_max(session->png,
+                             PXI_MIN(LARGEST_CHUNK, image->file_size * MOST_INFLATION));
     png_read_info(session->png, session->info);
     return true;
 }

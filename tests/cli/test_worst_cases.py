@@ -59,6 +59,11 @@ def test_one_row_or_one_column(size):
     run("diff", *files, "--report", "report.html", expect=1, **within(128))
 
 
+def test_a_small_file_whose_chunk_claims_to_be_vast():
+    path = pngs.write("a.png", noise(4, 4), before=b"\x0f\0\0\0tEXt")
+    assert "truncated" in run_json("diff", path, path, expect=2, **within(64))["error"]
+
+
 def test_a_program_that_prints_gigabytes():
     write_tests({"name": "t", "run": shell(
         "echo first; dd if=/dev/zero bs=1M count=2100; echo last; exit 3")})

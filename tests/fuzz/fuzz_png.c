@@ -47,11 +47,8 @@ static void mend_crcs(void)
         uint32_t word;
         memcpy(&word, file + at, 4);
         size_t length = be32toh(word);
-        if (length > file_size - at - 12) {
-            // libpng would spend its time clearing as much memory as the chunk claims.
-            memcpy(file + at, &(uint32_t){htobe32((uint32_t)PXI_MIN(length, LARGEST))}, 4);
+        if (length > file_size - at - 12)
             return;
-        }
         word = htobe32((uint32_t)crc32(0, file + at + 4, (uInt)length + 4));
         memcpy(file + at + 8 + length, &word, 4);
         at += length + 12;

@@ -49,6 +49,19 @@ def pnm():
                 b"PF\n1 1\n-1.0\n" + bytes(12), b"Pf\n1 2\n1\n" + bytes(8)]
 
 
+def stb():
+    image = Image.fromarray(noise(17, 9) // 64 * 64)
+    for mode, kind, options in [
+            ("RGB", "JPEG", {}), ("L", "JPEG", {"optimize": True}), ("CMYK", "JPEG", {}),
+            ("RGB", "JPEG", {"progressive": True}), ("RGB", "BMP", {}), ("P", "BMP", {}),
+            ("1", "BMP", {}), ("RGBA", "TGA", {"rle": True}), ("P", "TGA", {}), ("L", "TGA", {})]:
+        file = io.BytesIO()
+        image.convert(mode).save(file, kind, **options)
+        yield file.getvalue()
+    header = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 8\n"
+    yield from (header + b"\x80" * 32, header + b"\2\2\0\x08" + b"\x88\x80" * 4)
+
+
 def exr():
     ramp = np.arange(96).reshape(8, 12) // 7
     halves = {name: ramp.astype("f2") for name in ("R", "G", "light.Y")}
@@ -153,7 +166,7 @@ def results():
                           "approve_prefix": "pixinspect approve", "results": [result]}).encode()
 
 
-for target in (png, pnm, exr, options, capture, suite, results):
+for target in (png, pnm, stb, exr, options, capture, suite, results):
     seeds = Path(sys.argv[1], target.__name__)
     seeds.mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate(target()):
