@@ -14,7 +14,9 @@ typedef struct pxi_png_options {
 } pxi_png_options;
 
 // Any format but float, at its own depth; a negative stride flips the rows. The bytes written do
-// not depend on the number of threads. `options` may be NULL. The file is replaced atomically.
+// not depend on the number of threads, but unless `for_keeping` is set, ISA-L may compress the same
+// pixels differently in another process.
+// `options` may be NULL. The file is replaced atomically.
 bool pxi_png_write(const pxi_pixels *pixels, const char *path, const pxi_png_options *options,
                    pxi_error *error);
 // The caller checks the stream for errors.

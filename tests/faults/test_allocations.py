@@ -1,4 +1,6 @@
 """Fails each allocation in turn. The tool must do all of its work, or say why not with status 2."""
+import functools
+import io
 import json
 import os
 import re
@@ -9,7 +11,7 @@ import pytest
 
 import exrs
 import pngs
-from harness import BUILD, noise, run, save
+from harness import BUILD, load, noise, run, save
 from suites import bless, copying, gate, picture, write_tests
 
 # Without this, only the first and the last allocation from each chain of callers is failed.
@@ -26,10 +28,20 @@ def make_inputs():
     exrs.tile(exrs.write("plain.exr", exrs.named(golden.astype("f2") // 64)), "g.exr", "zip")
 
 
+@functools.cache
+def pixels_of(png):
+    return load(io.BytesIO(png)).tobytes()
+
+
+def content(path):
+    """Less what varies between runs: timings, and the bytes that ISA-L compresses a PNG to."""
+    if re.search("results.json|junit|summary|report", str(path)):
+        return b""
+    return pixels_of(path.read_bytes()) if path.suffix == ".png" else path.read_bytes()
+
+
 def files():
-    """Every file's bytes, but for those that hold timings."""
-    return {path: b"" if re.search("results.json|junit|summary|report", str(path))
-            else path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+    return {path: content(path) for path in Path().rglob("*") if path.is_file()}
 
 
 def without_timings(text):
