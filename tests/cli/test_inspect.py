@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import exrs
 import pngs
 from harness import noise, run, run_json, save
 
@@ -43,3 +44,10 @@ def test_refusals(words, message):
     with open("cut.png", "wb") as file:
         file.write(pngs.build(noise(4, 4000))[:-20])
     assert message in run_json("inspect", *words.split(), expect=2)["error"]
+
+
+def test_a_layer_of_an_exr():
+    for name, value in (("a.exr", 0.5), ("b.exr", 0.25)):
+        exrs.write(name, {"R": np.ones((2, 2), "f4"), "fog.R": np.full((2, 2), value, "f4")})
+    found = run_json("inspect", "a.exr", "b.exr", "--at", "1,1", "--layer", "fog", expect=0)
+    assert (found["actual"][0], found["golden"][0]) == (0.5, 0.25)

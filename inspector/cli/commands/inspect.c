@@ -92,9 +92,11 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
     if (count < 1 || count > 2 || !settings_has(&call->options, OPTION_AT))
         return command_error(error, "usage: pixinspect inspect IMAGE [IMAGE] --at X,Y");
     excerpt sides[2] = {0};
-    bool done = (sides[0].image = pxi_image_open(call->operands[0], error)) &&
-                (count == 1 || (sides[1].image = pxi_image_open(call->operands[1], error))) &&
-                inspect(sides, count, &call->options, document, error);
+    const char *layer = settings_text(&call->options, OPTION_INSPECT_LAYER);
+    bool done =
+        (sides[0].image = pxi_image_open_layer(call->operands[0], layer, error)) &&
+        (count == 1 || (sides[1].image = pxi_image_open_layer(call->operands[1], layer, error))) &&
+        inspect(sides, count, &call->options, document, error);
     for (size_t side = 0; side < count; side++) {
         pxi_image_close(sides[side].image);
         free(sides[side].pixels.data);
