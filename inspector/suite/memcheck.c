@@ -36,7 +36,6 @@ static bool prepare_valgrind(const memcheck *self, string_list *wrapper, pxi_err
                                     "--num-callers=24",
                                     "--keep-debuginfo=yes",
                                     "--trace-children=yes",
-                                    "--trace-children-skip=" UTILITIES,
                                     "--child-silent-after-fork=yes",
                                     "--vgdb=no",
                                     "--show-error-list=yes",
@@ -50,6 +49,7 @@ static bool prepare_valgrind(const memcheck *self, string_list *wrapper, pxi_err
     if (!suppressions)
         return false;
     string_list_add_all(wrapper, options);
+    add_option(wrapper, "--trace-children-skip=", UTILITIES);
     add_option(wrapper, "--error-markers=", VALGRIND_BEGIN "," VALGRIND_END);
     add_option(wrapper, "--suppressions=", suppressions);
     free(suppressions);
