@@ -112,6 +112,12 @@ def test_wrapper_scripts(text):
     assert_frames([2])
 
 
+def test_a_wrappers_words_are_not_expanded():
+    script('printf "%s|" "$1" "$2" "$3" "$4" >words; shift 4; exec "$@"')
+    capture("--wrapper", "./run.sh $HOME * {a} 'b c'", *client("pattern"), env=FOREIGN)
+    assert Path("words").read_text() == "$HOME|*|{a}|b c|"
+
+
 def test_process_picks_among_children():
     shutil.copy(CLIENTS / "client", "game")
     words = script(f"{CLIENT} errors; ./game pattern green=9")

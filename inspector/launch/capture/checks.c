@@ -1,9 +1,9 @@
 // The meaning of the option values that are more than a number or a word.
 #include "inspector/launch/capture/run.h"
 
-#include <pthread.h>
+#include "inspector/suite/split.h"
+
 #include <regex.h>
-#include <wordexp.h>
 
 static bool matches_expression(const char *expression, const char *text, int flags)
 {
@@ -64,17 +64,9 @@ bool capture_kind_is_listed(const char *list, const char *kind)
 
 bool capture_split_words(const char *line, string_list *words, pxi_error *error)
 {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // wordexp is not thread-safe
-    wordexp_t split;
-    pthread_mutex_lock(&lock);
-    bool valid = wordexp(line, &split, WRDE_NOCMD) == 0;
-    pthread_mutex_unlock(&lock);
-    if (!valid)
-        return pxi_fail(error, "cannot split '%s' into words; no shell runs it", line);
-    string_list_add_all(words, split.we_wordv);
-    valid = split.we_wordc > 0;
-    wordfree(&split);
-    return valid || pxi_fail(error, "must not be empty");
+    size_t before = words->count;
+    return command_split(line, words, error) &&
+           (words->count > before || pxi_fail(error, "must not be empty"));
 }
 
 bool capture_check_wrapper(const char *value, pxi_error *error)
