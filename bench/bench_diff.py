@@ -88,8 +88,8 @@ def stack(source: Path, target: Path, copies: int) -> None:
 
 def heights(scratch: Path) -> None:
     page = pair(CORPUS / "speed", "page")
-    commands = {"odiff on page": [ODIFF, *page], "page": quickest(page),
-                "page, default flags": [TOOL, "diff", *page]}
+    commands: dict[str, Command] = {"odiff on page": [ODIFF, *page], "page": quickest(page),
+                                    "page, default flags": [TOOL, "diff", *page]}
     for name, copies in (("page, compressed again", 1), ("ten of those, stacked", 10)):
         for source, target in zip(page, pair(scratch, f"stack{copies}")):
             stack(source, target, copies)

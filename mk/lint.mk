@@ -5,7 +5,7 @@ PACKAGES_CI += clang-format clang-tidy shellcheck flake8 mypy
 PROJECT_FILES = $(shell find . \( -name .git -o -name 'build*' -type d -o -name node_modules \) \
     -prune -o -type f -printf '%P\n')
 FILES ?= $(PROJECT_FILES)
-C_FILES = $(filter %.c %.h %.def,$(FILES))
+C_FILES = $(filter %.c %.cpp %.h %.def %.vert %.frag,$(FILES))
 PYTHON_FILES = $(filter %.py,$(FILES))
 SHELL_FILES = $(shell awk 'FNR == 1 && /^\#!.*[ \/](ba)?sh$$/ { print FILENAME } { nextfile }' \
     $(FILES) </dev/null)
@@ -28,6 +28,7 @@ lint-files: dependencies $$(GENERATED)
 	    $(CC) $(PARSE_FLAGS) -Werror -fsyntax-only
 	@echo clang-tidy; $(call for_each,$(filter %.c,$(FILES))) -I{} \
 	    clang-tidy --quiet {} -- $(PARSE_FLAGS) -fno-caret-diagnostics
+	@$(call for_each,$(filter %.cpp,$(FILES))) -I{} clang-tidy --quiet {} -- -I. -fno-caret-diagnostics
 
 format:
 	@$(call for_each,$(C_FILES)) clang-format -i
