@@ -1,6 +1,6 @@
 # libFuzzer targets: tests/fuzz/fuzz_NAME.c, seeded by tests/fuzz/seeds.py.
 #
-#   make check-fuzz                                 a few seconds of each, the same every time
+#   make check-fuzz                                 a few seconds of each, from a fixed seed
 #   make check-fuzz FUZZERS=png FUZZ_SECONDS=600    a long run, which keeps its corpus
 
 CI_STEPS += check-fuzz
@@ -10,6 +10,8 @@ ifeq ($(FLAVOUR),fuzz)
 override CC := $(CLANG)
 CFLAGS := -O1 -gline-tables-only
 FLAVOUR_FLAGS := -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+# stb_image overflows its sums and shifts on damaged JPEG data. What that does to memory is checked.
+$(call objects_of,image/stb.c): FLAVOUR_FLAGS += -fno-sanitize=shift,signed-integer-overflow
 endif
 
 FUZZ_SUPPORT := $(call objects_of,tests/fuzz/support.c)

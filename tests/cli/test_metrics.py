@@ -9,6 +9,7 @@ import exrs
 import pngs
 import reference_metrics as reference
 from harness import load, noise, run, run_json, save
+from suites import bless, gate, write_tests
 
 RULES = {"flip": ["--max-flip", 0.001], "ssim": ["--min-ssim", 0.9999], "yiq": []}
 
@@ -224,3 +225,15 @@ def test_sizes_that_differ_fail_with_the_overlap_scored():
     ("--mode flip --max-flip 1 --ignore 0,0,9,9", "nothing was compared")])
 def test_refusals(words, cause):
     assert cause in measure(noise(9, 9), noise(9, 9), *words.split(), expect=2)["error"]
+
+
+def test_the_suite_file_takes_the_same_options():
+    actual, golden = ({"sun.R": image[..., 0].astype("f4")} for image in scene(20, 20))
+    write_tests({"name": "t", "images": "a.exr", "mode": "flip", "max-flip": 0.5, "ppd": 30,
+                 "layer": "sun", "metrics": ["ssim", "yiq"]}, defaults={"min-ssim": 1})
+    exrs.write("a.exr", golden)
+    bless()
+    exrs.write("a.exr", actual)
+    result, = gate(expect=0)["results"]
+    assert (result["status"], result["metrics"]["flip"]["ppd"]) == ("tolerated", 30)
+    assert result["metrics"]["ssim"]["lowest"] < 1 and result["metrics"]["yiq"]["pixels"] > 0
