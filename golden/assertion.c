@@ -146,6 +146,7 @@ bool pxi_matches_golden(const pxi_image *actual, const char *golden_path,
                        : pxi_format_text(error, "%.*s", folder_length - 1, golden_path);
     bool compared = folder && (!*self.variant || pxi_check_variant(self.variant, error)) &&
                     pxi_store_open(&self.store, folder, &(pxi_listing){.shallow = true}, error) &&
+                    pxi_store_check_variants(&self.store, self.variant, error) &&
                     find_closest(&self, error);
     bool passed = compared && self.closest && self.closest->passed;
     if (compared && !passed)

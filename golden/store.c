@@ -165,3 +165,33 @@ bool pxi_goldens_check(const pxi_store *store, pxi_goldens goldens, pxi_error *e
                             basename(goldens.items[index].file));
     return true;
 }
+
+static int by_variant_in_any_case(const void *first, const void *second)
+{
+    const pxi_golden *a = first, *b = second;
+    int order = strcasecmp(a->variant, b->variant);
+    return order ? order : strcmp(a->file, b->file);
+}
+
+bool pxi_store_check_variants(const pxi_store *store, const char *variant, pxi_error *error)
+{
+    pxi_golden *all = pxi_allocate(store->count + 1, sizeof *all, error);
+    if (!all)
+        return false;
+    size_t count = 0;
+    all[count++] = (pxi_golden){.file = "", .variant = variant};
+    for (size_t index = 0; index < store->count; index++)
+        if (*store->goldens[index].variant)
+            all[count++] = store->goldens[index];
+    qsort(all, count, sizeof *all, by_variant_in_any_case);
+    bool distinct = true;
+    for (const pxi_golden *a = all, *b = all + 1; distinct && b < all + count; a++, b++)
+        distinct = strcasecmp(a->variant, b->variant) != 0 || strcmp(a->variant, b->variant) == 0 ||
+                   pxi_fail(error,
+                            "the variants '%s' (%s) and '%s' (%s) in %s collide, since case is "
+                            "ignored; spell them alike",
+                            a->variant, *a->file ? a->file : "asked for", b->variant, b->file,
+                            store->folder);
+    free(all);
+    return distinct;
+}

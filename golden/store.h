@@ -39,6 +39,8 @@ pxi_goldens pxi_store_starting(const pxi_store *store, const char *prefix);
 bool pxi_goldens_check(const pxi_store *store, pxi_goldens goldens, pxi_error *error);
 
 bool pxi_check_variant(const char *variant, pxi_error *error);
+// Refuses variants that differ only in case, among the store's and `variant`, which may be "".
+bool pxi_store_check_variants(const pxi_store *store, const char *variant, pxi_error *error);
 
 // The file for a golden, relative to the folder. An "@" or a final "~N" in the image's own name is
 // written %40 or %7E, so that "icon@2x" is never taken for a variant of "icon". Free it.

@@ -286,7 +286,8 @@ bool approve_results(const approval *request, json_t *document, pxi_error *error
     bool sound = (!self.trees || (!request->add && !*self.variant) ||
                   pxi_fail(error, "two trees have no variants or alternatives; a suite has")) &&
                  select_candidates(&self, json_object_get(run, "results"), error) &&
-                 pxi_store_open(&self.store, request->goldens_folder, &(pxi_listing){0}, error);
+                 pxi_store_open(&self.store, request->goldens_folder, &(pxi_listing){0}, error) &&
+                 (self.trees || pxi_store_check_variants(&self.store, self.variant, error));
     if (sound)
         pxi_parallel_for(self.count, 0, approve_candidate, &self);
     sound = sound && gather(&self, document, error);

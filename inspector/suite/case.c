@@ -1,5 +1,6 @@
 #include "inspector/suite/trial.h"
 
+#include "base/file.h"
 #include "base/parallel.h"
 #include "base/size.h"
 #include "inspector/launch/capture/run.h"
@@ -77,6 +78,20 @@ static void check_renderer(const trial *self, json_t *result)
     result_break(result, error.message);
 }
 
+// Through a link, in either direction, an image would be compared with itself.
+static bool check_not_own_golden(const pxi_store *store, const char *image, pxi_goldens accepted,
+                                 pxi_error *error)
+{
+    bool apart = true;
+    for (size_t index = 0; image && apart && index < accepted.count; index++) {
+        char *golden = path_join(store->folder, accepted.items[index].file);
+        apart = !pxi_same_file(image, golden) ||
+                pxi_fail(error, "the image and its golden %s are one file, through a link", golden);
+        free(golden);
+    }
+    return apart;
+}
+
 static void judge_item(void *context, size_t index)
 {
     const trial *self = context;
@@ -90,7 +105,9 @@ static void judge_item(void *context, size_t index)
         each->own = must_allocate(1, sizeof *each->own);
     if ((each->own &&
          !plan_recipe(whole, self->run->chosen, NULL, each->image, each->own, &error)) ||
-        !pxi_goldens_check(&whole->store, accepted, &error)) {
+        !pxi_goldens_check(&whole->store, accepted, &error) ||
+        (!recipe_of(self, each)->skip &&
+         !check_not_own_golden(&whole->store, each->path, accepted, &error))) {
         result_break(result, error.message);
     } else if (recipe_of(self, each)->skip) {
         mark_skipped(result, recipe_of(self, each)->skip);
@@ -231,7 +248,9 @@ void case_run_all(case_run *self)
         free(each->own);
     }
     free(steps.items);
-    pxi_paths_release(&steps.names);
+    if (was_cut_short(steps.first.outcome) || result_has(steps.first.outcome, "missing"))
+        pxi_paths_release(&steps.names);
+    self->image_names = steps.names;
     json_decref(steps.skips);
     execution_release(&steps.first);
     recipe_release(&steps.made);

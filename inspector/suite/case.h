@@ -15,6 +15,7 @@ typedef struct case_run {
     digest goldens_stamp; // from before any program ran
     bool needs_machine;   // nothing else may run meanwhile
     json_t *results;
+    pxi_paths image_names; // all that it has, asked for or not; none if it did not run to its end
 } case_run;
 
 // Sets `results`. There are none only if the names that were asked for match none of its images.
@@ -24,3 +25,7 @@ void case_run_all(case_run *self);
 void case_measure_budget(const case_run *self, const recipe *made, json_t *outcome);
 void case_explain(const case_run *self, const recipe *made, const execution *first,
                   const char *image_path, json_t *result);
+
+// Adds an error to `results` for an override that names an image which none of its cases has.
+// `runs` are in the plan's order.
+void case_check_overrides(const plan *whole, const case_run *runs, size_t count, json_t *results);

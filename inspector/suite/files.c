@@ -88,3 +88,28 @@ bool path_is_inside(const char *path, const char *folder)
     free(outer);
     return inside;
 }
+
+char *path_resolve(const char *path)
+{
+    char *resolved = real_path(*path == '/' ? "/" : ".");
+    if (!resolved)
+        return must_copy(path);
+    char *parts = must_copy(path), *rest = parts;
+    for (const char *part; (part = strsep(&rest, "/"));) {
+        if (!*part || strcmp(part, ".") == 0)
+            continue;
+        if (strcmp(part, "..") == 0) {
+            char *slash = strrchr(resolved, '/');
+            if (slash)
+                slash[slash == resolved] = '\0';
+            continue;
+        }
+        char *joined = path_join(resolved, part), *real = real_path(joined);
+        free(resolved);
+        resolved = must_copy(real ? real : joined);
+        free(real);
+        free(joined);
+    }
+    free(parts);
+    return resolved;
+}

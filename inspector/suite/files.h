@@ -17,3 +17,5 @@ bool file_copy(const char *from, const char *to, digest *sum, pxi_error *error);
 bool remove_tree(const char *path, pxi_error *error);
 // Whether `path` is `folder` or lies in it, once links are followed. False if either is absent.
 bool path_is_inside(const char *path, const char *folder);
+// The absolute path, without links, that it has or will have once it is made. The caller frees it.
+char *path_resolve(const char *path);

@@ -37,6 +37,21 @@ static void put_matrix(FILE *name, const suite_test *test, size_t combination)
     }
 }
 
+// Each part of a case's name is a folder of goldens, which must be found again.
+static bool check_searched(const char *name, pxi_error *error)
+{
+    char *parts = must_copy(name), *rest = parts;
+    bool searched = true;
+    for (const char *part; searched && (part = strsep(&rest, "/"));)
+        searched = !pxi_is_unsearched(part) ||
+                   pxi_fail(error,
+                            "'%s' cannot be a name: a folder called %s is never searched for "
+                            "goldens; rename it",
+                            name, part);
+    free(parts);
+    return searched;
+}
+
 static bool add_cases(plan *self, const suite_test *test, const char *asset, pxi_error *error)
 {
     if (self->count + test->combinations > SUITE_MOST_CASES)
@@ -54,7 +69,7 @@ static bool add_cases(plan *self, const suite_test *test, const char *asset, pxi
             self->cases = must_resize(self->cases, 2 * self->count + 1, sizeof *self->cases);
         self->cases[self->count++] = (planned_case){
             .as = {test, must_have(name), asset ? must_copy(asset) : NULL, combination}};
-        if (!name_check(name, error))
+        if (!name_check(name, error) || !check_searched(name, error))
             return fail_at(&self->source.tree, test->keys, error, "%s", error->message);
     }
     return true;
@@ -201,7 +216,24 @@ bool plan_open(plan *self, const settings *given, char *const *names, pxi_error 
             error, "%s: 'goldens' must be a folder that holds nothing else, not the suite's own",
             self->source.tree.file_name);
     return sound && check_cases_differ(self, error) && select_cases(self, names, error) &&
-           pxi_store_open(&self->store, self->source.goldens, &(pxi_listing){0}, error);
+           pxi_store_open(&self->store, self->source.goldens, &(pxi_listing){0}, error) &&
+           pxi_store_check_variants(&self->store, self->variant, error);
+}
+
+bool plan_check_results_folder(const plan *self, const char *folder, pxi_error *error)
+{
+    if (!self->source.goldens)
+        return true;
+    char *goldens = path_resolve(self->source.goldens), *results = path_resolve(folder);
+    // A folder that holds the whole suite, as with `-o .`, is not one that people throw away.
+    bool overlap = name_within(results, goldens) ||
+                   (name_within(goldens, results) && !path_is_inside(self->source.folder, folder));
+    free(results);
+    free(goldens);
+    return !overlap || pxi_fail(error,
+                                "the goldens (%s) and the results (%s) need separate folders, "
+                                "neither inside the other; change 'goldens' or -o",
+                                self->source.goldens, folder);
 }
 
 void plan_release(plan *self)

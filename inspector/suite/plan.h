@@ -26,6 +26,9 @@ typedef struct plan {
 bool plan_open(plan *self, const settings *given, char *const *names, pxi_error *error);
 void plan_release(plan *self);
 
+// Fails if the goldens and the results folder lie one in the other. Also for a plan that failed.
+bool plan_check_results_folder(const plan *self, const char *folder, pxi_error *error);
+
 // `out` and `image` may be NULL. Release the recipe whatever this returns.
 bool plan_recipe(const plan *self, const planned_case *chosen, const char *out, const char *image,
                  recipe *made, pxi_error *error);

@@ -59,7 +59,7 @@ bool recipe_check_keys(const suite *source, const node *keys, const char *extra,
     return true;
 }
 
-static bool any_matches(const node *patterns, const char *value)
+bool condition_matches(const node *patterns, const char *value)
 {
     for (size_t index = 0; index < node_item_count(patterns); index++) {
         const char *pattern = node_item(patterns, index)->text;
@@ -69,7 +69,7 @@ static bool any_matches(const node *patterns, const char *value)
     return false;
 }
 
-static bool holds(const node *when, const placeholders *values)
+bool conditions_hold(const node *when, const placeholders *values)
 {
     bool all = true;
     for (size_t index = 0; all && index < when->count; index++) {
@@ -77,7 +77,7 @@ static bool holds(const node *when, const placeholders *values)
         char *value = strcmp(key, "image") != 0 ? placeholder_value(values, key)
                       : values->image           ? must_copy(values->image)
                                                 : NULL;
-        all = value && any_matches(when->values[index], value);
+        all = value && condition_matches(when->values[index], value);
         free(value);
     }
     return all;
@@ -94,7 +94,7 @@ static bool apply_with_overrides(recipe *self, layer from, const node *forced, p
         from.keys = overrides->values[index];
         const node *when = node_get(from.keys, "when");
         self->varies_by_image |= node_get(when, "image") != NULL;
-        if (forced ? from.keys == forced : holds(when, from.values))
+        if (forced ? from.keys == forced : conditions_hold(when, from.values))
             sound = recipe_apply(self, &from, error);
     }
     return sound;
@@ -174,7 +174,7 @@ static bool check_when(const suite *source, const suite_test *test, const node *
                            "a key of the same test's matrix",
                            key->text);
         for (size_t choice = 0; choices && choice < node_item_count(choices); choice++)
-            possible |= any_matches(when->values[index], node_item(choices, choice)->text);
+            possible |= condition_matches(when->values[index], node_item(choices, choice)->text);
         if (!possible)
             return fail_at(&source->tree, key, error, "when: the matrix has no such value of '%s'",
                            key->text);

@@ -26,6 +26,10 @@ bool recipe_check_keys(const suite *source, const node *layer, const char *extra
 // Makes the test's recipe with each override in turn, so that no mistake waits for its case.
 bool recipe_check(const suite *source, const suite_test *test, pxi_error *error);
 
+// An override's `when`, and the value or list of one of its keys.
+bool conditions_hold(const node *when, const placeholders *values);
+bool condition_matches(const node *patterns, const char *value);
+
 // Between recipe.c and keys.c.
 
 // The options that say how a program is run, and not how its images are judged.

@@ -245,6 +245,7 @@ static exit_status run_plan(runner *self, json_t *document, pxi_error *error)
             : json_array());
     json_t *results = run_all(self);
     check_names_answered(self, part.count > 1, results);
+    case_check_overrides(&self->whole, self->runs, self->count, results);
     json_object_set_new(document, "results", results);
     // No shard fails for these, but the first passes them on, so that the merged run does.
     if (!self->whole.filtered && part.index == 1) {
@@ -260,13 +261,16 @@ static exit_status run_plan(runner *self, json_t *document, pxi_error *error)
 
 exit_status suite_run(const settings *given, char *const *names, json_t *document, pxi_error *error)
 {
-    runner self = {.jobs = pxi_thread_count((unsigned)settings_number(given, OPTION_JOBS))};
+    runner self = {.folder.lock = -1,
+                   .jobs = pxi_thread_count((unsigned)settings_number(given, OPTION_JOBS))};
     // The old results go even if the suite is broken, but never if the goldens are among them.
     pxi_error trouble;
     bool planned = plan_open(&self.whole, given, names, &trouble);
     const char *inputs[] = {settings_text(given, OPTION_CONFIG), self.whole.source.goldens, NULL};
     exit_status status = EXIT_ERROR;
-    bool opened = folder_open(&self.folder, settings_text(given, OPTION_RESULTS), inputs, error);
+    const char *output = settings_text(given, OPTION_RESULTS);
+    bool opened = plan_check_results_folder(&self.whole, output, error) &&
+                  folder_open(&self.folder, output, inputs, error);
     if (!planned)
         *error = trouble;
     else if (opened && check_request(&self.whole, error))
@@ -274,6 +278,7 @@ exit_status suite_run(const settings *given, char *const *names, json_t *documen
     for (size_t index = 0; index < self.count; index++) {
         json_decref(self.runs[index].results);
         image_set_release(&self.runs[index].images);
+        pxi_paths_release(&self.runs[index].image_names);
         free(self.runs[index].scratch);
     }
     free(self.runs);

@@ -1,13 +1,17 @@
 #include "base/file.h"
+#include "base/size.h"
 #include "inspector/cli/command.h"
 #include "inspector/compare/metrics.h"
 #include "inspector/compare/pair.h"
 #include "inspector/compare/text.h"
 #include "inspector/report/report.h"
+#include "inspector/suite/files.h"
 #include "inspector/suite/trees.h"
 #include "inspector/suite/writers.h"
 #include "inspector/support/terminal.h"
 
+#include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -20,6 +24,32 @@ static bool check_output(const invocation *call, option_id id, pxi_error *error)
         if (inputs[index] && pxi_same_file(output, inputs[index]))
             return pxi_fail(error, "--%s %s would overwrite an input", option_table[id].name,
                             output);
+    return true;
+}
+
+// A device such as /dev/null can take any number of them.
+static bool is_one_output(const char *first, const char *second)
+{
+    struct stat status;
+    if (!first || !second || (stat(first, &status) == 0 && S_ISCHR(status.st_mode)))
+        return false;
+    char *one = path_resolve(first), *other = path_resolve(second);
+    bool same = strcmp(one, other) == 0;
+    free(one);
+    free(other);
+    return same;
+}
+
+static bool check_outputs_differ(const settings *given, pxi_error *error)
+{
+    static const option_id outputs[] = {OPTION_DIFF_OUTPUT, OPTION_DIFF_REPORT, OPTION_FLIP_MAP,
+                                        OPTION_SSIM_MAP, OPTION_YIQ_MAP};
+    for (const option_id *a = outputs; a < outputs + PXI_COUNT(outputs); a++)
+        for (const option_id *b = outputs; b < a; b++)
+            if (is_one_output(settings_text(given, *a), settings_text(given, *b)))
+                return pxi_fail(error, "--%s and --%s would both write %s; give each its own file",
+                                option_table[*b].name, option_table[*a].name,
+                                settings_text(given, *a));
     return true;
 }
 
@@ -40,7 +70,7 @@ static exit_status diff_files(const invocation *call, json_t *document, pxi_erro
 
     rule held_to;
     pxi_image *actual = NULL, *golden = NULL;
-    bool opened = rule_open(&held_to, given, error) &&
+    bool opened = rule_open(&held_to, given, error) && check_outputs_differ(given, error) &&
                   check_output(call, OPTION_DIFF_OUTPUT, error) &&
                   check_output(call, OPTION_DIFF_REPORT, error) &&
                   (actual = rule_open_image(&held_to, call->operands[0], error)) &&
