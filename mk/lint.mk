@@ -10,6 +10,9 @@ PYTHON_FILES = $(filter %.py,$(FILES))
 SHELL_FILES = $(shell awk 'FNR == 1 && /^\#!.*[ \/](ba)?sh$$/ { print FILENAME } { nextfile }' \
     $(FILES) </dev/null)
 PARSE_FLAGS = $(LANGUAGE_FLAGS) $(MODULE_FLAGS) $(LINT_FLAGS)
+# At its default depth the path analysis takes longer than all the other checks together.
+TIDY_DEPTH ?= 12000
+TIDY_FLAGS = -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_DEPTH)
 for_each = printf '%s\n' $(1) | xargs -r -P $(JOBS)
 
 .PHONY: lint lint-files format
@@ -27,8 +30,8 @@ lint-files: dependencies $$(GENERATED)
 	@echo '$(CC) -Werror'; $(call for_each,$(filter-out tests/%,$(filter %.c,$(FILES)))) -n 16 \
 	    $(CC) $(PARSE_FLAGS) -Werror -fsyntax-only
 	@echo clang-tidy; $(call for_each,$(filter %.c,$(FILES))) -I{} \
-	    clang-tidy --quiet {} -- $(PARSE_FLAGS) -fno-caret-diagnostics
-	@$(call for_each,$(filter %.cpp,$(FILES))) -I{} clang-tidy --quiet {} -- -I. -fno-caret-diagnostics
+	    clang-tidy --quiet {} -- $(PARSE_FLAGS) $(TIDY_FLAGS)
+	@$(call for_each,$(filter %.cpp,$(FILES))) -I{} clang-tidy --quiet {} -- -I. $(TIDY_FLAGS)
 
 format:
 	@$(call for_each,$(C_FILES)) clang-format -i
