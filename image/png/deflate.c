@@ -12,7 +12,6 @@
 #include <zlib.h>
 
 #define PIECE_BYTES (256 << 10)
-#define WORK_AREA_SIZE ISAL_DEF_LVL2_DEFAULT
 #define ZLIB_HEADER "\x78\x01"
 #define HEADER_SIZE 2
 #define TRAILER_SIZE 4
@@ -26,7 +25,6 @@ typedef struct job {
 
 typedef struct workspace {
     struct isal_zstream stream;
-    uint8_t work_area[WORK_AREA_SIZE];
     uint8_t *packed[2], *filtered, *compressed;
     size_t capacity;
 } workspace;
@@ -103,9 +101,8 @@ static void compress_piece(const job *shared, size_t index, workspace *space)
         filter_rows(shared->rows, top, PXI_MIN(top + shared->piece_height, height), space);
     struct isal_zstream *stream = &space->stream;
     isal_deflate_stateless_init(stream);
-    stream->level = 2;
-    stream->level_buf = space->work_area;
-    stream->level_buf_size = WORK_AREA_SIZE;
+    // Levels 1 and 2 save a fifth more, but their output varies with the addresses of the buffers.
+    stream->level = 0;
     stream->end_of_stream = index + 1 == shared->data->count;
     stream->flush = stream->end_of_stream ? NO_FLUSH : FULL_FLUSH;
     stream->next_in = space->filtered;

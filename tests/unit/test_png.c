@@ -114,8 +114,34 @@ START_TEST(libpng_reads_what_the_writer_wrote)
     }
 }
 
+START_TEST(the_same_pixels_are_written_as_the_same_bytes)
+{
+    enum {
+        ROUNDS = 500
+    };
+    uint8_t samples[12 * 8];
+    random_seed(1);
+    for (size_t at = 0; at < sizeof samples; at++)
+        samples[at] = (uint8_t)(random_below(3) ? 3 : random_below(3));
+    const pxi_pixels pixels = {samples, 12, 8, 12, PXI_FORMAT_GREY8};
+    char *files[ROUNDS];
+    size_t sizes[ROUNDS];
+    // Keeping every file, in a large block, moves the next round's buffers.
+    for (int round = 0; round < case_count(ROUNDS); round++) {
+        FILE *stream = open_memstream(&files[round], &sizes[round]);
+        ck_assert(pxi_png_write_stream(&pixels, stream, NULL, NULL) && fclose(stream) == 0);
+        ck_assert(sizes[round] == sizes[0] && memcmp(files[round], files[0], sizes[0]) == 0);
+        char *grown = realloc(files[round], 100000 + random_below(20000));
+        ck_assert_ptr_nonnull(grown);
+        files[round] = grown;
+    }
+    for (int round = 0; round < case_count(ROUNDS); round++)
+        free(files[round]);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_fast_reader_and_libpng_give_what_was_written);
+    tcase_add_test(tests, the_same_pixels_are_written_as_the_same_bytes);
     tcase_add_test(tests, libpng_reads_what_the_writer_wrote);
 }
