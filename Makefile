@@ -81,15 +81,13 @@ $(BUILD)/objects/%.o: %.c | dependencies $(GENERATED)
 	$(COMPILE) -MMD -MP -c $< -o $@
 
 # The two lists follow the files present, and are touched only when they change.
-replace_if_changed = cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+# No temporary file, so that several makes can share a finished build.
+write_lines = mkdir -p $(@D); printf $(1) | cmp -s - $@ || printf $(1) >$@
 $(BUILD)/generated/commands.inc: FORCE
-	@mkdir -p $(@D)
-	@printf 'COMMAND(%s)\n' $(sort $(basename $(notdir $(wildcard inspector/cli/commands/*.c)))) >$@.new
-	@$(replace_if_changed)
+	@$(call write_lines,'COMMAND(%s)\n' \
+	    $(sort $(basename $(notdir $(wildcard inspector/cli/commands/*.c)))))
 $(BUILD)/generated/options.inc: FORCE
-	@mkdir -p $(@D)
-	@printf '#include "%s"\n' $(sort $(wildcard inspector/options/*.def)) >$@.new
-	@$(replace_if_changed)
+	@$(call write_lines,'#include "%s"\n' $(sort $(wildcard inspector/options/*.def)))
 
 $(BUILD)/libpixinspect.a: $(LIBRARY_OBJECTS)
 	@rm -f $@
