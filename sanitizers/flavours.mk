@@ -1,7 +1,7 @@
 # `make FLAVOUR=NAME` builds an instrumented copy of everything in build/NAME.
 
-PACKAGES_CHECK += clang libclang-rt-dev|libclang-rt-14-dev
-PACKAGES_CI += llvm valgrind gcovr
+PACKAGES_CHECK += clang llvm libclang-rt-dev|libclang-rt-14-dev
+PACKAGES_CI += valgrind gcovr
 CLANG ?= clang
 
 ifeq ($(FLAVOUR),asan)
