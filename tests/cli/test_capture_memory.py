@@ -15,6 +15,13 @@ CHECKER = "valgrind -q --leak-check=full --error-exitcode=99"
 in_valgrind_run = pytest.mark.skipif(not VALGRIND, reason="slow: `make check-valgrind` runs it")
 
 
+def holding_an_empty_block(library):
+    """Settings that load a library of this name, which keeps a block the way that Mesa does."""
+    subprocess.run(["cc", "-shared", "-fPIC", ROOT / "tests/clients/empty_block.c", "-o", library],
+                   check=True)
+    return {"LD_PRELOAD": os.path.abspath(library)}
+
+
 @pytest.mark.valgrind
 @in_valgrind_run
 def test_hook_is_clean_under_valgrind():
@@ -27,8 +34,10 @@ def test_hook_is_clean_under_valgrind():
 @in_valgrind_run
 def test_valgrind_finds_a_leak_after_an_early_end():
     done = run("capture", "-o", "out", "--wrapper", CHECKER, "--timeout", "0",
-               *client("pattern", leak=1), expect=1, env={**NO_DISPLAY, **SOFTPIPE})
+               *client("pattern", leak="in-callback"), expect=1,
+               env={**NO_DISPLAY, **SOFTPIPE, **holding_an_empty_block("stand_in_dri.so")})
     assert "leak_memory" in done.stderr and "status 99" in done.stdout
+    assert "keep_empty_block" not in done.stderr
 
 
 def build_sanitized(compiler, *arguments):
@@ -49,6 +58,14 @@ def test_leak_sanitizer_runs_after_an_early_end(compiler):
                env=NO_DISPLAY)
     assert "LeakSanitizer" in done.stderr and "byte(s) leaked" in done.stderr
     assert_frames([0])
+
+    capture("--", "./program", "pattern", "loading=1")
+    capture("--", "./program", "pattern", env=holding_an_empty_block("stand_in_dri.so"))
+    capture("--", "./program", "pattern", env=holding_an_empty_block("libgallium-25.0.7.so"))
+    capture("--", "./program", "pattern", env=holding_an_empty_block("libengine.so"), expect=1)
+    done = run("capture", "-o", "out", "--", "./program", "pattern", "leak=in-callback", expect=1,
+               env=NO_DISPLAY)
+    assert "leak_on_message" in done.stderr
 
 
 @needs("clang++")

@@ -2,6 +2,7 @@
 #include "tests/clients/client/client.h"
 
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -11,6 +12,44 @@ __attribute__((noinline)) static void leak_memory(void)
         char *volatile lost = malloc(12345);
         (void)lost; // NOLINT(clang-analyzer-unix.Malloc)
     }
+}
+
+static void GLAPIENTRY leak_on_message(GLenum source, GLenum type, GLuint id, GLenum severity,
+                                       GLsizei length, const GLchar *text, const void *user)
+{
+    (void)source, (void)type, (void)id, (void)severity, (void)length, (void)text, (void)user;
+    leak_memory();
+}
+
+static void leak_while_the_driver_calls(void)
+{
+    glEnable(GL_DEBUG_OUTPUT);
+    glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+    glDebugMessageCallback(leak_on_message, NULL);
+    glDebugMessageInsert(GL_DEBUG_SOURCE_APPLICATION, GL_DEBUG_TYPE_MARKER, 0,
+                         GL_DEBUG_SEVERITY_NOTIFICATION, -1, "marker");
+}
+
+// Keeps a second thread inside the driver's compiler, as a game's loading thread does.
+static void *compile_in_background(void *started)
+{
+    window_open(NULL);
+    for (int number = 0; number < 1000000; number++) {
+        char text[96];
+        snprintf(text, sizeof text, "void main() { gl_Position = sin(gl_Vertex * %d.0); }", number);
+        glDeleteProgram(glCreateShaderProgramv(GL_VERTEX_SHADER, 1, &(const char *){text}));
+        if (number == 1)
+            sem_post(started);
+    }
+    return NULL;
+}
+
+static void start_loading_thread(void)
+{
+    static sem_t started;
+    pthread_t thread;
+    sem_init(&started, 0, 0);
+    EXPECT(!pthread_create(&thread, NULL, compile_in_background, &started) && !sem_wait(&started));
 }
 
 static void end_as_told(const window *view)
@@ -36,6 +75,10 @@ static void *show_pattern(void *unused)
     window view = window_open(NULL);
     if (number_option("leak", 0))
         leak_memory();
+    if (option_is("leak", "in-callback"))
+        leak_while_the_driver_calls();
+    if (number_option("loading", 0))
+        start_loading_thread();
     if (number_option("srgb", 0) && !option_is("api", "es3"))
         glEnable(GL_FRAMEBUFFER_SRGB);
     for (int frame = 0; frame < number_option("frames", 1000000); frame++) {
