@@ -6,8 +6,11 @@
 #include "base/size.h"
 
 #include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
 
-#define MOST_SLOTS 8
+#define MOST_SLOTS 6
+#define LOOKS_BEFORE_SLEEP 300
 
 enum {
     ACTUAL,
@@ -30,6 +33,7 @@ typedef struct walk {
     pthread_mutex_t lock;
     pthread_cond_t progressed;
     size_t done[TASKS], total[TASKS]; // in bands
+    atomic_size_t steps;              // the sum of `done`, to watch without the lock
     bool busy[TASKS];
     bool failed;
     pxi_error *error;
@@ -47,6 +51,10 @@ static bool can_start(const walk *self, size_t task)
 
 static size_t choose_task(const walk *self, size_t worker)
 {
+    // Visits cannot overlap, so where they are the slow part they must follow without a break.
+    size_t waiting = PXI_MIN(self->done[ACTUAL], self->done[GOLDEN]) - self->done[VISIT];
+    if (waiting >= 2 && can_start(self, VISIT))
+        return VISIT;
     if (worker != VISIT && can_start(self, worker)) {
         bool ahead = self->done[worker] > self->done[1 - worker];
         if (!ahead || self->workers > VISIT || !can_start(self, VISIT))
@@ -79,6 +87,19 @@ static bool finished(const walk *self)
     return true;
 }
 
+// A band takes about as long as waking a thread does, and the woken one may be put on its waker's
+// processor. So a worker looks for a moment before it sleeps.
+static void wait_for_progress(walk *self)
+{
+    size_t seen = self->steps;
+    pthread_mutex_unlock(&self->lock);
+    for (int look = 0; look < LOOKS_BEFORE_SLEEP && self->steps == seen; look++)
+        sched_yield();
+    pthread_mutex_lock(&self->lock);
+    if (self->steps == seen)
+        pthread_cond_wait(&self->progressed, &self->lock);
+}
+
 static void work(void *context, size_t worker)
 {
     walk *self = context;
@@ -86,7 +107,7 @@ static void work(void *context, size_t worker)
     while (!finished(self)) {
         size_t task = choose_task(self, worker);
         if (task == NO_TASK) {
-            pthread_cond_wait(&self->progressed, &self->lock);
+            wait_for_progress(self);
             continue;
         }
         size_t index = self->done[task];
@@ -100,6 +121,7 @@ static void work(void *context, size_t worker)
         self->failed |= !succeeded;
         self->busy[task] = false;
         self->done[task]++;
+        self->steps++;
         pthread_cond_broadcast(&self->progressed);
     }
     pthread_mutex_unlock(&self->lock);
