@@ -4,6 +4,8 @@
 
 #include "diff/kernels/kernels.h"
 
+#include <string.h>
+
 #define LANES sizeof(vector)
 
 TARGET PXI_INLINE vector load(const uint8_t *from)
@@ -47,12 +49,29 @@ TARGET PXI_INLINE uint64_t sum_of(vector total)
     return sum;
 }
 
+TARGET PXI_INLINE bool same_block(const uint8_t *actual, const uint8_t *golden)
+{
+    vector apart = BITS(setzero)();
+#pragma GCC unroll 16
+    for (size_t at = 0; at < 4 * PXI_BLOCK; at += LANES)
+        apart = BITS(or)(apart, BITS(xor)(load(actual + at), load(golden + at)));
+    return !non_zero(apart);
+}
+
 TARGET static void measure(const uint8_t *actual, const uint8_t *golden, size_t blocks,
                            uint8_t *deltas, uint64_t *hidden, pxi_row_sums *sums)
 {
     const vector zero = BITS(setzero)(), low_bytes = OP(set1_epi16)(0xff);
     vector all_total = zero, alpha_total = zero, largest = zero;
     for (size_t block = 0; block < blocks; block++) {
+        if (same_block(actual, golden)) {
+            memset(deltas, 0, PXI_BLOCK);
+            hidden[block] = 0;
+            deltas += PXI_BLOCK;
+            actual += 4 * PXI_BLOCK;
+            golden += 4 * PXI_BLOCK;
+            continue;
+        }
         vector all_squares = zero, alpha_squares = zero;
         uint64_t hidden_set = 0;
         for (size_t first = 0; first < PXI_BLOCK; first += LANES, deltas += LANES) {

@@ -7,32 +7,51 @@
 #define ADLER_MODULUS 65521
 // So many bytes cannot overflow the 32-bit lanes that add them up.
 #define ADLER_STRETCH 16384
+#define ZERO_RUN 128
 
 KERNEL __m256i load(const uint8_t *from)
 {
     return _mm256_loadu_si256((const __m256i *)from);
 }
 
+KERNEL bool run_is_zero(const uint8_t *from)
+{
+    __m256i any = _mm256_or_si256(_mm256_or_si256(load(from), load(from + 32)),
+                                  _mm256_or_si256(load(from + 64), load(from + 96)));
+    return _mm256_testz_si256(any, any);
+}
+
+KERNEL void store_pixels(uint8_t *to, __m256i pixels, const size_t pixel_size)
+{
+    if (pixel_size == 4)
+        _mm256_storeu_si256((__m256i *)to, pixels);
+    else
+        _mm256_storeu2_m128i((__m128i *)(to + 12), (__m128i *)to, pack_rgb(pixels));
+}
+
 // A running sum over eight pixels at a time. Only the final addition waits for the block before.
 KERNEL void add_up_row(uint8_t *row, const uint8_t *filtered, size_t size, const size_t pixel_size)
 {
+    const size_t block = 8 * pixel_size;
     __m256i carried = _mm256_setzero_si256();
-    for (size_t at = 0; at < size; at += 8 * pixel_size) {
-        __m256i sums = pixel_size == 4 ? load(filtered + at)
-                                       : spread_rgb(load_halves(filtered + at, filtered + at + 12));
-        sums = _mm256_add_epi8(sums, _mm256_slli_si256(sums, 4));
-        sums = _mm256_add_epi8(sums, _mm256_slli_si256(sums, 8));
-        __m256i halves = _mm256_shuffle_epi32(sums, 0xff);
-        __m256i swapped = _mm256_permute4x64_epi64(halves, 0x4e);
-        sums = _mm256_add_epi8(sums, _mm256_blend_epi32(swapped, _mm256_setzero_si256(), 0x0f));
-        sums = _mm256_add_epi8(sums, carried);
-        carried = _mm256_add_epi8(carried, _mm256_add_epi8(halves, swapped));
-        if (pixel_size == 4) {
-            _mm256_storeu_si256((__m256i *)(row + at), sums);
-        } else {
-            sums = pack_rgb(sums);
-            _mm_storeu_si128((__m128i *)(row + at), _mm256_castsi256_si128(sums));
-            _mm_storeu_si128((__m128i *)(row + at + 12), _mm256_extracti128_si256(sums, 1));
+    for (size_t at = 0; at < size;) {
+        // Pages and diagrams are mostly runs of one colour.
+        for (; at + ZERO_RUN <= size && run_is_zero(filtered + at); at += 4 * block) {
+#pragma GCC unroll 4
+            for (size_t part = 0; part < 4; part++)
+                store_pixels(row + at + part * block, carried, pixel_size);
+        }
+        for (size_t end = PXI_MIN(at + 8 * block, size); at < end; at += block) {
+            __m256i sums = pixel_size == 4
+                               ? load(filtered + at)
+                               : spread_rgb(load_halves(filtered + at, filtered + at + 12));
+            sums = _mm256_add_epi8(sums, _mm256_slli_si256(sums, 4));
+            sums = _mm256_add_epi8(sums, _mm256_slli_si256(sums, 8));
+            __m256i halves = _mm256_shuffle_epi32(sums, 0xff);
+            __m256i swapped = _mm256_permute4x64_epi64(halves, 0x4e);
+            sums = _mm256_add_epi8(sums, _mm256_blend_epi32(swapped, _mm256_setzero_si256(), 0x0f));
+            store_pixels(row + at, _mm256_add_epi8(sums, carried), pixel_size);
+            carried = _mm256_add_epi8(carried, _mm256_add_epi8(halves, swapped));
         }
     }
 }

@@ -20,14 +20,25 @@ static void fill_awkwardly(uint8_t *data, size_t size)
         data[at] = (uint8_t)(random_below(spread) - spread / 2);
 }
 
+// Kernels have short cuts for long runs of zeros and of equal pixels. NULL stands for zeros.
+static void copy_some_runs(uint8_t *to, const uint8_t *from, size_t size)
+{
+    for (size_t at = 0; at < size && random_below(8); at += random_below(3)) {
+        size_t length = random_below(PXI_MIN(size - at, 600) + 1);
+        for (; length > 0; length--, at++)
+            to[at] = from ? from[at] : 0;
+    }
+}
+
 static void check_unfiltering(const pxi_image_kernels *tier, const pxi_image_kernels *plain)
 {
-    size_t pixel_size = 3 + random_below(2), size = (1 + random_below(90)) * pixel_size;
+    size_t pixel_size = 3 + random_below(2), size = (1 + random_below(200)) * pixel_size;
     size_t count = 1 + random_below(20), stride = size + PAD;
     size_t source_size = count * (size + 1) + 2 * PAD, target_size = count * stride + PAD;
     uint8_t *source = guarded_allocate(source_size), *above = guarded_allocate(stride);
     uint8_t *expected = guarded_allocate(target_size), *found = guarded_allocate(target_size);
     fill_awkwardly(source, source_size);
+    copy_some_runs(source, NULL, source_size);
     fill_awkwardly(above, stride);
     random_fill(found, target_size);
     uint32_t favourite = random_below(PXI_FILTER_COUNT);
@@ -96,6 +107,9 @@ static void measure_with(pxi_tier tier, const uint8_t *actual, const uint8_t *go
 {
     pxi_diff_kernels kernels = pxi_diff_kernels_for(tier);
     memset(out, 0, sizeof *out);
+    // A kernel must also write the parts that did not change.
+    memset(out->deltas, 0xff, blocks * PXI_BLOCK);
+    memset(out->hidden, 0xff, blocks * sizeof *out->hidden);
     kernels.measure(actual, golden, blocks, out->deltas, out->hidden, &out->sums);
     kernels.select_over(out->deltas, blocks, limit, out->over);
     kernels.shade(golden, blocks, out->shades);
@@ -109,6 +123,7 @@ START_TEST(comparing_kernels_agree_with_plain_c)
         uint8_t *actual = guarded_allocate(size), *golden = guarded_allocate(size);
         fill_awkwardly(actual, size);
         fill_awkwardly(golden, size);
+        copy_some_runs(actual, golden, size);
         uint8_t limit = (uint8_t)(random_below(2) ? random_below(256) : random_below(4) - 2);
         measured found, expected;
         measure_with(tiers[_i], actual, golden, blocks, limit, &found);
