@@ -9,6 +9,10 @@
 #define MARKS (2 * PXI_PATCHES)
 #define STARTS 3
 #define UNMATCHED 0.45 // the most of the marks' weight that a likely shift leaves
+#define ACROSS (2 * PXI_LONGEST_SHIFT + 4) // every sideways shift, in whole vectors
+
+// By how far below and beside a mark its counterpart lies.
+typedef float shift_costs[PXI_LONGEST_SHIFT + 1][ACROSS];
 
 typedef struct shift {
     int dx, dy;
@@ -68,20 +72,63 @@ static void choose_marks(const pxi_samples *samples, mark marks[MARKS])
     }
 }
 
-// Gives up at `limit`, or as soon as the marks so far are well off the pace for it.
-static double cost_at_marks(const pxi_samples *samples, const mark *marks, int dx, int dy,
-                            double limit, double slack)
+// The weights, in quarters, of some 8-bit pixels against others. A constant count makes vector
+// code.
+PXI_INLINE void weigh_bytes(const uint8_t *first, const uint8_t *second, size_t count,
+                            uint8_t *restrict quarters)
 {
-    double cost = 0, pace = slack;
-    for (const mark *next = marks; next < marks + MARKS; next++) {
-        float weight;
-        if (next->weight > 0)
-            cost += weigh_moved(samples, next, dx, dy, &weight) ? weight : next->weight / 2;
-        pace += next->weight * UNMATCHED;
-        if (cost >= limit || cost > pace)
-            return INFINITY;
+    uint8_t apart[4 * PXI_PATCH_WIDTH], pairs[2 * PXI_PATCH_WIDTH];
+    for (size_t at = 0; at < 4 * count; at++) {
+        uint8_t high = PXI_MAX(first[at], second[at]), low = PXI_MIN(first[at], second[at]);
+        apart[at] = high - low;
     }
-    return cost;
+    for (size_t at = 0; at < 2 * count; at++)
+        pairs[at] = PXI_MAX(apart[2 * at], apart[2 * at + 1]);
+    for (size_t x = 0; x < count; x++)
+        quarters[x] = pxi_quarters_of(PXI_MAX(pairs[2 * x], pairs[2 * x + 1]));
+}
+
+// The weight of one pixel against each in a row of a patch.
+static void weigh_against_row(const pxi_samples *samples, const mark *from, bool upwards, size_t y,
+                              const uint8_t *repeated, float *restrict weights)
+{
+    const uint8_t *side = upwards ? from->patch->golden : from->patch->actual;
+    if (samples->format != PXI_FORMAT_RGBA8) {
+        for (size_t x = 0; x < PXI_PATCH_WIDTH; x++) {
+            pxi_colour other = pxi_patch_pixel(samples, side, x, y);
+            weights[x] = upwards ? pxi_weigh(from->pixel.actual, other)
+                                 : pxi_weigh(other, from->pixel.golden);
+        }
+        return;
+    }
+    uint8_t quarters[PXI_PATCH_WIDTH];
+    weigh_bytes(repeated, side + 4 * y * PXI_PATCH_WIDTH, PXI_PATCH_WIDTH, quarters);
+    for (size_t x = 0; x < PXI_PATCH_WIDTH; x++)
+        weights[x] = (float)quarters[x] / PXI_QUARTERS;
+}
+
+// Adds what every shift in one direction leaves of a mark: half where the counterpart is unknown.
+static void add_mark(const pxi_samples *samples, const mark *from, bool upwards, shift_costs costs)
+{
+    const pxi_patch *patch = from->patch;
+    const uint8_t *own = upwards ? patch->actual : patch->golden;
+    uint8_t repeated[PXI_PATCH_WIDTH][4];
+    for (size_t x = 0; x < PXI_COUNT(repeated); x++)
+        memcpy(repeated[x], own + 4 * (size_t)(from->y * PXI_PATCH_WIDTH + from->x), 4);
+    float line[PXI_PATCH_WIDTH + ACROSS], *weights = line + PXI_LONGEST_SHIFT;
+    for (size_t x = 0; x < PXI_COUNT(line); x++)
+        line[x] = from->weight / 2;
+
+    for (size_t down = upwards; down <= PXI_LONGEST_SHIFT; down++) {
+        size_t y = (size_t)from->y + down, known = y < patch->box.height ? patch->box.width : 0;
+        if (known)
+            weigh_against_row(samples, from, upwards, y, repeated[0], weights);
+        for (size_t x = samples->skips ? 0 : known; x < PXI_PATCH_WIDTH; x++)
+            if (x >= known || patch->skipped[y][x])
+                weights[x] = from->weight / 2;
+        for (size_t across = 0; across < ACROSS; across++)
+            costs[down][across] += line[(size_t)from->x + across];
+    }
 }
 
 // Shorter shifts are tried first, and win ties: a flat shape fits any shift past the true one.
@@ -89,10 +136,15 @@ static size_t find_starts(const pxi_samples *samples, shift starts[STARTS])
 {
     mark marks[MARKS];
     choose_marks(samples, marks);
+    shift_costs moved_down = {{0}}, moved_up = {{0}};
     double limit = 0;
-    for (size_t index = 0; index < MARKS; index++)
-        limit += marks[index].weight * UNMATCHED;
-    double slack = limit / 5;
+    for (const mark *next = marks; next < marks + MARKS; next++) {
+        if (next->weight == 0)
+            continue;
+        limit += next->weight * UNMATCHED;
+        add_mark(samples, next, false, moved_down);
+        add_mark(samples, next, true, moved_up);
+    }
     size_t count = 0;
     for (int length = 1; length <= 2 * PXI_LONGEST_SHIFT; length++)
         for (int step = 0; step < 4 * length; step++) {
@@ -100,7 +152,8 @@ static size_t find_starts(const pxi_samples *samples, shift starts[STARTS])
             int dy = (step < 2 * length ? 1 : -1) * (length - abs(dx));
             if (abs(dx) > PXI_LONGEST_SHIFT || abs(dy) > PXI_LONGEST_SHIFT)
                 continue;
-            double cost = cost_at_marks(samples, marks, dx, dy, limit, slack);
+            double cost = dy < 0 ? moved_up[-dy][PXI_LONGEST_SHIFT - dx]
+                                 : moved_down[dy][PXI_LONGEST_SHIFT + dx];
             if (cost >= limit)
                 continue;
             size_t place = PXI_MIN(count, STARTS - 1);
@@ -119,10 +172,12 @@ static double weigh_block(const uint8_t *first, const uint8_t *second)
 {
     if (memcmp(first, second, 4 * PXI_BLOCK) == 0)
         return 0;
-    uint8_t levels[PXI_BLOCK];
-    uint64_t hidden;
-    pxi_diff_kernels_in_use()->measure(first, second, 1, levels, &hidden, &(pxi_row_sums){0});
-    return (double)pxi_quarters_in_block(levels) / PXI_QUARTERS;
+    uint8_t quarters[PXI_BLOCK];
+    uint16_t sum = 0;
+    weigh_bytes(first, second, PXI_BLOCK, quarters);
+    for (size_t x = 0; x < PXI_BLOCK; x++)
+        sum += quarters[x];
+    return (double)sum / PXI_QUARTERS;
 }
 
 static void add_row(const pxi_samples *samples, const pxi_patch *patch, int y, shift by,
