@@ -9,8 +9,8 @@
 #include <string.h>
 
 static const pxi_observer *const observers[] = {
-    &pxi_tally_observer,   &pxi_metrics_observer, &pxi_float_observer,   &pxi_driver_observer,
-    &pxi_verdict_observer, &pxi_causes_observer,  &pxi_picture_observer,
+    &pxi_tally_observer,  &pxi_metrics_observer, &pxi_float_observer,  &pxi_other_channels_observer,
+    &pxi_driver_observer, &pxi_verdict_observer, &pxi_causes_observer, &pxi_picture_observer,
 };
 #define OBSERVERS PXI_COUNT(observers)
 

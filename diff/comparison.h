@@ -16,6 +16,7 @@ typedef struct pxi_comparison {
     pxi_metric_findings metrics;
     pxi_non_finite actual_non_finite, golden_non_finite;
     pxi_error mismatch; // why the images fail whatever their pixels, or ""
+    bool other_channels_differ;
     pxi_finding findings[PXI_FINDING_KINDS];
     pxi_cause causes[PXI_CAUSE_KINDS];
     size_t finding_count, cause_count;
@@ -50,6 +51,8 @@ extern const pxi_observer pxi_tally_observer;
 extern const pxi_observer pxi_metrics_observer;
 // Finds NaN and infinity, and EXR files whose channels or windows differ.
 extern const pxi_observer pxi_float_observer;
+// Holds the channels of EXR files that are not among the four compared to the tolerance.
+extern const pxi_observer pxi_other_channels_observer;
 // In driver mode, sets the findings and says which pixels fail.
 extern const pxi_observer pxi_driver_observer;
 // Sets `passed` and `status`.

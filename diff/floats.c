@@ -7,10 +7,6 @@
 static void compare_layouts(pxi_comparison *comparison)
 {
     const pxi_layout *actual = &comparison->actual->layout, *golden = &comparison->golden->layout;
-    const char *unread = golden->unread ? golden->unread : actual->unread;
-    if (unread)
-        pxi_warn(comparison, "these channels were not compared (--layer chooses others): %s",
-                 unread);
     if (!actual->channels || !golden->channels)
         return;
     if (strcmp(actual->channels, golden->channels) != 0)

@@ -51,7 +51,9 @@ static bool give_verdict(void *state, pxi_comparison *comparison, pxi_error *err
                      !*comparison->mismatch.message &&
                      pxi_mode_at(comparison->options.mode)->accepts(comparison);
     if (result->passed)
-        result->status = result->differing_pixels ? PXI_STATUS_TOLERATED : PXI_STATUS_IDENTICAL;
+        result->status = result->differing_pixels || comparison->other_channels_differ
+                             ? PXI_STATUS_TOLERATED
+                             : PXI_STATUS_IDENTICAL;
     return true;
 }
 

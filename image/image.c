@@ -154,7 +154,7 @@ void pxi_image_close(pxi_image *image)
         close(image->file);
     free(image->layer);
     free(image->layout.channels);
-    free(image->layout.unread);
+    free(image->layout.others);
     free(image);
 }
 

@@ -16,10 +16,18 @@ typedef struct pxi_codec {
     pxi_reader *(*open_reader)(const pxi_image *image, pxi_error *error);
 } pxi_codec;
 
+typedef struct pxi_channel {
+    int part, index;
+    char name[96]; // for messages
+} pxi_channel;
+
 // What an EXR file holds besides the pixels that are read from it. Zero for other images.
 typedef struct pxi_layout {
-    char *channels;    // the names of the layer's channels, or of all if no layer was named
-    char *unread;      // those of them that its readers leave out, or NULL
+    char *channels;      // the names of the layer's channels, or of all if no layer was named
+    pxi_channel *others; // those of them that are not among the image's four
+    size_t other_count;
+    const pxi_channel *viewed; // in a view, the channels that are read instead
+    size_t viewed_count;
     int32_t left, top; // of pixel 0,0 in the file's own coordinates
 } pxi_layout;
 
@@ -69,6 +77,11 @@ void pxi_reader_close(pxi_reader *reader);
 // pxi_convert_row(). Release with free(pixels->data).
 bool pxi_image_load(const pxi_image *image, const pxi_rectangle *area, pxi_format format,
                     pxi_pixels *pixels, pxi_error *error);
+
+// An image whose R, G, B and A are up to four of an EXR file's other channels, all of one part.
+// It borrows from `image`, and is not closed.
+bool pxi_image_view_others(const pxi_image *image, size_t first, size_t count, pxi_image *view,
+                           pxi_error *error);
 
 // Whether both are files with the same bytes.
 bool pxi_image_same_bytes(const pxi_image *first, const pxi_image *second);

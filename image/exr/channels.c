@@ -1,7 +1,7 @@
 // Which of an EXR file's channels become R, G, B and A.
 //
 // A layer is the channels whose names start with its own and a dot, or a part's plain channels,
-// or one channel named in full.
+// or one channel named in full. The layer "rgba" is also the plain colour channels.
 #include "image/exr/file.h"
 
 #include "base/size.h"
@@ -42,6 +42,13 @@ static const char *after(const char *name, const char *prefix)
     return name[length] == '.' ? name + length + 1 : name[length] ? NULL : "";
 }
 
+// The part's name, if that has to go before the channel's own; else "".
+static const char *prefix_of(const pxi_exr_file *self, int part, const char *channel)
+{
+    const char *prefix = name_of(self, part);
+    return prefix && !after(channel, prefix) ? prefix : "";
+}
+
 // The channel's name within the image's layer, or NULL if it is not of that layer.
 static const char *name_in_layer(const pxi_exr_file *self, int part, const char *channel)
 {
@@ -50,6 +57,9 @@ static const char *name_in_layer(const pxi_exr_file *self, int part, const char 
     const char *within_part = layer && part_name ? after(layer, part_name) : NULL;
     if (!rest && within_part)
         rest = *within_part ? after(channel, within_part) : channel;
+    if (!rest && layer && part == 0 && strcasecmp(layer, "rgba") == 0 && strlen(channel) == 1 &&
+        strchr("RGBArgba", *channel))
+        rest = channel;
     return rest && !strchr(rest, '.') ? rest : NULL;
 }
 
@@ -88,25 +98,30 @@ static bool assign(pxi_exr_file *self)
     return colours || other_count || sources[3] != PXI_EXR_ABSENT;
 }
 
-typedef enum listing {
-    LIST_ALL,
-    LIST_LAYER,
-    LIST_UNREAD
-} listing;
-
-static bool is_listed(const pxi_exr_file *self, listing kind, int part, int index)
+static pxi_channel channel_at(const pxi_exr_file *self, int part, int index)
 {
+    pxi_channel channel = {part, index, ""};
     const char *name = channels_of(self, part)->entries[index].name.str;
-    if (kind != LIST_ALL && self->image->layer && !name_in_layer(self, part, name))
-        return false;
-    for (size_t place = 0; kind == LIST_UNREAD && part == self->part && place < 4; place++)
-        if (self->sources[place] == index)
-            return false;
-    return true;
+    const char *prefix = prefix_of(self, part, name);
+    snprintf(channel.name, sizeof channel.name, "%s%s%s", prefix, *prefix ? "." : "", name);
+    return channel;
+}
+
+static bool is_wanted(const pxi_exr_file *self, int part, int index)
+{
+    return !self->image->layer ||
+           name_in_layer(self, part, channels_of(self, part)->entries[index].name.str);
+}
+
+static bool is_source(const pxi_exr_file *self, int part, int index)
+{
+    const int *sources = self->sources;
+    return part == self->part && (sources[0] == index || sources[1] == index ||
+                                  sources[2] == index || sources[3] == index);
 }
 
 // Such as "B, G, R, normal.X". The caller frees it.
-static char *list_names(const pxi_exr_file *self, listing kind, pxi_error *error)
+static char *list_names(const pxi_exr_file *self, bool only_wanted, pxi_error *error)
 {
     char *text = NULL;
     size_t size;
@@ -115,14 +130,11 @@ static char *list_names(const pxi_exr_file *self, listing kind, pxi_error *error
     const char *separator = "";
     for (int part = 0; written && part < count_parts(self); part++) {
         const exr_attr_chlist_t *list = channels_of(self, part);
-        const char *prefix = name_of(self, part);
         for (int index = 0; written && index < list->num_channels; index++) {
-            const char *name = list->entries[index].name.str;
-            if (!is_listed(self, kind, part, index))
+            if (only_wanted && !is_wanted(self, part, index))
                 continue;
-            bool prefixed = prefix && !after(name, prefix);
-            written = fprintf(stream, "%s%s%s%s", separator, prefixed ? prefix : "",
-                              prefixed ? "." : "", name) >= 0;
+            const char *name = list->entries[index].name.str, *prefix = prefix_of(self, part, name);
+            written = fprintf(stream, "%s%s%s%s", separator, prefix, *prefix ? "." : "", name) >= 0;
             separator = ", ";
         }
     }
@@ -133,15 +145,32 @@ static char *list_names(const pxi_exr_file *self, listing kind, pxi_error *error
     return NULL;
 }
 
+static bool assign_viewed(pxi_exr_file *self, pxi_error *error)
+{
+    const pxi_layout *layout = &self->image->layout;
+    self->part = layout->viewed->part;
+    self->channels = channels_of(self, self->part);
+    for (size_t place = 0; place < 4; place++) {
+        int index = place < layout->viewed_count ? layout->viewed[place].index : PXI_EXR_ABSENT;
+        if (index >= self->channels->num_channels)
+            return pxi_fail(error, "%s: the file changed while it was being read",
+                            self->image->name);
+        self->sources[place] = index;
+    }
+    return true;
+}
+
 bool pxi_exr_choose_channels(pxi_exr_file *self, pxi_error *error)
 {
+    if (self->image->layout.viewed)
+        return assign_viewed(self, error);
     for (self->part = 0; self->part < count_parts(self); self->part++) {
         self->channels = channels_of(self, self->part);
         if (assign(self))
             return true;
     }
     const pxi_image *image = self->image;
-    char *names = list_names(self, LIST_ALL, error);
+    char *names = list_names(self, false, error);
     if (names && image->layer)
         pxi_fail(error, "%s: has no layer '%s'; its channels are %s", image->name, image->layer,
                  names);
@@ -154,12 +183,15 @@ bool pxi_exr_choose_channels(pxi_exr_file *self, pxi_error *error)
 
 bool pxi_exr_list_channels(const pxi_exr_file *self, pxi_layout *layout, pxi_error *error)
 {
-    if (!(layout->channels = list_names(self, LIST_LAYER, error)) ||
-        !(layout->unread = list_names(self, LIST_UNREAD, error)))
+    size_t total = 0;
+    for (int part = 0; part < count_parts(self); part++)
+        total += (size_t)channels_of(self, part)->num_channels;
+    if (!(layout->channels = list_names(self, true, error)) ||
+        !(layout->others = pxi_allocate(total, sizeof *layout->others, error)))
         return false;
-    if (!*layout->unread) {
-        free(layout->unread);
-        layout->unread = NULL;
-    }
+    for (int part = 0; part < count_parts(self); part++)
+        for (int index = 0; index < channels_of(self, part)->num_channels; index++)
+            if (is_wanted(self, part, index) && !is_source(self, part, index))
+                layout->others[layout->other_count++] = channel_at(self, part, index);
     return true;
 }

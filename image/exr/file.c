@@ -137,7 +137,7 @@ static bool read_header(pxi_image *image, pxi_error *error)
     pxi_exr_file file;
     bool sound = pxi_exr_open(&file, image, error) &&
                  pxi_image_set_size(image, file.width, file.height, error) &&
-                 pxi_exr_list_channels(&file, &image->layout, error);
+                 (image->layout.viewed || pxi_exr_list_channels(&file, &image->layout, error));
     if (sound) {
         image->format = PXI_FORMAT_RGBA_FLOAT;
         image->layout.left = file.left;
@@ -146,6 +146,16 @@ static bool read_header(pxi_image *image, pxi_error *error)
     }
     pxi_exr_close(&file);
     return sound;
+}
+
+bool pxi_image_view_others(const pxi_image *image, size_t first, size_t count, pxi_image *view,
+                           pxi_error *error)
+{
+    *view = *image;
+    view->layout = (pxi_layout){.channels = image->layout.channels,
+                                .viewed = image->layout.others + first,
+                                .viewed_count = count};
+    return read_header(view, error);
 }
 
 const pxi_codec pxi_exr_codec = {"EXR", recognise, read_header, pxi_exr_open_reader};

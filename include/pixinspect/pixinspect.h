@@ -252,7 +252,8 @@ PXI_API const pxi_ssim *pxi_result_ssim(const pxi_result *result);
 PXI_API const pxi_yiq *pxi_result_yiq(const pxi_result *result);
 PXI_API const pxi_non_finite *pxi_result_actual_non_finite(const pxi_result *result);
 PXI_API const pxi_non_finite *pxi_result_golden_non_finite(const pxi_result *result);
-/* Says how two EXR files' channels or windows differ, which fails them whatever their pixels. */
+/* Says how two EXR files differ beyond the four channels that the result describes: in the names of
+ * their channels, in their windows or in another channel's samples. That fails them. */
 PXI_API const char *pxi_result_mismatch(const pxi_result *result);
 
 /* Each pixel's error from 0 to 1, in packed rows of result->width; for SSIM, 1 less the lowest

@@ -103,19 +103,50 @@ def test_layers():
     first = exrs.write("a.exr", channels)
     channels["sun.G"][4, 5] += 1
     second = exrs.write("b.exr", channels)
-    warning, = run_json("diff", first, second, expect=0)["warnings"]
-    assert warning.endswith("Z, sun.G, sun.R, sun.far.R")
+    assert "channel sun.G differs, most at 5,4" in run_json("diff", first, second, expect=1)[
+        "mismatch"]
     worst = run_json("diff", first, second, "--layer", "sun", expect=1)["worst"]
     assert (worst["x"], worst["y"], worst["difference"]) == (5, 4, [0, -1, 0, 0])
-    for layer, status in [("sun.G", 1), ("sun.R", 0), ("sun.far", 0), ("Z", 0)]:
+    for layer, status in [("sun.G", 1), ("sun.R", 0), ("sun.far", 0), ("Z", 0), ("rgba", 0)]:
         assert not run_json("diff", first, second, "--layer", layer, expect=status)["warnings"]
     assert "sun.far.R" in run_json("diff", first, second, "--layer", "su", expect=2)["error"]
+
+
+@pytest.mark.parametrize("name", ["Z", "a.R", "a.U", "a.V", "b.R", "id"])
+def test_no_channel_escapes_the_verdict(name):
+    channels = picture("f4", names=["R", "G", "B", "Z", "a.R", "a.U", "a.V", "b.R", "id"])
+    golden = exrs.write("golden.exr", channels)
+    channels[name][20, 36] += 1 / 64
+    actual = exrs.write("actual.exr", channels)
+    for mode in (["pixel", "--tolerance", 3], ["driver"], ["flip", "--max-flip", 1]):
+        found = run_json("diff", actual, golden, "--mode", *mode, expect=1)
+        assert f"channel {name} differs, most at 36,20" in found["mismatch"]
+    for rule in (["--tolerance", 4], ["--max-pixels", 1]):
+        found = run_json("diff", actual, golden, *rule, expect=0)
+        assert found["status"] == "tolerated" and f"channel {name}" in found["warnings"][0]
+    run("diff", actual, golden, "--tolerance", 4, "--hard-limit", 3, expect=1)
+    assert run_json("diff", actual, golden, "--ignore", "36,20,1,1")["status"] == "identical"
+
+
+def test_another_channel_that_cannot_be_read_is_no_pass():
+    channels = {**picture(), "id": np.full((21, 37), 2 ** 24 + 1, "u4")}
+    golden = exrs.write("golden.exr", channels)
+    channels["id"] -= 1
+    actual = exrs.write("actual.exr", channels)
+    assert "--layer rgba" in run_json("diff", actual, golden, expect=2)["error"]
+    run("diff", actual, golden, "--layer", "rgba", expect=0)
+
+
+def test_other_channels_have_no_counterpart_in_a_png():
+    path = exrs.write("a.exr", {name: np.zeros((2, 2), "f2") for name in "RGBZ"})
+    warning, = run_json("diff", path, save("b.png", np.zeros((2, 2))), expect=0)["warnings"]
+    assert "such as Z" in warning
 
 
 def test_parts_are_layers():
     one, other = exrs.write("one.exr", picture()), exrs.write("other.exr", picture(names="BGRA"))
     first, second = exrs.join("a.exr", top=one, low=one), exrs.join("b.exr", top=one, low=other)
-    assert "low.R" in run_json("diff", first, second, expect=0)["warnings"][0]
+    assert "channel low." in run_json("diff", first, second, expect=1)["mismatch"]
     for layer, status in [("top", 0), ("low", 1), ("low.G", 0), ("low.R", 1)]:
         run_json("diff", first, second, "--layer", layer, expect=status)
 

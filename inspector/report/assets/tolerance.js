@@ -79,7 +79,7 @@ function passingAdvice(scene, failing, { nonFinite, largest }) {
     if (scene.measured.status === "size-mismatch")
         return [note("No tolerance passes images of different sizes.")];
     if (scene.measured.mismatch)
-        return [note("No tolerance passes different channels or windows.")];
+        return [note("These files differ in more than the channels shown here.")];
     if (nonFinite)
         return [
             note(`No tolerance passes the ${countOf(nonFinite, "pixel")} with NaN or infinity.`),

@@ -1,0 +1,96 @@
+// An EXR file can hold more channels than the four of its picture. None may pass unseen.
+#include "diff/comparison.h"
+
+#include <math.h>
+
+// How many from `first` on can be read together.
+static size_t group_size(const pxi_layout *layout, size_t first)
+{
+    size_t count = 1;
+    while (count < 4 && first + count < layout->other_count &&
+           layout->others[first + count].part == layout->others[first].part)
+        count++;
+    return count;
+}
+
+// Depths and identifiers are no colours, so whatever the mode, their deltas decide.
+static pxi_options rule_for_others(const pxi_options *given)
+{
+    return (pxi_options)PXI_OPTIONS(.tolerance = given->tolerance, .max_pixels = given->max_pixels,
+                                    .max_pixels_percent = given->max_pixels_percent,
+                                    .has_hard_limit = given->has_hard_limit,
+                                    .hard_limit = given->hard_limit, .ignore = given->ignore,
+                                    .ignore_count = given->ignore_count, .mask = given->mask,
+                                    .threads = given->threads, .no_causes = true);
+}
+
+static const char *worst_channel(const pxi_result *found, const pxi_layout *view)
+{
+    size_t worst = 0;
+    double largest = 0;
+    for (size_t place = 0; place < view->viewed_count; place++) {
+        double apart =
+            fabs(pxi_sample_difference(found->worst_actual[place], found->worst_golden[place]));
+        if (isnan(apart) || apart > largest) {
+            worst = place;
+            largest = apart;
+        }
+    }
+    return view->viewed[worst].name;
+}
+
+static void take_verdict(pxi_comparison *comparison, const pxi_result *found, const char *name)
+{
+    if (found->status == PXI_STATUS_SIZE_MISMATCH || pxi_result_mismatch(found))
+        pxi_error_set(&comparison->mismatch, "channel %s has another window", name);
+    else if (!found->passed)
+        pxi_error_set(&comparison->mismatch,
+                      "channel %s differs, most at %u,%u (--layer shows it, or leaves it out)",
+                      name, found->worst_x, found->worst_y);
+    else if (found->differing_pixels && !comparison->other_channels_differ)
+        pxi_warn(comparison, "channel %s differs within the tolerance", name);
+    comparison->other_channels_differ |= found->differing_pixels > 0;
+}
+
+static bool compare_group(pxi_comparison *comparison, size_t first, size_t count, pxi_error *error)
+{
+    const pxi_options rule = rule_for_others(&comparison->options);
+    pxi_image actual, golden;
+    pxi_error cause;
+    pxi_result *found = NULL;
+    if (!pxi_image_view_others(comparison->actual, first, count, &actual, &cause) ||
+        !pxi_image_view_others(comparison->golden, first, count, &golden, &cause) ||
+        !(found = pxi_compare(&actual, &golden, &rule, &cause)))
+        return pxi_fail(error, "%.800s (--layer rgba compares only the colours)", cause.message);
+    take_verdict(comparison, found, worst_channel(found, &golden.layout));
+    pxi_result_free(found);
+    return true;
+}
+
+static bool finish(void *state, pxi_comparison *comparison, pxi_error *error)
+{
+    (void)state;
+    const pxi_image *ours = comparison->actual, *theirs = comparison->golden;
+    const pxi_layout *actual = &ours->layout, *golden = &theirs->layout;
+    if (!actual->other_count && !golden->other_count)
+        return true;
+    if (!actual->channels || !golden->channels) {
+        pxi_warn(comparison, "the EXR file's other channels, such as %s, were not compared",
+                 (actual->channels ? actual : golden)->others->name);
+        return true;
+    }
+    if (ours->width != theirs->width || ours->height != theirs->height ||
+        pxi_image_same_bytes(ours, theirs))
+        return true;
+    if (actual->other_count != golden->other_count && !*comparison->mismatch.message)
+        pxi_error_set(&comparison->mismatch, "the channels are in different parts");
+    for (size_t first = 0, count; first < golden->other_count && !*comparison->mismatch.message;
+         first += count) {
+        count = PXI_MIN(group_size(actual, first), group_size(golden, first));
+        if (!compare_group(comparison, first, count, error))
+            return false;
+    }
+    return true;
+}
+
+const pxi_observer pxi_other_channels_observer = {.finish = finish};
