@@ -27,5 +27,7 @@ void case_explain(const case_run *self, const recipe *made, const execution *fir
                   const char *image_path, json_t *result);
 
 // Adds an error to `results` for an override that names an image which none of its cases has.
-// `runs` are in the plan's order.
-void case_check_overrides(const plan *whole, const case_run *runs, size_t count, json_t *results);
+// `runs` are in the plan's order. Returns, by the override's place in the file, the errors that
+// stand only if every other shard has them too.
+json_t *case_check_overrides(const plan *whole, const case_run *runs, size_t count,
+                             json_t *results);

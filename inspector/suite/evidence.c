@@ -49,8 +49,10 @@ void trial_publish(trial *self, json_t *result)
     result_settle(result);
     if (needs_review(result)) {
         keep_log(self, result);
-        char *line = command_line_for(
-            run->rerun, self->first.outcome ? run->chosen->as.name : json_get_text(result, "name"));
+        // An expectation is judged on all of a case's images together.
+        bool whole_case = self->first.outcome || result_has(result, "unexpected-pass");
+        char *line = command_line_for(run->rerun, whole_case ? run->chosen->as.name
+                                                             : json_get_text(result, "name"));
         json_set_text(result, "rerun", line);
         free(line);
         result_settle(result);

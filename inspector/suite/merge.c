@@ -97,12 +97,27 @@ static bool interleave(const part *parts, size_t count, const char *output, json
     return sound;
 }
 
+// A shard cannot tell whether an override's image is in another.
+static void add_overrides_unused_by_all(const part *parts, size_t count, json_t *merged)
+{
+    const char *place;
+    json_t *result;
+    json_object_foreach (json_object_get(parts->run, "unused_overrides"), place, result) {
+        bool unused = true;
+        for (const part *each = parts + 1; unused && each < parts + count; each++)
+            unused = json_object_get(json_object_get(each->run, "unused_overrides"), place);
+        if (unused)
+            json_array_append(merged, result);
+    }
+}
+
 static bool join(const part *parts, size_t count, const char *output, json_t *document,
                  pxi_error *error)
 {
     static const char *const kept[] = {"kind", "suite", "variant", "approve_options"};
     json_t *merged = json_array();
     bool joined = interleave(parts, count, output, merged, error);
+    add_overrides_unused_by_all(parts, count, merged);
     double seconds = 0;
     for (const part *each = parts; joined && each < parts + count; each++) {
         json_array_extend(merged, json_object_get(each->run, "unclaimed"));

@@ -1,6 +1,16 @@
 // Finds the overrides that name no image, which only a run can tell. Their rules would be off.
 #include "inspector/suite/case.h"
 
+#include "inspector/support/memory.h"
+
+#include <stdlib.h>
+
+typedef enum use {
+    MAYBE_USED,
+    UNUSED_IN_THIS_SHARD,
+    UNUSED
+} use;
+
 typedef struct survey {
     const plan *whole;
     const case_run *runs;
@@ -21,12 +31,12 @@ static bool has_image(const case_run *run, const node *pattern)
     return found;
 }
 
-// True only if every case that the other conditions choose showed all its images.
-static bool is_unused(const survey *self, const node *when, const node *pattern)
+// It is unused only if every case that the other conditions choose showed all its images.
+static use find_use(const survey *self, const node *when, const node *pattern)
 {
     const plan *whole = self->whole;
     size_t next = 0;
-    bool any = false;
+    bool any = false, elsewhere = false;
     for (const planned_case *each = whole->cases; each < whole->cases + whole->count; each++) {
         bool ran = next < self->count && self->runs[next].chosen == each;
         next += ran;
@@ -35,35 +45,20 @@ static bool is_unused(const survey *self, const node *when, const node *pattern)
             .chosen = &each->as, .variant = whole->variant, .image = pattern->text};
         if ((self->test && each->as.test != self->test) || !conditions_hold(when, &values))
             continue;
-        if (!ran || self->runs[next - 1].image_names.count == 0 ||
-            has_image(&self->runs[next - 1], pattern))
-            return false;
+        if (each->in_another_shard)
+            elsewhere = true;
+        else if (!ran || self->runs[next - 1].image_names.count == 0 ||
+                 has_image(&self->runs[next - 1], pattern))
+            return MAYBE_USED;
         any = true;
     }
-    return any;
+    return !any ? MAYBE_USED : elsewhere ? UNUSED_IN_THIS_SHARD : UNUSED;
 }
 
-static const node *find_unused(const survey *self, const node *keys)
+static json_t *describe_unused(const survey *self, const node *pattern)
 {
-    const node *overrides = node_get(keys, "overrides");
-    for (size_t index = 0; overrides && index < overrides->count; index++) {
-        const node *when = node_get(overrides->values[index], "when");
-        const node *patterns = node_get(when, "image");
-        for (size_t which = 0; patterns && which < node_item_count(patterns); which++)
-            if (is_unused(self, when, node_item(patterns, which)))
-                return node_item(patterns, which);
-    }
-    return NULL;
-}
-
-static void report_unused(const survey *self, json_t *results)
-{
-    const suite *source = &self->whole->source;
-    const node *pattern = find_unused(self, self->test ? self->test->keys : source->defaults);
-    if (!pattern)
-        return;
     pxi_error error;
-    fail_at(&source->tree, pattern, &error,
+    fail_at(&self->whole->source.tree, pattern, &error,
             "when: no image matches '%s', so the override is not applied to it; an image is named "
             "without its test, asset, matrix values or extension",
             pattern->text);
@@ -72,12 +67,38 @@ static void report_unused(const survey *self, json_t *results)
         json_set_text(result, "test", self->test->name);
     result_break(result, error.message);
     result_settle(result);
-    json_array_append_new(results, result);
+    return result;
 }
 
-void case_check_overrides(const plan *whole, const case_run *runs, size_t count, json_t *results)
+static void report_unused(const survey *self, json_t *results, json_t *undecided)
 {
-    report_unused(&(survey){whole, runs, count, NULL}, results);
+    const node *keys = self->test ? self->test->keys : self->whole->source.defaults;
+    const node *overrides = node_get(keys, "overrides");
+    for (size_t index = 0; overrides && index < overrides->count; index++) {
+        const node *when = node_get(overrides->values[index], "when");
+        const node *patterns = node_get(when, "image");
+        for (size_t which = 0; patterns && which < node_item_count(patterns); which++) {
+            use found = find_use(self, when, node_item(patterns, which));
+            if (found == MAYBE_USED)
+                continue;
+            json_t *result = describe_unused(self, node_item(patterns, which));
+            if (found == UNUSED) {
+                json_array_append_new(results, result);
+                return;
+            }
+            char *place = must_format("%zu/%zu/%s", index, which, json_get_text(result, "test"));
+            json_object_set_new(undecided, place, result);
+            free(place);
+        }
+    }
+}
+
+json_t *case_check_overrides(const plan *whole, const case_run *runs, size_t count, json_t *results)
+{
+    json_t *undecided = json_object();
+    report_unused(&(survey){whole, runs, count, NULL}, results, undecided);
     for (size_t index = 0; index < whole->source.test_count; index++)
-        report_unused(&(survey){whole, runs, count, &whole->source.tests[index]}, results);
+        report_unused(&(survey){whole, runs, count, &whole->source.tests[index]}, results,
+                      undecided);
+    return undecided;
 }

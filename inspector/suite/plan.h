@@ -7,7 +7,7 @@
 
 typedef struct planned_case {
     test_case as;
-    bool selected;
+    bool selected, in_another_shard;
     pxi_paths only; // if any, the names or patterns that select some of its images and not all
 } planned_case;
 

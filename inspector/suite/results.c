@@ -25,7 +25,7 @@ static const shape document_shape = {
     .texts = "kind variant suite error approve_prefix",
     .text_lists = "approve_options",
     .object_lists = "results unclaimed",
-    .objects = "shard counts",
+    .objects = "shard counts unused_overrides",
     .text_maps = "",
 };
 
@@ -142,6 +142,9 @@ static bool check_document(json_t *document, pxi_error *error)
     json_array_foreach (json_object_get(document, "results"), index, result)
         sound = sound && check_result(result, error);
     json_array_foreach (json_object_get(document, "unclaimed"), index, result)
+        sound = sound && check_result(result, error);
+    const char *place;
+    json_object_foreach (json_object_get(document, "unused_overrides"), place, result)
         sound = sound && check_result(result, error);
     return sound;
 }

@@ -245,7 +245,10 @@ static exit_status run_plan(runner *self, json_t *document, pxi_error *error)
             : json_array());
     json_t *results = run_all(self);
     check_names_answered(self, part.count > 1, results);
-    case_check_overrides(&self->whole, self->runs, self->count, results);
+    json_t *undecided = case_check_overrides(&self->whole, self->runs, self->count, results);
+    if (json_object_size(undecided) > 0)
+        json_object_set(document, "unused_overrides", undecided);
+    json_decref(undecided);
     json_object_set_new(document, "results", results);
     // No shard fails for these, but the first passes them on, so that the merged run does.
     if (!self->whole.filtered && part.index == 1) {

@@ -39,9 +39,10 @@ shard shard_of(const settings *given)
 void shard_select(plan *self, shard part)
 {
     size_t dealt = 0;
-    for (size_t index = 0; index < self->count; index++)
-        if (self->cases[index].selected)
-            self->cases[index].selected = dealt++ % part.count == part.index - 1;
+    for (planned_case *each = self->cases; each < self->cases + self->count; each++) {
+        each->in_another_shard = each->selected && dealt++ % part.count != part.index - 1;
+        each->selected &= !each->in_another_shard;
+    }
 }
 
 static void add_text(struct sha256_ctx *state, const char *text)

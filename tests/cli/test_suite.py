@@ -175,6 +175,7 @@ def test_a_test_of_several_images_is_expected_to_get_one_wrong():
     write_tests({"name": "s", "images": "shots/*.png", "expect-fail": True})
     bless()
     assert set(statuses(gate(expect=1)).values()) == {"unexpected-pass"}
+    as_printed(gate(expect=1)["results"][0]["rerun"], expect=1)
     assert statuses(gate("s/a", expect=0)) == {"s/a": "identical"}
     picture("shots/b.png", 2)
     assert statuses(gate(expect=0)) == {"s/a": "identical", "s/b": "expected-failure"}

@@ -59,6 +59,18 @@ def test_an_override_in_the_defaults_needs_an_image_of_any_test():
     gate("t", expect=0)
 
 
+@pytest.mark.parametrize("image, status", [("other", 0), ("otter", 2)])
+def test_merge_finds_an_override_that_no_shard_used(image, status):
+    other = {"name": "v", "run": ["cp", "source.png", "{out}/other.png"]}
+    write_tests(copying(), copying("u"), other)
+    bless()
+    write_tests(copying(), copying("u"), other, defaults={"overrides": strict(image)})
+    for index in "1234":
+        gate("--shard", f"{index}/4", "-o", index, expect=0)
+    merged = run_json("merge", *"1234", "-o", "all", expect=status)
+    assert status == 0 or "no image matches 'otter'" in merged["error"]
+
+
 def test_an_override_is_judged_by_the_runs_that_it_is_for():
     test = {"name": "m", "matrix": {"k": ["a", "b"]}, "run": ["cp", "source.png", "{out}/{k}.png"]}
     write_tests({**test, "overrides": strict("b") + strict("c", variant="nv")})
