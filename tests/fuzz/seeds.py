@@ -89,14 +89,27 @@ def options():
         yield line.replace(" ", "\0").encode()
 
 
-def capture():
+def record(kind, body=b"", text=b"", image=(0,) * 5):
     protocol = (ROOT / "capture/protocol.h").read_text()
     magic = int(re.search(r"CAPTURE_MAGIC 0x([0-9a-f]+)", protocol)[1], 16)
+    return (struct.pack("<9I", magic, kind, len(body), len(text), *image) + body + text +
+            bytes(image[2] * image[3]))
 
-    def record(kind, body=b"", text=b"", image=(0,) * 5):
-        return (struct.pack("<9I", magic, kind, len(body), len(text), *image) + body + text +
-                bytes(image[2] * image[3]))
 
+def session():
+    def frame(index, name=b"", pixel_format=1):
+        return record(2, struct.pack("<3I", 0, index, 0), name + b"\0", (pixel_format, 2, 1, 32, 1))
+
+    start = record(1, struct.pack("<I", 1), b"gl\0egl\0one\0two\0") + record(3, bytes(12))
+    end = record(3, struct.pack("<3I", 0, 1, 0)) + record(7)
+    yield from (start + frame(1) + frame(1, pixel_format=other) + end for other in range(2, 10))
+    yield start + frame(0, b"named") + frame(1) + end
+    for kind in (0, 1):
+        body = struct.pack("<4IQ", kind, 0, 0, 0, 1)
+        yield start + record(4, body, b"text\0id\0group\0") + record(5, body) + frame(1) + end
+
+
+def capture():
     yield b"".join([record(1, bytes(4), b"gl\0egl\0one\0two\0"), record(3, bytes(12)),
                     record(4, struct.pack("<4IQ", 0, 0, 0, 0, 1), b"text\0id\0group\0"),
                     record(5, struct.pack("<4IQ", 0, 0, 0, 0, 9)), record(6, text=b"why\0"),
@@ -166,7 +179,7 @@ def results():
                           "approve_prefix": "pixinspect approve", "results": [result]}).encode()
 
 
-for target in (png, pnm, stb, exr, options, capture, suite, results):
+for target in (png, pnm, stb, exr, options, capture, session, suite, results):
     seeds = Path(sys.argv[1], target.__name__)
     seeds.mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate(target()):
