@@ -98,6 +98,9 @@ static bool receive_presented(capture *run, const peer *from, const struct captu
     surface_progress *surface = find_surface(run, body->surface);
     if (!surface || (body->index == 0 && !check_renderer(run, from)))
         return false;
+    // A frame that was passed over would never be missed.
+    if (body->index > surface->presented)
+        return capture_break(run, "the program sent frame %u, which was not due", body->index);
     surface->presented = body->index + 1;
     run->only_counting = !run->request->extension &&
                          !capture_frames_contain(&run->wanted, body->index) &&
