@@ -26,13 +26,13 @@ static void open_temporary(pxi_output *output)
     } while (!output->stream && errno == EEXIST);
 }
 
-bool pxi_output_open(pxi_output *output, const char *path, pxi_error *error)
+static bool open_output(pxi_output *output, const char *path, bool through_link, pxi_error *error)
 {
     struct stat status;
     bool exists = stat(path, &status) == 0;
     bool in_place = exists && !S_ISREG(status.st_mode);
-    // Replace the file that a symbolic link leads to, and keep the link.
-    *output = (pxi_output){.path = exists && !in_place ? realpath(path, NULL) : strdup(path)};
+    *output = (pxi_output){.path = exists && !in_place && through_link ? realpath(path, NULL)
+                                                                       : strdup(path)};
     if (output->path && in_place)
         output->stream = fopen(path, "wbe");
     else if (output->path)
@@ -42,6 +42,16 @@ bool pxi_output_open(pxi_output *output, const char *path, pxi_error *error)
     pxi_fail_errno(error, "%s: cannot write", path);
     pxi_output_discard(output);
     return false;
+}
+
+bool pxi_output_open(pxi_output *output, const char *path, pxi_error *error)
+{
+    return open_output(output, path, true, error);
+}
+
+bool pxi_output_open_own(pxi_output *output, const char *path, pxi_error *error)
+{
+    return open_output(output, path, false, error);
 }
 
 bool pxi_output_commit(pxi_output *output, pxi_error *error)

@@ -13,7 +13,10 @@ typedef struct pxi_output {
 } pxi_output;
 
 // Write to output->stream without checking each call: the commit reports any failure.
+// A symbolic link stays, and the file that it leads to is replaced.
 bool pxi_output_open(pxi_output *output, const char *path, pxi_error *error);
+// Replaces a link itself, since others may lead to the same file.
+bool pxi_output_open_own(pxi_output *output, const char *path, pxi_error *error);
 bool pxi_output_commit(pxi_output *output, pxi_error *error);
 // Leaves the old file as it was. Harmless after a commit or a failed open.
 void pxi_output_discard(pxi_output *output);

@@ -17,6 +17,7 @@ void pxi_paths_release(pxi_paths *paths);
 // Folders that the tool fills with copies. Like .git, they are never searched for images.
 #define PXI_EVIDENCE_FOLDER "pixinspect-files"
 #define PXI_SCRATCH_FOLDER "pixinspect-work"
+#define PXI_REPORT_FOLDER "pixinspect-report"
 #define PXI_FAILURES_FOLDER "pixinspect-failures"
 bool pxi_is_unsearched(const char *folder_name);
 

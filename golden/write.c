@@ -128,7 +128,7 @@ bool pxi_golden_write(const pxi_image *image, const char *renderer, const char *
         return pxi_exr_write(&image->borrowed, path,
                              &(pxi_exr_options){.renderer = renderer, .for_keeping = true}, error);
     pxi_output output;
-    if (!pxi_output_open(&output, path, error))
+    if (!pxi_output_open_own(&output, path, error))
         return false;
     output.durable = true;
     bool written = (as_png ? write_png(image, renderer, output.stream, error)

@@ -36,7 +36,7 @@ typedef struct folder_writer {
 static bool open_data(pxi_output *output, const char *folder, size_t index, const char *extension,
                       pxi_error *error)
 {
-    char *path = must_format("%s/" REPORT_DATA_FOLDER "/%zu.%s", folder, index, extension);
+    char *path = must_format("%s/" PXI_REPORT_FOLDER "/%zu.%s", folder, index, extension);
     bool opened = pxi_make_parent_directories(path, error) && pxi_output_open(output, path, error);
     free(path);
     return opened;

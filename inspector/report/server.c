@@ -186,7 +186,7 @@ http_reply review_site_handle(void *context, const http_request *request, FILE *
         return refuse(body, 405, "Method not allowed");
     if (approves)
         return serve_approval(self, request, body);
-    const char *data_name = after(path, REPORT_DATA_FOLDER "/");
+    const char *data_name = after(path, PXI_REPORT_FOLDER "/");
     if (data_name)
         return serve_data(self, data_name, request->run, body);
     return *path ? refuse(body, 404, "Not found") : serve_page(self, body);

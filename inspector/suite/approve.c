@@ -19,7 +19,7 @@ typedef struct candidate {
 
 typedef struct session {
     const approval *request;
-    const char *variant;
+    const char *variant, *variant_of_run;
     bool trees; // whose goldens pair up by their whole path
     pxi_store store;
     candidate *candidates;
@@ -32,7 +32,8 @@ typedef struct deed {
     const json_t *result;
     settings reading; // the layer that the run compared
     pxi_image *image;
-    pxi_goldens present; // that it would replace or join
+    pxi_goldens present;    // that it would replace or join
+    const pxi_golden *same; // among them, with the image's pixels
     json_t *outcome;
 } deed;
 
@@ -68,18 +69,28 @@ static const pxi_golden *find_same_pixels(const deed *self)
     return NULL;
 }
 
+static bool is_known(const deed *self, const pxi_golden *golden)
+{
+    return golden == self->same ||
+           judge_golden_is_as_recorded(self->all->store.folder, self->result, golden->file);
+}
+
 // So that nobody replaces a golden that they have not seen, such as one that came with a pull.
 static bool check_goldens_as_seen(const deed *self, pxi_error *error)
 {
     const char *folder = self->all->store.folder, *file, *changed = NULL;
     for (size_t index = 0; index < self->present.count; index++)
-        if (!judge_golden_is_as_recorded(folder, self->result, self->present.items[index].file))
+        if (!is_known(self, &self->present.items[index]))
             changed = self->present.items[index].file;
     json_t *sum;
     json_object_foreach (json_object_get(self->result, "goldens_sha256"), file, sum) {
-        char *path = path_join(folder, file);
-        changed = access(path, F_OK) == 0 ? changed : file;
-        free(path);
+        pxi_golden recorded = {0};
+        bool matters = strcmp(file, json_get_text(self->result, "golden")) == 0 ||
+                       !pxi_golden_parse(&recorded, file, NULL) ||
+                       strcmp(recorded.variant, self->all->variant) == 0;
+        free(recorded.name);
+        if (matters && !judge_golden_is_as_recorded(folder, self->result, file))
+            changed = file;
     }
     return !changed || pxi_fail(error, "the golden %s/%s has changed since the run; run it again",
                                 folder, changed);
@@ -102,8 +113,7 @@ static bool remove_superseded(deed *self, const char *kept, pxi_error *error)
     bool sound = true;
     for (size_t index = 0; sound && !all->request->add && index < self->present.count; index++) {
         const char *file = self->present.items[index].file;
-        if (strcmp(file, kept) == 0 ||
-            !judge_golden_is_as_recorded(all->store.folder, self->result, file))
+        if (strcmp(file, kept) == 0 || !is_known(self, &self->present.items[index]))
             continue;
         char *path = path_join(all->store.folder, file);
         sound = all->request->dry_run || unlink(path) == 0 ||
@@ -165,13 +175,13 @@ static bool approve_image(deed *self, pxi_error *error)
         return pxi_fail(error, "%s", obstacle);
     if (!open_reviewed(self, error))
         return false;
-    const pxi_golden *same = find_same_pixels(self);
-    if (!same)
+    const pxi_golden *same = self->same = find_same_pixels(self);
+    if (!same || (same->alternative > 0 && !self->all->request->add))
         return check_goldens_as_seen(self, error) && check_not_blank(self, error) &&
                check_can_add(self, error) && store_image(self, error);
     // This also completes an approval that was killed half-way.
     note_golden(self, "unchanged", same->file);
-    return same->alternative > 0 || remove_superseded(self, same->file, error);
+    return remove_superseded(self, same->file, error);
 }
 
 static bool has_passed_comparison(const json_t *result)
@@ -196,6 +206,10 @@ static void approve_candidate(void *context, size_t index)
         note_golden(&self, "unchanged", in_tree.file);
     else if (!approve_image(&self, &error))
         json_set_text(self.outcome, "reason", error.message);
+    else if (strcmp(all->variant, all->variant_of_run) != 0 && *all->variant_of_run &&
+             pxi_store_find(&all->store, name, all->variant_of_run).count > 0)
+        json_set_text(self.outcome, "warning",
+                      "the run's variant has a golden of its own, and is still compared with that");
     each->outcome = self.outcome;
     pxi_image_close(self.image);
     settings_release(&self.reading);
@@ -282,6 +296,7 @@ bool approve_results(const approval *request, json_t *document, pxi_error *error
         return false;
     session self = {.request = request,
                     .variant = request->variant ? request->variant : json_get_text(run, "variant"),
+                    .variant_of_run = json_get_text(run, "variant"),
                     .trees = strcmp(json_get_text(run, "kind"), "trees") == 0};
     bool sound = (!self.trees || (!request->add && !*self.variant) ||
                   pxi_fail(error, "two trees have no variants or alternatives; a suite has")) &&

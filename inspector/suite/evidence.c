@@ -37,10 +37,12 @@ void trial_keep_evidence(void *context, size_t index)
     if (!needs_review(result))
         return;
     judge_keep_images(&self->judging, result, each->path, &recipe_of(self, each)->options);
-    judge_record_goldens(&self->judging, result, pxi_store_find(&whole->store, name, ""));
-    if (*whole->variant)
-        judge_record_goldens(&self->judging, result,
-                             pxi_store_find(&whole->store, name, whole->variant));
+    // Those of every variant, since `approve --variant` may name any.
+    pxi_goldens named = pxi_store_starting(&whole->store, name);
+    size_t count = 0;
+    while (count < named.count && strcmp(named.items[count].name, name) == 0)
+        count++;
+    judge_record_goldens(&self->judging, result, (pxi_goldens){named.items, count});
 }
 
 void trial_publish(trial *self, json_t *result)

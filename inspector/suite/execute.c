@@ -63,6 +63,12 @@ static void describe_command(const launch *self)
             command_line_add(&line, change);
         }
     }
+    string_list wrapper = {0};
+    if (settings_has(&made->options, OPTION_WRAPPER))
+        capture_split_words(settings_text(&made->options, OPTION_WRAPPER), &wrapper, NULL);
+    for (size_t index = 0; index < wrapper.count; index++)
+        command_line_add(&line, wrapper.items[index]);
+    string_list_release(&wrapper);
     if (self->chosen->as.test->kind == KIND_TRACE) {
         command_line_add(&line, "apitrace");
         command_line_add(&line, "replay");

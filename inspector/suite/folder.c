@@ -24,7 +24,7 @@
 
 static const char *const own_files[] = {RESULTS_FILE, JUNIT_FILE, SUMMARY_FILE, REPORT_PAGE};
 static const char *const own_folders[] = {PXI_EVIDENCE_FOLDER, PXI_SCRATCH_FOLDER,
-                                          REPORT_DATA_FOLDER};
+                                          PXI_REPORT_FOLDER};
 
 static bool check_spared(const char *folder, const char *input, pxi_error *error)
 {

@@ -2,6 +2,7 @@
 #include "inspector/suite/recipe.h"
 
 #include "inspector/profile/budget.h"
+#include "inspector/suite/files.h"
 #include "inspector/suite/names.h"
 #include "inspector/suite/split.h"
 #include "inspector/support/memory.h"
@@ -50,9 +51,27 @@ static char *join_items(const node *value)
     return joined;
 }
 
+// Filled in word by word, so that a placeholder's value stays inside its own.
+static char *fill_command(const layer *from, const char *line, pxi_error *error)
+{
+    string_list words = {0}, filled = {0};
+    bool sound = command_split(line, &words, error);
+    for (size_t index = 0; sound && index < words.count; index++)
+        sound = add_filled(from, words.items[index], &filled, error);
+    char *quoted = NULL;
+    for (size_t index = 0; sound && index < filled.count; index++)
+        command_line_add(&quoted, filled.items[index]);
+    string_list_release(&words);
+    string_list_release(&filled);
+    return sound && !quoted ? must_copy("") : quoted;
+}
+
 static char *spell_value(const layer *from, const option *row, const node *value, pxi_error *error)
 {
-    char *joined = join_items(value), *text = placeholders_fill(from->values, joined, error);
+    char *joined = join_items(value);
+    char *text = row == &option_table[OPTION_WRAPPER]
+                     ? fill_command(from, joined, error)
+                     : placeholders_fill(from->values, joined, error);
     free(joined);
     if (!text)
         return NULL;
@@ -79,7 +98,9 @@ static bool set_value(recipe *self, const layer *from, option_id id, const node 
         return false;
     char *text = spell_value(from, row, value, error);
     // It would be taken for a golden there, and pruned.
-    bool misplaced = text && row->type == TYPE_PATH && pxi_path_below(text, from->source->goldens);
+    bool misplaced = text && row->type == TYPE_PATH &&
+                     (pxi_path_below(text, from->source->goldens) ||
+                      path_is_inside(text, from->source->goldens));
     if (misplaced)
         pxi_error_set(error, "keep %s outside the folder of goldens", text);
     bool set = text && !misplaced &&

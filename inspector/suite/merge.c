@@ -114,7 +114,7 @@ static void add_overrides_unused_by_all(const part *parts, size_t count, json_t 
 static bool join(const part *parts, size_t count, const char *output, json_t *document,
                  pxi_error *error)
 {
-    static const char *const kept[] = {"kind", "suite", "variant", "approve_options"};
+    static const char *const kept[] = {"kind", "suite", "suite_file", "variant", "approve_options"};
     json_t *merged = json_array();
     bool joined = interleave(parts, count, output, merged, error);
     add_overrides_unused_by_all(parts, count, merged);

@@ -1,7 +1,9 @@
-// Finds the overrides that name no image, which only a run can tell. Their rules would be off.
+// Finds the overrides that name no file, or no image, which only a run can tell. Their rules would
+// be off.
 #include "inspector/suite/case.h"
 
 #include "inspector/support/memory.h"
+#include "inspector/support/words.h"
 
 #include <stdlib.h>
 
@@ -91,6 +93,46 @@ static void report_unused(const survey *self, json_t *results, json_t *undecided
             free(place);
         }
     }
+}
+
+// `key` is "file" or "stem". A NULL test stands for the defaults.
+static bool check_names_asset(const plan *whole, const suite_test *test, const char *key,
+                              const node *pattern, pxi_error *error)
+{
+    char *example = NULL;
+    bool found = false;
+    for (const planned_case *each = whole->cases; !found && each < whole->cases + whole->count;
+         each++) {
+        if (!each->as.asset || (test && each->as.test != test))
+            continue;
+        free(example);
+        example = placeholder_value(&(placeholders){.chosen = &each->as}, key);
+        found = condition_matches(pattern, example);
+    }
+    found = found ||
+            fail_at(&whole->source.tree, pattern, error, "when: no %s from 'each' matches '%s'%s%s",
+                    key, pattern->text, example ? "; one is " : "", example ? example : "");
+    free(example);
+    return found;
+}
+
+bool plan_check_overrides(const plan *whole, pxi_error *error)
+{
+    bool sound = true;
+    for (size_t place = 0; sound && place <= whole->source.test_count; place++) {
+        const suite_test *test = place ? &whole->source.tests[place - 1] : NULL;
+        const node *overrides = node_get(test ? test->keys : whole->source.defaults, "overrides");
+        for (size_t index = 0; overrides && index < overrides->count; index++) {
+            const node *when = node_get(overrides->values[index], "when");
+            for (size_t key = 0; key < when->count; key++)
+                for (size_t which = 0; sound && words_contain("file stem", when->keys[key]->text) &&
+                                       which < node_item_count(when->values[key]);
+                     which++)
+                    sound = check_names_asset(whole, test, when->keys[key]->text,
+                                              node_item(when->values[key], which), error);
+        }
+    }
+    return sound;
 }
 
 json_t *case_check_overrides(const plan *whole, const case_run *runs, size_t count, json_t *results)

@@ -215,7 +215,8 @@ bool plan_open(plan *self, const settings *given, char *const *names, pxi_error 
         return pxi_fail(
             error, "%s: 'goldens' must be a folder that holds nothing else, not the suite's own",
             self->source.tree.file_name);
-    return sound && check_cases_differ(self, error) && select_cases(self, names, error) &&
+    return sound && check_cases_differ(self, error) && plan_check_overrides(self, error) &&
+           select_cases(self, names, error) &&
            pxi_store_open(&self->store, self->source.goldens, &(pxi_listing){0}, error) &&
            pxi_store_check_variants(&self->store, self->variant, error);
 }

@@ -29,6 +29,9 @@ void plan_release(plan *self);
 // Fails if the goldens and the results folder lie one in the other. Also for a plan that failed.
 bool plan_check_results_folder(const plan *self, const char *folder, pxi_error *error);
 
+// Fails for an override whose `file` or `stem` matches no asset.
+bool plan_check_overrides(const plan *whole, pxi_error *error);
+
 // `out` and `image` may be NULL. Release the recipe whatever this returns.
 bool plan_recipe(const plan *self, const planned_case *chosen, const char *out, const char *image,
                  recipe *made, pxi_error *error);
@@ -37,6 +40,8 @@ bool case_wants(const planned_case *chosen, const char *result_name);
 pxi_goldens plan_goldens(const plan *self, const planned_case *chosen);
 // Changes when one of those goldens is written or removed.
 digest plan_stamp_goldens(const plan *self, const planned_case *chosen);
+// Changes with the tests and defaults in the suite file.
+digest plan_stamp_suite(const plan *self);
 // For each of the store's goldens, whether it lies in some case's folder. The caller frees it.
 bool *plan_claims(const plan *self);
 

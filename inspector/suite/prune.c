@@ -16,19 +16,29 @@
 typedef struct search {
     plan whole;
     const char **reasons; // for each of the store's goldens; NULL for one that stays
+    char *not_made;
 } search;
 
-// Only a golden that this machine would look up can be known to be unused here. Its other variants
-// go with the common one.
-static void condemn(search *self, const char *name, const char *reason)
+// Other variants may make other images, so they go only with a common golden that none can use.
+static void condemn(search *self, const char *name, const char *variant, bool holds_for_all,
+                    const char *reason)
 {
     const pxi_store *store = &self->whole.store;
-    bool has_common = pxi_store_find(store, name, "").count > 0;
+    bool with_others = holds_for_all && pxi_store_find(store, name, "").count > 0;
     pxi_goldens all = pxi_store_starting(store, name);
     for (const pxi_golden *each = all.items;
          each < all.items + all.count && strcmp(each->name, name) == 0; each++)
-        if (has_common || strcmp(each->variant, self->whole.variant) == 0)
+        if (with_others || strcmp(each->variant, variant) == 0)
             self->reasons[each - store->goldens] = reason;
+}
+
+static bool mentions_variant(const node *value)
+{
+    bool found = value && (strstr(value->text, "{variant}") ||
+                           (value->kind == NODE_MAP && node_get(value, "variant")));
+    for (size_t index = 0; value && !found && index < value->count; index++)
+        found = mentions_variant(value->values[index]);
+    return found;
 }
 
 static bool frame_is_dropped(const recipe *made, const char *image)
@@ -55,26 +65,21 @@ static bool search_case(search *self, const planned_case *chosen, pxi_error *err
     bool listed = sound && kind == KIND_IMAGES && !made.skip && !made.varies_by_image &&
                   image_set_of_patterns(&images, &self->whole, chosen, &made, &(pxi_error){""});
     sound = sound && image_set_check_apart(&images, self->whole.source.goldens, error);
+    const char *variant = self->whole.variant;
+    bool for_all =
+        !mentions_variant(chosen->as.test->keys) && !mentions_variant(self->whole.source.defaults);
     pxi_goldens goldens = plan_goldens(&self->whole, chosen);
     for (size_t index = 0; sound && index < goldens.count; index++) {
         const char *name = goldens.items[index].name,
                    *image = pxi_path_below(name, chosen->as.name);
         if (listed && !image_set_find(&images, image))
-            condemn(self, name, "its test has no such image");
+            condemn(self, name, variant, for_all, "its test has no such image");
         if (kind <= KIND_TRACE && frame_is_dropped(&made, image))
-            condemn(self, name, "its test does not ask for this frame");
+            condemn(self, name, variant, for_all, "its test does not ask for this frame");
     }
     image_set_release(&images);
     recipe_release(&made);
     return sound;
-}
-
-static bool is_newer(const char *first, const char *second)
-{
-    struct stat a, b;
-    return stat(first, &a) == 0 && stat(second, &b) == 0 &&
-           (a.st_mtim.tv_sec != b.st_mtim.tv_sec ? a.st_mtim.tv_sec > b.st_mtim.tv_sec
-                                                 : a.st_mtim.tv_nsec > b.st_mtim.tv_nsec);
 }
 
 // What a program writes is known only from a run of it that went well, of this suite file.
@@ -82,22 +87,51 @@ static bool search_last_run(search *self, pxi_error *error)
 {
     const settings *given = self->whole.given;
     const char *folder = settings_text(given, OPTION_FROM);
-    bool named = settings_has(given, OPTION_FROM);
-    char *path = path_join(folder, RESULTS_FILE);
-    bool usable =
-        named || (access(path, F_OK) == 0 && !is_newer(settings_text(given, OPTION_CONFIG), path));
-    free(path);
-    json_t *run = usable ? results_load(folder, error) : NULL, *result;
+    json_t *run = results_load(folder, error), *result;
+    bool usable = run && (strcmp(json_get_text(run, "suite_file"),
+                                 plan_stamp_suite(&self->whole).text) == 0 ||
+                          pxi_fail(error, "the run in %s is not of %s as it is now", folder,
+                                   settings_text(given, OPTION_CONFIG)));
+    self->not_made = must_format("the run in %s did not make it", folder);
     size_t index;
-    json_array_foreach (json_object_get(run, "results"), index, result)
+    json_array_foreach (usable ? json_object_get(run, "results") : NULL, index, result)
         if (json_object_get(result, "command") && !json_object_get(result, "reason") &&
             strcmp(json_get_text(result, "status"), "missing") == 0 &&
             judge_golden_is_as_recorded(self->whole.store.folder, result,
                                         json_get_text(result, "golden")))
-            condemn(self, json_get_text(result, "name"), "the last run did not make it");
-    bool sound = run || !named;
+            condemn(self, json_get_text(result, "name"), json_get_text(run, "variant"), false,
+                    self->not_made);
     json_decref(run);
-    return sound;
+    return usable || !settings_has(given, OPTION_FROM);
+}
+
+// Through a link, an orphan's file can be a golden that is in use.
+static bool check_none_in_use(const search *self, pxi_error *error)
+{
+    const pxi_store *store = &self->whole.store;
+    json_t *in_use = json_object();
+    bool apart = true;
+    for (int orphans = 0; orphans < 2; orphans++) {
+        for (size_t index = 0; apart && index < store->count; index++) {
+            if ((self->reasons[index] != NULL) != orphans)
+                continue;
+            char *path = path_join(store->folder, store->goldens[index].file);
+            char *real = path_resolve(path);
+            struct stat status;
+            if (!orphans)
+                json_object_set_new_nocheck(in_use, real, json_text(path));
+            else if (json_object_get(in_use, real) && lstat(path, &status) == 0 &&
+                     !S_ISLNK(status.st_mode))
+                apart = pxi_fail(error,
+                                 "%s is also the golden %s, through a link; move it there. Nothing "
+                                 "was deleted",
+                                 path, json_get_text(in_use, real));
+            free(real);
+            free(path);
+        }
+    }
+    json_decref(in_use);
+    return apart;
 }
 
 static bool delete_golden(const char *store, const char *file, pxi_error *error)
@@ -128,8 +162,8 @@ static bool settle(const search *self, json_t *document, pxi_error *error)
             !(sound = !deletes || delete_golden(store->folder, file, error)))
             continue;
         char *path = path_join(store->folder, file);
-        json_array_append_new(orphans, json_pack("{s:o, s:s}", "file", json_text(path), "reason",
-                                                 self->reasons[index]));
+        json_array_append_new(orphans, json_pack("{s:o, s:o}", "file", json_text(path), "reason",
+                                                 json_text(self->reasons[index])));
         free(path);
     }
     return sound;
@@ -137,7 +171,7 @@ static bool settle(const search *self, json_t *document, pxi_error *error)
 
 bool suite_prune(const settings *given, json_t *document, pxi_error *error)
 {
-    search self;
+    search self = {0};
     bool sound = plan_open(&self.whole, given, NULL, error);
     bool *claimed = plan_claims(&self.whole);
     self.reasons = must_allocate(self.whole.store.count + 1, sizeof *self.reasons);
@@ -145,7 +179,10 @@ bool suite_prune(const settings *given, json_t *document, pxi_error *error)
         self.reasons[index] = claimed[index] ? NULL : "no test has its folder";
     for (size_t index = 0; sound && index < self.whole.count; index++)
         sound = search_case(&self, &self.whole.cases[index], error);
-    sound = sound && search_last_run(&self, error) && settle(&self, document, error);
+    sound = sound && search_last_run(&self, error) &&
+            (!settings_flag(given, OPTION_PRUNE_DELETE) || check_none_in_use(&self, error)) &&
+            settle(&self, document, error);
+    free(self.not_made);
     free(self.reasons);
     free(claimed);
     plan_release(&self.whole);

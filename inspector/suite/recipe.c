@@ -94,6 +94,8 @@ static bool apply_with_overrides(recipe *self, layer from, const node *forced, p
         from.keys = overrides->values[index];
         const node *when = node_get(from.keys, "when");
         self->varies_by_image |= node_get(when, "image") != NULL;
+        if (node_get(when, "image") && node_get(from.keys, "mode"))
+            string_list_add(&self->modes_of_images, node_get(from.keys, "mode")->text);
         if (forced ? from.keys == forced : conditions_hold(when, from.values))
             sound = recipe_apply(self, &from, error);
     }
@@ -102,8 +104,10 @@ static bool apply_with_overrides(recipe *self, layer from, const node *forced, p
 
 static void apply_command_line(recipe *self, const settings *given)
 {
-    if (settings_has(given, OPTION_MODE))
+    if (settings_has(given, OPTION_MODE)) {
         recipe_forgive_other_modes(self);
+        string_list_release(&self->modes_of_images);
+    }
     for (option_id id = 0; id < OPTION_TOTAL; id++)
         if (settings_has(given, id) && option_table[id].suite_key)
             settings_unset(&self->options, id);
@@ -155,6 +159,7 @@ void recipe_release(recipe *self)
     settings_release(&self->options);
     string_list_release(&self->subject);
     string_list_release(&self->environment);
+    string_list_release(&self->modes_of_images);
     json_decref(self->budget);
 }
 
@@ -173,11 +178,16 @@ static bool check_when(const suite *source, const suite_test *test, const node *
                            "when: '%s' is not variant, image, file or stem (which need 'each'), or "
                            "a key of the same test's matrix",
                            key->text);
-        for (size_t choice = 0; choices && choice < node_item_count(choices); choice++)
-            possible |= condition_matches(when->values[index], node_item(choices, choice)->text);
-        if (!possible)
-            return fail_at(&source->tree, key, error, "when: the matrix has no such value of '%s'",
-                           key->text);
+        for (size_t which = 0; choices && which < node_item_count(when->values[index]); which++) {
+            const node *pattern = node_item(when->values[index], which);
+            possible = false;
+            for (size_t choice = 0; choice < node_item_count(choices); choice++)
+                possible |= condition_matches(pattern, node_item(choices, choice)->text);
+            if (!possible)
+                return fail_at(&source->tree, key, error,
+                               "when: the matrix has no such value of '%s' as '%s'", key->text,
+                               pattern->text);
+        }
     }
     return true;
 }

@@ -13,6 +13,7 @@ typedef struct recipe {
     string_list environment;        // changes, as for environment_with()
     const char *skip, *expect_fail; // the reasons, which the suite owns; else NULL
     json_t *budget;                 // the limits by name, or NULL
+    string_list modes_of_images;    // that overrides for single images choose
     bool varies_by_image;           // make it again for each image
 } recipe;
 

@@ -22,7 +22,7 @@ typedef struct shape {
 } shape;
 
 static const shape document_shape = {
-    .texts = "kind variant suite error approve_prefix",
+    .texts = "kind variant suite suite_file error approve_prefix",
     .text_lists = "approve_options",
     .object_lists = "results unclaimed",
     .objects = "shard counts unused_overrides",

@@ -3,11 +3,12 @@
 //   results.json  junit.xml  summary.md  report.html
 //   pixinspect-files/   copies of the images that did not pass, and their programs' logs
 //   pixinspect-work/    scratch, gone when the run ends
-//   report-data/        what report.html loads
+//   pixinspect-report/  what report.html loads
 //
 // results.json is {"schema", "passed", "kind": "suite" or "trees", "counts": {STATUS: N},
 // "variant", "seconds", "approve_prefix", "results": [...]}, with "shard" from a shard and "error"
-// after exit status 2. Appending quoted names to "approve_prefix" makes a shell command.
+// after exit status 2. Appending quoted names to "approve_prefix" makes a shell command. "suite",
+// "suite_file", "unclaimed" and "unused_overrides" are for `merge` and `prune`.
 //
 // Each result has "name", "passed", "status" and "failures", all that pair_compare() gives if a
 // comparison was made, and of the following what applies. Every string is raw text.

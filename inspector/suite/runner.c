@@ -24,6 +24,14 @@ typedef struct runner {
     size_t steps; // of the progress line
 } runner;
 
+static bool suits_a_mode(const char *modes, const recipe *made)
+{
+    bool suits = !modes || words_contain(modes, settings_text(&made->options, OPTION_MODE));
+    for (size_t index = 0; !suits && index < made->modes_of_images.count; index++)
+        suits = words_contain(modes, made->modes_of_images.items[index]);
+    return suits;
+}
+
 // An option on the command line that no selected test would use is a check that is silently off.
 static bool check_request(const plan *whole, pxi_error *error)
 {
@@ -36,10 +44,7 @@ static bool check_request(const plan *whole, pxi_error *error)
         sound = plan_recipe(whole, &whole->cases[index], NULL, NULL, &made, error);
         any_kind[whole->cases[index].as.test->kind] |= !made.skip;
         for (option_id id = 0; sound && id < OPTION_TOTAL; id++)
-            used[id] |=
-                settings_has(given, id) &&
-                (!option_table[id].modes || made.varies_by_image ||
-                 words_contain(option_table[id].modes, settings_text(&made.options, OPTION_MODE)));
+            used[id] |= settings_has(given, id) && suits_a_mode(option_table[id].modes, &made);
         recipe_release(&made);
     }
     for (option_id id = 0; sound && id < OPTION_TOTAL; id++)
@@ -234,6 +239,7 @@ static exit_status run_plan(runner *self, json_t *document, pxi_error *error)
     }
     json_set_text(document, "kind", "suite");
     json_object_set_new(document, "suite", fingerprint);
+    json_set_text(document, "suite_file", plan_stamp_suite(&self->whole).text);
     json_set_text(document, "variant", self->whole.variant);
     if (sharded)
         json_object_set_new(document, "shard",

@@ -95,13 +95,21 @@ static bool decides_verdicts(option_id id)
                          option_table[id].name);
 }
 
-json_t *plan_fingerprint(const plan *self)
+digest plan_stamp_suite(const plan *self)
 {
     struct sha256_ctx state;
     sha256_init(&state);
     add_node(&state, self->source.defaults);
     for (size_t index = 0; index < self->source.test_count; index++)
         add_node(&state, self->source.tests[index].keys);
+    return digest_finish(&state);
+}
+
+json_t *plan_fingerprint(const plan *self)
+{
+    struct sha256_ctx state;
+    sha256_init(&state);
+    add_text(&state, plan_stamp_suite(self).text);
     for (const planned_case *each = self->cases; each < self->cases + self->count; each++) {
         add_text(&state, each->selected ? each->as.name : "");
         for (size_t index = 0; index < each->only.count; index++)

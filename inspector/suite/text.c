@@ -123,10 +123,13 @@ void result_print_all(FILE *stream, const json_t *result)
     const json_t *failures = json_object_get(result, "failures");
     for (size_t index = 1; index < json_array_size(failures); index++)
         print_field(stream, "also", json_string_value(json_array_get(failures, index)));
-    if (json_object_get(result, "repeat"))
+    if (json_object_get(result, "repeat")) {
+        print_field(stream, "compared",
+                    "run 1 as the actual image, and the later run as its golden");
         result_print_details(stream, json_object_get(result, "repeat"));
-    else if (result_differs(result))
+    } else if (result_differs(result)) {
         result_print_details(stream, result);
+    }
     if (json_object_get(result, "explanation")) {
         print_field(stream, "history", "of the worst pixel");
         blame_print(json_object_get(result, "explanation"), stream, "    ", true);

@@ -1,5 +1,6 @@
 #include "inspector/suite/trees.h"
 
+#include "base/file.h"
 #include "base/parallel.h"
 #include "base/size.h"
 #include "inspector/compare/rule.h"
@@ -90,6 +91,11 @@ static void judge_pair(void *context, size_t index)
         result_break(result, error.message);
     } else if (actual) {
         judge_image(&self->judging, result, actual, accepted, self->given);
+        char *golden = path_join(self->judging.goldens_folder, pair->file);
+        if (pxi_same_file(actual, golden))
+            json_array_append_new(json_object_get(result, "warnings"),
+                                  json_string("the image and its golden are one file"));
+        free(golden);
     } else {
         result_fail(result, "missing");
         json_set_text(result, "golden", pair->file);

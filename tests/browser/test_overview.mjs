@@ -154,11 +154,11 @@ pageTest(
     async (reader) => {
         writeTrees(MIXED);
         await reader.open(PAGE, "#test=c-gross");
-        rmSync("out/report-data", { recursive: true });
+        rmSync("out/pixinspect-report", { recursive: true });
         await reader.press("j");
         assert.match(
             await reader.text("#tab-body"),
-            /Keep the report-data folder beside report.html/,
+            /Keep the pixinspect-report folder beside report.html/,
         );
         assert.deepEqual(await reader.texts(".labels span"), []);
         reader.expectComplaint(/ERR_FILE_NOT_FOUND/);

@@ -179,9 +179,10 @@ def test_a_variant_falls_back_to_the_common_golden_until_it_has_its_own():
     gate(expect=1)
     fail_with(1, "--variant", "gpu")
     fail_with(3, "--variant", "other")
+    picture("goldens/t/image@gpu.png", 4)
     assert "changed since" in approve("--all", "--variant", "gpu", expect=2)["error"]
     approve("--all", "--common")
-    assert holds(GOLDEN, 3) and holds("goldens/t/image@gpu.png", 2)
+    assert holds(GOLDEN, 3) and holds("goldens/t/image@gpu.png", 4)
     assert "letters" in gate("--variant", "../x", expect=2)["error"]
 
 

@@ -64,9 +64,9 @@ def test_a_report_that_cannot_be_written_is_an_error():
 
 def test_only_failures_cost_files_and_a_thumbnail_keeps_one_changed_pixel():
     write_trees()
-    names = sorted(path.name for path in Path("out/report-data").iterdir())
+    names = sorted(path.name for path in Path("out/pixinspect-report").iterdir())
     assert names == ["0.js", "0.png", "2.js", "2.png"]
-    difference = load("out/report-data/0.png")[:, 288:].astype(int)
+    difference = load("out/pixinspect-report/0.png")[:, 288:].astype(int)
     rows, columns = np.nonzero(difference[..., 0] != difference[..., 2])
     middle = columns.mean() / 144, rows.mean() / 108
     assert middle == pytest.approx((33.5 / 41, 7.5 / 30), abs=.03)
@@ -136,15 +136,15 @@ def test_review_approves_only_for_its_own_page():
 @pytest.mark.valgrind
 def test_review_makes_its_own_scripts_and_serves_no_file():
     write_trees()
-    script = Path("out/report-data/0.js").read_bytes()
-    for planted in "out/report.html", "out/report-data/0.js":
+    script = Path("out/pixinspect-report/0.js").read_bytes()
+    for planted in "out/report.html", "out/pixinspect-report/0.js":
         Path(planted).write_text("planted")
     with reviewing() as review:
         query = f"?run={review.run_name()}"
-        assert review.ask(f"{review.base}report-data/0.js{query}") == (200, script)
-        assert review.ask(f"{review.base}report-data/0.png{query}")[1].startswith(b"\x89PNG")
-        for path in ("results.json", "report-data/../results.json", "report-data/9.js",
-                     "report-data/.js", "report-data/-1.js"):
+        assert review.ask(f"{review.base}pixinspect-report/0.js{query}") == (200, script)
+        assert review.ask(f"{review.base}pixinspect-report/0.png{query}")[1].startswith(b"\x89PNG")
+        for path in ("results.json", "pixinspect-report/../results.json", "pixinspect-report/9.js",
+                     "pixinspect-report/.js", "pixinspect-report/-1.js"):
             assert review.ask(review.base + path + query)[0] == 404
 
 

@@ -128,3 +128,35 @@ def test_variants_that_differ_only_in_case_collide():
 def test_two_outputs_of_diff_cannot_share_a_file(option, path):
     found = run_json("diff", "source.png", GOLDEN, "-o", "both.png", option, path, expect=2)
     assert "both write" in found["error"] and not Path("both.png").exists()
+
+
+@pytest.mark.parametrize("when", [
+    {"stem": "lgoo"}, {"file": "logo.png"}, {"stem": ["logo", "x*"]}, {"backend": ["sw", "lg"]}])
+def test_every_value_of_a_condition_must_match_something(when):
+    picture("assets/logo.png")
+    write_tests(copying(each="assets/*", matrix={"backend": ["sw", "gl"]},
+                        overrides=[{"when": when, "tolerance": 0}]))
+    assert "pixinspect.yml:" in gate(expect=2)["error"]
+
+
+@pytest.mark.parametrize("rule, used", [
+    ({"tolerance": 60}, False), ({"mode": "driver"}, False),
+    ({"mode": "ssim", "min-ssim": 0.5}, True)])
+def test_an_option_needs_a_mode_that_uses_it_also_among_overrides(rule, used):
+    write_tests(copying(overrides=[{"when": {"image": "image"}, **rule}]), copying("u"))
+    assert ("has no effect" in gate("--min-ssim", 0.9, expect=None).get("error", "")) != used
+
+
+def test_a_placeholder_stays_inside_its_word_of_a_wrapper():
+    shutil.rmtree("goldens")
+    picture("assets/it's a b.png")
+    write_tests({"name": "t", "each": "assets/*", "wrapper": "env ASSET={file}",
+                 "run": shell('cp "$ASSET" "$0/image.png"')})
+    [result] = gate(expect=1)["results"]
+    assert result["status"] == "new" and result["command"].startswith("env 'ASSET=assets/it")
+
+
+def test_init_leads_from_the_suites_folder_to_the_program():
+    Path("app").touch()
+    run_json("init", "-c", "ci/gl/suite.yml", "--", "./app", "source.png", "-v", expect=0)
+    assert '["../../app", "../../source.png", "-v"]' in Path("ci/gl/suite.yml").read_text()

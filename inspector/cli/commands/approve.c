@@ -1,4 +1,5 @@
 #include "inspector/suite/approve.h"
+#include "inspector/support/terminal.h"
 
 #include <stdlib.h>
 
@@ -35,6 +36,8 @@ static void print(const invocation *call, const json_t *document)
         printf("%-9s %s\n", json_get_text(entry, "action"), json_get_text(entry, "golden"));
         json_array_foreach (json_object_get(entry, "removed"), which, removed)
             printf("%-9s %s\n", "removed", json_string_value(removed));
+        if (json_object_get(entry, "warning"))
+            terminal_warn("%s: %s", json_get_text(entry, "name"), json_get_text(entry, "warning"));
     }
     json_array_foreach (refused, index, entry)
         printf("%-9s %s: %s\n", "refused", json_get_text(entry, "name"),

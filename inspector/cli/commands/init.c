@@ -1,12 +1,15 @@
 #include "base/file.h"
 #include "inspector/cli/command.h"
+#include "inspector/suite/files.h"
 #include "inspector/suite/names.h"
 #include "inspector/suite/recipe.h"
 #include "inspector/support/memory.h"
 
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static const char opening[] =
     "# 'pixinspect test' runs these tests. Look at pixinspect-out/report.html, accept the images\n"
@@ -58,15 +61,43 @@ static void put_word(FILE *stream, const char *word)
     free(escaped);
 }
 
-static void put_capture(FILE *stream, char *const *program)
+// Programs start in the suite's folder, so a word that leads to a file from here is rewritten.
+static char *seen_from(const char *folder, const char *word, bool is_program)
 {
+    if (*word == '/' || (is_program && !strchr(word, '/')) || access(word, F_OK) != 0 ||
+        pxi_same_file(folder, "."))
+        return must_copy(word);
+    char *start = path_resolve(folder), *here = path_resolve("."), *way = must_copy("");
+    while (*start && !name_within(here, start)) {
+        *strrchr(start, '/') = '\0';
+        char *longer = must_format("../%s", way);
+        free(way);
+        way = longer;
+    }
+    char *to_here = must_format("%s%s", way, here + strlen(start) + (here[strlen(start)] == '/'));
+    char *path = path_join(to_here, word);
+    free(to_here);
+    free(way);
+    free(here);
+    free(start);
+    return path;
+}
+
+static void put_capture(FILE *stream, const char *suite_path, char *const *program)
+{
+    char *copy = must_copy(suite_path);
+    const char *folder = dirname(copy);
+    const char *slash = strrchr(program[0], '/'), *name = slash ? slash + 1 : program[0];
     fputs("  - name: ", stream);
-    put_word(stream, name_check(basename(program[0]), NULL) ? basename(program[0]) : "program");
+    put_word(stream, name_check(name, NULL) ? name : "program");
     fputs("\n    capture: [", stream);
     for (char *const *word = program; *word; word++) {
         fputs(word > program ? ", " : "", stream);
-        put_word(stream, *word);
+        char *moved = seen_from(folder, *word, word == program);
+        put_word(stream, moved);
+        free(moved);
     }
+    free(copy);
     fputs("]\n    frames: [0]\n", stream);
 }
 
@@ -83,7 +114,7 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
         return EXIT_ERROR;
     fputs(opening, output.stream);
     if (call->program)
-        put_capture(output.stream, call->program);
+        put_capture(output.stream, path, call->program);
     else
         fputs(sample, output.stream);
     fputs(closing, output.stream);

@@ -2,7 +2,7 @@
 
 /** @param {number} index @param {string} extension */
 function dataAddress(index, extension) {
-    return `report-data/${index}.${extension}${review ? `?run=${review.run}` : ""}`;
+    return `pixinspect-report/${index}.${extension}${review ? `?run=${review.run}` : ""}`;
 }
 
 /**
@@ -14,7 +14,7 @@ function runScript(address) {
         const script = el("script", "");
         const advice = review
             ? "Reload the page: the server has stopped, or the results have changed."
-            : "Keep the report-data folder beside report.html, and unpack an archive before opening it.";
+            : "Keep the pixinspect-report folder beside report.html, and unpack an archive before opening it.";
         script.src = address;
         script.onload = resolve;
         script.onerror = () => reject(new Error(`Cannot load ${address}. ${advice}`));
