@@ -1,6 +1,7 @@
 #include "capture/preload/boundary.h"
 
 #include "capture/preload/extension.h"
+#include "capture/preload/messages.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -85,8 +86,20 @@ static void finish(struct hook_context *context, const struct capture_ticket *ti
     context_busy--;
 }
 
+// As in a context that only uploads.
+static bool has_nothing_to_draw_on(struct hook_context *context)
+{
+    context_busy++;
+    bool nothing = !context->binding.draw && context->gl.framebuffers &&
+                   !gl_integer(&context->gl, GL_DRAW_FRAMEBUFFER_BINDING);
+    context_busy--;
+    return nothing;
+}
+
 void boundary_here(struct hook_context *context)
 {
+    if (has_nothing_to_draw_on(context))
+        return;
     struct capture_ticket ticket = frame_begin(context_surface_key(context));
     begin(context, &ticket, false);
     finish(context, &ticket);
@@ -162,11 +175,16 @@ struct swap boundary_before_swap(const struct window_system *system, void *displ
     return swap;
 }
 
-void boundary_after_swap(const struct swap *swap)
+void boundary_after_swap(const struct swap *swap, bool succeeded)
 {
     swap_depth--;
     if (!swap->context)
         return;
+    // Asking EGL which error it was would take that from the program.
+    if (!succeeded)
+        messages_add(swap->ticket.key, CAPTURE_MESSAGE_ERROR, "",
+                     "the buffer swap failed, so this frame was never shown",
+                     swap->context->groups.path);
     finish(swap->context, &swap->ticket);
     frame_end(&swap->ticket);
     if (swap->rebound)

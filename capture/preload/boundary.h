@@ -14,7 +14,7 @@ struct swap {
 // Around the real swap.
 struct swap boundary_before_swap(const struct window_system *system, void *display,
                                  uintptr_t surface);
-void boundary_after_swap(const struct swap *swap);
+void boundary_after_swap(const struct swap *swap, bool succeeded);
 
 // Ends a frame at a call that is not a swap, reading the framebuffer bound for drawing.
 void boundary_here(struct hook_context *context);

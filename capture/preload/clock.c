@@ -5,6 +5,7 @@
 #include "capture/preload/modules.h"
 
 #include <sys/time.h>
+#include <unistd.h>
 
 // Fixed origins, so that seeds and rounding repeat too. They lie far enough apart for a deadline to
 // show which clock it came from.
@@ -27,9 +28,11 @@ enum {
 static _Atomic int64_t frame_time, steps;
 static _Thread_local struct {
     int64_t time;
-    int64_t frame_time; // when `reads` was last reset
+    int64_t steps, time_at_step; // when it last noticed a step
+    int64_t frame_time;          // when `reads` was last reset
     int64_t start_up_waits;
     unsigned reads;
+    bool waited_in_vain;
     bool looked; // it has read the clock since it last slept
 } thread;
 
@@ -51,8 +54,16 @@ static int64_t later(int64_t a, int64_t b)
     return a > b ? a : b;
 }
 
+// A thread that is ahead and does not present, such as a game's main one, still moves with each
+// step.
 static int64_t now(void)
 {
+    int64_t taken = steps - thread.steps;
+    if (taken > 0) {
+        thread.time = later(thread.time, thread.time_at_step + taken * hook_config.step_ns);
+        thread.time_at_step = thread.time;
+        thread.steps += taken;
+    }
     return later(frame_time, thread.time);
 }
 
@@ -80,7 +91,7 @@ void clock_end_start_up(void)
 void clock_end_frame(bool step)
 {
     if (step)
-        frame_time = later(frame_time + hook_config.step_ns, thread.time);
+        frame_time = later(frame_time + hook_config.step_ns, now());
     steps += step;
     thread.looked = false;
 }
@@ -140,9 +151,36 @@ struct timespec clock_real_deadline(const struct timespec *deadline)
     return as_timespec(clock_nanoseconds(&real) + left);
 }
 
+// A program that waits for its loading in short spells would count as many as the machine takes. So
+// at start-up, the main thread's first spell is drawn out, off the clock.
+struct timespec clock_patient_deadline(const struct timespec *deadline)
+{
+    struct timespec real = clock_real_deadline(deadline);
+    if (steps < START_UP_FRAMES && !thread.waited_in_vain && gettid() == getpid() &&
+        clock_nanoseconds(deadline) - origin_of(deadline) > now())
+        real.tv_sec += START_UP_ALLOWANCE / CLOCK_SECOND;
+    return real;
+}
+
+void clock_timed_out(const struct timespec *deadline)
+{
+    thread.waited_in_vain |= clock_nanoseconds(deadline) - origin_of(deadline) > now();
+    clock_reached(deadline);
+}
+
 void clock_reached(const struct timespec *deadline)
 {
     thread.time = later(thread.time, clock_nanoseconds(deadline) - origin_of(deadline));
+}
+
+struct timespec clock_deadline_after(const struct timespec *span)
+{
+    return as_timespec(MONOTONIC_ORIGIN + now() + clock_nanoseconds(span));
+}
+
+int64_t clock_steps(void)
+{
+    return steps;
 }
 
 HOOK_EXPORT int clock_gettime(clockid_t clock, struct timespec *time)

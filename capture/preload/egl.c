@@ -129,7 +129,7 @@ EGLBoolean eglSwapBuffers(EGLDisplay display, EGLSurface surface)
 {
     struct swap swap = boundary_before_swap(&egl, display, (uintptr_t)surface);
     EGLBoolean swapped = REAL(eglSwapBuffers)(display, surface);
-    boundary_after_swap(&swap);
+    boundary_after_swap(&swap, swapped);
     return swapped;
 }
 
@@ -138,7 +138,7 @@ static EGLBoolean swap_with_damage(PFNEGLSWAPBUFFERSWITHDAMAGEKHRPROC real, EGLD
 {
     struct swap swap = boundary_before_swap(&egl, display, (uintptr_t)surface);
     EGLBoolean swapped = real(display, surface, rectangles, count);
-    boundary_after_swap(&swap);
+    boundary_after_swap(&swap, swapped);
     return swapped;
 }
 

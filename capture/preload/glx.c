@@ -147,7 +147,7 @@ void glXSwapBuffers(Display *display, GLXDrawable drawable)
 {
     struct swap swap = boundary_before_swap(&glx, display, drawable);
     REAL(glXSwapBuffers)(display, drawable);
-    boundary_after_swap(&swap);
+    boundary_after_swap(&swap, true);
 }
 
 int64_t glXSwapBuffersMscOML(Display *display, GLXDrawable drawable, int64_t target,
@@ -155,7 +155,7 @@ int64_t glXSwapBuffersMscOML(Display *display, GLXDrawable drawable, int64_t tar
 {
     struct swap swap = boundary_before_swap(&glx, display, drawable);
     int64_t count = REAL(glXSwapBuffersMscOML)(display, drawable, target, divisor, remainder);
-    boundary_after_swap(&swap);
+    boundary_after_swap(&swap, true);
     return count;
 }
 

@@ -72,17 +72,17 @@ WAIT_FOR(int, epoll_pwait,
 // clang-format on
 
 // These have a last parameter `deadline`. The C library lets a few be NULL against its headers.
-#define WAIT_UNTIL(name, timed_out, parameters, ...)          \
-    HOOK_EXPORT int name parameters                           \
-    {                                                         \
-        const struct timespec *volatile given = deadline;     \
-        if (!given || !clock_is_stepped_for(HOOK_CALLER()))   \
-            return CLOCK_REAL(name)(__VA_ARGS__, deadline);   \
-        struct timespec real = clock_real_deadline(deadline); \
-        int result = CLOCK_REAL(name)(__VA_ARGS__, &real);    \
-        if (timed_out)                                        \
-            clock_reached(deadline);                          \
-        return result;                                        \
+#define WAIT_UNTIL(name, timed_out, parameters, ...)             \
+    HOOK_EXPORT int name parameters                              \
+    {                                                            \
+        const struct timespec *volatile given = deadline;        \
+        if (!given || !clock_is_stepped_for(HOOK_CALLER()))      \
+            return CLOCK_REAL(name)(__VA_ARGS__, deadline);      \
+        struct timespec real = clock_patient_deadline(deadline); \
+        int result = CLOCK_REAL(name)(__VA_ARGS__, &real);       \
+        if (timed_out)                                           \
+            clock_timed_out(deadline);                           \
+        return result;                                           \
     }
 #define DEADLINE const struct timespec *deadline
 #define BY_RESULT (result == ETIMEDOUT)
@@ -131,13 +131,30 @@ HOOK_EXPORT int clock_nanosleep(clockid_t clock, int flags, const struct timespe
     return result;
 }
 
+// Nothing shows that a thread has waited for a timer, until it finds that its clock has not moved
+// and sets the timer again within the frame.
 HOOK_EXPORT int timerfd_settime(int file, int flags, const struct itimerspec *value,
                                 struct itimerspec *old)
 {
-    if (!(flags & TFD_TIMER_ABSTIME) || span_of(&value->it_value) == 0 ||
-        !clock_is_stepped_for(HOOK_CALLER()))
+    static _Thread_local struct {
+        int file;
+        int64_t steps;
+        struct timespec deadline;
+    } last;
+    if (span_of(&value->it_value) == 0 || !clock_is_stepped_for(HOOK_CALLER())) {
+        last.steps = -1;
         return CLOCK_REAL(timerfd_settime)(file, flags, value, old);
-    struct itimerspec real = {value->it_interval, clock_real_deadline(&value->it_value)};
+    }
+    struct timespec deadline =
+        flags & TFD_TIMER_ABSTIME ? value->it_value : clock_deadline_after(&value->it_value);
+    struct itimerspec left;
+    if (last.file == file && last.steps == clock_steps() && timerfd_gettime(file, &left) == 0 &&
+        span_of(&left.it_value) == 0)
+        clock_reached(&last.deadline);
+    last = (__typeof__(last)){file, clock_steps(), deadline};
+    struct itimerspec real = *value;
+    if (flags & TFD_TIMER_ABSTIME)
+        real.it_value = clock_real_deadline(&deadline);
     return CLOCK_REAL(timerfd_settime)(file, flags, &real, old);
 }
 
@@ -156,11 +173,11 @@ __attribute__((no_sanitize_address)) HOOK_EXPORT long syscall(long number, ...)
     if ((operation != FUTEX_WAIT && operation != FUTEX_WAIT_BITSET) || !time ||
         !clock_is_stepped_for(HOOK_CALLER()))
         return CLOCK_REAL(syscall)(number, a, b, c, time, e, f);
-    struct timespec real = operation == FUTEX_WAIT ? *time : clock_real_deadline(time);
+    struct timespec real = operation == FUTEX_WAIT ? *time : clock_patient_deadline(time);
     long result = CLOCK_REAL(syscall)(number, a, b, c, &real, e, f);
     if (BY_ERRNO && operation == FUTEX_WAIT)
         clock_slept(clock_nanoseconds(time));
     else if (BY_ERRNO)
-        clock_reached(time);
+        clock_timed_out(time);
     return result;
 }

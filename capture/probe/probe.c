@@ -81,7 +81,8 @@ static void open_glx(void)
     window_library = load("libGL.so.1", "libgl1");
     get_proc_address = (__typeof__(get_proc_address))WINDOW(glXGetProcAddressARB);
     display = X11(XOpenDisplay)(NULL);
-    require(display != NULL, "the X display cannot be opened", "xvfb");
+    require(display != NULL, "the X display cannot be opened; with DISPLAY unset, Xvfb is started",
+            "xvfb");
     XVisualInfo *visual =
         WINDOW(glXChooseVisual)(display, DefaultScreen(display),
                                 (int[]){GLX_RGBA, GLX_DOUBLEBUFFER, GLX_RED_SIZE, 8, None});

@@ -15,6 +15,7 @@ typedef struct comparison {
     history *sides[2]; // the actual and the good
     bool stale[2];     // must run again to show something that the other side has
     bool alpha;
+    bool with_rewrites; // a call counts even if it wrote the value that was there already
 
     // Where they first part ways.
     bool parted;
@@ -78,7 +79,8 @@ static bool point_differs(comparison *both, const call_pair *pair, int side, con
         } else if (!other_point) {
             both->stale[!side] |=
                 history_add_probe(both->sides[!side], json_object_get(other, "image"), point);
-        } else if ((changed || json_get_flag(other, "changed")) &&
+        } else if ((changed || json_get_flag(other, "changed") ||
+                    (both->with_rewrites && json_get_flag(sample, "covered"))) &&
                    !values_agree(both, image, json_object_get(sample, "after"),
                                  json_object_get(other, "after"))) {
             both->differed_before = !values_agree(both, image, json_object_get(sample, "before"),
@@ -182,14 +184,8 @@ static bool record_side(const comparison *both, int side, pxi_error *error)
                                                           : json_string_value(reason));
 }
 
-static bool compare(comparison *both, pxi_error *error)
+static bool search(comparison *both, pxi_error *error)
 {
-    const history *actual = both->sides[0], *good = both->sides[1];
-    if (!record_side(both, 1, error))
-        return false;
-    if (actual->width != good->width || actual->height != good->height)
-        return pxi_fail(error, "the frame is %ldx%ld, but %ldx%ld in --against", actual->width,
-                        actual->height, good->width, good->height);
     for (int round = 1;; round++) {
         find_divergence(both);
         if (round == MAX_ROUNDS || !(both->stale[0] || both->stale[1]))
@@ -200,6 +196,41 @@ static bool compare(comparison *both, pxi_error *error)
     }
 }
 
+static bool end_alike(const comparison *both)
+{
+    const history *actual = both->sides[0];
+    return values_agree(both, history_image(actual, actual->frame),
+                        json_object_get(actual->frame, "value"),
+                        json_object_get(both->sides[1]->frame, "value"));
+}
+
+static bool compare(comparison *both, pxi_error *error)
+{
+    const history *actual = both->sides[0], *good = both->sides[1];
+    if (!record_side(both, 1, error))
+        return false;
+    if (actual->width != good->width || actual->height != good->height)
+        return pxi_fail(error, "the frame is %ldx%ld, but %ldx%ld in --against", actual->width,
+                        actual->height, good->width, good->height);
+    if (!search(both, error))
+        return false;
+    // In a still scene, the last pass writes the wrong value over the same wrong value.
+    both->with_rewrites = !both->parted && !end_alike(both);
+    return !both->with_rewrites || search(both, error);
+}
+
+static json_t *conclude(const comparison *both)
+{
+    json_t *found = both->parted ? describe_divergence(both) : NULL;
+    // A rewrite in the same state that reads nothing can only have let an old value through.
+    if (found && (!both->with_rewrites || json_array_size(json_object_get(found, "differences")) ||
+                  json_array_size(json_object_get(json_object_get(found, "actual"), "reads"))))
+        return found;
+    json_decref(found);
+    return end_alike(both) ? json_null()
+                           : json_pack("{s:s, s:[]}", "kind", "inherited", "differences");
+}
+
 exit_status blame_against(history *actual, json_t *document, pxi_error *error)
 {
     history good = history_create(actual->request, actual->request->against);
@@ -208,16 +239,12 @@ exit_status blame_against(history *actual, json_t *document, pxi_error *error)
     exit_status status = EXIT_ERROR;
     if (compare(&both, error)) {
         json_t *value = json_object_get(good.frame, "value");
-        bool same = values_agree(&both, history_image(actual, actual->frame),
-                                 json_object_get(actual->frame, "value"), value);
+        bool same = end_alike(&both);
         json_object_set_new(document, "against",
                             json_pack("{s:O, s:b, s:I, s:O?}", "value", value, "same_value", same,
                                       "calls", (json_int_t)blame_integer(good.frame, "calls"),
                                       "renderer", json_object_get(good.document, "renderer")));
-        json_object_set_new(document, "divergence",
-                            both.parted ? describe_divergence(&both)
-                            : same      ? json_null()
-                                   : json_pack("{s:s, s:[]}", "kind", "inherited", "differences"));
+        json_object_set_new(document, "divergence", conclude(&both));
         actual->incomplete |= good.incomplete;
         status = both.parted || !same ? EXIT_FAILED : EXIT_PASSED;
     }

@@ -227,9 +227,9 @@ static void say_divergence(const printer *out, const json_t *document)
     if (json_is_object(actual) && json_is_object(good))
         say_differences(out, divergence);
     else if (!actual)
-        fputs(json_is_null(divergence)
-                  ? ", and has the same history."
-                  : ". No call of this frame accounts for that: try an earlier frame.",
+        fputs(json_is_null(divergence) ? ", and has the same history."
+                                       : ". No call that was followed accounts for that: try an "
+                                         "earlier frame, or where a pass filters, a pixel nearby.",
               out->stream);
     fputc('\n', out->stream);
 }

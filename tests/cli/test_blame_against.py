@@ -78,6 +78,12 @@ def test_a_pass_that_reads_the_wrong_texel_is_not_put_on_the_draws_before_it():
         "uniforms.flip": (1, 0), "texels_read": ([[10, 18]], [[10, 5]])}
 
 
+def test_a_pass_that_rewrites_a_still_picture_can_be_the_culprit():
+    divergence = against("deferred still flip", "deferred still")["divergence"]
+    assert divergence["actual"]["group"] == "present"
+    assert differences(divergence)["uniforms.flip"] == (1, 0)
+
+
 def test_text():
     text = blame_text(*PIXEL, "--against", f"'{CULPRITS}' forward", *scene("forward depth"),
                       expect=1).stdout

@@ -61,6 +61,22 @@ def test_falls_back_to_get_error(consume):
     assert (message["frame"], message["count"]) == (1, 3)
 
 
+def test_other_kinds_cannot_be_checked_without_debug_output():
+    assert "no debug output" in faulty("--fail-on", "performance", expect=2, env=QUIET_DRIVER)[
+        "error"]
+
+
+def test_a_swap_that_fails_is_an_error():
+    careless = client("pattern", lose=1, damage="eglSwapBuffersWithDamageEXT")
+    document = capture("--frames", "3", *careless, expect=1)
+    assert document["failures"] == ["api-error"] and "swap failed" in document["reasons"][0]
+
+
+def test_an_uploading_context_ends_no_frames():
+    document = capture("--boundary", "finish", *client("pattern", upload=1, frames=2))
+    assert [frame["file"] for frame in document["frames"]] == ["frame-000000.png"]
+
+
 def test_fallback_leaves_the_error_for_the_program():
     document = capture("--frames", "all", *client("state"), expect=1, env=QUIET_DRIVER)
     assert document["failures"] == ["api-error"]

@@ -1,10 +1,12 @@
 """The stepped clock."""
+import subprocess
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from capturing import CLIENTS, NO_DISPLAY
+from capturing import CLIENTS, NO_DISPLAY, needs
 from harness import run
 
 STEADY, SYSTEM, RAW, DAY, SECONDS, DRIVER = range(6)
@@ -16,7 +18,7 @@ def readings(how, *options):
     return np.array([line.split() for line in done.stdout.splitlines()[:4]], dtype=np.int64)
 
 
-@pytest.mark.parametrize("how", ["none", "short", "woken", "slow-window"])
+@pytest.mark.parametrize("how", ["none", "short", "woken", "slow-window", "loading"])
 def test_every_clock_steps_once_a_frame_but_the_drivers(how):
     table = readings(how)
     for column in (STEADY, SYSTEM, RAW):
@@ -27,12 +29,29 @@ def test_every_clock_steps_once_a_frame_but_the_drivers(how):
 
 
 @pytest.mark.parametrize("how", [
-    "sleep_until", "condition", "future", "usleep", "poll", "pipe", "spin"])
+    "sleep_until", "condition", "future", "usleep", "poll", "pipe", "spin", "timer",
+    "absolute-timer"])
 def test_waiting_makes_progress_and_repeats(how):
     times = readings(how)[:, STEADY]
     # Once a thread is taken to be spinning, each of its readings moves the clock a little.
     assert abs(times - [0, 30000, 60000, 90000]).max() <= (100 if how == "spin" else 0)
     assert how != "spin" or (readings(how)[:, STEADY] == times).all()
+
+
+def test_a_thread_that_is_ahead_of_the_render_thread_still_steps():
+    assert readings("render-thread")[:, STEADY].tolist() == [0, 100000, 116666, 133333]
+
+
+@needs("cc")
+@pytest.mark.parametrize("name, stepped", [("libGLESRenderer.so", True), ("libEGL_x.so", False)])
+def test_a_library_is_no_driver_for_having_a_name_like_one(name, stepped):
+    Path("now.c").write_text("""#include <stdio.h>\n#include <time.h>
+        __attribute__((constructor)) static void now(void) { printf("%ld\\n", time(0)); }""")
+    Path("main.c").write_text("int main(void) { return 0; }")
+    subprocess.run(f"cc -shared -fPIC now.c -o {name} && cc main.c -Wl,--no-as-needed ./{name}",
+                   shell=True, check=True)
+    done = run("capture", "-o", "out", "--xvfb", "never", "--", "./a.out", env=NO_DISPLAY)
+    assert (int(done.stdout.split()[0]) == 1735689600) == stepped
 
 
 def test_fps():

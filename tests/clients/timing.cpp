@@ -10,6 +10,7 @@
 #include <semaphore.h>
 #include <string>
 #include <sys/time.h>
+#include <sys/timerfd.h>
 #include <thread>
 #include <unistd.h>
 
@@ -51,6 +52,39 @@ static void wait_for_silent_pipe(int milliseconds)
     }
 }
 
+static void wait_on_timer(steady_clock::time_point end, bool absolute)
+{
+    static const int timer = timerfd_create(CLOCK_MONOTONIC, 0);
+    for (auto now = steady_clock::now(); now < end; now = steady_clock::now()) {
+        long long time = nanoseconds(absolute ? end.time_since_epoch() : end - now).count();
+        const itimerspec setting = {{}, {time / 1000000000, time % 1000000000}};
+        timerfd_settime(timer, absolute ? TFD_TIMER_ABSTIME : 0, &setting, nullptr);
+        uint64_t expiries;
+        if (read(timer, &expiries, sizeof expiries) < 0)
+            return;
+    }
+}
+
+static void wait_for_loading()
+{
+    auto loading = std::async(std::launch::async, [] { usleep(20000); });
+    while (loading.wait_for(milliseconds(1)) != std::future_status::ready)
+        continue;
+}
+
+// The context moves to a new thread, which presents while this one waits.
+static void present_elsewhere()
+{
+    EGLContext context = eglGetCurrentContext();
+    eglMakeCurrent(display, nullptr, nullptr, nullptr);
+    std::thread([context] {
+        eglMakeCurrent(display, surface, surface, context);
+        eglSwapBuffers(display, surface);
+        eglMakeCurrent(display, nullptr, nullptr, nullptr);
+    }).join();
+    eglMakeCurrent(display, surface, surface, context);
+}
+
 static void wait_until(const std::string &how, steady_clock::time_point end)
 {
     std::mutex mutex;
@@ -60,6 +94,8 @@ static void wait_until(const std::string &how, steady_clock::time_point end)
         std::this_thread::sleep_until(end);
     if (how == "condition")
         std::condition_variable().wait_until(lock, end, [] { return false; });
+    if (how == "timer" || how == "absolute-timer")
+        wait_on_timer(end, how != "timer");
     if (how == "future")
         never.get_future().wait_until(end);
     while ((how == "spin" || how == "usleep" || how == "poll" || how == "pipe") &&
@@ -102,12 +138,20 @@ int main(int count, char **words)
             return 1;
         if (how == "slow-window" && frame == 0)
             wait_for_silent_pipe(100);
+        if (how == "loading" && frame == 0)
+            wait_for_loading();
+        if (how == "render-thread" && frame == 0)
+            usleep(100000);
         if (how == "short")
             usleep(3000);
         wait_until(how, steady_clock::now() + milliseconds(30));
         draw_pattern(17, frame, 0);
         printf("%lld\n", driver_time() - driver_start);
-        eglSwapBuffers(display, surface);
+        fflush(stdout);
+        if (how == "render-thread")
+            present_elsewhere();
+        else
+            eglSwapBuffers(display, surface);
     }
     return 0;
 }

@@ -62,6 +62,11 @@ bool capture_kind_is_listed(const char *list, const char *kind)
     return strstr(list, kind) != NULL;
 }
 
+bool capture_needs_debug_output(const char *fail_on)
+{
+    return !matches_expression("^(none|error(, *error)*)$", fail_on, 0);
+}
+
 bool capture_split_words(const char *line, string_list *words, pxi_error *error)
 {
     size_t before = words->count;

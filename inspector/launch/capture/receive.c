@@ -44,6 +44,12 @@ static bool receive_context(capture *run, peer *from, const record *received)
     if (!run->owner)
         use_context(run, from->context);
     run->checks |= body->checks;
+    if (body->checks == CAPTURE_CHECK_GL_GET_ERROR &&
+        capture_needs_debug_output(settings_text(run->options, OPTION_FAIL_ON)))
+        return capture_break(run,
+                             "--fail-on %s cannot be checked: a context has no debug output, and "
+                             "tells only of errors",
+                             settings_text(run->options, OPTION_FAIL_ON));
     if (body->checks || !(run->flags & CAPTURE_WANT_API_CHECKS))
         return true;
     return capture_break(run, "API errors cannot be observed: %s (--no-api-checks waives this)",

@@ -91,4 +91,5 @@ exit_status capture_conclude(capture *run, json_t *document);
 
 // checks.c
 bool capture_kind_is_listed(const char *list, const char *kind);
+bool capture_needs_debug_output(const char *fail_on);
 bool capture_split_words(const char *line, string_list *words, pxi_error *error);

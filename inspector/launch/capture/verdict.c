@@ -45,8 +45,9 @@ static char *describe_progress(const capture *run)
     if (has_all_frames(run))
         return must_copy("after the last wanted frame");
     if (frames > 0)
-        return must_format("after %u frame%s, before frame %u", frames, frames == 1 ? "" : "s",
-                           capture_last_needed(run));
+        return must_format("after %u frame%s, before frame %u%s", frames, frames == 1 ? "" : "s",
+                           capture_last_needed(run),
+                           run->surface_count > 1 ? " (each of its surfaces counts from 0)" : "");
     if (capture_boundary_parse(boundary) != CAPTURE_BOUNDARY_SWAP)
         return must_format("before its first frame, with --boundary %s", boundary);
     if (run->result.signal_number && !run->result.stopped)
@@ -114,6 +115,11 @@ static void judge_surfaces(capture *run, verdict *found)
              must_format("the program left while %u frame%s still being read; --readback sync "
                          "leaves none pending",
                          lost, lost == 1 ? " was" : "s were"));
+    if (run->flags & CAPTURE_RECORDING && run->surface_count > 1)
+        capture_warn(run,
+                     "a replay counts the swaps of all %u surfaces as one sequence, so the "
+                     "recording's frames have other numbers",
+                     run->surface_count);
     if (short_of_frames && capture_is_complete(run))
         capture_warn(run, "%u of the program's %u surfaces stopped before frame %u",
                      short_of_frames, run->surface_count, capture_last_needed(run));

@@ -52,6 +52,14 @@ static void start_loading_thread(void)
     EXPECT(!pthread_create(&thread, NULL, compile_in_background, &started) && !sem_wait(&started));
 }
 
+static void finish_with_and_without_a_window(const window *view)
+{
+    window_use(&(window){.context = view->context});
+    glFinish();
+    window_use(view);
+    glFinish();
+}
+
 static void end_as_told(const window *view)
 {
     if (option_is("end", "crash"))
@@ -84,6 +92,10 @@ static void *show_pattern(void *unused)
     for (int frame = 0; frame < number_option("frames", 1000000); frame++) {
         if (frame == number_option("resize", -1))
             window_resize(&view, 51, 40);
+        if (frame == number_option("lose", -1))
+            eglDestroySurface(eglGetCurrentDisplay(), view.surface);
+        if (number_option("upload", 0))
+            finish_with_and_without_a_window(&view);
         draw_pattern(view.height, frame, number_option("green", 0));
         window_swap(&view);
     }
