@@ -41,7 +41,8 @@ enum capture_flag {
 #define CAPTURE_MAX_MESSAGES 1000u // different ones, of each type
 
 enum capture_record_type {
-    CAPTURE_RECORD_CONTEXT = 1,       // capture_context_body; api, window system, renderer, version
+    CAPTURE_RECORD_CONTEXT = 1,       // capture_context_body; api, window system, renderer,
+                                      // version, why nothing may be checked, the program's name
     CAPTURE_RECORD_FRAME,             // capture_frame_body; a name, empty for none; pixels
     CAPTURE_RECORD_PRESENTED,         // capture_frame_body: that frame is over, wanted or not
     CAPTURE_RECORD_MESSAGE,           // capture_message_body; text, id, group, then code addresses

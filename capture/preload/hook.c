@@ -158,7 +158,8 @@ void hook_announce(const char *api, const char *window_system, const char *rende
 {
     modules_pin_drivers();
     struct capture_context_body body = {checks};
-    const char *strings[] = {api, window_system, renderer, version, why_unchecked};
+    const char *strings[] = {api,     window_system, renderer,
+                             version, why_unchecked, program_invocation_short_name};
     hook_send(&(struct capture_outgoing){CAPTURE_RECORD_CONTEXT, &body, sizeof body, strings,
                                          .string_count = HOOK_COUNT(strings)});
 }

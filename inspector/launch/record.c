@@ -17,7 +17,7 @@ enum {
 static const struct {
     size_t body_size, fewest_strings, most_strings;
 } shapes[] = {
-    [CAPTURE_RECORD_CONTEXT] = {sizeof(struct capture_context_body), 4, 5},
+    [CAPTURE_RECORD_CONTEXT] = {sizeof(struct capture_context_body), 6, 6},
     [CAPTURE_RECORD_FRAME] = {sizeof(struct capture_frame_body), 1, 1},
     [CAPTURE_RECORD_PRESENTED] = {sizeof(struct capture_frame_body), 0, 0},
     [CAPTURE_RECORD_MESSAGE] = {sizeof(struct capture_message_body), 3, CAPTURE_MAX_STRINGS},

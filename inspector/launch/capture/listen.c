@@ -44,18 +44,6 @@ static bool open_socket(listener *server)
     return true;
 }
 
-static void read_process_name(peer *added)
-{
-    char *path = must_format("/proc/%d/cmdline", (int)added->pid), words[4096] = "";
-    FILE *file = fopen(path, "re");
-    if (file) {
-        words[fread(words, 1, sizeof words - 1, file)] = '\0';
-        fclose(file);
-    }
-    snprintf(added->name, sizeof added->name, "%s", *words ? basename(words) : "another program");
-    free(path);
-}
-
 static bool accept_peer(listener *server)
 {
     int file = accept4(server->file, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
@@ -74,7 +62,6 @@ static bool accept_peer(listener *server)
     }
     peer *added = &server->peers[server->peer_count++];
     *added = (peer){.file = file, .pid = who.pid, .messages = json_object()};
-    read_process_name(added);
     return true;
 }
 

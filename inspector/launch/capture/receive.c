@@ -41,6 +41,7 @@ static bool receive_context(capture *run, peer *from, const record *received)
     from->context = json_object();
     for (size_t i = 0; i < PXI_COUNT(keys); i++)
         json_set_text(from->context, keys[i], received->strings[i]);
+    snprintf(from->name, sizeof from->name, "%s", received->strings[5]);
     if (!run->owner)
         use_context(run, from->context);
     run->checks |= body->checks;
@@ -53,8 +54,7 @@ static bool receive_context(capture *run, peer *from, const record *received)
     if (body->checks || !(run->flags & CAPTURE_WANT_API_CHECKS))
         return true;
     return capture_break(run, "API errors cannot be observed: %s (--no-api-checks waives this)",
-                         received->string_count > PXI_COUNT(keys) ? received->strings[4]
-                                                                  : "no check is available");
+                         received->strings[4]);
 }
 
 // The first process to present owns the frame count.
