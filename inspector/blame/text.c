@@ -187,9 +187,10 @@ static void say_differences(const printer *out, const json_t *divergence)
     size_t count = json_array_size(differences);
     if (json_get_flag(divergence, "differed_before"))
         fputs("\nThe pixel differed before this call too, from an earlier frame.", out->stream);
-    fputs(count ? "\nWhat differs there:"
-                : "\nNo state that blame reads differs there. Look at vertices in client memory, "
-                  "display lists or glBegin, and at storage buffers.",
+    fputs(count
+              ? "\nWhat differs there:"
+              : "\nNo state that blame reads differs there. Look at vertices in client memory, "
+                "display lists or glBegin, at storage buffers, and at other texels that it reads.",
           out->stream);
     for (size_t i = 0; i < count && i < DIFFERENCES_SHOWN; i++) {
         const json_t *difference = json_array_get(differences, i);
