@@ -5,6 +5,7 @@ enum {
     FIRST_RESTART = 0xd0,
     START_OF_IMAGE = 0xd8,
     END_OF_IMAGE = 0xd9,
+    START_OF_SCAN = 0xda,
 };
 
 // The next marker that has a length, or EOF. In coded data, 0xff is followed by 0 or a restart.
@@ -44,17 +45,21 @@ bool pxi_jpeg_check_tables(const pxi_image *image, pxi_error *error)
     FILE *stream = pxi_image_stream(image, error);
     if (!stream)
         return false;
-    bool fit = true;
+    bool fit = true, has_scan = false;
     uint8_t length[2];
     for (int marker;
          fit && (marker = next_segment(stream)) != EOF && fread(length, 2, 1, stream);) {
         int size = (length[0] << 8 | length[1]) - 2;
+        has_scan |= marker == START_OF_SCAN;
         if (marker == HUFFMAN_TABLES)
             fit = tables_fit(stream, size);
         else
             skip(stream, size);
     }
     fclose(stream);
+    // stb_image would make up the pixels.
+    if (fit && !has_scan)
+        return pxi_fail(error, "%s: the JPEG file is truncated: it has no image data", image->name);
     return fit ||
            pxi_fail(error, "%s: damaged JPEG file: a Huffman table is too large", image->name);
 }

@@ -8,6 +8,7 @@
 #include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 // stb_image declares the functions of the decoders that are left out, too.
 #pragma GCC diagnostic ignored "-Wunused-function"
@@ -142,6 +143,20 @@ static bool read_header(pxi_image *image, pxi_error *error)
            pxi_image_set_size(image, (uint32_t)state.width, (uint64_t)llabs(state.height), error);
 }
 
+// stb_image drops that bit, so a transparent picture would equal an opaque one.
+static bool read_tga_header(pxi_image *image, pxi_error *error)
+{
+    uint8_t head[18] = {0};
+    if (pread(image->file, head, sizeof head, 0) < 0)
+        return pxi_fail_errno(error, "%s: cannot read", image->name);
+    bool grey = (head[2] & ~8U) == 3, declares_alpha = head[17] & 0x0f;
+    if (!grey && declares_alpha && head[head[1] ? 7 : 16] == 16)
+        return pxi_fail(error,
+                        "%s: 16-bit TGA with an alpha bit is not supported; save it with 32 bits",
+                        image->name);
+    return read_header(image, error);
+}
+
 static pxi_reader *open_reader(const pxi_image *image, pxi_error *error)
 {
     decoding state;
@@ -187,4 +202,4 @@ static bool recognise_tga(const uint8_t *start, size_t size)
 const pxi_codec pxi_jpeg_codec = {"JPEG", recognise_jpeg, read_header, open_reader};
 const pxi_codec pxi_bmp_codec = {"BMP", recognise_bmp, read_header, open_reader};
 const pxi_codec pxi_hdr_codec = {"Radiance HDR", recognise_hdr, read_header, open_reader};
-const pxi_codec pxi_tga_codec = {"TGA", recognise_tga, read_header, open_reader};
+const pxi_codec pxi_tga_codec = {"TGA", recognise_tga, read_tga_header, open_reader};

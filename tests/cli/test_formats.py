@@ -233,3 +233,11 @@ def test_a_pipe_is_read_like_a_file():
     done = subprocess.run([TOOL, "diff", "/dev/stdin", save("good.png", PIXELS)], input=ALL["bmp"],
                           capture_output=True)
     assert done.returncode == 0 and b"identical" in done.stdout
+
+
+@pytest.mark.parametrize("alpha_bits, status", [(0, 0), (1, 2)])
+def test_a_tga_alpha_bit_is_not_dropped(alpha_bits, status):
+    header = bytes([0, 0, 2, *[0] * 9, 1, 0, 1, 0, 16, alpha_bits])
+    for name, pixel in ("clear.tga", b"\x1f\x00"), ("opaque.tga", b"\x1f\x80"):
+        Path(name).write_bytes(header + pixel)
+    run("diff", "clear.tga", "opaque.tga", expect=status)
