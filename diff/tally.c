@@ -90,7 +90,11 @@ static void see_row(void *state, const pxi_row *row)
     count_failing(self, row);
     if (self->options->has_hard_limit)
         result->hard_limit_pixels += select_over(self, row, self->options->hard_limit);
-    result->non_finite_pixels += select_over(self, row, DBL_MAX);
+    // Not even alpha 0 hides these.
+    if (row->largest_delta > DBL_MAX) {
+        pxi_row_select_over(row, DBL_MAX, self->selected);
+        result->non_finite_pixels += pxi_set_count(self->selected, row->width);
+    }
 }
 
 static bool finish(void *state, pxi_comparison *comparison, pxi_error *error)

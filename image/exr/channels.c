@@ -49,8 +49,8 @@ static const char *prefix_of(const pxi_exr_file *self, int part, const char *cha
     return prefix && !after(channel, prefix) ? prefix : "";
 }
 
-// The channel's name within the image's layer, or NULL if it is not of that layer.
-static const char *name_in_layer(const pxi_exr_file *self, int part, const char *channel)
+// The channel's name below the image's layer, or NULL if it is not of that layer or one inside it.
+static const char *name_below_layer(const pxi_exr_file *self, int part, const char *channel)
 {
     const char *layer = self->image->layer, *part_name = name_of(self, part);
     const char *rest = layer ? after(channel, layer) : channel;
@@ -60,7 +60,7 @@ static const char *name_in_layer(const pxi_exr_file *self, int part, const char 
     if (!rest && layer && part == 0 && strcasecmp(layer, "rgba") == 0 && strlen(channel) == 1 &&
         strchr("RGBArgba", *channel))
         rest = channel;
-    return rest && !strchr(rest, '.') ? rest : NULL;
+    return rest;
 }
 
 static bool is_named(const char *name, const char *word)
@@ -79,8 +79,9 @@ static bool assign(pxi_exr_file *self)
     for (size_t place = 0; place < 4; place++)
         sources[place] = PXI_EXR_ABSENT;
     for (int index = 0; index < self->channels->num_channels; index++) {
-        const char *name = name_in_layer(self, self->part, self->channels->entries[index].name.str);
-        if (!name)
+        const char *name =
+            name_below_layer(self, self->part, self->channels->entries[index].name.str);
+        if (!name || strchr(name, '.'))
             continue;
         size_t place = 0;
         while (place < 4 && (sources[place] != PXI_EXR_ABSENT || !is_named(name, places[place])))
@@ -109,8 +110,7 @@ static pxi_channel channel_at(const pxi_exr_file *self, int part, int index)
 
 static bool is_wanted(const pxi_exr_file *self, int part, int index)
 {
-    return !self->image->layer ||
-           name_in_layer(self, part, channels_of(self, part)->entries[index].name.str);
+    return name_below_layer(self, part, channels_of(self, part)->entries[index].name.str) != NULL;
 }
 
 static bool is_source(const pxi_exr_file *self, int part, int index)

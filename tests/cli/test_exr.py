@@ -210,3 +210,21 @@ def test_a_damaged_attribute_is_not_replaced_by_a_default(name):
 def test_the_renderer_is_reported():
     path = exrs.write("a.exr", picture(), extra=exrs.attribute("renderer", "string", b"softpipe"))
     assert run_json("diff", path, path)["golden_renderer"] == "softpipe"
+
+
+def test_a_layer_includes_the_layers_inside_it():
+    channels = picture(names=["sun.R", "sun.far.R"])
+    golden = exrs.write("golden.exr", channels)
+    channels["sun.far.R"][0, 0] += 1
+    found = run_json("diff", exrs.write("a.exr", channels), golden, "--layer", "sun", expect=1)
+    assert "sun.far.R differs" in found["mismatch"]
+
+
+@pytest.mark.parametrize("mode", ["pixel", "driver", "yiq"])
+def test_alpha_0_does_not_hide_a_nan(mode):
+    channels = {name: np.zeros((4, 4), "f4") for name in "RGBA"}
+    golden = exrs.write("golden.exr", channels)
+    channels["R"][1, 1] = np.nan
+    found = run_json("diff", exrs.write("a.exr", channels), golden, "--ignore-hidden", "--mode",
+                     mode, expect=1)
+    assert found["non_finite_pixels"] == 1
