@@ -5,6 +5,7 @@
 
 // An upside-down picture is confirmed on as many evenly spaced rows as fit in this.
 #define FLIP_MEMORY (16 << 20)
+#define BLANK_RANGE 8 // steps, which leaves room for dithering
 
 typedef struct kept_rows {
     uint8_t *memory;
@@ -27,7 +28,7 @@ typedef struct trial {
     uint32_t upper_spacing;
 
     double whole_weight, differing_pixels;
-    pxi_colour lowest, highest; // of the golden
+    pxi_pixel_pair lowest, highest;
 } trial;
 
 static size_t line_size(const trial *self)
@@ -121,8 +122,10 @@ static void survey_row(trial *self, line here)
             continue;
         pxi_pixel_pair pixel = pair_at(self, here, x);
         self->whole_weight += pxi_weigh(pixel.actual, pixel.golden);
-        self->lowest = pxi_colour_min(self->lowest, pixel.golden);
-        self->highest = pxi_colour_max(self->highest, pixel.golden);
+        self->lowest.actual = pxi_colour_min(self->lowest.actual, pixel.actual);
+        self->lowest.golden = pxi_colour_min(self->lowest.golden, pixel.golden);
+        self->highest.actual = pxi_colour_max(self->highest.actual, pixel.actual);
+        self->highest.golden = pxi_colour_max(self->highest.golden, pixel.golden);
     }
 }
 
@@ -168,13 +171,15 @@ static bool stands(const trial *self, const pxi_suspect *suspect)
     // Most of the difference must lie where a shift can be checked.
     if (suspect->cause.kind == PXI_CAUSE_SHIFTED)
         return suspect->balance.before >= self->whole_weight / 2;
-    // A gain roughly fits many things that went dark, so what it leaves must be as slight as noise.
-    if (suspect->cause.kind == PXI_CAUSE_BRIGHTNESS)
+    // A gain roughly fits many things that went dark, and a changed alpha outweighs any other
+    // change, so what they leave must be as slight as noise.
+    if (suspect->cause.kind == PXI_CAUSE_BRIGHTNESS || suspect->cause.kind == PXI_CAUSE_ALPHA_ONLY)
         return suspect->balance.after <= 2 * self->differing_pixels;
     // Blank means that nothing is left of a picture, so there must have been one.
     if (suspect->cause.kind == PXI_CAUSE_BLANK)
         return pxi_balance_explained(suspect->balance) >= 0.99 &&
-               pxi_colour_delta(self->lowest, self->highest) > 1;
+               pxi_colour_delta(self->lowest.actual, self->highest.actual) <= BLANK_RANGE &&
+               pxi_colour_delta(self->lowest.golden, self->highest.golden) > 1;
     return true;
 }
 
@@ -189,8 +194,8 @@ bool pxi_suspects_confirm(pxi_suspects *suspects, const pxi_comparison *comparis
         .ignore_hidden = comparison->options.ignore_hidden,
         .hopeless = (1 - PXI_LEAST_EXPLAINED) * total_weight,
         .differing_pixels = (double)comparison->result.differing_pixels,
-        .lowest = pxi_colour_all(INFINITY),
-        .highest = pxi_colour_all(-INFINITY),
+        .lowest = {pxi_colour_all(INFINITY), pxi_colour_all(INFINITY)},
+        .highest = {pxi_colour_all(-INFINITY), pxi_colour_all(-INFINITY)},
     };
     bool sound =
         prepare(&self, error) && (pxi_scan(comparison->actual, comparison->golden,

@@ -64,7 +64,7 @@ static void suspect_alpha(const screening *self, pxi_suspect *best)
 {
     best->left_over = left_by_alpha;
     pxi_suspect_try(best, self->pixels, self->count);
-    pxi_suspect_describe(best, "alpha differs, and the colours do not");
+    pxi_suspect_describe(best, "alpha differs where the colours do not");
 }
 
 static float left_by_order(const pxi_suspect *self, pxi_pixel_pair pixel)

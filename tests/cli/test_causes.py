@@ -44,6 +44,8 @@ CASES = {
 BOX = 30, 20, 50, 40
 UNRELATED = {
     "noise": with_noise(scene()),
+    "blank but for a label": painted(scene() * 0, (70, 90, 6, 4), scene()[90:94, 70:76]),
+    "alpha and a missing object": with_alpha(painted(scene(), (15, 10, 60, 60), 0), 0),
     "rounded down": np.floor(scene()),
     "spot": painted(scene(), (70, 90, 4, 4), (255, 0, 255)),
     "missing object": painted(scene(), (15, 10, 60, 60), 0),
