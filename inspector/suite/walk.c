@@ -2,6 +2,7 @@
 
 #include "inspector/suite/names.h"
 #include "inspector/suite/plan.h"
+#include "inspector/support/terminal.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -55,6 +56,8 @@ bool suite_walk_goldens(const settings *options, char *const *names, suite_golde
     for (size_t index = 0; sound && index < whole.count; index++) {
         const planned_case *chosen = &whole.cases[index];
         pxi_goldens goldens = plan_goldens(&whole, chosen);
+        if (chosen->selected && goldens.count == 0 && whole.store.count > 0)
+            terminal_warn("%s has no golden, so its rule was not tried", chosen->as.name);
         for (size_t which = 0; sound && chosen->selected && which < goldens.count; which++) {
             const pxi_golden *golden = &goldens.items[which];
             if (!case_wants(chosen, golden->name) || !is_in_use(&whole, golden))

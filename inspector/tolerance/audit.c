@@ -9,7 +9,6 @@
 #define BLANK_GOLDEN "blank-golden"
 #define LARGE_MASK "large-mask"
 #define NEARLY_BLANK 0.995 // of the compared pixels
-#define ROUNDING 2         // steps
 #define MOST_OF_THE_IMAGE 0.5
 
 typedef struct outcome {
@@ -48,9 +47,9 @@ static void judge(const trials *self, const pxi_image *damaged, outcome *found)
     pxi_result *verdict =
         extent ? pxi_compare(damaged, self->golden.image, &self->options, &found->error) : NULL;
     if (verdict) {
-        found->name = !verdict->passed               ? "caught"
-                      : extent->max_delta > ROUNDING ? "missed"
-                                                     : "no-effect";
+        found->name = !verdict->passed                               ? "caught"
+                      : extent->max_delta > self->golden.same_within ? "missed"
+                                                                     : "no-effect";
         found->pixels = extent->differing_pixels;
         found->max_delta = extent->max_delta;
     }

@@ -12,6 +12,7 @@ typedef struct calibration {
     settings rule;   // starts as what was given, and gains what is worked out
     double headroom; // as a factor
     pxi_pixels mask; // GREY8; white where the renderings are unstable or the user left pixels out
+    uint64_t unstable_pixels, unstable_regions;
 } calibration;
 
 // Each rendering against the golden, or against every other one. Deltas are the same both ways
@@ -25,7 +26,7 @@ bool calibration_next_pair(const calibration *self, bool both_ways, pairing *pai
 bool calibration_open_rule(const calibration *self, rule *opened, pxi_error *error);
 
 // Fills in the mask. `regions` gains a {"x", "y", "width", "height", "pixels"} for each unstable
-// one.
+// one, or for the largest if there are very many.
 bool calibration_find_unstable(calibration *self, json_t *regions, pxi_error *error);
 
 // Adds the mode's limits to the rule, and to `limits` a {"key", "needed", "allowed"} for each.

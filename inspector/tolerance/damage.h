@@ -8,6 +8,7 @@
 typedef struct specimen {
     pxi_pixels pixels; // RGBA at the file's depth
     pxi_image *image;  // of those pixels
+    float same_within; // steps: the rounding of the file's depth
     pxi_colour background;
     size_t background_at; // a pixel of that colour
     uint64_t compared_pixels, background_pixels;

@@ -5,9 +5,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-// The tolerances to choose from: 0, halvings of a step for deep images, and whole steps.
+// The tolerances to choose from: 0, halvings of a step for deep images, whole steps, and doublings
+// for float images.
 #define HALVINGS 8
-#define TOLERANCES (1 + HALVINGS + 254)
+#define STEPS 254
+#define DOUBLINGS 24
+#define TOLERANCES (1 + HALVINGS + STEPS + DOUBLINGS)
 
 typedef struct tally {
     bool ignore_hidden;
@@ -53,7 +56,7 @@ static bool tally_row(void *context, const pxi_row *row, pxi_error *error)
         while (index < self->count && delta > self->tolerances[index])
             index++;
         self->first_within[index]++;
-        self->max_delta = PXI_MAX(self->max_delta, delta);
+        self->max_delta = isfinite(delta) ? fmax(self->max_delta, delta) : self->max_delta;
     }
     return true;
 }
@@ -89,14 +92,18 @@ static void list_tolerances(const calibration *self, tally *to)
         to->tolerances[to->count++] = settings_number(&self->rule, OPTION_TOLERANCE);
         return;
     }
-    for (to->count = 1; to->count < TOLERANCES; to->count++)
-        to->tolerances[to->count] = to->count <= HALVINGS ? ldexp(1, (int)to->count - 1 - HALVINGS)
-                                                          : (double)(to->count - HALVINGS);
+    to->count = 1;
+    for (int power = -HALVINGS; power < 0; power++)
+        to->tolerances[to->count++] = ldexp(1, power);
+    for (int steps = 1; steps <= STEPS; steps++)
+        to->tolerances[to->count++] = steps;
+    for (int power = 0; power < DOUBLINGS; power++)
+        to->tolerances[to->count++] = ldexp(256, power);
 }
 
 // A higher tolerance needs fewer failing pixels, so no one rule is the tightest in both. This takes
-// the one that admits the least error: the tolerance at every pixel, and 255 at those that may
-// fail.
+// the one that admits the least error: the tolerance at every pixel, and white at those that may
+// fail, or the largest delta of a float image.
 static bool choose_for_pixels(calibration *self, const pxi_options *options, json_t *limits,
                               pxi_error *error)
 {
@@ -121,12 +128,12 @@ static bool choose_for_pixels(calibration *self, const pxi_options *options, jso
     size_t best = 0;
     for (size_t index = 1; index < seen.count; index++)
         if ((seen.tolerances[index] - seen.tolerances[best]) * compared <
-            (failing[best] - failing[index]) * 255)
+            (failing[best] - failing[index]) * fmax(255, seen.max_delta))
             best = index;
     set_limit(self, OPTION_TOLERANCE, seen.tolerances[best], seen.tolerances[best], limits);
     set_count(self, failing[best], limits);
     double ceiling = seen.max_delta * self->headroom;
-    if (failing[best] > 0 && ceiling < 255)
+    if (failing[best] > 0 && (ceiling < 255 || seen.max_delta > 255))
         set_limit(self, OPTION_HARD_LIMIT, seen.max_delta,
                   ceiling >= 1 ? ceil(ceiling) : rounded_up(ceiling), limits);
     return true;
@@ -139,6 +146,39 @@ static double distance(const pxi_result *found, pxi_mode mode)
         return pxi_result_flip(found)->mean;
     return mode == PXI_MODE_SSIM ? 1 - pxi_result_ssim(found)->lowest
                                  : (double)pxi_result_yiq(found)->pixels;
+}
+
+static bool find_alpha_delta(void *context, const pxi_row *row, pxi_error *error)
+{
+    (void)error;
+    double *largest = context;
+    if (!row->differs || row->alpha_squares == 0)
+        return true;
+    PXI_FOR_EACH_IN_SET (x, row->changed, row->width) {
+        double actual[4], golden[4];
+        pxi_read_pixel(row->actual, row->format, x, actual);
+        pxi_read_pixel(row->golden, row->format, x, golden);
+        double delta = pxi_pixel_delta((double[4]){actual[3]}, (double[4]){golden[3]}, row->format);
+        *largest = isfinite(delta) ? fmax(*largest, delta) : *largest;
+    }
+    return true;
+}
+
+// FLIP and SSIM do not see alpha, which is held to the tolerance.
+static bool choose_for_alpha(calibration *self, const pxi_options *options, json_t *limits,
+                             pxi_error *error)
+{
+    if (options->mode == PXI_MODE_YIQ || settings_has(&self->rule, OPTION_TOLERANCE))
+        return true;
+    double largest = 0;
+    for (pairing pair = {0}; calibration_next_pair(self, false, &pair);)
+        if (!pxi_scan(self->images[pair.actual], self->images[pair.golden], options, false,
+                      find_alpha_delta, &largest, error))
+            return false;
+    if (largest > 0)
+        set_limit(self, OPTION_TOLERANCE, largest,
+                  largest >= 1 ? ceil(largest) : rounded_up(largest), limits);
+    return true;
 }
 
 static bool choose_for_metric(calibration *self, const pxi_options *options, json_t *limits,
@@ -161,7 +201,7 @@ static bool choose_for_metric(calibration *self, const pxi_options *options, jso
                   limits);
     else
         set_count(self, worst, limits);
-    return true;
+    return choose_for_alpha(self, options, limits, error);
 }
 
 bool calibration_choose_limits(calibration *self, json_t *limits, pxi_error *error)

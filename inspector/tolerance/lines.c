@@ -83,6 +83,12 @@ void calibration_print(FILE *stream, const json_t *document)
     json_object_foreach (chosen, key, value)
         print_line(stream, key, value, limits);
     size_t regions = json_array_size(json_object_get(document, "unstable_regions"));
+    size_t found = (size_t)json_get_number(document, "unstable_region_count");
+    if (json_object_get(document, "mask"))
+        regions = found;
+    else if (found > regions)
+        fprintf(stream, INDENT "# There are %zu unstable regions, too many for rectangles.\n",
+                found);
     if (regions)
         fprintf(stream, INDENT "# Leaves out %zu unstable region%s, %.2g%% of the picture.%s\n",
                 regions, regions == 1 ? "" : "s", 100 * json_get_number(document, "unstable_share"),

@@ -8,9 +8,8 @@
 
 typedef struct survey {
     specimen *found;
-    uint64_t lead;     // of the background colour over all others, so far
-    float same_within; // steps
-    float *contrasts;  // of each square in the current strip
+    uint64_t lead;    // of the background colour over all others, so far
+    float *contrasts; // of each square in the current strip
     float best_contrast;
 } survey;
 
@@ -34,7 +33,7 @@ static bool elect_background(void *context, const pxi_row *row, pxi_error *error
             found->background = colour;
             found->background_at = (size_t)row->y * row->width + x;
         }
-        self->lead += pxi_colour_delta(colour, found->background) <= self->same_within ? 1 : -1;
+        self->lead += pxi_colour_delta(colour, found->background) <= found->same_within ? 1 : -1;
     }
     return true;
 }
@@ -63,7 +62,7 @@ static bool measure_foreground(void *context, const pxi_row *row, pxi_error *err
             continue;
         float delta =
             pxi_colour_delta(pxi_colour_load(row->golden, row->format, x), found->background);
-        found->background_pixels += delta <= self->same_within;
+        found->background_pixels += delta <= found->same_within;
         // NaN and infinity would make any rule catch the patch.
         self->contrasts[x / PATCH_SIDE] += delta < 1e29F ? PXI_MIN(delta, 255) : -INFINITY;
     }
@@ -84,9 +83,9 @@ bool specimen_open(specimen *self, const char *path, const rule *held_to, pxi_er
                                                   pixels->format, error)))
         return false;
     const pxi_options *options = &held_to->options;
+    self->same_within = pixels->format == PXI_FORMAT_RGBA8 ? 2 : 2.0F / 256;
     survey state = {
         .found = self,
-        .same_within = pixels->format == PXI_FORMAT_RGBA8 ? 2 : 2.0F / 256,
         .contrasts = must_allocate(pxi_divide_up(pixels->width, PATCH_SIDE), sizeof(float)),
     };
     bool surveyed =

@@ -32,7 +32,7 @@ static bool count_row(void *context, const pxi_row *row, pxi_error *error)
     if (!row->differs || row->largest_delta <= LARGE_DELTA)
         return true;
     PXI_FOR_EACH_IN_SET (x, row->changed, row->width) {
-        if (self->ignore_hidden && pxi_set_has(row->hidden, x))
+        if (self->ignore_hidden && pxi_set_has(row->hidden, x) && !isinf(pxi_row_delta(row, x)))
             continue;
         size_t cell = first_cell + x / CELL;
         self->counts[cell] += row->levels[x] > LARGE_DELTA;
@@ -84,8 +84,9 @@ static void paint(const grid *self)
 }
 
 // Until now, what the user left out has been 1.
-static void list_regions(const pxi_pixels *mask, json_t *regions)
+static void list_regions(calibration *self, json_t *regions)
 {
+    const pxi_pixels *mask = &self->mask;
     size_t words = pxi_set_words(mask->width);
     pxi_region_finder *finder = must_have(pxi_regions_begin(mask->width, NULL));
     uint64_t *set = must_allocate(words, sizeof *set);
@@ -96,11 +97,13 @@ static void list_regions(const pxi_pixels *mask, json_t *regions)
         pxi_row line = {.y = y, .width = mask->width, .levels = levels};
         pxi_row_select_over(&line, 1, set);
         pxi_regions_add(finder, &line, set);
+        self->unstable_pixels += pxi_set_count(set, mask->width);
         for (size_t x = 0; x < mask->width; x++)
             row[x] = row[x] ? 255 : 0;
     }
     pxi_region_list list;
     pxi_regions_finish(finder, &list);
+    self->unstable_regions = list.total;
     for (const pxi_region *next = list.worst; next < list.worst + list.kept; next++)
         json_array_append_new(regions,
                               json_pack("{s:i, s:i, s:i, s:i, s:I}", "x", next->box.x, "y",
@@ -147,7 +150,7 @@ bool calibration_find_unstable(calibration *self, json_t *regions, pxi_error *er
                             &given.options, error);
     if (sound) {
         paint(&cells);
-        list_regions(&self->mask, regions);
+        list_regions(self, regions);
     }
     rule_close(&given);
     free(cells.counts);

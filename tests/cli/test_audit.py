@@ -123,3 +123,15 @@ def test_a_suite_without_goldens_does_not_pass():
     make_suite(one="tolerance: 1")
     Path("goldens/one/frame-000000.png").unlink()
     run("audit", expect=2)
+
+
+def test_a_deep_golden_of_small_range_is_still_a_picture():
+    depth = 100 + scene() / 255
+    assert "blank" in audit(depth, "--tolerance", 2, depth=16, expect=1)["missed"]
+
+
+def test_a_test_without_goldens_is_named():
+    make_suite(a="tolerance: 0")
+    with open("pixinspect.yml", "a") as suite:
+        suite.write("  - {name: b, capture: never-run, frames: [0], tolerance: 255}\n")
+    assert "b has no golden" in run("audit", expect=0).stderr

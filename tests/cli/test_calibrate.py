@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from drawing import painted, rounded, scene, with_noise
+from drawing import painted, rounded, scene, with_alpha, with_noise
 from harness import load, noise, run, run_json
 from verdicts import store
 
@@ -149,3 +149,28 @@ def test_what_cannot_be_calibrated(words, message):
 def test_the_advice_names_only_what_was_not_tried():
     text = run("calibrate", *with_clock(), "--no-mask", expect=0).stdout
     assert "# Try --mode driver, or a golden" in text
+
+
+def test_bright_float_images_get_a_tolerance_and_not_a_free_pass():
+    bright = [store(f"run{seed}", scene() * 4000 * (1 + seed / 1000), 32) for seed in range(2)]
+    rule = run_json("calibrate", *bright, "--no-mask", expect=0)["rule"]
+    assert accepted(bright, rule) and rule["tolerance"] > 255
+    run("diff", store("other", scene()[::-1] * 4000, 32), bright[0], *flags(rule), expect=1)
+
+
+@pytest.mark.parametrize("mode", ["flip", "ssim"])
+def test_a_metric_gets_a_tolerance_for_alpha(mode):
+    files = [store(f"run{alpha}", with_alpha(scene(), alpha)) for alpha in (200, 203)]
+    rule = run_json("calibrate", *files, "--mode", mode, expect=0)["rule"]
+    assert rule["tolerance"] == 3 and accepted(files, rule)
+
+
+def test_more_unstable_regions_than_are_listed():
+    plain = np.zeros((800, 800, 3))
+    spotted = plain.copy()
+    spotted.reshape(20, 40, 20, 40, 3)[:, 16:20, :, 16:20] = 255
+    files = store("plain", plain), store("spotted", spotted)
+    found = run_json("calibrate", *files, "-o", "mask.png", expect=0)
+    assert found["unstable_region_count"] == 400
+    assert found["unstable_share"] == pytest.approx((load("mask.png", "L") > 0).mean())
+    assert "400 unstable regions, too many" in run("calibrate", *files).stdout

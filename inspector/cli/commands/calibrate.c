@@ -80,7 +80,7 @@ static bool open_images(calibration *self, const invocation *call, pxi_error *er
 }
 
 // Returns the number of pixels.
-static double ignore_regions(calibration *self, const json_t *regions, bool as_rectangles)
+static double ignore_regions(calibration *self, const json_t *regions)
 {
     double pixels = 0;
     size_t index;
@@ -90,9 +90,8 @@ static double ignore_regions(calibration *self, const json_t *regions, bool as_r
         char box[64];
         snprintf(box, sizeof box, "%.0f,%.0f,%.0f,%.0f", json_get_number(region, "x"),
                  json_get_number(region, "y"), width, height);
-        if (as_rectangles)
-            settings_set(&self->rule, OPTION_IGNORE, box, NULL);
-        pixels += as_rectangles ? width * height : json_get_number(region, "pixels");
+        settings_set(&self->rule, OPTION_IGNORE, box, NULL);
+        pixels += width * height;
     }
     return pixels;
 }
@@ -104,7 +103,8 @@ static exit_status leave_out_unstable(calibration *self, const char *output, jso
     json_object_set_new(document, "unstable_regions", regions);
     if (!calibration_find_unstable(self, regions, error))
         return EXIT_ERROR;
-    double pixels = ignore_regions(self, regions, !output);
+    double pixels = output ? (double)self->unstable_pixels : ignore_regions(self, regions);
+    json_set_number(document, "unstable_region_count", (double)self->unstable_regions);
     double share = fmin(pixels / self->mask.width / self->mask.height, 1);
     json_set_number(document, "unstable_share", share);
     if (share > 0.5) {
