@@ -11,7 +11,9 @@ enum {
 };
 // Once a surface has all its frames, others are waited for until they have been still for this long
 // and for as long as the run took to get there. The tool does the same for a program that stops.
-#define LEAST_PATIENCE_NS (CLOCK_SECOND / 2)
+#define LEAST_PATIENCE_NS CLOCK_SECOND
+#define DRAWING_PATIENCE_NS \
+    (3 * CLOCK_SECOND) // for one that has drawn more than GLFW's black frame
 #define LEAST_EXTRA_FRAMES 3
 // No window has this id and no object this address.
 #define SINGLE_KEY UINTPTR_MAX
@@ -168,9 +170,12 @@ static bool all_finished(const struct surface *presented)
     // The tracer has yet to write down the swap that is in progress, so it needs one frame more.
     if (hook_config.flags & CAPTURE_RECORDING && extra_frames == 0)
         return false;
+    int64_t still = now - last_wanted_present;
     for (const struct surface *other = surfaces; other < surfaces + slots_used; other++)
-        if (other->key && !is_finished(other))
-            return extra_frames >= LEAST_EXTRA_FRAMES && now - last_wanted_present > patience;
+        if (other->key && !is_finished(other) &&
+            (extra_frames < LEAST_EXTRA_FRAMES || still <= patience ||
+             (other->frames > 1 && still <= DRAWING_PATIENCE_NS)))
+            return false;
     return true;
 }
 

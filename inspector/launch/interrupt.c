@@ -24,13 +24,14 @@ static struct {
 static atomic_bool interrupted, left_to_child;
 
 // Everything here is safe in a signal handler, which rules out opendir and strtol.
-void signal_session(pid_t leader, int signal_number)
+bool signal_session(pid_t leader, int signal_number)
 {
     kill(leader, signal_number);
     kill(-leader, signal_number);
     int processes = open("/proc", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (processes < 0)
-        return;
+        return false;
+    bool others = false;
     _Alignas(struct dirent64) char entries[4096];
     ssize_t size;
     while ((size = getdents64(processes, entries, sizeof entries)) > 0) {
@@ -39,12 +40,15 @@ void signal_session(pid_t leader, int signal_number)
             pid_t pid = 0;
             for (const char *digit = entry->d_name; *digit >= '0' && *digit <= '9'; digit++)
                 pid = 10 * pid + (*digit - '0');
-            if (pid > 0 && getsid(pid) == leader && getpgid(pid) != leader)
+            bool member = pid > 0 && pid != leader && getsid(pid) == leader;
+            others |= member;
+            if (member && getpgid(pid) != leader)
                 kill(pid, signal_number);
             at += entry->d_reclen;
         }
     }
     close(processes);
+    return others;
 }
 
 static void on_signal(int signal_number)

@@ -14,4 +14,5 @@ void interrupt_unwatch(pid_t child);
 void interrupt_leave_to_child(bool leave);
 
 // Signals a child and all that it started, including those that left its process group.
-void signal_session(pid_t leader, int signal_number);
+// Gives whether the session has a process besides its leader, which signal 0 only asks.
+bool signal_session(pid_t leader, int signal_number);

@@ -50,6 +50,11 @@ def test_bad_status_after_the_last_frame_fails():
     assert (document["status"], document["program"]["exit_code"]) == ("crashed", 4)
 
 
+def test_a_program_left_in_the_background_may_be_slow_to_start():
+    capture("--frames", "1", *script(f"(sleep 1; exec {CLIENT} pattern) &"), env=FOREIGN)
+    assert_frames([1])
+
+
 def test_hang_is_ended_with_all_its_children():
     mark = f"MARK={uuid.uuid4()}"
     words = script(f"trap '' TERM; {mark} timeout 500 {CLIENT} pattern frames=1 end=hang; true")

@@ -3,6 +3,7 @@
 #include "inspector/launch/capture/run.h"
 
 #include "base/size.h"
+#include "inspector/launch/interrupt.h"
 #include "inspector/support/memory.h"
 
 #include <poll.h>
@@ -13,7 +14,8 @@
 #define SECONDS_FOR_A_FRAME 60.0
 #define SECONDS_FOR_OTHER_SURFACES 2.0
 #define SECONDS_FOR_A_SCRIPT_TO_END 0.2
-#define SECONDS_FOR_AN_ORPHAN_TO_CONNECT 0.5
+#define SECONDS_FOR_A_DAEMON_TO_CONNECT 0.5
+#define SECONDS_FOR_AN_ORPHAN_TO_CONNECT 10.0
 enum {
     MAX_PEERS = 64,
     RECORDS_IN_A_TURN = 1024,
@@ -130,6 +132,15 @@ static bool has_waited_enough(const listener *server, double now)
     return now - run->last_progress > PXI_MAX(patience, SECONDS_FOR_OTHER_SURFACES);
 }
 
+// A script that left the program in the background is gone before it connects. One that has left
+// the script's session too cannot be seen.
+static bool may_yet_connect(const listener *server, double waited)
+{
+    return !server->run->context &&
+           (waited < SECONDS_FOR_A_DAEMON_TO_CONNECT ||
+            (waited < SECONDS_FOR_AN_ORPHAN_TO_CONNECT && signal_session(server->child.pid, 0)));
+}
+
 static void serve_to_the_end(listener *server)
 {
     capture *run = server->run;
@@ -144,12 +155,12 @@ static void serve_to_the_end(listener *server)
         bool busy = serve(server, pause_ms);
         pause_ms = busy ? 1 : PXI_MIN(pause_ms + 1, LONGEST_POLL_MS);
         double now = seconds_now();
-        // A script that left the program in the background is gone before it connects.
         if (exited && !exited_at)
             exited_at = now;
-        bool may_connect = !run->context && now - exited_at < SECONDS_FOR_AN_ORPHAN_TO_CONNECT;
         bool owner_was_child = run->owner == run->child;
-        if (exited && !busy && (owner_was_child || (server->peer_count == 0 && !may_connect)))
+        if (exited && !busy &&
+            (owner_was_child ||
+             (server->peer_count == 0 && !may_yet_connect(server, now - exited_at))))
             return;
         if (run->owner_ending && run->owner_gone && !owner_was_child && !run->wrapped) {
             process_wait(&server->child, SECONDS_FOR_A_SCRIPT_TO_END);
