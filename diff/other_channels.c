@@ -24,7 +24,7 @@ static pxi_options rule_for_others(const pxi_options *given)
                                     .threads = given->threads, .no_causes = true);
 }
 
-static const char *worst_channel(const pxi_result *found, const pxi_layout *view)
+static size_t worst_channel(const pxi_result *found, const pxi_layout *view)
 {
     size_t worst = 0;
     double largest = 0;
@@ -36,17 +36,22 @@ static const char *worst_channel(const pxi_result *found, const pxi_layout *view
             largest = apart;
         }
     }
-    return view->viewed[worst].name;
+    return worst;
 }
 
-static void take_verdict(pxi_comparison *comparison, const pxi_result *found, const char *name)
+static void take_verdict(pxi_comparison *comparison, const pxi_result *found,
+                         const pxi_layout *view)
 {
+    size_t worst = worst_channel(found, view);
+    const char *name = view->viewed[worst].name;
     if (found->status == PXI_STATUS_SIZE_MISMATCH || pxi_result_mismatch(found))
         pxi_error_set(&comparison->mismatch, "channel %s has another window", name);
     else if (!found->passed)
         pxi_error_set(&comparison->mismatch,
-                      "channel %s differs, most at %u,%u (--layer shows it, or leaves it out)",
-                      name, found->worst_x, found->worst_y);
+                      "channel %s differs, most at %u,%u with %.9g for %.9g (--layer shows it, or "
+                      "leaves it out)",
+                      name, found->worst_x, found->worst_y, found->worst_actual[worst],
+                      found->worst_golden[worst]);
     else if (found->differing_pixels && !comparison->other_channels_differ)
         pxi_warn(comparison, "channel %s differs within the tolerance", name);
     comparison->other_channels_differ |= found->differing_pixels > 0;
@@ -62,7 +67,7 @@ static bool compare_group(pxi_comparison *comparison, size_t first, size_t count
         !pxi_image_view_others(comparison->golden, first, count, &golden, &cause) ||
         !(found = pxi_compare(&actual, &golden, &rule, &cause)))
         return pxi_fail(error, "%.800s (--layer rgba compares only the colours)", cause.message);
-    take_verdict(comparison, found, worst_channel(found, &golden.layout));
+    take_verdict(comparison, found, &golden.layout);
     pxi_result_free(found);
     return true;
 }

@@ -74,7 +74,7 @@ static json_t *summarise(const json_t *result)
                   (const char *[]){"failures", "error", "compared_pixels", "differing_pixels",
                                    "failing_pixels", "max_delta", "metrics", "causes", "findings",
                                    "driver", "actual_size", "golden_size", "approve", "mismatch",
-                                   NULL});
+                                   "actual_sha256", NULL});
     if (catalogue_has_entry(result))
         json_object_set_new(summary, "has_entry", json_true());
     if (catalogue_has_images(result))
@@ -94,13 +94,26 @@ static json_t *keys_of_other_modes(void)
     return keys;
 }
 
+// A page outlives its run, and its command must not approve the images of a later one.
+static void add_approval(json_t *index, const json_t *document)
+{
+    static const char start[] = "pixinspect approve";
+    const char *given = json_get_text(document, "approve_prefix");
+    if (strncmp(given, start, strlen(start)) != 0)
+        return;
+    char *prefix =
+        must_format("%s --run %s%s", start, results_id(document).text, given + strlen(start));
+    json_set_text(index, "approve_prefix", prefix);
+    free(prefix);
+}
+
 static void print_index(FILE *stream, const json_t *document)
 {
     json_t *index = json_pack("{s:s, s:[], s:[], s:o}", "version", pxi_version(), "results",
                               "scale", "other_mode_keys", keys_of_other_modes());
     copy_keys(index, document,
-              (const char *[]){"passed", "kind", "variant", "seconds", "approve_prefix", "shard",
-                               "error", NULL});
+              (const char *[]){"passed", "kind", "variant", "seconds", "shard", "error", NULL});
+    add_approval(index, document);
     for (size_t step = 0; step < PXI_DELTA_COLOURS; step++) {
         const uint8_t *rgb = pxi_delta_colours[step];
         json_array_append_new(json_object_get(index, "scale"),

@@ -38,13 +38,19 @@ static bool refresh(review_site *self, pxi_error *error)
     identify_run(self, self->run);
     json_array_clear(self->approved_in_run);
     json_decref(self->document);
-    return (self->document = results_load(self->request.results_folder, error));
+    self->document = results_load(self->request.results_folder, error);
+    if (self->document)
+        json_set_text(self->document, "approve_prefix", self->approve_prefix);
+    return self->document != NULL;
 }
 
-bool review_site_open(review_site *self, const approval *request, pxi_error *error)
+bool review_site_open(review_site *self, const approval *request, const char *approve_prefix,
+                      pxi_error *error)
 {
-    *self = (review_site){
-        .request = *request, .approved_in_run = json_array(), .approved = json_array()};
+    *self = (review_site){.request = *request,
+                          .approve_prefix = approve_prefix,
+                          .approved_in_run = json_array(),
+                          .approved = json_array()};
     uint8_t secret[REVIEW_TOKEN_LENGTH / 2];
     if (getentropy(secret, sizeof secret) != 0)
         return pxi_fail_errno(error, "cannot get random bytes for the token");

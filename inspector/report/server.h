@@ -8,7 +8,9 @@
 #define REVIEW_TOKEN_LENGTH 32
 
 typedef struct review_site {
-    approval request; // all but the names
+    approval request;
+    const char *approve_prefix; // the command that does the same, for the page to offer // all but
+                                // the names
     char token[REVIEW_TOKEN_LENGTH + 1];
     char run[80];                       // tells one results.json from the next
     json_t *document;                   // that file
@@ -16,7 +18,8 @@ typedef struct review_site {
 } review_site;
 
 // Close the site whatever this returns.
-bool review_site_open(review_site *self, const approval *request, pxi_error *error);
+bool review_site_open(review_site *self, const approval *request, const char *approve_prefix,
+                      pxi_error *error);
 void review_site_close(review_site *self);
 
 // The page is /TOKEN/.

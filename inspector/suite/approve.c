@@ -289,6 +289,15 @@ static bool gather(const session *self, json_t *document, pxi_error *error)
                               json_get_text(first, "reason"));
 }
 
+static bool check_run(const approval *request, const json_t *run, pxi_error *error)
+{
+    return !request->run || strcmp(request->run, results_id(run).text) == 0 ||
+           pxi_fail(error,
+                    "%s holds other images than the report that you looked at; reload the report, "
+                    "or name its folder with --from",
+                    request->results_folder);
+}
+
 bool approve_results(const approval *request, json_t *document, pxi_error *error)
 {
     json_t *run = results_load(request->results_folder, error);
@@ -298,7 +307,8 @@ bool approve_results(const approval *request, json_t *document, pxi_error *error
                     .variant = request->variant ? request->variant : json_get_text(run, "variant"),
                     .variant_of_run = json_get_text(run, "variant"),
                     .trees = strcmp(json_get_text(run, "kind"), "trees") == 0};
-    bool sound = (!self.trees || (!request->add && !*self.variant) ||
+    bool sound = check_run(request, run, error) &&
+                 (!self.trees || (!request->add && !*self.variant) ||
                   pxi_fail(error, "two trees have no variants or alternatives; a suite has")) &&
                  select_candidates(&self, json_object_get(run, "results"), error) &&
                  pxi_store_open(&self.store, request->goldens_folder, &(pxi_listing){0}, error) &&

@@ -8,6 +8,7 @@ typedef struct approval {
     const char *goldens_folder; // from goldens_folder_of()
     char *const *names;         // ends with NULL; NULL for every result that can be approved
     const char *variant;        // NULL for that of the run, "" for the common golden
+    const char *run;            // if not NULL, what results_id() must give
     bool exact_names;           // else a name also selects what is below it, and may be a pattern
     bool add;
     bool allow_blank;

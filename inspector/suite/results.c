@@ -186,6 +186,23 @@ json_t *results_load(const char *folder, pxi_error *error)
     return document;
 }
 
+run_id results_id(const json_t *document)
+{
+    struct sha256_ctx state;
+    sha256_init(&state);
+    size_t index;
+    const json_t *result;
+    json_array_foreach (json_object_get(document, "results"), index, result) {
+        const char *name = json_get_text(result, "name");
+        const char *sum = json_get_text(result, "actual_sha256");
+        sha256_update(&state, *sum ? strlen(name) + 1 : 0, (const uint8_t *)name);
+        sha256_update(&state, strlen(sum), (const uint8_t *)sum);
+    }
+    run_id id = {""};
+    memcpy(id.text, digest_finish(&state).text, sizeof id.text - 1);
+    return id;
+}
+
 char *results_file(const char *folder, const char *relative, pxi_error *error)
 {
     if (!check_path(relative, NULL, error))

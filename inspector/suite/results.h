@@ -40,6 +40,12 @@
 json_t *results_load(const char *folder, pxi_error *error);
 json_t *results_parse(const char *text, size_t size, pxi_error *error);
 
+// A short name for the images that a run left for review.
+typedef struct run_id {
+    char text[9];
+} run_id;
+run_id results_id(const json_t *document);
+
 // The real path of one of a result's "files", which the caller frees. Refuses anything but a
 // regular file inside the folder, so a symbolic link cannot lead out of it either.
 char *results_file(const char *folder, const char *relative, pxi_error *error);

@@ -4,6 +4,7 @@ import contextlib
 import http.client
 import json
 import re
+import shlex
 import signal
 import subprocess
 import zlib
@@ -111,6 +112,27 @@ def reviewing(*words):
             output, errors = process.communicate(timeout=300)
         assert process.returncode == 0, errors
         review.document = json.loads(output)
+
+
+def offered_command(page):
+    return shlex.split(json.loads(re.search(r'"approve_prefix":(".*?")', page)[1]))[1:]
+
+
+def test_a_pages_command_approves_only_the_images_that_it_showed():
+    write_trees()
+    command = offered_command(Path("out/report.html").read_text())
+    save("actual/changed.png", noise(5, 5))
+    run("diff", "actual", "golden", "-o", "out")
+    assert "other images" in run(*command, "changed", expect=2).stderr
+    run(*offered_command(Path("out/report.html").read_text()), "changed", expect=0)
+
+
+def test_reviews_command_has_the_reviews_own_options():
+    write_trees()
+    with reviewing("--allow-blank") as review:
+        command = offered_command(review.ask(review.base)[1].decode())
+    assert {"--allow-blank", "--from", "out", "--goldens", "golden"} <= set(command)
+    run(*command, "changed", expect=0)
 
 
 def test_review_approves_only_for_its_own_page():

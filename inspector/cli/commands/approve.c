@@ -18,6 +18,7 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
         .goldens_folder = goldens,
         .names = all ? NULL : call->operands,
         .variant = common ? "" : settings_text(given, OPTION_VARIANT),
+        .run = settings_text(given, OPTION_APPROVE_RUN),
         .add = settings_flag(given, OPTION_APPROVE_ADD),
         .allow_blank = settings_flag(given, OPTION_ALLOW_BLANK),
         .dry_run = settings_flag(given, OPTION_DRY_RUN),

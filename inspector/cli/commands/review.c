@@ -1,4 +1,6 @@
 #include "inspector/report/server.h"
+#include "inspector/suite/folder.h"
+#include "inspector/suite/names.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -42,11 +44,14 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
         .add = settings_flag(given, OPTION_APPROVE_ADD),
         .allow_blank = settings_flag(given, OPTION_ALLOW_BLANK),
     };
+    char *prefix = command_with_options("pixinspect approve", given, "suite goldens from approve");
+    command_line_add(&prefix, "--");
     review_site site;
-    bool served = review_site_open(&site, &request, error) && serve(&site, given, error);
+    bool served = review_site_open(&site, &request, prefix, error) && serve(&site, given, error);
     if (served)
         json_object_set(document, "approved", site.approved);
     review_site_close(&site);
+    free(prefix);
     free(goldens);
     return served ? EXIT_PASSED : EXIT_ERROR;
 }

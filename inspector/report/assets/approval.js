@@ -34,11 +34,15 @@ function tickedResults() {
     return report.results.filter((result) => ticked.has(result));
 }
 
+/** @param {Result[]} results */
+function approvalCommand(results) {
+    return [report.approve_prefix, ...results.map((result) => shellQuote(result.name))].join(" ");
+}
+
 function renderApproval() {
-    const names = tickedResults().map((result) => shellQuote(result.name));
-    byId("approval").hidden = !names.length;
-    fill(byId("ticked-count"), `${countOf(names.length, "image")} ticked`);
-    fill(byId("approve-command"), [report.approve_prefix, ...names].join(" "));
+    byId("approval").hidden = !ticked.size;
+    fill(byId("ticked-count"), `${countOf(ticked.size, "image")} ticked`);
+    fill(byId("approve-command"), approvalCommand(tickedResults()));
     if (state.scene) renderHeading(state.scene.summary);
     showTicks(field("tick-all"), listed);
     renderRows();

@@ -133,7 +133,7 @@ function summaryTab(scene) {
     const commands = factList([
         ["Command", result.command && copyable(result.command)],
         ["Run again", result.rerun && copyable(result.rerun)],
-        ["Approve", result.approve && copyable(result.approve)],
+        ["Approve", result.approve && copyable(approvalCommand([result]))],
     ]);
     return [
         ...explanations(scene),

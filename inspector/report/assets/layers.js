@@ -33,7 +33,7 @@ function imageLayer(scene, side) {
         height: plane.height,
         keepsPeaks: false,
         paint: (to, left, top, step) => paintImage(plane, to, left, top, step),
-        describe: (x, y) => channelLines(pixelAt(plane, x, y), (value) => formatNumber(value, 5)),
+        describe: (x, y) => channelLines(pixelAt(plane, x, y), (value) => formatNumber(value, 9)),
     };
 }
 

@@ -32,7 +32,7 @@ async function loadEntry(summary) {
         await runScript(dataAddress(summary.index, "js"));
     }
     const entry = arrived[summary.index];
-    if (entry?.result.name !== summary.name)
+    if (entry?.result.name !== summary.name || entry.result.actual_sha256 !== summary.actual_sha256)
         throw new Error("The report's files are damaged, or from another run. Reload the page.");
     // Stepping through hundreds of results must not keep them all.
     for (const key of Object.keys(arrived).map(Number))

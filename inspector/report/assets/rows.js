@@ -56,13 +56,17 @@ function groupCells({ title = "", members }) {
         .slice(0, 8)
         .map((result) => result.name)
         .join(", ");
+    // A second, smaller fault can hide in what a cause leaves over.
+    const shares = members.map((result) => result.causes?.[0]?.explained ?? 1);
+    const least = shares.reduce((low, share) => Math.min(low, share));
+    const cause = least < 1 ? `${Math.floor(100 * least)}% or more explained` : "with this cause";
     return [
         el("span", "what", el("b", "", el("i", "chevron"), title), el("span", "dim", names)),
         el(
             "span",
             "figures",
             el("b", "", countOf(members.length, "result")),
-            el("span", "dim", "with this cause"),
+            el("span", "dim", cause),
         ),
     ];
 }

@@ -78,7 +78,8 @@ function passingAdvice(scene, failing, { nonFinite, largest }) {
         return [note("Runs are compared exactly: make them agree, or mask these pixels.")];
     if (scene.measured.status === "size-mismatch")
         return [note("No tolerance passes images of different sizes.")];
-    if (scene.measured.mismatch)
+    const warnings = scene.result.warnings ?? [];
+    if (scene.measured.mismatch || warnings.some((text) => text.startsWith("channel ")))
         return [note("These files differ in more than the channels shown here.")];
     if (nonFinite)
         return [
@@ -86,11 +87,16 @@ function passingAdvice(scene, failing, { nonFinite, largest }) {
         ];
     const options = passingOptions(scene, failing, largest);
     const compared = scene.measured.compared_pixels ?? 0;
-    const isLoose = state.tolerance > 16 || failing > compared / 100;
+    const isLoose =
+        largest > 16 ||
+        failing > compared / 100 ||
+        state.tolerance > 16 ||
+        Boolean(scene.measured.causes?.length);
     const flags = options.map(([key, value]) => `--${key} ${value}`).join(" ");
     return [
         note("These lines in the suite file would pass its pixels:"),
         copyable(ruleText(scene, options), "passing-rule"),
+        report.kind === "suite" && note("If an override sets its rule, they belong there."),
         report.kind !== "suite" && copyable(flags, "passing-flags"),
         isLoose && el("p", "note caution", "A rule this loose lets real faults through too."),
     ];

@@ -51,6 +51,7 @@
  * @property {string} [command]
  * @property {string} [rerun]
  * @property {string} [approve]
+ * @property {string} [actual_sha256]
  * @property {string} [output]
  * @property {boolean} [output_cut]
  * @property {number} [seconds]
