@@ -31,8 +31,8 @@ static _Thread_local struct {
     int64_t steps, time_at_step; // when it last noticed a step
     int64_t frame_time;          // when `reads` was last reset
     int64_t start_up_waits;
+    int64_t patient_waits, patient_since; // in real time
     unsigned reads;
-    bool waited_in_vain;
     bool looked; // it has read the clock since it last slept
 } thread;
 
@@ -152,20 +152,25 @@ struct timespec clock_real_deadline(const struct timespec *deadline)
 }
 
 // A program that waits for its loading in short spells would count as many as the machine takes. So
-// at start-up, the main thread's first spell is drawn out, off the clock.
-struct timespec clock_patient_deadline(const struct timespec *deadline)
+// at start-up the main thread's spells are drawn out, off the clock, until an allowance is used up.
+struct timespec clock_begin_wait(const struct timespec *deadline)
 {
     struct timespec real = clock_real_deadline(deadline);
-    if (steps < START_UP_FRAMES && !thread.waited_in_vain && gettid() == getpid() &&
-        clock_nanoseconds(deadline) - origin_of(deadline) > now())
-        real.tv_sec += START_UP_ALLOWANCE / CLOCK_SECOND;
-    return real;
+    bool patient = steps < START_UP_FRAMES && thread.patient_waits < START_UP_ALLOWANCE &&
+                   gettid() == getpid() && real.tv_nsec >= 0 && real.tv_nsec < CLOCK_SECOND &&
+                   clock_nanoseconds(deadline) - origin_of(deadline) > now();
+    thread.patient_since = patient ? clock_real_now() : 0;
+    return patient
+               ? as_timespec(clock_nanoseconds(&real) + START_UP_ALLOWANCE - thread.patient_waits)
+               : real;
 }
 
-void clock_timed_out(const struct timespec *deadline)
+void clock_end_wait(const struct timespec *deadline, bool timed_out)
 {
-    thread.waited_in_vain |= clock_nanoseconds(deadline) - origin_of(deadline) > now();
-    clock_reached(deadline);
+    if (thread.patient_since)
+        thread.patient_waits += clock_real_now() - thread.patient_since;
+    if (timed_out)
+        clock_reached(deadline);
 }
 
 void clock_reached(const struct timespec *deadline)

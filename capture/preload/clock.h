@@ -38,9 +38,9 @@ void clock_files_were_silent(int64_t nanoseconds);
 struct timespec clock_real_deadline(const struct timespec *deadline);
 // The calling thread has waited until that deadline on the stepped clock.
 void clock_reached(const struct timespec *deadline);
-// The same two, for a wait that another thread can end.
-struct timespec clock_patient_deadline(const struct timespec *deadline);
-void clock_timed_out(const struct timespec *deadline);
+// The same two, around a wait that another thread can end.
+struct timespec clock_begin_wait(const struct timespec *deadline);
+void clock_end_wait(const struct timespec *deadline, bool timed_out);
 // The calling thread's time, so much later.
 struct timespec clock_deadline_after(const struct timespec *span);
 int64_t clock_steps(void);

@@ -72,17 +72,16 @@ WAIT_FOR(int, epoll_pwait,
 // clang-format on
 
 // These have a last parameter `deadline`. The C library lets a few be NULL against its headers.
-#define WAIT_UNTIL(name, timed_out, parameters, ...)             \
-    HOOK_EXPORT int name parameters                              \
-    {                                                            \
-        const struct timespec *volatile given = deadline;        \
-        if (!given || !clock_is_stepped_for(HOOK_CALLER()))      \
-            return CLOCK_REAL(name)(__VA_ARGS__, deadline);      \
-        struct timespec real = clock_patient_deadline(deadline); \
-        int result = CLOCK_REAL(name)(__VA_ARGS__, &real);       \
-        if (timed_out)                                           \
-            clock_timed_out(deadline);                           \
-        return result;                                           \
+#define WAIT_UNTIL(name, timed_out, parameters, ...)        \
+    HOOK_EXPORT int name parameters                         \
+    {                                                       \
+        const struct timespec *volatile given = deadline;   \
+        if (!given || !clock_is_stepped_for(HOOK_CALLER())) \
+            return CLOCK_REAL(name)(__VA_ARGS__, deadline); \
+        struct timespec real = clock_begin_wait(deadline);  \
+        int result = CLOCK_REAL(name)(__VA_ARGS__, &real);  \
+        clock_end_wait(deadline, timed_out);                \
+        return result;                                      \
     }
 #define DEADLINE const struct timespec *deadline
 #define BY_RESULT (result == ETIMEDOUT)
@@ -173,11 +172,11 @@ __attribute__((no_sanitize_address)) HOOK_EXPORT long syscall(long number, ...)
     if ((operation != FUTEX_WAIT && operation != FUTEX_WAIT_BITSET) || !time ||
         !clock_is_stepped_for(HOOK_CALLER()))
         return CLOCK_REAL(syscall)(number, a, b, c, time, e, f);
-    struct timespec real = operation == FUTEX_WAIT ? *time : clock_patient_deadline(time);
+    struct timespec real = operation == FUTEX_WAIT ? *time : clock_begin_wait(time);
     long result = CLOCK_REAL(syscall)(number, a, b, c, &real, e, f);
-    if (BY_ERRNO && operation == FUTEX_WAIT)
-        clock_slept(clock_nanoseconds(time));
+    if (operation != FUTEX_WAIT)
+        clock_end_wait(time, BY_ERRNO);
     else if (BY_ERRNO)
-        clock_timed_out(time);
+        clock_slept(clock_nanoseconds(time));
     return result;
 }

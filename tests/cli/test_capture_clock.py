@@ -30,7 +30,7 @@ def test_every_clock_steps_once_a_frame_but_the_drivers(how):
 
 @pytest.mark.parametrize("how", [
     "sleep_until", "condition", "future", "usleep", "poll", "pipe", "spin", "timer",
-    "absolute-timer"])
+    "absolute-timer", "events"])
 def test_waiting_makes_progress_and_repeats(how):
     times = readings(how)[:, STEADY]
     # Once a thread is taken to be spinning, each of its readings moves the clock a little.

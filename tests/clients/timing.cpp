@@ -72,6 +72,22 @@ static void wait_for_loading()
         continue;
 }
 
+// An event loop, which a worker wakes less often than once a frame.
+static void take_events_until(steady_clock::time_point end)
+{
+    static std::mutex mutex;
+    static auto &event = *new std::condition_variable;
+    static std::once_flag started;
+    std::call_once(started, [] {
+        std::thread([] {
+            for (;; event.notify_one())
+                usleep(100000);
+        }).detach();
+    });
+    std::unique_lock<std::mutex> lock(mutex);
+    event.wait_until(lock, end, [] { return false; });
+}
+
 // The context moves to a new thread, which presents while this one waits.
 static void present_elsewhere()
 {
@@ -96,6 +112,8 @@ static void wait_until(const std::string &how, steady_clock::time_point end)
         std::condition_variable().wait_until(lock, end, [] { return false; });
     if (how == "timer" || how == "absolute-timer")
         wait_on_timer(end, how != "timer");
+    if (how == "events")
+        take_events_until(end);
     if (how == "future")
         never.get_future().wait_until(end);
     while ((how == "spin" || how == "usleep" || how == "poll" || how == "pipe") &&
