@@ -47,6 +47,14 @@ static void add_validation(string_list *environment, const char *folder)
     exempt_from_filter(environment, VALIDATION_LAYER);
 }
 
+bool vulkan_can_be_captured(void)
+{
+    char *layer = helper_path(HELPER_VULKAN_LAYER, NULL);
+    bool found = layer != NULL;
+    free(layer);
+    return found;
+}
+
 void vulkan_prepare_environment(string_list *environment, bool validate)
 {
     char *folder = helper_path(HELPER_VULKAN_LAYER, NULL);

@@ -10,3 +10,5 @@
 // validation with none of its checks muted. A program that uses no Vulkan is not affected, and in a
 // build without the layer this does nothing.
 void vulkan_prepare_environment(string_list *environment, bool validate);
+// False in a build without the layer.
+bool vulkan_can_be_captured(void);

@@ -189,6 +189,8 @@ static bool run_capture(launch *self, pxi_error *error)
     json_t *captured = json_object();
     exit_status status = capture_run(&request, captured, error);
     adopt_findings(self->run, captured);
+    self->checker.drawing_process =
+        (long)json_get_number(json_object_get(captured, "program"), "process_id");
     json_decref(captured);
     free(trace);
     return status != EXIT_ERROR;

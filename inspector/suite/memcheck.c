@@ -18,6 +18,9 @@
     "*/bin/ls,*/bin/mkdir,*/bin/mktemp,*/bin/mv,*/bin/readlink,*/bin/realpath,*/bin/rm,"        \
     "*/bin/sed,*/bin/sleep,*/bin/sort,*/bin/tr,*/bin/uname,*/bin/Xvfb,*/bin/xauth"
 
+// Without stacks, LeakSanitizer reports nothing.
+#define FINDS_LEAKS "detect_leaks=1:malloc_context_size=30"
+
 static void add_option(string_list *words, const char *name, const char *value)
 {
     char *word = must_format("%s%s", name, value);
@@ -36,7 +39,6 @@ static bool prepare_valgrind(const memcheck *self, string_list *wrapper, pxi_err
                                     "--num-callers=24",
                                     "--keep-debuginfo=yes",
                                     "--trace-children=yes",
-                                    "--child-silent-after-fork=yes",
                                     "--vgdb=no",
                                     "--show-error-list=yes",
                                     NULL};
@@ -98,16 +100,16 @@ static bool keep_drivers_loaded(string_list *changes, pxi_error *error)
 bool memcheck_prepare(memcheck *self, const char *tool, const char *scratch, string_list *wrapper,
                       string_list *changes, pxi_error *error)
 {
-    *self = (memcheck){strcmp(tool, "valgrind") == 0, path_join(scratch, "memory")};
+    *self = (memcheck){strcmp(tool, "valgrind") == 0, path_join(scratch, "memory"), 0};
     if (!pxi_make_directories(self->folder, error) || !keep_drivers_loaded(changes, error))
         return false;
     if (self->valgrind)
         return prepare_valgrind(self, wrapper, error);
     // With these two, a clean run leaves proof that ASan started and that the leak check ran. A
     // leak leaves the exit status alone; an error that cuts the program short shows as a crash.
-    add_settings(changes, "ASAN_OPTIONS", "verbosity=1:detect_leaks=1:abort_on_error=1",
-                 self->folder, "report");
-    add_settings(changes, "LSAN_OPTIONS", "log_threads=1:detect_leaks=1", self->folder, "report");
+    add_settings(changes, "ASAN_OPTIONS", "verbosity=1:abort_on_error=1:" FINDS_LEAKS, self->folder,
+                 "report");
+    add_settings(changes, "LSAN_OPTIONS", "log_threads=1:" FINDS_LEAKS, self->folder, "report");
     // gcc starts UBSan at its first finding, which would empty a file of the same name.
     add_settings(changes, "UBSAN_OPTIONS", "print_stacktrace=1:abort_on_error=1", self->folder,
                  "undefined");
@@ -133,6 +135,14 @@ static bool read_report(const memcheck *self, const char *path, bool is_output,
     return true;
 }
 
+// Such a child is checked as far as it goes, but may go on as a utility that is not.
+static bool is_only_forked(const memory_reports *found, const json_t *child)
+{
+    const json_t *parent = json_object_get(found->processes, json_get_text(child, "parent"));
+    return parent &&
+           json_equal(json_object_get(parent, "command"), json_object_get(child, "command"));
+}
+
 static bool check_finished(const memcheck *self, const memory_reports *found, pxi_error *error)
 {
     bool any = false, all = true;
@@ -141,7 +151,16 @@ static bool check_finished(const memcheck *self, const memory_reports *found, px
     json_object_foreach (found->processes, number, seen) {
         bool started = json_get_flag(seen, "started");
         any |= started;
-        all &= !started || (json_get_flag(seen, "checked") && !json_get_flag(seen, "failed"));
+        all &= !started || is_only_forked(found, seen) ||
+               (json_get_flag(seen, "checked") && !json_get_flag(seen, "failed"));
+    }
+    // Another program's report says nothing about the one that drew.
+    if (self->drawing_process) {
+        char drawing[24];
+        snprintf(drawing, sizeof drawing, "%ld", self->drawing_process);
+        seen = json_object_get(found->processes, drawing);
+        any &= seen != NULL;
+        all &= json_get_flag(seen, "checked");
     }
     if (!any)
         return pxi_fail(error, self->valgrind

@@ -7,7 +7,8 @@
 // Zero is no check.
 typedef struct memcheck {
     bool valgrind;
-    char *folder; // of the reports, one for each process
+    char *folder;         // of the reports, one for each process
+    long drawing_process; // whose report must be among them, if it is known
 } memcheck;
 
 // `tool` is "valgrind" or "asan". Adds to the words that go before the program, and to the changes
@@ -22,7 +23,8 @@ void memcheck_release(memcheck *self);
 // What the reports of one run's processes came to.
 typedef struct memory_reports {
     json_t *findings;  // [{"tool", "kind", "summary", "text"}]
-    json_t *processes; // by number, {"started", "checked", "failed"}, each true or absent
+    json_t *processes; // by number, {"started", "checked", "failed"}, each true or absent; from
+                       // Valgrind also "command" and "parent"
 } memory_reports;
 
 void memory_read_valgrind(memory_reports *found, FILE *stream);

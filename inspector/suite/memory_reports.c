@@ -60,13 +60,18 @@ static const char *without_prefix(const char *line)
 
 // `text` starts with the process's number, perhaps after "==". What a process did may be spread
 // over two files, read in any order.
-static void note_process(memory_reports *found, const char *text, const char *event)
+static json_t *process_of(memory_reports *found, const char *text)
 {
     char number[24];
     snprintf(number, sizeof number, "%lu", strtoul(text + strspn(text, "="), NULL, 10));
     if (!json_object_get(found->processes, number))
         json_object_set_new(found->processes, number, json_object());
-    json_object_set_new(json_object_get(found->processes, number), event, json_true());
+    return json_object_get(found->processes, number);
+}
+
+static void note_process(memory_reports *found, const char *text, const char *event)
+{
+    json_object_set_new(process_of(found, text), event, json_true());
 }
 
 void memory_read_valgrind(memory_reports *found, FILE *stream)
@@ -81,7 +86,12 @@ void memory_read_valgrind(memory_reports *found, FILE *stream)
         if (line != buffer)
             note_process(found, buffer, "started");
         line += *line == ' ';
-        if (starts_with(line, VALGRIND_END)) {
+        if (starts_with(line, "Command: ")) {
+            json_set_text(process_of(found, buffer), "command", line);
+        } else if (starts_with(line, "Parent PID: ")) {
+            buffer[strcspn(buffer, "\n")] = '\0';
+            json_set_text(process_of(found, buffer), "parent", line + strlen("Parent PID: "));
+        } else if (starts_with(line, VALGRIND_END)) {
             close_finding(&open, found);
         } else if (starts_with(line, VALGRIND_BEGIN)) {
             open.tool = "valgrind";

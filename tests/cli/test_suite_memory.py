@@ -39,7 +39,8 @@ def finding(result):
 def test_the_sanitizers_findings_fail_the_test_and_have_their_stacks(compiler):
     careless(compiler, SANITIZE, faults=["none", "leak", "overrun", "overflow"])
     # The user's own settings cannot switch the check off.
-    quiet = {"ASAN_OPTIONS": "detect_leaks=0:log_path=stderr", "LSAN_OPTIONS": "detect_leaks=0"}
+    quiet = {"ASAN_OPTIONS": "detect_leaks=0:log_path=stderr:malloc_context_size=0",
+             "LSAN_OPTIONS": "detect_leaks=0"}
     results = by_name(gate("--memcheck", "asan", "-o", "odd: 'folder'", expect=1, env=quiet))
     assert [result["failures"] for result in results.values()] == [
         [], ["memory-error"], ["memory-error", "crashed"], ["memory-error"]]
@@ -87,6 +88,24 @@ def test_valgrinds_findings_fail_the_test_also_behind_a_script():
         assert found == kind and function in text, text
     with open("100%p/junit.xml") as junit:
         assert "leak_a_block (careless.c:" in junit.read()
+
+
+@needs("valgrind", "gcc", "bash")
+@pytest.mark.parametrize("shell", ["sh", "bash"])
+def test_valgrind_follows_a_fork_but_does_not_blame_a_scripts(shell):
+    script = 'here=$(dirname "$0"; echo); cat </dev/null | (cat); "$0" "$@"; true'
+    careless("gcc", faults=["none", "forked"], before=[shell, "-c", script])
+    clean, forked = gate("--memcheck", "valgrind", expect=1)["results"]
+    assert clean["failures"] == [] and "read_past_the_end" in finding(forked)[1]
+
+
+@needs("gcc")
+def test_a_helpers_report_does_not_stand_for_the_renderers():
+    careless("gcc", SANITIZE, faults=["none"])
+    both = ["sh", "-c", './program baked.pgm none && "$0" pattern', str(CLIENTS / "client")]
+    write_tests({"name": "none", "capture": both, "frames": [0], "xvfb": "never"})
+    error = gate("--memcheck", "asan", expect=2, env=NO_DISPLAY)["error"]
+    assert "not built with AddressSanitizer" in error
 
 
 @needs("gcc")

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static char *volatile block;
@@ -38,6 +39,13 @@ int main(int count, char **words)
         read_past_the_end();
     if (strcmp(words[2], "overflow") == 0)
         overflow_a_sum(count);
+    if (strcmp(words[2], "forked") == 0) {
+        pid_t child = fork();
+        if (child == 0)
+            read_past_the_end();
+        else
+            waitpid(child, NULL, 0);
+    }
     if (strcmp(words[2], "vanish") == 0)
         _exit(0);
     return 0;

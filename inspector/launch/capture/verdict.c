@@ -2,6 +2,7 @@
 #include "inspector/launch/capture/run.h"
 
 #include "base/size.h"
+#include "inspector/launch/vulkan.h"
 #include "inspector/support/memory.h"
 
 typedef struct verdict {
@@ -39,6 +40,8 @@ static char *describe_progress(const capture *run)
     uint32_t frames = most_presented(run);
     if (!run->context && chosen)
         return must_format("and no process named %s made a GL or Vulkan context", chosen);
+    if (!run->context && !vulkan_can_be_captured())
+        return must_copy("and never made a GL context (this pixinspect was built without Vulkan)");
     if (!run->context)
         return must_copy("and never made a GL or Vulkan context (or else it is static, setuid or "
                          "clears its environment, which keeps the hook out)");
@@ -188,6 +191,8 @@ static json_t *describe_program(const capture *run, bool passed)
     if (status_counts(run))
         json_set_number(program, result->signal_number ? "signal" : "exit_code",
                         result->signal_number ? result->signal_number : result->exit_code);
+    if (run->owner)
+        json_set_number(program, "process_id", run->owner);
     json_set_number(program, "frames", most_presented(run));
     json_set_number(program, "seconds", (double)(long)(result->seconds * 1000) / 1000);
     if (!passed && *result->output_tail)
