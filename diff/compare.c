@@ -19,6 +19,21 @@ static bool is_a_limit(double value)
     return isfinite(value) && value >= 0;
 }
 
+// It would be a check that is silently off.
+static const char *find_unused_limit(const pxi_options *options)
+{
+    pxi_mode mode = options->mode;
+    if (options->tolerance > 0 && (mode == PXI_MODE_DRIVER || mode == PXI_MODE_YIQ))
+        return "tolerance";
+    if ((options->max_pixels || options->max_pixels_percent > 0) && mode != PXI_MODE_PIXEL &&
+        mode != PXI_MODE_YIQ)
+        return "max_pixels";
+    if (options->max_flip > 0 && mode != PXI_MODE_FLIP)
+        return "max_flip";
+    return (options->has_min_ssim || options->min_ssim != 0) && mode != PXI_MODE_SSIM ? "min_ssim"
+                                                                                      : NULL;
+}
+
 static bool check_options(const pxi_options *options, pxi_error *error)
 {
     if (!pxi_mode_at(options->mode))
@@ -31,9 +46,9 @@ static bool check_options(const pxi_options *options, pxi_error *error)
         return pxi_fail(error, "max_pixels_percent must be from 0 to 100");
     if (options->max_pixels && options->max_pixels_percent > 0)
         return pxi_fail(error, "set max_pixels or max_pixels_percent, not both");
-    if (options->mode == PXI_MODE_DRIVER &&
-        (options->tolerance > 0 || options->max_pixels || options->max_pixels_percent > 0))
-        return pxi_fail(error, "driver mode takes no tolerance and no max_pixels");
+    const char *unused = find_unused_limit(options);
+    if (unused)
+        return pxi_fail(error, "%s mode takes no %s", pxi_mode_at(options->mode)->name, unused);
     if (options->ignore_count && !options->ignore)
         return pxi_fail(error, "ignore_count is set, but ignore is NULL");
     return pxi_metrics_check_options(options, error);

@@ -2,6 +2,7 @@
 // It is drawn in palette indices, which are a quarter of the bytes to hold and to compress.
 #include "diff/picture.h"
 
+#include "base/file.h"
 #include "diff/comparison.h"
 #include "image/png/write.h"
 
@@ -52,6 +53,11 @@ static bool wanted(const pxi_options *options)
 static bool begin(void *state, pxi_comparison *comparison, pxi_error *error)
 {
     picture *self = state;
+    const pxi_image *inputs[] = {comparison->actual, comparison->golden, comparison->options.mask};
+    for (size_t index = 0; index < PXI_COUNT(inputs); index++)
+        if (inputs[index] && inputs[index]->codec &&
+            pxi_same_file(inputs[index]->name, comparison->options.picture_path))
+            return pxi_fail(error, "the diff picture would overwrite %s", inputs[index]->name);
     const pxi_result *overlap = &comparison->result;
     uint32_t width = PXI_MAX(comparison->actual->width, comparison->golden->width);
     uint32_t height = PXI_MAX(comparison->actual->height, comparison->golden->height);

@@ -13,6 +13,8 @@ typedef struct assertion {
     const pxi_options *options;
     const char *variant;
     char *name;
+    bool names_variant;        // the path does, and so means no other file
+    unsigned long alternative; // likewise, if not 0
     pxi_store store;
     char *closest_path; // of the goldens that it failed against
     pxi_result *closest;
@@ -27,7 +29,7 @@ static const char *variable(const char *name, const char *fallback)
 static pxi_result *compare_with(const pxi_image *actual, const char *path,
                                 const pxi_options *options, pxi_error *error)
 {
-    pxi_image *golden = pxi_image_open(path, error);
+    pxi_image *golden = pxi_image_open_layer(path, actual->layer, error);
     pxi_result *result = golden ? pxi_compare(actual, golden, options, error) : NULL;
     pxi_image_close(golden);
     return result;
@@ -35,10 +37,13 @@ static pxi_result *compare_with(const pxi_image *actual, const char *path,
 
 static bool find_closest(assertion *self, pxi_error *error)
 {
-    pxi_goldens accepted = pxi_store_lookup(&self->store, self->name, self->variant);
+    pxi_goldens accepted = (self->names_variant ? pxi_store_find : pxi_store_lookup)(
+        &self->store, self->name, self->variant);
     if (!pxi_goldens_check(&self->store, accepted, error))
         return false;
     for (size_t index = 0; index < accepted.count; index++) {
+        if (self->alternative && accepted.items[index].alternative != self->alternative)
+            continue;
         char *path =
             pxi_format_text(error, "%s/%s", self->store.folder, accepted.items[index].file);
         pxi_result *result = path ? compare_with(self->actual, path, self->options, error) : NULL;
@@ -98,20 +103,35 @@ static void describe_verdict(const assertion *self, const char *target, pxi_erro
                       found->max_delta, found->worst_x, found->worst_y);
 }
 
+static bool check_apart_from_goldens(const assertion *self, const char *saved, pxi_error *error)
+{
+    char *folder = pxi_format_text(error, "%.*s", (int)(basename(saved) - saved), saved);
+    bool apart = folder && pxi_make_directories(folder, error) &&
+                 (!pxi_same_file(folder, self->store.folder) ||
+                  pxi_fail(error, "$PIXINSPECT_FAILURES would put it among the goldens"));
+    free(folder);
+    return apart;
+}
+
 static void report_failure(const assertion *self, pxi_error *error)
 {
-    char *file =
-        pxi_golden_file(self->name, self->variant, 0, pxi_golden_extension(self->actual), error);
+    char *file = pxi_golden_file(self->name, self->variant, self->alternative,
+                                 pxi_golden_extension(self->actual), error);
     char *target = file ? pxi_format_text(error, "%s/%s", self->store.folder, file) : NULL;
     char *saved = target ? failure_path(target, error) : NULL;
     char *picture = saved ? pxi_format_text(error, "%s.diff.png", saved) : NULL;
     pxi_error verdict, trouble;
     if (picture) {
         describe_verdict(self, target, &verdict);
-        if (pxi_golden_write(self->actual, self->actual->renderer, saved, &trouble) &&
+        // Two goldens that differ only in their extension are refused.
+        bool other_format = self->closest && strcasecmp(pxi_image_extension(self->closest_path),
+                                                        pxi_image_extension(target)) != 0;
+        if (check_apart_from_goldens(self, saved, &trouble) &&
+            pxi_golden_write(self->actual, self->actual->renderer, saved, &trouble) &&
             (!self->closest || draw_difference(self, picture, &trouble)))
-            pxi_error_set(error, "%s. Look at %s; to accept the image, copy %s to %s",
-                          verdict.message, self->closest ? picture : saved, saved, target);
+            pxi_error_set(error, "%s. Look at %s; to accept the image, copy %s to %s%s",
+                          verdict.message, self->closest ? picture : saved, saved, target,
+                          other_format ? " and delete the old golden" : "");
         else
             pxi_error_set(error, "%s. It was not saved: %s", verdict.message, trouble.message);
     }
@@ -129,14 +149,18 @@ bool pxi_matches_golden(const pxi_image *actual, const char *golden_path,
     const char *file = basename(golden_path);
     if (!pxi_is_inner_path(file))
         return pxi_fail(error, "'%s' does not name a file", golden_path);
-    // A path that names a variant, or only looks as if it did, means that very file.
+    // A path that names a variant or an alternative, or only looks as if it did, means that very
+    // file.
     pxi_golden named = {0};
     if (!pxi_golden_parse(&named, file, error))
         return false;
     assertion self = {
         .actual = actual,
         .options = options,
-        .variant = *named.variant ? named.variant : variable("PIXINSPECT_VARIANT", ""),
+        .variant = *named.variant || named.alternative ? named.variant
+                                                       : variable("PIXINSPECT_VARIANT", ""),
+        .names_variant = *named.variant,
+        .alternative = named.alternative,
         .name = named.name,
     };
     int folder_length = (int)(file - golden_path);

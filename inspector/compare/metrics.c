@@ -80,10 +80,12 @@ bool metrics_refuse_maps(const settings *given, pxi_error *error)
 
 void metrics_set_options(const settings *given, pxi_options *options)
 {
-    options->max_flip = settings_number(given, OPTION_MAX_FLIP);
+    // A limit for another mode may have come from a suite's defaults.
+    const char *mode = settings_text(given, OPTION_MODE);
+    options->max_flip = strcmp(mode, "flip") == 0 ? settings_number(given, OPTION_MAX_FLIP) : 0;
     options->pixels_per_degree = settings_number(given, OPTION_PPD);
-    options->min_ssim = settings_number(given, OPTION_MIN_SSIM);
-    options->has_min_ssim = settings_has(given, OPTION_MIN_SSIM);
+    options->has_min_ssim = strcmp(mode, "ssim") == 0 && settings_has(given, OPTION_MIN_SSIM);
+    options->min_ssim = options->has_min_ssim ? settings_number(given, OPTION_MIN_SSIM) : 0;
     options->yiq_threshold = settings_number(given, OPTION_YIQ_THRESHOLD);
     options->ignore_antialiasing = settings_flag(given, OPTION_IGNORE_ANTIALIASING);
     options->metrics = requested(given);

@@ -75,6 +75,46 @@ START_TEST(variants_and_alternatives_work_as_in_a_suite)
 }
 END_TEST
 
+START_TEST(a_name_like_a_variants_or_an_alternatives_means_that_file)
+{
+    store(first, "n/sky.png");
+    store(second, "n/sky~2.png");
+    ck_assert(!matches(first, "n/sky@night.png", NULL, NULL));
+    ck_assert(!matches(first, "n/sky~2.png", NULL, NULL));
+    ck_assert(matches(second, "n/sky~2.png", NULL, NULL));
+}
+END_TEST
+
+START_TEST(nothing_is_saved_over_a_golden)
+{
+    pxi_error error;
+    store(first, "kept/a.png");
+    setenv("PIXINSPECT_FAILURES", ".", 1);
+    ck_assert(!matches(second, "kept/a.png", NULL, &error));
+    unsetenv("PIXINSPECT_FAILURES");
+    assert_says(error, "among the goldens");
+    ck_assert(!matches(first, "kept/a.png", &(pxi_options)PXI_OPTIONS(.picture_path = "kept/a.png"),
+                       &error));
+    assert_says(error, "overwrite");
+    ck_assert(matches(first, "kept/a.png", NULL, NULL));
+}
+END_TEST
+
+START_TEST(a_limit_that_the_mode_does_not_use_is_refused)
+{
+    const pxi_options rules[] = {PXI_OPTIONS(.min_ssim = 0.99, .has_min_ssim = true),
+                                 PXI_OPTIONS(.max_flip = 0.1),
+                                 PXI_OPTIONS(.mode = PXI_MODE_FLIP, .max_pixels = 1),
+                                 PXI_OPTIONS(.mode = PXI_MODE_YIQ, .tolerance = 2)};
+    store(first, "e.png");
+    for (size_t index = 0; index < sizeof rules / sizeof *rules; index++) {
+        pxi_error error;
+        ck_assert(!matches(first, "e.png", &rules[index], &error));
+        assert_says(error, "takes no");
+    }
+}
+END_TEST
+
 START_TEST(misuse_is_a_failure_with_a_message)
 {
     pxi_error error;
@@ -176,6 +216,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_missing_golden_fails_and_saves_an_image_that_then_passes);
     tcase_add_test(tests, a_difference_is_measured_and_drawn_and_the_golden_stays);
     tcase_add_test(tests, variants_and_alternatives_work_as_in_a_suite);
+    tcase_add_test(tests, a_name_like_a_variants_or_an_alternatives_means_that_file);
+    tcase_add_test(tests, nothing_is_saved_over_a_golden);
+    tcase_add_test(tests, a_limit_that_the_mode_does_not_use_is_refused);
     tcase_add_test(tests, misuse_is_a_failure_with_a_message);
     tcase_add_test(tests, calls_in_an_odd_order_never_pass_wrongly);
     tcase_add_test(tests, a_failure_that_cannot_be_saved_is_still_a_failure);

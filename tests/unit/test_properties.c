@@ -117,9 +117,19 @@ static void assert_same_figures(const pxi_result *one, const pxi_result *other)
     ck_assert(pxi_result_yiq(one)->pixels == pxi_result_yiq(other)->pixels);
 }
 
+static pxi_options for_its_mode(pxi_options rule)
+{
+    rule.tolerance *= rule.mode != PXI_MODE_YIQ;
+    rule.max_pixels *= rule.mode == PXI_MODE_PIXEL || rule.mode == PXI_MODE_YIQ;
+    rule.max_flip *= rule.mode == PXI_MODE_FLIP;
+    rule.has_min_ssim = rule.mode == PXI_MODE_SSIM;
+    rule.min_ssim *= rule.has_min_ssim;
+    return rule;
+}
+
 static pxi_options random_rule(void)
 {
-    pxi_options rule = PXI_OPTIONS(.has_min_ssim = true, .has_hard_limit = true);
+    pxi_options rule = PXI_OPTIONS(.has_hard_limit = true);
     rule.mode = random_below(PXI_MODE_YIQ + 1);
     rule.tolerance = random_below(1U << random_below(9)) / 2.0;
     rule.max_pixels = random_below(1U << random_below(12));
@@ -136,7 +146,7 @@ START_TEST(swapping_the_images_keeps_every_figure)
 {
     for (int seed = 0; seed < case_count(100); seed++) {
         pair made = random_pair(seed, false);
-        pxi_options rule = random_rule();
+        pxi_options rule = for_its_mode(random_rule());
         rule.metrics = ALL_METRICS;
         pxi_result *forward = compare(made.images[0], made.images[1], rule);
         pxi_result *backward = compare(made.images[1], made.images[0], rule);
@@ -163,8 +173,8 @@ START_TEST(a_looser_rule_never_fails_more)
         looser.yiq_threshold = fmax(rule.yiq_threshold, other.yiq_threshold);
         looser.ignore_antialiasing |= other.ignore_antialiasing;
         looser.ignore_hidden |= other.ignore_hidden && rule.mode == PXI_MODE_PIXEL;
-        pxi_result *strict = compare(made.images[0], made.images[1], rule);
-        pxi_result *loose = compare(made.images[0], made.images[1], looser);
+        pxi_result *strict = compare(made.images[0], made.images[1], for_its_mode(rule));
+        pxi_result *loose = compare(made.images[0], made.images[1], for_its_mode(looser));
         ck_assert(loose->failing_pixels <= strict->failing_pixels);
         ck_assert(loose->passed || !strict->passed);
         pxi_result_free(strict);
@@ -220,6 +230,7 @@ START_TEST(files_in_bands_on_threads_agree_with_whole_images_on_one)
                                  1 + random_below(99), 1 + random_below(99)};
         pxi_options rule = random_rule();
         rule.mode = PXI_MODE_PIXEL;
+        rule = for_its_mode(rule);
         rule.metrics = ALL_METRICS;
         rule.ignore = &ignored;
         rule.ignore_count = rule.threads = 1;
