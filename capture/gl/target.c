@@ -54,6 +54,8 @@ static const char *choose_colour_format(const struct gl_api *gl, struct gl_targe
     }
     if (type == GL_INT || type == GL_UNSIGNED_INT)
         return "the colour buffer holds integers, not colours";
+    if (type == GL_SIGNED_NORMALIZED && gl->es)
+        return "GLES cannot read a signed normalised colour buffer as floats";
     if (type == GL_FLOAT || type == GL_SIGNED_NORMALIZED)
         target->colour = plane(GL_RGBA, GL_FLOAT, CAPTURE_FORMAT_RGBA32F);
     else if (bits > 10)
@@ -96,6 +98,19 @@ static struct gl_attachment find_size(const struct gl_api *gl, const struct gl_s
         size.height = viewport[1] + viewport[3];
     }
     return size;
+}
+
+// GL leaves what is read out there as it was. Other textures' sizes cannot be had without errors.
+static bool reaches_past_attachment(const struct gl_api *gl, const struct gl_target *target,
+                                    struct gl_attachment wanted)
+{
+    if (!target->framebuffer ||
+        (!gl->direct_state &&
+         gl_attachment_integer(gl, target->attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) !=
+             GL_RENDERBUFFER))
+        return false;
+    struct gl_attachment size = gl_attachment_describe(gl, target->attachment, false);
+    return wanted.width > size.width || wanted.height > size.height;
 }
 
 static GLuint attach_copy(const struct gl_api *gl, GLenum from, GLenum to,
@@ -176,6 +191,8 @@ const char *gl_target_open(const struct gl_api *gl, const struct gl_source *sour
     if (size.width <= 0 || size.height <= 0 || size.width > (int)CAPTURE_MAX_SIDE ||
         size.height > (int)CAPTURE_MAX_SIDE)
         return "the framebuffer is empty, or over 32768 pixels on a side";
+    if (source->width && reaches_past_attachment(gl, target, size))
+        return "the size that was given is larger than the framebuffer";
     set_size(&target->colour, size.width, size.height);
     set_size(&target->depth, size.width, size.height);
     if (multisampled)

@@ -50,17 +50,26 @@ static void deliver(const struct gl_frame *from, void *user)
     reader->options.on_frame(&frame, reader->options.user);
 }
 
+// An older caller's struct is shorter. A newer one's is fine while the rest of it is zero.
+static bool is_understood(const pxi_capture_options *options)
+{
+    for (size_t at = sizeof *options; at < options->struct_size; at++)
+        if (((const char *)options)[at])
+            return false;
+    return options->struct_size > offsetof(pxi_capture_options, depth);
+}
+
 pxi_capture *pxi_capture_create(const pxi_capture_options *options)
 {
-    if (!options || options->struct_size < sizeof *options || !options->get_proc_address ||
-        !options->on_frame)
+    if (!options || !is_understood(options) || !options->get_proc_address || !options->on_frame)
         return NULL;
     pxi_capture *reader = calloc(1, sizeof *reader);
     if (!reader || !gl_api_load(&reader->gl, options->get_proc_address)) {
         free(reader);
         return NULL;
     }
-    reader->options = *options;
+    memcpy(&reader->options, options,
+           options->struct_size < sizeof *options ? options->struct_size : sizeof *options);
     reader->readback = (struct gl_readback){.gl = &reader->gl, .deliver = deliver, .user = reader};
     return reader;
 }

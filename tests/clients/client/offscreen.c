@@ -122,7 +122,13 @@ void scenario_library(void)
 
     pxi_capture *reader = pxi_capture_create(&options);
     EXPECT(pxi_capture_drain(reader) && !pxi_capture_read(reader, 0, 1, 0));
-    EXPECT(pxi_capture_error(reader));
+    EXPECT(pxi_capture_error(reader) && !pxi_capture_read(reader, WIDTH + 1, HEIGHT, 0));
+    struct {
+        pxi_capture_options known;
+        int later;
+    } grown = {options, 1};
+    grown.known.struct_size = sizeof grown;
+    EXPECT(!pxi_capture_create(&grown.known));
     glEnable(0); // an error of the program's, which must stay pending
     for (int frame = 0; frame < 5; frame++) {
         draw_pattern(HEIGHT, frame, 7);
