@@ -18,6 +18,8 @@ VERSION := 0.1.0
 SONAME := libpixinspect.so.0
 
 PREFIX ?= /usr/local
+# Not every shell expands PREFIX=~/.local.
+override PREFIX := $(if $(filter ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%),$(PREFIX))
 BINDIR ?= $(PREFIX)/bin
 LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include

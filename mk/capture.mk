@@ -73,10 +73,7 @@ install-capture: all
 	    '$(DESTDIR)$(LIBDIR)/libpixinspect-capture.so.$(VERSION)'
 	ln -sf libpixinspect-capture.so.$(VERSION) '$(DESTDIR)$(LIBDIR)/$(CAPTURE_SONAME)'
 	ln -sf $(CAPTURE_SONAME) '$(DESTDIR)$(LIBDIR)/libpixinspect-capture.so'
-	install -d '$(DESTDIR)$(LIBDIR)/pkgconfig'
-	sed -e 's|@INCLUDEDIR@|$(INCLUDEDIR)|' -e 's|@LIBDIR@|$(LIBDIR)|' -e 's|@VERSION@|$(VERSION)|' \
-	    capture/library/pixinspect-capture.pc.in \
-	    >'$(DESTDIR)$(LIBDIR)/pkgconfig/pixinspect-capture.pc'
+	$(call install_pkg_config,capture/library/pixinspect-capture.pc.in)
 
 # The clients stand for other people's programs, so no build instruments them unless a test is about
 # that. Those on a toolkit are built where it is installed, and their tests are skipped elsewhere.

@@ -15,6 +15,10 @@ $(BUILD)/share/pixinspect.bash: $(BUILD)/share/describe
 $(BUILD)/share/_pixinspect: $(BUILD)/share/describe
 	$< zsh >$@
 
+install_pkg_config = scripts/write-pkg-config $(1) '$(PREFIX)' '$(INCLUDEDIR)' '$(LIBDIR)' \
+    $(VERSION) '$(2)' | install -D -m 644 /dev/stdin \
+    '$(DESTDIR)$(LIBDIR)/pkgconfig/$(basename $(notdir $(1)))'
+
 .PHONY: install
 .SECONDEXPANSION:
 install: all $$(INSTALL_STEPS)
@@ -24,12 +28,11 @@ install: all $$(INSTALL_STEPS)
 	install -m 644 $(BUILD)/libpixinspect.so '$(DESTDIR)$(LIBDIR)/libpixinspect.so.$(VERSION)'
 	ln -sf libpixinspect.so.$(VERSION) '$(DESTDIR)$(LIBDIR)/$(SONAME)'
 	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libpixinspect.so'
-	install -d '$(DESTDIR)$(LIBDIR)/pkgconfig'
-	sed -e 's|@INCLUDEDIR@|$(INCLUDEDIR)|' -e 's|@LIBDIR@|$(LIBDIR)|' -e 's|@VERSION@|$(VERSION)|' \
-	    -e 's|@LIBS@|$(LIBRARY_LIBS)|' include/pixinspect.pc.in \
-	    >'$(DESTDIR)$(LIBDIR)/pkgconfig/pixinspect.pc'
+	$(call install_pkg_config,include/pixinspect.pc.in,$(LIBRARY_LIBS))
 	install -D -m 644 LICENSE '$(DESTDIR)$(DATADIR)/doc/pixinspect/copyright'
-	install -m 644 -t '$(DESTDIR)$(DATADIR)/doc/pixinspect' README.md
+	install -m 644 -t '$(DESTDIR)$(DATADIR)/doc/pixinspect' README.md LICENSE
+	for file in include/pixinspect/*.h $$(find examples -type f); do \
+	    install -D -m 644 "$$file" '$(DESTDIR)$(DATADIR)/doc/pixinspect/'"$$file" || exit 1; done
 	install -D -m 644 -t '$(DESTDIR)$(DATADIR)/doc/pixinspect/docs' docs/*
 	install -D -m 644 -t '$(DESTDIR)$(DATADIR)/man/man1' $(BUILD)/share/pixinspect.1
 	install -D -m 644 -t '$(DESTDIR)$(DATADIR)/zsh/site-functions' $(BUILD)/share/_pixinspect

@@ -7,6 +7,7 @@ TARBALL = $(BUILD)/pixinspect-$(VERSION).tar.gz
 
 .PHONY: dist deb check-packages
 dist:
+	@test -e .git || { echo 'make dist packs a git checkout, and this is none' >&2; exit 2; }
 	@mkdir -p $(BUILD)
 	git archive --prefix=pixinspect-$(VERSION)/ -o $(TARBALL) HEAD
 

@@ -1,6 +1,7 @@
 """An installed copy works on its own, and a program can be built against the library."""
 import os
 import re
+import shlex
 import subprocess
 from pathlib import Path
 
@@ -34,6 +35,20 @@ def test_the_manuals_example_builds_with_pkg_config_and_runs(stage):
     flags = output_of("pkg-config", "--cflags", "--libs", "pixinspect", env=env).split()
     output_of("gcc", "-std=c11", "-Wall", "-Wextra", "-Werror", "example.c", *flags)
     assert output_of("./a.out", env=env) == "tolerated: 1 differ, worst 2 at 1,0\n"
+
+
+def test_the_installed_manuals_links_lead_somewhere(stage):
+    for page in (stage / "opt/p/share/doc/pixinspect").rglob("*.md"):
+        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+def test_pkg_config_keeps_an_awkward_prefix_whole():
+    Path("p.pc").write_text(output_of(
+        ROOT / "scripts/write-pkg-config", ROOT / "include/pixinspect.pc.in", "/a b&c",
+        "/a b&c/include", "/lib d", "1", "-lm"))
+    flags = shlex.split(output_of("pkg-config", "--cflags", "--libs", "./p.pc"))
+    assert flags == ["-I/a b&c/include", "-L/lib d", "-lpixinspect"]
 
 
 def test_the_shared_library_exports_its_headers_functions_and_no_others(stage):
