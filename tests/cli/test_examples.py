@@ -54,8 +54,9 @@ def github_lines():
     jobs = yaml.safe_load((ROOT / "examples/github-actions/pixinspect.yml").read_text())["jobs"]
     steps = {step.get("name"): step.get("run") for job in jobs.values() for step in job["steps"]}
     shards = jobs["shard"]["strategy"]["matrix"]["shard"]
-    return (steps["Test"], [{"SHARD": str(n), "SHARDS": str(len(shards))} for n in shards],
-            steps["Merge"] + "\n" + steps["Summarise"])
+    test = f'trap \'{steps["Pack"]}; rm -r shards\' EXIT; {steps["Test"]}'
+    return (test, [{"SHARD": str(n), "SHARDS": str(len(shards))} for n in shards],
+            "\n".join(steps[name] for name in ("Unpack", "Merge", "Summarise", "Pack the report")))
 
 
 def gitlab_lines():
@@ -83,4 +84,5 @@ def test_the_ci_jobs_commands_gate_a_project(lines):
     run("approve", "--all", expect=0)
     gate(expect=0)
     shutil.rmtree("shards/shard-2")
+    Path("shard-2.tar").unlink(missing_ok=True)
     assert shell(merge).returncode == 2
