@@ -49,8 +49,8 @@ def test_samples_are_those_of_the_measured_frames_and_the_group(perf):
 
 
 def test_another_event(perf):
-    shown = profile_text(*frames(3, 0), "--event", "page-faults", *workload("clear")).stdout
-    assert "samples of page-faults" in shown and "Modules" in shown
+    shown = profile_text(*frames(3), "--event", "page-faults", *workload("faults=20 clear")).stdout
+    assert "samples of page-faults" in shown and "step_faults" in shown
 
 
 @pytest.mark.parametrize("complaint, advice", [

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <time.h>
 
 #define GPU_DISJOINT 0x8FBB
@@ -258,6 +259,17 @@ static void step_sleep(int milliseconds)
     nanosleep(&(struct timespec){milliseconds / 1000, milliseconds % 1000 * 1000000L}, NULL);
 }
 
+// Faults a page in again and again.
+static void step_faults(int thousands)
+{
+    char *page = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    for (int count = 0; page != MAP_FAILED && count < 1000 * thousands; count++) {
+        *(volatile char *)page = 1;
+        madvise(page, 1, MADV_DONTNEED);
+    }
+    munmap(page, 1);
+}
+
 static void burn_cpu(long rounds)
 {
     // clang-format off
@@ -280,7 +292,8 @@ static void step_crash(int unused)
 #define STEPS(X) \
     X(triangles) X(draws) X(vertices) X(fragments) X(clear) X(instances) X(multi) X(restart) \
     X(immediate) X(list) X(error) X(mistake) X(finish) X(read) X(pbo) X(warning) X(rewrite) \
-    X(queries) X(querybuffer) X(disjoint) X(worker) X(resurface) X(sleep) X(spin) X(crash)
+    X(queries) X(querybuffer) X(disjoint) X(worker) X(resurface) X(sleep) X(spin) X(faults) \
+    X(crash)
 // clang-format on
 
 void run_step(const char *name, int size)
