@@ -161,6 +161,7 @@ struct swap boundary_before_swap(const struct window_system *system, void *displ
     struct swap swap = {0};
     if (swap_depth++ > 0 || !hook_active() || hook_config.boundary != CAPTURE_BOUNDARY_SWAP)
         return swap;
+    swap.checked = !(hook_config.flags & CAPTURE_REPLAYING);
     if ((!context_current || context_current->binding.draw != surface) &&
         !borrow_context(system, display, surface, &swap)) {
         if (strcmp(system->name, "glx") == 0) // in EGL such a swap fails and shows nothing
@@ -178,13 +179,13 @@ struct swap boundary_before_swap(const struct window_system *system, void *displ
 void boundary_after_swap(const struct swap *swap, bool succeeded)
 {
     swap_depth--;
+    // Asking EGL which error it was would take that from the program.
+    if (swap->checked && !succeeded && context_current)
+        messages_add(context_surface_key(context_current), CAPTURE_MESSAGE_ERROR, "",
+                     "a buffer swap failed, so its frame was never shown",
+                     context_current->groups.path);
     if (!swap->context)
         return;
-    // Asking EGL which error it was would take that from the program.
-    if (!succeeded)
-        messages_add(swap->ticket.key, CAPTURE_MESSAGE_ERROR, "",
-                     "the buffer swap failed, so this frame was never shown",
-                     swap->context->groups.path);
     finish(swap->context, &swap->ticket);
     frame_end(&swap->ticket);
     if (swap->rebound)

@@ -9,6 +9,7 @@ struct swap {
     struct capture_ticket ticket;
     struct binding restore; // what the program had current, if the hook had to change that
     bool rebound;
+    bool checked; // its failure is the program's error
 };
 
 // Around the real swap.

@@ -187,6 +187,13 @@ bool process_has_exited(const process *child)
     return waitid(P_PID, (id_t)child->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
 }
 
+bool process_has_succeeded(const process *child)
+{
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)child->pid, &info, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+           info.si_pid && info.si_code == CLD_EXITED && info.si_status == 0;
+}
+
 bool process_wait(process *child, double timeout)
 {
     double deadline = seconds_now() + timeout;

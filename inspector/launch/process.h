@@ -61,6 +61,7 @@ bool process_start(process *child, const process_request *request, pxi_error *er
 // Whether it read anything.
 bool process_read_output(process *child);
 bool process_has_exited(const process *child);
+bool process_has_succeeded(const process *child);
 // Waits for the exit, reading output meanwhile. 0 waits for ever.
 bool process_wait(process *child, double timeout);
 // Ends whatever still runs: SIGTERM, then SIGKILL.

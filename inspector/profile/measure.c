@@ -174,6 +174,16 @@ static bool add_figures(const measurement *taken, json_t *document, pxi_error *e
     return !taken->request.trace || recorded_stalls_add(taken, document, error);
 }
 
+// A test's budget must cover the frames that the test is about.
+static uint32_t default_count(const settings *options, uint32_t warm_up)
+{
+    struct capture_frames named;
+    bool reaches_further = settings_has(options, OPTION_FRAMES) &&
+                           capture_frames_parse(settings_text(options, OPTION_FRAMES), &named) &&
+                           named.last != CAPTURE_OPEN_END && named.last >= warm_up + DEFAULT_COUNT;
+    return reaches_further ? named.last + 1 - warm_up : DEFAULT_COUNT;
+}
+
 exit_status measure_profile(measurement *taken, const capture_request *request, size_t run_count,
                             json_t *document, pxi_error *error)
 {
@@ -186,7 +196,7 @@ exit_status measure_profile(measurement *taken, const capture_request *request, 
         .runs = must_allocate(run_count, sizeof *taken->runs),
     };
     if (!taken->count && !request->trace)
-        taken->count = DEFAULT_COUNT;
+        taken->count = default_count(options, taken->warm_up);
     exit_status status = run_first(taken, document, error);
     while (status == EXIT_PASSED && taken->run_count < run_count)
         status = run_next(taken, document, error);

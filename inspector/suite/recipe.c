@@ -142,7 +142,9 @@ static bool make(recipe *self, const suite *source, const placeholders *values,
         apply_command_line(self, given);
     if (test->kind <= KIND_TRACE && !settings_has(&self->options, OPTION_FRAMES))
         return fail_at(&source->tree, test->keys, error,
-                       "'%s' must name its frames; for example: frames: [0, 30]", test->name);
+                       "'%s' must name its frames; for example: frames: [0, 30], or with boundary: "
+                       "mark, frames: all",
+                       test->name);
     // An override that changes the mode may rely on a limit that another override sets.
     return (forced && forced != test->keys) || rule_check(&self->options, error) ||
            fail_rule(source, test->keys, error);

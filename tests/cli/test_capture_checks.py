@@ -66,8 +66,9 @@ def test_other_kinds_cannot_be_checked_without_debug_output():
         "error"]
 
 
-def test_a_swap_that_fails_is_an_error():
-    careless = client("pattern", lose=1, damage="eglSwapBuffersWithDamageEXT")
+@pytest.mark.parametrize("mistake", ["lose=1", "stray_swap=1"])
+def test_a_swap_that_fails_is_an_error(mistake):
+    careless = client("pattern", mistake, damage="eglSwapBuffersWithDamageEXT")
     document = capture("--frames", "3", *careless, expect=1)
     assert document["failures"] == ["api-error"] and "swap failed" in document["reasons"][0]
 

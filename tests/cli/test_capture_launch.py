@@ -55,6 +55,11 @@ def test_a_program_left_in_the_background_may_be_slow_to_start():
     assert_frames([1])
 
 
+def test_a_script_that_failed_is_not_waited_for():
+    document = capture("--timeout", "9", *script("sleep 300 & exit 3"), env=FOREIGN, expect=1)
+    assert document["failures"] == ["crashed"]
+
+
 def test_hang_is_ended_with_all_its_children():
     mark = f"MARK={uuid.uuid4()}"
     words = script(f"trap '' TERM; {mark} timeout 500 {CLIENT} pattern frames=1 end=hang; true")

@@ -17,6 +17,12 @@ def drawing(name, *words, **keys):
             "xvfb": "never", **keys}
 
 
+def test_a_budget_covers_the_frames_that_its_test_names():
+    write_tests(drawing("late", "pattern", frames=[150], budget={"stalls": 0}))
+    [result] = gate(expect=1, env=NO_DISPLAY)["results"]
+    assert result["profile"]["frames"] == 141
+
+
 def test_frames_become_goldens_that_know_their_renderer():
     write_tests(drawing("t", "pattern", frames=[0, "2-3"], depth=True))
     bless(env=QUIET)

@@ -136,7 +136,7 @@ static bool has_waited_enough(const listener *server, double now)
 // the script's session too cannot be seen.
 static bool may_yet_connect(const listener *server, double waited)
 {
-    return !server->run->context &&
+    return !server->run->context && process_has_succeeded(&server->child) &&
            (waited < SECONDS_FOR_A_DAEMON_TO_CONNECT ||
             (waited < SECONDS_FOR_AN_ORPHAN_TO_CONNECT && signal_session(server->child.pid, 0)));
 }

@@ -94,6 +94,8 @@ static void *show_pattern(void *unused)
             window_resize(&view, 51, 40);
         if (frame == number_option("lose", -1))
             eglDestroySurface(eglGetCurrentDisplay(), view.surface);
+        if (number_option("stray_swap", 0))
+            eglSwapBuffers(eglGetCurrentDisplay(), EGL_NO_SURFACE);
         if (number_option("upload", 0))
             finish_with_and_without_a_window(&view);
         draw_pattern(view.height, frame, number_option("green", 0));
