@@ -50,18 +50,24 @@ static bool wanted(const pxi_options *options)
     return options->picture_path != NULL;
 }
 
+static bool spares(const char *path, const pxi_image *input, pxi_error *error)
+{
+    return !input->codec || !pxi_same_file(input->name, path) ||
+           pxi_fail(error, "the diff picture would overwrite %s", input->name);
+}
+
 static bool begin(void *state, pxi_comparison *comparison, pxi_error *error)
 {
     picture *self = state;
-    const pxi_image *inputs[] = {comparison->actual, comparison->golden, comparison->options.mask};
-    for (size_t index = 0; index < PXI_COUNT(inputs); index++)
-        if (inputs[index] && inputs[index]->codec &&
-            pxi_same_file(inputs[index]->name, comparison->options.picture_path))
-            return pxi_fail(error, "the diff picture would overwrite %s", inputs[index]->name);
+    const char *path = comparison->options.picture_path;
+    const pxi_image *mask = comparison->options.mask;
+    if (!spares(path, comparison->actual, error) || !spares(path, comparison->golden, error) ||
+        (mask && !spares(path, mask, error)))
+        return false;
     const pxi_result *overlap = &comparison->result;
     uint32_t width = PXI_MAX(comparison->actual->width, comparison->golden->width);
     uint32_t height = PXI_MAX(comparison->actual->height, comparison->golden->height);
-    if (!pxi_check_dimensions(comparison->options.picture_path, width, height, error) ||
+    if (!pxi_check_dimensions(path, width, height, error) ||
         !pxi_pixels_allocate(&self->canvas, width, height, PXI_FORMAT_GREY8, error))
         return false;
     for (uint32_t y = 0; y < height; y++)
