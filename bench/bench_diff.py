@@ -13,6 +13,7 @@ from common import BUILD, CORPUS, ODIFF, TOOL, Command, peak_megabytes, print_ta
 
 LARGE = ["terrain1080", "jelly4k", "page"]
 ROUNDS = 15
+VERDICT_ROUNDS = 41
 
 
 def pair(folder: Path, name: str) -> list[Path]:
@@ -32,7 +33,7 @@ def verdicts(title: str, pairs: Mapping[str, list[Path]]) -> None:
             "--no-causes": quickest(files),
             "default": [TOOL, "diff", *files],
             "--mode driver": [TOOL, "diff", "--mode", "driver", *files],
-        }, ROUNDS)
+        }, VERDICT_ROUNDS if name in LARGE else 5 * VERDICT_ROUNDS)
         _, odiff, bare, default, driver = (time.median_ms for time in times.values())
         if name in LARGE:
             gains.append((odiff / bare, odiff / default))
