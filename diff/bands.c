@@ -6,11 +6,8 @@
 #include "base/size.h"
 
 #include <pthread.h>
-#include <sched.h>
-#include <stdatomic.h>
 
 #define MOST_SLOTS 6
-#define LOOKS_BEFORE_SLEEP 300
 
 enum {
     ACTUAL,
@@ -33,7 +30,6 @@ typedef struct walk {
     pthread_mutex_t lock;
     pthread_cond_t progressed;
     size_t done[TASKS], total[TASKS]; // in bands
-    atomic_size_t steps;              // the sum of `done`, to watch without the lock
     bool busy[TASKS];
     bool failed;
     pxi_error *error;
@@ -87,19 +83,6 @@ static bool finished(const walk *self)
     return true;
 }
 
-// A band takes about as long as waking a thread does, and the woken one may be put on its waker's
-// processor. So a worker looks for a moment before it sleeps.
-static void wait_for_progress(walk *self)
-{
-    size_t seen = self->steps;
-    pthread_mutex_unlock(&self->lock);
-    for (int look = 0; look < LOOKS_BEFORE_SLEEP && self->steps == seen; look++)
-        sched_yield();
-    pthread_mutex_lock(&self->lock);
-    if (self->steps == seen)
-        pthread_cond_wait(&self->progressed, &self->lock);
-}
-
 static void work(void *context, size_t worker)
 {
     walk *self = context;
@@ -107,7 +90,7 @@ static void work(void *context, size_t worker)
     while (!finished(self)) {
         size_t task = choose_task(self, worker);
         if (task == NO_TASK) {
-            wait_for_progress(self);
+            pthread_cond_wait(&self->progressed, &self->lock);
             continue;
         }
         size_t index = self->done[task];
@@ -121,7 +104,6 @@ static void work(void *context, size_t worker)
         self->failed |= !succeeded;
         self->busy[task] = false;
         self->done[task]++;
-        self->steps++;
         pthread_cond_broadcast(&self->progressed);
     }
     pthread_mutex_unlock(&self->lock);
