@@ -114,7 +114,8 @@ static bool suits_kind(option_id id, test_kind kind)
 {
     if (!option_in_groups(id, RUNNING_GROUPS) || kind == KIND_CAPTURE || kind == KIND_TRACE)
         return true;
-    return words_contain(kind == KIND_RUN ? "timeout require-renderer wrapper xvfb screen"
+    return words_contain(kind == KIND_RUN ? "timeout require-renderer wrapper xvfb screen "
+                                            "no-api-checks fail-on allow-message"
                                           : "timeout require-renderer",
                          option_table[id].name);
 }

@@ -54,10 +54,8 @@ static bool check_request(const plan *whole, pxi_error *error)
     bool runs_programs = any_kind[KIND_CAPTURE] || any_kind[KIND_RUN];
     if (sound && settings_has(given, OPTION_MEMCHECK) && !runs_programs)
         return pxi_fail(error, "--memcheck needs a 'capture' or 'run' test, and none is to be run");
-    if (sound && settings_has(given, OPTION_FAIL_ON) && !any_kind[KIND_CAPTURE] &&
-        !any_kind[KIND_TRACE])
-        return pxi_fail(error,
-                        "--fail-on needs a 'capture' or 'trace' test, and none is to be run");
+    if (sound && settings_has(given, OPTION_FAIL_ON) && !runs_programs && !any_kind[KIND_TRACE])
+        return pxi_fail(error, "--fail-on needs a test that runs a program, and none is to be run");
     if (sound && settings_number(given, OPTION_REPEAT) > 1 && !runs_programs &&
         !any_kind[KIND_TRACE])
         return pxi_fail(error, "--repeat needs a test that runs a program, and none is to be run");
