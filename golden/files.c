@@ -1,14 +1,16 @@
 #include "golden/files.h"
 
-#include "base/size.h"
+#include "image/file_types.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <fts.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 char *pxi_format_text(pxi_error *error, const char *format, ...)
 {
@@ -68,32 +70,35 @@ void pxi_paths_release(pxi_paths *paths)
 
 const char *pxi_image_extension(const char *path)
 {
-    static const char *const endings[] = {".png", ".exr", ".hdr", ".jpg",  ".jpeg", ".bmp",
-                                          ".tga", ".ppm", ".pgm", ".pbm",  ".pnm",  ".pam",
-                                          ".gif", ".tif", ".pfm", ".tiff", ".webp", ".avif"};
-    const char *dot = strrchr(path, '.');
-    for (size_t index = 0; dot && dot > path && dot[-1] != '/' && index < PXI_COUNT(endings);
-         index++)
-        if (strcasecmp(dot, endings[index]) == 0)
-            return dot;
-    return path + strlen(path);
+    return pxi_file_type_by_name(path) ? strrchr(path, '.') : path + strlen(path);
+}
+
+// macOS leaves "._NAME" beside each file it archives, and a killed write leaves its temporary.
+static bool is_litter(const char *path)
+{
+    const char *name = basename(path);
+    return strncmp(name, "._", 2) == 0 || strncmp(name, ".pixinspect-", 12) == 0;
+}
+
+// A file that cannot be read may be an image, so it counts as one.
+static bool may_hold_image(const char *path)
+{
+    uint8_t start[PXI_FILE_START_SIZE] = {0};
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return true;
+    ssize_t size = read(file, start, sizeof start);
+    close(file);
+    return size < 0 || pxi_file_type_by_content(start, (size_t)size);
 }
 
 bool pxi_is_image_file(const char *path)
 {
-    // macOS leaves "._NAME" beside each file it archives, and a killed write leaves its temporary.
-    const char *name = basename(path);
-    if (strncmp(name, "._", 2) == 0 || strncmp(name, ".pixinspect-", 12) == 0)
-        return false;
     struct stat status;
     bool exists = stat(path, &status) == 0;
-    if (exists && !S_ISREG(status.st_mode))
+    if (is_litter(path) || (exists && !S_ISREG(status.st_mode)))
         return false;
-    if (*pxi_image_extension(path))
-        return true;
-    pxi_image *image = exists ? pxi_image_open(path, NULL) : NULL;
-    pxi_image_close(image);
-    return image != NULL;
+    return pxi_file_type_by_name(path) || (exists && may_hold_image(path));
 }
 
 bool pxi_is_unsearched(const char *folder_name)
@@ -124,8 +129,11 @@ static bool see_entry(FTS *walk, FTSENT *entry, const char *folder, const pxi_li
         if (entry->fts_level == 0)
             return pxi_fail(error, "%s: not a directory", folder);
         const char *relative = entry->fts_path + strlen(folder);
-        return !(listing->wanted ? listing->wanted : pxi_is_image_file)(entry->fts_path) ||
-               pxi_paths_add(paths, relative + strspn(relative, "/"), error);
+        relative += strspn(relative, "/");
+        if ((listing->wanted ? listing->wanted : pxi_is_image_file)(entry->fts_path))
+            return pxi_paths_add(paths, relative, error);
+        return !listing->left_out || is_litter(relative) ||
+               pxi_paths_add(listing->left_out, relative, error);
     }
 }
 
@@ -142,6 +150,8 @@ bool pxi_list_files(const char *folder, const pxi_listing *listing, pxi_paths *p
         sound = pxi_fail_errno(error, "%s: cannot read", folder);
     fts_close(walk);
     pxi_paths_sort(paths);
+    if (listing->left_out)
+        pxi_paths_sort(listing->left_out);
     return sound;
 }
 

@@ -24,6 +24,9 @@ bool pxi_is_unsearched(const char *folder_name);
 typedef struct pxi_listing {
     bool (*wanted)(const char *path); // NULL for pxi_is_image_file
     bool shallow;                     // leave out the folders inside it
+    // If not NULL, this gains the files that are not wanted, relative to the folder and sorted.
+    // Our own temporaries and macOS's "._" files are in neither list.
+    pxi_paths *left_out;
 } pxi_listing;
 
 // Adds the files below `folder`, relative to it, and sorts. Follows symbolic links. A folder that
@@ -31,8 +34,8 @@ typedef struct pxi_listing {
 bool pxi_list_files(const char *folder, const pxi_listing *listing, pxi_paths *paths,
                     pxi_error *error);
 
-// True for a file that is named as an image, however damaged or unsupported, so that comparing it
-// reports the fault; and for any other that opens as one.
+// True for a file whose name or first bytes are those of a raster image, however damaged or
+// unsupported, and for one that cannot be read, so that comparing it reports the fault.
 bool pxi_is_image_file(const char *path);
 // The ending, such as ".png", if it is an image format's; else the empty end of `path`.
 const char *pxi_image_extension(const char *path);

@@ -10,23 +10,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-// TGA has no signature, so it goes last.
-static const pxi_codec *const codecs[] = {&pxi_png_codec, &pxi_jpeg_codec, &pxi_bmp_codec,
-                                          &pxi_hdr_codec, &pxi_pnm_codec,  &pxi_exr_codec,
-                                          &pxi_tga_codec};
-
-static const struct {
-    const char *start, *explanation;
-} lookalikes[] = {
-    {"version https://git-lfs", "this is a Git LFS pointer, not the image; run `git lfs pull`"},
-    {"\xef\xbb\xbfversion https://git-lfs", "this is a Git LFS pointer; run `git lfs pull`"},
-    {"\x89PNG", "the PNG's signature is truncated or was altered by a conversion of line endings; "
-                "in git, mark images as binary"},
-    {"GIF8", "GIF is not a supported image format; convert it to PNG"},
-    {"RIFF", "WebP is not a supported image format; convert it to PNG"},
-    {"II*", "TIFF is not a supported image format; convert it to PNG"},
-};
-
 static pxi_image *new_image(const char *name, pxi_error *error)
 {
     size_t name_size = strlen(name) + 1;
@@ -69,22 +52,31 @@ static bool open_file(pxi_image *image, pxi_error *error)
     return image->file_size > 0 || pxi_fail(error, "%s: the file is empty", image->name);
 }
 
+static bool is_lfs_pointer(const uint8_t *start)
+{
+    static const char words[] = "version https://git-lfs", byte_order_mark[] = "\xef\xbb\xbf";
+    return memmem(start, strlen(byte_order_mark) + strlen(words), words, strlen(words)) != NULL;
+}
+
 static bool read_header(pxi_image *image, pxi_error *error)
 {
-    uint8_t start[32] = {0};
+    uint8_t start[PXI_FILE_START_SIZE] = {0};
     ssize_t size = pread(image->file, start, sizeof start, 0);
     if (size < 0)
         return pxi_fail_errno(error, "%s: cannot read", image->name);
-    for (size_t index = 0; index < PXI_COUNT(codecs); index++) {
-        image->codec = codecs[index];
-        if (image->codec->recognise(start, (size_t)size))
-            return image->codec->read_header(image, error);
-    }
-    for (size_t index = 0; index < PXI_COUNT(lookalikes); index++)
-        if (memcmp(start, lookalikes[index].start, strlen(lookalikes[index].start)) == 0)
-            return pxi_fail(error, "%s: %s", image->name, lookalikes[index].explanation);
-    return pxi_fail(error, "%s: not an image (PNG, EXR, JPEG, BMP, TGA, PNM or Radiance HDR)",
-                    image->name);
+    if (is_lfs_pointer(start))
+        return pxi_fail(error, "%s: this is a Git LFS pointer, not the image; run `git lfs pull`",
+                        image->name);
+    const pxi_file_type *found = pxi_file_type_by_content(start, (size_t)size);
+    image->type = found ? found : pxi_file_type_by_name(image->name);
+    if (image->type && !image->type->codec)
+        return pxi_fail(error, "%s: %s files cannot be read; convert it to PNG or EXR", image->name,
+                        image->type->name);
+    if (!found)
+        return pxi_fail(error, "%s: not an image (PNG, EXR, JPEG, BMP, TGA, PNM or Radiance HDR)",
+                        image->name);
+    image->codec = found->codec;
+    return image->codec->read_header(image, error);
 }
 
 static bool read_layer_header(pxi_image *image, const char *layer, pxi_error *error)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "image/colour_tags.h"
+#include "image/file_types.h"
 #include "image/pixels.h"
 
 #include <stdio.h>
@@ -9,8 +10,6 @@
 typedef struct pxi_reader pxi_reader;
 
 typedef struct pxi_codec {
-    const char *name;
-    bool (*recognise)(const uint8_t *start, size_t size);
     // Sets the size, through pxi_image_set_size(), and the format and any tags.
     bool (*read_header)(pxi_image *image, pxi_error *error);
     pxi_reader *(*open_reader)(const pxi_image *image, pxi_error *error);
@@ -40,7 +39,8 @@ struct pxi_image {
     char *layer;        // that was asked for, or NULL
     pxi_layout layout;
 
-    const pxi_codec *codec; // NULL for borrowed pixels
+    const pxi_file_type *type; // NULL for borrowed pixels, and so is the codec
+    const pxi_codec *codec;
     int file;
     uint64_t file_size;
     bool plain_png; // within the reach of the fast PNG reader

@@ -15,12 +15,6 @@ typedef struct pnm_reader {
     int bits;         // the byte of a raw bitmap that is being read
 } pnm_reader;
 
-static bool recognise(const uint8_t *start, size_t size)
-{
-    return size >= 3 && start[0] == 'P' && start[1] >= '1' && start[1] <= '6' &&
-           (isspace(start[2]) || start[2] == '#');
-}
-
 static bool fail_damaged(const pnm_reader *reader, const char *cause, pxi_error *error)
 {
     if (feof(reader->stream) || ferror(reader->stream))
@@ -195,4 +189,4 @@ static pxi_reader *open_reader(const pxi_image *image, pxi_error *error)
     return &reader->base;
 }
 
-const pxi_codec pxi_pnm_codec = {"PNM", recognise, read_header, open_reader};
+const pxi_codec pxi_pnm_codec = {read_header, open_reader};

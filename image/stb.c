@@ -114,7 +114,7 @@ static bool run_decoder(decoding *state, const pxi_image *image, bool header_onl
     else if (!header_only)
         state->pixels = stbi_load_from_callbacks(&callbacks, state, width, height, &channels, 4);
     return state->pixels || pxi_fail(error, "%s: damaged or unsupported %s file: %s", image->name,
-                                     image->codec->name, stbi_failure_reason());
+                                     image->type->name, stbi_failure_reason());
 }
 
 static bool decode(decoding *state, const pxi_image *image, bool header_only, pxi_error *error)
@@ -149,6 +149,9 @@ static bool read_tga_header(pxi_image *image, pxi_error *error)
     uint8_t head[18] = {0};
     if (pread(image->file, head, sizeof head, 0) < 0)
         return pxi_fail_errno(error, "%s: cannot read", image->name);
+    if (head[17] & 0xd0)
+        return pxi_fail(error, "%s: TGA with mirrored or interleaved rows is not supported",
+                        image->name);
     bool grey = (head[2] & ~8U) == 3, declares_alpha = head[17] & 0x0f;
     if (!grey && declares_alpha && head[head[1] ? 7 : 16] == 16)
         return pxi_fail(error,
@@ -172,34 +175,7 @@ static pxi_reader *open_reader(const pxi_image *image, pxi_error *error)
     return pxi_reader_of_pixels(&pixels, state.pixels, error);
 }
 
-static bool recognise_jpeg(const uint8_t *start, size_t size)
-{
-    return size >= 3 && memcmp(start, "\xff\xd8\xff", 3) == 0;
-}
-
-// The high bytes of the header's length tell a bitmap from text that starts with "BM".
-static bool recognise_bmp(const uint8_t *start, size_t size)
-{
-    return size >= 2 && memcmp(start, "BM", 2) == 0 && (size < 18 || !(start[16] | start[17]));
-}
-
-static bool recognise_hdr(const uint8_t *start, size_t size)
-{
-    return size >= 4 && (memcmp(start, "#?RA", 4) == 0 || memcmp(start, "#?RG", 4) == 0);
-}
-
-// Columns from right to left, or interleaved rows, are left out: stb_image ignores those flags.
-static bool recognise_tga(const uint8_t *start, size_t size)
-{
-    if (size < 18)
-        return false;
-    unsigned has_palette = start[1], kind = start[2] & ~8U, bits = start[16];
-    return (has_palette ? has_palette == 1 && kind == 1 : kind == 2 || kind == 3) &&
-           (bits == 8 || bits == 15 || bits == 16 || bits == 24 || bits == 32) &&
-           !(start[17] & 0xd0);
-}
-
-const pxi_codec pxi_jpeg_codec = {"JPEG", recognise_jpeg, read_header, open_reader};
-const pxi_codec pxi_bmp_codec = {"BMP", recognise_bmp, read_header, open_reader};
-const pxi_codec pxi_hdr_codec = {"Radiance HDR", recognise_hdr, read_header, open_reader};
-const pxi_codec pxi_tga_codec = {"TGA", recognise_tga, read_tga_header, open_reader};
+const pxi_codec pxi_jpeg_codec = {read_header, open_reader};
+const pxi_codec pxi_bmp_codec = {read_header, open_reader};
+const pxi_codec pxi_hdr_codec = {read_header, open_reader};
+const pxi_codec pxi_tga_codec = {read_tga_header, open_reader};

@@ -51,7 +51,7 @@ bool pxi_fail_short_read(const pxi_image *image, FILE *stream, pxi_error *error)
 {
     if (ferror(stream))
         return pxi_fail_errno(error, "%s: cannot read", image->name);
-    return pxi_fail(error, "%s: the %s file is truncated", image->name, image->codec->name);
+    return pxi_fail(error, "%s: the %s file is truncated", image->name, image->type->name);
 }
 
 bool pxi_image_same_bytes(const pxi_image *first, const pxi_image *second)

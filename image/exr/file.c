@@ -112,11 +112,6 @@ void pxi_exr_close(pxi_exr_file *self)
         exr_finish(&self->context);
 }
 
-static bool recognise(const uint8_t *start, size_t size)
-{
-    return size >= 4 && memcmp(start, "\x76\x2f\x31\x01", 4) == 0;
-}
-
 static void read_attributes(const pxi_exr_file *file, pxi_image *image)
 {
     const char *renderer;
@@ -158,4 +153,4 @@ bool pxi_image_view_others(const pxi_image *image, size_t first, size_t count, p
     return read_header(view, error);
 }
 
-const pxi_codec pxi_exr_codec = {"EXR", recognise, read_header, pxi_exr_open_reader};
+const pxi_codec pxi_exr_codec = {read_header, pxi_exr_open_reader};

@@ -64,12 +64,21 @@ static bool next_chunk(pxi_png_chunks *chunks, pxi_error *error)
     return end_chunk(chunks, error) && begin_chunk(chunks, error);
 }
 
+static bool check_signature(pxi_png_chunks *chunks, pxi_error *error)
+{
+    uint8_t signature[8];
+    return read_bytes(chunks, signature, sizeof signature, error) &&
+           (memcmp(signature, "\x89PNG\r\n\x1a\n", sizeof signature) == 0 ||
+            pxi_fail(error,
+                     "%s: the PNG's signature was altered by a conversion of line endings; in "
+                     "git, mark images as binary",
+                     chunks->image->name));
+}
+
 bool pxi_png_chunks_open(pxi_png_chunks *chunks, const pxi_image *image, pxi_error *error)
 {
     *chunks = (pxi_png_chunks){.image = image, .stream = pxi_image_stream(image, error)};
-    uint8_t signature[8];
-    bool sound = chunks->stream && read_bytes(chunks, signature, sizeof signature, error) &&
-                 begin_chunk(chunks, error);
+    bool sound = chunks->stream && check_signature(chunks, error) && begin_chunk(chunks, error);
     if (sound && !is(chunks, "IHDR"))
         return pxi_png_fail(image, "it does not start with an IHDR chunk", error);
     while (sound && !is(chunks, "IDAT")) {

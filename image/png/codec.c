@@ -8,11 +8,6 @@
 
 #define DEFLATE_WITH_FULL_WINDOW 0x78
 
-static bool recognise(const uint8_t *start, size_t size)
-{
-    return size >= 8 && png_sig_cmp(start, 0, 8) == 0;
-}
-
 static void read_tags(png_structp png, png_infop info, pxi_colour_tags *tags)
 {
     double *xy = tags->chromaticities;
@@ -81,4 +76,4 @@ static pxi_reader *open_reader(const pxi_image *image, pxi_error *error)
     return image->plain_png ? pxi_png_open_fast(image, error) : pxi_png_open_general(image, error);
 }
 
-const pxi_codec pxi_png_codec = {"PNG", recognise, read_header, open_reader};
+const pxi_codec pxi_png_codec = {read_header, open_reader};

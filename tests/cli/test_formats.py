@@ -199,7 +199,7 @@ def test_an_index_past_the_palette_is_not_black():
     (encoded("GIF"), "GIF"),
     (b"P2 1 1 10 11\n", "over maxval"),
     (b"P2 1 1 0 0\n", "maxval"),
-    (b"P2 1 1 255 x\n", "expected a number"),
+    (b"P2 2 1 255 7 x\n", "expected a number"),
     (b"P5 0 1 255\n", "no pixels"),
     (ALL["ppm"] * 2, "more data"),
 ], ids=lambda value: value if isinstance(value, str) else "")
