@@ -39,8 +39,9 @@ BUILD ?= build$(if $(FLAVOUR),/$(FLAVOUR))
 PACKAGES_BUILD += make gcc libc6-dev pkg-config
 LIBRARY_MODULES += libpng:libpng-dev zlib:zlib1g-dev libisal:libisal-dev
 TOOL_MODULES += jansson:libjansson-dev
-OTHER_MODULES += stb:libstb-dev
-PACKAGES_BUILD += libpng-dev zlib1g-dev libisal-dev libjansson-dev libstb-dev
+# These two are loaded when a file needs them: linking them would slow the start of every run.
+OTHER_MODULES += libjpeg:libjpeg-dev lcms2:liblcms2-dev
+PACKAGES_BUILD += libpng-dev zlib1g-dev libisal-dev libjansson-dev libjpeg-dev liblcms2-dev
 
 module_names = $(foreach module,$(1),$(firstword $(subst :, ,$(module))))
 # Evaluated once, on first use, when all the fragments have been read.

@@ -9,8 +9,10 @@
 #include <string.h>
 
 static const pxi_observer *const observers[] = {
-    &pxi_tally_observer,  &pxi_metrics_observer, &pxi_float_observer,  &pxi_other_channels_observer,
-    &pxi_driver_observer, &pxi_verdict_observer, &pxi_causes_observer, &pxi_picture_observer,
+    &pxi_tally_observer,    &pxi_metrics_observer, &pxi_float_observer,
+    &pxi_metadata_observer, &pxi_levels_observer,  &pxi_other_channels_observer,
+    &pxi_driver_observer,   &pxi_verdict_observer, &pxi_causes_observer,
+    &pxi_picture_observer,
 };
 #define OBSERVERS PXI_COUNT(observers)
 
@@ -79,6 +81,13 @@ static bool show_row(void *context, const pxi_row *row, pxi_error *error)
     return true;
 }
 
+bool pxi_may_skip_decoding(pxi_comparison *self)
+{
+    return self->result.identical_files =
+               self->result.identical_files || (self->options.trust_identical_files &&
+                                                pxi_image_same_bytes(self->actual, self->golden));
+}
+
 static bool read_images(pxi_comparison *self, void **states, pxi_error *error)
 {
     // A float row that does not differ may still hold NaN.
@@ -88,7 +97,7 @@ static bool read_images(pxi_comparison *self, void **states, pxi_error *error)
         surroundings |= states[index] && observers[index]->needs_surroundings;
     }
     if (!every_row && !pxi_options_exclude(&self->options) &&
-        self->golden->codec == &pxi_png_codec && pxi_image_same_bytes(self->actual, self->golden))
+        self->golden->codec == &pxi_png_codec && pxi_may_skip_decoding(self))
         return pxi_png_check_structure(self->actual, error);
     return pxi_scan(self->actual, self->golden, &self->options, every_row || surroundings, show_row,
                     states, error);
@@ -131,10 +140,6 @@ pxi_result *pxi_compare(const pxi_image *actual, const pxi_image *golden,
     self->result.width = PXI_MIN(actual->width, golden->width);
     self->result.height = PXI_MIN(actual->height, golden->height);
     self->result.depth = pxi_format_depth(pxi_format_common(actual->format, golden->format));
-    const char *conflict = pxi_colour_tags_conflict(&actual->tags, &golden->tags);
-    if (conflict)
-        pxi_warn(self, "the files' colour tags give different %s; samples are compared as stored",
-                 conflict);
     if (copy_options(&self->options, options, error) && run_observers(self, error))
         return &self->result;
     pxi_result_free(&self->result);

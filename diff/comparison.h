@@ -17,6 +17,8 @@ typedef struct pxi_comparison {
     pxi_non_finite actual_non_finite, golden_non_finite;
     pxi_error mismatch; // why the images fail whatever their pixels, or ""
     bool other_channels_differ;
+    pxi_metadata_difference metadata[PXI_METADATA_KINDS];
+    size_t metadata_count;
     pxi_finding findings[PXI_FINDING_KINDS];
     pxi_cause causes[PXI_CAUSE_KINDS];
     size_t finding_count, cause_count;
@@ -32,7 +34,7 @@ typedef struct pxi_observer {
     // NULL: always.
     bool (*wanted)(const pxi_options *options);
     // Whether it needs the pixels of rows that do not differ. If no observer does, two PNGs with
-    // the same bytes are not decoded, and no row is seen.
+    // the same bytes may go undecoded, and then no row is seen.
     bool needs_every_row;
     // Whether it needs them only as the surroundings of differences, so not for two such PNGs.
     bool needs_surroundings;
@@ -51,6 +53,10 @@ extern const pxi_observer pxi_tally_observer;
 extern const pxi_observer pxi_metrics_observer;
 // Finds NaN and infinity, and EXR files whose channels or windows differ.
 extern const pxi_observer pxi_float_observer;
+// Finds what the files declare differently about how they are shown.
+extern const pxi_observer pxi_metadata_observer;
+// Compares the smaller levels of EXR mip maps and rip maps.
+extern const pxi_observer pxi_levels_observer;
 // Holds the channels of EXR files that are not among the four compared to the tolerance.
 extern const pxi_observer pxi_other_channels_observer;
 // In driver mode, sets the findings and says which pixels fail.
@@ -59,6 +65,12 @@ extern const pxi_observer pxi_driver_observer;
 extern const pxi_observer pxi_verdict_observer;
 extern const pxi_observer pxi_causes_observer;
 extern const pxi_observer pxi_picture_observer;
+
+// Only the first difference of each kind is kept.
+void pxi_add_metadata_difference(pxi_comparison *comparison, pxi_metadata_kind kind,
+                                 const char *actual, const char *golden);
+// Whether the files have the same bytes and the options trust that. If so, the result says it.
+bool pxi_may_skip_decoding(pxi_comparison *comparison);
 
 #define pxi_warn(comparison, ...)                                              \
     pxi_error_set((comparison)->warning_count < PXI_MOST_WARNINGS              \

@@ -12,7 +12,8 @@ static void compare_layouts(pxi_comparison *comparison)
     if (strcmp(actual->channels, golden->channels) != 0)
         pxi_error_set(&comparison->mismatch, "actual has the channels %.400s but golden has %.400s",
                       actual->channels, golden->channels);
-    else if (actual->left != golden->left || actual->top != golden->top)
+    else if (!comparison->options.ignore_metadata &&
+             (actual->left != golden->left || actual->top != golden->top))
         pxi_error_set(&comparison->mismatch,
                       "actual's window starts at %d,%d but golden's at %d,%d", actual->left,
                       actual->top, golden->left, golden->top);

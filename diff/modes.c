@@ -48,7 +48,7 @@ static bool give_verdict(void *state, pxi_comparison *comparison, pxi_error *err
     if (result->compared_pixels == 0)
         return pxi_fail(error, "every pixel is masked or ignored, so nothing was compared");
     result->passed = !result->hard_limit_pixels && !result->non_finite_pixels &&
-                     !*comparison->mismatch.message &&
+                     !*comparison->mismatch.message && !comparison->metadata_count &&
                      pxi_mode_at(comparison->options.mode)->accepts(comparison);
     if (result->passed)
         result->status = result->differing_pixels || comparison->other_channels_differ

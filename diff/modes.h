@@ -5,7 +5,8 @@
 
 typedef struct pxi_mode_entry {
     const char *name;
-    // The mode's own rule. Sizes, the hard limit and non-finite pixels are judged alike in all.
+    // The mode's own rule. Sizes, metadata, the hard limit and non-finite pixels are judged alike
+    // in all.
     bool (*accepts)(const pxi_comparison *comparison);
 } pxi_mode_entry;
 

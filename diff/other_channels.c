@@ -21,7 +21,8 @@ static pxi_options rule_for_others(const pxi_options *given)
                                     .has_hard_limit = given->has_hard_limit,
                                     .hard_limit = given->hard_limit, .ignore = given->ignore,
                                     .ignore_count = given->ignore_count, .mask = given->mask,
-                                    .threads = given->threads, .no_causes = true);
+                                    .threads = given->threads, .no_causes = true,
+                                    .ignore_metadata = given->ignore_metadata);
 }
 
 static size_t worst_channel(const pxi_result *found, const pxi_layout *view)
@@ -39,14 +40,30 @@ static size_t worst_channel(const pxi_result *found, const pxi_layout *view)
     return worst;
 }
 
+// Each part of a file has its own windows, levels and colour attributes.
+static void take_metadata(pxi_comparison *comparison, const pxi_result *found, const char *channel)
+{
+    const pxi_metadata_difference *next;
+    for (size_t index = 0; (next = pxi_result_metadata(found, index)); index++) {
+        pxi_metadata_difference texts;
+        snprintf(texts.actual, sizeof texts.actual, "%.112s, with channel %s", next->actual,
+                 channel);
+        snprintf(texts.golden, sizeof texts.golden, "%.112s, with channel %s", next->golden,
+                 channel);
+        pxi_add_metadata_difference(comparison, next->kind, texts.actual, texts.golden);
+    }
+}
+
 static void take_verdict(pxi_comparison *comparison, const pxi_result *found,
                          const pxi_layout *view)
 {
     size_t worst = worst_channel(found, view);
     const char *name = view->viewed[worst].name;
+    take_metadata(comparison, found, view->viewed->name);
     if (found->status == PXI_STATUS_SIZE_MISMATCH || pxi_result_mismatch(found))
         pxi_error_set(&comparison->mismatch, "channel %s has another window", name);
-    else if (!found->passed)
+    else if (found->failing_pixels > found->allowed_pixels || found->hard_limit_pixels ||
+             found->non_finite_pixels)
         pxi_error_set(&comparison->mismatch,
                       "channel %s differs, most at %u,%u with %.9g for %.9g (--layer shows it, or "
                       "leaves it out)",
@@ -80,12 +97,14 @@ static bool finish(void *state, pxi_comparison *comparison, pxi_error *error)
     if (!actual->other_count && !golden->other_count)
         return true;
     if (!actual->channels || !golden->channels) {
-        pxi_warn(comparison, "the EXR file's other channels, such as %s, were not compared",
-                 (actual->channels ? actual : golden)->others->name);
+        pxi_error_set(&comparison->mismatch,
+                      "only %s has channel %s (--layer rgba compares only the colours)",
+                      actual->channels ? "actual" : "golden",
+                      (actual->channels ? actual : golden)->others->name);
         return true;
     }
     if (ours->width != theirs->width || ours->height != theirs->height ||
-        pxi_image_same_bytes(ours, theirs))
+        pxi_may_skip_decoding(comparison))
         return true;
     if (actual->other_count != golden->other_count && !*comparison->mismatch.message)
         pxi_error_set(&comparison->mismatch, "the channels are in different parts");

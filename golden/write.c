@@ -5,18 +5,8 @@
 #include "image/exr.h"
 #include "image/png/write.h"
 
-#include <endian.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-enum {
-    PNG_SIGNATURE_SIZE = 8,
-    CHUNK_FRAME_SIZE = 12, // length, type and checksum
-    PNG_HEADER_END = PNG_SIGNATURE_SIZE + CHUNK_FRAME_SIZE + 13,
-    COLOUR_TYPE_AT = 25,
-    HAS_COLOUR = 2,
-};
 
 const char *pxi_golden_extension(const pxi_image *image)
 {
@@ -24,50 +14,9 @@ const char *pxi_golden_extension(const pxi_image *image)
         return ".jpg";
     if (image->codec == &pxi_hdr_codec)
         return ".hdr";
+    if (image->metadata.needs_own_file && image->codec != &pxi_png_codec)
+        return image->codec == &pxi_bmp_codec ? ".bmp" : ".tga";
     return image->format == PXI_FORMAT_RGBA_FLOAT ? ".exr" : ".png";
-}
-
-static bool read_at(const pxi_image *image, uint64_t start, void *data, size_t size,
-                    pxi_error *error)
-{
-    return pread(image->file, data, size, (off_t)start) == (ssize_t)size ||
-           pxi_fail(error, "%s: the file changed, or cannot be read", image->name);
-}
-
-static bool copy_bytes(const pxi_image *image, uint64_t start, uint64_t size, FILE *to,
-                       pxi_error *error)
-{
-    char buffer[1 << 14];
-    for (size_t part; size; size -= part, start += part) {
-        part = size < sizeof buffer ? (size_t)size : sizeof buffer;
-        if (!read_at(image, start, buffer, part, error))
-            return false;
-        fwrite(buffer, 1, part, to);
-    }
-    return true;
-}
-
-// The chunks that say how the samples are to be shown. A grey profile does not suit the colour
-// file that we write, so it alone is left behind.
-static bool copy_colour_chunks(const pxi_image *image, FILE *to, pxi_error *error)
-{
-    uint8_t colour_type;
-    if (!read_at(image, COLOUR_TYPE_AT, &colour_type, 1, error))
-        return false;
-    const char *wanted =
-        colour_type & HAS_COLOUR ? "gAMA cHRM sRGB cICP iCCP" : "gAMA cHRM sRGB cICP";
-    struct {
-        uint32_t length;
-        char type[5];
-    } chunk = {0};
-    for (uint64_t at = PNG_HEADER_END, size; read_at(image, at, &chunk, 8, error); at += size) {
-        if (strcmp(chunk.type, "IDAT") == 0)
-            return true;
-        size = (uint64_t)be32toh(chunk.length) + CHUNK_FRAME_SIZE;
-        if (strstr(wanted, chunk.type) && !copy_bytes(image, at, size, to, error))
-            break;
-    }
-    return false;
 }
 
 static bool is_opaque(const pxi_pixels *pixels)
@@ -89,9 +38,14 @@ static bool encode(const pxi_image *image, const char *renderer, char **bytes, s
     if (!memory)
         return pxi_fail_memory(error);
     pxi_pixels pixels;
-    pxi_png_options options = {.renderer = renderer, .for_keeping = true};
+    pxi_png_options options = {
+        .renderer = renderer, .metadata = &image->metadata, .for_keeping = true};
     bool sound = pxi_image_load(image, NULL, image->format, &pixels, error);
-    options.drop_alpha = sound && is_opaque(&pixels);
+    // A bitmap whose alpha later falls to 0 everywhere reads as opaque, and fails only against a
+    // golden that still has an alpha channel.
+    bool needs_alpha = image->codec == &pxi_bmp_codec &&
+                       strcmp(image->metadata.stated[PXI_METADATA_ALPHA], PXI_ALPHA_STRAIGHT) == 0;
+    options.drop_alpha = sound && !needs_alpha && is_opaque(&pixels);
     sound = sound && pxi_png_write_stream(&pixels, memory, &options, error);
     free(pixels.data);
     bool whole = !ferror(memory);
@@ -103,16 +57,15 @@ static bool write_png(const pxi_image *image, const char *renderer, FILE *to, px
 {
     char *bytes = NULL;
     size_t size = 0;
-    bool from_png = image->codec == &pxi_png_codec;
     bool sound = encode(image, renderer, &bytes, &size, error);
     // A file that is already smaller, such as one with a palette, is kept as it is.
-    if (sound && from_png && image->file_size <= size && strcmp(renderer, image->renderer) == 0) {
-        sound = copy_bytes(image, 0, image->file_size, to, error);
-    } else if (sound) {
-        fwrite(bytes, 1, PNG_HEADER_END, to);
-        sound = !from_png || copy_colour_chunks(image, to, error);
-        fwrite(bytes + PNG_HEADER_END, 1, size - PNG_HEADER_END, to);
-    }
+    bool as_it_is = image->codec == &pxi_png_codec &&
+                    (image->metadata.needs_own_file ||
+                     (image->file_size <= size && strcmp(renderer, image->renderer) == 0));
+    if (sound && as_it_is)
+        sound = pxi_image_copy_file(image, to, error);
+    else if (sound)
+        fwrite(bytes, 1, size, to);
     free(bytes);
     return sound;
 }
@@ -132,7 +85,7 @@ bool pxi_golden_write(const pxi_image *image, const char *renderer, const char *
         return false;
     output.durable = true;
     bool written = (as_png ? write_png(image, renderer, output.stream, error)
-                           : copy_bytes(image, 0, image->file_size, output.stream, error)) &&
+                           : pxi_image_copy_file(image, output.stream, error)) &&
                    pxi_output_commit(&output, error);
     pxi_output_discard(&output);
     return written;

@@ -17,6 +17,7 @@ static pxi_image *new_image(const char *name, pxi_error *error)
     if (image) {
         image->name = memcpy(image + 1, name, name_size);
         image->file = -1;
+        image->metadata = PXI_NO_METADATA;
     }
     return image;
 }
@@ -84,7 +85,7 @@ static bool read_layer_header(pxi_image *image, const char *layer, pxi_error *er
     if (layer && !(image->layer = strdup(layer)))
         return pxi_fail_memory(error);
     return read_header(image, error) &&
-           (!layer || image->codec == &pxi_exr_codec ||
+           (!layer || image->codec == &pxi_exr_codec || strcasecmp(layer, "rgba") == 0 ||
             pxi_fail(error, "%s: has no layer '%s'; only EXR files have layers", image->name,
                      layer));
 }
@@ -145,6 +146,7 @@ void pxi_image_close(pxi_image *image)
     if (image->file >= 0)
         close(image->file);
     free(image->layer);
+    free(image->metadata.colour.profile);
     free(image->layout.channels);
     free(image->layout.others);
     free(image);
@@ -171,5 +173,5 @@ bool pxi_image_still_is(const pxi_image *image, uint64_t width, uint64_t height,
                         pxi_error *error)
 {
     return (width == image->width && height == image->height && format == image->format) ||
-           pxi_fail(error, "%s: the file changed while it was being read", image->name);
+           pxi_image_fail_changed(image, error);
 }

@@ -1,8 +1,8 @@
 // An image is an open file or borrowed pixels. Readers decode it from the top, a band at a time.
 #pragma once
 
-#include "image/colour_tags.h"
 #include "image/file_types.h"
+#include "image/metadata/metadata.h"
 #include "image/pixels.h"
 
 #include <stdio.h>
@@ -10,7 +10,7 @@
 typedef struct pxi_reader pxi_reader;
 
 typedef struct pxi_codec {
-    // Sets the size, through pxi_image_set_size(), and the format and any tags.
+    // Sets the size, through pxi_image_set_size(), and the format and any metadata.
     bool (*read_header)(pxi_image *image, pxi_error *error);
     pxi_reader *(*open_reader)(const pxi_image *image, pxi_error *error);
 } pxi_codec;
@@ -20,6 +20,13 @@ typedef struct pxi_channel {
     char name[96]; // for messages
 } pxi_channel;
 
+// The copies of a tiled EXR picture in ever smaller sizes. Zero if there is only the one size.
+typedef struct pxi_levels {
+    int across, down; // how many widths and heights there are
+    bool is_rip_map;  // every width goes with every height; in a mip map they shrink together
+    bool round_up;
+} pxi_levels;
+
 // What an EXR file holds besides the pixels that are read from it. Zero for other images.
 typedef struct pxi_layout {
     char *channels;      // the names of the layer's channels, or of all if no layer was named
@@ -27,14 +34,17 @@ typedef struct pxi_layout {
     size_t other_count;
     const pxi_channel *viewed; // in a view, the channels that are read instead
     size_t viewed_count;
-    int32_t left, top; // of pixel 0,0 in the file's own coordinates
+    int32_t left, top;   // of pixel 0,0 in the file's own coordinates
+    pxi_rectangle shown; // the display window, within the image
+    pxi_levels levels;
+    int level_across, level_down; // in a view, the level that is read instead of the largest
 } pxi_layout;
 
 struct pxi_image {
     char *name; // for messages
     uint32_t width, height;
     pxi_format format; // of the rows that its readers give
-    pxi_colour_tags tags;
+    pxi_metadata metadata;
     char renderer[256]; // that made it, or ""
     char *layer;        // that was asked for, or NULL
     pxi_layout layout;
@@ -83,6 +93,12 @@ bool pxi_image_load(const pxi_image *image, const pxi_rectangle *area, pxi_forma
 bool pxi_image_view_others(const pxi_image *image, size_t first, size_t count, pxi_image *view,
                            pxi_error *error);
 
+// Likewise, an image that is one of the smaller levels of an EXR file or of such a view.
+bool pxi_image_view_level(const pxi_image *image, int across, int down, pxi_image *view,
+                          pxi_error *error);
+
+// Writes the bytes of the image's file. The caller checks the stream for errors.
+bool pxi_image_copy_file(const pxi_image *image, FILE *to, pxi_error *error);
 // Whether both are files with the same bytes.
 bool pxi_image_same_bytes(const pxi_image *first, const pxi_image *second);
 
@@ -96,5 +112,21 @@ bool pxi_image_still_is(const pxi_image *image, uint64_t width, uint64_t height,
 FILE *pxi_image_stream(const pxi_image *image, pxi_error *error);
 // Reports a short read from such a stream.
 bool pxi_fail_short_read(const pxi_image *image, FILE *stream, pxi_error *error);
+// Reads exactly `size` bytes from such a stream.
+bool pxi_image_read(const pxi_image *image, FILE *stream, void *data, size_t size,
+                    pxi_error *error);
+// The bytes from `start` on, to release with free(). NULL if the file is too short for them.
+uint8_t *pxi_image_read_part(const pxi_image *image, uint64_t start, size_t size, pxi_error *error);
+// Refuses a file in which another image starts at `end`, since that one would go uncompared.
+bool pxi_image_check_no_second(const pxi_image *image, uint64_t end, pxi_error *error);
+#define pxi_image_fail_damaged(image, cause, error) \
+    pxi_fail(error, "%s: damaged %s: %s", (image)->name, (image)->type->name, cause)
+#define pxi_image_fail_changed(image, error) \
+    pxi_fail(error, "%s: the file changed while it was being read", (image)->name)
+// A reader for a file that has to be decoded whole. `decode` fills in zeroed pixels.
+pxi_reader *pxi_reader_of_whole(const pxi_image *image,
+                                bool (*decode)(const pxi_image *image, const pxi_pixels *pixels,
+                                               pxi_error *error),
+                                pxi_error *error);
 // A reader of rows that are already decoded. It frees `owned`, even if it cannot be made.
 pxi_reader *pxi_reader_of_pixels(const pxi_pixels *pixels, void *owned, pxi_error *error);

@@ -24,6 +24,13 @@ static inline uint8_t *pxi_pixels_row(const pxi_pixels *pixels, uint32_t y)
     return pixels->data + (ptrdiff_t)y * pixels->stride;
 }
 
+// The same memory with the last row first.
+static inline pxi_pixels pxi_pixels_upside_down(const pxi_pixels *pixels)
+{
+    return (pxi_pixels){pxi_pixels_row(pixels, pixels->height - 1), pixels->width, pixels->height,
+                        -pixels->stride, pixels->format};
+}
+
 // Packed and zeroed. Release with free(pixels->data).
 bool pxi_pixels_allocate(pxi_pixels *pixels, uint32_t width, uint32_t height, pxi_format format,
                          pxi_error *error);

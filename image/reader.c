@@ -79,6 +79,19 @@ pxi_reader *pxi_reader_of_pixels(const pxi_pixels *pixels, void *owned, pxi_erro
     return &reader->base;
 }
 
+pxi_reader *pxi_reader_of_whole(const pxi_image *image,
+                                bool (*decode)(const pxi_image *image, const pxi_pixels *pixels,
+                                               pxi_error *error),
+                                pxi_error *error)
+{
+    pxi_pixels whole;
+    if (pxi_pixels_allocate(&whole, image->width, image->height, image->format, error) &&
+        decode(image, &whole, error))
+        return pxi_reader_of_pixels(&whole, whole.data, error);
+    free(whole.data);
+    return NULL;
+}
+
 pxi_reader *pxi_reader_open(const pxi_image *image, pxi_error *error)
 {
     pxi_reader *reader = image->codec ? image->codec->open_reader(image, error)

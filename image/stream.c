@@ -24,6 +24,15 @@ static ssize_t read_at_cursor(void *cookie, char *data, size_t size)
     return count;
 }
 
+static int move_cursor(void *cookie, off64_t *offset, int from)
+{
+    cursor *at = cookie;
+    if (from == SEEK_END)
+        return -1;
+    *offset = at->position = *offset + (from == SEEK_CUR ? at->position : 0);
+    return 0;
+}
+
 static int close_cursor(void *cookie)
 {
     free(cookie);
@@ -32,7 +41,8 @@ static int close_cursor(void *cookie)
 
 FILE *pxi_image_stream(const pxi_image *image, pxi_error *error)
 {
-    const cookie_io_functions_t functions = {.read = read_at_cursor, .close = close_cursor};
+    const cookie_io_functions_t functions = {
+        .read = read_at_cursor, .seek = move_cursor, .close = close_cursor};
     cursor *at = malloc(sizeof *at);
     FILE *stream = at ? fopencookie(at, "r", functions) : NULL;
     if (!stream) {
@@ -47,11 +57,64 @@ FILE *pxi_image_stream(const pxi_image *image, pxi_error *error)
     return stream;
 }
 
+static bool fail_truncated(const pxi_image *image, pxi_error *error)
+{
+    return pxi_fail(error, "%s: the %s file is truncated", image->name, image->type->name);
+}
+
 bool pxi_fail_short_read(const pxi_image *image, FILE *stream, pxi_error *error)
 {
     if (ferror(stream))
         return pxi_fail_errno(error, "%s: cannot read", image->name);
-    return pxi_fail(error, "%s: the %s file is truncated", image->name, image->type->name);
+    return fail_truncated(image, error);
+}
+
+bool pxi_image_read(const pxi_image *image, FILE *stream, void *data, size_t size, pxi_error *error)
+{
+    return fread(data, 1, size, stream) == size || pxi_fail_short_read(image, stream, error);
+}
+
+static bool read_at(const pxi_image *image, uint64_t start, void *data, size_t size,
+                    pxi_error *error)
+{
+    return pread(image->file, data, size, (off_t)start) == (ssize_t)size ||
+           pxi_fail(error, "%s: the file changed, or cannot be read", image->name);
+}
+
+uint8_t *pxi_image_read_part(const pxi_image *image, uint64_t start, size_t size, pxi_error *error)
+{
+    if (start > image->file_size || size > image->file_size - start) {
+        fail_truncated(image, error);
+        return NULL;
+    }
+    uint8_t *data = pxi_allocate(size + 1, 1, error);
+    if (data && read_at(image, start, data, size, error))
+        return data;
+    free(data);
+    return NULL;
+}
+
+bool pxi_image_check_no_second(const pxi_image *image, uint64_t end, pxi_error *error)
+{
+    if (end >= image->file_size)
+        return true;
+    uint8_t start[PXI_FILE_START_SIZE] = {0};
+    size_t size = PXI_MIN(sizeof start, image->file_size - end);
+    return read_at(image, end, start, size, error) &&
+           (pxi_file_type_by_content(start, size) != image->type ||
+            pxi_fail(error, "%s: holds more than one image; save each on its own", image->name));
+}
+
+bool pxi_image_copy_file(const pxi_image *image, FILE *to, pxi_error *error)
+{
+    char buffer[BLOCK_SIZE / 2];
+    for (uint64_t position = 0; position < image->file_size; position += sizeof buffer) {
+        size_t size = PXI_MIN(sizeof buffer, image->file_size - position);
+        if (!read_at(image, position, buffer, size, error))
+            return false;
+        fwrite(buffer, 1, size, to);
+    }
+    return true;
 }
 
 bool pxi_image_same_bytes(const pxi_image *first, const pxi_image *second)

@@ -10,8 +10,6 @@ ifeq ($(FLAVOUR),fuzz)
 override CC := $(CLANG)
 CFLAGS := -O1 -gline-tables-only
 FLAVOUR_FLAGS := -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
-# stb_image overflows its sums and shifts on damaged JPEG data. What that does to memory is checked.
-$(call objects_of,image/stb.c): FLAVOUR_FLAGS += -fno-sanitize=shift,signed-integer-overflow
 endif
 
 FUZZ_SUPPORT := $(call objects_of,tests/fuzz/support.c)

@@ -153,8 +153,7 @@ static bool assign_viewed(pxi_exr_file *self, pxi_error *error)
     for (size_t place = 0; place < 4; place++) {
         int index = place < layout->viewed_count ? layout->viewed[place].index : PXI_EXR_ABSENT;
         if (index >= self->channels->num_channels)
-            return pxi_fail(error, "%s: the file changed while it was being read",
-                            self->image->name);
+            return pxi_image_fail_changed(self->image, error);
         self->sources[place] = index;
     }
     return true;

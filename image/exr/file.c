@@ -76,12 +76,26 @@ static bool check_storage(pxi_exr_file *self, pxi_error *error)
     return true;
 }
 
+// A smaller level has no windows of its own, so it is an image that starts at 0,0.
+static bool read_level_size(pxi_exr_file *self, pxi_error *error)
+{
+    const pxi_layout *layout = &self->image->layout;
+    int32_t width = 0, height = 0;
+    exr_result_t result = exr_get_level_sizes(self->context, self->part, layout->level_across,
+                                              layout->level_down, &width, &height);
+    self->data = self->shown = (exr_attr_box2i_t){.max = {.x = width - 1, .y = height - 1}};
+    return pxi_exr_check(self, result, error);
+}
+
 static bool read_windows(pxi_exr_file *self, pxi_error *error)
 {
-    exr_attr_box2i_t shown;
+    const pxi_layout *layout = &self->image->layout;
     if (!pxi_exr_check(self, exr_get_data_window(self->context, self->part, &self->data), error) ||
-        !pxi_exr_check(self, exr_get_display_window(self->context, self->part, &shown), error))
+        !pxi_exr_check(self, exr_get_display_window(self->context, self->part, &self->shown),
+                       error) ||
+        ((layout->level_across || layout->level_down) && !read_level_size(self, error)))
         return false;
+    const exr_attr_box2i_t shown = self->shown;
     self->left = PXI_MIN(shown.min.x, self->data.min.x);
     self->top = PXI_MIN(shown.min.y, self->data.min.y);
     self->width = (uint64_t)((int64_t)PXI_MAX(shown.max.x, self->data.max.x) - self->left + 1);
@@ -119,28 +133,51 @@ static void read_attributes(const pxi_exr_file *file, pxi_image *image)
     if (exr_attr_get_string(file->context, file->part, PXI_EXR_RENDERER_KEY, &length, &renderer) ==
         EXR_ERR_SUCCESS)
         snprintf(image->renderer, sizeof image->renderer, "%.*s", length, renderer);
-    exr_attr_chromaticities_t xy;
-    if (exr_attr_get_chromaticities(file->context, file->part, "chromaticities", &xy) ==
-        EXR_ERR_SUCCESS)
-        image->tags =
-            (pxi_colour_tags){.chromaticities = {xy.white_x, xy.white_y, xy.red_x, xy.red_y,
-                                                 xy.green_x, xy.green_y, xy.blue_x, xy.blue_y}};
+    pxi_exr_read_metadata(file, &image->metadata);
 }
 
-static bool read_header(pxi_image *image, pxi_error *error)
+static pxi_levels levels_of(const pxi_exr_file *file)
+{
+    exr_storage_t storage = EXR_STORAGE_SCANLINE;
+    exr_tile_level_mode_t mode = EXR_TILE_ONE_LEVEL;
+    exr_tile_round_mode_t rounding = EXR_TILE_ROUND_DOWN;
+    int32_t across = 1, down = 1;
+    exr_get_storage(file->context, file->part, &storage);
+    if (storage == EXR_STORAGE_TILED) {
+        exr_get_tile_descriptor(file->context, file->part, NULL, NULL, &mode, &rounding);
+        exr_get_tile_levels(file->context, file->part, &across, &down);
+    }
+    if (across <= 1 && down <= 1)
+        return (pxi_levels){0};
+    return (pxi_levels){across, down, mode == EXR_TILE_RIPMAP_LEVELS,
+                        rounding == EXR_TILE_ROUND_UP};
+}
+
+static bool describe(pxi_image *image, bool is_view, pxi_error *error)
 {
     pxi_exr_file file;
     bool sound = pxi_exr_open(&file, image, error) &&
                  pxi_image_set_size(image, file.width, file.height, error) &&
-                 (image->layout.viewed || pxi_exr_list_channels(&file, &image->layout, error));
+                 (is_view || pxi_exr_list_channels(&file, &image->layout, error));
     if (sound) {
+        const exr_attr_box2i_t *shown = &file.shown;
         image->format = PXI_FORMAT_RGBA_FLOAT;
         image->layout.left = file.left;
         image->layout.top = file.top;
+        image->layout.shown = (pxi_rectangle){(uint32_t)(shown->min.x - file.left),
+                                              (uint32_t)(shown->min.y - file.top),
+                                              (uint32_t)(shown->max.x - shown->min.x + 1),
+                                              (uint32_t)(shown->max.y - shown->min.y + 1)};
+        image->layout.levels = levels_of(&file);
         read_attributes(&file, image);
     }
     pxi_exr_close(&file);
     return sound;
+}
+
+static bool read_header(pxi_image *image, pxi_error *error)
+{
+    return describe(image, false, error);
 }
 
 bool pxi_image_view_others(const pxi_image *image, size_t first, size_t count, pxi_image *view,
@@ -150,7 +187,17 @@ bool pxi_image_view_others(const pxi_image *image, size_t first, size_t count, p
     view->layout = (pxi_layout){.channels = image->layout.channels,
                                 .viewed = image->layout.others + first,
                                 .viewed_count = count};
-    return read_header(view, error);
+    return describe(view, true, error);
+}
+
+bool pxi_image_view_level(const pxi_image *image, int across, int down, pxi_image *view,
+                          pxi_error *error)
+{
+    *view = *image;
+    view->layout.other_count = 0;
+    view->layout.level_across = across;
+    view->layout.level_down = down;
+    return describe(view, true, error);
 }
 
 const pxi_codec pxi_exr_codec = {read_header, pxi_exr_open_reader};

@@ -17,11 +17,18 @@ typedef struct pxi_exr_file {
     int part;
     const exr_attr_chlist_t *channels;
     int sources[4]; // the channel that each of R, G, B and A comes from, or PXI_EXR_ABSENT
-    exr_attr_box2i_t data;
+    exr_attr_box2i_t data, shown;
     // The image: the display window, grown to hold the data window. Zero where there is no data.
     int32_t left, top;
     uint64_t width, height;
+    // These two are found when a tile of a rip map is first looked up.
+    uint64_t tables_start;
+    bool has_many_parts;
 } pxi_exr_file;
+
+typedef struct pxi_exr_tile {
+    int column, row, level_across, level_down;
+} pxi_exr_tile;
 
 // Refuses what cannot be read faithfully. The file must stay in place; close it whatever this
 // returns.
@@ -34,5 +41,9 @@ bool pxi_exr_check(pxi_exr_file *self, exr_result_t result, pxi_error *error);
 bool pxi_exr_choose_channels(pxi_exr_file *self, pxi_error *error);
 // Sets the layout's lists of channels, which the caller frees whatever this returns.
 bool pxi_exr_list_channels(const pxi_exr_file *self, pxi_layout *layout, pxi_error *error);
+
+bool pxi_exr_find_tile(pxi_exr_file *file, int part, const pxi_exr_tile *tile,
+                       exr_chunk_info_t *chunk, pxi_error *error);
+void pxi_exr_read_metadata(const pxi_exr_file *file, pxi_metadata *metadata);
 
 pxi_reader *pxi_exr_open_reader(const pxi_image *image, pxi_error *error);

@@ -122,19 +122,25 @@ static bool decode_chunk(exr_reader *self, const exr_chunk_info_t *chunk, size_t
     return decoded;
 }
 
+static bool find_rows(pxi_exr_file *file, int part, int y, exr_chunk_info_t *chunk,
+                      pxi_error *error)
+{
+    return pxi_exr_check(file, exr_read_scanline_chunk_info(file->context, part, y, chunk), error);
+}
+
 static bool decode_row_of_chunks(exr_reader *self, int index, pxi_error *error)
 {
     pxi_exr_file *file = &self->file;
+    const pxi_layout *layout = &file->image->layout;
     int64_t top = file->data.min.y + (int64_t)index * self->chunk_height;
     uint32_t height = (uint32_t)PXI_MIN(self->chunk_height, file->data.max.y - top + 1);
     for (size_t left = 0; left < self->rows.width; left += (size_t)self->chunk_width) {
         exr_chunk_info_t chunk;
-        int column = (int)(left / (size_t)self->chunk_width);
-        exr_result_t result =
-            self->tiled
-                ? exr_read_tile_chunk_info(file->context, file->part, column, index, 0, 0, &chunk)
-                : exr_read_scanline_chunk_info(file->context, file->part, (int)top, &chunk);
-        if (!pxi_exr_check(file, result, error) || !check_extent(file, &chunk, error) ||
+        const pxi_exr_tile tile = {(int)(left / (size_t)self->chunk_width), index,
+                                   layout->level_across, layout->level_down};
+        bool found = self->tiled ? pxi_exr_find_tile(file, file->part, &tile, &chunk, error)
+                                 : find_rows(file, file->part, (int)top, &chunk, error);
+        if (!found || !check_extent(file, &chunk, error) ||
             !check_shape(self, &chunk, left, height, error) ||
             !decode_chunk(self, &chunk, left, error))
             return false;
@@ -151,22 +157,26 @@ static bool check_last_chunk(pxi_exr_file *file, int part, pxi_error *error)
     exr_attr_box2i_t data = {0};
     int32_t across = 1, down = 1, width = 1, height = 1, tile_width = 1, tile_height = 1;
     exr_chunk_info_t chunk;
-    exr_result_t result;
+    bool found;
     exr_get_storage(file->context, part, &storage);
     if (storage == EXR_STORAGE_SCANLINE) {
         exr_get_data_window(file->context, part, &data);
-        result = exr_read_scanline_chunk_info(file->context, part, data.max.y, &chunk);
+        exr_lineorder_t order = EXR_LINEORDER_INCREASING_Y;
+        exr_get_lineorder(file->context, part, &order);
+        found = find_rows(file, part, order == EXR_LINEORDER_DECREASING_Y ? data.min.y : data.max.y,
+                          &chunk, error);
     } else if (storage == EXR_STORAGE_TILED) {
         exr_get_tile_levels(file->context, part, &across, &down);
         exr_get_level_sizes(file->context, part, across - 1, down - 1, &width, &height);
         exr_get_tile_sizes(file->context, part, across - 1, down - 1, &tile_width, &tile_height);
-        result = exr_read_tile_chunk_info(file->context, part, (width - 1) / PXI_MAX(tile_width, 1),
-                                          (height - 1) / PXI_MAX(tile_height, 1), across - 1,
-                                          down - 1, &chunk);
+        const pxi_exr_tile last = {(width - 1) / PXI_MAX(tile_width, 1),
+                                   (height - 1) / PXI_MAX(tile_height, 1), across - 1, down - 1};
+        found = pxi_exr_find_tile(file, part, &last, &chunk, error);
     } else {
         return true;
     }
-    return pxi_exr_check(file, result, error) && check_extent(file, &chunk, error);
+    return found && check_extent(file, &chunk, error) &&
+           pxi_image_check_no_second(file->image, chunk.data_offset + chunk.packed_size, error);
 }
 
 static bool read_row(exr_reader *self, uint32_t y, float *row, pxi_error *error)
@@ -214,6 +224,7 @@ static void close_reader(pxi_reader *reader)
 static bool allocate_rows(exr_reader *self, pxi_error *error)
 {
     pxi_exr_file *file = &self->file;
+    const pxi_layout *layout = &file->image->layout;
     int32_t width = file->data.max.x - file->data.min.x + 1;
     int32_t height = file->data.max.y - file->data.min.y + 1;
     exr_storage_t storage = EXR_STORAGE_SCANLINE;
@@ -221,9 +232,10 @@ static bool allocate_rows(exr_reader *self, pxi_error *error)
     self->tiled = storage == EXR_STORAGE_TILED;
     self->chunk_width = width;
     exr_result_t result =
-        self->tiled ? exr_get_tile_sizes(file->context, file->part, 0, 0, &self->chunk_width,
-                                         &self->chunk_height)
-                    : exr_get_scanlines_per_chunk(file->context, file->part, &self->chunk_height);
+        self->tiled
+            ? exr_get_tile_sizes(file->context, file->part, layout->level_across,
+                                 layout->level_down, &self->chunk_width, &self->chunk_height)
+            : exr_get_scanlines_per_chunk(file->context, file->part, &self->chunk_height);
     if (result == EXR_ERR_SUCCESS &&
         (self->chunk_width < 1 || self->chunk_height < 1 || height < 1))
         result = EXR_ERR_INVALID_ATTR;

@@ -10,13 +10,12 @@
 
 bool pxi_png_fail(const pxi_image *image, const char *cause, pxi_error *error)
 {
-    return pxi_fail(error, "%s: damaged PNG: %s", image->name, cause);
+    return pxi_image_fail_damaged(image, cause, error);
 }
 
 static bool read_bytes(pxi_png_chunks *chunks, void *data, size_t size, pxi_error *error)
 {
-    return fread(data, 1, size, chunks->stream) == size ||
-           pxi_fail_short_read(chunks->image, chunks->stream, error);
+    return pxi_image_read(chunks->image, chunks->stream, data, size, error);
 }
 
 static bool is(const pxi_png_chunks *chunks, const char *type)

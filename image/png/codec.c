@@ -1,29 +1,12 @@
-// Reads a PNG's header and tags, and picks its reader.
+// Reads a PNG's header and metadata, and picks its reader.
 #include "image/png/chunks.h"
 #include "image/png/libpng.h"
+#include "image/png/metadata.h"
 #include "image/png/readers.h"
 
-#include <isa-l/crc.h>
 #include <string.h>
 
 #define DEFLATE_WITH_FULL_WINDOW 0x78
-
-static void read_tags(png_structp png, png_infop info, pxi_colour_tags *tags)
-{
-    double *xy = tags->chromaticities;
-    png_get_gAMA(png, info, &tags->gamma);
-    png_get_cHRM(png, info, xy, xy + 1, xy + 2, xy + 3, xy + 4, xy + 5, xy + 6, xy + 7);
-    tags->srgb = png_get_valid(png, info, PNG_INFO_sRGB) != 0;
-    png_charp name;
-    png_bytep profile;
-    png_uint_32 size;
-    int compression;
-    if (!tags->srgb && png_get_iCCP(png, info, &name, &compression, &profile, &size)) {
-        // Every program has an sRGB profile of its own, described in ASCII or in UTF-16.
-        tags->srgb = memmem(profile, size, "sRGB", 4) || memmem(profile, size, "s\0R\0G\0B", 7);
-        tags->profile = tags->srgb ? 0 : crc32_gzip_refl(0, profile, size);
-    }
-}
 
 static void read_renderer(png_structp png, png_infop info, pxi_image *image)
 {
@@ -40,7 +23,8 @@ static bool describe(png_structp png, png_infop info, pxi_image *image, pxi_erro
     image->format = depth == 16 ? PXI_FORMAT_RGBA16 : rgb ? PXI_FORMAT_RGB8 : PXI_FORMAT_RGBA8;
     image->plain_png &= depth == 8 && (rgb || type == PNG_COLOR_TYPE_RGBA) &&
                         png_get_interlace_type(png, info) == PNG_INTERLACE_NONE;
-    read_tags(png, info, &image->tags);
+    if (type & PNG_COLOR_MASK_ALPHA || png_get_valid(png, info, PNG_INFO_tRNS))
+        pxi_metadata_state(&image->metadata, PXI_METADATA_ALPHA, PXI_ALPHA_STRAIGHT);
     read_renderer(png, info, image);
     return pxi_image_set_size(image, png_get_image_width(png, info),
                               png_get_image_height(png, info), error);
@@ -66,7 +50,8 @@ static bool read_header(pxi_image *image, pxi_error *error)
         return false;
     pxi_libpng session;
     bool sound = pxi_libpng_open(&session, image, error) &&
-                 describe(session.png, session.info, image, error);
+                 describe(session.png, session.info, image, error) &&
+                 pxi_png_read_metadata(image, error);
     pxi_libpng_close(&session);
     return sound;
 }

@@ -23,10 +23,12 @@ static void on_error(png_structp png, const char *message)
     png_longjmp(png, 1);
 }
 
-// libpng only warns about some damage to the pixels, such as a bad Adler-32 in a last IDAT.
+// libpng only warns about some damage to the pixels, such as a bad Adler-32 in a last IDAT, or
+// transparency that does not fit the palette, which it then drops.
 static void on_warning(png_structp png, const char *message)
 {
-    if (strncmp(message, "IDAT", 4) == 0 || strcasestr(message, "out of memory"))
+    if (strncmp(message, "IDAT", 4) == 0 || strcmp(message, "tRNS: invalid") == 0 ||
+        strcasestr(message, "out of memory"))
         on_error(png, message);
 }
 

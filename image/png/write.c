@@ -6,6 +6,7 @@
 #include "image/image.h"
 #include "image/png/chunks.h"
 #include "image/png/deflate.h"
+#include "image/png/metadata.h"
 
 #include <png.h>
 #include <stdlib.h>
@@ -73,6 +74,8 @@ static bool write_chunks(writer *self, FILE *stream, const pxi_png_options *opti
     png_set_error_fn(self->png, error, on_error, on_error);
     png_set_write_fn(self->png, stream, write_bytes, NULL);
     write_header(self, options);
+    if (options->metadata && !pxi_png_write_metadata(options->metadata, stream, error))
+        return false;
     write_image(self, options);
     return true;
 }
@@ -116,14 +119,29 @@ bool pxi_png_write(const pxi_pixels *pixels, const char *path, const pxi_png_opt
     return written;
 }
 
+static bool save_copy(const pxi_image *image, const char *path, pxi_error *error)
+{
+    pxi_output output;
+    if (!pxi_output_open(&output, path, error))
+        return false;
+    output.durable = true;
+    bool saved =
+        pxi_image_copy_file(image, output.stream, error) && pxi_output_commit(&output, error);
+    pxi_output_discard(&output);
+    return saved;
+}
+
 bool pxi_image_save_png(const pxi_image *image, const char *path, pxi_error *error)
 {
     if (!image || !path)
         return pxi_fail(error, "the image or the path to save it at is NULL");
     pxi_pixels pixels;
-    const pxi_png_options options = {.renderer = image->renderer, .for_keeping = true};
-    bool saved = pxi_image_load(image, NULL, image->format, &pixels, error) &&
-                 pxi_png_write(&pixels, path, &options, error);
+    const pxi_png_options options = {
+        .renderer = image->renderer, .metadata = &image->metadata, .for_keeping = true};
+    bool as_it_is = image->codec == &pxi_png_codec && image->metadata.needs_own_file;
+    bool saved =
+        pxi_image_load(image, NULL, image->format, &pixels, error) &&
+        (as_it_is ? save_copy(image, path, error) : pxi_png_write(&pixels, path, &options, error));
     free(pixels.data);
     return saved;
 }

@@ -1,12 +1,14 @@
 #pragma once
 
+#include "image/metadata/metadata.h"
 #include "image/pixels.h"
 
 #include <stdio.h>
 
 typedef struct pxi_png_options {
-    const char *renderer;        // recorded in a text chunk
-    const uint8_t (*palette)[3]; // makes GREY8 samples indices into these colours
+    const char *renderer;         // recorded in a text chunk
+    const pxi_metadata *metadata; // recorded as far as PNG can say it; not with a palette
+    const uint8_t (*palette)[3];  // makes GREY8 samples indices into these colours
     unsigned palette_size;
     unsigned threads; // 0: all processors
     bool drop_alpha;

@@ -48,7 +48,8 @@ typedef struct pxi_image pxi_image;
 
 /* Reads the file's header. Damage further in is reported by whatever reads the pixels. */
 PXI_API pxi_image *pxi_image_open(const char *path, pxi_error *error);
-/* One layer, part or channel of an EXR file. With a NULL layer this is pxi_image_open(). */
+/* One layer, part or channel of an EXR file. Every format has the layer "rgba", its plain colours.
+ * With a NULL layer this is pxi_image_open(). */
 PXI_API pxi_image *pxi_image_open_layer(const char *path, const char *layer, pxi_error *error);
 
 /* Borrows pixels, which must outlive the image. `top_row` is the picture's top row and `stride`
@@ -60,7 +61,8 @@ PXI_API void pxi_image_close(pxi_image *image);
 PXI_API uint32_t pxi_image_width(const pxi_image *image);
 PXI_API uint32_t pxi_image_height(const pxi_image *image);
 
-/* Replaces `path` atomically. Float images are refused, since PNG cannot hold them. */
+/* Replaces `path` atomically, keeping the colour tags, orientation and pixel aspect. Float images
+ * are refused, since PNG cannot hold them. */
 PXI_API bool pxi_image_save_png(const pxi_image *image, const char *path, pxi_error *error);
 
 /* (0,0) is the top-left pixel. */
@@ -114,6 +116,12 @@ typedef struct pxi_options {
     bool keep_maps;           /* for pxi_result_map() */
 
     bool no_causes; /* do not look for the cause of a failure, which may read the images twice */
+
+    /* Compare samples alone, whatever the files declare about showing them. */
+    bool ignore_metadata;
+    /* Two files with the same bytes need not be decoded. That is faster, but two equally damaged
+     * files may then pass, so use it only where the golden is known to be sound. */
+    bool trust_identical_files;
 } pxi_options;
 
 /* For example: pxi_options options = PXI_OPTIONS(.tolerance = 2); */
@@ -160,7 +168,33 @@ typedef struct pxi_result {
     uint64_t region_count; /* of failing pixels, or of differing ones if none fail */
 
     uint64_t alpha_pixels; /* in flip and ssim modes, with alpha over the tolerance */
+
+    bool identical_files; /* trust_identical_files spared some of the decoding */
 } pxi_result;
+
+typedef enum pxi_metadata_kind {
+    PXI_METADATA_TRANSFER,       /* the curve from samples to light */
+    PXI_METADATA_PRIMARIES,      /* or the white point */
+    PXI_METADATA_COLOUR_PROFILE, /* in some way other than those two */
+    PXI_METADATA_ORIENTATION,
+    PXI_METADATA_EXPOSURE,
+    PXI_METADATA_PIXEL_ASPECT,
+    PXI_METADATA_DISPLAY_WINDOW,
+    PXI_METADATA_LEVELS, /* of a mip map or rip map, or their samples */
+    PXI_METADATA_ALPHA,
+    PXI_METADATA_COLOUR_SPACE,
+    PXI_METADATA_WHITE_LUMINANCE,
+    PXI_METADATA_ADOPTED_NEUTRAL,
+    PXI_METADATA_ENVIRONMENT_MAP,
+    PXI_METADATA_MASTERING_DISPLAY,
+    PXI_METADATA_LIGHT_LEVEL,
+} pxi_metadata_kind;
+
+/* Something that the two files declare differently about how they are shown, in words. */
+typedef struct pxi_metadata_difference {
+    pxi_metadata_kind kind;
+    char actual[224], golden[224];
+} pxi_metadata_difference;
 
 /* Errors run from 0 to 1. Half of the total error lies in pixels up to the weighted median. */
 typedef struct pxi_flip {
@@ -245,6 +279,8 @@ PXI_API const char *pxi_result_warning(const pxi_result *result, size_t index);
 PXI_API const pxi_finding *pxi_result_finding(const pxi_result *result, size_t index);
 /* Only a failure has causes, and often none. */
 PXI_API const pxi_cause *pxi_result_cause(const pxi_result *result, size_t index);
+/* There is at most one of each kind, and any one fails the image in every mode. */
+PXI_API const pxi_metadata_difference *pxi_result_metadata(const pxi_result *result, size_t index);
 
 /* These return NULL for what was not measured, or not found. */
 PXI_API const pxi_flip *pxi_result_flip(const pxi_result *result);
@@ -252,7 +288,7 @@ PXI_API const pxi_ssim *pxi_result_ssim(const pxi_result *result);
 PXI_API const pxi_yiq *pxi_result_yiq(const pxi_result *result);
 PXI_API const pxi_non_finite *pxi_result_actual_non_finite(const pxi_result *result);
 PXI_API const pxi_non_finite *pxi_result_golden_non_finite(const pxi_result *result);
-/* Says how two EXR files differ beyond the four channels that the result describes: in the names of
+/* Says how EXR files differ beyond the four channels that the result describes: in the names of
  * their channels, in their windows or in another channel's samples. That fails them. */
 PXI_API const char *pxi_result_mismatch(const pxi_result *result);
 
@@ -268,6 +304,7 @@ PXI_API const char *pxi_status_name(pxi_status status);
 /* As in the tool's JSON, such as "cluster" and "flipped-vertically". */
 PXI_API const char *pxi_finding_name(pxi_finding_kind kind);
 PXI_API const char *pxi_cause_name(pxi_cause_kind kind);
+PXI_API const char *pxi_metadata_name(pxi_metadata_kind kind);
 
 #ifdef __cplusplus
 }

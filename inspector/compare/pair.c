@@ -47,6 +47,17 @@ static json_t *describe_warnings(const pxi_result *found)
     return list;
 }
 
+static json_t *describe_metadata(const pxi_result *found)
+{
+    json_t *list = json_array();
+    const pxi_metadata_difference *next;
+    for (size_t index = 0; (next = pxi_result_metadata(found, index)); index++)
+        json_array_append_new(
+            list, json_pack("{s:s, s:o, s:o}", "kind", pxi_metadata_name(next->kind), "actual",
+                            json_text(next->actual), "golden", json_text(next->golden)));
+    return list;
+}
+
 static void describe_counts(const pxi_result *found, json_t *result)
 {
     const struct {
@@ -93,6 +104,9 @@ bool pair_compare(const pxi_image *actual, const pxi_image *golden, const rule *
     json_set_number(result, "max_delta", found->max_delta);
     json_object_set_new(result, "worst", describe_worst(found));
     json_object_set_new(result, "regions", describe_regions(found));
+    json_object_set_new(result, "metadata", describe_metadata(found));
+    if (found->identical_files)
+        json_object_set_new(result, "identical_files", json_true());
     reasons_describe(found, result);
     json_object_set_new(result, "metrics",
                         json_pack("{s:o, s:o}", "rmse", json_measure(found->rmse), "psnr",
@@ -118,6 +132,7 @@ bool pair_compare_files(const char *actual_path, const char *golden_path, const 
                   (golden = rule_open_image(&held_to, golden_path, error));
     held_to.options.picture_path = picture_path;
     held_to.options.threads = threads;
+    held_to.options.trust_identical_files = true;
     bool compared = opened && pair_compare(actual, golden, &held_to, result, error);
     pxi_image_close(actual);
     pxi_image_close(golden);

@@ -7,7 +7,9 @@
 bool pair_compare(const pxi_image *actual, const pxi_image *golden, const rule *held_to,
                   json_t *result, pxi_error *error);
 
-// The same for two files. `picture_path` may be NULL; `threads` 0 means as many as help.
+// The same for two of the many files of a suite or a tree. If their bytes are the same they may go
+// undecoded, and the result then has "identical_files". `picture_path` may be NULL; `threads` 0
+// means as many as help.
 bool pair_compare_files(const char *actual_path, const char *golden_path, const settings *given,
                         const char *picture_path, unsigned threads, json_t *result,
                         pxi_error *error);

@@ -77,6 +77,7 @@ bool rule_open(rule *self, const settings *given, pxi_error *error)
                                .hard_limit = settings_number(given, OPTION_HARD_LIMIT),
                                .has_hard_limit = settings_has(given, OPTION_HARD_LIMIT),
                                .ignore_hidden = settings_flag(given, OPTION_IGNORE_HIDDEN),
+                               .ignore_metadata = settings_flag(given, OPTION_IGNORE_METADATA),
                                .no_causes = settings_flag(given, OPTION_NO_CAUSES),
                                .ignore_count = ignored->count),
         .rectangles = must_allocate(ignored->count, sizeof *self->rectangles),

@@ -52,6 +52,11 @@ void result_print_summary(FILE *stream, const json_t *result)
         fprintf(stream, "actual is %.0fx%.0f but golden is %.0fx%.0f; in the overlap, ",
                 json_get_number(actual, "width"), json_get_number(actual, "height"),
                 json_get_number(golden, "width"), json_get_number(golden, "height"));
+    size_t index;
+    const json_t *declared;
+    json_array_foreach (json_object_get(result, "metadata"), index, declared)
+        fprintf(stream, "%s: actual has %s but golden has %s; ", json_get_text(declared, "kind"),
+                json_get_text(declared, "actual"), json_get_text(declared, "golden"));
     metrics_print_summary(stream, result);
     double differing = json_get_number(result, "differing_pixels");
     double compared = json_get_number(result, "compared_pixels");
@@ -172,6 +177,9 @@ void result_print_details(FILE *stream, const json_t *result)
     if (excluded > 0)
         fprintf(stream, LABEL "%s pixel%s masked or ignored\n", "left out",
                 format_count(excluded).text, plural(excluded));
+    if (json_array_size(json_object_get(result, "metadata")))
+        fprintf(stream, LABEL "%s\n", "metadata",
+                "the files say to show them differently; --ignore-metadata compares samples alone");
     metrics_print_details(stream, result);
     if (json_get_number(result, "differing_pixels") == 0)
         return;

@@ -119,7 +119,7 @@ static bool survey_pair(grid *cells, const pxi_image *actual, const pxi_image *g
                         const pxi_options *given, pxi_error *error)
 {
     pxi_options options =
-        PXI_OPTIONS(.mode = PXI_MODE_DRIVER, .no_causes = true,
+        PXI_OPTIONS(.mode = PXI_MODE_DRIVER, .no_causes = true, .ignore_metadata = true,
                     .ignore_hidden = given->ignore_hidden, .ignore = given->ignore,
                     .ignore_count = given->ignore_count, .mask = given->mask);
     pxi_result *verdict = pxi_compare(actual, golden, &options, error);

@@ -178,17 +178,6 @@ def test_different_sizes_fail_and_the_overlap_is_compared():
     assert "actual is 70x30 but golden is 65x40" in run("diff", *files).stdout
 
 
-def test_contradictory_colour_tags_warn_and_change_nothing():
-    pixels = noise(5, 5)
-    pngs.write("srgb.png", pixels, before=pngs.chunk(b"sRGB", b"\0"))
-    pngs.write("2.2.png", pixels, before=pngs.chunk(b"gAMA", struct.pack(">I", 45455)))
-    pngs.write("linear.png", pixels, before=pngs.chunk(b"gAMA", struct.pack(">I", 100000)))
-    assert "gamma" in run("diff", "srgb.png", "linear.png", expect=0).stderr
-    assert len(run_json("diff", "2.2.png", "linear.png", expect=0)["warnings"]) == 1
-    assert run_json("diff", "srgb.png", "2.2.png", expect=0)["warnings"] == []
-    assert run_json("diff", pngs.write("bare.png", pixels), "linear.png")["warnings"] == []
-
-
 @pytest.mark.valgrind
 def test_the_list_is_csv_of_every_differing_pixel(pair):
     done = run("diff", *pair, "--list", "--ignore", "19,37,1,1", expect=1)

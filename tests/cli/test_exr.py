@@ -139,8 +139,10 @@ def test_another_channel_that_cannot_be_read_is_no_pass():
 
 def test_other_channels_have_no_counterpart_in_a_png():
     path = exrs.write("a.exr", {name: np.zeros((2, 2), "f2") for name in "RGBZ"})
-    warning, = run_json("diff", path, save("b.png", np.zeros((2, 2))), expect=0)["warnings"]
-    assert "such as Z" in warning
+    other = save("b.png", np.zeros((2, 2)))
+    assert "only actual has channel Z" in run_json("diff", path, other, expect=1)["mismatch"]
+    assert "only golden has channel Z" in run_json("diff", other, path, expect=1)["mismatch"]
+    run("diff", path, other, "--layer", "rgba", expect=0)
 
 
 def test_parts_are_layers():

@@ -9,8 +9,10 @@ from pathlib import Path
 
 import pytest
 
+import bitmaps
 import exrs
 import pngs
+import profiles
 from harness import BUILD, load, noise, run, save
 from suites import bless, copying, gate, picture, write_tests
 
@@ -23,6 +25,10 @@ def make_inputs():
     actual = golden[::-1]
     save("a.png", actual), save("g.png", golden), save("a.bmp", actual), save("g.ppm", golden)
     save("a.jpg", actual), save("mask.png", (golden > 250) * 255)
+    save("p3.jpg", actual, icc_profile=profiles.build(primaries=profiles.DISPLAY_P3))
+    save("tagged.png", golden, icc_profile=profiles.build())
+    Path("a.tga").write_bytes(bitmaps.tga(actual))
+    Path("g.hdr").write_bytes(bitmaps.radiance(golden))
     pngs.write("deep.png", golden.astype("u2") * 256)
     exrs.write("a.exr", exrs.named(actual.astype("f2"), ["R", "G", "sun.Y"]))
     exrs.tile(exrs.write("plain.exr", exrs.named(golden.astype("f2") // 64)), "g.exr", "zip")
@@ -117,6 +123,8 @@ def test_suite_commands(line, expect):
     "diff a.png deep.png --mask mask.png --mode flip --max-flip 0 --ssim-map map.png",
     "diff a.bmp g.ppm --mode driver",
     "diff a.jpg g.png --mode yiq --report report.html",
+    "diff p3.jpg tagged.png",
+    "diff a.tga g.hdr",
     "diff a.exr g.exr --metrics flip"])
 def test_diff(line):
     fail_each(line.split(), expect=1)

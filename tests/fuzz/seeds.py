@@ -11,8 +11,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+import bitmaps
 import exrs
 import pngs
+import profiles
 from harness import ROOT, noise
 
 
@@ -31,7 +33,8 @@ def png():
         extras = [pngs.chunk(b"tEXt", b"Renderer\0one"), pngs.chunk(b"gAMA", bytes([0, 0, 9, 9])),
                   pngs.chunk(b"zTXt", b"a\0\0" + zlib.compress(b"b")), pngs.chunk(b"IDAT"),
                   pngs.chunk(b"PLTE", bytes(6)), pngs.chunk(b"tRNS", bytes(6)),
-                  pngs.chunk(b"tIME", bytes(7)), pngs.chunk(b"eXIf", b"MM\0*")]
+                  pngs.chunk(b"tIME", bytes(7)), pngs.chunk(b"eXIf", b"MM\0*"),
+                  pngs.chunk(b"iCCP", b"a\0\0" + zlib.compress(bytes(200)))]
         for extra in extras:
             yield b"\0" + pngs.build(pixels[:3], before=extra)[8:]
             yield b"\0" + pngs.build(pixels[:3], after=extra)[8:]
@@ -49,7 +52,7 @@ def pnm():
                 b"PF\n1 1\n-1.0\n" + bytes(12), b"Pf\n1 2\n1\n" + bytes(8)]
 
 
-def stb():
+def formats():
     image = Image.fromarray(noise(17, 9) // 64 * 64)
     for mode, kind, options in [
             ("RGB", "JPEG", {}), ("L", "JPEG", {"optimize": True}), ("CMYK", "JPEG", {}),
@@ -60,6 +63,18 @@ def stb():
         yield file.getvalue()
     header = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 8\n"
     yield from (header + b"\x80" * 32, header + b"\2\2\0\x08" + b"\x88\x80" * 4)
+    pixels, profile = noise(4, 2, 4), profiles.build(profiles.srgb_table(8))
+    yield bitmaps.radiance(pixels[..., :3], "EXPOSURE=2", "GAMMA=2", "PRIMARIES=1 0 0 1 0 0 .3 .3")
+    yield bitmaps.tga(pixels, (1, 2), (22, 10), 4)
+    yield bitmaps.colour_bmp(pixels, size=124, space=b"DEBM", profile=profile)
+    yield bitmaps.colour_bmp(pixels, size=108, compression=3, masks=bitmaps.ARGB_MASKS,
+                             space=bitmaps.calibrated([0.5, 0.2, 0.1] * 3, [2] * 3))
+    yield bitmaps.bmp(4, 2, 8, b"\0\3\0\1\0\0\0\0\0\2\2\0\2\1\0\1", bytes(8), 1)
+    yield bitmaps.bmp(4, 1, 4, bytes(4), bytes(48), size=12)
+    file = io.BytesIO()
+    image.save(file, "JPEG", icc_profile=profile,
+               exif=b"Exif\0\0II*\0" + struct.pack("<IHHHII", 8, 1, 0x112, 3, 1, 6))
+    yield file.getvalue()
 
 
 def exr():
@@ -179,7 +194,7 @@ def results():
                           "approve_prefix": "pixinspect approve", "results": [result]}).encode()
 
 
-for target in (png, pnm, stb, exr, options, capture, session, suite, results):
+for target in (png, pnm, formats, exr, options, capture, session, suite, results):
     seeds = Path(sys.argv[1], target.__name__)
     seeds.mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate(target()):

@@ -189,8 +189,12 @@ static exit_status calibrate(calibration *self, const settings *given, json_t *d
     if (!calibration_choose_limits(self, limits, error) || !verify(self, document, error) ||
         !audit_golden(self->paths[0], &self->rule, NULL, 0, audit, error))
         return EXIT_ERROR;
-    if (json_array_size(json_object_get(document, "rejected"))) {
-        json_set_text(document, "problem", "no rule in this mode accepts them all");
+    const json_t *rejected = json_array_get(json_object_get(document, "rejected"), 0);
+    if (rejected) {
+        json_set_text(document, "problem",
+                      json_array_size(json_object_get(rejected, "metadata"))
+                          ? "the files' metadata differs, which no tolerance accepts"
+                          : "no rule in this mode accepts them all");
         return EXIT_FAILED;
     }
     json_object_set_new(document, "rule", describe_rule(&self->rule));
