@@ -4,6 +4,7 @@
 #include "diff/metrics/findings.h"
 #include "diff/metrics/map.h"
 #include "image/image.h"
+#include "inspector/compare/masks.h"
 
 #include <string.h>
 
@@ -93,11 +94,11 @@ void metrics_set_options(const settings *given, pxi_options *options)
         options->keep_maps |= settings_has(given, map_options[metric]);
 }
 
-static bool spare_input(const pxi_image *input, const settings *given, pxi_error *error)
+static bool spare_inputs(const pxi_image *input, const settings *given, pxi_error *error)
 {
-    for (pxi_metric metric = 0; input && metric < PXI_METRICS; metric++) {
+    for (pxi_metric metric = 0; metric < PXI_METRICS; metric++) {
         const char *path = settings_text(given, map_options[metric]);
-        if (path && pxi_same_file(path, input->name))
+        if (path && (pxi_same_file(path, input->name) || masks_include(given, path)))
             return pxi_fail(error, "--%s %s would overwrite an input",
                             option_table[map_options[metric]].name, path);
     }
@@ -108,15 +109,14 @@ static bool check_input(const pxi_image *input, const settings *given, pxi_error
 {
     if (settings_has(given, OPTION_LAYER) && input->codec && !input->layer)
         return pxi_fail(error, "%s: this command cannot choose a layer", input->name);
-    return spare_input(input, given, error);
+    return spare_inputs(input, given, error);
 }
 
 pxi_result *metrics_compare(const pxi_image *actual, const pxi_image *golden, const rule *held_to,
                             pxi_error *error)
 {
     const settings *given = held_to->given;
-    if (!check_input(actual, given, error) || !check_input(golden, given, error) ||
-        !spare_input(held_to->mask, given, error))
+    if (!check_input(actual, given, error) || !check_input(golden, given, error))
         return NULL;
     pxi_result *found = pxi_compare(actual, golden, &held_to->options, error);
     for (pxi_metric metric = 0; found && metric < PXI_METRICS; metric++) {

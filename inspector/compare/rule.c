@@ -1,6 +1,7 @@
 #include "inspector/compare/rule.h"
 
 #include "diff/modes.h"
+#include "inspector/compare/masks.h"
 #include "inspector/compare/metrics.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/words.h"
@@ -50,6 +51,11 @@ bool rule_check(const settings *given, pxi_error *error)
     return metrics_check(given, error);
 }
 
+bool rule_lists_option(const settings *given, option_id id)
+{
+    return id == OPTION_MASK ? given->of[id].count > 1 : option_table[id].repeatable;
+}
+
 static json_t *describe(const settings *given)
 {
     json_t *description = json_object();
@@ -60,7 +66,7 @@ static json_t *describe(const settings *given)
         for (size_t index = 0; index < given->of[id].count; index++)
             json_array_append_new(values, json_text(given->of[id].values[index].text));
         json_object_set(description, option_table[id].name,
-                        option_table[id].repeatable ? values : json_array_get(values, 0));
+                        rule_lists_option(given, id) ? values : json_array_get(values, 0));
         json_decref(values);
     }
     return description;
@@ -88,11 +94,9 @@ bool rule_open(rule *self, const settings *given, pxi_error *error)
         self->rectangles[index] = ignored->values[index].rectangle;
     self->options.ignore = self->rectangles;
     metrics_set_options(given, &self->options);
-    if (!rule_check(given, error) ||
-        !find_mode(settings_text(given, OPTION_MODE), &self->options.mode, error))
-        return false;
-    const char *mask_path = settings_text(given, OPTION_MASK);
-    return !mask_path || (self->options.mask = self->mask = pxi_image_open(mask_path, error));
+    return rule_check(given, error) &&
+           find_mode(settings_text(given, OPTION_MODE), &self->options.mode, error) &&
+           masks_open(self, error);
 }
 
 pxi_image *rule_open_image(const rule *self, const char *path, pxi_error *error)
@@ -104,5 +108,6 @@ void rule_close(rule *self)
 {
     json_decref(self->description);
     pxi_image_close(self->mask);
+    free(self->joined_masks.data);
     free(self->rectangles);
 }

@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "image/png/write.h"
 #include "inspector/cli/command.h"
+#include "inspector/compare/masks.h"
 #include "inspector/compare/pair.h"
 #include "inspector/compare/reasons.h"
 #include "inspector/support/memory.h"
@@ -67,8 +68,7 @@ static bool open_images(calibration *self, const invocation *call, pxi_error *er
 {
     const char *golden = settings_text(&call->options, OPTION_GIVEN_GOLDEN);
     const char *output = settings_text(&call->options, OPTION_MASK_OUTPUT);
-    const char *mask = settings_text(&call->options, OPTION_MASK);
-    if (output && mask && pxi_same_file(output, mask))
+    if (output && masks_include(&call->options, output))
         return pxi_fail(error, "--output %s would overwrite an input", output);
     self->paths = must_allocate(call->operand_count + 1, sizeof(char *));
     self->images = must_allocate(call->operand_count + 1, sizeof(pxi_image *));
@@ -117,8 +117,11 @@ static exit_status leave_out_unstable(calibration *self, const char *output, jso
     if (!pxi_png_write(&self->mask, output, &(pxi_png_options){.for_keeping = true}, error))
         return EXIT_ERROR;
     json_set_text(document, "mask", output);
-    if (pixels > 0)
+    // The new mask holds the given ones, and so takes their place.
+    if (pixels > 0) {
+        settings_unset(&self->rule, OPTION_MASK);
         settings_set(&self->rule, OPTION_MASK, output, NULL);
+    }
     return EXIT_PASSED;
 }
 
@@ -166,7 +169,7 @@ static json_t *describe_rule(const settings *chosen)
             json_array_append_new(values, describe_value(id, &chosen->of[id].values[index]));
         if (settings_has(chosen, id))
             json_object_set(described, option_table[id].name,
-                            option_table[id].repeatable ? values : json_array_get(values, 0));
+                            rule_lists_option(chosen, id) ? values : json_array_get(values, 0));
         json_decref(values);
     }
     return described;

@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "base/size.h"
 #include "inspector/cli/command.h"
+#include "inspector/compare/masks.h"
 #include "inspector/compare/metrics.h"
 #include "inspector/compare/pair.h"
 #include "inspector/compare/text.h"
@@ -18,12 +19,10 @@
 static bool check_output(const invocation *call, option_id id, pxi_error *error)
 {
     const char *output = settings_text(&call->options, id);
-    const char *inputs[] = {call->operands[0], call->operands[1],
-                            settings_text(&call->options, OPTION_MASK)};
-    for (size_t index = 0; output && index < 3; index++)
-        if (inputs[index] && pxi_same_file(output, inputs[index]))
-            return pxi_fail(error, "--%s %s would overwrite an input", option_table[id].name,
-                            output);
+    if (output &&
+        (pxi_same_file(output, call->operands[0]) || pxi_same_file(output, call->operands[1]) ||
+         masks_include(&call->options, output)))
+        return pxi_fail(error, "--%s %s would overwrite an input", option_table[id].name, output);
     return true;
 }
 
