@@ -34,23 +34,29 @@ static void add_described(pxi_comparison *comparison, pxi_metadata_kind kind,
                                 describe(comparison->golden).words);
 }
 
-static void compare_colour_spaces(pxi_comparison *comparison, const pxi_colour_space *actual,
-                                  const pxi_colour_space *golden)
+static void compare_colour_spaces(pxi_comparison *comparison, pxi_colour_space *actual,
+                                  pxi_colour_space *golden)
 {
     if (!*actual->source || !*golden->source)
         return;
-    bool both_have_transfer = *actual->transfer.name && *golden->transfer.name;
-    bool both_have_primaries = *actual->primaries.name && *golden->primaries.name;
-    if (both_have_transfer && !pxi_same_transfer(&actual->transfer, &golden->transfer))
+    bool transfer_differs = *actual->transfer.name && *golden->transfer.name &&
+                            !pxi_same_transfer(&actual->transfer, &golden->transfer);
+    bool primaries_differ = *actual->primaries.name && *golden->primaries.name &&
+                            !pxi_same_primaries(&actual->primaries, &golden->primaries);
+    if (transfer_differs || primaries_differ) {
+        pxi_use_familiar_names(actual);
+        pxi_use_familiar_names(golden);
+    }
+    if (transfer_differs)
         pxi_add_metadata_difference(comparison, PXI_METADATA_TRANSFER, actual->transfer.name,
                                     golden->transfer.name);
-    if (both_have_primaries && !pxi_same_primaries(&actual->primaries, &golden->primaries))
+    if (primaries_differ)
         pxi_add_metadata_difference(comparison, PXI_METADATA_PRIMARIES, actual->primaries.name,
                                     golden->primaries.name);
     bool rest_is_same = actual->unknown || golden->unknown
                             ? strcmp(actual->source, golden->source) == 0
                             : pxi_same_mixtures(actual, golden);
-    if (!comparison->metadata_count && !rest_is_same)
+    if (!transfer_differs && !primaries_differ && !rest_is_same)
         pxi_add_metadata_difference(comparison, PXI_METADATA_COLOUR_PROFILE, actual->source,
                                     golden->source);
 }

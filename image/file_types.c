@@ -158,7 +158,8 @@ static const pxi_file_type types[] = {
     {"XWD", " xwd ", {AT(4, "\0\0\0\7")}, confirm_xwd, UNREAD},
     {"ICO", " ico cur ", {STARTS("\0\0\1\0"), STARTS("\0\0\2\0")}, confirm_ico, UNREAD},
     {"TGA", " tga targa icb vda ", {STARTS("")}, confirm_tga, READ_BY(tga)},
-    {"PCX", " pcx dcx ", {STARTS("\x0a")}, confirm_pcx, UNREAD},
+    {"DCX", " dcx ", {STARTS("\xb1\x68\xde\x3a")}, UNREAD},
+    {"PCX", " pcx ", {STARTS("\x0a")}, confirm_pcx, UNREAD},
 };
 // clang-format on
 

@@ -59,8 +59,9 @@ static void read_variable(const char *line, pxi_metadata *metadata, locale_t pla
             metadata->exposure[channel] *= numbers[for_all ? 0 : channel];
     if (read_numbers(line, "PIXASPECT=", 1, numbers, plain))
         pxi_metadata_set_pixel_shape(metadata, 1, metadata->pixel_height * numbers[0]);
+    // ImageMagick writes 0.45 where others write 2.2.
     if (read_numbers(line, "GAMMA=", 1, numbers, plain) && numbers[0] > 0)
-        metadata->colour.gamma = 1 / numbers[0];
+        metadata->colour.gamma = fmin(numbers[0], 1 / numbers[0]);
     // White comes last here, and first in the tags.
     if (read_numbers(line, "PRIMARIES=", 8, numbers, plain))
         for (int index = 0; index < 8; index++)

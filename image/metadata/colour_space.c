@@ -92,7 +92,8 @@ static double as_srgb(double light)
 static bool curves_match(const pxi_transfer *first, const pxi_transfer *second)
 {
     for (int point = 0; point < PXI_CURVE_POINTS; point++)
-        if (!(fabs(as_srgb(first->light[point]) - as_srgb(second->light[point])) <= CURVE_SLACK))
+        if (first->light[point] != second->light[point] &&
+            !(fabs(as_srgb(first->light[point]) - as_srgb(second->light[point])) <= CURVE_SLACK))
             return false;
     return first->code == second->code;
 }
@@ -195,7 +196,7 @@ bool pxi_same_mixtures(const pxi_colour_space *first, const pxi_colour_space *se
     return true;
 }
 
-static void use_familiar_names(pxi_colour_space *space)
+void pxi_use_familiar_names(pxi_colour_space *space)
 {
     for (size_t index = 0; *space->transfer.name && index < PXI_COUNT(curves); index++) {
         const pxi_transfer known = transfer_of(&curves[index], false);
@@ -255,6 +256,5 @@ bool pxi_colour_space_of(const pxi_colour_tags *tags, const char *file, pxi_colo
     }
     if (tags->has_code_points)
         read_code_points(codes, space);
-    use_familiar_names(space);
     return true;
 }

@@ -35,6 +35,9 @@ typedef struct pxi_colour_space {
 bool pxi_colour_space_of(const pxi_colour_tags *tags, const char *file, pxi_colour_space *space,
                          pxi_error *error);
 
+// Names the curve and the primaries as people know them, such as "Display P3", where they fit one.
+void pxi_use_familiar_names(pxi_colour_space *space);
+
 // These allow for the rounding in which writers of one colour space differ.
 bool pxi_same_transfer(const pxi_transfer *first, const pxi_transfer *second);
 bool pxi_same_primaries(const pxi_primaries *first, const pxi_primaries *second);

@@ -1,34 +1,71 @@
 // Finds what an ICC profile means by sending colours through it with Little CMS.
+#include "base/size.h"
 #include "image/library.h"
 #include "image/metadata/colour_space.h"
 
-#include <errno.h>
 #include <isa-l/crc.h>
-#include <lcms2.h>
+#include <lcms2_plugin.h>
+#include <setjmp.h>
+#include <stdalign.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-#define FUNCTIONS(EACH)          \
-    EACH(cmsOpenProfileFromMem)  \
-    EACH(cmsCreateXYZProfile)    \
-    EACH(cmsCloseProfile)        \
-    EACH(cmsGetColorSpace)       \
-    EACH(cmsGetProfileInfoASCII) \
-    EACH(cmsCreateTransform)     \
-    EACH(cmsDoTransform)         \
-    EACH(cmsDeleteTransform)
+#define FUNCTIONS(EACH)            \
+    EACH(cmsCreateContext)         \
+    EACH(cmsDeleteContext)         \
+    EACH(cmsOpenProfileFromMemTHR) \
+    EACH(cmsCreateXYZProfileTHR)   \
+    EACH(cmsGetColorSpace)         \
+    EACH(cmsGetProfileInfoASCII)   \
+    EACH(cmsCreateTransformTHR)    \
+    EACH(cmsDoTransform)
 
 // The header holds the date and the maker, which say nothing about colour.
 #define HEADER_SIZE 128
+// The library makes several copies of a profile's tables, and some tables of its own.
+#define ARENA_FACTOR 16
+#define ARENA_EXTRA (256 << 10)
+#define ALIGNMENT alignof(max_align_t)
 
+// Little CMS crashes when an allocation fails. So it takes all its memory from one block that is
+// allocated beforehand, and freeing that block also closes its profiles and its transform.
 typedef struct probe {
     struct {
         FUNCTIONS(PXI_POINTER_TO)
     } lcms;
-    cmsHPROFILE profile, xyz;
+    uint8_t *arena;
+    size_t arena_size, arena_used;
+    jmp_buf on_exhaustion;
+    cmsContext context;
     cmsHTRANSFORM transform;
     bool grey;
+    char description[64];
 } probe;
+
+static _Thread_local probe *current;
+
+static void *take_memory(cmsContext context, cmsUInt32Number size)
+{
+    (void)context;
+    size_t start = pxi_divide_up(current->arena_used, ALIGNMENT) * ALIGNMENT;
+    if (start > current->arena_size || size > current->arena_size - start)
+        longjmp(current->on_exhaustion, 1);
+    current->arena_used = start + size;
+    return current->arena + start;
+}
+
+// What lies behind the old block is copied too, which does no harm.
+static void *resize_memory(cmsContext context, void *block, cmsUInt32Number size)
+{
+    void *resized = take_memory(context, size);
+    return block ? memmove(resized, block, size) : resized;
+}
+
+static void keep_memory(cmsContext context, void *block)
+{
+    (void)context, (void)block;
+}
 
 // A grey profile reads only the first of the three samples.
 static void show(const probe *self, const double rgb[3], double xyz[3])
@@ -55,7 +92,6 @@ static void measure_departure(const probe *self, int mixture, pxi_colour_space *
 
 static void measure(const probe *self, pxi_colour_space *space)
 {
-    memcpy(space->transfer.name, space->source, sizeof space->source);
     for (int point = 0; point < PXI_CURVE_POINTS; point++) {
         double sample = (double)point / (PXI_CURVE_POINTS - 1), xyz[3];
         show(self, (const double[]){sample, sample, sample}, xyz);
@@ -63,7 +99,6 @@ static void measure(const probe *self, pxi_colour_space *space)
     }
     if (self->grey)
         return;
-    memcpy(space->primaries.name, space->source, sizeof space->source);
     for (int colour = 0; colour < 3; colour++)
         show(self, (const double[]){colour == 0, colour == 1, colour == 2},
              space->primaries.xyz[colour]);
@@ -71,54 +106,73 @@ static void measure(const probe *self, pxi_colour_space *space)
         measure_departure(self, mixture, space);
 }
 
-static bool make_transform(probe *self)
+static bool make_transform(probe *self, const uint8_t *data, size_t size)
 {
-    cmsColorSpaceSignature model = self->lcms.cmsGetColorSpace(self->profile);
+    cmsHPROFILE profile =
+        self->lcms.cmsOpenProfileFromMemTHR(self->context, data, (cmsUInt32Number)size);
+    if (!profile)
+        return false;
+    self->lcms.cmsGetProfileInfoASCII(profile, cmsInfoDescription, "en", "US", self->description,
+                                      sizeof self->description);
+    cmsColorSpaceSignature model = self->lcms.cmsGetColorSpace(profile);
     self->grey = model == cmsSigGrayData;
-    if ((!self->grey && model != cmsSigRgbData) || !(self->xyz = self->lcms.cmsCreateXYZProfile()))
+    if (!self->grey && model != cmsSigRgbData)
         return false;
     // Some sRGB profiles include a screen's flare, which black point compensation takes out.
-    self->transform = self->lcms.cmsCreateTransform(
-        self->profile, self->grey ? TYPE_GRAY_DBL : TYPE_RGB_DBL, self->xyz, TYPE_XYZ_DBL,
+    self->transform = self->lcms.cmsCreateTransformTHR(
+        self->context, profile, self->grey ? TYPE_GRAY_DBL : TYPE_RGB_DBL,
+        self->lcms.cmsCreateXYZProfileTHR(self->context), TYPE_XYZ_DBL,
         INTENT_RELATIVE_COLORIMETRIC, cmsFLAGS_BLACKPOINTCOMPENSATION | cmsFLAGS_NOOPTIMIZE);
     return self->transform != NULL;
 }
 
-// The checksum tells apart two profiles with one description.
-static void name_profile(const probe *self, const uint8_t *data, size_t size,
-                         pxi_colour_space *space)
+// False for a profile that is damaged, or is neither for grey nor for RGB.
+static bool try_to_measure(probe *self, const uint8_t *data, size_t size, pxi_colour_space *space)
 {
-    char description[64] = "";
-    if (self->profile)
-        self->lcms.cmsGetProfileInfoASCII(self->profile, cmsInfoDescription, "en", "US",
-                                          description, sizeof description);
-    for (char *letter = description; *letter; letter++)
+    static const cmsPluginMemHandler allocator = {
+        .base = {cmsPluginMagicNumber, 2060, cmsPluginMemHandlerSig, NULL},
+        .MallocPtr = take_memory,
+        .FreePtr = keep_memory,
+        .ReallocPtr = resize_memory,
+    };
+    if (setjmp(self->on_exhaustion))
+        return false;
+    self->context = self->lcms.cmsCreateContext((void *)&allocator, NULL);
+    if (!self->context || !make_transform(self, data, size))
+        return false;
+    measure(self, space);
+    return true;
+}
+
+// The checksum tells apart two profiles with one description.
+static void name_profile(probe *self, const uint8_t *data, size_t size, pxi_colour_space *space)
+{
+    for (char *letter = self->description; *letter; letter++)
         if (*letter < ' ' || *letter > '~')
             *letter = '?';
     size_t skipped = size > HEADER_SIZE ? HEADER_SIZE : 0;
     snprintf(space->source, sizeof space->source, "ICC profile %08x '%s'",
-             crc32_gzip_refl(0, data + skipped, size - skipped), description);
+             crc32_gzip_refl(0, data + skipped, size - skipped), self->description);
+    if (!space->unknown)
+        memcpy(space->transfer.name, space->source, sizeof space->source);
+    if (!space->unknown && !self->grey)
+        memcpy(space->primaries.name, space->source, sizeof space->source);
 }
 
 bool pxi_measure_profile(const uint8_t *data, size_t size, const char *file,
                          pxi_colour_space *space, pxi_error *error)
 {
-    probe self = {0};
-    if (!pxi_load_library("liblcms2.so.2", FUNCTIONS(PXI_NAME_OF), &self.lcms, file, error))
+    probe self = {.arena_size = ARENA_FACTOR * (size + ARENA_EXTRA)};
+    if (!pxi_load_library("liblcms2.so.2", FUNCTIONS(PXI_NAME_OF), &self.lcms, file, error) ||
+        !(self.arena = pxi_allocate(ARENA_FACTOR, size + ARENA_EXTRA, error)))
         return false;
-    errno = 0;
-    self.profile = self.lcms.cmsOpenProfileFromMem(data, (cmsUInt32Number)size);
+    current = &self;
+    space->unknown = !try_to_measure(&self, data, size, space);
+    if (self.context)
+        self.lcms.cmsDeleteContext(self.context);
+    current = NULL;
+    free(self.arena);
     name_profile(&self, data, size, space);
-    space->unknown = !self.profile || !make_transform(&self);
-    // The library does not tell a lack of memory from a damaged profile.
-    bool had_memory = errno != ENOMEM;
-    if (self.transform) {
-        measure(&self, space);
-        self.lcms.cmsDeleteTransform(self.transform);
-    }
-    if (self.xyz)
-        self.lcms.cmsCloseProfile(self.xyz);
-    if (self.profile)
-        self.lcms.cmsCloseProfile(self.profile);
-    return had_memory || pxi_fail_memory(error);
+    // The context alone is not taken from the block.
+    return self.context || pxi_fail_memory(error);
 }

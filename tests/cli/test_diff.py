@@ -4,7 +4,6 @@ import io
 import math
 import os
 import pty
-import struct
 
 import numpy as np
 import pytest

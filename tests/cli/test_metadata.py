@@ -221,6 +221,7 @@ def test_a_golden_made_from_a_bitmap_declares_the_same_to_pillow():
     (hdr("EXPOSURE=4", "EXPOSURE= 5e-1", "COLORCORR=1 1 2"), hdr("COLORCORR=2 2 4")),
     (hdr("EXPOSURE=1.0", "\tEXPOSURE=3", "PRIMARIES=0 0 0 0 0 0 0 0"), exr(chromaticities(P3_XY))),
     (hdr("PRIMARIES=.68 .32 .265 .69 .15 .06 .3127 .329"), exr(chromaticities(P3_XY))),
+    (hdr("GAMMA=0.454545"), hdr("GAMMA=2.2")),
     (hdr("PIXASPECT=0.5"), wide_pixels(exr())),
     (exr(origin=(5, 5)), hdr()),
 ], ids=itertools.count())

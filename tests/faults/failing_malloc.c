@@ -10,6 +10,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 #define CALLERS 5
@@ -61,10 +62,18 @@ static bool fails(void)
     return true;
 }
 
+// glibc's loader ends the process if it cannot allocate the thread-local data of a library that was
+// loaded late, such as libjpeg. No caller can prevent that, so its own malloc() calls are spared.
+static bool is_loader(void *caller)
+{
+    Dl_info place;
+    return dladdr(caller, &place) && (uintptr_t)place.dli_fbase == getauxval(AT_BASE);
+}
+
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved
 void *malloc(size_t size)
 {
-    return fails() ? NULL : __libc_malloc(size);
+    return fails() && !is_loader(__builtin_return_address(0)) ? NULL : __libc_malloc(size);
 }
 
 void *calloc(size_t count, size_t size)
