@@ -36,6 +36,9 @@ struct capture_ticket {
     bool next_wanted; // if not, send every pending frame before frame_end
 };
 
+// Programs carry libpixinspect-capture with them, so the structure grows only at its end.
+#define CAPTURE_HOST_MAGIC 0x31495850u
+
 struct capture_host {
     uint32_t magic;
     const struct capture_config *config;
@@ -72,16 +75,22 @@ struct capture_host {
     bool (*gl_mark)(const char *name);
     // Whether the process has made a GL context current.
     bool (*gl_in_use)(void);
+    // The process has made a context or an instance, so from now on its crash fails the run.
+    void (*graphics_started)(void);
 };
 
-// NULL when this process is not being captured.
+// NULL when this process is not being captured. One that is only watched for errors is not, so that
+// it saves its pictures as it does without the tool.
 const struct capture_host *pixinspect_capture_host(void);
+// The same for the Vulkan layer, which has work to do in a watched process too.
+const struct capture_host *pixinspect_layer_host(void);
 
-static inline const struct capture_host *capture_host_find(void)
+// Takes the name of one of the two functions above.
+static inline const struct capture_host *capture_host_find(const char *function)
 {
     const struct capture_host *(*get)(void);
-    void *symbol = dlsym(RTLD_DEFAULT, "pixinspect_capture_host");
+    void *symbol = dlsym(RTLD_DEFAULT, function);
     memcpy(&get, &symbol, sizeof get);
     const struct capture_host *host = get ? get() : NULL;
-    return host && host->magic == CAPTURE_MAGIC ? host : NULL;
+    return host && host->magic == CAPTURE_HOST_MAGIC ? host : NULL;
 }

@@ -1,8 +1,9 @@
 // What the tool and the code inside the tested program say to each other.
 //
-// Settings travel down in the environment. Records travel up over one Unix stream socket per
-// process: a header, a fixed body, NUL-terminated strings, then pixel rows. Both ends run on one
-// machine, so integers are in its byte order.
+// Settings travel down in the environment. Records travel up over Unix stream sockets: a header, a
+// fixed body, NUL-terminated strings, then pixel rows. A process keeps one connection, and makes
+// another if the program closes it. Both ends run on one machine, so integers are in its byte
+// order.
 #pragma once
 
 #include <stdbool.h>
@@ -17,6 +18,7 @@
 #define CAPTURE_ENV_STEP "PIXINSPECT_CAPTURE_STEP"         // ns per frame; 0 is real time
 #define CAPTURE_ENV_PROCESS "PIXINSPECT_CAPTURE_PROCESS"   // only this program takes part
 #define CAPTURE_ENV_TOOL "PIXINSPECT_CAPTURE_TOOL"         // the extension to switch on
+#define CAPTURE_ENV_LAYER "PIXINSPECT_CAPTURE_LAYER"       // the Vulkan layer's folder, if built
 
 enum capture_flag {
     CAPTURE_WANT_PIXELS = 1 << 0,
@@ -27,10 +29,12 @@ enum capture_flag {
     CAPTURE_READ_DEFERRED = 1 << 5, // collect a frame at the next one even if it is ready sooner
     CAPTURE_RECORDING = 1 << 6,     // apitrace's tracer sits between the program and the hook
     CAPTURE_REPLAYING = 1 << 7,     // the program is apitrace's replayer
+    CAPTURE_WATCH_ONLY = 1 << 8,    // frames only number the messages, and marks do nothing
+    CAPTURE_SOME_ALLOWED = 1 << 9,  // the tool allows some messages, so it must see every text
 };
 
 // Changes whenever a structure below does, so a stale hook is refused and never misread.
-#define CAPTURE_MAGIC 0x31495850u
+#define CAPTURE_MAGIC 0x32495850u
 
 #define CAPTURE_MAX_BODY (16u << 20)
 #define CAPTURE_MAX_TEXT (16u << 20)
@@ -49,7 +53,8 @@ enum capture_record_type {
     CAPTURE_RECORD_REPEATS,           // capture_message_body: a message came `count` times more
     CAPTURE_RECORD_PROBLEM,           // why something that was asked for cannot be done
     CAPTURE_RECORD_ENDING,            // the hook is about to end the program
-    CAPTURE_RECORD_LEAVING,           // the program is exiting by itself
+    CAPTURE_RECORD_EXIT,              // capture_exit_body, on a connection of its own
+    CAPTURE_RECORD_GRAPHICS,          // the process has made a context or an instance; its name
     CAPTURE_RECORD_EXTENSION = 0x100, // this and above go to the extension's callback
 };
 
@@ -87,9 +92,18 @@ enum capture_check {
     CAPTURE_CHECK_VULKAN_VALIDATION = 1 << 2,
 };
 
+#define CAPTURE_UNCHECKED_FORMAT "API errors cannot be observed: %s (--no-api-checks waives this)"
+
 // With no check active, a fifth string may say why and what to install.
 struct capture_context_body {
     uint32_t checks; // enum capture_check
+};
+
+// A process tells of its own exit, and of the end of each child that it has waited for.
+struct capture_exit_body {
+    int32_t child;          // 0 for the sender itself
+    int32_t status;         // as waitpid gives it
+    uint32_t loaded_vulkan; // 1 if the sender fails and has loaded the Vulkan loader
 };
 
 enum capture_readback {

@@ -55,9 +55,10 @@ $(BUILD)/pixinspect-probe: $(BUILD)/objects/hook/capture/probe/probe.o
 	$(CC) $(CFLAGS) $(HOOK_FLAGS) $(LDFLAGS) $^ -ldl -o $@
 
 # It goes into other people's programs, so no build instruments it.
-$(KEEP): capture/keep/keep.c capture/keep/drivers.h | dependencies
+$(KEEP): $(wildcard capture/keep/*.[ch]) | dependencies
 	@mkdir -p $(@D)
-	$(CC) $(LANGUAGE_FLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -shared -fPIC $< -ldl -o $@
+	$(CC) $(LANGUAGE_FLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -shared -fPIC $(filter %.c,$^) \
+	    -pthread -ldl -o $@
 
 $(DRIVER_SUPPRESSIONS): $(BUILD)/%: sanitizers/%
 	@mkdir -p $(@D)

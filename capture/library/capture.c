@@ -12,12 +12,12 @@ struct pxi_capture {
 
 bool pxi_capture_attached(void)
 {
-    return capture_host_find() != NULL;
+    return capture_host_find("pixinspect_capture_host") != NULL;
 }
 
 bool pxi_capture_mark(const char *name)
 {
-    const struct capture_host *host = capture_host_find();
+    const struct capture_host *host = capture_host_find("pixinspect_capture_host");
     if (host && (!name || !*name)) {
         host->problem("the program marked a frame without a name");
         return false;

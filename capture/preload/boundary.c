@@ -162,8 +162,10 @@ struct swap boundary_before_swap(const struct window_system *system, void *displ
     if (swap_depth++ > 0 || !hook_active() || hook_config.boundary != CAPTURE_BOUNDARY_SWAP)
         return swap;
     swap.checked = !(hook_config.flags & CAPTURE_REPLAYING);
-    if ((!context_current || context_current->binding.draw != surface) &&
-        !borrow_context(system, display, surface, &swap)) {
+    bool current = context_current && context_current->binding.draw == surface;
+    if (!current && hook_config.flags & CAPTURE_WATCH_ONLY)
+        return swap;
+    if (!current && !borrow_context(system, display, surface, &swap)) {
         if (strcmp(system->name, "glx") == 0) // in EGL such a swap fails and shows nothing
             hook_problem("the program swapped a window whose context is current in another thread");
         return swap;

@@ -62,7 +62,10 @@ void context_creating(void)
 
 void context_created(const struct window_system *system, void *display, void *handle, void *share)
 {
-    if (!handle || !share || !hook_active())
+    if (!handle || !hook_active())
+        return;
+    hook_graphics_started();
+    if (!share)
         return;
     context_settle();
     void *handles[] = {handle, share};

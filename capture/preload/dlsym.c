@@ -3,6 +3,7 @@
 // always compiled with optimisation and without instrumentation.
 #include "capture/preload/hook.h"
 #include "capture/preload/lookup.h"
+#include "capture/preload/vulkan.h"
 
 dlsym_function lookup_real_dlsym(void)
 {
@@ -21,5 +22,7 @@ HOOK_EXPORT void *dlsym(void *restrict handle, const char *restrict name)
     const char *stem = name[0] == 'e' ? name + 1 : name;
     if (handle != RTLD_NEXT && stem[0] == 'g' && stem[1] == 'l' && lookup_is_hooked(name))
         return lookup_hooked_symbol(handle, name);
+    if (name[0] == 'v' && name[1] == 'k')
+        vulkan_notice_lookup(name);
     return lookup_real_dlsym()(handle, name);
 }

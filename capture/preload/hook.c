@@ -1,6 +1,7 @@
 #include "capture/preload/hook.h"
 
 #include "capture/preload/boundary.h"
+#include "capture/preload/connection.h"
 #include "capture/preload/context.h"
 #include "capture/preload/lookup.h"
 #include "capture/preload/messages.h"
@@ -11,18 +12,11 @@
 #include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
-#include <sys/socket.h>
-#include <sys/un.h>
 #include <unistd.h>
 
 struct capture_config hook_config;
 
 static bool active;
-static struct sockaddr_un address = {.sun_family = AF_UNIX};
-static int connection = -1;
-static pthread_mutex_t connection_lock = PTHREAD_MUTEX_INITIALIZER;
-static _Atomic pid_t connected_process; // a vfork child shares the variables but is another
-static _Thread_local bool holds_connection;
 
 static const char *setting(const char *name, const char *otherwise)
 {
@@ -49,9 +43,11 @@ static void read_settings(void)
     // Copies, because programs overwrite their environment.
     static char boundary[256], tool[32];
     const char *socket_name = getenv(CAPTURE_ENV_SOCKET);
-    if (!socket_name || !is_chosen_process())
+    if (!socket_name)
         return;
-    snprintf(address.sun_path + 1, sizeof address.sun_path - 1, "%s", socket_name);
+    connection_set_address(socket_name);
+    if (!is_chosen_process())
+        return;
     snprintf(boundary, sizeof boundary, "%s", setting(CAPTURE_ENV_BOUNDARY, "swap"));
     snprintf(tool, sizeof tool, "%s", setting(CAPTURE_ENV_TOOL, ""));
     hook_config.tool = tool;
@@ -71,86 +67,19 @@ bool hook_active(void)
     return active;
 }
 
-// Without the tool nothing would ever end the program.
-static _Noreturn void lose_tool(void)
-{
-    fprintf(stderr, "pixinspect: %s lost its connection to the capture: %s\n",
-            program_invocation_short_name, strerror(errno));
-    _exit(125);
-}
-
-static void forget_connection(void)
-{
-    if (connection >= 0)
-        close(connection);
-    connection = -1;
-    pthread_mutex_init(&connection_lock, NULL);
-}
-
-static void connect_to_tool(void)
-{
-    socklen_t size = offsetof(struct sockaddr_un, sun_path) + 1 + strlen(address.sun_path + 1);
-    connection = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    while (connect(connection, (const struct sockaddr *)&address, size) != 0)
-        if (errno != EINTR)
-            lose_tool();
-    int buffer_size = 4 << 20; // fewer switches between the two processes for each frame
-    setsockopt(connection, SOL_SOCKET, SO_SNDBUF, &buffer_size, sizeof buffer_size);
-    connected_process = getpid();
-    pthread_atfork(NULL, NULL, forget_connection);
-}
-
-static void send_parts(struct iovec *parts, size_t count)
-{
-    while (count > 0) {
-        struct msghdr message = {.msg_iov = parts, .msg_iovlen = count};
-        ssize_t sent = sendmsg(connection, &message, MSG_NOSIGNAL);
-        if (sent < 0 && errno != EINTR)
-            lose_tool();
-        size_t done = sent < 0 ? 0 : (size_t)sent;
-        for (; count > 0 && done >= parts->iov_len; parts++, count--)
-            done -= parts->iov_len;
-        if (count > 0)
-            *parts = (struct iovec){(char *)parts->iov_base + done, parts->iov_len - done};
-    }
-}
-
-void hook_send(const struct capture_outgoing *record)
-{
-    struct capture_header header = {CAPTURE_MAGIC, record->type, (uint32_t)record->body_size, 0,
-                                    record->image};
-    struct iovec parts[CAPTURE_MAX_STRINGS + 3] = {{&header, sizeof header},
-                                                   {(void *)record->body, record->body_size}};
-    size_t count = 2;
-    for (size_t i = 0; i < record->string_count && i < CAPTURE_MAX_STRINGS; i++) {
-        const char *text = record->strings[i] ? record->strings[i] : "";
-        parts[count] = (struct iovec){(void *)text, strlen(text) + 1};
-        header.text_size += (uint32_t)parts[count++].iov_len;
-    }
-    parts[count++] =
-        (struct iovec){(void *)record->pixels, (size_t)header.image.stride * header.image.height};
-
-    int saved_errno = errno;
-    holds_connection = true;
-    pthread_mutex_lock(&connection_lock);
-    if (connection < 0)
-        connect_to_tool();
-    send_parts(parts, count);
-    pthread_mutex_unlock(&connection_lock);
-    holds_connection = false;
-    errno = saved_errno;
-}
-
-void hook_say_leaving(void)
-{
-    if (connected_process == getpid() && !holds_connection)
-        hook_send(&(struct capture_outgoing){.type = CAPTURE_RECORD_LEAVING});
-}
-
 void hook_problem(const char *text)
 {
     hook_send(
         &(struct capture_outgoing){CAPTURE_RECORD_PROBLEM, .strings = &text, .string_count = 1});
+}
+
+void hook_graphics_started(void)
+{
+    static _Atomic pid_t told; // a forked child must speak for itself
+    const char *name = program_invocation_short_name;
+    if (atomic_exchange(&told, getpid()) != getpid())
+        hook_send(&(struct capture_outgoing){CAPTURE_RECORD_GRAPHICS, .strings = &name,
+                                             .string_count = 1});
 }
 
 void hook_announce(const char *api, const char *window_system, const char *renderer,
@@ -181,15 +110,14 @@ _Noreturn void hook_end_program(void)
     gl_function check_leaks = lookup_global("__lsan_do_leak_check");
     if (check_leaks)
         check_leaks();
-    holds_connection = true;
-    pthread_mutex_lock(&connection_lock); // no other thread is left half-way through a record
+    connection_stop();
     _exit(0);
 }
 
-HOOK_EXPORT const struct capture_host *pixinspect_capture_host(void)
+HOOK_EXPORT const struct capture_host *pixinspect_layer_host(void)
 {
     static const struct capture_host host = {
-        .magic = CAPTURE_MAGIC,
+        .magic = CAPTURE_HOST_MAGIC,
         .config = &hook_config,
         .send = hook_send,
         .announce = hook_announce,
@@ -204,6 +132,13 @@ HOOK_EXPORT const struct capture_host *pixinspect_capture_host(void)
         .mark_end = mark_end,
         .gl_mark = boundary_mark,
         .gl_in_use = context_any_made,
+        .graphics_started = hook_graphics_started,
     };
     return hook_active() ? &host : NULL;
+}
+
+HOOK_EXPORT const struct capture_host *pixinspect_capture_host(void)
+{
+    const struct capture_host *host = pixinspect_layer_host();
+    return hook_config.flags & CAPTURE_WATCH_ONLY ? NULL : host;
 }

@@ -13,13 +13,12 @@ extern struct capture_config hook_config;
 // Whether this process is being captured. Reads the settings on first use and never allocates.
 bool hook_active(void);
 
+// These are described in capture/host.h.
 void hook_send(const struct capture_outgoing *record);
+void hook_graphics_started(void);
 void hook_problem(const char *text);
 void hook_announce(const char *api, const char *window_system, const char *renderer,
                    const char *version, uint32_t checks, const char *why_unchecked);
-
-// Safe in a signal handler. Says nothing in a process that never spoke to the tool.
-void hook_say_leaving(void);
 
 // Ends the program without running its exit handlers, but with its leak check.
 _Noreturn void hook_end_program(void);

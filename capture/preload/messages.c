@@ -57,6 +57,17 @@ static void send_repeats(uint32_t type, uint32_t index)
             &(struct capture_outgoing){CAPTURE_RECORD_REPEATS, &body, .body_size = sizeof body});
 }
 
+// A message that is only counted in the last slot cannot be told from one that the tool allows. So
+// where some are allowed, a full table is emptied and its slots are used again.
+static void make_room(uint32_t type)
+{
+    if (tables[type].used < CAPTURE_MAX_MESSAGES || !(hook_config.flags & CAPTURE_SOME_ALLOWED))
+        return;
+    for (uint32_t i = 0; i < tables[type].used; i++)
+        send_repeats(type, i);
+    memset(&tables[type], 0, sizeof tables[type]);
+}
+
 static void send_first(const struct capture_message_body *body,
                        const char *const fixed[FIXED_STRINGS], bool with_backtrace)
 {
@@ -84,6 +95,7 @@ static void add(uintptr_t key, enum capture_message_type type,
         hash = hash_text(hash, strings[i] ? strings[i] : "");
 
     pthread_mutex_lock(&lock);
+    make_room(type);
     uint32_t index = slot_for(&tables[type], hash);
     struct slot *slot = &tables[type].slots[index];
     if (++slot->count == 1) {

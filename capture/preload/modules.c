@@ -211,6 +211,30 @@ bool modules_called_by_program(const void *caller)
     return role != MODULE_SYSTEM;
 }
 
+bool modules_called_by_gl_driver(void)
+{
+    static const char *const drivers[] = {"_dri.so", "libgallium", "libGLX_", "libEGL_"};
+    void *stack[MAX_STACK];
+    int depth = unwind(stack, MAX_STACK);
+    for (int i = 0; i < depth; i++) {
+        const char *path = module_at(stack[i]).path;
+        if (path && is_listed(path, drivers, HOOK_COUNT(drivers)))
+            return true;
+    }
+    return false;
+}
+
+static int match_name(struct dl_phdr_info *info, size_t size, void *name)
+{
+    (void)size;
+    return is_listed(info->dlpi_name, name, 1);
+}
+
+bool modules_have(const char *name)
+{
+    return dl_iterate_phdr(match_name, (void *)&name);
+}
+
 size_t modules_backtrace(const void **addresses, size_t capacity)
 {
     void *stack[MAX_STACK];

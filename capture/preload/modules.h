@@ -13,6 +13,11 @@ enum module_role {
 // Whether the call that returns to `caller`, further up this stack, is the program's.
 bool modules_called_by_program(const void *caller);
 
+// Whether a GL driver has a call further up this stack.
+bool modules_called_by_gl_driver(void);
+// Whether a library with this text in its file name is loaded.
+bool modules_have(const char *name);
+
 // A return address as "PATH+0xOFFSET", which the tool turns into a function and a line.
 enum {
     MODULES_ADDRESS_SIZE = 1024

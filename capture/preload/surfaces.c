@@ -1,19 +1,24 @@
 #include "capture/preload/surfaces.h"
 
 #include "capture/preload/clock.h"
+#include "capture/preload/connection.h"
 #include "capture/preload/hook.h"
 #include "capture/preload/messages.h"
 
 #include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
 
 enum {
     MAX_SURFACES = 256
 };
 // Once a surface has all its frames, others are waited for until they have been still for this long
-// and for as long as the run took to get there. The tool does the same for a program that stops.
+// and for as long as the run took to get there.
 #define LEAST_PATIENCE_NS CLOCK_SECOND
 #define DRAWING_PATIENCE_NS \
     (3 * CLOCK_SECOND) // for one that has drawn more than GLFW's black frame
+#define IDLE_PATIENCE_NS (2 * CLOCK_SECOND) // for a program that shows no more frames at all
+#define IDLE_CHECK_NS (CLOCK_SECOND / 20)
 #define LEAST_EXTRA_FRAMES 3
 // No window has this id and no object this address.
 #define SINGLE_KEY UINTPTR_MAX
@@ -29,8 +34,9 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct surface surfaces[MAX_SURFACES];
 static size_t slots_used;
 static uint32_t numbered;
-static uint64_t ticks, uses;
+static uint64_t ticks, uses, presents;
 static int64_t first_use;      // in real time
+static int64_t patience;       // 0 until a surface has all its frames
 static struct surface *leader; // the surface whose frames step the clock
 
 // A replayer makes a new surface for each window size, and marks belong to no surface.
@@ -152,9 +158,41 @@ static bool steps_clock(struct surface *surface)
     return leader == surface;
 }
 
+// A program that goes idle never comes back to frame_end. Ending it from here and not with a signal
+// keeps its leak check. The pauses are counted, so that time at a debugger's prompt is left out.
+static void *end_program_once_idle(void *unused)
+{
+    uint64_t last_seen = 0;
+    for (int64_t idle = 0; idle < patience || idle < IDLE_PATIENCE_NS; idle += IDLE_CHECK_NS) {
+        nanosleep(&(struct timespec){.tv_nsec = IDLE_CHECK_NS}, NULL);
+        pthread_mutex_lock(&lock);
+        if (presents != last_seen || connection_is_busy())
+            idle = 0;
+        last_seen = presents;
+        pthread_mutex_unlock(&lock);
+    }
+    hook_end_program();
+    return unused;
+}
+
+// The new thread blocks all signals, which are meant for the program's own threads.
+static void watch_for_idleness(void)
+{
+    static atomic_bool watching;
+    if (atomic_exchange(&watching, true))
+        return;
+    sigset_t all, mask;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &mask);
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, end_program_once_idle, NULL) == 0)
+        pthread_detach(thread);
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+}
+
 static bool all_finished(const struct surface *presented)
 {
-    static int64_t patience, last_wanted_present;
+    static int64_t last_wanted_present;
     static uint32_t extra_frames;
     int64_t now = clock_real_now();
     if (presented->frames - 1 <= hook_config.frames.last) {
@@ -183,17 +221,21 @@ void frame_end(const struct capture_ticket *ticket)
 {
     struct capture_frame_body body = {ticket->surface, ticket->index, 0};
     messages_flush();
-    hook_send(
+    if (!(hook_config.flags & CAPTURE_WATCH_ONLY))
+        hook_send(
         &(struct capture_outgoing){CAPTURE_RECORD_PRESENTED, &body, .body_size = sizeof body});
 
     pthread_mutex_lock(&lock);
     struct surface *surface = use(ticket->key);
     bool step = steps_clock(surface);
     surface->frames = ticket->index + 1;
-    bool end = all_finished(surface);
+    presents++;
+    bool finished = is_finished(surface), end = all_finished(surface);
     pthread_mutex_unlock(&lock);
     if (end)
         hook_end_program();
+    if (finished)
+        watch_for_idleness();
     clock_end_frame(step);
 }
 

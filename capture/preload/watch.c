@@ -14,6 +14,8 @@ bool watch_wants(enum gl_call_id id)
         return hook_config.boundary == CAPTURE_BOUNDARY_FINISH;
     case CALL_glFlush:
         return hook_config.boundary == CAPTURE_BOUNDARY_FLUSH;
+    case CALL_glReadPixels:
+        return hook_config.flags & CAPTURE_WATCH_ONLY;
     case CALL_glBindBuffer:
     case CALL_glBindBufferBase:
     case CALL_glBindBufferRange:
@@ -110,6 +112,9 @@ void watch_after(struct hook_context *context, struct gl_call *call)
     case CALL_glFinish:
     case CALL_glFlush:
         boundary_here(context);
+        break;
+    case CALL_glReadPixels: // a program that never swaps has finished a picture
+        checks_poll(context);
         break;
     default:
         if (context->checks.view.started)

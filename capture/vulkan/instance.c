@@ -29,6 +29,14 @@ static void plan_checks(struct layer_instance *instance, const VkLayerInstanceLi
                                     "package vulkan-validationlayers";
 }
 
+/* A program can misuse an instance without ever making a device. */
+static void announce(const struct layer_instance *instance)
+{
+    instance->host->graphics_started();
+    if (instance->why_unvalidated)
+        layer_problem(instance->host, CAPTURE_UNCHECKED_FORMAT, instance->why_unvalidated);
+}
+
 static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo *info,
                                                       const VkAllocationCallbacks *allocator,
                                                       VkInstance *handle)
@@ -42,7 +50,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo
     const VkLayerInstanceLink *below = link->u.pLayerInfo;
     link->u.pLayerInfo = below->pNext;
     instance->GetInstanceProcAddr = below->pfnNextGetInstanceProcAddr;
-    instance->host = is_a_gl_driver(info->pApplicationInfo) ? NULL : capture_host_find();
+    instance->host = is_a_gl_driver(info->pApplicationInfo) ? NULL : capture_host_find("pixinspect_layer_host");
 
     struct validation_request request = {.info = *info};
     plan_checks(instance, below, &request);
@@ -60,6 +68,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo
 #include "capture/vulkan/commands.def"
     layer_register(&instance->entry, *handle);
     validation_start(instance);
+    if (instance->host)
+        announce(instance);
     return VK_SUCCESS;
 }
 

@@ -16,6 +16,14 @@ typedef struct capture_request {
     const char *folder;      // for the frames and capture.json; NULL reads no pixels
     const char *frames;      // in place of --frames
 
+    // Checks API errors and crashes, and otherwise leaves the programs alone: they keep their
+    // clock, run to their own end, need draw nothing, and get a display only if --xvfb is set.
+    bool watch_only;
+    // If the program exits with EXIT_CODE_SKIP, that and any missing frames are no failure.
+    bool may_skip;
+    // If not NULL, this array gets the number of each process that is known to have been killed.
+    json_t *killed;
+
     const char *directory;    // where the program starts; no other path is relative to it
     char *const *environment; // changes, as for environment_with
     char *const *wrapper;     // words in place of --wrapper
@@ -36,7 +44,8 @@ typedef struct capture_request {
 //   "failures"  any of "crashed", "timed-out", "missing" (a wanted frame never came), "api-error"
 //   "reasons"   a sentence for each failure
 //   "frames"    [{"index", "file", "depth_file"}], named relative to the folder
-//   "program"   {"exit_code" or "signal", "ended_early", "seconds", "output" if logged and failed}
+//   "program"   {"exit_code" or "signal", "ended_early", "seconds", "output"}; the last if it
+//               was logged, and the run failed, skipped or was only watched
 exit_status capture_run(const capture_request *request, json_t *document, pxi_error *error);
 
 // Fills in the program or trace and where its output goes, from `-- PROGRAM` or `FILE.trace`.

@@ -20,8 +20,7 @@ enum {
     COOKIE_SIZE = 16
 };
 
-// A child dies with the thread that forked it, so each server has a thread of its own, which also
-// reads its output.
+// Each server has a thread of its own, which reads its output.
 typedef struct server {
     char *screen;
     char name[16]; // empty if it did not start
@@ -110,7 +109,7 @@ static bool launch(server *x, process *child, int number_file)
     snprintf(number, sizeof number, "%d", number_file);
     char *words[] = {"Xvfb",  "-displayfd", number,      "-screen", "0",        x->screen,
                      "-auth", x->authority, "-nolisten", "tcp",     "-noreset", NULL};
-    process_request request = {words, .is_server = true, .keep_file = number_file};
+    process_request request = {words, .keep_file = number_file};
     return process_start(child, &request, NULL) ||
            pxi_fail(&x->error, "there is no display, and Xvfb cannot be run; install xvfb");
 }

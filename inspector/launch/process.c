@@ -10,12 +10,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-#define SECONDS_TO_OBEY_SIGTERM 1.0
 enum {
     CANNOT_EXEC = 127,
     LONGEST_POLL_MS = 50,
@@ -72,7 +72,7 @@ char *process_find(const char *name, const char *search_path, const char *direct
 static void become_program(const process_request *request, const char *path, int output,
                            pid_t parent)
 {
-    prctl(PR_SET_PDEATHSIG, request->is_server ? SIGTERM : SIGKILL);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent)
         return;
     if (!request->interactive) {
@@ -91,33 +91,79 @@ static void become_program(const process_request *request, const char *path, int
     execvpe(path, request->words, request->environment ? request->environment : environ);
 }
 
+// The tool's handlers must not run in the program between fork and exec.
+static void restore_signals(const sigset_t *mask)
+{
+    struct sigaction action;
+    for (int number = 1; number < SIGSYS; number++)
+        if (sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_IGN &&
+            action.sa_handler != SIG_DFL)
+            signal(number, SIG_DFL);
+    sigprocmask(SIG_SETMASK, mask, NULL);
+}
+
+// The descriptors that lead from the new processes to the tool. The tool keeps the first of each.
+typedef struct channels {
+    int failure[2]; // carries errno if the program cannot be started
+    int output[2], supervisor[2];
+} channels;
+
+static _Noreturn void become_supervisor(const process_request *request, const char *path,
+                                        const channels *ends, const sigset_t *mask)
+{
+    signal(SIGCHLD, SIG_DFL); // if ignored, exit statuses are thrown away
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    pid_t supervisor = getpid(), program = fork();
+    if (program > 0)
+        supervise(program, ends->supervisor[1]);
+    if (program == 0) {
+        restore_signals(mask);
+        become_program(request, path, ends->output[1], supervisor);
+    }
+    int cause = errno;
+    _exit(write(ends->failure[1], &cause, sizeof cause) > 0 ? CANNOT_EXEC : EXIT_FAILURE);
+}
+
+static void close_if_open(int file)
+{
+    if (file >= 0)
+        close(file);
+}
+
 static bool spawn(process *child, const process_request *request, const char *path,
                   pxi_error *error)
 {
-    int failure[2] = {-1, -1}, output[2] = {-1, -1}, cause = 0;
-    pid_t parent = getpid();
-    bool piped = pipe2(failure, O_CLOEXEC) == 0 &&
-                 (request->output != OUTPUT_TO_LOG || pipe2(output, O_CLOEXEC) == 0);
-    child->pid = piped ? fork() : -1;
-    cause = errno;
-    if (child->pid == 0) {
-        become_program(request, path, output[1], parent);
-        cause = errno;
-        _exit(write(failure[1], &cause, sizeof cause) > 0 ? CANNOT_EXEC : EXIT_FAILURE);
-    }
-    for (int i = 0; i < 2; i++)
-        if ((i ? output : failure)[1] >= 0)
-            close((i ? output : failure)[1]);
-    child->output_file = output[0];
-    if (child->pid > 0) {
-        interrupt_watch(child->pid, request->is_server ? SIGTERM : SIGKILL);
-        if (TEMP_FAILURE_RETRY(read(failure[0], &cause, sizeof cause)) != sizeof cause)
+    channels ends = {{-1, -1}, {-1, -1}, {-1, -1}};
+    bool opened = pipe2(ends.failure, O_CLOEXEC) == 0 &&
+                  socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.supervisor) == 0 &&
+                  (request->output != OUTPUT_TO_LOG || pipe2(ends.output, O_CLOEXEC) == 0);
+    sigset_t all, mask;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &mask);
+    child->supervisor = opened ? fork() : -1;
+    int cause = errno;
+    if (child->supervisor == 0)
+        become_supervisor(request, path, &ends, &mask);
+    if (child->supervisor > 0)
+        interrupt_watch(child->supervisor, ends.supervisor[0]);
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    close_if_open(ends.failure[1]);
+    close_if_open(ends.output[1]);
+    close_if_open(ends.supervisor[1]);
+    child->output_file = ends.output[0];
+    child->socket_file = ends.supervisor[0];
+    if (child->supervisor > 0) {
+        if (TEMP_FAILURE_RETRY(read(ends.failure[0], &cause, sizeof cause)) != sizeof cause)
             cause = 0;
+        process_end first = {0};
+        if (TEMP_FAILURE_RETRY(read(child->socket_file, &first, sizeof first)) <= 0 && !cause)
+            cause = ECHILD;
+        child->pid = first.pid;
+        child->ends_file = child->socket_file;
     }
-    if (failure[0] >= 0)
-        close(failure[0]);
-    if (output[0] >= 0)
-        fcntl(output[0], F_SETFL, O_NONBLOCK);
+    close_if_open(ends.failure[0]);
+    if (child->output_file >= 0)
+        fcntl(child->output_file, F_SETFL, O_NONBLOCK);
     errno = cause;
     if (cause == ENOENT)
         return pxi_fail(error,
@@ -127,27 +173,37 @@ static bool spawn(process *child, const process_request *request, const char *pa
     return cause == 0 || pxi_fail_errno(error, "cannot run %s", request->words[0]);
 }
 
-static int reap(process *child)
+static void wait_for_news(process *child, int pause_ms)
 {
-    int status = 0;
-    if (child->pid > 0) {
-        signal_session(child->pid, SIGKILL); // while the unreaped leader holds on to its number
-        interrupt_unwatch(child->pid);
-        TEMP_FAILURE_RETRY(waitpid(child->pid, &status, 0));
+    struct pollfd files[] = {{child->output_file, POLLIN, 0}, {child->ends_file, POLLIN, 0}};
+    if (poll(files, 2, pause_ms) > 0 && files[0].revents)
+        process_read_output(child);
+    process_read_ends(child);
+}
+
+static void end_all_processes(process *child)
+{
+    if (child->supervisor > 0) {
+        shutdown(child->socket_file, SHUT_WR);
+        while (child->ends_file >= 0)
+            wait_for_news(child, -1);
+        interrupt_unwatch(child->supervisor);
+        kill(child->supervisor, SIGKILL);
+        TEMP_FAILURE_RETRY(waitpid(child->supervisor, NULL, 0));
     }
-    // Bounded, as a daemon that left the session may still be writing.
+    // Bounded, as a process that could not be killed may still be writing.
     for (int i = 0; i < READS_AFTER_EXIT && process_read_output(child); i++)
         continue;
-    if (child->output_file >= 0)
-        close(child->output_file);
+    close_if_open(child->output_file);
+    close_if_open(child->socket_file);
     if (child->interactive)
         interrupt_leave_to_child(false);
-    return status;
 }
 
 bool process_start(process *child, const process_request *request, pxi_error *error)
 {
-    *child = (process){.output_file = -1, .started = seconds_now()};
+    *child =
+        (process){.output_file = -1, .ends_file = -1, .socket_file = -1, .started = seconds_now()};
     if (!request->words || !request->words[0])
         return pxi_fail(error, "the command is empty");
     const char *search_path = NULL;
@@ -159,7 +215,8 @@ bool process_start(process *child, const process_request *request, pxi_error *er
                    spawn(child, request, path, error);
     free(path);
     if (!started) {
-        reap(child);
+        end_all_processes(child);
+        free(child->ends);
         output_log_close(&child->log, NULL);
     } else if (request->interactive) {
         child->interactive = true;
@@ -181,45 +238,54 @@ bool process_read_output(process *child)
     return size > 0;
 }
 
-bool process_has_exited(const process *child)
+bool process_read_ends(process *child)
 {
-    siginfo_t info = {0};
-    return waitid(P_PID, (id_t)child->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
-}
-
-bool process_has_succeeded(const process *child)
-{
-    siginfo_t info = {0};
-    return waitid(P_PID, (id_t)child->pid, &info, WEXITED | WNOHANG | WNOWAIT) == 0 &&
-           info.si_pid && info.si_code == CLD_EXITED && info.si_status == 0;
+    while (child->ends_file >= 0) {
+        process_end end;
+        ssize_t size = recv(child->ends_file, &end, sizeof end, MSG_DONTWAIT);
+        if (size < 0 && (errno == EAGAIN || errno == EINTR))
+            break;
+        if (size != sizeof end || end.pid == 0) {
+            child->ends_file = -1;
+            // If the supervisor was killed, the kernel has killed the program too.
+            end = (process_end){child->pid, W_EXITCODE(0, SIGKILL)};
+            if (child->exited)
+                break;
+        }
+        if (end.pid == child->pid && !child->exited) {
+            child->exited = true;
+            child->status = end.status;
+        }
+        child->ends = must_resize(child->ends, child->end_count + 1, sizeof end);
+        child->ends[child->end_count++] = end;
+    }
+    return child->exited;
 }
 
 bool process_wait(process *child, double timeout)
 {
     double deadline = seconds_now() + timeout;
-    // An exit wakes no poll, but most come just after the output closes.
-    for (int pause_ms = 1; !process_has_exited(child); pause_ms += pause_ms < LONGEST_POLL_MS) {
-        if (timeout > 0 && seconds_now() >= deadline)
-            return false;
-        if (poll(&(struct pollfd){child->output_file, POLLIN, 0}, 1, pause_ms) > 0) {
-            process_read_output(child);
-            pause_ms = 0;
-        }
-    }
-    return true;
+    while (!child->exited && (timeout <= 0 || seconds_now() < deadline))
+        wait_for_news(child, LONGEST_POLL_MS);
+    return child->exited;
+}
+
+process_result process_result_of(int status)
+{
+    return (process_result){.exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : -1,
+                            .signal_number = WIFSIGNALED(status) ? WTERMSIG(status) : 0};
 }
 
 bool process_finish(process *child, process_result *result, pxi_error *error)
 {
-    *result = (process_result){.stopped = !process_has_exited(child),
-                               .seconds = seconds_now() - child->started};
-    if (result->stopped) {
-        signal_session(child->pid, SIGTERM);
-        process_wait(child, SECONDS_TO_OBEY_SIGTERM);
-    }
-    int status = reap(child);
-    result->exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-    result->signal_number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    bool stopped = !process_read_ends(child);
+    double seconds = seconds_now() - child->started;
+    end_all_processes(child);
+    *result = process_result_of(child->status);
+    result->stopped = stopped;
+    result->seconds = seconds;
+    result->ends = child->ends;
+    result->end_count = child->end_count;
     result->output_tail = output_log_tail(&child->log);
     return output_log_close(&child->log, error);
 }
@@ -239,7 +305,10 @@ bool process_run(const process_request *request, process_result *result, pxi_err
 void process_result_release(process_result *result)
 {
     free(result->output_tail);
+    free(result->ends);
     result->output_tail = NULL;
+    result->ends = NULL;
+    result->end_count = 0;
 }
 
 char *process_describe(const process_result *result)

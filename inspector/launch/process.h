@@ -1,10 +1,9 @@
-// Runs other programs. Each gets a session of its own, and nothing in that session outlives the
-// run or the tool. Any number of threads may do so at once; each finishes what it started.
+// Runs other programs, each under a supervisor, so that nothing that it starts outlives the run or
+// the tool. Any number of threads may do so at once; each finishes what it started.
 #pragma once
 
 #include "inspector/launch/output_log.h"
-
-#include <sys/types.h>
+#include "inspector/launch/supervisor.h"
 
 typedef enum process_output {
     OUTPUT_TO_LOG,    // both streams, bounded, to log_path and to the result's tail
@@ -20,7 +19,6 @@ typedef struct process_request {
     process_output output;
     const char *log_path; // may be NULL
     bool interactive;     // shares the terminal and standard input, which is otherwise empty
-    bool is_server;       // is ended with SIGTERM, so that it can clean up
     int keep_file;        // a descriptor above 2 for the child to inherit, or 0
 } process_request;
 
@@ -31,6 +29,9 @@ typedef struct process_result {
     int signal_number;
     double seconds;
     char *output_tail; // never NULL once the program has run
+    // The program, and those of its descendants that outlived their parents, in order of ending.
+    process_end *ends;
+    size_t end_count;
 } process_result;
 
 // False if the program could not be started, or its log not written. Release the result either way.
@@ -40,6 +41,8 @@ static inline bool process_succeeded(const process_result *result)
 {
     return result->exit_code == 0 && !result->stopped;
 }
+// The result of a process that ended with this status, as waitpid gives it.
+process_result process_result_of(int status);
 // "exited with status 3", "was killed by SIGSEGV (Segmentation fault)"... The caller frees it.
 char *process_describe(const process_result *result);
 
@@ -50,8 +53,14 @@ char *process_find(const char *name, const char *search_path, const char *direct
 
 // For a caller with a poll loop of its own.
 typedef struct process {
-    pid_t pid;
+    pid_t pid, supervisor;
     int output_file; // poll this, and call process_read_output; -1 when there is no more
+    int ends_file;   // poll this, and call process_read_ends; -1 when no process is left
+    bool exited;     // the program itself, with
+    int status;      // this status, as waitpid gives it
+    process_end *ends;
+    size_t end_count;
+    int socket_file; // to the supervisor
     double started;
     bool interactive;
     output_log log;
@@ -60,8 +69,8 @@ typedef struct process {
 bool process_start(process *child, const process_request *request, pxi_error *error);
 // Whether it read anything.
 bool process_read_output(process *child);
-bool process_has_exited(const process *child);
-bool process_has_succeeded(const process *child);
+// Takes the supervisor's news, and returns whether the program has exited.
+bool process_read_ends(process *child);
 // Waits for the exit, reading output meanwhile. 0 waits for ever.
 bool process_wait(process *child, double timeout);
 // Ends whatever still runs: SIGTERM, then SIGKILL.

@@ -24,7 +24,8 @@ static const struct {
     [CAPTURE_RECORD_REPEATS] = {sizeof(struct capture_message_body), 0, 0},
     [CAPTURE_RECORD_PROBLEM] = {0, 1, 1},
     [CAPTURE_RECORD_ENDING] = {0, 0, 0},
-    [CAPTURE_RECORD_LEAVING] = {0, 0, 0},
+    [CAPTURE_RECORD_EXIT] = {sizeof(struct capture_exit_body), 0, 0},
+    [CAPTURE_RECORD_GRAPHICS] = {0, 1, 1},
 };
 
 static bool image_is_valid(const struct capture_image *image)

@@ -1,11 +1,15 @@
 #include "inspector/launch/vulkan.h"
 
+#include "capture/probe/probe.h"
+#include "capture/protocol.h"
 #include "inspector/launch/helpers.h"
+#include "inspector/launch/process.h"
 #include "inspector/support/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#define SECONDS_FOR_THE_PROBE 60.0
 #define OUR_LAYER "VK_LAYER_PIXINSPECT_capture"
 #define VALIDATION_LAYER "VK_LAYER_KHRONOS_validation"
 
@@ -55,12 +59,28 @@ bool vulkan_can_be_captured(void)
     return found;
 }
 
+bool vulkan_lacks_driver(char *const *environment_changes, const char *directory)
+{
+    char *probe = helper_path(HELPER_VULKAN_PROBE, NULL);
+    string_list environment = environment_with(environment_changes);
+    process_request request = {(char *[]){probe, NULL}, environment.items, directory,
+                               .timeout = SECONDS_FOR_THE_PROBE};
+    process_result result;
+    bool lacks = process_run(&request, &result, NULL) && result.exit_code == PROBE_UNAVAILABLE;
+    process_result_release(&result);
+    string_list_release(&environment);
+    free(probe);
+    return lacks;
+}
+
 void vulkan_prepare_environment(string_list *environment, bool validate)
 {
     char *folder = helper_path(HELPER_VULKAN_LAYER, NULL);
+    if (folder)
+        *strrchr(folder, '/') = '\0';
+    environment_set(environment, CAPTURE_ENV_LAYER, folder);
     if (!folder)
         return;
-    *strrchr(folder, '/') = '\0';
     add_our_layer(environment, folder);
     exempt_from_filter(environment, OUR_LAYER);
     if (validate)

@@ -12,3 +12,5 @@
 void vulkan_prepare_environment(string_list *environment, bool validate);
 // False in a build without the layer.
 bool vulkan_can_be_captured(void);
+// Whether doctor's probe, started as a program would be, finds no Vulkan device.
+bool vulkan_lacks_driver(char *const *environment_changes, const char *directory);

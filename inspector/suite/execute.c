@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "inspector/launch/capture/run.h"
-#include "inspector/launch/display.h"
 #include "inspector/suite/files.h"
 #include "inspector/suite/memcheck.h"
 #include "inspector/suite/names.h"
@@ -79,65 +78,6 @@ static void describe_command(const launch *self)
     free(line);
 }
 
-static void judge_ending(launch *self, const process_result *ended, double timeout)
-{
-    json_t *outcome = self->run->outcome;
-    json_set_number(outcome, "seconds", round(1000 * ended->seconds) / 1000);
-    if (*ended->output_tail)
-        json_set_text(outcome, "output", ended->output_tail);
-    if (process_succeeded(ended) && !ended->timed_out)
-        return;
-    if (!ended->timed_out && ended->exit_code == EXIT_CODE_SKIP) {
-        note_skip(self->run, ended->output_tail);
-        return;
-    }
-    char *how =
-        ended->timed_out ? must_format("timed out at %g s", timeout) : process_describe(ended);
-    char *reason = must_format("%s %s", basename(self->made.subject.items[0]), how);
-    result_fail(outcome, ended->timed_out ? "timed-out" : "crashed");
-    result_add_reason(outcome, reason);
-    free(reason);
-    free(how);
-}
-
-// A program that only writes files gets a display if its test asks for one.
-static bool provide_display(const settings *options, string_list *environment, pxi_error *error)
-{
-    const char *when =
-        settings_has(options, OPTION_XVFB) ? settings_text(options, OPTION_XVFB) : "";
-    bool wanted =
-        strcmp(when, "always") == 0 || (strcmp(when, "auto") == 0 && !display_is_set(environment));
-    return !wanted ||
-           display_use_private(environment, settings_text(options, OPTION_SCREEN), error);
-}
-
-static bool run_program(launch *self, pxi_error *error)
-{
-    const settings *options = &self->made.options;
-    string_list environment = environment_with(self->made.environment.items);
-    environment_set(&environment, "PIXINSPECT_OUT", self->run->out);
-    string_list_add_all(&self->wrapper, self->made.subject.items);
-    process_request request = {
-        .words = self->wrapper.items,
-        .directory = self->whole->source.folder,
-        .timeout = settings_has(options, OPTION_TIMEOUT) ? settings_number(options, OPTION_TIMEOUT)
-                                                         : DEFAULT_TIMEOUT,
-        .log_path = self->run->log,
-    };
-    // A wrapper would report a missing program as its own failure.
-    char *program = process_find(self->made.subject.items[0], environment_get(&environment, "PATH"),
-                                 request.directory, error);
-    bool ran = program && provide_display(options, &environment, error);
-    request.environment = environment.items;
-    process_result ended = {0};
-    if ((ran = ran && process_run(&request, &ended, error)))
-        judge_ending(self, &ended, request.timeout);
-    process_result_release(&ended);
-    free(program);
-    string_list_release(&environment);
-    return ran;
-}
-
 void execution_request(capture_request *request, const plan *whole, const planned_case *chosen,
                        const recipe *made, char **trace_path)
 {
@@ -153,47 +93,67 @@ void execution_request(capture_request *request, const plan *whole, const planne
     };
 }
 
-static void adopt_findings(execution *self, const json_t *captured)
+static void adopt_findings(execution *self, const json_t *captured, bool watched)
 {
-    static const char *const keys[] = {"renderer", "messages"};
     const json_t *program = json_object_get(captured, "program"), *failure;
-    for (size_t index = 0; index < sizeof keys / sizeof *keys; index++) {
-        json_t *value = json_object_get(captured, keys[index]);
-        if (json_is_string(value) || json_array_size(value))
-            json_object_set(self->outcome, keys[index], value);
-    }
+    json_t *messages = json_object_get(captured, "messages");
+    if (json_array_size(messages))
+        json_object_set(self->outcome, "messages", messages);
+    // A `run` test's images are its own work, and each names its own renderer.
+    if (!watched && json_is_string(json_object_get(captured, "renderer")))
+        json_object_set(self->outcome, "renderer", json_object_get(captured, "renderer"));
+    if (!watched)
+        self->frames = json_incref(json_object_get(captured, "frames"));
     result_add_warnings(self->outcome, json_object_get(captured, "warnings"));
-    self->frames = json_incref(json_object_get(captured, "frames"));
     json_object_set(self->outcome, "seconds", json_object_get(program, "seconds"));
     json_object_set(self->outcome, "output", json_object_get(program, "output"));
-    if (json_get_number(program, "exit_code") == EXIT_CODE_SKIP)
-        note_skip(self, json_get_text(program, "output"));
     size_t index;
     json_array_foreach (json_object_get(captured, "failures"), index, failure) {
-        if (self->skipped && strcmp(json_string_value(failure), "api-error") != 0)
-            continue;
         result_fail(self->outcome, json_string_value(failure));
         result_add_reason(self->outcome, json_string_value(json_array_get(
                                              json_object_get(captured, "reasons"), index)));
     }
+    if (json_get_number(program, "exit_code") == EXIT_CODE_SKIP)
+        note_skip(self, json_get_text(program, "output"));
 }
 
-static bool run_capture(launch *self, pxi_error *error)
+static bool run_program(launch *self, pxi_error *error)
 {
+    bool watched = self->chosen->as.test->kind == KIND_RUN;
+    char *out_variable = must_format("PIXINSPECT_OUT=%s", self->run->out);
+    if (watched)
+        string_list_add(&self->made.environment, out_variable);
+    free(out_variable);
     capture_request request;
     char *trace;
     execution_request(&request, self->whole, self->chosen, &self->made, &trace);
-    request.folder = self->run->out;
+    request.watch_only = watched;
+    request.may_skip = true;
+    request.folder = watched ? NULL : self->run->out;
     request.log_path = self->run->log;
     request.wrapper = self->wrapper.items;
+    request.killed = self->checker.killed;
     json_t *captured = json_object();
     exit_status status = capture_run(&request, captured, error);
-    adopt_findings(self->run, captured);
+    adopt_findings(self->run, captured, watched);
     self->checker.drawing_process =
         (long)json_get_number(json_object_get(captured, "program"), "process_id");
     json_decref(captured);
     free(trace);
     return status != EXIT_ERROR;
+}
+
+// Without a limit of its own, a capture may take 60 s for each frame, and any other run 60 s in all.
+static bool choose_timeout(launch *self, bool under_valgrind, pxi_error *error)
+{
+    settings *options = &self->made.options;
+    if (!under_valgrind && self->chosen->as.test->kind != KIND_RUN)
+        return true;
+    double limit = settings_has(options, OPTION_TIMEOUT) ? settings_number(options, OPTION_TIMEOUT)
+                                                         : DEFAULT_TIMEOUT;
+    char text[32];
+    snprintf(text, sizeof text, "%.9g", under_valgrind ? VALGRIND_SLOWDOWN * limit : limit);
+    return settings_set(options, OPTION_TIMEOUT, text, error);
 }
 
 static bool prepare(launch *self, pxi_error *error)
@@ -204,23 +164,15 @@ static bool prepare(launch *self, pxi_error *error)
     if (wrapper && !capture_split_words(wrapper, &self->wrapper, error))
         return false;
     if (!tool)
-        return true;
+        return choose_timeout(self, false, error);
     if (self->chosen->as.test->kind == KIND_TRACE) {
         json_object_set_new(
             self->run->outcome, "warnings",
             json_pack("[s]", "a replay runs none of your code, so it gets no memory check"));
         return true;
     }
-    if (strcmp(tool, "valgrind") == 0) {
-        char longer[32];
-        snprintf(longer, sizeof longer, "%.9g",
-                 VALGRIND_SLOWDOWN * (settings_has(options, OPTION_TIMEOUT)
-                                          ? settings_number(options, OPTION_TIMEOUT)
-                                          : DEFAULT_TIMEOUT));
-        if (!settings_set(options, OPTION_TIMEOUT, longer, error))
-            return false;
-    }
-    return memcheck_prepare(&self->checker, tool, self->run->folder, &self->wrapper,
+    return choose_timeout(self, strcmp(tool, "valgrind") == 0, error) &&
+           memcheck_prepare(&self->checker, tool, self->run->folder, &self->wrapper,
                             &self->made.environment, error);
 }
 
@@ -237,7 +189,7 @@ void execution_run(execution *self, const plan *whole, const planned_case *chose
     if (ran)
         describe_command(&steps);
     ran = ran && pxi_make_directories(self->out, &error) && prepare(&steps, &error) &&
-          (chosen->as.test->kind == KIND_RUN ? run_program : run_capture)(&steps, &error);
+          run_program(&steps, &error);
     if (!ran || !image_set_of_folder(&self->images, self->out, &error)) {
         result_break(self->outcome, error.message);
         image_set_release(&self->images);

@@ -27,7 +27,7 @@ void execution_release(execution *self);
 // Adds the images that the program declined to make, as {NAME: REASON}.
 void execution_read_skips(execution *self, json_t *skips);
 
-// Fills in a request for a `capture` or `trace` case. `trace_path` gets memory to free afterwards.
+// Fills in a request for a case that runs a program. `trace_path` gets memory to free afterwards.
 struct capture_request;
 void execution_request(struct capture_request *request, const plan *whole,
                        const planned_case *chosen, const recipe *made, char **trace_path);

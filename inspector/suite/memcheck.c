@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/size.h"
+#include "capture/keep/forks.h"
 #include "inspector/launch/helpers.h"
 #include "inspector/launch/process.h"
 #include "inspector/launch/sanitizers.h"
@@ -11,6 +12,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 // Valgrind follows a script into the program that it starts, but not into these.
 #define UTILITIES                                                                               \
@@ -100,9 +102,12 @@ static bool keep_drivers_loaded(string_list *changes, pxi_error *error)
 bool memcheck_prepare(memcheck *self, const char *tool, const char *scratch, string_list *wrapper,
                       string_list *changes, pxi_error *error)
 {
-    *self = (memcheck){strcmp(tool, "valgrind") == 0, path_join(scratch, "memory"), 0};
-    if (!pxi_make_directories(self->folder, error) || !keep_drivers_loaded(changes, error))
+    *self = (memcheck){strcmp(tool, "valgrind") == 0, path_join(scratch, "memory"),
+                       .forks = path_join(scratch, "forks"), .killed = json_array()};
+    if (!pxi_make_directories(self->folder, error) || !pxi_make_directories(self->forks, error) ||
+        !keep_drivers_loaded(changes, error))
         return false;
+    add_option(changes, KEEP_ENV_FORKS "=", self->forks);
     if (self->valgrind)
         return prepare_valgrind(self, wrapper, error);
     // With these two, a clean run leaves proof that ASan started and that the leak check ran. A
@@ -143,6 +148,22 @@ static bool is_only_forked(const memory_reports *found, const json_t *child)
            json_equal(json_object_get(parent, "command"), json_object_get(child, "command"));
 }
 
+// Returns the number of a checked program's fork that was killed before its own check, or 0.
+static long find_killed_fork(const memcheck *self, const memory_reports *found)
+{
+    size_t index;
+    const json_t *killed;
+    json_array_foreach (self->killed, index, killed) {
+        char *path = must_format("%s/%ld", self->forks, (long)json_integer_value(killed));
+        bool unchecked = access(path, F_OK) == 0 &&
+                         !json_get_flag(json_object_get(found->processes, basename(path)), "checked");
+        free(path);
+        if (unchecked)
+            return (long)json_integer_value(killed);
+    }
+    return 0;
+}
+
 static bool check_finished(const memcheck *self, const memory_reports *found, pxi_error *error)
 {
     bool any = false, all = true;
@@ -168,7 +189,13 @@ static bool check_finished(const memcheck *self, const memory_reports *found, px
                                    : "the program was not built with AddressSanitizer; compile and "
                                      "link it with -fsanitize=address,undefined");
     // A finding may be what ended the program, and fails the test as it is.
-    return all || json_array_size(found->findings) > 0 ||
+    if (json_array_size(found->findings) > 0)
+        return true;
+    long lost = find_killed_fork(self, found);
+    if (all && lost)
+        return pxi_fail(error, "a fork of the program, process %ld, was killed before its leak "
+                               "check; have it exit, and wait for it", lost);
+    return all ||
            pxi_fail(error, self->valgrind
                                ? "Valgrind's report is unfinished: it or the program was killed"
                                : "LeakSanitizer's check never ran: the program was killed, left "
@@ -203,5 +230,7 @@ bool memcheck_collect(const memcheck *self, const char *program_log, json_t *res
 void memcheck_release(memcheck *self)
 {
     free(self->folder);
-    self->folder = NULL;
+    free(self->forks);
+    json_decref(self->killed);
+    *self = (memcheck){0};
 }

@@ -9,6 +9,8 @@ typedef struct memcheck {
     bool valgrind;
     char *folder;         // of the reports, one for each process
     long drawing_process; // whose report must be among them, if it is known
+    char *forks;          // the folder of capture/keep/forks.h
+    json_t *killed;       // an array for the run to fill with the numbers of killed processes
 } memcheck;
 
 // `tool` is "valgrind" or "asan". Adds to the words that go before the program, and to the changes

@@ -21,7 +21,7 @@ bool capture_prepare_command(capture *run, bool replay_on_display)
 
 bool capture_listen(capture *run)
 {
-    peer from = {.pid = run->child = 1, .messages = json_object()};
+    peer from = {.file = -1, .pid = run->child = 1};
     record *received = &from.reader.current;
     run->result.output_tail = strdup("");
     while (!run->broken && record_read(&from.reader, records, run->error) == RECORD_READY) {
@@ -33,8 +33,6 @@ bool capture_listen(capture *run)
         run->broken = !capture_receive(run, &from, received);
     }
     record_reader_release(&from.reader);
-    json_decref(from.context);
-    json_decref(from.messages);
     return !run->broken;
 }
 

@@ -29,14 +29,16 @@ static uint32_t choose_flags(const capture *run)
            (strcmp(readback, "sync") == 0 ? CAPTURE_READ_SYNC : 0) |
            (strcmp(readback, "deferred") == 0 ? CAPTURE_READ_DEFERRED : 0) |
            (settings_has(options, OPTION_RECORD) ? CAPTURE_RECORDING : 0) |
-           (run->request->trace ? CAPTURE_REPLAYING : 0);
+           (run->request->trace ? CAPTURE_REPLAYING : 0) |
+           (run->request->watch_only ? CAPTURE_WATCH_ONLY | CAPTURE_UNTIL_EXIT : 0) |
+           (settings_has(options, OPTION_ALLOW_MESSAGE) ? CAPTURE_SOME_ALLOWED : 0);
 }
 
 static void pass_settings(capture *run)
 {
     const settings *options = run->options;
     string_list *environment = &run->environment;
-    bool real_time = settings_flag(options, OPTION_REAL_TIME) || run->request->trace;
+    bool real_time = settings_flag(options, OPTION_REAL_TIME) || run->request->trace || run->request->watch_only;
     set_number(run, CAPTURE_ENV_FLAGS, run->flags);
     set_number(run, CAPTURE_ENV_STEP,
                real_time ? 0 : llround(1e9 / settings_number(options, OPTION_FPS)));
@@ -61,6 +63,10 @@ static bool preload_hook(capture *run)
         return false;
 #ifdef HOOK_SANITIZER_RUNTIME
     environment_prepend(&run->environment, "LD_PRELOAD", HOOK_SANITIZER_RUNTIME);
+    // That runtime is there to check the hook, and must not change how a watched script ends.
+    if (run->request->watch_only)
+        environment_prepend(&run->environment, "ASAN_OPTIONS",
+                            "detect_leaks=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0");
 #endif
     sanitizers_prepare(&run->environment);
     return true;
@@ -99,6 +105,10 @@ static bool provide_display(capture *run)
     const char *screen = settings_text(run->options, OPTION_SCREEN);
     if (strcmp(when, "always") == 0)
         return display_use_private(&run->environment, screen, run->error);
+    if (run->request->watch_only)
+        return !settings_has(run->options, OPTION_XVFB) || strcmp(when, "never") == 0 ||
+               display_is_set(&run->environment) ||
+               display_use_private(&run->environment, screen, run->error);
     if (display_is_set(&run->environment)) {
         (void)display_check(&run->environment, &run->display_error);
         return true;

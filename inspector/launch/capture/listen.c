@@ -3,21 +3,21 @@
 #include "inspector/launch/capture/run.h"
 
 #include "base/size.h"
-#include "inspector/launch/interrupt.h"
 #include "inspector/support/memory.h"
 
+#include <errno.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
 
 #define SECONDS_FOR_A_FRAME 60.0
-#define SECONDS_FOR_OTHER_SURFACES 2.0
 #define SECONDS_FOR_A_SCRIPT_TO_END 0.2
-#define SECONDS_FOR_A_DAEMON_TO_CONNECT 0.5
 #define SECONDS_FOR_AN_ORPHAN_TO_CONNECT 10.0
+#define SECONDS_FOR_LAST_RECORDS 10.0
 enum {
-    MAX_PEERS = 64,
+    MAX_PEERS = 512,
+    FIXED_FILES = 3, // that are polled before the peers
     RECORDS_IN_A_TURN = 1024,
     LONGEST_POLL_MS = 50,
     COUNTING_PAUSE_MS = 4
@@ -27,7 +27,7 @@ typedef struct listener {
     capture *run;
     int file;
     process child;
-    peer peers[MAX_PEERS];
+    peer peers[MAX_PEERS]; // in the order in which they connected
     size_t peer_count;
 } listener;
 
@@ -46,70 +46,98 @@ static bool open_socket(listener *server)
     return true;
 }
 
+typedef enum turn {
+    TURN_IDLE,   // the peer had nothing to say
+    TURN_SERVED, // it has said all that it had
+    TURN_USED,   // it has more to say
+    TURN_CLOSED,
+} turn;
+
+// How much of what a script starts after the last wanted frame gets to run is a matter of chance.
+static bool comes_too_late(const capture *run, const peer *from)
+{
+    return capture_ended_early(run) && !run->wrapped && !from->program &&
+           !programs_find(run, from->pid) && from->reader.current.type != CAPTURE_RECORD_EXIT;
+}
+
+static turn take_records(capture *run, peer *from)
+{
+    for (int i = 0; i < RECORDS_IN_A_TURN; i++) {
+        record_status status = record_read(&from->reader, from->file, run->error);
+        if (status == RECORD_WAITING)
+            return i > 0 ? TURN_SERVED : TURN_IDLE;
+        if (status == RECORD_END || status == RECORD_TRUNCATED)
+            return TURN_CLOSED;
+        if (status == RECORD_INVALID ||
+            !(comes_too_late(run, from) || capture_receive(run, from, &from->reader.current)))
+            run->broken = true;
+        if (run->broken)
+            return TURN_SERVED;
+    }
+    return TURN_USED;
+}
+
 static bool accept_peer(listener *server)
 {
+    capture *run = server->run;
     int file = accept4(server->file, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+    if (file < 0 && (errno == EMFILE || errno == ENFILE) && !run->broken)
+        run->broken = !pxi_fail_errno(run->error, "cannot take a connection from the program");
     if (file < 0)
         return false;
     // Any user can connect to an abstract socket. A script may start the program as another one.
     struct ucred who;
     socklen_t size = sizeof who;
-    bool ours = getsockopt(file, SOL_SOCKET, SO_PEERCRED, &who, &size) == 0 &&
-                (who.uid == geteuid() || getsid(who.pid) == server->child.pid);
-    if (ours && server->peer_count == MAX_PEERS)
-        ours = capture_break(server->run, "more than %d processes use GL at once", MAX_PEERS);
-    if (!ours) {
+    if (getsockopt(file, SOL_SOCKET, SO_PEERCRED, &who, &size) != 0 ||
+        !(who.uid == geteuid() || getsid(who.pid) == server->child.pid ||
+          programs_find(run, who.pid))) {
         close(file);
         return true;
     }
-    peer *added = &server->peers[server->peer_count++];
-    *added = (peer){.file = file, .pid = who.pid, .messages = json_object()};
+    // What the process said on an earlier connection comes first.
+    for (size_t i = 0; i < server->peer_count && !run->broken; i++)
+        while (server->peers[i].pid == who.pid && take_records(run, &server->peers[i]) == TURN_USED)
+            continue;
+    server->peers[server->peer_count++] = (peer){.file = file, .pid = who.pid};
     return true;
 }
 
-static void drop_peer(listener *server, peer *gone)
+static void close_peer(peer *gone)
 {
     close(gone->file);
     record_reader_release(&gone->reader);
-    json_decref(gone->context);
-    json_decref(gone->messages);
-    *gone = server->peers[--server->peer_count];
 }
 
-// Whether it had anything to say.
-static bool serve_peer(listener *server, peer *from)
-{
-    capture *run = server->run;
-    for (int i = 0; i < RECORDS_IN_A_TURN && !run->broken; i++) {
-        record_status status = record_read(&from->reader, from->file, run->error);
-        if (status == RECORD_WAITING)
-            return i > 0;
-        if (status == RECORD_END || status == RECORD_TRUNCATED) {
-            run->owner_gone |= from->pid == run->owner;
-            drop_peer(server, from);
-            break;
-        }
-        if (status == RECORD_INVALID || !capture_receive(run, from, &from->reader.current))
-            run->broken = true;
-    }
-    return true;
-}
-
-// Whether any process had anything to say.
+// Returns whether any process had anything to say. Peers are served in order and only after a poll,
+// so that a process is known by the time that its parent tells of its end.
 static bool serve(listener *server, int pause_ms)
 {
-    struct pollfd files[MAX_PEERS + 2] = {{server->file, POLLIN, 0},
-                                          {server->child.output_file, POLLIN, 0}};
+    capture *run = server->run;
+    struct pollfd files[FIXED_FILES + MAX_PEERS];
+    files[0] = (struct pollfd){server->file, POLLIN, 0};
+    files[1] = (struct pollfd){server->child.output_file, POLLIN, 0};
+    files[2] = (struct pollfd){server->child.ends_file, POLLIN, 0};
     for (size_t i = 0; i < server->peer_count; i++)
-        files[i + 2] = (struct pollfd){server->peers[i].file, POLLIN, 0};
-    poll(files, server->peer_count + 2, pause_ms);
+        files[FIXED_FILES + i] = (struct pollfd){server->peers[i].file, POLLIN, 0};
+    poll(files, FIXED_FILES + server->peer_count, pause_ms);
     bool busy = false;
-    for (size_t i = server->peer_count; i-- > 0;)
-        if (files[i + 2].revents)
-            busy |= serve_peer(server, &server->peers[i]);
+    size_t kept = 0;
+    for (size_t i = 0; i < server->peer_count; i++) {
+        peer *from = &server->peers[i];
+        bool ready = files[FIXED_FILES + i].revents && !run->broken;
+        turn taken = ready ? take_records(run, from) : TURN_IDLE;
+        busy |= taken != TURN_IDLE;
+        if (taken == TURN_CLOSED)
+            close_peer(from);
+        else
+            server->peers[kept++] = *from;
+    }
+    server->peer_count = kept;
     if (files[1].revents)
         process_read_output(&server->child);
-    return (files[0].revents && accept_peer(server)) || busy;
+    if (files[0].revents && kept == MAX_PEERS && !busy)
+        return capture_break(run, "more than %d processes use GL at once", MAX_PEERS);
+    return (files[0].revents && kept < MAX_PEERS && accept_peer(server)) || busy;
 }
 
 static bool is_out_of_time(const listener *server, double now)
@@ -121,56 +149,66 @@ static bool is_out_of_time(const listener *server, double now)
     return !run->interactive && now - run->last_progress > SECONDS_FOR_A_FRAME;
 }
 
-// One surface has all its frames, but the program has gone quiet while the hook waits for more.
-static bool has_waited_enough(const listener *server, double now)
-{
-    const capture *run = server->run;
-    if (!run->first_complete || run->owner_ending || run->interactive ||
-        run->flags & CAPTURE_UNTIL_EXIT || run->wanted.last == CAPTURE_OPEN_END)
-        return false;
-    double patience = run->first_complete - server->child.started;
-    return now - run->last_progress > PXI_MAX(patience, SECONDS_FOR_OTHER_SURFACES);
-}
-
-// A script that left the program in the background is gone before it connects. One that has left
-// the script's session too cannot be seen.
+// A script that left the program in the background is gone before it connects.
 static bool may_yet_connect(const listener *server, double waited)
 {
-    return !server->run->context && process_has_succeeded(&server->child) &&
-           (waited < SECONDS_FOR_A_DAEMON_TO_CONNECT ||
-            (waited < SECONDS_FOR_AN_ORPHAN_TO_CONNECT && signal_session(server->child.pid, 0)));
+    return !server->run->context && server->child.status == 0 && server->child.ends_file >= 0 &&
+           waited < SECONDS_FOR_AN_ORPHAN_TO_CONNECT;
+}
+
+// Whether the run is over, now that the process that was started has exited.
+static bool is_over(const listener *server, double waited, bool busy)
+{
+    const capture *run = server->run;
+    return run->request->watch_only || (run->owner && run->owner->pid == run->child) ||
+           (!busy && server->peer_count == 0 && !may_yet_connect(server, waited));
+}
+
+static bool owner_is_gone(const capture *run)
+{
+    return capture_ended_early(run) && !process_is_running(run->owner->pid);
 }
 
 static void serve_to_the_end(listener *server)
 {
     capture *run = server->run;
-    double exited_at = 0;
+    double exited_at = 0, owner_gone_at = 0;
     int pause_ms = 0;
     while (!run->broken) {
         // Waking for each frame that is only counted would take time from a fast program.
         if (run->only_counting)
             poll(NULL, 0, COUNTING_PAUSE_MS);
         run->only_counting = false;
-        bool exited = process_has_exited(&server->child);
-        bool busy = serve(server, pause_ms);
-        pause_ms = busy ? 1 : PXI_MIN(pause_ms + 1, LONGEST_POLL_MS);
+        bool exited = process_read_ends(&server->child);
+        bool busy = serve(server, exited && !exited_at ? 0 : pause_ms);
         double now = seconds_now();
         if (exited && !exited_at)
             exited_at = now;
-        bool owner_was_child = run->owner == run->child;
-        if (exited && !busy &&
-            (owner_was_child ||
-             (server->peer_count == 0 && !may_yet_connect(server, now - exited_at))))
+        if (exited && is_over(server, now - exited_at, busy))
             return;
-        if (run->owner_ending && run->owner_gone && !owner_was_child && !run->wrapped) {
-            process_wait(&server->child, SECONDS_FOR_A_SCRIPT_TO_END);
+        if (!run->wrapped && !owner_gone_at && owner_is_gone(run))
+            owner_gone_at = now;
+        if (owner_gone_at && now - owner_gone_at > SECONDS_FOR_A_SCRIPT_TO_END)
             return;
-        }
-        run->timed_out = is_out_of_time(server, now);
-        run->gave_up_waiting = !busy && has_waited_enough(server, now);
-        if (run->timed_out || run->gave_up_waiting)
+        pause_ms = busy ? 1 : PXI_MIN(pause_ms + 1, LONGEST_POLL_MS);
+        if (!owner_gone_at && (run->timed_out = is_out_of_time(server, now)))
             return;
     }
+}
+
+static void finish(listener *server)
+{
+    capture *run = server->run;
+    // The sockets hold the last words of those that have ended. One that is left in the background
+    // may never stop talking.
+    double deadline = seconds_now() + SECONDS_FOR_LAST_RECORDS;
+    while (!run->broken && !run->timed_out && serve(server, 0) && seconds_now() < deadline)
+        continue;
+    programs_excuse_running(run, NULL);
+    process_result_release(&run->result);
+    if (!process_finish(&server->child, &run->result, run->broken ? NULL : run->error))
+        run->broken = true;
+    programs_collect_statuses(run);
 }
 
 bool capture_listen(capture *run)
@@ -190,12 +228,10 @@ bool capture_listen(capture *run)
         run->child = server->child.pid;
         run->last_progress = server->child.started;
         serve_to_the_end(server);
-        process_result_release(&run->result);
-        if (!process_finish(&server->child, &run->result, run->broken ? NULL : run->error))
-            run->broken = true;
+        finish(server);
     }
-    while (server->peer_count > 0)
-        drop_peer(server, &server->peers[0]);
+    for (size_t i = 0; i < server->peer_count; i++)
+        close_peer(&server->peers[i]);
     if (server->file >= 0)
         close(server->file);
     free(server);

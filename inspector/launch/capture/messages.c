@@ -60,7 +60,7 @@ static json_t *backtrace_of(capture *run, const record *received)
     return frames;
 }
 
-static json_t *new_entry(capture *run, const record *received, bool overflow)
+static json_t *new_entry(capture *run, const record *received, bool allowed, bool overflow)
 {
     const struct capture_message_body *body = received->body;
     char *text = overflow
@@ -68,7 +68,6 @@ static json_t *new_entry(capture *run, const record *received, bool overflow)
                                    "counted here",
                                    CAPTURE_MAX_MESSAGES)
                      : must_format("%.*s", MAX_TEXT_LENGTH, received->strings[TEXT]);
-    bool allowed = !overflow && is_allowed(run, received);
     json_t *entry =
         json_pack("{s:s, s:s, s:o, s:I, s:o, s:i, s:b}", "kind", kind_name(body->type), "type",
                   type_name(body->type), "text", json_text(text), "frame", (json_int_t)body->frame,
@@ -84,29 +83,34 @@ static json_t *new_entry(capture *run, const record *received, bool overflow)
     return entry;
 }
 
-// Several processes may say the same thing.
+// Several processes may say the same thing. Allowed messages have a limit of their own, so that no
+// number of them can crowd out one that fails.
 static json_t *find_or_add(capture *run, const record *received)
 {
     const struct capture_message_body *body = received->body;
     char *key = must_format("%u %.*s\n%s\n%s", body->type, MAX_TEXT_LENGTH, received->strings[TEXT],
                             received->strings[ID], received->strings[GROUP]);
-    bool overflow = body->slot == CAPTURE_MAX_MESSAGES ||
-                    (run->message_counts[body->type] >= CAPTURE_MAX_MESSAGES &&
-                     !json_object_get(run->message_index, key));
-    if (overflow)
-        *strchr(key, ' ') = '\0';
+    bool stands_for_many = body->slot == CAPTURE_MAX_MESSAGES;
+    bool allowed = !stands_for_many && is_allowed(run, received);
+    uint32_t *count = &run->message_counts[allowed][body->type];
+    bool overflow = stands_for_many ||
+                    (*count >= CAPTURE_MAX_MESSAGES && !json_object_get(run->message_index, key));
+    if (overflow) {
+        free(key);
+        key = must_format("%s %u", allowed ? "allowed" : "other", body->type);
+    }
     json_t *entry = json_object_get(run->message_index, key);
     if (!entry) {
-        entry = new_entry(run, received, overflow);
+        entry = new_entry(run, received, allowed, overflow);
         json_object_set_nocheck(run->message_index, key, entry);
         json_array_append_new(run->messages, entry);
-        run->message_counts[body->type]++;
+        ++*count;
     }
     free(key);
     return entry;
 }
 
-bool capture_add_message(capture *run, peer *from, const record *received)
+bool capture_add_message(capture *run, tested_program *from, const record *received)
 {
     const struct capture_message_body *body = received->body;
     char slot[24];

@@ -33,8 +33,17 @@ static void print_message(const json_t *message, FILE *stream)
     }
 }
 
-// Those that fail come first. Drivers' chatter is left to capture.json.
-static void print_messages(const json_t *messages, FILE *stream)
+// Drivers' chatter is left to capture.json. So are the allowed messages of a run that failed, where
+// they would be taken for the cause.
+static bool is_worth_showing(const json_t *message, bool passed)
+{
+    return json_get_flag(message, "fails") ||
+           (strcmp(json_get_text(message, "type"), "other") != 0 &&
+            (passed || !json_get_flag(message, "allowed")));
+}
+
+// Those that fail come first.
+static void print_messages(const json_t *messages, bool passed, FILE *stream)
 {
     size_t i, shown = 0;
     const json_t *message;
@@ -42,7 +51,7 @@ static void print_messages(const json_t *messages, FILE *stream)
         json_array_foreach (messages, i, message) {
             if (json_get_flag(message, "fails") == failing &&
                 shown < (failing ? FAILING_SHOWN : OTHERS_SHOWN) &&
-                (failing || strcmp(json_get_text(message, "type"), "other") != 0)) {
+                is_worth_showing(message, passed)) {
                 print_message(message, stream);
                 shown++;
             }
@@ -60,7 +69,7 @@ void capture_print_findings(const json_t *document, FILE *stream)
     const json_t *text;
     json_array_foreach (json_object_get(document, "warnings"), i, text)
         terminal_warn("%s", json_string_value(text));
-    print_messages(json_object_get(document, "messages"), stream);
+    print_messages(json_object_get(document, "messages"), json_get_flag(document, "passed"), stream);
     json_array_foreach (json_object_get(document, "reasons"), i, text)
         fprintf(stream, "%sFAIL%s %s: %s\n", terminal_style(stream, STYLE_BAD),
                 terminal_style(stream, STYLE_PLAIN),

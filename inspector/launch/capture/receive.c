@@ -33,7 +33,13 @@ static void use_context(capture *run, json_t *context)
     run->context = context;
 }
 
-static bool receive_context(capture *run, peer *from, const record *received)
+static void note_graphics(tested_program *from, const char *name)
+{
+    from->uses_graphics = true;
+    snprintf(from->name, sizeof from->name, "%s", name);
+}
+
+static bool receive_context(capture *run, tested_program *from, const record *received)
 {
     static const char *const keys[] = {"api", "window_system", "renderer", "version"};
     const struct capture_context_body *body = received->body;
@@ -41,7 +47,7 @@ static bool receive_context(capture *run, peer *from, const record *received)
     from->context = json_object();
     for (size_t i = 0; i < PXI_COUNT(keys); i++)
         json_set_text(from->context, keys[i], received->strings[i]);
-    snprintf(from->name, sizeof from->name, "%s", received->strings[5]);
+    note_graphics(from, received->strings[5]);
     if (!run->owner)
         use_context(run, from->context);
     run->checks |= body->checks;
@@ -53,28 +59,26 @@ static bool receive_context(capture *run, peer *from, const record *received)
                              settings_text(run->options, OPTION_FAIL_ON));
     if (body->checks || !(run->flags & CAPTURE_WANT_API_CHECKS))
         return true;
-    return capture_break(run, "API errors cannot be observed: %s (--no-api-checks waives this)",
-                         received->strings[4]);
+    return capture_break(run, CAPTURE_UNCHECKED_FORMAT, received->strings[4]);
 }
 
 // The first process to present owns the frame count.
-static bool is_owner(capture *run, peer *from)
+static bool is_owner(capture *run, tested_program *from)
 {
     if (!run->owner) {
-        run->owner = from->pid;
-        snprintf(run->owner_name, sizeof run->owner_name, "%s", from->name);
+        run->owner = from;
         use_context(run, from->context);
     }
-    if (run->owner != from->pid && !from->ignored) {
+    if (run->owner != from && !from->ignored) {
         capture_warn(run,
                      "%s drew frames too, which were not captured; --process picks one program",
                      from->name);
         from->ignored = true;
     }
-    return run->owner == from->pid;
+    return run->owner == from;
 }
 
-static bool check_renderer(capture *run, const peer *from)
+static bool check_renderer(capture *run, const tested_program *from)
 {
     const char *pattern = settings_text(run->options, OPTION_REQUIRE_RENDERER);
     const char *renderer = json_get_text(from->context, "renderer");
@@ -99,7 +103,7 @@ static surface_progress *find_surface(capture *run, uint32_t number)
     return &run->surfaces[number];
 }
 
-static bool receive_presented(capture *run, const peer *from, const struct capture_frame_body *body)
+static bool receive_presented(capture *run, const tested_program *from, const struct capture_frame_body *body)
 {
     surface_progress *surface = find_surface(run, body->surface);
     if (!surface || (body->index == 0 && !check_renderer(run, from)))
@@ -114,12 +118,10 @@ static bool receive_presented(capture *run, const peer *from, const struct captu
     if (run->flags & CAPTURE_WANT_PIXELS && capture_frames_contain(&run->wanted, body->index))
         surface->owed++;
     run->last_progress = seconds_now();
-    if (!run->first_complete && body->index >= run->wanted.last)
-        run->first_complete = run->last_progress;
     return true;
 }
 
-static bool receive_frame(capture *run, const peer *from, record *received)
+static bool receive_frame(capture *run, const tested_program *from, record *received)
 {
     const struct capture_frame_body *body = received->body;
     bool marks_count = capture_boundary_parse(settings_text(run->options, OPTION_BOUNDARY)) ==
@@ -146,11 +148,13 @@ static bool receive_frame(capture *run, const peer *from, record *received)
     return true;
 }
 
-bool capture_receive(capture *run, peer *from, record *received)
+static bool receive_from(capture *run, tested_program *from, record *received)
 {
     const capture_request *request = run->request;
-    run->only_counting = false;
     switch (received->type) {
+    case CAPTURE_RECORD_GRAPHICS:
+        note_graphics(from, received->strings[0]);
+        return true;
     case CAPTURE_RECORD_CONTEXT:
         return receive_context(run, from, received);
     case CAPTURE_RECORD_FRAME:
@@ -163,17 +167,28 @@ bool capture_receive(capture *run, peer *from, record *received)
     case CAPTURE_RECORD_PROBLEM:
         return capture_break(run, "%s", received->strings[0]);
     case CAPTURE_RECORD_ENDING:
-        run->owner_ending |= from->pid == run->owner;
-        return true;
-    case CAPTURE_RECORD_LEAVING:
-        run->owner_leaving |= from->pid == run->owner;
+        from->ending = true;
+        if (from == run->owner)
+            programs_excuse_running(run, from);
         return true;
     default:
         if (!request->on_record)
             return capture_break(run, "the program sent a record that nothing asked for");
         // Slow work in an extension is not a hang.
         run->last_progress = seconds_now();
-        return (run->owner && run->owner != from->pid) ||
+        return (run->owner && run->owner != from) ||
                request->on_record(request->context, received, run->symbols, run->error);
     }
+}
+
+bool capture_receive(capture *run, peer *from, record *received)
+{
+    run->only_counting = false;
+    if (received->type == CAPTURE_RECORD_EXIT) {
+        programs_receive_exit(run, from->pid, received->body);
+        return true;
+    }
+    if (!from->program)
+        from->program = programs_find_or_add(run, from);
+    return receive_from(run, from->program, received);
 }

@@ -41,6 +41,7 @@ static void capture_free(capture *run)
     string_list_release(&run->words);
     string_list_release(&run->environment);
     process_result_release(&run->result);
+    programs_release(run);
     free(run->surfaces);
     json_decref(run->context);
     json_decref(run->frames);
@@ -72,8 +73,9 @@ static bool execute(capture *run)
                       strcmp(settings_text(run->options, OPTION_XVFB), "always") == 0;
     if (!capture_prepare_command(run, on_display) || !capture_listen(run))
         return false;
-    if (!run->request->trace || run->context || run->timed_out || on_display || platform)
+    if (!run->request->trace || run->context || run->owner || run->timed_out || on_display || platform)
         return true;
+    programs_release(run);
     return capture_prepare_command(run, true) && capture_listen(run);
 }
 

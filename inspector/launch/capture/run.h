@@ -12,15 +12,33 @@ typedef struct surface_progress {
     uint32_t next_to_save; // frames come in order
 } surface_progress;
 
-// One connected process.
+typedef enum status_source {
+    STATUS_UNKNOWN,
+    STATUS_FROM_ITSELF, // a crash or a leak checker may have come after its word
+    STATUS_FROM_KERNEL,
+} status_source;
+
+// One process of the run that has sent more than its exit.
+typedef struct tested_program {
+    pid_t pid;
+    int pidfd; // -1 where the kernel has none, and once the status is known
+    char name[32];
+    json_t *context;    // the last that it announced
+    json_t *messages;   // "TYPE.SLOT" to an entry of the run's messages
+    bool uses_graphics; // it has made a GL context or a Vulkan instance
+    bool ignored;       // it presented, but another process did first
+    bool ending;        // the hook is ending it
+    bool excused;       // it was still running when the run was over, so its end is our doing
+    status_source source;
+    int status; // as waitpid gives it
+} tested_program;
+
+// One connection.
 typedef struct peer {
     int file;
     pid_t pid;
-    char name[32];
     record_reader reader;
-    json_t *context;  // the last that it announced
-    json_t *messages; // "TYPE.SLOT" to an entry of the run's messages
-    bool ignored;     // it presented, but another process did first
+    tested_program *program; // NULL until it has sent more than an exit
 } peer;
 
 typedef struct capture {
@@ -38,18 +56,20 @@ typedef struct capture {
     const char *tracer;      // the window system that --record follows
 
     process_result result;
-    pid_t child, owner; // the process that was started, and the first that presented
-    char owner_name[32];
-    bool owner_ending, owner_leaving, owner_gone, timed_out, gave_up_waiting;
+    pid_t child; // the process that was started
+    tested_program **programs;
+    size_t program_count;
+    tested_program *owner; // the first that presented
+    bool timed_out, vulkan_user_failed;
     bool only_counting; // the last frame was not wanted, and nor is the next
-    double first_complete, last_progress;
+    double last_progress;
 
     surface_progress *surfaces;
     uint32_t surface_count, named_count;
     json_t *context;            // of the frames, else the last one seen
     uint32_t checks, readbacks; // bit sets
     json_t *frames, *file_names, *messages, *message_index, *warnings;
-    uint32_t message_counts[CAPTURE_MESSAGE_TYPE_COUNT];
+    uint32_t message_counts[2][CAPTURE_MESSAGE_TYPE_COUNT]; // allowed ones are counted in [1]
     symbolizer *symbols;
 } capture;
 
@@ -57,6 +77,12 @@ typedef struct capture {
 #define capture_break(run, ...) \
     ((void)((run)->broken || pxi_fail((run)->error, __VA_ARGS__)), (run)->broken = true, false)
 void capture_warn(capture *run, const char *format, ...) PXI_PRINTF(2);
+
+// Whether the hook has ended the program that drew the frames.
+static inline bool capture_ended_early(const capture *run)
+{
+    return run->owner && run->owner->ending;
+}
 
 // command.c: the words and environment to start with.
 bool capture_prepare_command(capture *run, bool replay_on_display);
@@ -74,6 +100,16 @@ int capture_claim_folder(const char *folder, pxi_error *error);
 // listen.c: starts the program and serves it to its end.
 bool capture_listen(capture *run);
 
+// programs.c
+tested_program *programs_find(const capture *run, pid_t pid);
+tested_program *programs_find_or_add(capture *run, const peer *from);
+void programs_receive_exit(capture *run, pid_t sender, const struct capture_exit_body *body);
+// The run is over, so the processes that still run are not judged. `except` may be NULL.
+void programs_excuse_running(capture *run, const tested_program *except);
+// Call once run->result is filled in.
+void programs_collect_statuses(capture *run);
+void programs_release(capture *run);
+
 // receive.c
 bool capture_receive(capture *run, peer *from, record *received);
 // The frame that a surface must present for the capture to be complete.
@@ -84,7 +120,7 @@ bool capture_is_complete(const capture *run);
 bool capture_save_frame(capture *run, record *frame);
 
 // messages.c
-bool capture_add_message(capture *run, peer *from, const record *received);
+bool capture_add_message(capture *run, tested_program *from, const record *received);
 
 // verdict.c
 exit_status capture_conclude(capture *run, json_t *document);

@@ -70,39 +70,93 @@ static char *describe_timeout(const capture *run)
 // A script goes on after the hook has ended its child, and what it makes of that says nothing.
 static bool status_counts(const capture *run)
 {
-    return !run->result.stopped && (!run->owner_ending || run->owner == run->child || run->wrapped);
+    return !run->result.stopped &&
+           (!capture_ended_early(run) || run->owner->pid == run->child || run->wrapped);
 }
 
-// Whatever a script or a debugger made of it.
-static bool owner_died(const capture *run)
+static bool declined(const capture *run)
 {
-    return run->owner != run->child && run->owner_gone && !run->owner_ending && !run->owner_leaving;
+    return status_counts(run) && run->result.exit_code == EXIT_CODE_SKIP;
 }
 
-static void judge_program(const capture *run, verdict *found)
+// Whether a program that a script or a debugger started has failed, whatever they made of that.
+static bool failed_behind_script(const capture *run, const tested_program *program)
 {
-    bool crashed = status_counts(run) && !process_succeeded(&run->result);
-    if (!crashed && owner_died(run)) {
-        uint32_t frames = most_presented(run);
-        fail(found, "crashed",
-             must_format("%s crashed or was killed after %u frame%s, though what started it "
-                         "reported no failure",
-                         run->owner_name, frames, frames == 1 ? "" : "s"));
-        return;
-    }
-    if (!crashed && !run->timed_out && has_all_frames(run))
-        return;
+    if (!program->uses_graphics || program->excused || program->pid == run->child)
+        return false;
+    if (program->source == STATUS_UNKNOWN)
+        return !program->ending;
+    return program->status != 0 &&
+           !(declined(run) && process_result_of(program->status).exit_code == EXIT_CODE_SKIP);
+}
+
+static char *describe_failure(const capture *run, const tested_program *program)
+{
+    process_result result = process_result_of(program->status);
+    char when[48] = "";
+    uint32_t frames = most_presented(run);
+    if (program == run->owner)
+        snprintf(when, sizeof when, " after %u frame%s", frames, frames == 1 ? "" : "s");
+    if (program->source == STATUS_UNKNOWN)
+        return must_format("%s crashed or was killed%s", program->name, when);
+    const char *signal_name = result.signal_number ? sigabbrev_np(result.signal_number) : NULL;
+    if (signal_name)
+        return must_format("%s crashed or was killed%s (SIG%s)", program->name, when, signal_name);
+    char *ending = process_describe(&result);
+    char *text = must_format("%s %s%s%s", program->name, ending, when,
+                             program->ending ? ", which is how leak checkers report" : "");
+    free(ending);
+    return text;
+}
+
+// Returns NULL if no program failed behind a script.
+static char *describe_hidden_failures(const capture *run)
+{
+    size_t count = 0;
+    const tested_program *first = NULL;
+    for (size_t i = 0; i < run->program_count; i++)
+        if (failed_behind_script(run, run->programs[i]) && count++ == 0)
+            first = run->programs[i];
+    char *text = first ? describe_failure(run, first) : NULL;
+    if (count < 2)
+        return text;
+    char *longer = must_format("%s (and %zu more failed)", text, count - 1);
+    free(text);
+    return longer;
+}
+
+// How the process that the tool started came to its end.
+static char *describe_ending(const capture *run, bool crashed)
+{
+    const capture_request *request = run->request;
     char *ending = run->timed_out ? describe_timeout(run) : process_describe(&run->result);
-    char *progress = describe_progress(run);
-    const char *name = run->request->trace ? "the replay" : basename(run->request->program[0]);
-    fail(found,
-         run->timed_out ? "timed-out"
-         : crashed      ? "crashed"
-                        : "missing",
-         must_format("%s %s %s%s", name, ending, progress,
-                     crashed && run->owner_ending ? ", which is how leak checkers report" : ""));
+    char *progress = request->watch_only ? must_copy("") : describe_progress(run);
+    char *text = must_format(
+        "%s %s%s%s%s", request->trace ? "the replay" : basename(request->program[0]), ending,
+        *progress ? " " : "", progress,
+        crashed && capture_ended_early(run) ? ", which is how leak checkers report" : "");
     free(progress);
     free(ending);
+    return text;
+}
+
+static void judge_programs(const capture *run, bool skipped, verdict *found)
+{
+    bool crashed = !skipped && status_counts(run) && !process_succeeded(&run->result);
+    char *hidden = describe_hidden_failures(run), *ending = describe_ending(run, crashed);
+    if (hidden && crashed && !run->timed_out)
+        fail(found, "crashed", must_format("%s; %s", hidden, ending));
+    else if (hidden)
+        fail(found, "crashed",
+             must_format("%s, though what started it reported no failure", hidden));
+    else if (crashed && !run->timed_out)
+        fail(found, "crashed", must_copy(ending));
+    if (run->timed_out)
+        fail(found, "timed-out", must_copy(ending));
+    else if (!crashed && !hidden && !skipped && !run->request->watch_only && !has_all_frames(run))
+        fail(found, "missing", must_copy(ending));
+    free(ending);
+    free(hidden);
 }
 
 static void judge_surfaces(capture *run, verdict *found)
@@ -146,16 +200,34 @@ static void judge_messages(const capture *run, verdict *found)
     free(more);
 }
 
+// The program has made no context or device, and this machine may be to blame.
+static void check_vulkan_works(capture *run)
+{
+    const capture_request *request = run->request;
+    bool tried = run->vulkan_user_failed, failed = !process_succeeded(&run->result);
+    for (size_t i = 0; i < run->program_count; i++)
+        tried |= run->programs[i]->uses_graphics;
+    if (!tried || (request->watch_only && !failed))
+        return;
+    if (!request->watch_only && !vulkan_can_be_captured())
+        (void)capture_break(run, "the program made no GL context, and this pixinspect was built "
+                                 "without Vulkan: install the package libvulkan-dev and build it "
+                                 "again");
+    else if (run->vulkan_user_failed &&
+             vulkan_lacks_driver(request->environment, request->directory))
+        (void)capture_break(run, "the program loads Vulkan, which finds no driver: install one, "
+                                 "such as the package mesa-vulkan-drivers");
+}
+
 // Failures that lie with the machine or the request, and not with the program.
 static void find_errors(capture *run)
 {
     size_t i;
     const json_t *frame;
     bool ended_itself = !run->result.stopped;
-    bool declined = run->result.exit_code == EXIT_CODE_SKIP;
-    if (run->request->trace && ended_itself && !run->owner_ending)
+    if (run->request->trace && ended_itself && !capture_ended_early(run))
         apitrace_check_whole(run);
-    if (!run->context && ended_itself && !declined && *run->display_error.message) {
+    if (!run->context && ended_itself && !declined(run) && *run->display_error.message) {
         char *ending = process_describe(&run->result);
         (void)capture_break(run, "%s (the program %s, with no context made)",
                             run->display_error.message, ending);
@@ -164,8 +236,10 @@ static void find_errors(capture *run)
     if (!run->context && ended_itself && run->request->trace)
         (void)capture_break(run, "%s: not a GL recording that apitrace can replay here",
                             run->request->trace);
-    if (!run->context && run->result.exit_code == 127 && run->wrapped)
+    if (!run->context && run->result.exit_code == 127 && run->wrapped && !run->request->watch_only)
         (void)capture_break(run, "the wrapper could not run the program");
+    if (!run->context && !declined(run) && !run->broken)
+        check_vulkan_works(run);
     if (run->flags & CAPTURE_RECORDING)
         apitrace_check_recording(run);
     json_array_foreach (run->frames, i, frame)
@@ -187,15 +261,15 @@ static json_t *names_of(uint32_t bits, const char *const *names, size_t count)
 static json_t *describe_program(const capture *run, bool passed)
 {
     const process_result *result = &run->result;
-    json_t *program = json_pack("{s:b}", "ended_early", run->owner_ending || result->stopped);
+    json_t *program = json_pack("{s:b}", "ended_early", capture_ended_early(run) || result->stopped);
     if (status_counts(run))
         json_set_number(program, result->signal_number ? "signal" : "exit_code",
                         result->signal_number ? result->signal_number : result->exit_code);
     if (run->owner)
-        json_set_number(program, "process_id", run->owner);
+        json_set_number(program, "process_id", run->owner->pid);
     json_set_number(program, "frames", most_presented(run));
     json_set_number(program, "seconds", (double)(long)(result->seconds * 1000) / 1000);
-    if (!passed && *result->output_tail)
+    if ((!passed || declined(run) || run->request->watch_only) && *result->output_tail)
         json_set_text(program, "output", result->output_tail);
     return program;
 }
@@ -224,13 +298,12 @@ exit_status capture_conclude(capture *run, json_t *document)
     if (!run->broken)
         find_errors(run);
     if (!run->broken) {
-        judge_program(run, &found);
-        judge_surfaces(run, &found);
+        bool skipped = run->request->may_skip && declined(run);
+        judge_programs(run, skipped, &found);
+        if (!skipped)
+            judge_surfaces(run, &found);
     }
     judge_messages(run, &found);
-    if (run->gave_up_waiting)
-        capture_warn(run, "the program stopped drawing after the last wanted frame and was ended "
-                          "by a signal, which skips LeakSanitizer's check");
 
     const json_t *failure = json_array_get(found.failures, 0);
     exit_status status = run->broken ? EXIT_ERROR : failure ? EXIT_FAILED : EXIT_PASSED;

@@ -1,0 +1,144 @@
+#include "capture/preload/connection.h"
+
+#include "capture/preload/hook.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+static struct sockaddr_un address = {.sun_family = AF_UNIX};
+static int connection = -1;
+static struct stat identity; // of that socket
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+void connection_set_address(const char *socket_name)
+{
+    snprintf(address.sun_path + 1, sizeof address.sun_path - 1, "%s", socket_name);
+}
+
+// Returns -1 on failure.
+static int open_socket(void)
+{
+    socklen_t size = offsetof(struct sockaddr_un, sun_path) + 1 + strlen(address.sun_path + 1);
+    int file = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (file < 0 || TEMP_FAILURE_RETRY(connect(file, (struct sockaddr *)&address, size)) == 0)
+        return file;
+    int cause = errno;
+    close(file);
+    errno = cause;
+    return -1;
+}
+
+// Programs close descriptors that they do not know, and may then reuse the number.
+static bool is_connected(void)
+{
+    struct stat now;
+    return connection >= 0 && fstat(connection, &now) == 0 && now.st_ino == identity.st_ino &&
+           now.st_dev == identity.st_dev;
+}
+
+static void forget_connection(void)
+{
+    if (is_connected())
+        close(connection);
+    connection = -1;
+    pthread_mutex_init(&lock, NULL);
+}
+
+__attribute__((constructor)) static void prepare(void)
+{
+    pthread_atfork(NULL, NULL, forget_connection);
+}
+
+static bool connect_to_tool(void)
+{
+    connection = open_socket();
+    if (connection < 0)
+        return false;
+    int buffer_size = 4 << 20; // fewer switches between the two processes for each frame
+    setsockopt(connection, SOL_SOCKET, SO_SNDBUF, &buffer_size, sizeof buffer_size);
+    return fstat(connection, &identity) == 0;
+}
+
+static bool send_parts(int file, struct iovec *parts, size_t count)
+{
+    while (count > 0) {
+        struct msghdr message = {.msg_iov = parts, .msg_iovlen = count};
+        ssize_t sent = sendmsg(file, &message, MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR)
+            return false;
+        size_t done = sent < 0 ? 0 : (size_t)sent;
+        for (; count > 0 && done >= parts->iov_len; parts++, count--)
+            done -= parts->iov_len;
+        if (count > 0)
+            *parts = (struct iovec){(char *)parts->iov_base + done, parts->iov_len - done};
+    }
+    return true;
+}
+
+static bool send_record(int file, const struct capture_outgoing *record)
+{
+    struct capture_header header = {CAPTURE_MAGIC, record->type, (uint32_t)record->body_size, 0,
+                                    record->image};
+    struct iovec parts[CAPTURE_MAX_STRINGS + 3] = {{&header, sizeof header},
+                                                   {(void *)record->body, record->body_size}};
+    size_t count = 2;
+    for (size_t i = 0; i < record->string_count && i < CAPTURE_MAX_STRINGS; i++) {
+        const char *text = record->strings[i] ? record->strings[i] : "";
+        parts[count] = (struct iovec){(void *)text, strlen(text) + 1};
+        header.text_size += (uint32_t)parts[count++].iov_len;
+    }
+    parts[count++] =
+        (struct iovec){(void *)record->pixels, (size_t)header.image.stride * header.image.height};
+    return send_parts(file, parts, count);
+}
+
+// A program that went on without the tool would have its errors unseen, and might never be ended.
+// Only one that is neither captured nor checked may do so, as in a sandbox without a network.
+static void lose_tool(void)
+{
+    if (hook_config.flags & CAPTURE_WATCH_ONLY && !(hook_config.flags & CAPTURE_WANT_API_CHECKS))
+        return;
+    fprintf(stderr, "pixinspect: %s lost its connection to the capture: %s\n",
+            program_invocation_short_name, strerror(errno));
+    _exit(125);
+}
+
+void hook_send(const struct capture_outgoing *record)
+{
+    int saved_errno = errno;
+    pthread_mutex_lock(&lock);
+    if (!(is_connected() || connect_to_tool()) || !send_record(connection, record))
+        lose_tool();
+    pthread_mutex_unlock(&lock);
+    errno = saved_errno;
+}
+
+void connection_report_exit(const struct capture_exit_body *body)
+{
+    int saved_errno = errno;
+    int file = address.sun_path[1] ? open_socket() : -1;
+    if (file >= 0) {
+        send_record(file, &(struct capture_outgoing){CAPTURE_RECORD_EXIT, body,
+                                                     .body_size = sizeof *body});
+        close(file);
+    }
+    errno = saved_errno;
+}
+
+bool connection_is_busy(void)
+{
+    if (pthread_mutex_trylock(&lock) != 0)
+        return true;
+    pthread_mutex_unlock(&lock);
+    return false;
+}
+
+void connection_stop(void)
+{
+    pthread_mutex_lock(&lock);
+}

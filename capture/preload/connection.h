@@ -1,0 +1,15 @@
+// The hook's line to the tool. hook_send, in hook.h, sends a record over it.
+#pragma once
+
+#include "capture/protocol.h"
+
+void connection_set_address(const char *socket_name);
+
+// Tells the tool that a process has ended. This is safe in a signal handler and after vfork, and
+// does nothing if there is no tool to tell.
+void connection_report_exit(const struct capture_exit_body *body);
+
+// Whether a thread is sending, or waiting for the tool to take what it sends.
+bool connection_is_busy(void);
+// Waits until no record is half sent, and lets no other begin. Call it just before _exit.
+void connection_stop(void);
