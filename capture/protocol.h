@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define CAPTURE_ENV_PREFIX "PIXINSPECT_CAPTURE_"
 #define CAPTURE_ENV_SOCKET "PIXINSPECT_CAPTURE_SOCKET"     // an abstract socket's name
 #define CAPTURE_ENV_FRAMES "PIXINSPECT_CAPTURE_FRAMES"     // see capture_frames_parse
 #define CAPTURE_ENV_FLAGS "PIXINSPECT_CAPTURE_FLAGS"       // enum capture_flag, in decimal
@@ -19,6 +20,9 @@
 #define CAPTURE_ENV_PROCESS "PIXINSPECT_CAPTURE_PROCESS"   // only this program takes part
 #define CAPTURE_ENV_TOOL "PIXINSPECT_CAPTURE_TOOL"         // the extension to switch on
 #define CAPTURE_ENV_LAYER "PIXINSPECT_CAPTURE_LAYER"       // the Vulkan layer's folder, if built
+// Followed by the name of a colon-separated list, this gives an entry that the hook puts back into
+// that list when a process starts another without it.
+#define CAPTURE_ENV_KEEP "PIXINSPECT_CAPTURE_KEEP_"
 
 enum capture_flag {
     CAPTURE_WANT_PIXELS = 1 << 0,

@@ -85,7 +85,8 @@ CLIENT_HEADERS := $(wildcard tests/clients/*.h tests/clients/client/*.h capture/
 TOOLKIT_glfw := glfw3 gl
 TOOLKIT_sdl2 := sdl2 gl
 TOOLKIT_epoxy := epoxy
-TEST_PROGRAMS += $(addprefix $(CLIENTS)/,client loader timing quiet-driver.so glfw sdl2 epoxy)
+TEST_PROGRAMS += $(addprefix $(CLIENTS)/,client loader steps timing glfw sdl2 epoxy)
+TEST_PROGRAMS += $(CLIENTS)/quiet-driver.so $(CLIENTS)/old-kernel.so
 
 $(CLIENTS)/client: $(CLIENT_SOURCES) $(CLIENT_HEADERS)
 	@mkdir -p $(@D)
@@ -96,7 +97,12 @@ $(CLIENTS)/loader: tests/clients/loader.c $(CLIENT_HEADERS)
 $(CLIENTS)/timing: tests/clients/timing.cpp $(CLIENT_HEADERS)
 	@mkdir -p $(@D)
 	$(CXX) -I. -Wall -pthread $< -lEGL -lGLESv2 -o $@
+$(CLIENTS)/steps: tests/clients/steps.c $(CLIENT_HEADERS)
+	@mkdir -p $(@D)
+	$(CC) $(CLIENT_FLAGS) $< -lEGL -lGLESv2 -o $@
 $(CLIENTS)/quiet-driver.so: tests/clients/quiet_driver.c
+$(CLIENTS)/old-kernel.so: tests/clients/old_kernel.c
+$(CLIENTS)/quiet-driver.so $(CLIENTS)/old-kernel.so:
 	@mkdir -p $(@D)
 	$(CC) $(CLIENT_FLAGS) -shared -fPIC $< -ldl -o $@
 $(addprefix $(CLIENTS)/,glfw sdl2 epoxy): $(CLIENTS)/%: tests/clients/toolkits/%.c $(CLIENT_HEADERS)

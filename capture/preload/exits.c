@@ -3,7 +3,7 @@
 // each process also reports the status that it means to exit with.
 #include "capture/preload/connection.h"
 #include "capture/preload/hook.h"
-#include "capture/preload/lookup.h"
+#include "capture/preload/libc.h"
 #include "capture/preload/vulkan.h"
 
 #include <sys/syscall.h>
@@ -14,24 +14,7 @@
 #include <sys/wait.h>
 #pragma GCC visibility pop
 
-#define HOOKED(X) X(_exit) X(quick_exit) X(wait4) X(waitid)
-#define AS_NAME(function) #function,
-#define REAL(function) ((__typeof__(&(function)))find_real(ENTRY_##function))
-
-enum {
-    HOOKED(ENTRY_INDEX) ENTRY_COUNT
-};
-
 static int quick_exit_code;
-
-static gl_function find_real(int entry)
-{
-    static const char *const names[] = {HOOKED(AS_NAME)};
-    static _Atomic(gl_function) known[ENTRY_COUNT];
-    if (!known[entry])
-        known[entry] = lookup_next(names[entry]);
-    return known[entry];
-}
 
 static void report_own_exit(int code, bool loaded_vulkan)
 {
@@ -50,12 +33,9 @@ static void after_quick_exit_handlers(void)
     report_own_exit(quick_exit_code, false);
 }
 
-// Handlers run in reverse order, so these come after the program's. The real functions are looked
-// up now because they are called from signal handlers and after vfork.
+// Handlers run in reverse order, so these come after the program's.
 __attribute__((constructor)) static void watch_exits(void)
 {
-    for (int entry = 0; entry < ENTRY_COUNT; entry++)
-        find_real(entry);
     if (hook_active()) {
         on_exit(after_exit_handlers, NULL);
         at_quick_exit(after_quick_exit_handlers);
@@ -65,7 +45,7 @@ __attribute__((constructor)) static void watch_exits(void)
 HOOK_EXPORT void _exit(int status)
 {
     report_own_exit(status, false);
-    REAL(_exit)(status);
+    LIBC_REAL(_exit)(status);
     for (;;)
         syscall(SYS_exit_group, status);
 }
@@ -78,7 +58,7 @@ HOOK_EXPORT void _Exit(int status)
 HOOK_EXPORT void quick_exit(int status)
 {
     quick_exit_code = status;
-    REAL(quick_exit)(status);
+    LIBC_REAL(quick_exit)(status);
     _exit(status);
 }
 
@@ -92,7 +72,7 @@ pid_t wait4(pid_t pid, int *status, int options, struct rusage *usage)
 {
     int own_status = 0;
     status = status ? status : &own_status;
-    pid_t child = REAL(wait4)(pid, status, options, usage);
+    pid_t child = LIBC_REAL(wait4)(pid, status, options, usage);
     if (child > 0)
         report_child(child, *status);
     return child;
@@ -115,7 +95,7 @@ pid_t wait(int *status)
 
 int waitid(idtype_t type, id_t id, siginfo_t *info, int options)
 {
-    int result = REAL(waitid)(type, id, info, options);
+    int result = LIBC_REAL(waitid)(type, id, info, options);
     if (result != 0 || !info)
         return result;
     if (info->si_code == CLD_EXITED)

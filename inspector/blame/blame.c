@@ -84,9 +84,11 @@ static void add_run(const history *past, json_t *document)
 
 exit_status blame_run(const blame_request *request, json_t *document, pxi_error *error)
 {
-    if (request->dump && !blame_dump_prepare(request, error))
-        return EXIT_ERROR;
     history past = history_create(request, &request->launch);
+    if (request->dump && !blame_dump_prepare(&past, error)) {
+        history_release(&past);
+        return EXIT_ERROR;
+    }
     bool recorded = history_record(&past, error);
     exit_status status = past.status;
     if (recorded && request->dump && !blame_dump_finish(&past, document, error))

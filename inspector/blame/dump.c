@@ -5,15 +5,11 @@
 #include "inspector/launch/frame_pixels.h"
 #include "inspector/support/memory.h"
 
-#include <errno.h>
 #include <unistd.h>
 
-#define LISTING "call.json"
-
-static char *path_of(const blame_request *request, const char *name)
+static char *folder_of(const blame_request *request)
 {
-    return must_format("%s/call-%u%s%s", request->folder, request->dump_call, *name ? "/" : "",
-                       name);
+    return must_format("%s/call-%u", request->folder, request->dump_call);
 }
 
 static bool is_plain_name(const char *name)
@@ -21,26 +17,23 @@ static bool is_plain_name(const char *name)
     return *name && *name != '.' && !strchr(name, '/');
 }
 
-static bool remove_file(const blame_request *request, const char *name, pxi_error *error)
+static bool claim_folder(history *past, pxi_error *error)
 {
-    char *path = path_of(request, name);
-    bool removed = !is_plain_name(name) || unlink(path) == 0 || errno == ENOENT ||
-                   pxi_fail_errno(error, "cannot remove the earlier %s", path);
+    static const listing_format listing = {"call.json", "files", "call"};
+    char *path = folder_of(past->request);
+    bool claimed =
+        past->dump_folder.path || output_folder_claim(&past->dump_folder, path, &listing, error);
     free(path);
-    return removed;
+    return claimed;
 }
 
-// An earlier dump's files would pass for this one's.
-bool blame_dump_prepare(const blame_request *request, pxi_error *error)
+// An earlier dump must not pass for this one's, but no folder is made for a call that never comes.
+bool blame_dump_prepare(history *past, pxi_error *error)
 {
-    char *path = path_of(request, LISTING);
-    json_t *earlier = json_load_file(path, 0, NULL), *entry;
-    bool removed = true;
-    BLAME_EACH (entry, earlier, "files")
-        removed = removed && remove_file(request, json_get_text(entry, "file"), error);
-    json_decref(earlier);
+    char *path = folder_of(past->request);
+    bool exists = access(path, F_OK) == 0;
     free(path);
-    return removed && (!earlier || remove_file(request, LISTING, error));
+    return !exists || claim_folder(past, error);
 }
 
 bool blame_dump_receive(history *past, json_t *entry, record *received, pxi_error *error)
@@ -59,20 +52,20 @@ bool blame_dump_receive(history *past, json_t *entry, record *received, pxi_erro
     }
     pxi_pixels pixels = received->pixels ? frame_pixels(received) : (pxi_pixels){0};
     char *name = must_format("%s%s", stem, received->pixels ? frame_extension(&pixels) : "");
-    char *path = path_of(past->request, name);
+    output_folder *folder = &past->dump_folder;
     bool alpha = strcmp(json_get_text(entry, "object"), "window") != 0 ||
                  settings_flag(past->launch->options, OPTION_ALPHA);
     json_set_text(entry, "file", name);
-    bool saved = pxi_make_parent_directories(path, error) &&
-                 (received->pixels ? frame_write(&pixels, path, alpha, NULL, error)
-                                   : pxi_write_file(path, received->strings[1],
-                                                    strlen(received->strings[1]), error));
-    free(path);
+    bool saved = claim_folder(past, error) &&
+                 (received->pixels ? frame_write(&pixels, folder->draft, alpha, NULL, error)
+                                   : pxi_write_file(folder->draft, received->strings[1],
+                                                    strlen(received->strings[1]), error)) &&
+                 output_folder_add(folder, name, error);
     free(name);
     return saved;
 }
 
-bool blame_dump_finish(const history *past, json_t *document, pxi_error *error)
+bool blame_dump_finish(history *past, json_t *document, pxi_error *error)
 {
     const blame_request *request = past->request;
     json_t *dump = NULL;
@@ -83,14 +76,14 @@ bool blame_dump_finish(const history *past, json_t *document, pxi_error *error)
     if (!dump)
         return pxi_fail(error, "there is no call %u: frame %u has %ld, counted from 0",
                         request->dump_call, request->frame, calls);
-    char *folder = path_of(request, ""), *path = path_of(request, LISTING);
+    char *folder = folder_of(request);
     json_set_number(dump, "schema", 1);
     json_object_set(dump, "files", past->dumped);
-    bool saved = pxi_make_directories(folder, error) && json_save(dump, path, error);
+    bool saved = claim_folder(past, error) && output_folder_save_listing(&past->dump_folder, dump, error);
     json_object_del(dump, "schema");
+    json_object_del(dump, "owned_files");
     json_set_text(dump, "folder", folder);
     json_object_set_new(document, "dump", dump);
-    free(path);
     free(folder);
     return saved;
 }

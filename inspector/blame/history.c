@@ -35,6 +35,7 @@ void history_release(history *past)
     forget_run(past);
     json_decref(past->probes);
     json_decref(past->dumped);
+    output_folder_release(&past->dump_folder);
 }
 
 bool history_add_probe(history *past, const json_t *image_number, const json_t *point)

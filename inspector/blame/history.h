@@ -2,6 +2,7 @@
 #pragma once
 
 #include "inspector/blame/blame.h"
+#include "inspector/launch/output_folder.h"
 
 typedef struct history {
     const blame_request *request;
@@ -20,6 +21,7 @@ typedef struct history {
     const json_t *unreadable; // an image on its way that GL would not give back, or NULL
 
     json_t *dumped; // from the first
+    output_folder dump_folder;
 } history;
 
 history history_create(const blame_request *request, const capture_request *launch);
@@ -52,9 +54,9 @@ json_t *blame_summarise(const json_t *state, const char *kind);
 char *blame_format(const json_t *value);
 
 // dump.c
-bool blame_dump_prepare(const blame_request *request, pxi_error *error);
+bool blame_dump_prepare(history *past, pxi_error *error);
 bool blame_dump_receive(history *past, json_t *entry, record *received, pxi_error *error);
-bool blame_dump_finish(const history *past, json_t *document, pxi_error *error);
+bool blame_dump_finish(history *past, json_t *document, pxi_error *error);
 
 static inline long blame_integer(const json_t *object, const char *key)
 {

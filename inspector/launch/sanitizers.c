@@ -20,8 +20,7 @@ static void suppress_driver_leaks(string_list *environment)
 
 void sanitizers_prepare(string_list *environment)
 {
-    // gcc's runtime refuses to start behind another library, though ours do not disturb it.
-    environment_prepend(environment, "ASAN_OPTIONS", "verify_asan_link_order=0");
+    environment_prepend(environment, "ASAN_OPTIONS", SANITIZER_ALLOWS_HOOK);
     // LeakSanitizer guesses the extent of a loaded driver's thread-local data, and now and then
     // crashes on a wrong guess. It finds that memory through the loader anyway.
     environment_prepend(environment, "ASAN_OPTIONS", "intercept_tls_get_addr=0");

@@ -11,7 +11,6 @@
 
 #define SECONDS_FOR_THE_PROBE 60.0
 #define OUR_LAYER "VK_LAYER_PIXINSPECT_capture"
-#define VALIDATION_LAYER "VK_LAYER_KHRONOS_validation"
 
 // An implicit layer comes before every layer that the program or the user names, in every version
 // of the loader. It is found through XDG_DATA_DIRS, so nothing has to be installed.

@@ -5,6 +5,7 @@
 
 #define HELPER_VULKAN_LAYER "libpixinspect-vulkan.so"
 #define HELPER_VULKAN_PROBE "pixinspect-vulkan-probe"
+#define VALIDATION_LAYER "VK_LAYER_KHRONOS_validation"
 
 // Makes any Vulkan instance that the program creates load our layer and, with `validate`, Khronos
 // validation with none of its checks muted. A program that uses no Vulkan is not affected, and in a

@@ -5,16 +5,15 @@ import shlex
 import shutil
 import signal
 import subprocess
-import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
-from capturing import (CLIENTS, FOREIGN, assert_frames, capture, client, files, needs,
-                       processes_with)
+from capturing import CLIENTS, FOREIGN, assert_frames, capture, client, needs, processes_with
 from harness import BUILD, TOOL
+from watching import wait_for
 
 CLIENT = shlex.quote(str(CLIENTS / "client"))
 
@@ -23,13 +22,6 @@ def script(text):
     Path("run.sh").write_text(f"#!/bin/sh\n{text}\n")
     Path("run.sh").chmod(0o755)
     return ["--", "./run.sh"]
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 @pytest.mark.parametrize("options, status, reason", [
@@ -104,14 +96,6 @@ def test_without_xvfb_only_headless_programs_run():
 def test_unwritable_folder():
     Path("out").write_text("a file")
     assert "out" in capture(*client("pattern"), expect=2)["error"]
-
-
-def test_earlier_frames_are_removed_and_other_files_kept():
-    capture("--depth", *client("offscreen", mark="named"))
-    for name in ("frame-000005.png", "frame-000005.surface-1.depth.png", "frame-notes.png"):
-        Path("out", name).write_text("stale")
-    assert files(capture("--frames", "5", *client("pattern", frames=1), expect=1)) == []
-    assert sorted(os.listdir("out")) == ["capture.json", "frame-notes.png"]
 
 
 @pytest.mark.parametrize("text", [

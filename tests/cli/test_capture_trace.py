@@ -103,3 +103,13 @@ def test_cut_recording_is_not_taken_for_a_shorter_one(damage):
     capture("--frames", "all", "t.trace", env=FOREIGN)
     Path("t.trace").write_bytes(damage(Path("t.trace").read_bytes()))
     assert "cut short" in capture("--frames", "all", "t.trace", expect=2, env=FOREIGN)["error"]
+
+
+@pytest.mark.parametrize("packing", ["--zlib", "--brotli=1"])
+def test_nor_is_a_cut_recording_that_was_repacked(packing):
+    capture("--frames", "300", "--record", "t.trace", "--record-api", "egl", *client("pattern"),
+            env=FOREIGN)
+    subprocess.run(["apitrace", "repack", packing, "t.trace", "p.trace"], check=True)
+    capture("--frames", "299-", "p.trace", env=FOREIGN)
+    Path("p.trace").write_bytes(Path("p.trace").read_bytes()[:-9])
+    assert "cut short" in capture("--frames", "0,299-", "p.trace", expect=2, env=FOREIGN)["error"]

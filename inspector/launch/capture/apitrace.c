@@ -1,10 +1,9 @@
 // Replaying and recording with apitrace's own programs and libraries.
 #include "inspector/launch/capture/run.h"
 
-#include "base/file.h"
+#include "inspector/launch/trace_file.h"
 #include "inspector/support/memory.h"
 
-#include <endian.h>
 #include <fcntl.h>
 #include <glob.h>
 #include <sys/mman.h>
@@ -16,50 +15,9 @@ static char *find_program(const capture *run, const char *name, const char *dire
     return process_find(name, environment_get(&run->environment, "PATH"), directory, NULL);
 }
 
-// The replayer judges the rest: one of its compressed formats has no signature.
-static bool check_trace(const char *path, pxi_error *error)
-{
-    static const char lfs[] = "version https://git-lfs";
-    char start[sizeof lfs] = "";
-    FILE *file = fopen(path, "rbe");
-    size_t size = file ? fread(start, 1, sizeof start - 1, file) : 0;
-    bool readable = (file && !ferror(file)) || pxi_fail_errno(error, "%s", path);
-    if (file)
-        fclose(file);
-    if (!readable)
-        return false;
-    if (size == 0)
-        return pxi_fail(error, "%s: the file is empty", path);
-    if (strcmp(start, lfs) == 0)
-        return pxi_fail(error, "%s: a Git LFS pointer, not a recording; run `git lfs pull`", path);
-    if (strncmp(start, "\177ELF", 4) == 0 || strncmp(start, "#!", 2) == 0)
-        return pxi_fail(error, "%s is a program, not a recording; put -- before it", path);
-    return true;
-}
-
-// The replayer takes a cut for the end. The usual format is "at", then blocks that each start with
-// their size; the repacked formats cannot be checked without inflating them.
-void apitrace_check_whole(capture *run)
-{
-    int file = open(run->request->trace, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return;
-    char signature[2];
-    struct stat status;
-    if (fstat(file, &status) == 0 && read(file, signature, 2) == 2 &&
-        memcmp(signature, "at", 2) == 0) {
-        off_t at = 2;
-        for (uint32_t size; pread(file, &size, sizeof size, at) == sizeof size && size > 0;)
-            at += (off_t)sizeof size + le32toh(size);
-        if (at != status.st_size)
-            (void)capture_break(run, "%s: the recording is cut short", run->request->trace);
-    }
-    close(file);
-}
-
 bool apitrace_prepare_replay(capture *run, bool on_display)
 {
-    if (!check_trace(run->request->trace, run->error))
+    if (!trace_check_start(run->request->trace, run->error))
         return false;
     char *replayer = find_program(run, "eglretrace", run->request->directory);
     if (!replayer)
@@ -136,16 +94,18 @@ bool apitrace_prepare_recording(capture *run)
         return pxi_fail(run->error, "--record needs %strace.so; install apitrace", run->tracer);
     environment_prepend(&run->environment, "LD_PRELOAD", tracer);
     free(tracer);
-    // Emptied now, so that an earlier recording is never taken for this run's.
-    if (!pxi_make_parent_directories(path, run->error) || !pxi_write_file(path, "", 0, run->error))
+    // An earlier recording stays until there is a new one.
+    pxi_output *output = &run->recording;
+    if (!pxi_make_parent_directories(path, run->error) ||
+        !pxi_output_open(output, path, run->error))
         return false;
-    char *absolute = must_have(realpath(path, NULL));
+    char *absolute = must_have(realpath(output->temporary_path ? output->temporary_path : path, NULL));
     environment_set(&run->environment, "TRACE_FILE", absolute);
     free(absolute);
     return true;
 }
 
-bool apitrace_check_recording(capture *run)
+bool apitrace_keep_recording(capture *run)
 {
     const char *path = settings_text(run->options, OPTION_RECORD);
     const char *used = json_get_text(run->context, "window_system");
@@ -158,7 +118,9 @@ bool apitrace_check_recording(capture *run)
         return capture_break(run,
                              "the program uses %s, but was recorded as %s; add --record-api %s",
                              used, run->tracer, used);
-    if (stat(path, &status) != 0 || status.st_size == 0)
+    if (fstat(fileno(run->recording.stream), &status) != 0 || status.st_size == 0)
         return capture_break(run, "%s: apitrace recorded nothing", path);
-    return true;
+    run->recorded = pxi_output_commit(&run->recording, run->broken ? NULL : run->error);
+    run->broken |= !run->recorded;
+    return run->recorded;
 }

@@ -52,21 +52,44 @@ static void pass_settings(capture *run)
     }
 }
 
+// A capture that loses its hook fails for want of frames, but a watched program would pass.
+static void keep_through_scripts(capture *run, const char *hook)
+{
+    string_list *environment = &run->environment;
+    bool needed = run->flags & CAPTURE_WATCH_ONLY && run->flags & CAPTURE_WANT_API_CHECKS;
+    environment_set(environment, CAPTURE_ENV_KEEP "ASAN_OPTIONS", SANITIZER_ALLOWS_HOOK);
+    environment_set(environment, CAPTURE_ENV_KEEP "LD_PRELOAD", needed ? hook : NULL);
+    const char *layer = environment_get(environment, CAPTURE_ENV_LAYER);
+    needed &= layer != NULL;
+    environment_set(environment, CAPTURE_ENV_KEEP "XDG_DATA_DIRS", needed ? layer : NULL);
+    environment_set(environment, CAPTURE_ENV_KEEP "VK_INSTANCE_LAYERS", needed ? VALIDATION_LAYER : NULL);
+}
+
+#ifdef HOOK_SANITIZER_RUNTIME
+// The runtime is there to check the hook, and must not change how a watched script ends.
+static void add_hooks_sanitizer(capture *run)
+{
+    string_list *environment = &run->environment;
+    environment_prepend(environment, "LD_PRELOAD", HOOK_SANITIZER_RUNTIME);
+    if (environment_get(environment, CAPTURE_ENV_KEEP "LD_PRELOAD"))
+        environment_prepend(environment, CAPTURE_ENV_KEEP "LD_PRELOAD", HOOK_SANITIZER_RUNTIME);
+    if (run->request->watch_only)
+        environment_prepend(environment, "ASAN_OPTIONS", "detect_leaks=0:handle_segv=0");
+}
+#endif
+
 static bool preload_hook(capture *run)
 {
     char *hook = helper_path(HELPER_HOOK, run->error);
     if (!hook)
         return false;
     environment_prepend(&run->environment, "LD_PRELOAD", hook);
+    keep_through_scripts(run, hook);
     free(hook);
     if (run->flags & CAPTURE_RECORDING && !apitrace_prepare_recording(run))
         return false;
 #ifdef HOOK_SANITIZER_RUNTIME
-    environment_prepend(&run->environment, "LD_PRELOAD", HOOK_SANITIZER_RUNTIME);
-    // That runtime is there to check the hook, and must not change how a watched script ends.
-    if (run->request->watch_only)
-        environment_prepend(&run->environment, "ASAN_OPTIONS",
-                            "detect_leaks=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0");
+    add_hooks_sanitizer(run);
 #endif
     sanitizers_prepare(&run->environment);
     return true;

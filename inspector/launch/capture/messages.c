@@ -84,7 +84,7 @@ static json_t *new_entry(capture *run, const record *received, bool allowed, boo
 }
 
 // Several processes may say the same thing. Allowed messages have a limit of their own, so that no
-// number of them can crowd out one that fails.
+// number of them can crowd out one that fails, and the entries that only count the rest stay last.
 static json_t *find_or_add(capture *run, const record *received)
 {
     const struct capture_message_body *body = received->body;
@@ -95,15 +95,14 @@ static json_t *find_or_add(capture *run, const record *received)
     uint32_t *count = &run->message_counts[allowed][body->type];
     bool overflow = stands_for_many ||
                     (*count >= CAPTURE_MAX_MESSAGES && !json_object_get(run->message_index, key));
-    if (overflow) {
-        free(key);
-        key = must_format("%s %u", allowed ? "allowed" : "other", body->type);
-    }
+    if (overflow)
+        *strchr(key, ' ') = '\0';
     json_t *entry = json_object_get(run->message_index, key);
     if (!entry) {
-        entry = new_entry(run, received, allowed, overflow);
+        entry = new_entry(run, received, allowed && !overflow, overflow);
         json_object_set_nocheck(run->message_index, key, entry);
-        json_array_append_new(run->messages, entry);
+        json_array_insert_new(run->messages, json_array_size(run->messages) - run->overflow_entries, entry);
+        run->overflow_entries += overflow;
         ++*count;
     }
     free(key);

@@ -3,8 +3,6 @@
 #include "inspector/support/memory.h"
 
 #include <stdarg.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 enum {
     MAX_WARNINGS = 20
@@ -42,6 +40,8 @@ static void capture_free(capture *run)
     string_list_release(&run->environment);
     process_result_release(&run->result);
     programs_release(run);
+    pxi_output_discard(&run->recording);
+    output_folder_release(&run->folder);
     free(run->surfaces);
     json_decref(run->context);
     json_decref(run->frames);
@@ -79,32 +79,26 @@ static bool execute(capture *run)
     return capture_prepare_command(run, true) && capture_listen(run);
 }
 
-static exit_status save_document(const char *folder, json_t *document, exit_status status,
-                                 pxi_error *error)
+static exit_status save_document(capture *run, json_t *document, exit_status status)
 {
-    char *path = must_format("%s/" CAPTURE_JSON, folder);
-    if (!json_save(document, path, status == EXIT_ERROR ? NULL : error)) {
-        status = EXIT_ERROR;
-        json_object_set_new(document, "passed", json_false());
-        json_set_text(document, "status", "error");
-        json_set_text(document, "error", error->message);
-    }
-    free(path);
-    return status;
+    if (output_folder_save_listing(&run->folder, document, status == EXIT_ERROR ? NULL : run->error))
+        return status;
+    json_object_set_new(document, "passed", json_false());
+    json_set_text(document, "status", "error");
+    json_set_text(document, "error", run->error->message);
+    return EXIT_ERROR;
 }
 
 exit_status capture_run(const capture_request *request, json_t *document, pxi_error *error)
 {
+    static const listing_format listing = {CAPTURE_JSON, "frames", "readback"};
     capture *run = capture_create(request, error);
-    int lock = request->folder ? capture_claim_folder(request->folder, error) : -1;
-    if ((request->folder && lock < 0) || !choose_frames(run) || !execute(run))
+    if ((request->folder && !output_folder_claim(&run->folder, request->folder, &listing, error)) ||
+        !choose_frames(run) || !execute(run))
         run->broken = true;
     exit_status status = capture_conclude(run, document);
-    if (lock >= 0) {
-        status = save_document(request->folder, document, status, error);
-        flock(lock, LOCK_UN); // a child that another thread has just forked shares the descriptor
-        close(lock);
-    }
+    if (run->folder.path)
+        status = save_document(run, document, status);
     capture_free(run);
     return status;
 }

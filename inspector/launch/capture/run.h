@@ -1,7 +1,9 @@
 // The state of one capture, shared by the files in this folder.
 #pragma once
 
+#include "base/file.h"
 #include "inspector/launch/capture.h"
+#include "inspector/launch/output_folder.h"
 #include "inspector/launch/string_list.h"
 
 #define CAPTURE_JSON "capture.json"
@@ -54,6 +56,9 @@ typedef struct capture {
     bool wrapped, interactive;
     pxi_error display_error; // why there is no display; empty if there is one or none is needed
     const char *tracer;      // the window system that --record follows
+    pxi_output recording;
+    bool recorded;
+    output_folder folder;
 
     process_result result;
     pid_t child; // the process that was started
@@ -70,6 +75,7 @@ typedef struct capture {
     uint32_t checks, readbacks; // bit sets
     json_t *frames, *file_names, *messages, *message_index, *warnings;
     uint32_t message_counts[2][CAPTURE_MESSAGE_TYPE_COUNT]; // allowed ones are counted in [1]
+    uint32_t overflow_entries;
     symbolizer *symbols;
 } capture;
 
@@ -90,12 +96,8 @@ bool capture_prepare_command(capture *run, bool replay_on_display);
 // apitrace.c
 bool apitrace_prepare_replay(capture *run, bool on_display);
 bool apitrace_prepare_recording(capture *run);
-bool apitrace_check_recording(capture *run);
-// Breaks the run if the replayed file was cut short.
-void apitrace_check_whole(capture *run);
-
-// folder.c: locks the folder and clears an earlier capture from it. Gives the lock, or -1.
-int capture_claim_folder(const char *folder, pxi_error *error);
+// Puts the new recording in place of any earlier one, or breaks the run.
+bool apitrace_keep_recording(capture *run);
 
 // listen.c: starts the program and serves it to its end.
 bool capture_listen(capture *run);

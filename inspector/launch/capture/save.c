@@ -5,6 +5,7 @@
 #include "inspector/support/memory.h"
 
 #include <ctype.h>
+#include <dirent.h>
 
 enum {
     MAX_NAME_LENGTH = 200
@@ -46,6 +47,27 @@ static bool claim_name(capture *run, const char *name, const char *file)
         return capture_break(run, "the program named two frames '%s'", name);
     json_object_set_new(run->file_names, file, json_true());
     return true;
+}
+
+// A file that is in the way of a later frame is found before the earlier capture is given up.
+static bool check_later_names(capture *run, const char *extension)
+{
+    DIR *entries = opendir(run->folder.path);
+    if (!entries)
+        return pxi_fail_errno(run->error, "cannot read %s", run->folder.path);
+    bool numbered = capture_boundary_parse(settings_text(run->options, OPTION_BOUNDARY)) !=
+                    CAPTURE_BOUNDARY_MARK;
+    bool free_to_use = true;
+    for (const struct dirent *entry; numbered && free_to_use && (entry = readdir(entries));) {
+        uint32_t index = (uint32_t)strtoul(entry->d_name + strcspn(entry->d_name, "0123456789"), NULL, 10);
+        char *name = must_format("frame-%06u%s", index, extension);
+        if (strcmp(name, entry->d_name) == 0 && index <= capture_last_needed(run) &&
+            capture_frames_contain(&run->wanted, index))
+            free_to_use = output_folder_check_name(&run->folder, name, run->error);
+        free(name);
+    }
+    closedir(entries);
+    return free_to_use;
 }
 
 // Sizes rarely change, and ten thousand entries share theirs.
@@ -104,10 +126,11 @@ bool capture_save_frame(capture *run, record *frame)
     pxi_pixels pixels = frame_pixels(frame);
     char *stem = stem_of(frame);
     char *file = must_format("%s%s%s", stem, depth ? ".depth" : "", frame_extension(&pixels));
-    char *path = must_format("%s/%s", run->request->folder, file);
     bool saved = claim_name(run, frame->strings[0], file) &&
-                 frame_write(&pixels, path, settings_flag(run->options, OPTION_ALPHA),
-                             json_get_text(run->context, "renderer"), run->error);
+                 (run->folder.has_new_files || check_later_names(run, frame_extension(&pixels))) &&
+                 frame_write(&pixels, run->folder.draft, settings_flag(run->options, OPTION_ALPHA),
+                             json_get_text(run->context, "renderer"), run->error) &&
+                 output_folder_add(&run->folder, file, run->error);
     if (saved && depth)
         saved = list_depth(run, stem, file);
     else if (saved)
@@ -115,7 +138,6 @@ bool capture_save_frame(capture *run, record *frame)
     if (run->wanted.last == 0 && strcmp(file, "frame-000000.png") == 0 && is_black(&pixels))
         capture_warn(run, "frame 0 is black; toolkits such as GLFW present one before the program "
                           "draws, so try a later one with --frames");
-    free(path);
     free(file);
     free(stem);
     return saved;

@@ -2,6 +2,7 @@
 #include "inspector/launch/capture/run.h"
 
 #include "base/size.h"
+#include "inspector/launch/trace_file.h"
 #include "inspector/launch/vulkan.h"
 #include "inspector/support/memory.h"
 
@@ -225,8 +226,11 @@ static void find_errors(capture *run)
     size_t i;
     const json_t *frame;
     bool ended_itself = !run->result.stopped;
-    if (run->request->trace && ended_itself && !capture_ended_early(run))
-        apitrace_check_whole(run);
+    pxi_error cut;
+    if (run->request->trace && ended_itself && !capture_ended_early(run) &&
+        !trace_check_whole(run->request->trace, &cut))
+        (void)capture_break(run, "%s%s", cut.message,
+                            run->context ? "" : ", or is not a GL recording that apitrace can replay");
     if (!run->context && ended_itself && !declined(run) && *run->display_error.message) {
         char *ending = process_describe(&run->result);
         (void)capture_break(run, "%s (the program %s, with no context made)",
@@ -241,7 +245,7 @@ static void find_errors(capture *run)
     if (!run->context && !declined(run) && !run->broken)
         check_vulkan_works(run);
     if (run->flags & CAPTURE_RECORDING)
-        apitrace_check_recording(run);
+        apitrace_keep_recording(run);
     json_array_foreach (run->frames, i, frame)
         if (run->flags & CAPTURE_WANT_DEPTH && !json_object_get(frame, "depth_file") &&
             process_succeeded(&run->result))
@@ -288,7 +292,7 @@ static void describe(const capture *run, json_t *document)
     json_object_set(document, "frames", run->frames);
     json_object_set(document, "messages", run->messages);
     json_object_set(document, "warnings", run->warnings);
-    if (run->flags & CAPTURE_RECORDING)
+    if (run->recorded)
         json_set_text(document, "recording", settings_text(run->options, OPTION_RECORD));
 }
 

@@ -130,6 +130,8 @@ void scenario_windows(void)
 {
     window views[2] = {window_open(NULL)};
     views[1] = window_open(number_option("share", 0) ? &views[0] : NULL);
+    if (number_option("leak", 0))
+        leak_memory();
     if (option_is("how", "one-context")) {
         views[1].context = views[0].context;
         views[1].glx_context = views[0].glx_context;
