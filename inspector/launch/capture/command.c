@@ -29,14 +29,16 @@ static uint32_t choose_flags(const capture *run)
            (strcmp(readback, "sync") == 0 ? CAPTURE_READ_SYNC : 0) |
            (strcmp(readback, "deferred") == 0 ? CAPTURE_READ_DEFERRED : 0) |
            (settings_has(options, OPTION_RECORD) ? CAPTURE_RECORDING : 0) |
-           (run->request->trace ? CAPTURE_REPLAYING : 0);
+           (run->request->trace ? CAPTURE_REPLAYING : 0) |
+           (run->request->watch_only ? CAPTURE_WATCH_ONLY | CAPTURE_UNTIL_EXIT : 0) |
+           (settings_has(options, OPTION_ALLOW_MESSAGE) ? CAPTURE_SOME_ALLOWED : 0);
 }
 
 static void pass_settings(capture *run)
 {
     const settings *options = run->options;
     string_list *environment = &run->environment;
-    bool real_time = settings_flag(options, OPTION_REAL_TIME) || run->request->trace;
+    bool real_time = settings_flag(options, OPTION_REAL_TIME) || run->request->trace || run->request->watch_only;
     set_number(run, CAPTURE_ENV_FLAGS, run->flags);
     set_number(run, CAPTURE_ENV_STEP,
                real_time ? 0 : llround(1e9 / settings_number(options, OPTION_FPS)));
@@ -50,17 +52,44 @@ static void pass_settings(capture *run)
     }
 }
 
+// A capture that loses its hook fails for want of frames, but a watched program would pass.
+static void keep_through_scripts(capture *run, const char *hook)
+{
+    string_list *environment = &run->environment;
+    bool needed = run->flags & CAPTURE_WATCH_ONLY && run->flags & CAPTURE_WANT_API_CHECKS;
+    environment_set(environment, CAPTURE_ENV_KEEP "ASAN_OPTIONS", SANITIZER_ALLOWS_HOOK);
+    environment_set(environment, CAPTURE_ENV_KEEP "LD_PRELOAD", needed ? hook : NULL);
+    const char *layer = environment_get(environment, CAPTURE_ENV_LAYER);
+    needed &= layer != NULL;
+    environment_set(environment, CAPTURE_ENV_KEEP "XDG_DATA_DIRS", needed ? layer : NULL);
+    environment_set(environment, CAPTURE_ENV_KEEP "VK_INSTANCE_LAYERS", needed ? VALIDATION_LAYER : NULL);
+}
+
+#ifdef HOOK_SANITIZER_RUNTIME
+// The runtime is there to check the hook, and must not change how a watched script ends.
+static void add_hooks_sanitizer(capture *run)
+{
+    string_list *environment = &run->environment;
+    environment_prepend(environment, "LD_PRELOAD", HOOK_SANITIZER_RUNTIME);
+    if (environment_get(environment, CAPTURE_ENV_KEEP "LD_PRELOAD"))
+        environment_prepend(environment, CAPTURE_ENV_KEEP "LD_PRELOAD", HOOK_SANITIZER_RUNTIME);
+    if (run->request->watch_only)
+        environment_prepend(environment, "ASAN_OPTIONS", "detect_leaks=0:handle_segv=0");
+}
+#endif
+
 static bool preload_hook(capture *run)
 {
     char *hook = helper_path(HELPER_HOOK, run->error);
     if (!hook)
         return false;
     environment_prepend(&run->environment, "LD_PRELOAD", hook);
+    keep_through_scripts(run, hook);
     free(hook);
     if (run->flags & CAPTURE_RECORDING && !apitrace_prepare_recording(run))
         return false;
 #ifdef HOOK_SANITIZER_RUNTIME
-    environment_prepend(&run->environment, "LD_PRELOAD", HOOK_SANITIZER_RUNTIME);
+    add_hooks_sanitizer(run);
 #endif
     sanitizers_prepare(&run->environment);
     return true;
@@ -99,6 +128,10 @@ static bool provide_display(capture *run)
     const char *screen = settings_text(run->options, OPTION_SCREEN);
     if (strcmp(when, "always") == 0)
         return display_use_private(&run->environment, screen, run->error);
+    if (run->request->watch_only)
+        return !settings_has(run->options, OPTION_XVFB) || strcmp(when, "never") == 0 ||
+               display_is_set(&run->environment) ||
+               display_use_private(&run->environment, screen, run->error);
     if (display_is_set(&run->environment)) {
         (void)display_check(&run->environment, &run->display_error);
         return true;

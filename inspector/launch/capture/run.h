@@ -1,7 +1,9 @@
 // The state of one capture, shared by the files in this folder.
 #pragma once
 
+#include "base/file.h"
 #include "inspector/launch/capture.h"
+#include "inspector/launch/output_folder.h"
 #include "inspector/launch/string_list.h"
 
 #define CAPTURE_JSON "capture.json"
@@ -12,15 +14,33 @@ typedef struct surface_progress {
     uint32_t next_to_save; // frames come in order
 } surface_progress;
 
-// One connected process.
+typedef enum status_source {
+    STATUS_UNKNOWN,
+    STATUS_FROM_ITSELF, // a crash or a leak checker may have come after its word
+    STATUS_FROM_KERNEL,
+} status_source;
+
+// One process of the run that has sent more than its exit.
+typedef struct tested_program {
+    pid_t pid;
+    int pidfd; // -1 where the kernel has none, and once the status is known
+    char name[32];
+    json_t *context;    // the last that it announced
+    json_t *messages;   // "TYPE.SLOT" to an entry of the run's messages
+    bool uses_graphics; // it has made a GL context or a Vulkan instance
+    bool ignored;       // it presented, but another process did first
+    bool ending;        // the hook is ending it
+    bool excused;       // it was still running when the run was over, so its end is our doing
+    status_source source;
+    int status; // as waitpid gives it
+} tested_program;
+
+// One connection.
 typedef struct peer {
     int file;
     pid_t pid;
-    char name[32];
     record_reader reader;
-    json_t *context;  // the last that it announced
-    json_t *messages; // "TYPE.SLOT" to an entry of the run's messages
-    bool ignored;     // it presented, but another process did first
+    tested_program *program; // NULL until it has sent more than an exit
 } peer;
 
 typedef struct capture {
@@ -36,20 +56,26 @@ typedef struct capture {
     bool wrapped, interactive;
     pxi_error display_error; // why there is no display; empty if there is one or none is needed
     const char *tracer;      // the window system that --record follows
+    pxi_output recording;
+    bool recorded;
+    output_folder folder;
 
     process_result result;
-    pid_t child, owner; // the process that was started, and the first that presented
-    char owner_name[32];
-    bool owner_ending, owner_leaving, owner_gone, timed_out, gave_up_waiting;
+    pid_t child; // the process that was started
+    tested_program **programs;
+    size_t program_count;
+    tested_program *owner; // the first that presented
+    bool timed_out, vulkan_user_failed;
     bool only_counting; // the last frame was not wanted, and nor is the next
-    double first_complete, last_progress;
+    double last_progress;
 
     surface_progress *surfaces;
     uint32_t surface_count, named_count;
     json_t *context;            // of the frames, else the last one seen
     uint32_t checks, readbacks; // bit sets
     json_t *frames, *file_names, *messages, *message_index, *warnings;
-    uint32_t message_counts[CAPTURE_MESSAGE_TYPE_COUNT];
+    uint32_t message_counts[2][CAPTURE_MESSAGE_TYPE_COUNT]; // allowed ones are counted in [1]
+    uint32_t overflow_entries;
     symbolizer *symbols;
 } capture;
 
@@ -58,21 +84,33 @@ typedef struct capture {
     ((void)((run)->broken || pxi_fail((run)->error, __VA_ARGS__)), (run)->broken = true, false)
 void capture_warn(capture *run, const char *format, ...) PXI_PRINTF(2);
 
+// Whether the hook has ended the program that drew the frames.
+static inline bool capture_ended_early(const capture *run)
+{
+    return run->owner && run->owner->ending;
+}
+
 // command.c: the words and environment to start with.
 bool capture_prepare_command(capture *run, bool replay_on_display);
 
 // apitrace.c
 bool apitrace_prepare_replay(capture *run, bool on_display);
 bool apitrace_prepare_recording(capture *run);
-bool apitrace_check_recording(capture *run);
-// Breaks the run if the replayed file was cut short.
-void apitrace_check_whole(capture *run);
-
-// folder.c: locks the folder and clears an earlier capture from it. Gives the lock, or -1.
-int capture_claim_folder(const char *folder, pxi_error *error);
+// Puts the new recording in place of any earlier one, or breaks the run.
+bool apitrace_keep_recording(capture *run);
 
 // listen.c: starts the program and serves it to its end.
 bool capture_listen(capture *run);
+
+// programs.c
+tested_program *programs_find(const capture *run, pid_t pid);
+tested_program *programs_find_or_add(capture *run, const peer *from);
+void programs_receive_exit(capture *run, pid_t sender, const struct capture_exit_body *body);
+// The run is over, so the processes that still run are not judged. `except` may be NULL.
+void programs_excuse_running(capture *run, const tested_program *except);
+// Call once run->result is filled in.
+void programs_collect_statuses(capture *run);
+void programs_release(capture *run);
 
 // receive.c
 bool capture_receive(capture *run, peer *from, record *received);
@@ -84,7 +122,7 @@ bool capture_is_complete(const capture *run);
 bool capture_save_frame(capture *run, record *frame);
 
 // messages.c
-bool capture_add_message(capture *run, peer *from, const record *received);
+bool capture_add_message(capture *run, tested_program *from, const record *received);
 
 // verdict.c
 exit_status capture_conclude(capture *run, json_t *document);
