@@ -87,7 +87,7 @@ static bool confirm_xbm(const uint8_t *start, size_t size)
 // clang-format off
 #define AT(offset, bytes) {bytes, sizeof(bytes) - 1, offset}
 #define STARTS(bytes) AT(0, bytes)
-#define READ_BY(name) .codec = &pxi_##name##_codec
+#define READ_BY(name) .codec = (&pxi_##name##_codec)
 #define UNREAD .codec = NULL
 
 // The first match counts, so the types with the weakest signatures come last.

@@ -71,7 +71,7 @@ static void read_variable(const char *line, pxi_metadata *metadata, locale_t pla
 static bool read_variables(const radiance_reader *self, pxi_metadata *metadata, locale_t plain,
                            pxi_error *error)
 {
-    char line[LINE_SIZE];
+    char line[LINE_SIZE] = "";
     while (read_line(self, line, error)) {
         if (!*line)
             return true;
@@ -86,7 +86,7 @@ static bool read_variables(const radiance_reader *self, pxi_metadata *metadata, 
 
 static bool read_size(radiance_reader *self, pxi_error *error)
 {
-    char line[LINE_SIZE], *rest = NULL;
+    char line[LINE_SIZE] = "", *rest = NULL;
     if (!read_line(self, line, error))
         return false;
     const char *height = value_of(line, "-Y "), *width = NULL;

@@ -103,7 +103,7 @@ static bool read_windows(pxi_exr_file *self, pxi_error *error)
     return pxi_check_dimensions(self->image->name, self->width, self->height, error);
 }
 
-bool pxi_exr_open(pxi_exr_file *self, const pxi_image *image, pxi_error *error)
+static exr_result_t start_reading(pxi_exr_file *self, const pxi_image *image, int flags)
 {
     *self = (pxi_exr_file){.image = image};
     exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
@@ -111,11 +111,22 @@ bool pxi_exr_open(pxi_exr_file *self, const pxi_image *image, pxi_error *error)
     setup.error_handler_fn = note_complaint;
     setup.read_fn = read_bytes;
     setup.size_fn = file_size;
-    // Left to itself, the library puts defaults in the place of attributes that it cannot read.
-    setup.flags = EXR_CONTEXT_FLAG_STRICT_HEADER | EXR_CONTEXT_FLAG_DISABLE_CHUNK_RECONSTRUCTION;
+    setup.flags = flags | EXR_CONTEXT_FLAG_DISABLE_CHUNK_RECONSTRUCTION;
     errno = 0;
-    return pxi_exr_check(self, exr_start_read(&self->context, image->name, &setup), error) &&
-           pxi_exr_check(self, self->complaint_code, error) &&
+    return exr_start_read(&self->context, image->name, &setup);
+}
+
+bool pxi_exr_open(pxi_exr_file *self, const pxi_image *image, pxi_error *error)
+{
+    // Left to itself, the library puts defaults in the place of attributes that it cannot read.
+    exr_result_t result = start_reading(self, image, EXR_CONTEXT_FLAG_STRICT_HEADER);
+    // FFmpeg omits this one. Those that say what the samples are have been checked before it.
+    if (self->complaint_code == EXR_ERR_MISSING_REQ_ATTR &&
+        strstr(self->complaint.message, "pixelAspectRatio")) {
+        pxi_exr_close(self);
+        result = start_reading(self, image, 0);
+    }
+    return pxi_exr_check(self, result, error) && pxi_exr_check(self, self->complaint_code, error) &&
            pxi_exr_choose_channels(self, error) && check_storage(self, error) &&
            read_windows(self, error);
 }

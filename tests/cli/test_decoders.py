@@ -187,7 +187,8 @@ def test_two_equally_damaged_pngs_are_decoded():
 
 
 def test_two_equally_damaged_exr_parts_are_decoded():
-    source = exrs.tile(exrs.write("a.exr", {"Y": np.ones((32, 32), "f4")}), "b.exr", "zip", (32, 32))
+    plain = exrs.write("a.exr", {"Y": np.ones((32, 32), "f4")})
+    source = exrs.tile(plain, "b.exr", "zip", (32, 32))
     data = bytearray(Path(exrs.join("parts.exr", top=source, low=source)).read_bytes())
     data[-2] ^= 4
     assert "damaged" in refusal(data)

@@ -209,6 +209,15 @@ def test_a_damaged_attribute_is_not_replaced_by_a_default(name):
     assert "damaged" in run_json("diff", "a.exr", "a.exr", expect=2)["error"]
 
 
+def test_a_file_without_a_pixel_aspect_has_square_pixels():
+    data = exrs.build(picture())
+    Path("a.exr").write_bytes(data.replace(b"pixelAspectRatio", b"somethingUnknown"))
+    run("diff", "a.exr", exrs.write("b.exr", picture()), expect=0)
+    for name in b"displayWindow", b"dataWindow", b"compression", b"channels":
+        Path("c.exr").write_bytes(Path("a.exr").read_bytes().replace(name, b"x" + name[1:], 1))
+        assert "damaged" in run_json("diff", "c.exr", "c.exr", expect=2)["error"]
+
+
 def test_the_renderer_is_reported():
     path = exrs.write("a.exr", picture(), extra=exrs.attribute("renderer", "string", b"softpipe"))
     assert run_json("diff", path, path)["golden_renderer"] == "softpipe"
