@@ -192,6 +192,23 @@ static bool read_pixels(const targa *self, const pxi_pixels *pixels, pxi_error *
            pxi_image_fail_damaged(self->image, "a run lies outside the image", error);
 }
 
+// The common case is read a row at a time, and spread out in place from its end.
+static bool read_plain_rows(const targa *self, const pxi_pixels *pixels, pxi_error *error)
+{
+    size_t size = self->pixel_bits / 8;
+    for (uint32_t y = 0; y < self->height; y++) {
+        uint8_t *row = pxi_pixels_row(pixels, y);
+        if (!pxi_image_read(self->image, self->stream, row, size * self->width, error))
+            return false;
+        for (size_t x = self->width; x-- > 0;) {
+            const uint8_t *bgra = row + size * x;
+            memcpy(row + 4 * x, (uint8_t[]){bgra[2], bgra[1], bgra[0], size == 4 ? bgra[3] : 255},
+                   4);
+        }
+    }
+    return true;
+}
+
 // A second image would start right behind the pixels, or behind their footer.
 static bool check_rest(const targa *self, pxi_error *error)
 {
@@ -211,7 +228,9 @@ static bool decode(const pxi_image *image, const pxi_pixels *pixels, pxi_error *
                  read_palette(&self, error);
     const pxi_pixels in_file_order =
         self.flags & TOP_DOWN ? *pixels : pxi_pixels_upside_down(pixels);
-    sound = sound && read_pixels(&self, &in_file_order, error) && check_rest(&self, error);
+    bool plain = self.pixel_bits >= 24 && !self.has_runs && !(self.flags & RIGHT_TO_LEFT);
+    sound = sound && (plain ? read_plain_rows : read_pixels)(&self, &in_file_order, error) &&
+            check_rest(&self, error);
     close_file(&self);
     return sound;
 }

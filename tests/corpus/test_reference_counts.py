@@ -28,7 +28,11 @@ def test_png_suite_matches_its_reference(name):
     expected = expected.reshape(height, width, 4)
     visible = expected[..., 3] > 0
     assert (found[..., 3] == expected[..., 3]).all() and (found == expected)[visible].all()
-    run_json("diff", path, pngs.write("expected.png", expected), "--ignore-hidden", expect=0)
+    # These two declare pixels that are not square, which the plain reference does not.
+    kinds = ["pixel-aspect"] * (name in ("cdfn2c08", "cdhn2c08"))
+    found = run_json("diff", path, pngs.write("expected.png", expected), "--ignore-hidden",
+                     expect=len(kinds))
+    assert [entry["kind"] for entry in found["metadata"]] == kinds and not found["failing_pixels"]
 
 
 @pytest.mark.parametrize("tier", ["plain", "sse2", "best"])
