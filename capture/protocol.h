@@ -13,6 +13,7 @@
 
 #define CAPTURE_ENV_PREFIX "PIXINSPECT_CAPTURE_"
 #define CAPTURE_ENV_SOCKET "PIXINSPECT_CAPTURE_SOCKET"     // an abstract socket's name
+#define CAPTURE_ENV_SOCKET_FILE "PIXINSPECT_CAPTURE_FILE"  // a socket for other network namespaces
 #define CAPTURE_ENV_FRAMES "PIXINSPECT_CAPTURE_FRAMES"     // see capture_frames_parse
 #define CAPTURE_ENV_FLAGS "PIXINSPECT_CAPTURE_FLAGS"       // enum capture_flag, in decimal
 #define CAPTURE_ENV_BOUNDARY "PIXINSPECT_CAPTURE_BOUNDARY" // see capture_boundary_parse
@@ -56,7 +57,7 @@ enum capture_record_type {
     CAPTURE_RECORD_MESSAGE,           // capture_message_body; text, id, group, then code addresses
     CAPTURE_RECORD_REPEATS,           // capture_message_body: a message came `count` times more
     CAPTURE_RECORD_PROBLEM,           // why something that was asked for cannot be done
-    CAPTURE_RECORD_ENDING,            // the hook is about to end the program
+    CAPTURE_RECORD_ENDING,            // the hook is about to end the program; perhaps a warning
     CAPTURE_RECORD_EXIT,              // capture_exit_body, on a connection of its own
     CAPTURE_RECORD_GRAPHICS,          // the process has made a context or an instance; its name
     CAPTURE_RECORD_EXTENSION = 0x100, // this and above go to the extension's callback

@@ -32,7 +32,8 @@ __attribute__((constructor)) static void watch_forks(void)
         return;
     folder_length = (size_t)snprintf(path, sizeof path, "%s", folder);
     unlink(own_file());
-    if (dlsym(RTLD_DEFAULT, "__lsan_do_leak_check") || (preloaded && strstr(preloaded, "vgpreload")))
+    if (dlsym(RTLD_DEFAULT, "__lsan_do_leak_check") ||
+        (preloaded && strstr(preloaded, "vgpreload")))
         pthread_atfork(NULL, NULL, note_fork);
     dlerror(); // A failed lookup is not the program's error to find.
 }

@@ -3,7 +3,10 @@
 #include "capture/preload/hook.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -11,21 +14,43 @@
 #include <unistd.h>
 
 static struct sockaddr_un address = {.sun_family = AF_UNIX};
+static char socket_path[PATH_MAX], all_exits_path[PATH_MAX];
+static atomic_bool asked_for_all_exits;
 static int connection = -1;
 static struct stat identity; // of that socket
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-void connection_set_address(const char *socket_name)
+void connection_set_address(const char *socket_name, const char *socket_file)
 {
     snprintf(address.sun_path + 1, sizeof address.sun_path - 1, "%s", socket_name);
+    snprintf(socket_path, sizeof socket_path, "%s", socket_file);
+    snprintf(all_exits_path, sizeof all_exits_path, "%s.all-exits", socket_file);
+}
+
+static bool connect_to(int file, const struct sockaddr_un *name)
+{
+    socklen_t size = offsetof(struct sockaddr_un, sun_path) + 1 + strlen(name->sun_path + 1);
+    return TEMP_FAILURE_RETRY(connect(file, (const struct sockaddr *)name, size)) == 0;
+}
+
+// The path may be too long for an address, so it is reached through a descriptor.
+static bool connect_to_file(int file)
+{
+    int named = *socket_path ? open(socket_path, O_PATH | O_CLOEXEC) : -1;
+    if (named < 0)
+        return false;
+    struct sockaddr_un name = {.sun_family = AF_UNIX};
+    snprintf(name.sun_path, sizeof name.sun_path, "/proc/self/fd/%d", named);
+    bool connected = connect_to(file, &name);
+    close(named);
+    return connected;
 }
 
 // Returns -1 on failure.
 static int open_socket(void)
 {
-    socklen_t size = offsetof(struct sockaddr_un, sun_path) + 1 + strlen(address.sun_path + 1);
     int file = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (file < 0 || TEMP_FAILURE_RETRY(connect(file, (struct sockaddr *)&address, size)) == 0)
+    if (file < 0 || connect_to(file, &address) || connect_to_file(file))
         return file;
     int cause = errno;
     close(file);
@@ -98,7 +123,7 @@ static bool send_record(int file, const struct capture_outgoing *record)
 }
 
 // A program that went on without the tool would have its errors unseen, and might never be ended.
-// Only one that is neither captured nor checked may do so, as in a sandbox without a network.
+// Only one that is neither captured nor checked may do so.
 static void lose_tool(void)
 {
     if (hook_config.flags & CAPTURE_WATCH_ONLY && !(hook_config.flags & CAPTURE_WANT_API_CHECKS))
@@ -118,13 +143,27 @@ void hook_send(const struct capture_outgoing *record)
     errno = saved_errno;
 }
 
+void connection_ask_for_all_exits(void)
+{
+    asked_for_all_exits = true;
+    int file = *socket_path ? open(all_exits_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666) : -1;
+    if (file >= 0)
+        close(file);
+}
+
+static bool is_worth_reporting(const struct capture_exit_body *body)
+{
+    return body->status != 0 || asked_for_all_exits || !*socket_path ||
+           access(all_exits_path, F_OK) == 0;
+}
+
 void connection_report_exit(const struct capture_exit_body *body)
 {
     int saved_errno = errno;
-    int file = address.sun_path[1] ? open_socket() : -1;
+    int file = address.sun_path[1] && is_worth_reporting(body) ? open_socket() : -1;
     if (file >= 0) {
-        send_record(file, &(struct capture_outgoing){CAPTURE_RECORD_EXIT, body,
-                                                     .body_size = sizeof *body});
+        send_record(
+            file, &(struct capture_outgoing){CAPTURE_RECORD_EXIT, body, .body_size = sizeof *body});
         close(file);
     }
     errno = saved_errno;

@@ -3,11 +3,15 @@
 
 #include "capture/protocol.h"
 
-void connection_set_address(const char *socket_name);
+// `socket_file` may be empty.
+void connection_set_address(const char *socket_name, const char *socket_file);
 
 // Tells the tool that a process has ended. This is safe in a signal handler and after vfork, and
 // does nothing if there is no tool to tell.
 void connection_report_exit(const struct capture_exit_body *body);
+// A script runs many commands and few draw. So where the run has a socket file, exits with status 0
+// go unreported until some process has called this, which leaves a file beside the socket.
+void connection_ask_for_all_exits(void);
 
 // Whether a thread is sending, or waiting for the tool to take what it sends.
 bool connection_is_busy(void);

@@ -1,5 +1,5 @@
-// Keeps the hook in the programs that a process starts. A script that sets LD_PRELOAD, or clears the
-// environment, would otherwise switch a watched program's checks off without a sign.
+// Keeps the hook in the programs that a process starts. A script that sets LD_PRELOAD, or clears
+// the environment, would otherwise switch a watched program's checks off without a sign.
 //
 // These functions are called after vfork, so a changed environment is built on the stack.
 #include "capture/preload/hook.h"
@@ -153,6 +153,46 @@ int posix_spawnp(pid_t *pid, const char *name, const posix_spawn_file_actions_t 
 {
     char *const *environment = RESTORED(given);
     return LIBC_REAL(posix_spawnp)(pid, name, actions, attributes, words, environment);
+}
+
+// system and popen pass on `environ` from inside the C library, so the shell is told to set what is
+// missing from it. Returns a command to free, or NULL if the given one will do.
+static char *with_exports(const char *command)
+{
+    char *const *restored = RESTORED(environ);
+    char *text = NULL;
+    size_t given = count_of(environ), size;
+    FILE *stream = NULL;
+    for (size_t i = 0; command && restored && restored[i]; i++) {
+        if ((i < given && restored[i] == environ[i]) ||
+            !(stream || (stream = open_memstream(&text, &size))))
+            continue;
+        fputs("export '", stream);
+        for (const char *letter = restored[i]; *letter; letter++)
+            *letter == '\'' ? fputs("'\\''", stream) : fputc(*letter, stream);
+        fputs("'; ", stream);
+    }
+    if (stream) {
+        fputs(command, stream);
+        fclose(stream);
+    }
+    return text;
+}
+
+HOOK_EXPORT int system(const char *command)
+{
+    char *changed = with_exports(command);
+    int status = LIBC_REAL(system)(changed ? changed : command);
+    free(changed);
+    return status;
+}
+
+HOOK_EXPORT FILE *popen(const char *command, const char *mode)
+{
+    char *changed = with_exports(command);
+    FILE *stream = LIBC_REAL(popen)(changed ? changed : command, mode);
+    free(changed);
+    return stream;
 }
 
 // The execl family takes its words as arguments, which execle follows with an environment.

@@ -45,7 +45,7 @@ static void read_settings(void)
     const char *socket_name = getenv(CAPTURE_ENV_SOCKET);
     if (!socket_name)
         return;
-    connection_set_address(socket_name);
+    connection_set_address(socket_name, setting(CAPTURE_ENV_SOCKET_FILE, ""));
     if (!is_chosen_process())
         return;
     snprintf(boundary, sizeof boundary, "%s", setting(CAPTURE_ENV_BOUNDARY, "swap"));
@@ -77,9 +77,11 @@ void hook_graphics_started(void)
 {
     static _Atomic pid_t told; // a forked child must speak for itself
     const char *name = program_invocation_short_name;
-    if (atomic_exchange(&told, getpid()) != getpid())
-        hook_send(&(struct capture_outgoing){CAPTURE_RECORD_GRAPHICS, .strings = &name,
-                                             .string_count = 1});
+    if (atomic_exchange(&told, getpid()) == getpid())
+        return;
+    connection_ask_for_all_exits();
+    hook_send(
+        &(struct capture_outgoing){CAPTURE_RECORD_GRAPHICS, .strings = &name, .string_count = 1});
 }
 
 void hook_announce(const char *api, const char *window_system, const char *renderer,
@@ -93,7 +95,7 @@ void hook_announce(const char *api, const char *window_system, const char *rende
                                          .string_count = HOOK_COUNT(strings)});
 }
 
-_Noreturn void hook_end_program(void)
+_Noreturn void hook_end_program(const char *warning)
 {
     static pthread_mutex_t only_once = PTHREAD_MUTEX_INITIALIZER;
     context_settle();
@@ -101,7 +103,8 @@ _Noreturn void hook_end_program(void)
     messages_flush();
     fflush(stdout);
     fflush(stderr);
-    hook_send(&(struct capture_outgoing){.type = CAPTURE_RECORD_ENDING});
+    hook_send(&(struct capture_outgoing){CAPTURE_RECORD_ENDING, .strings = &warning,
+                                         .string_count = warning != NULL});
     if (hook_config.flags & CAPTURE_RECORDING)
         exit(0); // apitrace completes its file in an exit handler
 

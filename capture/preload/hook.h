@@ -20,5 +20,6 @@ void hook_problem(const char *text);
 void hook_announce(const char *api, const char *window_system, const char *renderer,
                    const char *version, uint32_t checks, const char *why_unchecked);
 
-// Ends the program without running its exit handlers, but with its leak check.
-_Noreturn void hook_end_program(void);
+// Ends the program without running its exit handlers, but with its leak check. `warning` is for
+// the user, and may be NULL.
+_Noreturn void hook_end_program(const char *warning);

@@ -159,7 +159,7 @@ __attribute__((constructor)) static void find_interceptors(void)
                                                                 "sem_timedwait",
                                                                 "pthread_cond_timedwait",
                                                                 "pthread_cond_clockwait"};
-    for (size_t i = 0; hook_active() && i < HOOK_COUNT(names); i++) {
+    for (size_t i = 0; hook_active() && hook_config.step_ns > 0 && i < HOOK_COUNT(names); i++) {
         char name[64];
         snprintf(name, sizeof name, "__interceptor_%s", names[i]);
         void *start = (void *)lookup_global(name), *symbol = NULL;

@@ -16,7 +16,7 @@ enum {
 // and for as long as the run took to get there.
 #define LEAST_PATIENCE_NS CLOCK_SECOND
 #define DRAWING_PATIENCE_NS \
-    (3 * CLOCK_SECOND) // for one that has drawn more than GLFW's black frame
+    (3 * CLOCK_SECOND)                      // for one that has drawn more than GLFW's black frame
 #define IDLE_PATIENCE_NS (2 * CLOCK_SECOND) // for a program that shows no more frames at all
 #define IDLE_CHECK_NS (CLOCK_SECOND / 20)
 #define LEAST_EXTRA_FRAMES 3
@@ -171,7 +171,7 @@ static void *end_program_once_idle(void *unused)
         last_seen = presents;
         pthread_mutex_unlock(&lock);
     }
-    hook_end_program();
+    hook_end_program("the program stopped drawing while another of its surfaces lacked frames");
     return unused;
 }
 
@@ -223,7 +223,7 @@ void frame_end(const struct capture_ticket *ticket)
     messages_flush();
     if (!(hook_config.flags & CAPTURE_WATCH_ONLY))
         hook_send(
-        &(struct capture_outgoing){CAPTURE_RECORD_PRESENTED, &body, .body_size = sizeof body});
+            &(struct capture_outgoing){CAPTURE_RECORD_PRESENTED, &body, .body_size = sizeof body});
 
     pthread_mutex_lock(&lock);
     struct surface *surface = use(ticket->key);
@@ -233,7 +233,7 @@ void frame_end(const struct capture_ticket *ticket)
     bool finished = is_finished(surface), end = all_finished(surface);
     pthread_mutex_unlock(&lock);
     if (end)
-        hook_end_program();
+        hook_end_program(NULL);
     if (finished)
         watch_for_idleness();
     clock_end_frame(step);

@@ -1,4 +1,5 @@
-// Notices a program that uses Vulkan where our layer cannot: without a driver, or without the layer.
+// Notices a program that uses Vulkan where our layer cannot: without a driver, or without the
+// layer.
 #pragma once
 
 #include <stdbool.h>

@@ -31,7 +31,9 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_proc_addr(VkDevice ha
         return (PFN_vkVoidFunction)get_device_proc_addr;
     const struct layer_device *device = layer_device_of(handle);
     if (strcmp(name, PXI_VULKAN_MARK_COMMAND) == 0)
-        return device->host && !(device->host->config->flags & CAPTURE_WATCH_ONLY) ? (PFN_vkVoidFunction)mark_frame : NULL;
+        return device->host && !(device->host->config->flags & CAPTURE_WATCH_ONLY)
+                   ? (PFN_vkVoidFunction)mark_frame
+                   : NULL;
     /* A command that the driver lacks must stay absent. */
     PFN_vkVoidFunction next = device->GetDeviceProcAddr(handle, name);
     PFN_vkVoidFunction hook = next ? find_device_hook(name, device->host, device->timing) : NULL;

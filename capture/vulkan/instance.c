@@ -50,7 +50,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo
     const VkLayerInstanceLink *below = link->u.pLayerInfo;
     link->u.pLayerInfo = below->pNext;
     instance->GetInstanceProcAddr = below->pfnNextGetInstanceProcAddr;
-    instance->host = is_a_gl_driver(info->pApplicationInfo) ? NULL : capture_host_find("pixinspect_layer_host");
+    instance->host =
+        is_a_gl_driver(info->pApplicationInfo) ? NULL : capture_host_find("pixinspect_layer_host");
 
     struct validation_request request = {.info = *info};
     plan_checks(instance, below, &request);

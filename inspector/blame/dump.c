@@ -79,7 +79,8 @@ bool blame_dump_finish(history *past, json_t *document, pxi_error *error)
     char *folder = folder_of(request);
     json_set_number(dump, "schema", 1);
     json_object_set(dump, "files", past->dumped);
-    bool saved = claim_folder(past, error) && output_folder_save_listing(&past->dump_folder, dump, error);
+    bool saved =
+        claim_folder(past, error) && output_folder_save_listing(&past->dump_folder, dump, error);
     json_object_del(dump, "schema");
     json_object_del(dump, "owned_files");
     json_set_text(dump, "folder", folder);

@@ -29,6 +29,9 @@ typedef struct capture_request {
     char *const *wrapper;     // words in place of --wrapper
     process_output output;
     const char *log_path;
+    // If not NULL, the absolute path of a scratch folder. A socket is made there for programs that
+    // run without the tool's network, and so cannot reach its usual one.
+    const char *scratch;
 
     // The capture_extension to switch on in the hook, and what receives its records, in order and
     // on the calling thread. Returning false ends the run with that error.

@@ -1,7 +1,8 @@
 // A folder that a command writes files into, and that may hold the user's own files too.
 //
-// A JSON listing in the folder gives, under "owned_files", the SHA-256 of each file that the command
-// wrote. Only such a file, unchanged, is ever removed or replaced, and only once a new one is ready.
+// A JSON listing in the folder gives, under "owned_files", the SHA-256 of each file that the
+// command wrote. Only such a file, unchanged, is ever removed or replaced, and only once a new one
+// is ready.
 #pragma once
 
 #include "inspector/support/json.h"

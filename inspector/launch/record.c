@@ -23,7 +23,7 @@ static const struct {
     [CAPTURE_RECORD_MESSAGE] = {sizeof(struct capture_message_body), 3, CAPTURE_MAX_STRINGS},
     [CAPTURE_RECORD_REPEATS] = {sizeof(struct capture_message_body), 0, 0},
     [CAPTURE_RECORD_PROBLEM] = {0, 1, 1},
-    [CAPTURE_RECORD_ENDING] = {0, 0, 0},
+    [CAPTURE_RECORD_ENDING] = {0, 0, 1},
     [CAPTURE_RECORD_EXIT] = {sizeof(struct capture_exit_body), 0, 0},
     [CAPTURE_RECORD_GRAPHICS] = {0, 1, 1},
 };

@@ -118,9 +118,10 @@ bool trace_check_whole(const char *path, pxi_error *error)
         known = false;
     fclose(file);
     if (!known)
-        return pxi_fail(error,
-                        "%s: in this compression a cut cannot be told from the end; convert it with "
-                        "`apitrace repack --snappy`, or name the last frame",
-                        path);
+        return pxi_fail(
+            error,
+            "%s: in this compression a cut cannot be told from the end; convert it with "
+            "`apitrace repack --snappy`, or name the last frame",
+            path);
     return whole || pxi_fail(error, "%s: the recording is cut short", path);
 }

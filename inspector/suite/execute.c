@@ -131,6 +131,7 @@ static bool run_program(launch *self, pxi_error *error)
     request.may_skip = true;
     request.folder = watched ? NULL : self->run->out;
     request.log_path = self->run->log;
+    request.scratch = self->run->folder;
     request.wrapper = self->wrapper.items;
     request.killed = self->checker.killed;
     json_t *captured = json_object();
@@ -143,7 +144,8 @@ static bool run_program(launch *self, pxi_error *error)
     return status != EXIT_ERROR;
 }
 
-// Without a limit of its own, a capture may take 60 s for each frame, and any other run 60 s in all.
+// Without a limit of its own, a capture may take 60 s for each frame, and any other run 60 s in
+// all.
 static bool choose_timeout(launch *self, bool under_valgrind, pxi_error *error)
 {
     settings *options = &self->made.options;

@@ -155,8 +155,9 @@ static long find_killed_fork(const memcheck *self, const memory_reports *found)
     const json_t *killed;
     json_array_foreach (self->killed, index, killed) {
         char *path = must_format("%s/%ld", self->forks, (long)json_integer_value(killed));
-        bool unchecked = access(path, F_OK) == 0 &&
-                         !json_get_flag(json_object_get(found->processes, basename(path)), "checked");
+        bool unchecked =
+            access(path, F_OK) == 0 &&
+            !json_get_flag(json_object_get(found->processes, basename(path)), "checked");
         free(path);
         if (unchecked)
             return (long)json_integer_value(killed);
@@ -193,8 +194,10 @@ static bool check_finished(const memcheck *self, const memory_reports *found, px
         return true;
     long lost = find_killed_fork(self, found);
     if (all && lost)
-        return pxi_fail(error, "a fork of the program, process %ld, was killed before its leak "
-                               "check; have it exit, and wait for it", lost);
+        return pxi_fail(error,
+                        "a fork of the program, process %ld, was killed before its leak "
+                        "check; have it exit, and wait for it",
+                        lost);
     return all ||
            pxi_fail(error, self->valgrind
                                ? "Valgrind's report is unfinished: it or the program was killed"

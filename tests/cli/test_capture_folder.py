@@ -61,8 +61,8 @@ def test_a_frame_overwrites_no_other_file(name):
 
 def test_nor_does_a_named_frame_or_one_that_meets_a_link():
     put("named 0.png")
-    Path("out/frame-000000.png").symlink_to("named 0.png")
     assert "named 0.png" in capture(*client("offscreen", mark="named"), expect=2)["error"]
+    Path("out/frame-000000.png").symlink_to("named 0.png")
     assert "frame-000000.png" in capture(*client("pattern"), expect=2)["error"]
     assert set(contents().values()) == {b"mine"}
 

@@ -53,9 +53,21 @@ def test_the_errors_of_every_program_count(joint):
     f"env={{}})\" {STEPS} context mistake",
     f"{STEPS} image; {sys.executable} -c \"import os, sys; os.waitpid(os.posix_spawn(sys.argv[1], "
     f"sys.argv[1:], {{}}), 0)\" {STEPS} context mistake",
-], ids=["replaced", "unset", "cleared", "no errors", "subprocess", "spawn"])
+    f"{sys.executable} -c \"import os, sys; os.environ['LD_PRELOAD'] = ''; os.system(sys.argv[1])\" "
+    f"'{FAULTY}'",
+], ids=["replaced", "unset", "cleared", "no errors", "subprocess", "spawn", "system"])
 def test_a_script_cannot_switch_the_checks_off(script):
     assert watch(script, expect=1)["failures"] == ["api-error"]
+
+
+@needs("unshare")
+def test_a_program_without_the_network_is_checked():
+    if subprocess.run(["unshare", "-rn", "true"], capture_output=True).returncode:
+        pytest.skip("this system allows no user namespaces")
+    folder = "long" * 40
+    watch(f"unshare -rn {STEPS} context image", "-o", folder, expect=0)
+    result = watch(f"unshare -rn {FAULTY} exit=3; true", "-o", folder, expect=1)
+    assert result["failures"] == ["crashed", "api-error"]
 
 
 def test_the_users_own_preload_stays():

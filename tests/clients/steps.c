@@ -1,4 +1,5 @@
-// A headless GLES program that takes its arguments as steps, in order. A step is WORD or WORD=VALUE.
+// A headless GLES program that takes its arguments as steps, in order. A step is WORD or
+// WORD=VALUE.
 #include <EGL/egl.h>
 #include <GLES2/gl2.h>
 

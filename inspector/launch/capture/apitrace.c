@@ -99,7 +99,8 @@ bool apitrace_prepare_recording(capture *run)
     if (!pxi_make_parent_directories(path, run->error) ||
         !pxi_output_open(output, path, run->error))
         return false;
-    char *absolute = must_have(realpath(output->temporary_path ? output->temporary_path : path, NULL));
+    char *absolute =
+        must_have(realpath(output->temporary_path ? output->temporary_path : path, NULL));
     environment_set(&run->environment, "TRACE_FILE", absolute);
     free(absolute);
     return true;

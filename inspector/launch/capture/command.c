@@ -38,7 +38,8 @@ static void pass_settings(capture *run)
 {
     const settings *options = run->options;
     string_list *environment = &run->environment;
-    bool real_time = settings_flag(options, OPTION_REAL_TIME) || run->request->trace || run->request->watch_only;
+    bool real_time =
+        settings_flag(options, OPTION_REAL_TIME) || run->request->trace || run->request->watch_only;
     set_number(run, CAPTURE_ENV_FLAGS, run->flags);
     set_number(run, CAPTURE_ENV_STEP,
                real_time ? 0 : llround(1e9 / settings_number(options, OPTION_FPS)));
@@ -62,7 +63,8 @@ static void keep_through_scripts(capture *run, const char *hook)
     const char *layer = environment_get(environment, CAPTURE_ENV_LAYER);
     needed &= layer != NULL;
     environment_set(environment, CAPTURE_ENV_KEEP "XDG_DATA_DIRS", needed ? layer : NULL);
-    environment_set(environment, CAPTURE_ENV_KEEP "VK_INSTANCE_LAYERS", needed ? VALIDATION_LAYER : NULL);
+    environment_set(environment, CAPTURE_ENV_KEEP "VK_INSTANCE_LAYERS",
+                    needed ? VALIDATION_LAYER : NULL);
 }
 
 #ifdef HOOK_SANITIZER_RUNTIME

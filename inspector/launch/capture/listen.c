@@ -6,18 +6,21 @@
 #include "inspector/support/memory.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
 
+#define SOCKET_FILE "socket"
 #define SECONDS_FOR_A_FRAME 60.0
 #define SECONDS_FOR_A_SCRIPT_TO_END 0.2
 #define SECONDS_FOR_AN_ORPHAN_TO_CONNECT 10.0
 #define SECONDS_FOR_LAST_RECORDS 10.0
 enum {
     MAX_PEERS = 512,
-    FIXED_FILES = 3, // that are polled before the peers
+    SOCKET_COUNT = 2,
+    FIXED_FILES = SOCKET_COUNT + 2, // that are polled before the peers
     RECORDS_IN_A_TURN = 1024,
     LONGEST_POLL_MS = 50,
     COUNTING_PAUSE_MS = 4
@@ -25,24 +28,53 @@ enum {
 
 typedef struct listener {
     capture *run;
-    int file;
+    int sockets[SOCKET_COUNT]; // the abstract one, and the one in the scratch folder or -1
     process child;
     peer peers[MAX_PEERS]; // in the order in which they connected
     size_t peer_count;
 } listener;
 
+// Returns -1 on failure.
+static int listen_at(const struct sockaddr_un *address, socklen_t size)
+{
+    int file = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (file < 0 ||
+        (bind(file, (const struct sockaddr *)address, size) == 0 && listen(file, MAX_PEERS) == 0))
+        return file;
+    close(file);
+    return -1;
+}
+
+// Not every file system can hold a socket, and few programs need this one. The folder's path may be
+// too long for an address, so it is reached through a descriptor.
+static void open_socket_file(listener *server)
+{
+    const char *scratch = server->run->request->scratch;
+    int folder = scratch ? open(scratch, O_PATH | O_CLOEXEC) : -1;
+    char *path = folder >= 0 ? must_format("%s/" SOCKET_FILE, scratch) : NULL;
+    environment_set(&server->run->environment, CAPTURE_ENV_SOCKET_FILE, path);
+    free(path);
+    if (folder < 0)
+        return;
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    snprintf(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d/" SOCKET_FILE, folder);
+    unlinkat(folder, SOCKET_FILE, 0);
+    server->sockets[1] = listen_at(&address, sizeof address);
+    close(folder);
+}
+
 // The kernel picks an unused abstract name, which leaves no file behind.
-static bool open_socket(listener *server)
+static bool open_sockets(listener *server)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     socklen_t size = sizeof address - 1;
-    server->file = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (server->file < 0 ||
-        bind(server->file, (struct sockaddr *)&address, sizeof address.sun_family) != 0 ||
-        listen(server->file, MAX_PEERS) != 0 ||
-        getsockname(server->file, (struct sockaddr *)&address, &size) != 0)
+    server->sockets[0] = listen_at(&address, sizeof address.sun_family);
+    server->sockets[1] = -1;
+    if (server->sockets[0] < 0 ||
+        getsockname(server->sockets[0], (struct sockaddr *)&address, &size) != 0)
         return pxi_fail_errno(server->run->error, "cannot open a socket for the program");
     environment_set(&server->run->environment, CAPTURE_ENV_SOCKET, address.sun_path + 1);
+    open_socket_file(server);
     return true;
 }
 
@@ -77,10 +109,10 @@ static turn take_records(capture *run, peer *from)
     return TURN_USED;
 }
 
-static bool accept_peer(listener *server)
+static bool accept_peer(listener *server, int socket_file)
 {
     capture *run = server->run;
-    int file = accept4(server->file, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+    int file = accept4(socket_file, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
     if (file < 0 && (errno == EMFILE || errno == ENFILE) && !run->broken)
         run->broken = !pxi_fail_errno(run->error, "cannot take a connection from the program");
     if (file < 0)
@@ -114,9 +146,10 @@ static bool serve(listener *server, int pause_ms)
 {
     capture *run = server->run;
     struct pollfd files[FIXED_FILES + MAX_PEERS];
-    files[0] = (struct pollfd){server->file, POLLIN, 0};
-    files[1] = (struct pollfd){server->child.output_file, POLLIN, 0};
-    files[2] = (struct pollfd){server->child.ends_file, POLLIN, 0};
+    for (size_t i = 0; i < SOCKET_COUNT; i++)
+        files[i] = (struct pollfd){server->sockets[i], POLLIN, 0};
+    files[SOCKET_COUNT] = (struct pollfd){server->child.output_file, POLLIN, 0};
+    files[SOCKET_COUNT + 1] = (struct pollfd){server->child.ends_file, POLLIN, 0};
     for (size_t i = 0; i < server->peer_count; i++)
         files[FIXED_FILES + i] = (struct pollfd){server->peers[i].file, POLLIN, 0};
     poll(files, FIXED_FILES + server->peer_count, pause_ms);
@@ -133,11 +166,13 @@ static bool serve(listener *server, int pause_ms)
             server->peers[kept++] = *from;
     }
     server->peer_count = kept;
-    if (files[1].revents)
+    if (files[SOCKET_COUNT].revents)
         process_read_output(&server->child);
-    if (files[0].revents && kept == MAX_PEERS && !busy)
+    // A process in another namespace connects to the second socket before its parent tells of it.
+    int waiting = files[1].revents ? files[1].fd : files[0].revents ? files[0].fd : -1;
+    if (waiting >= 0 && kept == MAX_PEERS && !busy)
         return capture_break(run, "more than %d processes use GL at once", MAX_PEERS);
-    return (files[0].revents && kept < MAX_PEERS && accept_peer(server)) || busy;
+    return (waiting >= 0 && kept < MAX_PEERS && accept_peer(server, waiting)) || busy;
 }
 
 static bool is_out_of_time(const listener *server, double now)
@@ -199,8 +234,9 @@ static void serve_to_the_end(listener *server)
 static void finish(listener *server)
 {
     capture *run = server->run;
-    // The sockets hold the last words of those that have ended. One that is left in the background
-    // may never stop talking.
+    // The sockets hold the last words of those that have ended, and the first of some that have
+    // not. One that is left in the background may never stop talking.
+    programs_excuse_running(run, NULL);
     double deadline = seconds_now() + SECONDS_FOR_LAST_RECORDS;
     while (!run->broken && !run->timed_out && serve(server, 0) && seconds_now() < deadline)
         continue;
@@ -216,7 +252,7 @@ bool capture_listen(capture *run)
     const capture_request *request = run->request;
     listener *server = must_allocate(1, sizeof *server);
     server->run = run;
-    bool started = open_socket(server);
+    bool started = open_sockets(server);
     process_request start = {.words = run->words.items,
                              .environment = run->environment.items,
                              .directory = request->directory,
@@ -232,8 +268,9 @@ bool capture_listen(capture *run)
     }
     for (size_t i = 0; i < server->peer_count; i++)
         close_peer(&server->peers[i]);
-    if (server->file >= 0)
-        close(server->file);
+    for (size_t i = 0; i < SOCKET_COUNT; i++)
+        if (server->sockets[i] >= 0)
+            close(server->sockets[i]);
     free(server);
     return started && !run->broken;
 }

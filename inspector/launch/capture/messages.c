@@ -101,7 +101,8 @@ static json_t *find_or_add(capture *run, const record *received)
     if (!entry) {
         entry = new_entry(run, received, allowed && !overflow, overflow);
         json_object_set_nocheck(run->message_index, key, entry);
-        json_array_insert_new(run->messages, json_array_size(run->messages) - run->overflow_entries, entry);
+        json_array_insert_new(run->messages, json_array_size(run->messages) - run->overflow_entries,
+                              entry);
         run->overflow_entries += overflow;
         ++*count;
     }

@@ -69,7 +69,8 @@ void capture_print_findings(const json_t *document, FILE *stream)
     const json_t *text;
     json_array_foreach (json_object_get(document, "warnings"), i, text)
         terminal_warn("%s", json_string_value(text));
-    print_messages(json_object_get(document, "messages"), json_get_flag(document, "passed"), stream);
+    print_messages(json_object_get(document, "messages"), json_get_flag(document, "passed"),
+                   stream);
     json_array_foreach (json_object_get(document, "reasons"), i, text)
         fprintf(stream, "%sFAIL%s %s: %s\n", terminal_style(stream, STYLE_BAD),
                 terminal_style(stream, STYLE_PLAIN),

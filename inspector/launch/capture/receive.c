@@ -103,7 +103,8 @@ static surface_progress *find_surface(capture *run, uint32_t number)
     return &run->surfaces[number];
 }
 
-static bool receive_presented(capture *run, const tested_program *from, const struct capture_frame_body *body)
+static bool receive_presented(capture *run, const tested_program *from,
+                              const struct capture_frame_body *body)
 {
     surface_progress *surface = find_surface(run, body->surface);
     if (!surface || (body->index == 0 && !check_renderer(run, from)))
@@ -168,6 +169,8 @@ static bool receive_from(capture *run, tested_program *from, record *received)
         return capture_break(run, "%s", received->strings[0]);
     case CAPTURE_RECORD_ENDING:
         from->ending = true;
+        if (from == run->owner && received->string_count > 0)
+            capture_warn(run, "%s", received->strings[0]);
         if (from == run->owner)
             programs_excuse_running(run, from);
         return true;

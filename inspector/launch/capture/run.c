@@ -73,7 +73,8 @@ static bool execute(capture *run)
                       strcmp(settings_text(run->options, OPTION_XVFB), "always") == 0;
     if (!capture_prepare_command(run, on_display) || !capture_listen(run))
         return false;
-    if (!run->request->trace || run->context || run->owner || run->timed_out || on_display || platform)
+    if (!run->request->trace || run->context || run->owner || run->timed_out || on_display ||
+        platform)
         return true;
     programs_release(run);
     return capture_prepare_command(run, true) && capture_listen(run);
@@ -81,7 +82,8 @@ static bool execute(capture *run)
 
 static exit_status save_document(capture *run, json_t *document, exit_status status)
 {
-    if (output_folder_save_listing(&run->folder, document, status == EXIT_ERROR ? NULL : run->error))
+    if (output_folder_save_listing(&run->folder, document,
+                                   status == EXIT_ERROR ? NULL : run->error))
         return status;
     json_object_set_new(document, "passed", json_false());
     json_set_text(document, "status", "error");

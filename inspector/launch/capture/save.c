@@ -59,7 +59,8 @@ static bool check_later_names(capture *run, const char *extension)
                     CAPTURE_BOUNDARY_MARK;
     bool free_to_use = true;
     for (const struct dirent *entry; numbered && free_to_use && (entry = readdir(entries));) {
-        uint32_t index = (uint32_t)strtoul(entry->d_name + strcspn(entry->d_name, "0123456789"), NULL, 10);
+        uint32_t index =
+            (uint32_t)strtoul(entry->d_name + strcspn(entry->d_name, "0123456789"), NULL, 10);
         char *name = must_format("frame-%06u%s", index, extension);
         if (strcmp(name, entry->d_name) == 0 && index <= capture_last_needed(run) &&
             capture_frames_contain(&run->wanted, index))

@@ -6,6 +6,8 @@
 #include "inspector/launch/vulkan.h"
 #include "inspector/support/memory.h"
 
+#include <signal.h>
+
 typedef struct verdict {
     json_t *failures, *reasons;
 } verdict;
@@ -102,7 +104,9 @@ static char *describe_failure(const capture *run, const tested_program *program)
         return must_format("%s crashed or was killed%s", program->name, when);
     const char *signal_name = result.signal_number ? sigabbrev_np(result.signal_number) : NULL;
     if (signal_name)
-        return must_format("%s crashed or was killed%s (SIG%s)", program->name, when, signal_name);
+        return must_format(
+            "%s crashed or was killed%s (SIG%s%s)", program->name, when, signal_name,
+            result.signal_number == SIGPIPE ? ", as when grep -q or head stops reading" : "");
     char *ending = process_describe(&result);
     char *text = must_format("%s %s%s%s", program->name, ending, when,
                              program->ending ? ", which is how leak checkers report" : "");
@@ -230,7 +234,8 @@ static void find_errors(capture *run)
     if (run->request->trace && ended_itself && !capture_ended_early(run) &&
         !trace_check_whole(run->request->trace, &cut))
         (void)capture_break(run, "%s%s", cut.message,
-                            run->context ? "" : ", or is not a GL recording that apitrace can replay");
+                            run->context ? ""
+                                         : ", or is not a GL recording that apitrace can replay");
     if (!run->context && ended_itself && !declined(run) && *run->display_error.message) {
         char *ending = process_describe(&run->result);
         (void)capture_break(run, "%s (the program %s, with no context made)",
@@ -265,7 +270,8 @@ static json_t *names_of(uint32_t bits, const char *const *names, size_t count)
 static json_t *describe_program(const capture *run, bool passed)
 {
     const process_result *result = &run->result;
-    json_t *program = json_pack("{s:b}", "ended_early", capture_ended_early(run) || result->stopped);
+    json_t *program =
+        json_pack("{s:b}", "ended_early", capture_ended_early(run) || result->stopped);
     if (status_counts(run))
         json_set_number(program, result->signal_number ? "signal" : "exit_code",
                         result->signal_number ? result->signal_number : result->exit_code);
