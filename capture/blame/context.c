@@ -10,7 +10,7 @@ void *blame_resize(void *memory, size_t count, size_t size)
     memory = reallocarray(memory, count ? count : 1, size);
     if (!memory) {
         hook_problem("the program ran out of memory");
-        hook_end_program();
+        hook_end_program(NULL);
     }
     return memory;
 }

@@ -9,7 +9,7 @@ void blame_text_begin(struct blame_text *text)
     text->stream = open_memstream(&text->data, &text->size);
     if (!text->stream) {
         hook_problem("the program ran out of memory");
-        hook_end_program();
+        hook_end_program(NULL);
     }
     fputc('{', text->stream);
 }

@@ -4,11 +4,18 @@
 
 #include "capture/preload/lookup.h"
 
-#define LIBC_FUNCTIONS(X)                                                                       \
-    X(_exit)                                                                                    \
-    X(quick_exit)                                                                               \
-    X(wait4) X(waitid) X(execve) X(execvpe) X(fexecve) X(posix_spawn) X(posix_spawnp) X(system) \
-        X(popen)
+#define LIBC_FUNCTIONS(X) \
+    X(_exit)              \
+    X(quick_exit)         \
+    X(wait4)              \
+    X(waitid)             \
+    X(execve)             \
+    X(execvpe)            \
+    X(fexecve)            \
+    X(posix_spawn)        \
+    X(posix_spawnp)       \
+    X(system)             \
+    X(popen)
 
 enum libc_function {
     LIBC_FUNCTIONS(ENTRY_INDEX) LIBC_FUNCTION_COUNT
