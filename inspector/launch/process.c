@@ -211,6 +211,9 @@ bool process_start(process *child, const process_request *request, pxi_error *er
         if (strncmp(*entry, "PATH=", strlen("PATH=")) == 0)
             search_path = *entry + strlen("PATH=");
     char *path = process_find(request->words[0], search_path, request->directory, error);
+    child->interactive = request->interactive;
+    if (child->interactive)
+        interrupt_leave_to_child(true);
     bool started = path && output_log_open(&child->log, request->log_path, error) &&
                    spawn(child, request, path, error);
     free(path);
@@ -218,9 +221,6 @@ bool process_start(process *child, const process_request *request, pxi_error *er
         end_all_processes(child);
         free(child->ends);
         output_log_close(&child->log, NULL);
-    } else if (request->interactive) {
-        child->interactive = true;
-        interrupt_leave_to_child(true);
     }
     return started;
 }

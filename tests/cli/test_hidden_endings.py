@@ -151,7 +151,8 @@ def test_a_program_that_goes_idle_is_checked_for_leaks():
     for leak in (0, 1):
         words = client("windows", how="idle", frames=1, end="hang", leak=leak)[1:]
         document = capture("--xvfb", "never", "--", "sh", "-c",
-                           f'LD_PRELOAD="$LD_PRELOAD:{runtime}" exec "$@"', "-", *words, expect=leak)
+                           f'LD_PRELOAD="$LD_PRELOAD:{runtime}" exec "$@"', "-", *words,
+                           expect=leak)
         assert document["program"]["ended_early"]
 
 

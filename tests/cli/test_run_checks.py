@@ -53,8 +53,8 @@ def test_the_errors_of_every_program_count(joint):
     f"env={{}})\" {STEPS} context mistake",
     f"{STEPS} image; {sys.executable} -c \"import os, sys; os.waitpid(os.posix_spawn(sys.argv[1], "
     f"sys.argv[1:], {{}}), 0)\" {STEPS} context mistake",
-    f"{sys.executable} -c \"import os, sys; os.environ['LD_PRELOAD'] = ''; os.system(sys.argv[1])\" "
-    f"'{FAULTY}'",
+    f"{sys.executable} -c \"import os, sys; os.environ['LD_PRELOAD'] = ''; "
+    f"os.system(sys.argv[1])\" '{FAULTY}'",
 ], ids=["replaced", "unset", "cleared", "no errors", "subprocess", "spawn", "system"])
 def test_a_script_cannot_switch_the_checks_off(script):
     assert watch(script, expect=1)["failures"] == ["api-error"]

@@ -8,6 +8,7 @@ enum {
     OPTION_PEER_PIDFD = 77
 };
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 int getsockopt(int file, int level, int name, void *restrict value, socklen_t *restrict size)
 {
     if (level != SOL_SOCKET || name != OPTION_PEER_PIDFD)

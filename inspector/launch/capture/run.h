@@ -54,17 +54,17 @@ typedef struct capture {
     uint32_t flags; // enum capture_flag
     string_list words, environment;
     bool wrapped, interactive;
+    bool recorded;           // `recording` has been given its name
     pxi_error display_error; // why there is no display; empty if there is one or none is needed
     const char *tracer;      // the window system that --record follows
     pxi_output recording;
-    bool recorded;
     output_folder folder;
 
     process_result result;
-    pid_t child; // the process that was started
     tested_program **programs;
     size_t program_count;
     tested_program *owner; // the first that presented
+    pid_t child;           // the process that was started
     bool timed_out, vulkan_user_failed;
     bool only_counting; // the last frame was not wanted, and nor is the next
     double last_progress;
