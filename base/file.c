@@ -1,29 +1,77 @@
 #include "base/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-// Beside the target, because rename() is atomic only within one file system.
-static void open_temporary(pxi_output *output)
+#define TEMPORARY_START ".pixinspect-"
+
+static int folder_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash + 1 - path) : 0;
+}
+
+// Tries names beside the target, because rename() is atomic only within one file system, until
+// `create` makes a file of one.
+static bool name_temporary(pxi_output *output, bool (*create)(pxi_output *, const char *name))
 {
     static atomic_uint serial;
-    const char *slash = strrchr(output->path, '/');
-    int folder_length = slash ? (int)(slash + 1 - output->path) : 0;
     do {
         char *name;
-        if (asprintf(&name, "%.*s.pixinspect-%d-%u.tmp", folder_length, output->path, (int)getpid(),
-                     atomic_fetch_add(&serial, 1)) < 0)
-            return;
-        output->stream = fopen(name, "wbxe");
-        if (output->stream)
+        if (asprintf(&name, "%.*s" TEMPORARY_START "%d-%u.tmp", folder_length(output->path),
+                     output->path, (int)getpid(), atomic_fetch_add(&serial, 1)) < 0)
+            return false;
+        if (create(output, name))
             output->temporary_path = name;
         else
             free(name);
-    } while (!output->stream && errno == EEXIST);
+    } while (!output->temporary_path && errno == EEXIST);
+    return output->temporary_path != NULL;
+}
+
+static bool create_named(pxi_output *output, const char *name)
+{
+    return (output->stream = fopen(name, "wbxe")) != NULL;
+}
+
+// A file without a name vanishes with its process, however that ends. Not every file system has
+// them.
+static bool create_unnamed(pxi_output *output)
+{
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", folder_length(output->path), output->path);
+    int file = access("/proc/self/fd", X_OK) == 0
+                   ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666)
+                   : -1;
+    if (file >= 0 && !(output->stream = fdopen(file, "wb")))
+        close(file);
+    return output->unnamed = output->stream != NULL;
+}
+
+static bool link_unnamed(pxi_output *output, const char *name)
+{
+    char file[40];
+    snprintf(file, sizeof file, "/proc/self/fd/%d", fileno(output->stream));
+    return linkat(AT_FDCWD, file, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+}
+
+bool pxi_is_abandoned_output(const char *path)
+{
+    const char *name = path + folder_length(path);
+    if (strncmp(name, TEMPORARY_START, strlen(TEMPORARY_START)) != 0)
+        return false;
+    char *rest;
+    long writer = strtol(name + strlen(TEMPORARY_START), &rest, 10);
+    return writer > 0 && writer <= INT_MAX &&
+           strcmp(rest + strspn(rest, "-0123456789"), ".tmp") == 0 && kill((pid_t)writer, 0) != 0 &&
+           errno == ESRCH;
 }
 
 static bool open_output(pxi_output *output, const char *path, bool through_link, pxi_error *error)
@@ -35,8 +83,8 @@ static bool open_output(pxi_output *output, const char *path, bool through_link,
                                                                        : strdup(path)};
     if (output->path && in_place)
         output->stream = fopen(path, "wbe");
-    else if (output->path)
-        open_temporary(output);
+    else if (output->path && (through_link || !create_unnamed(output)))
+        name_temporary(output, create_named);
     if (output->stream)
         return true;
     pxi_fail_errno(error, "%s: cannot write", path);
@@ -57,8 +105,10 @@ bool pxi_output_open_own(pxi_output *output, const char *path, pxi_error *error)
 bool pxi_output_commit(pxi_output *output, pxi_error *error)
 {
     bool written = fflush(output->stream) == 0 && !ferror(output->stream);
-    if (written && output->durable && output->temporary_path)
+    if (written && output->durable && (output->temporary_path || output->unnamed))
         written = fsync(fileno(output->stream)) == 0;
+    if (written && output->unnamed)
+        written = name_temporary(output, link_unnamed);
     if (written) {
         written = fclose(output->stream) == 0;
         output->stream = NULL;

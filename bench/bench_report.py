@@ -1,5 +1,6 @@
 """Times the report: what writing it adds to `diff`, and how its page behaves in Chromium."""
 import os
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -19,7 +20,11 @@ def link_trees(folder: Path, count: int, failing: int) -> list[Path]:
         fault = faults[index * 7 % len(faults)]
         golden = fault.with_name("golden.png")
         name = f"{fault.parent.name}-{index:05}.png"
-        os.symlink(fault if index < failing else golden, trees[0] / name)
+        # An image may not be its own golden, so those that pass lead to a copy.
+        copy = folder / f"{fault.parent.name}.png"
+        if not copy.exists():
+            shutil.copy(golden, copy)
+        os.symlink(fault if index < failing else copy, trees[0] / name)
         os.symlink(golden, trees[1] / name)
     return trees
 

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/size.h"
+#include "golden/closest.h"
 #include "golden/store.h"
 
 #include <inttypes.h>
@@ -16,8 +17,8 @@ typedef struct assertion {
     bool names_variant;        // the path does, and so means no other file
     unsigned long alternative; // likewise, if not 0
     pxi_store store;
-    char *closest_path; // of the goldens that it failed against
-    pxi_result *closest;
+    pxi_golden very_file; // the alternative that the path names, taken as a golden in its own right
+    pxi_closest closest;
 } assertion;
 
 static const char *variable(const char *name, const char *fallback)
@@ -26,43 +27,20 @@ static const char *variable(const char *name, const char *fallback)
     return value && *value ? value : fallback;
 }
 
-static pxi_result *compare_with(const pxi_image *actual, const char *path,
-                                const pxi_options *options, pxi_error *error)
-{
-    pxi_image *golden = pxi_image_open_layer(path, actual->layer, error);
-    pxi_result *result = golden ? pxi_compare(actual, golden, options, error) : NULL;
-    pxi_image_close(golden);
-    return result;
-}
-
 static bool find_closest(assertion *self, pxi_error *error)
 {
     pxi_goldens accepted = (self->names_variant ? pxi_store_find : pxi_store_lookup)(
         &self->store, self->name, self->variant);
     if (!pxi_goldens_check(&self->store, accepted, error))
         return false;
-    for (size_t index = 0; index < accepted.count; index++) {
-        if (self->alternative && accepted.items[index].alternative != self->alternative)
-            continue;
-        char *path =
-            pxi_format_text(error, "%s/%s", self->store.folder, accepted.items[index].file);
-        pxi_result *result = path ? compare_with(self->actual, path, self->options, error) : NULL;
-        if (result && (!self->closest || result->passed ||
-                       result->failing_pixels < self->closest->failing_pixels)) {
-            pxi_result_free(self->closest);
-            free(self->closest_path);
-            self->closest = result;
-            self->closest_path = path;
-            if (result->passed)
-                break;
-            continue;
-        }
-        free(path);
-        if (!result)
-            return false;
-        pxi_result_free(result);
+    if (self->alternative) {
+        for (size_t index = 0; index < accepted.count; index++)
+            if (accepted.items[index].alternative == self->alternative)
+                self->very_file.file = accepted.items[index].file;
+        accepted = (pxi_goldens){&self->very_file, self->very_file.file != NULL};
     }
-    return true;
+    return pxi_find_closest(self->actual, self->store.folder, accepted, self->options,
+                            &self->closest, error);
 }
 
 static bool draw_difference(const assertion *self, const char *path, pxi_error *error)
@@ -72,7 +50,8 @@ static bool draw_difference(const assertion *self, const char *path, pxi_error *
         memcpy(&options, self->options, PXI_MIN(self->options->struct_size, sizeof options));
     options.struct_size = sizeof options;
     options.picture_path = path;
-    pxi_result *result = compare_with(self->actual, self->closest_path, &options, error);
+    pxi_result *result = pxi_compare_with_golden(self->actual, self->store.folder,
+                                                 self->closest.golden, &options, error);
     bool drawn = result != NULL;
     pxi_result_free(result);
     return drawn;
@@ -89,18 +68,27 @@ static char *failure_path(const char *golden_path, pxi_error *error)
 
 static void describe_verdict(const assertion *self, const char *target, pxi_error *verdict)
 {
-    const pxi_result *found = self->closest;
+    const pxi_result *found = self->closest.result;
+    const pxi_metadata_difference *declared = pxi_result_metadata(found, 0);
     if (!found)
         pxi_error_set(verdict, "%s: there is no such golden yet", target);
     else if (found->status == PXI_STATUS_SIZE_MISMATCH)
-        pxi_error_set(verdict, "%s: the golden is not %" PRIu32 "x%" PRIu32 ", as the image is",
-                      self->closest_path, self->actual->width, self->actual->height);
+        pxi_error_set(verdict, "%s/%s: the golden is not %" PRIu32 "x%" PRIu32 ", as the image is",
+                      self->store.folder, self->closest.golden->file, self->actual->width,
+                      self->actual->height);
+    else if (declared)
+        pxi_error_set(verdict, "%s/%s: %s: the image has %s but the golden has %s",
+                      self->store.folder, self->closest.golden->file,
+                      pxi_metadata_name(declared->kind), declared->actual, declared->golden);
+    else if (pxi_result_mismatch(found))
+        pxi_error_set(verdict, "%s/%s: %s", self->store.folder, self->closest.golden->file,
+                      pxi_result_mismatch(found));
     else
         pxi_error_set(verdict,
-                      "%s: %" PRIu64 " of %" PRIu64 " pixels differ, the worst by %g at %" PRIu32
+                      "%s/%s: %" PRIu64 " of %" PRIu64 " pixels differ, the worst by %g at %" PRIu32
                       ",%" PRIu32,
-                      self->closest_path, found->differing_pixels, found->compared_pixels,
-                      found->max_delta, found->worst_x, found->worst_y);
+                      self->store.folder, self->closest.golden->file, found->differing_pixels,
+                      found->compared_pixels, found->max_delta, found->worst_x, found->worst_y);
 }
 
 static bool check_apart_from_goldens(const assertion *self, const char *saved, pxi_error *error)
@@ -124,13 +112,14 @@ static void report_failure(const assertion *self, pxi_error *error)
     if (picture) {
         describe_verdict(self, target, &verdict);
         // Two goldens that differ only in their extension are refused.
-        bool other_format = self->closest && strcasecmp(pxi_image_extension(self->closest_path),
-                                                        pxi_image_extension(target)) != 0;
+        const pxi_golden *golden = self->closest.golden;
+        bool other_format = golden && strcasecmp(pxi_image_extension(golden->file),
+                                                 pxi_image_extension(target)) != 0;
         if (check_apart_from_goldens(self, saved, &trouble) &&
-            pxi_golden_write(self->actual, self->actual->renderer, saved, &trouble) &&
-            (!self->closest || draw_difference(self, picture, &trouble)))
+            pxi_golden_write(self->actual, self->actual->renderer, NULL, saved, &trouble) &&
+            (!golden || draw_difference(self, picture, &trouble)))
             pxi_error_set(error, "%s. Look at %s; to accept the image, copy %s to %s%s",
-                          verdict.message, self->closest ? picture : saved, saved, target,
+                          verdict.message, golden ? picture : saved, saved, target,
                           other_format ? " and delete the old golden" : "");
         else
             pxi_error_set(error, "%s. It was not saved: %s", verdict.message, trouble.message);
@@ -172,11 +161,10 @@ bool pxi_matches_golden(const pxi_image *actual, const char *golden_path,
                     pxi_store_open(&self.store, folder, &(pxi_listing){.shallow = true}, error) &&
                     pxi_store_check_variants(&self.store, self.variant, error) &&
                     find_closest(&self, error);
-    bool passed = compared && self.closest && self.closest->passed;
+    bool passed = compared && self.closest.result && self.closest.result->passed;
     if (compared && !passed)
         report_failure(&self, error);
-    pxi_result_free(self.closest);
-    free(self.closest_path);
+    pxi_result_free(self.closest.result);
     pxi_store_close(&self.store);
     free(folder);
     free(self.name);

@@ -1,5 +1,6 @@
 #include "golden/files.h"
 
+#include "base/size.h"
 #include "image/file_types.h"
 
 #include <errno.h>
@@ -9,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -70,7 +72,14 @@ void pxi_paths_release(pxi_paths *paths)
 
 const char *pxi_image_extension(const char *path)
 {
-    return pxi_file_type_by_name(path) ? strrchr(path, '.') : path + strlen(path);
+    // In the golden layout these rarer endings are part of the name, as in photo.jfif.jpg.
+    static const char *const in_name[] = {".apng", ".dib",   ".icb", ".jfif", ".jif",
+                                          ".jpe",  ".mpo",   ".mxr", ".pic",  ".rgbe",
+                                          ".sxr",  ".targa", ".vda", ".xyze"};
+    const char *ending = pxi_file_type_by_name(path) ? strrchr(path, '.') : NULL;
+    for (size_t index = 0; ending && index < PXI_COUNT(in_name); index++)
+        ending = strcasecmp(ending, in_name[index]) == 0 ? NULL : ending;
+    return ending ? ending : path + strlen(path);
 }
 
 // macOS leaves "._NAME" beside each file it archives, and a killed write leaves its temporary.

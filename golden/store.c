@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #define DIGITS "0123456789"
+#define KNOWN_WRONG_MARK "~known-wrong"
 #define VARIANT_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ" DIGITS "._+-"
 
 static const struct {
@@ -25,7 +26,8 @@ static char escaped_letter(const char *text)
 
 static bool is_alternative_mark(const char *text)
 {
-    return text[0] == '~' && text[1] && !text[1 + strspn(text + 1, DIGITS)];
+    return (text[0] == '~' && text[1] && !text[1 + strspn(text + 1, DIGITS)]) ||
+           strcmp(text, KNOWN_WRONG_MARK) == 0;
 }
 
 bool pxi_check_variant(const char *variant, pxi_error *error)
@@ -50,7 +52,9 @@ char *pxi_golden_file(const char *name, const char *variant, unsigned long alter
             *end++ = *image;
     }
     char number[24] = "";
-    if (alternative)
+    if (alternative == PXI_KNOWN_WRONG)
+        strcpy(number, KNOWN_WRONG_MARK);
+    else if (alternative)
         snprintf(number, sizeof number, "~%lu", alternative);
     char *file =
         pxi_format_text(error, "%s%s%s%s%s", stem, *variant ? "@" : "", variant, number, extension);
@@ -67,7 +71,9 @@ bool pxi_golden_parse(pxi_golden *golden, const char *file, pxi_error *error)
     *golden = (pxi_golden){.file = file, .name = name, .variant = ""};
     char *image = name + (basename(name) - name), *mark = strrchr(image, '~');
     if (mark && mark > image && is_alternative_mark(mark)) {
-        golden->alternative = strtoul(mark + 1, NULL, 10);
+        golden->alternative = strcmp(mark, KNOWN_WRONG_MARK) == 0
+                                  ? PXI_KNOWN_WRONG
+                                  : PXI_MIN(strtoul(mark + 1, NULL, 10), ULONG_MAX / 2);
         *mark = '\0';
     }
     mark = strrchr(image, '@');
@@ -119,9 +125,11 @@ void pxi_store_close(pxi_store *store)
     *store = (pxi_store){0};
 }
 
-static size_t first_not_before(const pxi_store *store, const char *name, const char *variant)
+static size_t first_not_before(const pxi_store *store, const char *name, const char *variant,
+                               unsigned long alternative)
 {
-    const pxi_golden wanted = {.name = (char *)name, .variant = variant};
+    const pxi_golden wanted = {
+        .name = (char *)name, .variant = variant, .alternative = alternative};
     size_t low = 0, high = store->count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
@@ -135,9 +143,25 @@ static size_t first_not_before(const pxi_store *store, const char *name, const c
 
 pxi_goldens pxi_store_find(const pxi_store *store, const char *name, const char *variant)
 {
-    size_t first = first_not_before(store, name, variant), end = first;
+    size_t first = first_not_before(store, name, variant, 0);
+    return (pxi_goldens){store->goldens + first,
+                         first_not_before(store, name, variant, PXI_KNOWN_WRONG) - first};
+}
+
+pxi_goldens pxi_store_find_known_wrong(const pxi_store *store, const char *name,
+                                       const char *variant)
+{
+    size_t first = first_not_before(store, name, variant, PXI_KNOWN_WRONG), end = first;
     while (end < store->count && strcmp(store->goldens[end].name, name) == 0 &&
            strcmp(store->goldens[end].variant, variant) == 0)
+        end++;
+    return (pxi_goldens){store->goldens + first, end - first};
+}
+
+pxi_goldens pxi_store_named(const pxi_store *store, const char *name)
+{
+    size_t first = first_not_before(store, name, "", 0), end = first;
+    while (end < store->count && strcmp(store->goldens[end].name, name) == 0)
         end++;
     return (pxi_goldens){store->goldens + first, end - first};
 }
@@ -150,7 +174,7 @@ pxi_goldens pxi_store_lookup(const pxi_store *store, const char *name, const cha
 
 pxi_goldens pxi_store_starting(const pxi_store *store, const char *prefix)
 {
-    size_t first = first_not_before(store, prefix, ""), end = first, length = strlen(prefix);
+    size_t first = first_not_before(store, prefix, "", 0), end = first, length = strlen(prefix);
     while (end < store->count && strncmp(store->goldens[end].name, prefix, length) == 0)
         end++;
     return (pxi_goldens){store->goldens + first, end - first};

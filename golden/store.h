@@ -1,15 +1,21 @@
 // The goldens in a folder, each a plain file NAME[@VARIANT][~N].EXT. The files are the only index.
+// NAME[@VARIANT]~known-wrong.EXT is the wrong picture that a test is expected to draw.
 #pragma once
 
 #include "golden/files.h"
 #include "image/image.h"
 
+#include <limits.h>
+
 typedef struct pxi_golden {
     const char *file; // relative to the store's folder
     char *name;
     const char *variant;       // "" for the common golden
-    unsigned long alternative; // 0 for the first
+    unsigned long alternative; // 0 for the first, or PXI_KNOWN_WRONG
 } pxi_golden;
+
+// It sorts after every alternative, and is never among the accepted images.
+#define PXI_KNOWN_WRONG ULONG_MAX
 
 typedef struct pxi_goldens {
     const pxi_golden *items;
@@ -33,6 +39,11 @@ void pxi_store_close(pxi_store *store);
 pxi_goldens pxi_store_find(const pxi_store *store, const char *name, const char *variant);
 // Those of the variant, or if it has none, the common ones.
 pxi_goldens pxi_store_lookup(const pxi_store *store, const char *name, const char *variant);
+// The known-wrong picture of exactly this variant; there are two only by mistake.
+pxi_goldens pxi_store_find_known_wrong(const pxi_store *store, const char *name,
+                                       const char *variant);
+// All the files of one image: every variant, alternative and known-wrong picture.
+pxi_goldens pxi_store_named(const pxi_store *store, const char *name);
 // All whose name starts with `prefix`.
 pxi_goldens pxi_store_starting(const pxi_store *store, const char *prefix);
 // Refuses two files that differ only in their extension: one of them would be a stale leftover.
@@ -50,11 +61,14 @@ char *pxi_golden_file(const char *name, const char *variant, unsigned long alter
 // The reverse. `golden` borrows `file`; free golden->name.
 bool pxi_golden_parse(pxi_golden *golden, const char *file, pxi_error *error);
 
-// ".png", except for what PNG cannot hold or would hold in far more room: float images and JPEG.
+// ".png", except for what PNG cannot hold or would hold in far more room: float images, JPEG, and
+// files whose metadata it has no words for.
 const char *pxi_golden_extension(const pxi_image *image);
-// Stores the image's pixels and colour tags, atomically and durably, making folders as needed.
+struct pxi_basis;
+// Stores the image's pixels and metadata, atomically and durably, making folders as needed.
 // A path that does not end in ".png" gets the bytes of the image's file, or from memory, an EXR.
-bool pxi_golden_write(const pxi_image *image, const char *renderer, const char *path,
-                      pxi_error *error);
+// A `basis`, which only an image from a file may have, is recorded in it.
+bool pxi_golden_write(const pxi_image *image, const char *renderer, const struct pxi_basis *basis,
+                      const char *path, pxi_error *error);
 // Reads every pixel, so this also proves the file whole.
 bool pxi_image_is_blank(const pxi_image *image, bool *blank, pxi_error *error);

@@ -2,6 +2,7 @@
 #include "golden/store.h"
 
 #include "base/file.h"
+#include "golden/basis.h"
 #include "image/exr.h"
 #include "image/png/write.h"
 
@@ -70,8 +71,31 @@ static bool write_png(const pxi_image *image, const char *renderer, FILE *to, px
     return sound;
 }
 
-bool pxi_golden_write(const pxi_image *image, const char *renderer, const char *path,
-                      pxi_error *error)
+static bool write_file(const pxi_image *image, const char *renderer, bool as_png, FILE *to,
+                       pxi_error *error)
+{
+    return as_png ? write_png(image, renderer, to, error) : pxi_image_copy_file(image, to, error);
+}
+
+static bool write_with_basis(const pxi_image *image, const char *renderer, bool as_png,
+                             const pxi_basis *basis, FILE *to, pxi_error *error)
+{
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *memory = open_memstream(&bytes, &size);
+    if (!memory)
+        return pxi_fail_memory(error);
+    bool sound = write_file(image, renderer, as_png, memory, error), whole = !ferror(memory);
+    whole &= fclose(memory) == 0 && bytes;
+    sound = sound && (whole || pxi_fail_memory(error));
+    if (sound)
+        pxi_basis_write(basis, bytes, size, to);
+    free(bytes);
+    return sound;
+}
+
+bool pxi_golden_write(const pxi_image *image, const char *renderer, const pxi_basis *basis,
+                      const char *path, pxi_error *error)
 {
     bool as_png = strcasecmp(pxi_image_extension(path), ".png") == 0 &&
                   image->format != PXI_FORMAT_RGBA_FLOAT;
@@ -84,8 +108,8 @@ bool pxi_golden_write(const pxi_image *image, const char *renderer, const char *
     if (!pxi_output_open_own(&output, path, error))
         return false;
     output.durable = true;
-    bool written = (as_png ? write_png(image, renderer, output.stream, error)
-                           : pxi_image_copy_file(image, output.stream, error)) &&
+    bool written = (basis ? write_with_basis(image, renderer, as_png, basis, output.stream, error)
+                          : write_file(image, renderer, as_png, output.stream, error)) &&
                    pxi_output_commit(&output, error);
     pxi_output_discard(&output);
     return written;

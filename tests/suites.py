@@ -1,10 +1,12 @@
 """What the tests of suites share."""
 import json
+import os
 import shlex
+import subprocess
 import textwrap
 from pathlib import Path
 
-from harness import noise, run, run_json, save
+from harness import BUILD, noise, run, run_json, save
 
 OUT = Path("pixinspect-out")
 # A renderer: it copies a picture that the test prepared.
@@ -69,3 +71,13 @@ def as_printed(command, expect, **options):
 def files_in(folder):
     return sorted(str(path.relative_to(folder)) for path in Path(folder).rglob("*")
                   if path.is_file())
+
+
+def in_shell(line, **variables):
+    """Runs a line that the tool printed, as someone would paste it."""
+    environment = {**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}", **variables}
+    return subprocess.run(line, shell=True, env=environment, capture_output=True, text=True)
+
+
+def contents(folder):
+    return {name: Path(folder, name).read_bytes() for name in files_in(folder)}

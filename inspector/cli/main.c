@@ -3,9 +3,11 @@
 #include "inspector/cli/command.h"
 
 #include "inspector/support/memory.h"
+#include "inspector/support/secrets.h"
 #include "inspector/support/words.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 // Looked for before parsing, so that a usage error is reported as JSON too.
@@ -40,6 +42,7 @@ static exit_status run_command(const command *chosen, char **words, json_t *docu
     size_t common_keys = json_object_size(document);
     status = chosen->run(&call, document, error);
     json_object_set_new(document, "passed", json_boolean(status == EXIT_PASSED));
+    secrets_hide_in(document);
     if (!*json && chosen->print && json_object_size(document) > common_keys)
         chosen->print(&call, document);
 done:
@@ -83,8 +86,10 @@ int main(int argc, char **argv)
     json_t *document = json_pack("{s:i, s:b}", "schema", 1, "passed", false);
     pxi_error error = {"the check could not be made"};
     exit_status status = dispatch(argv + 1, document, &json, &error);
-
     if (status == EXIT_ERROR) {
+        char *hidden = secrets_hidden(error.message);
+        pxi_error_set(&error, "%s", hidden);
+        free(hidden);
         json_set_text(document, "status", "error");
         json_set_text(document, "error", error.message);
     }

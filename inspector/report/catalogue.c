@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "inspector/suite/result.h"
+#include "inspector/suite/writers.h"
 #include "report_page.inc"
 
 enum {
@@ -40,7 +42,7 @@ bool catalogue_has_entry(const json_t *result)
     for (size_t index = 0; index < PXI_COUNT(lengthy); index++)
         if (has_content(json_object_get(result, lengthy[index])))
             return true;
-    return !json_get_flag(result, "passed");
+    return !json_get_flag(result, "passed") || json_get_flag(result, "predates_common");
 }
 
 static void copy_keys(json_t *to, const json_t *from, const char *const *keys)
@@ -52,15 +54,17 @@ static void copy_keys(json_t *to, const json_t *from, const char *const *keys)
     }
 }
 
-// The first thing that went wrong besides pixels, which the overview shows and groups by.
+// The first thing besides pixels that failed the result, which the overview shows and groups by.
 static json_t *first_complaint(const json_t *result)
 {
+    json_t *memory =
+        json_object_get(json_array_get(json_object_get(result, "memory"), 0), "summary");
     size_t index;
     const json_t *message;
     json_array_foreach (json_object_get(result, "messages"), index, message)
-        if (strcmp(json_get_text(message, "kind"), "error") == 0)
+        if (!memory && result_has(result, "api-error") && json_get_flag(message, "fails"))
             return json_object_get(message, "text");
-    return json_object_get(json_array_get(json_object_get(result, "memory"), 0), "summary");
+    return memory;
 }
 
 static json_t *summarise(const json_t *result)
@@ -68,13 +72,18 @@ static json_t *summarise(const json_t *result)
     json_t *summary = json_object();
     copy_keys(summary, result,
               (const char *[]){"name", "status", "passed", "matrix", "renderer", "seconds",
-                               "command", "reason", "width", "height", "mode", "rule", NULL});
+                               "command", "reason", "width", "height", "mode", "rule", "earlier",
+                               "variant", "identical_files", "approve_known_wrong", NULL});
     if (json_get_number(result, "differing_pixels") > 0 || !json_get_flag(result, "passed"))
         copy_keys(summary, result,
                   (const char *[]){"failures", "error", "compared_pixels", "differing_pixels",
                                    "failing_pixels", "max_delta", "metrics", "causes", "findings",
                                    "driver", "actual_size", "golden_size", "approve", "mismatch",
-                                   "actual_sha256", NULL});
+                                   "metadata", "actual_sha256", NULL});
+    if (result_has_caveat(result))
+        copy_keys(
+            summary, result,
+            (const char *[]){"golden", "alternative", "golden_variant", "predates_common", NULL});
     if (catalogue_has_entry(result))
         json_object_set_new(summary, "has_entry", json_true());
     if (catalogue_has_images(result))
@@ -84,7 +93,7 @@ static json_t *summarise(const json_t *result)
     return summary;
 }
 
-// A suite file may not have these beside `mode: pixel`, which the page suggests.
+// `diff` refuses these beside `--mode pixel`, which the page suggests.
 static json_t *keys_of_other_modes(void)
 {
     json_t *keys = json_array();
@@ -101,10 +110,13 @@ static void add_approval(json_t *index, const json_t *document)
     const char *given = json_get_text(document, "approve_prefix");
     if (strncmp(given, start, strlen(start)) != 0)
         return;
-    char *prefix =
-        must_format("%s --run %s%s", start, results_id(document).text, given + strlen(start));
-    json_set_text(index, "approve_prefix", prefix);
-    free(prefix);
+    const run_id id = results_id(document);
+    for (int pins = 0; pins < 2; pins++) {
+        char *prefix = must_format("%s%s --run %s%s", start, pins ? " --known-wrong" : "", id.text,
+                                   given + strlen(start));
+        json_set_text(index, pins ? "pin_prefix" : "approve_prefix", prefix);
+        free(prefix);
+    }
 }
 
 static void print_index(FILE *stream, const json_t *document)
@@ -114,6 +126,7 @@ static void print_index(FILE *stream, const json_t *document)
     copy_keys(index, document,
               (const char *[]){"passed", "kind", "variant", "seconds", "shard", "error", NULL});
     add_approval(index, document);
+    json_object_set_new(index, "remarks", run_remarks(document));
     for (size_t step = 0; step < PXI_DELTA_COLOURS; step++) {
         const uint8_t *rgb = pxi_delta_colours[step];
         json_array_append_new(json_object_get(index, "scale"),

@@ -2,7 +2,9 @@
 
 #include "inspector/report/catalogue.h"
 #include "inspector/report/report.h"
+#include "inspector/suite/earlier.h"
 #include "inspector/support/memory.h"
+#include "inspector/support/secrets.h"
 
 #include <nettle/base16.h>
 #include <nettle/memops.h>
@@ -38,7 +40,7 @@ static bool refresh(review_site *self, pxi_error *error)
     identify_run(self, self->run);
     json_array_clear(self->approved_in_run);
     json_decref(self->document);
-    self->document = results_load(self->request.results_folder, error);
+    self->document = results_load_for_review(self->request.results_folder, error);
     if (self->document)
         json_set_text(self->document, "approve_prefix", self->approve_prefix);
     return self->document != NULL;
@@ -118,11 +120,14 @@ static char **names_in(const json_t *list)
     return NULL;
 }
 
-static bool approve_names(review_site *self, char **names, json_t *answer, pxi_error *error)
+static bool approve_names(review_site *self, char **names, bool known_wrong, json_t *answer,
+                          pxi_error *error)
 {
     approval request = self->request;
     request.names = names;
     request.exact_names = true;
+    request.known_wrong = known_wrong;
+    request.add &= !known_wrong;
     bool all_approved = approve_results(&request, answer, error);
     size_t index;
     json_t *approved;
@@ -143,11 +148,12 @@ static http_reply serve_approval(review_site *self, const http_request *request,
         status = 400;
         pxi_error_set(&error, "expected {\"run\": RUN, \"names\": [NAME, ...]}");
     } else if (!is_current(self, json_get_text(asked, "run")) ||
-               !approve_names(self, names, answer, &error)) {
+               !approve_names(self, names, json_get_flag(asked, "known_wrong"), answer, &error)) {
         status = 409;
     }
     if (status != 200)
         json_set_text(answer, "error", error.message);
+    secrets_hide_in(answer);
     json_print(answer, body);
     free(names);
     json_decref(answer);

@@ -49,7 +49,8 @@ static void list_items(trial *self)
     pxi_goldens goldens = plan_goldens(run->whole, run->chosen);
     for (size_t index = 0; index < goldens.count && !was_cut_short(self->first.outcome); index++) {
         const pxi_golden *golden = &goldens.items[index];
-        if (!*golden->variant || strcmp(golden->variant, run->whole->variant) == 0)
+        if (golden->alternative != PXI_KNOWN_WRONG &&
+            (!*golden->variant || strcmp(golden->variant, run->whole->variant) == 0))
             must_add_path(&self->names, pxi_path_below(golden->name, run->chosen->as.name));
     }
     pxi_paths_sort(&self->names);
@@ -78,20 +79,6 @@ static void check_renderer(const trial *self, json_t *result)
     result_break(result, error.message);
 }
 
-// Through a link, in either direction, an image would be compared with itself.
-static bool check_not_own_golden(const pxi_store *store, const char *image, pxi_goldens accepted,
-                                 pxi_error *error)
-{
-    bool apart = true;
-    for (size_t index = 0; image && apart && index < accepted.count; index++) {
-        char *golden = path_join(store->folder, accepted.items[index].file);
-        apart = !pxi_same_file(image, golden) ||
-                pxi_fail(error, "the image and its golden %s are one file, through a link", golden);
-        free(golden);
-    }
-    return apart;
-}
-
 static void judge_item(void *context, size_t index)
 {
     const trial *self = context;
@@ -107,49 +94,24 @@ static void judge_item(void *context, size_t index)
          !plan_recipe(whole, self->run->chosen, NULL, each->image, each->own, &error)) ||
         !pxi_goldens_check(&whole->store, accepted, &error) ||
         (!recipe_of(self, each)->skip &&
-         !check_not_own_golden(&whole->store, each->path, accepted, &error))) {
+         !judge_check_apart(&self->judging, each->path, accepted, &error))) {
         result_break(result, error.message);
     } else if (recipe_of(self, each)->skip) {
         mark_skipped(result, recipe_of(self, each)->skip);
         each->path = NULL;
     } else if (each->path) {
-        judge_image(&self->judging, result, each->path, accepted, &recipe_of(self, each)->options);
+        judge_image_among(&self->judging, result, each->path, accepted,
+                          pxi_store_find(&whole->store, json_get_text(result, "name"), ""),
+                          &recipe_of(self, each)->options);
         check_renderer(self, result);
     } else if (json_object_get(self->skips, each->image)) {
         mark_skipped(result, json_get_text(self->skips, each->image));
     } else {
-        result_fail(result, "missing");
-        if (accepted.count && name_check(accepted.items[0].file, NULL))
-            json_set_text(result, "golden", accepted.items[0].file);
+        judge_missing(&self->judging, result, accepted.items[0].file);
     }
     if (!self->first.outcome)
         progress_step(json_get_text(result, "name"),
                       json_array_size(json_object_get(result, "failures")) == 0);
-}
-
-// A test with several images is expected to get at least one wrong, not all. An expectation that
-// an override gives to an image is that image's alone.
-static void apply_expectations(const trial *self)
-{
-    bool any_differs = self->count < self->names.count; // it may be one that was not asked for
-    for (const item *each = self->items; each < self->items + self->count; each++)
-        any_differs |= result_differs(each->result) &&
-                       recipe_of(self, each)->expect_fail == self->made.expect_fail;
-    for (const item *each = self->items; each < self->items + self->count; each++) {
-        const char *reason = recipe_of(self, each)->expect_fail;
-        if (!reason || !json_object_get(each->result, "compared_pixels"))
-            continue;
-        if (result_differs(each->result)) {
-            result_forgive(each->result, "different");
-            result_forgive(each->result, "size-mismatch");
-            json_set_text(each->result, "status", "expected-failure");
-        } else if (!any_differs || reason != self->made.expect_fail) {
-            result_fail(each->result, "unexpected-pass");
-        } else {
-            continue;
-        }
-        result_add_reason(each->result, reason);
-    }
 }
 
 // Whatever the run failed on must show in some result, if need be one for the case itself.
@@ -160,8 +122,8 @@ static json_t *result_for_case(const trial *self)
     size_t index;
     json_array_foreach (json_object_get(outcome, "failures"), index, failure) {
         bool shown = false;
-        for (const item *each = self->items; each < self->items + self->count; each++)
-            shown |= result_has(each->result, json_string_value(failure));
+        for (size_t place = 0; place < self->count; place++)
+            shown |= result_has(self->items[place].result, json_string_value(failure));
         all_shown &= shown;
     }
     if (all_shown)
@@ -171,6 +133,23 @@ static json_t *result_for_case(const trial *self)
     if (self->first.skipped || self->made.skip)
         mark_skipped(result, self->made.skip ? self->made.skip : json_get_text(outcome, "reason"));
     return result;
+}
+
+// The scratch folder is gone after the run, so its files are named by their case.
+static void note_left_out(const trial *self)
+{
+    const pxi_paths *others = &self->images->left_out;
+    for (size_t index = 0; index < others->count; index++) {
+        const char *path = others->items[index], *dot = strrchr(path, '.');
+        const char *below = self->first.out ? pxi_path_below(path, self->first.out) : NULL;
+        if (below && (self->run->chosen->as.test->kind != KIND_RUN ||
+                      (dot && strcmp(dot, SKIP_EXTENSION) == 0)))
+            continue;
+        char *shown =
+            below ? must_format("%s/{out}/%s", self->run->chosen->as.name, below) : must_copy(path);
+        must_add_path(&self->run->left_out, shown);
+        free(shown);
+    }
 }
 
 static void produce(trial *self)
@@ -196,7 +175,7 @@ static void produce(trial *self)
 static void check_goldens_untouched(const trial *self)
 {
     const case_run *run = self->run;
-    if (strcmp(plan_stamp_goldens(run->whole, run->chosen).text, run->goldens_stamp.text) == 0)
+    if (strcmp(stamp_goldens(run->whole, run->chosen).text, run->goldens_stamp.text) == 0)
         return;
     for (item *each = self->items; each < self->items + self->count; each++)
         result_break(each->result, "a golden of this test changed during the run");
@@ -212,7 +191,7 @@ static void judge_items(trial *self)
         trial_repeat(self);
     if (self->made.budget && !was_cut_short(self->first.outcome))
         case_measure_budget(run, &self->made, self->first.outcome);
-    apply_expectations(self);
+    trial_apply_expectations(self);
     check_goldens_untouched(self);
     for (item *each = self->items; each < self->items + self->count; each++) {
         if (each->path || result_has(each->result, "missing"))
@@ -234,6 +213,7 @@ void case_run_all(case_run *self)
         result_break(steps.first.outcome, error.message);
     } else if (!steps.made.skip) {
         produce(&steps);
+        note_left_out(&steps);
         if (!steps.first.skipped)
             judge_items(&steps);
     }

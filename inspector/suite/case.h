@@ -15,6 +15,7 @@ typedef struct case_run {
     digest goldens_stamp; // from before any program ran
     bool needs_machine;   // nothing else may run meanwhile
     json_t *results;
+    pxi_paths left_out;    // the files that it made or matched, and that are no images
     pxi_paths image_names; // all that it has, asked for or not; none if it did not run to its end
 } case_run;
 

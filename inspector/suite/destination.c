@@ -2,6 +2,7 @@
 #include "inspector/suite/approve.h"
 
 #include "base/file.h"
+#include "inspector/suite/earlier.h"
 #include "inspector/suite/names.h"
 #include "inspector/suite/suite.h"
 #include "inspector/support/memory.h"
@@ -12,9 +13,8 @@
 // Two suites share one results folder by default, so a forgotten -c would cross them.
 static bool check_same_file(const json_t *run, const settings *options, pxi_error *error)
 {
-    const json_t *words = json_object_get(run, "approve_options");
-    const char *used = json_string_value(json_array_get(words, 1));
-    return settings_has(options, OPTION_CONFIG) || !used || access(used, F_OK) != 0 ||
+    const char *used = results_suite_file(run);
+    return settings_has(options, OPTION_CONFIG) || access(used, F_OK) != 0 ||
            pxi_same_file(used, settings_text(options, OPTION_CONFIG)) ||
            pxi_fail(error, "these results are of the suite %s; name it with -c", used);
 }
@@ -52,7 +52,7 @@ char *goldens_folder_of(const settings *options, pxi_error *error)
 {
     if (settings_has(options, OPTION_GOLDENS))
         return name_as_typed(settings_text(options, OPTION_GOLDENS));
-    json_t *run = results_load(settings_text(options, OPTION_FROM), &(pxi_error){""});
+    json_t *run = results_load_for_review(settings_text(options, OPTION_FROM), &(pxi_error){""});
     char *folder = NULL;
     // The trees of `diff` have nothing to do with a suite file that happens to be here.
     if (strcmp(json_get_text(run, "kind"), "trees") == 0)
@@ -61,4 +61,9 @@ char *goldens_folder_of(const settings *options, pxi_error *error)
         folder = goldens_of_suite(run, options, error);
     json_decref(run);
     return folder;
+}
+
+const char *suite_file_of(const settings *options)
+{
+    return settings_has(options, OPTION_GOLDENS) ? NULL : settings_text(options, OPTION_CONFIG);
 }

@@ -21,36 +21,36 @@ static void keep_log(trial *self, json_t *result)
     }
 }
 
-static bool needs_review(const json_t *result)
-{
-    return !json_get_flag(result, "passed") ||
-           strcmp(json_get_text(result, "status"), "expected-failure") == 0;
-}
-
 void trial_keep_evidence(void *context, size_t index)
 {
     const trial *self = context;
-    const plan *whole = self->run->whole;
     const item *each = &self->items[index];
     json_t *result = each->result;
-    const char *name = json_get_text(result, "name");
-    if (!needs_review(result))
-        return;
-    judge_keep_images(&self->judging, result, each->path, &recipe_of(self, each)->options);
+    if (result_needs_review(result))
+        judge_keep_images(&self->judging, result, each->path, &recipe_of(self, each)->options);
     // Those of every variant, since `approve --variant` may name any.
-    pxi_goldens named = pxi_store_starting(&whole->store, name);
-    size_t count = 0;
-    while (count < named.count && strcmp(named.items[count].name, name) == 0)
-        count++;
-    judge_record_goldens(&self->judging, result, (pxi_goldens){named.items, count});
+    if (result_needs_review(result) || json_get_flag(result, "predates_common"))
+        judge_record_goldens(
+            &self->judging, result,
+            pxi_store_named(&self->run->whole->store, json_get_text(result, "name")));
+}
+
+static void keep_origin(trial *self, json_t *result)
+{
+    if (!json_object_get(result, "actual_sha256"))
+        return;
+    if (!*self->made_from.test.text)
+        self->made_from = origin_of(self->run->whole, self->run->chosen);
+    origin_record(&self->made_from, result);
 }
 
 void trial_publish(trial *self, json_t *result)
 {
     const case_run *run = self->run;
     result_settle(result);
-    if (needs_review(result)) {
+    if (result_needs_review(result)) {
         keep_log(self, result);
+        keep_origin(self, result);
         // An expectation is judged on all of a case's images together.
         bool whole_case = self->first.outcome || result_has(result, "unexpected-pass");
         char *line = command_line_for(run->rerun, whole_case ? run->chosen->as.name

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "inspector/launch/capture/run.h"
+#include "inspector/suite/commands.h"
 #include "inspector/suite/files.h"
 #include "inspector/suite/memcheck.h"
 #include "inspector/suite/names.h"
@@ -38,44 +39,6 @@ static void note_skip(execution *self, const char *output)
     result_add_reason(self->outcome, *reason ? reason : "the program exited with status 77");
     free(reason);
     self->skipped = true;
-}
-
-// As someone at a shell in the current directory would type it.
-static void describe_command(const launch *self)
-{
-    const recipe *made = &self->made;
-    char *line = NULL;
-    if (strcmp(self->whole->source.folder, ".") != 0) {
-        command_line_add(&line, "env");
-        command_line_add(&line, "-C");
-        command_line_add(&line, self->whole->source.folder);
-    } else if (made->environment.count) {
-        command_line_add(&line, "env");
-    }
-    for (int sets = 0; sets < 2; sets++) {
-        for (size_t index = 0; index < made->environment.count; index++) {
-            const char *change = made->environment.items[index];
-            if ((strchr(change, '=') != NULL) != sets)
-                continue;
-            if (!sets)
-                command_line_add(&line, "-u");
-            command_line_add(&line, change);
-        }
-    }
-    string_list wrapper = {0};
-    if (settings_has(&made->options, OPTION_WRAPPER))
-        capture_split_words(settings_text(&made->options, OPTION_WRAPPER), &wrapper, NULL);
-    for (size_t index = 0; index < wrapper.count; index++)
-        command_line_add(&line, wrapper.items[index]);
-    string_list_release(&wrapper);
-    if (self->chosen->as.test->kind == KIND_TRACE) {
-        command_line_add(&line, "apitrace");
-        command_line_add(&line, "replay");
-    }
-    for (size_t index = 0; index < made->subject.count; index++)
-        command_line_add(&line, made->subject.items[index]);
-    json_set_text(self->run->outcome, "command", line);
-    free(line);
 }
 
 void execution_request(capture_request *request, const plan *whole, const planned_case *chosen,
@@ -188,8 +151,11 @@ void execution_run(execution *self, const plan *whole, const planned_case *chose
     launch steps = {.run = self, .whole = whole, .chosen = chosen};
     pxi_error error;
     bool ran = plan_recipe(whole, chosen, self->out, NULL, &steps.made, &error);
-    if (ran)
-        describe_command(&steps);
+    if (ran) {
+        char *line = command_of_case(whole, chosen, self->out);
+        json_set_text(self->outcome, "command", line);
+        free(line);
+    }
     ran = ran && pxi_make_directories(self->out, &error) && prepare(&steps, &error) &&
           run_program(&steps, &error);
     if (!ran || !image_set_of_folder(&self->images, self->out, &error)) {

@@ -3,12 +3,14 @@
 #include "base/file.h"
 #include "inspector/suite/names.h"
 #include "inspector/support/memory.h"
+#include "inspector/support/secrets.h"
 
 #include <errno.h>
 #include <ftw.h>
 #include <nettle/base16.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 digest digest_finish(struct sha256_ctx *state)
 {
@@ -61,6 +63,24 @@ bool file_copy(const char *from, const char *to, digest *sum, pxi_error *error)
     return copied;
 }
 
+bool log_copy(const char *from, const char *to, pxi_error *error)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *memory = must_have(open_memstream(&text, &size));
+    bool copied = pour(from, memory, NULL, error) && (!ferror(memory) || pxi_fail_memory(error));
+    fclose(memory);
+    pxi_output output;
+    copied =
+        copied && pxi_make_parent_directories(to, error) && pxi_output_open(&output, to, error);
+    if (copied) {
+        secrets_write_hidden(output.stream, must_have(text), size);
+        copied = pxi_output_commit(&output, error);
+    }
+    free(text);
+    return copied;
+}
+
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
 {
     (void)status, (void)type, (void)place;
@@ -78,6 +98,12 @@ static char *real_path(const char *path)
 {
     char *real = realpath(path, NULL);
     return real || errno == ENOMEM ? must_have(real) : NULL;
+}
+
+bool path_is_plain_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 bool path_is_inside(const char *path, const char *folder)

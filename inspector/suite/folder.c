@@ -9,7 +9,10 @@
 #include "inspector/suite/result.h"
 #include "inspector/suite/writers.h"
 #include "inspector/support/memory.h"
-#include "inspector/support/words.h"
+
+#include "inspector/suite/commands.h"
+#include "inspector/suite/earlier.h"
+#include "inspector/support/secrets.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,7 +25,19 @@
 #define JUNIT_FILE "junit.xml"
 #define SUMMARY_FILE "summary.md"
 
-static const char *const own_files[] = {RESULTS_FILE, JUNIT_FILE, SUMMARY_FILE, REPORT_PAGE};
+enum {
+    MOST_LEFT_OUT_NAMED = 100
+};
+
+// A file of one of these names is ours if both texts are near its start.
+static const struct {
+    const char *name, *marks[2];
+} own_files[] = {
+    {RESULTS_FILE, {"\"schema\": 1,", "\"kind\": \""}},
+    {JUNIT_FILE, {"<?xml", "<testsuites name=\"pixinspect\""}},
+    {SUMMARY_FILE, {"## pixinspect: ", ""}},
+    {REPORT_PAGE, {"<!doctype html>", "<title>pixinspect</title>"}},
+};
 static const char *const own_folders[] = {PXI_EVIDENCE_FOLDER, PXI_SCRATCH_FOLDER,
                                           PXI_REPORT_FOLDER};
 
@@ -39,25 +54,58 @@ static bool check_spared(const char *folder, const char *input, pxi_error *error
     return spared;
 }
 
-static bool remove_earlier(const char *folder, pxi_error *error)
+static bool check_own_file(const char *path, const char *const marks[2], pxi_error *error)
 {
-    bool removed = true;
+    if (access(path, F_OK) != 0)
+        return true;
+    char start[2048] = "";
+    bool plain = path_is_plain_file(path);
+    FILE *stream = plain ? fopen(path, "rbe") : NULL;
+    if (plain && !stream)
+        return pxi_fail_errno(error, "%s: cannot open", path);
+    bool empty = stream && fread(start, 1, sizeof start - 1, stream) == 0 && feof(stream);
+    if (stream)
+        fclose(stream);
+    return empty || (strstr(start, marks[0]) && strstr(start, marks[1])) ||
+           pxi_fail(error,
+                    "%s is not from pixinspect, and the results would replace it; move it, or use "
+                    "another -o",
+                    path);
+}
+
+static bool check_own_files(const char *folder, pxi_error *error)
+{
+    bool own = true;
+    for (size_t index = 0; own && index < PXI_COUNT(own_files); index++) {
+        char *path = path_join(folder, own_files[index].name);
+        own = check_own_file(path, own_files[index].marks, error);
+        free(path);
+    }
+    return own;
+}
+
+// Leaves only the failures that the folder holds.
+static bool clear(const results_folder *self, pxi_error *error)
+{
+    // What is held is stored before results.json, its old place, goes.
+    bool removed = !self->held || earlier_store(self->path, self->held, error);
     for (size_t index = 0; removed && index < PXI_COUNT(own_files); index++) {
-        char *path = path_join(folder, own_files[index]);
+        char *path = path_join(self->path, own_files[index].name);
         removed = unlink(path) == 0 || errno == ENOENT ||
                   pxi_fail_errno(error, "%s: cannot remove", path);
         free(path);
     }
     for (size_t index = 0; removed && index < PXI_COUNT(own_folders); index++) {
-        char *path = path_join(folder, own_folders[index]);
-        removed = remove_tree(path, error);
+        char *path = path_join(self->path, own_folders[index]);
+        removed = (self->held && strcmp(own_folders[index], PXI_EVIDENCE_FOLDER) == 0) ||
+                  remove_tree(path, error);
         free(path);
     }
     return removed;
 }
 
 bool folder_open(results_folder *self, const char *path, const char *const *inputs,
-                 pxi_error *error)
+                 earlier_failures earlier, pxi_error *error)
 {
     *self = (results_folder){.path = path, .lock = -1, .started = seconds_now()};
     for (; inputs && *inputs; inputs++)
@@ -70,64 +118,32 @@ bool folder_open(results_folder *self, const char *path, const char *const *inpu
         return pxi_fail_errno(error, "%s: cannot write", path);
     if (flock(self->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         return pxi_fail(error, "another run is writing to %s; give each its own -o", path);
-    return remove_earlier(path, error);
+    if (!check_own_files(path, error))
+        return false;
+    self->held = earlier == KEEP_EARLIER ? earlier_load(path) : NULL;
+    return clear(self, error);
 }
 
 void folder_close(results_folder *self)
 {
     if (self->lock >= 0)
         close(self->lock);
-    self->lock = -1;
+    json_decref(self->held);
+    *self = (results_folder){.lock = -1};
 }
 
-char *command_with_options(const char *start, const settings *given, const char *groups)
+void document_add_left_out(json_t *document, size_t count, const pxi_paths *paths)
 {
-    char *line = must_copy(start);
-    for (option_id id = 0; id < OPTION_TOTAL; id++) {
-        const option *row = &option_table[id];
-        for (size_t index = 0; index < given->of[id].count && option_in_groups(id, groups);
-             index++) {
-            const option_value *value = &given->of[id].values[index];
-            bool is_flag = row->type == TYPE_FLAG;
-            char *word =
-                must_format("--%s%s", row->name, is_flag && !value->number ? "=false" : "");
-            command_line_add(&line, word);
-            free(word);
-            if (!is_flag)
-                command_line_add(&line, value->text);
-        }
+    if (count == 0)
+        return;
+    json_t *files = json_array();
+    for (size_t index = 0; index < PXI_MIN(paths->count, MOST_LEFT_OUT_NAMED); index++) {
+        char *hidden = secrets_hidden(paths->items[index]);
+        json_array_append_new(files, json_text(hidden));
+        free(hidden);
     }
-    return line;
-}
-
-static void offer_approval(const char *folder, json_t *document)
-{
-    char *prefix = must_copy("pixinspect approve");
-    size_t index;
-    json_t *item;
-    json_array_foreach (json_object_get(document, "approve_options"), index, item)
-        command_line_add(&prefix, json_string_value(item));
-    if (strcmp(folder, RESULTS_DEFAULT_FOLDER) != 0) {
-        command_line_add(&prefix, "--from");
-        command_line_add(&prefix, folder);
-    }
-    bool dashes = false;
-    json_array_foreach (json_object_get(document, "results"), index, item) {
-        json_object_del(item, "approve");
-        if (result_approval_obstacle(item))
-            continue;
-        char *line = command_line_for(prefix, json_get_text(item, "name"));
-        json_set_text(item, "approve", line);
-        free(line);
-        dashes |= *json_get_text(item, "name") == '-';
-    }
-    char *all = must_format("%s --all", prefix);
-    json_set_text(document, "approve_all", all);
-    free(all);
-    if (dashes)
-        command_line_add(&prefix, "--");
-    json_set_text(document, "approve_prefix", prefix);
-    free(prefix);
+    json_object_set_new(document, "left_out",
+                        json_pack("{s:I, s:o}", "count", (json_int_t)count, "files", files));
 }
 
 static json_t *count_statuses(const json_t *results)
@@ -197,14 +213,22 @@ exit_status folder_finish(const results_folder *self, json_t *document, bool may
     }
     if (!json_object_get(document, "seconds"))
         json_set_number(document, "seconds", round(1000 * (seconds_now() - self->started)) / 1000);
-    offer_approval(self->path, document);
+    if (json_array_size(json_object_get(self->held, "earlier")))
+        json_object_set(document, "earlier", json_object_get(self->held, "earlier"));
+    commands_offer_approval(document, self->path);
+    secrets_hide_in(document);
+    json_t *to_review = results_with_earlier(document);
     // results.json comes last, so that a folder that has it is complete.
-    if (report_write_folder(self->path, document, threads, error) &&
-        write_with(write_junit, self->path, JUNIT_FILE, document, error) &&
-        write_with(write_markdown, self->path, SUMMARY_FILE, document, error) &&
-        write_with(write_json, self->path, RESULTS_FILE, document, error))
+    bool written = report_write_folder(self->path, to_review, threads, error) &&
+                   write_with(write_junit, self->path, JUNIT_FILE, document, error) &&
+                   write_with(write_markdown, self->path, SUMMARY_FILE, document, error) &&
+                   write_with(write_json, self->path, RESULTS_FILE, document, error);
+    json_decref(to_review);
+    if (written) {
+        earlier_forget(self->path);
         return status;
-    remove_earlier(self->path, NULL);
+    }
+    clear(self, NULL);
     json_object_set_new(document, "unwritten", json_true());
     return EXIT_ERROR;
 }

@@ -20,8 +20,10 @@ static void add_image(image_set *set, const char *path, const char *relative)
 // `prefix` goes before the name of each.
 static bool add_folder(image_set *set, const char *folder, const char *prefix, pxi_error *error)
 {
-    pxi_paths files = {0};
-    bool listed = pxi_list_files(folder, &(pxi_listing){0}, &files, error);
+    pxi_paths files = {0}, others = {0};
+    bool listed = pxi_list_files(folder, &(pxi_listing){.left_out = &others}, &files, error);
+    paths_add_below(&set->left_out, folder, &others);
+    pxi_paths_release(&others);
     for (size_t index = 0; index < files.count; index++) {
         char *path = path_join(folder, files.items[index]);
         char *relative = path_join(prefix, files.items[index]);
@@ -93,6 +95,8 @@ static bool add_matches(image_set *set, const glob_scope *scope, const char *pat
             sound = add_folder(set, path, strcmp(spelt, pattern) == 0 ? "" : spelt + fixed, error);
         else if (pxi_is_image_file(path))
             add_image(set, path, spelt + fixed);
+        else
+            must_add_path(&set->left_out, path);
         free(path);
     }
     pxi_paths_release(&matches);
@@ -131,16 +135,9 @@ bool image_set_of_patterns(image_set *set, const plan *self, const planned_case 
            fail_at(&self->source.tree, place, error, "images: %s", error->message);
 }
 
-static int against_name(const void *name, const void *item)
-{
-    return strcmp(name, *(char *const *)item);
-}
-
 const char *image_set_find(const image_set *set, const char *name)
 {
-    char **found = set->names.count ? bsearch(name, set->names.items, set->names.count,
-                                              sizeof *found, against_name)
-                                    : NULL;
+    char **found = paths_find(&set->names, name);
     return found ? set->paths.items[found - set->names.items] : NULL;
 }
 
@@ -148,4 +145,5 @@ void image_set_release(image_set *set)
 {
     pxi_paths_release(&set->paths);
     pxi_paths_release(&set->names);
+    pxi_paths_release(&set->left_out);
 }

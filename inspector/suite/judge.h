@@ -10,10 +10,23 @@ typedef struct judge {
     unsigned threads; // for each comparison
 } judge;
 
-// The image passes if any of `accepted` passes it; else the result describes the closest.
-void judge_image(const judge *self, json_t *result, const char *actual, pxi_goldens accepted,
+// Holds the image to one golden, or with none, finds it new.
+void judge_image(const judge *self, json_t *result, const char *actual, const pxi_golden *golden,
                  const settings *options);
-
+// The image passes if any of `accepted` passes it; else the result describes the closest. `common`
+// is the goldens of no variant, which a variant's own may predate.
+void judge_image_among(const judge *self, json_t *result, const char *actual, pxi_goldens accepted,
+                       pxi_goldens common, const settings *options);
+// Whether an image that differs from its golden matches the known-wrong picture. If not, says how.
+bool judge_known_wrong(const judge *self, json_t *result, const char *actual,
+                       const pxi_golden *pinned, const settings *options);
+// For a golden that nothing made an image for. It is an error if the golden cannot be read.
+void judge_missing(const judge *self, json_t *result, const char *file);
+// False for a file of a format that cannot be read, however it may be damaged besides.
+bool golden_type_is_readable(const char *path, pxi_error *error);
+// Through a link, in either direction, an image would be compared with itself.
+bool judge_check_apart(const judge *self, const char *actual, pxi_goldens goldens,
+                       pxi_error *error);
 // Whether two runs gave the same pixels, outside what the options mask. If not, keeps the second.
 void judge_repeat(const judge *self, json_t *result, const char *first, const char *again,
                   unsigned run, const settings *options);

@@ -56,7 +56,10 @@ static const char *element_of(const json_t *result)
 static void put_verdict(FILE *stream, const json_t *result, const char *element)
 {
     char *headline = result_headline(result), *details = NULL;
-    char *message = must_format("%s: %s", json_get_text(result, "status"), headline);
+    const char *pin =
+        json_get_flag(result, "passed") ? json_get_text(result, "approve_known_wrong") : "";
+    char *message = must_format("%s: %s%s%s", json_get_text(result, "status"), headline,
+                                *pin ? "; to pin this picture: " : "", pin);
     fprintf(stream, "   <%s", element);
     put_attribute(stream, "message", message);
     if (json_get_flag(result, "passed")) {
@@ -86,15 +89,18 @@ static void put_case(FILE *stream, const json_t *result, const json_t *before)
     put_attribute(stream, "classname", *test ? test : "pixinspect");
     put_attribute(stream, "name", json_get_text(result, "name"));
     fprintf(stream, " time=\"%.3f\"%s>\n", first ? json_get_number(result, "seconds") : 0,
-            element ? "" : "/");
-    if (!element)
+            element || result_has_caveat(result) ? "" : "/");
+    if (!element && !result_has_caveat(result))
         return;
-    put_verdict(stream, result, element);
-    if (*json_get_text(result, "output")) {
+    if (element)
+        put_verdict(stream, result, element);
+    char *said = element ? must_copy(json_get_text(result, "output")) : result_headline(result);
+    if (*said) {
         fputs("   <system-out>", stream);
-        put_text(stream, json_get_text(result, "output"), false);
+        put_text(stream, said, false);
         fputs("</system-out>\n", stream);
     }
+    free(said);
     fputs("  </testcase>\n", stream);
 }
 

@@ -69,9 +69,11 @@ static char *fill_command(const layer *from, const char *line, pxi_error *error)
 static char *spell_value(const layer *from, const option *row, const node *value, pxi_error *error)
 {
     char *joined = join_items(value);
-    char *text = row == &option_table[OPTION_WRAPPER]
-                     ? fill_command(from, joined, error)
-                     : placeholders_fill(from->values, joined, error);
+    // An option's value must parse, so only a wrapper's can name its variables.
+    placeholders values = *from->values;
+    values.names_variables = false;
+    char *text = row == &option_table[OPTION_WRAPPER] ? fill_command(from, joined, error)
+                                                      : placeholders_fill(&values, joined, error);
     free(joined);
     if (!text)
         return NULL;

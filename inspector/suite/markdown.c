@@ -56,13 +56,23 @@ static void put_row(FILE *stream, const json_t *result)
     free(headline);
 }
 
-static size_t put_table(FILE *stream, const json_t *results, bool passed, const char *title)
+static bool has_failed(const json_t *result)
+{
+    return !json_get_flag(result, "passed");
+}
+
+static bool is_excused(const json_t *result)
+{
+    return json_get_flag(result, "passed") && json_object_get(result, "reason");
+}
+
+static size_t put_table(FILE *stream, const json_t *results, bool (*belongs)(const json_t *),
+                        const char *title)
 {
     size_t index, rows = 0;
     const json_t *result;
     json_array_foreach (results, index, result) {
-        if (json_get_flag(result, "passed") != passed ||
-            (passed && !json_object_get(result, "reason")))
+        if (!belongs(result))
             continue;
         if (rows == 0)
             fprintf(stream, "\n### %s\n\n| Name | Result | Details |\n|---|---|---|\n", title);
@@ -82,8 +92,8 @@ static void put_commands(FILE *stream, const json_t *results, const char *key, c
     const char *last = "";
     json_array_foreach (results, index, result) {
         const char *line = json_get_text(result, key);
-        if (json_get_flag(result, "passed") || !*line || strcmp(line, last) == 0 ||
-            shown == MOST_ROWS)
+        if ((!has_failed(result) && strcmp(key, "rerun") == 0) || !*line ||
+            strcmp(line, last) == 0 || shown == MOST_ROWS)
             continue;
         if (shown++ == 0)
             fprintf(stream, "\n%s\n\n", lead);
@@ -109,9 +119,21 @@ void write_markdown(FILE *stream, const json_t *document)
         put_text(stream, json_get_text(document, "error"));
         fputc('\n', stream);
     }
-    put_table(stream, results, false, "Failures");
+    json_t *remarks = run_remarks(document), *remark;
+    size_t index;
+    json_array_foreach (remarks, index, remark) {
+        fprintf(stream, "\n**%s:** ", json_get_text(remark, "label"));
+        put_text(stream, json_get_text(remark, "text"));
+        fputc('\n', stream);
+    }
+    json_decref(remarks);
+    put_table(stream, results, has_failed, "Failures");
     put_commands(stream, results, "rerun", "To run them again:");
     put_commands(stream, results, "approve",
                  "To approve an image, once you have seen report.html:");
-    put_table(stream, results, true, "Skipped, or expected to fail");
+    put_table(stream, results, is_excused, "Skipped, or expected to fail");
+    put_commands(stream, results, "approve_known_wrong",
+                 "To pin a picture that is known to be wrong, so that any other fails:");
+    put_table(stream, results, result_has_caveat, "Passed against an alternative or a variant");
+    put_commands(stream, results, "confirm", "To confirm that a variant's golden is still right:");
 }

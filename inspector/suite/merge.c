@@ -34,15 +34,26 @@ static int by_index(const void *first, const void *second)
     return (a->index > b->index) - (a->index < b->index);
 }
 
+static const char *name_difference(const json_t *first, const json_t *second)
+{
+    json_t *parts[] = {json_object_get(first, "suite_parts"),
+                       json_object_get(second, "suite_parts")},
+           *sum;
+    const char *name;
+    for (size_t side = 0; parts[0] && parts[1] && side < 2; side++)
+        json_object_foreach (parts[side], name, sum)
+            if (!json_equal(sum, json_object_get(parts[1 - side], name)))
+                return name;
+    return "the suite, the number of shards or the release of pixinspect";
+}
+
 static bool check_complete(part *parts, size_t count, pxi_error *error)
 {
     qsort(parts, count, sizeof *parts, by_index);
     for (const part *each = parts + 1; each < parts + count; each++) {
         if (!json_equal(json_object_get(each->run, "suite"), json_object_get(parts->run, "suite")))
-            return pxi_fail(error,
-                            "%s and %s are of different suites: the suite file, the files of an "
-                            "'each', the goldens, the names, the variant or the checks differ",
-                            parts->folder, each->folder);
+            return pxi_fail(error, "%s and %s are of different suites: they differ in %s",
+                            parts->folder, each->folder, name_difference(parts->run, each->run));
         if (each->count != parts->count)
             return pxi_fail(error, "%s is one of %.0f shards, but %s is one of %.0f", parts->folder,
                             parts->count, each->folder, each->count);
@@ -111,10 +122,27 @@ static void add_overrides_unused_by_all(const part *parts, size_t count, json_t 
     }
 }
 
+static void join_left_out(const part *parts, size_t count, json_t *document)
+{
+    pxi_paths files = {0};
+    size_t total = 0, index;
+    for (const part *each = parts; each < parts + count; each++) {
+        const json_t *left_out = json_object_get(each->run, "left_out"), *file;
+        total += (size_t)json_integer_value(json_object_get(left_out, "count"));
+        json_array_foreach (json_object_get(left_out, "files"), index, file)
+            if (json_is_string(file))
+                must_add_path(&files, json_string_value(file));
+    }
+    document_add_left_out(document, total, &files);
+    pxi_paths_release(&files);
+}
+
 static bool join(const part *parts, size_t count, const char *output, json_t *document,
                  pxi_error *error)
 {
-    static const char *const kept[] = {"kind", "suite", "suite_file", "variant", "approve_options"};
+    static const char *const kept[] = {"kind",          "suite",           "suite_file",
+                                       "variant",       "approve_options", "exact_rerun",
+                                       "shared_goldens"};
     json_t *merged = json_array();
     bool joined = interleave(parts, count, output, merged, error);
     add_overrides_unused_by_all(parts, count, merged);
@@ -128,6 +156,7 @@ static bool join(const part *parts, size_t count, const char *output, json_t *do
     if (joined) {
         json_set_number(document, "seconds", seconds);
         json_object_set(document, "results", merged);
+        join_left_out(parts, count, document);
     }
     json_decref(merged);
     return joined;
@@ -141,11 +170,13 @@ exit_status results_merge(char *const *folders, size_t count, const char *output
             return command_error(error, "%s is one of the shards; give -o another folder", output);
     results_folder merged;
     part *parts = must_allocate(count, sizeof *parts);
-    bool sound = folder_open(&merged, output, (const char *const *)folders, error);
+    bool sound = true;
     for (size_t index = 0; sound && index < count; index++)
         sound = load_part(&parts[index], folders[index], error);
-    sound =
-        sound && check_complete(parts, count, error) && join(parts, count, output, document, error);
+    sound = sound && check_complete(parts, count, error);
+    sound = folder_open(&merged, output, (const char *const *)folders,
+                        sound ? DISCARD_EARLIER : KEEP_EARLIER, error) &&
+            sound && join(parts, count, output, document, error);
     exit_status status = sound ? folder_finish(&merged, document, false, 0, error) : EXIT_ERROR;
     for (size_t index = 0; index < count; index++)
         json_decref(parts[index].run);

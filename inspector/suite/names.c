@@ -108,6 +108,27 @@ void must_add_path(pxi_paths *paths, const char *path)
         free(must_have(NULL));
 }
 
+void paths_add_below(pxi_paths *paths, const char *folder, const pxi_paths *relative)
+{
+    for (size_t index = 0; index < relative->count; index++) {
+        char *path = path_join(folder, relative->items[index]);
+        must_add_path(paths, path);
+        free(path);
+    }
+}
+
+static int against_path(const void *path, const void *item)
+{
+    return strcmp(path, *(char *const *)item);
+}
+
+char **paths_find(const pxi_paths *paths, const char *path)
+{
+    return paths->count
+               ? bsearch(path, paths->items, paths->count, sizeof *paths->items, against_path)
+               : NULL;
+}
+
 void command_line_add(char **line, const char *word)
 {
     char *quoted = shell_quote(word);

@@ -22,6 +22,10 @@ char *path_join(const char *folder, const char *path);
 // An image's path without its extension. The caller frees it.
 char *path_stem(const char *path);
 void must_add_path(pxi_paths *paths, const char *path);
+// Adds FOLDER/PATH for each of `relative`.
+void paths_add_below(pxi_paths *paths, const char *folder, const pxi_paths *relative);
+// The place of a path among sorted ones, or NULL.
+char **paths_find(const pxi_paths *paths, const char *path);
 
 // Appends a space and the quoted word to a command line that is on the heap.
 void command_line_add(char **line, const char *word);

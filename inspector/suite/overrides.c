@@ -2,6 +2,7 @@
 // be off.
 #include "inspector/suite/case.h"
 
+#include "inspector/suite/names.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/words.h"
 
@@ -17,7 +18,7 @@ typedef struct survey {
     const plan *whole;
     const case_run *runs;
     size_t count;
-    const suite_test *test; // whose overrides these are; NULL for the defaults'
+    const suite_test *test; // whose overrides these are; NULL for those outside the tests
 } survey;
 
 // Goldens count too, since an image may be made only under another variant.
@@ -57,14 +58,21 @@ static use find_use(const survey *self, const node *when, const node *pattern)
     return !any ? MAYBE_USED : elsewhere ? UNUSED_IN_THIS_SHARD : UNUSED;
 }
 
-static json_t *describe_unused(const survey *self, const node *pattern)
+static json_t *describe_unused(const survey *self, const node *name, bool is_result)
 {
     pxi_error error;
-    fail_at(&self->whole->source.tree, pattern, &error,
+    if (is_result)
+        fail_at(&self->whole->source.tree, name, &error,
+                "result: its test has no image '%s', so the override is not applied", name->text);
+    else
+        fail_at(
+            &self->whole->source.tree, name, &error,
             "when: no image matches '%s', so the override is not applied to it; an image is named "
             "without its test, asset, matrix values or extension",
-            pattern->text);
-    json_t *result = result_new(self->test ? self->test->name : "defaults");
+            name->text);
+    json_t *result = result_new(self->test  ? self->test->name
+                                : is_result ? "overrides"
+                                            : "defaults");
     if (self->test)
         json_set_text(result, "test", self->test->name);
     result_break(result, error.message);
@@ -72,18 +80,34 @@ static json_t *describe_unused(const survey *self, const node *pattern)
     return result;
 }
 
-static void report_unused(const survey *self, json_t *results, json_t *undecided)
+// Whether the one case that could make this result has shown all its images, and it was not there.
+static bool lacks_result(const survey *self, const char *name)
 {
-    const node *keys = self->test ? self->test->keys : self->whole->source.defaults;
-    const node *overrides = node_get(keys, "overrides");
+    for (const case_run *run = self->runs; run < self->runs + self->count; run++) {
+        const char *image = pxi_path_below(name, run->chosen->as.name);
+        if (image)
+            return run->image_names.count > 0 && !paths_find(&run->image_names, image) &&
+                   pxi_store_named(&self->whole->store, name).count == 0;
+    }
+    return false;
+}
+
+static void report_unused(const survey *self, const node *overrides, json_t *results,
+                          json_t *undecided)
+{
     for (size_t index = 0; overrides && index < overrides->count; index++) {
+        const node *named = node_get(overrides->values[index], "result");
+        if (named && lacks_result(self, named->text)) {
+            json_array_append_new(results, describe_unused(self, named, true));
+            return;
+        }
         const node *when = node_get(overrides->values[index], "when");
         const node *patterns = node_get(when, "image");
         for (size_t which = 0; patterns && which < node_item_count(patterns); which++) {
             use found = find_use(self, when, node_item(patterns, which));
             if (found == MAYBE_USED)
                 continue;
-            json_t *result = describe_unused(self, node_item(patterns, which));
+            json_t *result = describe_unused(self, node_item(patterns, which), false);
             if (found == UNUSED) {
                 json_array_append_new(results, result);
                 return;
@@ -116,31 +140,55 @@ static bool check_names_asset(const plan *whole, const suite_test *test, const c
     return found;
 }
 
-bool plan_check_overrides(const plan *whole, pxi_error *error)
+static bool check_names_case(const plan *whole, const suite_test *test, const node *result,
+                             pxi_error *error)
+{
+    for (const planned_case *each = whole->cases; each < whole->cases + whole->count; each++)
+        if ((!test || each->as.test == test) && pxi_path_below(result->text, each->as.name))
+            return true;
+    return fail_at(&whole->source.tree, result, error,
+                   "result: '%s' is no image of %s; give its whole name, as the results show it",
+                   result->text, test ? "this test" : "any test");
+}
+
+static bool check_overrides(const plan *whole, const suite_test *test, const node *overrides,
+                            pxi_error *error)
 {
     bool sound = true;
-    for (size_t place = 0; sound && place <= whole->source.test_count; place++) {
-        const suite_test *test = place ? &whole->source.tests[place - 1] : NULL;
-        const node *overrides = node_get(test ? test->keys : whole->source.defaults, "overrides");
-        for (size_t index = 0; overrides && index < overrides->count; index++) {
-            const node *when = node_get(overrides->values[index], "when");
-            for (size_t key = 0; key < when->count; key++)
-                for (size_t which = 0; sound && words_contain("file stem", when->keys[key]->text) &&
-                                       which < node_item_count(when->values[key]);
-                     which++)
-                    sound = check_names_asset(whole, test, when->keys[key]->text,
-                                              node_item(when->values[key], which), error);
-        }
+    for (size_t index = 0; sound && overrides && index < overrides->count; index++) {
+        const node *when = node_get(overrides->values[index], "when"),
+                   *result = node_get(overrides->values[index], "result");
+        sound = !result || check_names_case(whole, test, result, error);
+        for (size_t key = 0; when && key < when->count; key++)
+            for (size_t which = 0; sound && words_contain("file stem", when->keys[key]->text) &&
+                                   which < node_item_count(when->values[key]);
+                 which++)
+                sound = check_names_asset(whole, test, when->keys[key]->text,
+                                          node_item(when->values[key], which), error);
     }
+    return sound;
+}
+
+bool plan_check_overrides(const plan *whole, pxi_error *error)
+{
+    const suite *source = &whole->source;
+    bool sound = check_overrides(whole, NULL, node_get(source->defaults, "overrides"), error) &&
+                 check_overrides(whole, NULL, source->overrides, error);
+    for (const suite_test *test = source->tests; sound && test < source->tests + source->test_count;
+         test++)
+        sound = check_overrides(whole, test, node_get(test->keys, "overrides"), error);
     return sound;
 }
 
 json_t *case_check_overrides(const plan *whole, const case_run *runs, size_t count, json_t *results)
 {
+    const suite *source = &whole->source;
     json_t *undecided = json_object();
-    report_unused(&(survey){whole, runs, count, NULL}, results, undecided);
-    for (size_t index = 0; index < whole->source.test_count; index++)
-        report_unused(&(survey){whole, runs, count, &whole->source.tests[index]}, results,
-                      undecided);
+    const survey of_any_test = {whole, runs, count, NULL};
+    report_unused(&of_any_test, node_get(source->defaults, "overrides"), results, undecided);
+    report_unused(&of_any_test, source->overrides, results, undecided);
+    for (const suite_test *test = source->tests; test < source->tests + source->test_count; test++)
+        report_unused(&(survey){whole, runs, count, test}, node_get(test->keys, "overrides"),
+                      results, undecided);
     return undecided;
 }

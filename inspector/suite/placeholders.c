@@ -1,6 +1,7 @@
 #include "inspector/suite/placeholders.h"
 
 #include "inspector/support/memory.h"
+#include "inspector/support/secrets.h"
 #include "inspector/support/words.h"
 
 #include <stdio.h>
@@ -9,6 +10,8 @@
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 #define FROM_ENVIRONMENT "env:"
+// Before and after a variable's name, where that stands in for its value.
+#define MARK "\1"
 
 static size_t name_length(const char *text)
 {
@@ -77,6 +80,10 @@ static char *variable_value(const placeholders *values, char *name, pxi_error *e
     char *fallback = name;
     strsep(&fallback, "=");
     const char *value = getenv(name);
+    if (value)
+        secrets_add(name, value);
+    if (value && values->names_variables)
+        return must_format(MARK "%s" MARK, name);
     value = value ? value : fallback ? fallback : values->rehearsal ? name : NULL;
     if (!value)
         pxi_error_set(error, "$%s is not set; set it, or give a default: {env:%s=VALUE}", name,
@@ -89,11 +96,14 @@ static bool put_value(const placeholders *values, const char *text, size_t lengt
 {
     char *name = must_have(strndup(text + 1, length - 2));
     bool variable = strchr(name, ':') != NULL;
-    char *value = variable ? variable_value(values, name + strlen(FROM_ENVIRONMENT), error)
-                           : placeholder_value(values, name);
+    char *value = variable         ? variable_value(values, name + strlen(FROM_ENVIRONMENT), error)
+                  : values->chosen ? placeholder_value(values, name)
+                                   : NULL;
     bool known = value != NULL;
     if (known)
         fputs(value, to);
+    else if (!variable && !values->chosen)
+        pxi_error_set(error, "only {env:NAME} works here; write {{%s}} for the text itself", name);
     else if (!variable)
         explain_unknown(values, name, error);
     free(value);
@@ -136,4 +146,24 @@ char *placeholders_escape(const char *text)
         at += length ? length : 1;
     }
     return escaped;
+}
+
+char *placeholders_quote(const char *word)
+{
+    if (!strstr(word, MARK))
+        return shell_quote(word);
+    char *line = must_copy(""), *parts = must_copy(word), *rest = parts;
+    for (bool is_name = false; rest; is_name = !is_name) {
+        const char *part = strsep(&rest, MARK);
+        bool is_plain_name = strspn(part, LETTERS) && !part[strspn(part, LETTERS "0123456789")];
+        char *quoted = shell_quote(part);
+        char *longer = !is_name        ? must_format("%s%s", line, *part ? quoted : "")
+                       : is_plain_name ? must_format("%s\"${%s}\"", line, part)
+                                       : must_format("%s\"$(printenv -- %s)\"", line, quoted);
+        free(quoted);
+        free(line);
+        line = longer;
+    }
+    free(parts);
+    return line;
 }

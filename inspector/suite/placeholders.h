@@ -14,11 +14,12 @@ typedef struct test_case {
 } test_case;
 
 typedef struct placeholders {
-    const test_case *chosen;
-    const char *out;     // NULL where there is no such folder
-    const char *variant; // "" for none
-    const char *image;   // the name below the case; only for the `when` of overrides, else NULL
-    bool rehearsal;      // only the spelling is being checked, so a variable may be unset
+    const test_case *chosen; // NULL outside any test, where only variables have values
+    const char *out;         // NULL where there is no such folder
+    const char *variant;     // "" for none
+    const char *image;       // the name below the case; only for the `when` of overrides, else NULL
+    bool rehearsal;          // only the spelling is being checked, so a variable may be unset
+    bool names_variables;    // a variable's value gives way to a mark, for placeholders_quote()
 } placeholders;
 
 bool is_placeholder_name(const char *text);
@@ -28,3 +29,5 @@ char *placeholder_value(const placeholders *values, const char *name);
 char *placeholders_escape(const char *text);
 // Braces that hold no name, ${NAME}, and {{name}} for {name}, stay text. The caller frees it.
 char *placeholders_fill(const placeholders *values, const char *text, pxi_error *error);
+// As shell_quote(), for a word that was filled with `names_variables`: the shell expands those.
+char *placeholders_quote(const char *word);

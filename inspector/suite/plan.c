@@ -68,7 +68,8 @@ static bool add_cases(plan *self, const suite_test *test, const char *asset, pxi
         if ((self->count & (self->count - 1)) == 0)
             self->cases = must_resize(self->cases, 2 * self->count + 1, sizeof *self->cases);
         self->cases[self->count++] = (planned_case){
-            .as = {test, must_have(name), asset ? must_copy(asset) : NULL, combination}};
+            .as = {test, must_have(name), asset ? must_copy(asset) : NULL, combination},
+            .selected = true};
         if (!name_check(name, error) || !check_searched(name, error))
             return fail_at(&self->source.tree, test->keys, error, "%s", error->message);
     }
@@ -182,10 +183,12 @@ static bool fail_unknown_name(const plan *self, const char *name, pxi_error *err
 }
 
 // A name means itself if it can, and only otherwise is a pattern.
-static bool select_cases(plan *self, char *const *names, pxi_error *error)
+bool plan_select(plan *self, char *const *names, pxi_error *error)
 {
     self->filtered = names && names[0];
     bool *whole = must_allocate(self->count, sizeof *whole), sound = true;
+    for (size_t index = 0; index < self->count; index++)
+        self->cases[index].selected = !self->filtered;
     for (; sound && self->filtered && *names; names++) {
         char *name = name_as_typed(*names);
         reading as = AS_NAME;
@@ -194,16 +197,23 @@ static bool select_cases(plan *self, char *const *names, pxi_error *error)
         sound = as < READING_COUNT || fail_unknown_name(self, name, error);
         free(name);
     }
-    for (size_t index = 0; index < self->count; index++) {
-        self->cases[index].selected |= !self->filtered;
+    for (size_t index = 0; index < self->count; index++)
         if (whole[index])
             pxi_paths_release(&self->cases[index].only);
-    }
     free(whole);
     return sound;
 }
 
-bool plan_open(plan *self, const settings *given, char *const *names, pxi_error *error)
+bool plan_list_goldens(plan *self, pxi_error *error)
+{
+    pxi_store_close(&self->store);
+    pxi_paths_release(&self->left_out);
+    return pxi_store_open(&self->store, self->source.goldens,
+                          &(pxi_listing){.left_out = &self->left_out}, error) &&
+           pxi_store_check_variants(&self->store, self->variant, error);
+}
+
+bool plan_open(plan *self, const settings *given, pxi_error *error)
 {
     const char *variant = settings_text(given, OPTION_VARIANT);
     *self = (plan){.given = given, .variant = variant ? variant : ""};
@@ -216,9 +226,7 @@ bool plan_open(plan *self, const settings *given, char *const *names, pxi_error 
             error, "%s: 'goldens' must be a folder that holds nothing else, not the suite's own",
             self->source.tree.file_name);
     return sound && check_cases_differ(self, error) && plan_check_overrides(self, error) &&
-           select_cases(self, names, error) &&
-           pxi_store_open(&self->store, self->source.goldens, &(pxi_listing){0}, error) &&
-           pxi_store_check_variants(&self->store, self->variant, error);
+           plan_list_goldens(self, error);
 }
 
 bool plan_check_results_folder(const plan *self, const char *folder, pxi_error *error)
@@ -237,22 +245,35 @@ bool plan_check_results_folder(const plan *self, const char *folder, pxi_error *
                                 self->source.goldens, folder);
 }
 
-void plan_release(plan *self)
+static void drop_cases(plan *self)
 {
     for (size_t index = 0; index < self->count; index++) {
         free(self->cases[index].as.name);
         free(self->cases[index].as.asset);
         pxi_paths_release(&self->cases[index].only);
     }
+    self->count = 0;
+}
+
+bool plan_only_test(plan *self, const suite_test *test, pxi_error *error)
+{
+    drop_cases(self);
+    return expand_test(self, test, error);
+}
+
+void plan_release(plan *self)
+{
+    drop_cases(self);
     free(self->cases);
     pxi_store_close(&self->store);
+    pxi_paths_release(&self->left_out);
     suite_release(&self->source);
 }
 
-bool plan_recipe(const plan *self, const planned_case *chosen, const char *out, const char *image,
-                 recipe *made, pxi_error *error)
+static placeholders values_of(const plan *self, const planned_case *chosen, const char *out,
+                              const char *image)
 {
-    const placeholders values = {
+    return (placeholders){
         .chosen = &chosen->as,
         .out = chosen->as.test->kind != KIND_RUN ? NULL
                : out                             ? out
@@ -260,6 +281,20 @@ bool plan_recipe(const plan *self, const planned_case *chosen, const char *out, 
         .variant = self->variant,
         .image = image,
     };
+}
+
+bool plan_recipe(const plan *self, const planned_case *chosen, const char *out, const char *image,
+                 recipe *made, pxi_error *error)
+{
+    const placeholders values = values_of(self, chosen, out, image);
+    return recipe_make(made, &self->source, &values, self->given, error);
+}
+
+bool plan_recipe_to_show(const plan *self, const planned_case *chosen, const char *out,
+                         const char *image, recipe *made, pxi_error *error)
+{
+    placeholders values = values_of(self, chosen, out, image);
+    values.names_variables = true;
     return recipe_make(made, &self->source, &values, self->given, error);
 }
 

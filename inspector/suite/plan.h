@@ -19,11 +19,18 @@ typedef struct plan {
     size_t count;
     bool filtered;
     pxi_store store;
+    pxi_paths left_out; // the files among the goldens that are no images
 } plan;
 
-// Loads the suite that --config names, lists its goldens and selects cases by `names`, which ends
-// with NULL; none selects all. Release the plan whatever this returns.
-bool plan_open(plan *self, const settings *given, char *const *names, pxi_error *error);
+// Loads the suite that --config names, lists its goldens and selects every case. Release the plan
+// whatever this returns.
+bool plan_open(plan *self, const settings *given, pxi_error *error);
+// Leaves selected only the cases of `names`, which ends with NULL; none selects all.
+bool plan_select(plan *self, char *const *names, pxi_error *error);
+// Lists the goldens again.
+bool plan_list_goldens(plan *self, pxi_error *error);
+// For a plan that has only its `source`: makes its cases those of one test.
+bool plan_only_test(plan *self, const suite_test *test, pxi_error *error);
 void plan_release(plan *self);
 
 // Fails if the goldens and the results folder lie one in the other. Also for a plan that failed.
@@ -35,19 +42,19 @@ bool plan_check_overrides(const plan *whole, pxi_error *error);
 // `out` and `image` may be NULL. Release the recipe whatever this returns.
 bool plan_recipe(const plan *self, const planned_case *chosen, const char *out, const char *image,
                  recipe *made, pxi_error *error);
+// The same, with `names_variables`: to be shown or summed, and not run.
+bool plan_recipe_to_show(const plan *self, const planned_case *chosen, const char *out,
+                         const char *image, recipe *made, pxi_error *error);
 bool case_wants(const planned_case *chosen, const char *result_name);
 // The goldens of every variant in a case's folder.
 pxi_goldens plan_goldens(const plan *self, const planned_case *chosen);
-// Changes when one of those goldens is written or removed.
-digest plan_stamp_goldens(const plan *self, const planned_case *chosen);
-// Changes with the tests and defaults in the suite file.
-digest plan_stamp_suite(const plan *self);
 // For each of the store's goldens, whether it lies in some case's folder. The caller frees it.
 bool *plan_claims(const plan *self);
 
 // Images, each with its name below its case.
 typedef struct image_set {
     pxi_paths paths, names; // in step, by name
+    pxi_paths left_out;     // the paths of the files that are no images
 } image_set;
 
 // The images of an `images` test, or those in a folder. Names that collide are an error.

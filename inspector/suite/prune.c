@@ -1,11 +1,16 @@
 #include "inspector/suite/prune.h"
 
 #include "capture/protocol.h"
+#include "golden/basis.h"
 #include "inspector/suite/files.h"
 #include "inspector/suite/judge.h"
 #include "inspector/suite/names.h"
 #include "inspector/suite/plan.h"
+#include "inspector/suite/sharing.h"
+#include "inspector/suite/stamps.h"
+#include "inspector/suite/store_lock.h"
 #include "inspector/support/memory.h"
+#include "inspector/support/secrets.h"
 
 #include <libgen.h>
 #include <stdlib.h>
@@ -14,7 +19,7 @@
 #include <unistd.h>
 
 typedef struct search {
-    plan whole;
+    const plan *whole;
     const char **reasons; // for each of the store's goldens; NULL for one that stays
     char *not_made;
 } search;
@@ -23,11 +28,10 @@ typedef struct search {
 static void condemn(search *self, const char *name, const char *variant, bool holds_for_all,
                     const char *reason)
 {
-    const pxi_store *store = &self->whole.store;
+    const pxi_store *store = &self->whole->store;
     bool with_others = holds_for_all && pxi_store_find(store, name, "").count > 0;
-    pxi_goldens all = pxi_store_starting(store, name);
-    for (const pxi_golden *each = all.items;
-         each < all.items + all.count && strcmp(each->name, name) == 0; each++)
+    pxi_goldens all = pxi_store_named(store, name);
+    for (const pxi_golden *each = all.items; each < all.items + all.count; each++)
         if (with_others || strcmp(each->variant, variant) == 0)
             self->reasons[each - store->goldens] = reason;
 }
@@ -55,23 +59,52 @@ static bool frame_is_dropped(const recipe *made, const char *image)
            !capture_frames_contain(&frames, (uint32_t)index);
 }
 
+// An alternative that has lapsed, and a known-wrong picture that is no longer expected. A common
+// one may be expected under any variant that the test names.
+static void search_idle_file(search *self, const planned_case *chosen, const pxi_golden *golden,
+                             bool same_for_all_variants)
+{
+    const pxi_store *store = &self->whole->store;
+    pxi_error unread;
+    bool lapsed = false;
+    if (golden->alternative != PXI_KNOWN_WRONG) {
+        if (pxi_alternative_has_lapsed(store->folder,
+                                       pxi_store_find(store, golden->name, golden->variant), golden,
+                                       &lapsed, &unread) &&
+            lapsed)
+            self->reasons[golden - store->goldens] =
+                "it is an alternative to a golden that has since been replaced";
+        return;
+    }
+    plan as_used = *self->whole;
+    as_used.variant = golden->variant;
+    recipe made;
+    if (plan_recipe(&as_used, chosen, NULL, pxi_path_below(golden->name, chosen->as.name), &made,
+                    &unread) &&
+        !made.expect_fail && (same_for_all_variants || *golden->variant))
+        self->reasons[golden - store->goldens] = "its test is no longer expected to fail";
+    recipe_release(&made);
+}
+
 // Images that have not been built yet say nothing about their goldens.
 static bool search_case(search *self, const planned_case *chosen, pxi_error *error)
 {
     recipe made;
     image_set images = {0};
     test_kind kind = chosen->as.test->kind;
-    bool sound = plan_recipe(&self->whole, chosen, NULL, NULL, &made, error);
+    bool sound = plan_recipe(self->whole, chosen, NULL, NULL, &made, error);
     bool listed = sound && kind == KIND_IMAGES && !made.skip && !made.varies_by_image &&
-                  image_set_of_patterns(&images, &self->whole, chosen, &made, &(pxi_error){""});
-    sound = sound && image_set_check_apart(&images, self->whole.source.goldens, error);
-    const char *variant = self->whole.variant;
-    bool for_all =
-        !mentions_variant(chosen->as.test->keys) && !mentions_variant(self->whole.source.defaults);
-    pxi_goldens goldens = plan_goldens(&self->whole, chosen);
+                  image_set_of_patterns(&images, self->whole, chosen, &made, &(pxi_error){""});
+    sound = sound && image_set_check_apart(&images, self->whole->source.goldens, error);
+    const char *variant = self->whole->variant;
+    bool for_all = !mentions_variant(chosen->as.test->keys) &&
+                   !mentions_variant(self->whole->source.defaults) &&
+                   !mentions_variant(self->whole->source.overrides);
+    pxi_goldens goldens = plan_goldens(self->whole, chosen);
     for (size_t index = 0; sound && index < goldens.count; index++) {
         const char *name = goldens.items[index].name,
                    *image = pxi_path_below(name, chosen->as.name);
+        search_idle_file(self, chosen, &goldens.items[index], for_all);
         if (listed && !image_set_find(&images, image))
             condemn(self, name, variant, for_all, "its test has no such image");
         if (kind <= KIND_TRACE && frame_is_dropped(&made, image))
@@ -85,19 +118,19 @@ static bool search_case(search *self, const planned_case *chosen, pxi_error *err
 // What a program writes is known only from a run of it that went well, of this suite file.
 static bool search_last_run(search *self, pxi_error *error)
 {
-    const settings *given = self->whole.given;
+    const settings *given = self->whole->given;
     const char *folder = settings_text(given, OPTION_FROM);
     json_t *run = results_load(folder, error), *result;
-    bool usable = run && (strcmp(json_get_text(run, "suite_file"),
-                                 plan_stamp_suite(&self->whole).text) == 0 ||
-                          pxi_fail(error, "the run in %s is not of %s as it is now", folder,
-                                   settings_text(given, OPTION_CONFIG)));
+    bool usable =
+        run && (strcmp(json_get_text(run, "suite_file"), stamp_suite(self->whole).text) == 0 ||
+                pxi_fail(error, "the run in %s is not of %s as it is now", folder,
+                         settings_text(given, OPTION_CONFIG)));
     self->not_made = must_format("the run in %s did not make it", folder);
     size_t index;
     json_array_foreach (usable ? json_object_get(run, "results") : NULL, index, result)
         if (json_object_get(result, "command") && !json_object_get(result, "reason") &&
             strcmp(json_get_text(result, "status"), "missing") == 0 &&
-            judge_golden_is_as_recorded(self->whole.store.folder, result,
+            judge_golden_is_as_recorded(self->whole->store.folder, result,
                                         json_get_text(result, "golden")))
             condemn(self, json_get_text(result, "name"), json_get_text(run, "variant"), false,
                     self->not_made);
@@ -108,7 +141,7 @@ static bool search_last_run(search *self, pxi_error *error)
 // Through a link, an orphan's file can be a golden that is in use.
 static bool check_none_in_use(const search *self, pxi_error *error)
 {
-    const pxi_store *store = &self->whole.store;
+    const pxi_store *store = &self->whole->store;
     json_t *in_use = json_object();
     bool apart = true;
     for (int orphans = 0; orphans < 2; orphans++) {
@@ -149,42 +182,107 @@ static bool delete_golden(const char *store, const char *file, pxi_error *error)
     return deleted;
 }
 
-static bool settle(const search *self, json_t *document, pxi_error *error)
+static bool search_suite(search *self, pxi_error *error)
 {
-    const pxi_store *store = &self->whole.store;
-    bool deletes = settings_flag(self->whole.given, OPTION_PRUNE_DELETE), sound = true;
+    const plan *whole = self->whole;
+    bool *claimed = plan_claims(whole), sound = true;
+    self->reasons = must_allocate(whole->store.count + 1, sizeof *self->reasons);
+    for (size_t index = 0; index < whole->store.count; index++)
+        self->reasons[index] = claimed[index] ? NULL : "no test has its folder";
+    for (size_t index = 0; sound && index < whole->count; index++)
+        sound = search_case(self, &whole->cases[index], error);
+    free(claimed);
+    return sound;
+}
+
+// What another suite would keep. If its tests cannot be read, that is all in their folders.
+static bool *goldens_in_use(const plan *other)
+{
+    search self = {.whole = other};
+    bool sound = search_suite(&self, &(pxi_error){""}), *used = plan_claims(other);
+    for (size_t index = 0; sound && index < other->store.count; index++)
+        used[index] = !self.reasons[index];
+    free(self.reasons);
+    return used;
+}
+
+static json_t *describe_file(const pxi_store *store, size_t index, const char *reason)
+{
+    char *path = path_join(store->folder, store->goldens[index].file),
+         *hidden = secrets_hidden(path);
+    json_t *entry = json_pack("{s:o, s:o}", "file", json_text(hidden), "reason", json_text(reason));
+    free(hidden);
+    free(path);
+    return entry;
+}
+
+// Takes back those that another suite uses, and those that were never of use to any, such as an
+// artist's source file.
+static bool spare_others_files(search *self, json_t *document, pxi_error *error)
+{
+    const pxi_store *store = &self->whole->store;
+    bool any = false;
+    for (size_t index = 0; index < store->count; index++)
+        any |= self->reasons[index] != NULL;
+    sharing others = {0};
+    bool sound = !any || sharing_find(&others, self->whole, goldens_in_use, error);
+    json_t *kept = json_array();
+    for (size_t index = 0; sound && any && index < store->count; index++) {
+        if (!self->reasons[index])
+            continue;
+        char *path = path_join(store->folder, store->goldens[index].file);
+        char *reason =
+            others.users[index] ? must_format("the suite %s may use it", others.users[index])
+            : golden_type_is_readable(path, &(pxi_error){""})
+                ? NULL
+                : must_copy(
+                      "its format cannot be read, so it was never a golden; move it elsewhere");
+        if (reason) {
+            json_array_append_new(kept, describe_file(store, index, reason));
+            self->reasons[index] = NULL;
+        }
+        free(reason);
+        free(path);
+    }
+    if (sound)
+        json_object_set(document, "kept", kept);
+    json_decref(kept);
+    sharing_release(&others);
+    return sound;
+}
+
+static bool settle(const search *self, bool deletes, json_t *document, pxi_error *error)
+{
+    const pxi_store *store = &self->whole->store;
     json_t *orphans = json_array();
     json_object_set_new(document, "orphans", orphans);
     json_object_set_new(document, "deleted", json_boolean(deletes));
-    for (size_t index = 0; sound && index < store->count; index++) {
-        const char *file = store->goldens[index].file;
-        if (!self->reasons[index] ||
-            !(sound = !deletes || delete_golden(store->folder, file, error)))
+    for (size_t index = 0; index < store->count; index++) {
+        if (!self->reasons[index])
             continue;
-        char *path = path_join(store->folder, file);
-        json_array_append_new(orphans, json_pack("{s:o, s:o}", "file", json_text(path), "reason",
-                                                 json_text(self->reasons[index])));
-        free(path);
+        if (deletes && !delete_golden(store->folder, store->goldens[index].file, error))
+            return false;
+        json_array_append_new(orphans, describe_file(store, index, self->reasons[index]));
     }
-    return sound;
+    return true;
 }
 
 bool suite_prune(const settings *given, json_t *document, pxi_error *error)
 {
-    search self = {0};
-    bool sound = plan_open(&self.whole, given, NULL, error);
-    bool *claimed = plan_claims(&self.whole);
-    self.reasons = must_allocate(self.whole.store.count + 1, sizeof *self.reasons);
-    for (size_t index = 0; sound && index < self.whole.store.count; index++)
-        self.reasons[index] = claimed[index] ? NULL : "no test has its folder";
-    for (size_t index = 0; sound && index < self.whole.count; index++)
-        sound = search_case(&self, &self.whole.cases[index], error);
-    sound = sound && search_last_run(&self, error) &&
-            (!settings_flag(given, OPTION_PRUNE_DELETE) || check_none_in_use(&self, error)) &&
-            settle(&self, document, error);
+    plan whole;
+    search self = {.whole = &whole};
+    store_lock lock = {0};
+    bool deletes = settings_flag(given, OPTION_PRUNE_DELETE);
+    bool sound = plan_open(&whole, given, error) &&
+                 (!deletes || (store_lock_take(&lock, whole.source.goldens, error) &&
+                               plan_list_goldens(&whole, error))) &&
+                 search_suite(&self, error) && search_last_run(&self, error) &&
+                 spare_others_files(&self, document, error) &&
+                 (!deletes || check_none_in_use(&self, error)) &&
+                 settle(&self, deletes, document, error);
+    store_lock_release(&lock);
     free(self.not_made);
     free(self.reasons);
-    free(claimed);
-    plan_release(&self.whole);
+    plan_release(&whole);
     return sound;
 }

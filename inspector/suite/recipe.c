@@ -1,5 +1,6 @@
 #include "inspector/suite/recipe.h"
 
+#include "base/size.h"
 #include "inspector/compare/rule.h"
 #include "inspector/suite/names.h"
 #include "inspector/support/memory.h"
@@ -10,23 +11,31 @@
 
 #define OVERRIDE_EXAMPLE "overrides: [{when: {variant: softpipe}, tolerance: 2}]"
 
-enum {
-    MOST_OVERRIDES = 1000
-};
+#define RESULT_EXAMPLE "overrides: [{result: gears/frame-000030, tolerance: 2}]"
 
-static bool check_override(const suite *source, const node *entry, pxi_error *error)
+static bool is_for_images(const node *entry)
+{
+    return node_get(entry, "result") || node_get(node_get(entry, "when"), "image");
+}
+
+static bool check_override(const suite *source, const node *entry, bool at_top, pxi_error *error)
 {
     if (!expect_kind(source, entry, NODE_MAP, "an override", OVERRIDE_EXAMPLE, error) ||
-        !recipe_check_keys(source, entry, "when", error))
+        !recipe_check_keys(source, entry, "when result", error))
         return false;
-    const node *when = node_get(entry, "when");
-    if (!when || when->kind != NODE_MAP || when->count == 0)
+    const node *when = node_get(entry, "when"), *result = node_get(entry, "result");
+    if (result && !expect_kind(source, result, NODE_TEXT, "result", RESULT_EXAMPLE, error))
+        return false;
+    if (at_top && !result)
         return fail_at(&source->tree, entry, error,
-                       "an override needs 'when'; for example: " OVERRIDE_EXAMPLE);
-    for (size_t index = 0; index < when->count; index++)
+                       "an override outside a test needs 'result'; for example: " RESULT_EXAMPLE);
+    if (when ? when->kind != NODE_MAP || when->count == 0 : !result)
+        return fail_at(&source->tree, entry, error,
+                       "an override needs 'when' or 'result'; for example: " OVERRIDE_EXAMPLE);
+    for (size_t index = 0; when && index < when->count; index++)
         if (!expect_texts(source, when->values[index], "when", OVERRIDE_EXAMPLE, error))
             return false;
-    for (size_t index = 0; node_get(when, "image") && index < entry->count; index++) {
+    for (size_t index = 0; is_for_images(entry) && index < entry->count; index++) {
         const node *key = entry->keys[index];
         option_id id = option_of_key(key->text);
         if (id < OPTION_TOTAL ? option_in_groups(id, RUNNING_GROUPS)
@@ -45,16 +54,22 @@ bool recipe_check_keys(const suite *source, const node *keys, const char *extra,
         if (option_table[id].suite_key)
             used +=
                 (size_t)snprintf(known + used, sizeof known - used, " %s", option_table[id].name);
-    if (!expect_keys(source, keys, known, error))
+    return expect_keys(source, keys, known, error) &&
+           recipe_check_overrides(source, node_get(keys, "overrides"), false, error);
+}
+
+bool recipe_check_overrides(const suite *source, const node *overrides, bool at_top,
+                            pxi_error *error)
+{
+    if (!overrides)
+        return true;
+    if (!expect_kind(source, overrides, NODE_LIST, "overrides", OVERRIDE_EXAMPLE, error))
         return false;
-    const node *overrides = node_get(keys, "overrides");
-    if (overrides &&
-        !expect_kind(source, overrides, NODE_LIST, "overrides", OVERRIDE_EXAMPLE, error))
-        return false;
-    if (overrides && overrides->count > MOST_OVERRIDES)
-        return fail_at(&source->tree, overrides, error, "more than %d overrides", MOST_OVERRIDES);
-    for (size_t index = 0; overrides && index < overrides->count; index++)
-        if (!check_override(source, overrides->values[index], error))
+    if (overrides->count > YAML_MOST_OVERRIDES)
+        return fail_at(&source->tree, overrides, error, "more than %d overrides",
+                       YAML_MOST_OVERRIDES);
+    for (size_t index = 0; index < overrides->count; index++)
+        if (!check_override(source, overrides->values[index], at_top, error))
             return false;
     return true;
 }
@@ -72,7 +87,7 @@ bool condition_matches(const node *patterns, const char *value)
 bool conditions_hold(const node *when, const placeholders *values)
 {
     bool all = true;
-    for (size_t index = 0; all && index < when->count; index++) {
+    for (size_t index = 0; all && when && index < when->count; index++) {
         const char *key = when->keys[index]->text;
         char *value = strcmp(key, "image") != 0 ? placeholder_value(values, key)
                       : values->image           ? must_copy(values->image)
@@ -83,23 +98,45 @@ bool conditions_hold(const node *when, const placeholders *values)
     return all;
 }
 
-// With `forced`, that override applies and no other does.
-static bool apply_with_overrides(recipe *self, layer from, const node *forced, pxi_error *error)
+// The image that an override's `result` names in this case, or NULL.
+static const char *image_of_result(const node *entry, const test_case *chosen)
 {
-    if (!from.keys)
-        return true;
-    const node *overrides = node_get(from.keys, "overrides");
-    bool sound = recipe_apply(self, &from, error);
+    const node *result = node_get(entry, "result");
+    return result && chosen->name ? pxi_path_below(result->text, chosen->name) : NULL;
+}
+
+bool override_applies(const node *entry, const placeholders *values)
+{
+    const char *image = image_of_result(entry, values->chosen);
+    return (!node_get(entry, "result") ||
+            (image && values->image && strcmp(image, values->image) == 0)) &&
+           conditions_hold(node_get(entry, "when"), values);
+}
+
+// With `forced`, that override applies and no other does.
+static bool apply_overrides(recipe *self, layer from, const node *overrides, const node *forced,
+                            pxi_error *error)
+{
+    bool sound = true;
     for (size_t index = 0; sound && overrides && index < overrides->count; index++) {
         from.keys = overrides->values[index];
-        const node *when = node_get(from.keys, "when");
-        self->varies_by_image |= node_get(when, "image") != NULL;
-        if (node_get(when, "image") && node_get(from.keys, "mode"))
+        bool by_image = node_get(from.keys, "result")
+                            ? image_of_result(from.keys, from.values->chosen) != NULL
+                            : is_for_images(from.keys);
+        self->varies_by_image |= by_image;
+        if (by_image && node_get(from.keys, "mode"))
             string_list_add(&self->modes_of_images, node_get(from.keys, "mode")->text);
-        if (forced ? from.keys == forced : conditions_hold(when, from.values))
+        if (forced ? from.keys == forced : override_applies(from.keys, from.values))
             sound = recipe_apply(self, &from, error);
     }
     return sound;
+}
+
+static bool apply_with_overrides(recipe *self, layer from, const node *forced, pxi_error *error)
+{
+    return !from.keys ||
+           (recipe_apply(self, &from, error) &&
+            apply_overrides(self, from, node_get(from.keys, "overrides"), forced, error));
 }
 
 static void apply_command_line(recipe *self, const settings *given)
@@ -136,7 +173,8 @@ static bool make(recipe *self, const suite *source, const placeholders *values,
     if (!recipe_read_subject(self, &own, error) ||
         !apply_with_overrides(self, (layer){source, values, source->defaults, true}, forced,
                               error) ||
-        !apply_with_overrides(self, own, forced, error))
+        !apply_with_overrides(self, own, forced, error) ||
+        !apply_overrides(self, own, source->overrides, forced, error))
         return false;
     if (given)
         apply_command_line(self, given);
@@ -169,7 +207,7 @@ void recipe_release(recipe *self)
 static bool check_when(const suite *source, const suite_test *test, const node *when,
                        bool in_defaults, pxi_error *error)
 {
-    for (size_t index = 0; index < when->count; index++) {
+    for (size_t index = 0; when && index < when->count; index++) {
         const node *key = when->keys[index];
         const node *choices = in_defaults ? NULL : node_get(test->matrix, key->text);
         bool possible = words_contain("variant image", key->text) ||
@@ -212,12 +250,13 @@ bool recipe_check(const suite *source, const suite_test *test, pxi_error *error)
 {
     if (!rehearse(source, test, test->keys, error))
         return false;
-    // Those of the defaults read the same for every test.
-    for (int in_defaults = 0; in_defaults <= (test == source->tests); in_defaults++) {
-        const node *overrides = node_get(in_defaults ? source->defaults : test->keys, "overrides");
-        for (size_t index = 0; overrides && index < overrides->count; index++) {
-            const node *entry = overrides->values[index];
-            if (!check_when(source, test, node_get(entry, "when"), in_defaults, error) ||
+    // Those outside the tests read the same for every test.
+    const node *lists[] = {node_get(test->keys, "overrides"),
+                           node_get(source->defaults, "overrides"), source->overrides};
+    for (size_t list = 0; list < (test == source->tests ? PXI_COUNT(lists) : 1); list++) {
+        for (size_t index = 0; lists[list] && index < lists[list]->count; index++) {
+            const node *entry = lists[list]->values[index];
+            if (!check_when(source, test, node_get(entry, "when"), list > 0, error) ||
                 !rehearse(source, test, entry, error))
                 return false;
         }

@@ -1,5 +1,5 @@
 // All that one case is run and judged by: the defaults, then its test's keys, each followed by the
-// overrides that apply, and last the command line.
+// overrides that apply, then the overrides at the top of the file, and last the command line.
 #pragma once
 
 #include "inspector/launch/string_list.h"
@@ -24,9 +24,14 @@ void recipe_release(recipe *self);
 
 // For the loading of the file. `extra` is the keys allowed beside those that any layer may have.
 bool recipe_check_keys(const suite *source, const node *layer, const char *extra, pxi_error *error);
+// `overrides` may be NULL. Those `at_top` of the file must each name a result.
+bool recipe_check_overrides(const suite *source, const node *overrides, bool at_top,
+                            pxi_error *error);
 // Makes the test's recipe with each override in turn, so that no mistake waits for its case.
 bool recipe_check(const suite *source, const suite_test *test, pxi_error *error);
 
+// Whether an override's `when` holds, and its `result` is the image's name.
+bool override_applies(const node *entry, const placeholders *values);
 // An override's `when`, and the value or list of one of its keys.
 bool conditions_hold(const node *when, const placeholders *values);
 bool condition_matches(const node *patterns, const char *value);

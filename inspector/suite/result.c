@@ -131,7 +131,19 @@ void result_settle(json_t *result)
     json_object_set_new(result, "passed", json_boolean(json_array_size(failures) == 0));
 }
 
-const char *result_approval_obstacle(const json_t *result)
+bool result_is_expected_wrong(const json_t *result)
+{
+    return json_get_flag(result, "expected_wrong") ||
+           strcmp(json_get_text(result, "status"), "expected-failure") == 0;
+}
+
+bool result_needs_review(const json_t *result)
+{
+    return !json_get_flag(result, "passed") || result_is_expected_wrong(result);
+}
+
+// Why its image may not be stored at all, or NULL.
+static const char *obstacle_to_storing(const json_t *result)
 {
     static const struct {
         const char *failure, *obstacle;
@@ -146,12 +158,31 @@ const char *result_approval_obstacle(const json_t *result)
     for (size_t index = 0; index < PXI_COUNT(obstacles); index++)
         if (result_has(result, obstacles[index].failure))
             return obstacles[index].obstacle;
-    const char *status = json_get_text(result, "status");
-    if (strcmp(status, "expected-failure") == 0)
-        return "it is expected to be wrong; remove its 'expect-fail' and run it again";
-    if (strcmp(status, "skipped") == 0)
-        return "it was skipped";
+    return strcmp(json_get_text(result, "status"), "skipped") == 0 ? "it was skipped" : NULL;
+}
+
+static const char *obstacle_unless_kept(const json_t *result)
+{
+    return json_object_get(result, "actual_sha256") ? NULL : "its image was not kept";
+}
+
+const char *result_approval_obstacle(const json_t *result)
+{
+    if (obstacle_to_storing(result))
+        return obstacle_to_storing(result);
+    if (result_is_expected_wrong(result))
+        return "it is expected to be wrong; pin it with --known-wrong, or remove its 'expect-fail' "
+               "and run it again";
     if (!result_differs(result) && !result_has(result, "new"))
         return "its pixels passed, so the golden stays as it is";
-    return json_object_get(result, "actual_sha256") ? NULL : "its image was not kept";
+    return obstacle_unless_kept(result);
+}
+
+const char *result_pinning_obstacle(const json_t *result)
+{
+    if (obstacle_to_storing(result))
+        return obstacle_to_storing(result);
+    if (!result_is_expected_wrong(result))
+        return "--known-wrong is for an image that differs from its golden under 'expect-fail'";
+    return obstacle_unless_kept(result);
 }

@@ -27,3 +27,9 @@ void result_settle(json_t *result);
 
 // Why its image may not become a golden, or NULL if it may.
 const char *result_approval_obstacle(const json_t *result);
+// Likewise for becoming its test's known-wrong picture.
+const char *result_pinning_obstacle(const json_t *result);
+// Whether it differs from its golden under `expect-fail`, as foreseen or otherwise.
+bool result_is_expected_wrong(const json_t *result);
+// Whether its images and log are kept: a failure, or one that was expected.
+bool result_needs_review(const json_t *result);

@@ -3,6 +3,7 @@
 
 #include "base/size.h"
 #include "golden/store.h"
+#include "inspector/options/options.h"
 #include "inspector/suite/files.h"
 #include "inspector/suite/names.h"
 #include "inspector/suite/result.h"
@@ -22,17 +23,17 @@ typedef struct shape {
 } shape;
 
 static const shape document_shape = {
-    .texts = "kind variant suite suite_file error approve_prefix",
+    .texts = "kind variant suite suite_file error approve_prefix exact_rerun",
     .text_lists = "approve_options",
-    .object_lists = "results unclaimed",
-    .objects = "shard counts unused_overrides",
-    .text_maps = "",
+    .object_lists = "results unclaimed earlier shared_goldens",
+    .objects = "shard counts unused_overrides left_out",
+    .text_maps = "suite_parts",
 };
 
 static const shape result_shape = {
     .texts =
         "name status test case asset reason error golden command rerun approve output renderer "
-        "golden_renderer actual_sha256 mode",
+        "golden_renderer actual_sha256 mode variant test_sha256 asset_sha256",
     .text_lists = "failures warnings",
     .object_lists = "messages memory budget regions causes",
     .objects = "repeat profile explanation metrics rule",
@@ -111,7 +112,9 @@ static bool check_depth(const json_t *comparison, pxi_error *error)
 
 static bool check_result(json_t *result, pxi_error *error)
 {
+    const char *variant = json_get_text(result, "variant");
     bool sound = check_shape(result, &result_shape, error) &&
+                 (!*variant || pxi_check_variant(variant, error)) &&
                  check_path(json_get_text(result, "name"), NULL, error) &&
                  check_verdict(result, error) && check_depth(result, error) &&
                  check_depth(json_object_get(result, "repeat"), error) &&
@@ -143,6 +146,8 @@ static bool check_document(json_t *document, pxi_error *error)
         sound = sound && check_result(result, error);
     json_array_foreach (json_object_get(document, "unclaimed"), index, result)
         sound = sound && check_result(result, error);
+    json_array_foreach (json_object_get(document, "earlier"), index, result)
+        sound = sound && check_result(result, error);
     const char *place;
     json_object_foreach (json_object_get(document, "unused_overrides"), place, result)
         sound = sound && check_result(result, error);
@@ -168,7 +173,12 @@ json_t *results_parse(const char *text, size_t size, pxi_error *error)
 
 json_t *results_load(const char *folder, pxi_error *error)
 {
-    char *path = path_join(folder, RESULTS_FILE);
+    return results_load_file(folder, RESULTS_FILE, error);
+}
+
+json_t *results_load_file(const char *folder, const char *name, pxi_error *error)
+{
+    char *path = path_join(folder, name);
     struct stat status;
     json_t *document = NULL;
     json_error_t trouble;
@@ -186,6 +196,18 @@ json_t *results_load(const char *folder, pxi_error *error)
     return document;
 }
 
+const char *results_suite_file(const json_t *document)
+{
+    const char *named =
+        json_string_value(json_array_get(json_object_get(document, "approve_options"), 1));
+    return named ? named : option_table[OPTION_CONFIG].fallback;
+}
+
+const char *results_variant(const json_t *document, const json_t *result)
+{
+    return json_get_text(json_get_flag(result, "earlier") ? result : document, "variant");
+}
+
 run_id results_id(const json_t *document)
 {
     struct sha256_ctx state;
@@ -197,6 +219,11 @@ run_id results_id(const json_t *document)
         const char *sum = json_get_text(result, "actual_sha256");
         sha256_update(&state, *sum ? strlen(name) + 1 : 0, (const uint8_t *)name);
         sha256_update(&state, strlen(sum), (const uint8_t *)sum);
+        // The variant decides which golden is written. Stored reports of results without stamps
+        // give an id that does not cover it.
+        const char *variant =
+            json_object_get(result, "test_sha256") ? results_variant(document, result) : "";
+        sha256_update(&state, strlen(variant), (const uint8_t *)variant);
     }
     run_id id = {""};
     memcpy(id.text, digest_finish(&state).text, sizeof id.text - 1);

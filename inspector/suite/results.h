@@ -10,7 +10,15 @@
 // Reads FOLDER/results.json, which may come from anywhere. In what this returns, the keys above
 // have their types, and no name or path leads out of its folder.
 json_t *results_load(const char *folder, pxi_error *error);
+// The same for another file of that form in the folder.
+json_t *results_load_file(const char *folder, const char *name, pxi_error *error);
 json_t *results_parse(const char *text, size_t size, pxi_error *error);
+
+// The suite file that a run was given, as a path from where it ran.
+const char *results_suite_file(const json_t *document);
+
+// The variant of the run that made this result, which for an earlier one may not be the document's.
+const char *results_variant(const json_t *document, const json_t *result);
 
 // A short name for the images that a run left for review.
 typedef struct run_id {

@@ -1,13 +1,18 @@
 #include "inspector/suite/runner.h"
 
+#include "base/file.h"
 #include "base/parallel.h"
 #include "base/size.h"
 #include "inspector/compare/rule.h"
 #include "inspector/suite/case.h"
+#include "inspector/suite/commands.h"
+#include "inspector/suite/earlier.h"
 #include "inspector/suite/files.h"
 #include "inspector/suite/folder.h"
 #include "inspector/suite/names.h"
 #include "inspector/suite/progress.h"
+#include "inspector/suite/stamps.h"
+#include "inspector/suite/unclaimed.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/words.h"
 
@@ -70,7 +75,7 @@ static bool prepare_case(runner *self, const planned_case *chosen, pxi_error *er
                       .chosen = chosen,
                       .results_folder = self->folder.path,
                       .rerun = self->rerun,
-                      .goldens_stamp = plan_stamp_goldens(&self->whole, chosen),
+                      .goldens_stamp = stamp_goldens(&self->whole, chosen),
                       .scratch = must_format("%s/%zu", self->scratch, self->count)};
     recipe made;
     bool lists = chosen->as.test->kind == KIND_IMAGES;
@@ -135,48 +140,6 @@ static json_t *run_all(runner *self)
     return results;
 }
 
-// U+0300 to U+037F, which is how macOS writes the accents in the names of files.
-static bool has_separate_accent(const char *name)
-{
-    return strpbrk(name, "\xcc\xcd") != NULL;
-}
-
-static json_t *results_for_unclaimed(const runner *self, bool with_images)
-{
-    const plan *whole = &self->whole;
-    const judge judging = {self->folder.path, whole->store.folder, 1};
-    char *prune = command_with_options("pixinspect prune", whole->given, "suite");
-    char *reason = must_format("no test makes this golden; `%s --delete` deletes it", prune);
-    bool *claimed = plan_claims(whole), accents = false;
-    for (size_t index = 0; index < whole->count; index++)
-        accents |= has_separate_accent(whole->cases[index].as.name);
-    json_t *results = json_array();
-    for (size_t index = 0; index < whole->store.count; index++) {
-        if (claimed[index])
-            continue;
-        const char *file = whole->store.goldens[index].file;
-        char *name = path_stem(file);
-        json_t *result = result_new(name);
-        result_fail(result, "missing");
-        result_add_reason(result, reason);
-        if (accents != has_separate_accent(file))
-            result_add_reason(result, "if a test seems to have this name, its accents are encoded "
-                                      "differently (NFC and NFD)");
-        json_set_text(result, "rerun", self->rerun);
-        if (name_check(file, NULL))
-            json_set_text(result, "golden", file);
-        if (with_images)
-            judge_keep_images(&judging, result, NULL, whole->given);
-        result_settle(result);
-        json_array_append_new(results, result);
-        free(name);
-    }
-    free(claimed);
-    free(reason);
-    free(prune);
-    return results;
-}
-
 static bool answers_to(const json_t *results, const char *wanted)
 {
     size_t index;
@@ -223,22 +186,76 @@ static bool has_anything_to_run(const plan *whole)
     return any;
 }
 
+// Whether the goldens of an earlier result are still those that it was judged by.
+static bool has_same_goldens(const plan *whole, const json_t *result)
+{
+    const json_t *recorded = json_object_get(result, "goldens_sha256");
+    pxi_goldens present = pxi_store_named(&whole->store, json_get_text(result, "name"));
+    bool same = json_object_size(recorded) == present.count;
+    for (size_t index = 0; same && index < present.count; index++)
+        same = judge_golden_is_as_recorded(whole->store.folder, result, present.items[index].file);
+    return same || !recorded;
+}
+
+// An earlier result stays until it is run again, approved or pruned.
+static bool still_awaits_review(const runner *self, const json_t *result)
+{
+    const char *name = json_get_text(result, "name"), *own_case = json_get_text(result, "case");
+    if (!*own_case)
+        return paths_find(&self->whole.store.files, json_get_text(result, "golden")) != NULL;
+    for (const case_run *run = self->runs; run < self->runs + self->count; run++)
+        if (strcmp(run->chosen->as.name, own_case) == 0 &&
+            (strcmp(name, own_case) == 0 || case_wants(run->chosen, name)))
+            return false;
+    return has_same_goldens(&self->whole, result);
+}
+
+static bool narrow_earlier(const runner *self, pxi_error *error)
+{
+    json_t *held = self->folder.held, *result;
+    if (!held)
+        return true;
+    bool of_this_suite = strcmp(json_get_text(held, "kind"), "suite") == 0 &&
+                         pxi_same_file(results_suite_file(held), self->whole.source.tree.file_name);
+    json_t *kept = json_array();
+    size_t index;
+    json_array_foreach (json_object_get(held, "earlier"), index, result)
+        if (of_this_suite && still_awaits_review(self, result))
+            json_array_append(kept, result);
+    json_object_set_new(held, "earlier", kept);
+    return earlier_store(self->folder.path, held, error);
+}
+
+static void add_left_out(const runner *self, bool with_goldens, json_t *document)
+{
+    pxi_paths all = {0};
+    if (with_goldens)
+        paths_add_below(&all, self->whole.store.folder, &self->whole.left_out);
+    for (const case_run *run = self->runs; run < self->runs + self->count; run++)
+        paths_add_below(&all, "", &run->left_out);
+    pxi_paths_sort(&all);
+    document_add_left_out(document, all.count, &all);
+    pxi_paths_release(&all);
+}
+
 static exit_status run_plan(runner *self, json_t *document, pxi_error *error)
 {
     const settings *given = self->whole.given;
     shard part = shard_of(given);
     bool sharded = settings_has(given, OPTION_SHARD);
     bool may_be_idle = part.count > 1 && has_anything_to_run(&self->whole);
-    json_t *fingerprint = plan_fingerprint(&self->whole);
-    shard_select(&self->whole, part);
-    if (!prepare(self, error)) {
-        json_decref(fingerprint);
-        return EXIT_ERROR;
-    }
     json_set_text(document, "kind", "suite");
-    json_object_set_new(document, "suite", fingerprint);
-    json_set_text(document, "suite_file", plan_stamp_suite(&self->whole).text);
+    stamp_run(&self->whole, part.count > 1, document);
+    shard_select(&self->whole, part);
+    if (!prepare(self, error) || !narrow_earlier(self, error))
+        return EXIT_ERROR;
+    json_set_text(document, "suite_file", stamp_suite(&self->whole).text);
     json_set_text(document, "variant", self->whole.variant);
+    char *exact =
+        command_without_tolerances("pixinspect test --mode pixel --tolerance 0 --max-pixels 0",
+                                   given, "suite variant verdict launch");
+    json_set_text(document, "exact_rerun", exact);
+    free(exact);
     if (sharded)
         json_object_set_new(document, "shard",
                             json_pack("{s:i, s:i}", "index", part.index, "count", part.count));
@@ -255,8 +272,12 @@ static exit_status run_plan(runner *self, json_t *document, pxi_error *error)
     json_decref(undecided);
     json_object_set_new(document, "results", results);
     // No shard fails for these, but the first passes them on, so that the merged run does.
-    if (!self->whole.filtered && part.index == 1) {
-        json_t *unclaimed = results_for_unclaimed(self, part.count == 1);
+    bool sees_all_goldens = !self->whole.filtered && part.index == 1;
+    add_left_out(self, sees_all_goldens, document);
+    if (sees_all_goldens) {
+        const judge judging = {self->folder.path, self->whole.store.folder, 1};
+        json_t *unclaimed =
+            unclaimed_results(&self->whole, &judging, self->rerun, part.count == 1, document);
         if (part.count > 1)
             json_object_set(document, "unclaimed", unclaimed);
         else
@@ -270,14 +291,17 @@ exit_status suite_run(const settings *given, char *const *names, json_t *documen
 {
     runner self = {.folder.lock = -1,
                    .jobs = pxi_thread_count((unsigned)settings_number(given, OPTION_JOBS))};
-    // The old results go even if the suite is broken, but never if the goldens are among them.
+    // The old results go even if the suite is broken, but never if the goldens are among them, and
+    // not for a mistyped name.
     pxi_error trouble;
-    bool planned = plan_open(&self.whole, given, names, &trouble);
+    bool planned = plan_open(&self.whole, given, &trouble);
     const char *inputs[] = {settings_text(given, OPTION_CONFIG), self.whole.source.goldens, NULL};
     exit_status status = EXIT_ERROR;
     const char *output = settings_text(given, OPTION_RESULTS);
-    bool opened = plan_check_results_folder(&self.whole, output, error) &&
-                  folder_open(&self.folder, output, inputs, error);
+    bool opened =
+        (!planned || plan_select(&self.whole, names, error)) &&
+        plan_check_results_folder(&self.whole, output, error) &&
+        folder_open(&self.folder, output, inputs, names[0] ? KEEP_EARLIER : DISCARD_EARLIER, error);
     if (!planned)
         *error = trouble;
     else if (opened && check_request(&self.whole, error))
@@ -286,6 +310,7 @@ exit_status suite_run(const settings *given, char *const *names, json_t *documen
         json_decref(self.runs[index].results);
         image_set_release(&self.runs[index].images);
         pxi_paths_release(&self.runs[index].image_names);
+        pxi_paths_release(&self.runs[index].left_out);
         free(self.runs[index].scratch);
     }
     free(self.runs);
@@ -300,7 +325,7 @@ exit_status suite_list(const settings *given, char *const *names, json_t *docume
                        pxi_error *error)
 {
     plan whole;
-    bool sound = plan_open(&whole, given, names, error);
+    bool sound = plan_open(&whole, given, error) && plan_select(&whole, names, error);
     json_t *tests = json_array();
     if (sound)
         shard_select(&whole, shard_of(given));

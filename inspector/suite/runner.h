@@ -21,5 +21,3 @@ typedef struct shard {
 shard shard_of(const settings *given);
 // Leaves selected only this shard's cases. They are dealt in turn, so shards are of one size.
 void shard_select(plan *self, shard part);
-// The same for runs that may be merged: one suite file, the same cases and the same rules.
-json_t *plan_fingerprint(const plan *self);

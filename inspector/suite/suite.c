@@ -1,6 +1,7 @@
 #include "inspector/suite/suite.h"
 
 #include "inspector/suite/names.h"
+#include "inspector/suite/placeholders.h"
 #include "inspector/suite/recipe.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/words.h"
@@ -171,6 +172,22 @@ static bool read_tests(suite *self, const node *tests, pxi_error *error)
     return check_names_differ(self, error);
 }
 
+static bool read_goldens(suite *self, const node *goldens, pxi_error *error)
+{
+    char *filled =
+        placeholders_fill(&(placeholders){0}, goldens ? goldens->text : "goldens", error);
+    if (goldens && !filled)
+        return fail_at(&self->tree, goldens, error, "goldens: %s", error->message);
+    bool sound =
+        !goldens || (*filled && !strchr(filled, '\\')) ||
+        fail_at(&self->tree, goldens, error, "goldens: name a folder, with / between parts");
+    char *folder = name_as_typed(filled);
+    self->goldens = sound ? path_join(self->folder, folder) : NULL;
+    free(folder);
+    free(filled);
+    return sound;
+}
+
 static bool read_top(suite *self, const node *root, pxi_error *error)
 {
     if (!expect_kind(self, root, NODE_MAP, "the suite", "tests: [...]", error))
@@ -180,15 +197,11 @@ static bool read_top(suite *self, const node *root, pxi_error *error)
         return fail_at(&self->tree, version, error,
                        "this pixinspect reads version 1, not '%s'; a later release may",
                        version->text);
-    if (!expect_keys(self, root, "version goldens defaults tests", error) ||
+    if (!expect_keys(self, root, "version goldens defaults tests overrides", error) ||
         (goldens && !expect_kind(self, goldens, NODE_TEXT, "goldens", "goldens: goldens", error)))
         return false;
-    if (goldens && (!*goldens->text || strchr(goldens->text, '\\')))
-        return fail_at(&self->tree, goldens, error, "goldens: name a folder, with / between parts");
-    char *folder = name_as_typed(goldens ? goldens->text : "goldens");
-    self->goldens = path_join(self->folder, folder);
-    free(folder);
-
+    if (!read_goldens(self, goldens, error))
+        return false;
     const node *defaults = node_get(root, "defaults");
     if (defaults && defaults->kind != NODE_EMPTY) {
         self->defaults = defaults;
@@ -196,7 +209,9 @@ static bool read_top(suite *self, const node *root, pxi_error *error)
             !recipe_check_keys(self, defaults, "overrides", error))
             return false;
     }
-    return read_tests(self, node_get(root, "tests"), error);
+    self->overrides = node_get(root, "overrides");
+    return recipe_check_overrides(self, self->overrides, true, error) &&
+           read_tests(self, node_get(root, "tests"), error);
 }
 
 bool suite_parse(suite *self, const char *path, const char *bytes, size_t size, pxi_error *error)

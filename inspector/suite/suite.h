@@ -28,6 +28,7 @@ typedef struct suite {
     char *folder;  // that the file's paths are relative to
     char *goldens; // as a path from the current directory
     const node *defaults;
+    const node *overrides; // those at the top of the file, each for one result; may be NULL
     suite_test *tests;
     size_t test_count;
 } suite;

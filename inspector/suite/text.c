@@ -9,6 +9,7 @@
 #include "inspector/suite/result.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/terminal.h"
+#include "inspector/support/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +22,7 @@ enum {
     FINDINGS_SHOWN = 3,
     FINDING_LINES = 24,
     OUTPUT_LINES = 12,
+    NAMES_SHOWN = 3,
 };
 
 void print_plainly(FILE *stream, const char *text, size_t length)
@@ -72,12 +74,37 @@ static void describe_pixels(FILE *stream, const json_t *result)
         fprintf(stream, "there is no golden for this %.0fx%.0f image%s",
                 json_get_number(result, "width"), json_get_number(result, "height"),
                 json_get_flag(result, "blank") ? ", which is all one colour" : "");
-    } else if (json_get_number(result, "differing_pixels") > 0 ||
-               json_object_get(result, "golden_size") || json_object_get(result, "mismatch")) {
+    } else if (json_get_number(result, "differing_pixels") > 0 || result_differs(result) ||
+               result_is_expected_wrong(result)) {
         result_print_summary(stream, result);
     } else if (result_has(result, "missing") && !*json_get_text(result, "reason")) {
         fputs("it has a golden, but no image was made", stream);
     }
+}
+
+// What a pass rests on, where that is not simply the pixels of the common golden.
+static void describe_match(FILE *stream, const json_t *result, bool follows)
+{
+    bool is_alternative = json_object_get(result, "alternative") != NULL;
+    if (!words_contain("identical tolerated", json_get_text(result, "status")))
+        return;
+    if (json_get_flag(result, "identical_files")) {
+        fprintf(stream, "%sidentical files", follows ? "; " : "");
+        follows = true;
+    }
+    if (is_alternative || json_object_get(result, "golden_variant"))
+        fprintf(stream, "%smatches the %s %s", follows ? "; " : "",
+                is_alternative ? "alternative" : "variant",
+                basename(json_get_text(result, "golden")));
+    if (json_get_flag(result, "predates_common"))
+        fprintf(stream, ", %s predates its common golden",
+                is_alternative ? "of a variant that" : "which");
+}
+
+bool result_has_caveat(const json_t *result)
+{
+    return words_contain("identical tolerated", json_get_text(result, "status")) &&
+           (json_object_get(result, "alternative") || json_object_get(result, "golden_variant"));
 }
 
 char *result_headline(const json_t *result)
@@ -86,6 +113,7 @@ char *result_headline(const json_t *result)
     size_t size;
     FILE *stream = must_have(open_memstream(&pixels, &size));
     describe_pixels(stream, result);
+    describe_match(stream, result, ftell(stream) > 0);
     fclose(stream);
     const char *error = json_get_text(result, "error"), *reason = json_get_text(result, "reason");
     char *line = must_format(
@@ -116,6 +144,7 @@ static void print_commands(FILE *stream, const json_t *result)
 {
     print_field(stream, "rerun", json_get_text(result, "rerun"));
     print_field(stream, "approve", json_get_text(result, "approve"));
+    print_field(stream, "pin it", json_get_text(result, "approve_known_wrong"));
 }
 
 void result_print_all(FILE *stream, const json_t *result)
@@ -162,6 +191,57 @@ char *counts_text(const json_t *document)
     return must_copy("no results");
 }
 
+static void print_first_few(FILE *stream, const json_t *texts, double total)
+{
+    size_t shown = PXI_MIN(json_array_size(texts), NAMES_SHOWN);
+    for (size_t index = 0; index < shown; index++) {
+        const char *text = json_string_value(json_array_get(texts, index));
+        fprintf(stream, "%s%s", index ? ", " : ": ", text ? text : "");
+    }
+    if (total > (double)shown)
+        fprintf(stream, " and %s more", format_count(total - (double)shown).text);
+}
+
+static void add_remark(json_t *remarks, const char *label, double count, const char *one,
+                       const char *several, const json_t *names)
+{
+    if (count == 0)
+        return;
+    char *text = NULL;
+    size_t size;
+    FILE *stream = must_have(open_memstream(&text, &size));
+    fprintf(stream, "%s %s", format_count(count).text, count == 1 ? one : several);
+    print_first_few(stream, names, names ? count : 0);
+    fclose(stream);
+    json_array_append_new(
+        remarks, json_pack("{s:s, s:o}", "label", label, "text", json_text(must_have(text))));
+    free(text);
+}
+
+json_t *run_remarks(const json_t *document)
+{
+    json_t *remarks = json_array(), *earlier = json_array();
+    const json_t *left_out = json_object_get(document, "left_out"), *each;
+    add_remark(remarks, "left out", json_get_number(left_out, "count"), "file that is not an image",
+               "files that are not images", json_object_get(left_out, "files"));
+    size_t index;
+    json_array_foreach (json_object_get(document, "shared_goldens"), index, each) {
+        char *one = must_format("golden of the suite %s", json_get_text(each, "suite"));
+        char *several = must_format("goldens of the suite %s", json_get_text(each, "suite"));
+        add_remark(remarks, "left out", json_get_number(each, "count"), one, several, NULL);
+        free(one);
+        free(several);
+    }
+    json_array_foreach (json_object_get(document, "earlier"), index, each)
+        if (!json_get_flag(each, "passed"))
+            json_array_append(earlier, json_object_get(each, "name"));
+    add_remark(remarks, "earlier", (double)json_array_size(earlier),
+               "failure of an earlier run is kept to review and approve",
+               "failures of an earlier run are kept to review and approve", earlier);
+    json_decref(earlier);
+    return remarks;
+}
+
 static void print_line(FILE *stream, const json_t *result)
 {
     const char *status = json_get_text(result, "status");
@@ -203,7 +283,12 @@ static void print_ending(FILE *stream, const json_t *document, const char *folde
         fprintf(stream, " shard %.0f/%.0f", json_get_number(shard, "index"),
                 json_get_number(shard, "count"));
     fprintf(stream, ": %s, in %.2f s\n", counts, json_get_number(document, "seconds"));
-    if (!passed && !json_get_flag(document, "unwritten"))
+    json_t *remarks = run_remarks(document), *remark;
+    size_t index;
+    json_array_foreach (remarks, index, remark)
+        print_field(stream, json_get_text(remark, "label"), json_get_text(remark, "text"));
+    json_decref(remarks);
+    if ((!passed || json_object_get(document, "earlier")) && !json_get_flag(document, "unwritten"))
         print_field(stream, "report", page);
     if (approvable > 1 && !json_get_flag(document, "unwritten"))
         print_field(stream, "approve all", json_get_text(document, "approve_all"));
@@ -220,8 +305,12 @@ void write_text(FILE *stream, const json_t *document, const char *folder)
     json_array_foreach (results, index, result) {
         warn(result, index ? json_array_get(results, index - 1) : NULL);
         if (json_get_flag(result, "passed") &&
-            (json_array_size(results) <= MOST_PASSES_LISTED || json_object_get(result, "reason")))
+            (json_array_size(results) <= MOST_PASSES_LISTED || json_object_get(result, "reason") ||
+             result_has_caveat(result))) {
             print_line(stream, result);
+            print_field(stream, "pin it", json_get_text(result, "approve_known_wrong"));
+            print_field(stream, "confirm", json_get_text(result, "confirm"));
+        }
     }
     // Failures come last, where a log is read first.
     json_array_foreach (results, index, result) {

@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "base/size.h"
 #include "inspector/compare/rule.h"
+#include "inspector/suite/commands.h"
 #include "inspector/suite/folder.h"
 #include "inspector/suite/judge.h"
 #include "inspector/suite/names.h"
@@ -63,18 +64,23 @@ static void name_results(trees *self)
     json_decref(uses);
 }
 
-static void set_rerun(const trees *self, const pairing *pair)
+// `file` is NULL for the two whole trees.
+static void add_operands(const trees *self, const char *file, char **line)
 {
-    char *line = command_with_options("pixinspect diff", self->given, "verdict");
     const char *folders[] = {self->actual, self->judging.goldens_folder};
     for (size_t side = 0; side < 2; side++) {
-        char *path = pair->in_actual && pair->in_golden ? path_join(folders[side], pair->file)
-                                                        : must_copy(folders[side]);
+        char *path = file ? path_join(folders[side], file) : must_copy(folders[side]);
         char *word = must_format("%s%s", *path == '-' ? "./" : "", path);
-        command_line_add(&line, word);
+        command_line_add(line, word);
         free(word);
         free(path);
     }
+}
+
+static void set_rerun(const trees *self, const pairing *pair)
+{
+    char *line = command_with_options("pixinspect diff", self->given, "verdict");
+    add_operands(self, pair->in_actual && pair->in_golden ? pair->file : NULL, &line);
     json_set_text(pair->result, "rerun", line);
     free(line);
 }
@@ -87,19 +93,14 @@ static void judge_pair(void *context, size_t index)
     char *actual = pair->in_actual ? path_join(self->actual, pair->file) : NULL;
     const pxi_goldens accepted = {&(pxi_golden){.file = pair->file}, pair->in_golden};
     pxi_error error;
-    if (!name_check(pair->file, &error)) {
+    if (!name_check(pair->file, &error) ||
+        !judge_check_apart(&self->judging, actual, accepted, &error))
         result_break(result, error.message);
-    } else if (actual) {
-        judge_image(&self->judging, result, actual, accepted, self->given);
-        char *golden = path_join(self->judging.goldens_folder, pair->file);
-        if (pxi_same_file(actual, golden))
-            json_array_append_new(json_object_get(result, "warnings"),
-                                  json_string("the image and its golden are one file"));
-        free(golden);
-    } else {
-        result_fail(result, "missing");
-        json_set_text(result, "golden", pair->file);
-    }
+    else if (actual)
+        judge_image(&self->judging, result, actual, pair->in_golden ? accepted.items : NULL,
+                    self->given);
+    else
+        judge_missing(&self->judging, result, pair->file);
     result_settle(result);
     if (!json_get_flag(result, "passed") && !result_has(result, "error")) {
         judge_keep_images(&self->judging, result, actual, self->given);
@@ -127,23 +128,50 @@ static json_t *judge_all(trees *self, unsigned jobs)
     return results;
 }
 
+static bool list_tree(const char *folder, pxi_paths *images, pxi_paths *left_out, pxi_error *error)
+{
+    pxi_paths others = {0};
+    bool listed = pxi_list_files(folder, &(pxi_listing){.left_out = &others}, images, error);
+    paths_add_below(left_out, folder, &others);
+    pxi_paths_release(&others);
+    return listed;
+}
+
 exit_status trees_compare(const char *actual, const char *golden, const char *output,
                           const settings *given, json_t *document, pxi_error *error)
 {
     trees self = {.actual = actual, .given = given, .judging = {output, golden, 1}};
-    const char *inputs[] = {actual, golden, settings_text(given, OPTION_MASK), NULL};
+    const setting *masks = &given->of[OPTION_MASK];
+    const char **inputs = must_allocate(masks->count + 3, sizeof *inputs);
+    inputs[0] = actual;
+    inputs[1] = golden;
+    for (size_t index = 0; index < masks->count; index++)
+        inputs[2 + index] = masks->values[index].text;
     unsigned jobs = pxi_thread_count((unsigned)settings_number(given, OPTION_JOBS));
     results_folder folder;
+    pxi_paths left_out = {0};
     exit_status status = EXIT_ERROR;
-    if (folder_open(&folder, output, inputs, error) && rule_check(given, error) &&
-        pxi_list_files(actual, &(pxi_listing){0}, &self.actual_files, error) &&
-        pxi_list_files(golden, &(pxi_listing){0}, &self.golden_files, error)) {
+    bool listed =
+        (!pxi_same_file(actual, golden) ||
+         pxi_fail(error, "%s and %s are one folder, which would only be compared with itself",
+                  actual, golden)) &&
+        rule_check(given, error) && list_tree(actual, &self.actual_files, &left_out, error) &&
+        list_tree(golden, &self.golden_files, &left_out, error);
+    if (folder_open(&folder, output, inputs, listed ? DISCARD_EARLIER : KEEP_EARLIER, error) &&
+        listed) {
         json_set_text(document, "kind", "trees");
         json_object_set_new(document, "approve_options",
                             json_pack("[s, o]", "--goldens", json_text(golden)));
+        char *exact = command_without_tolerances("pixinspect diff", given, "verdict");
+        add_operands(&self, NULL, &exact);
+        json_set_text(document, "exact_rerun", exact);
+        free(exact);
+        document_add_left_out(document, left_out.count, &left_out);
         json_object_set_new(document, "results", judge_all(&self, jobs));
         status = folder_finish(&folder, document, false, jobs, error);
     }
+    free(inputs);
+    pxi_paths_release(&left_out);
     folder_close(&folder);
     pxi_paths_release(&self.actual_files);
     pxi_paths_release(&self.golden_files);

@@ -1,7 +1,8 @@
-// A case while it is being run: what case.c, repeat.c and evidence.c share.
+// A case while it is being run: what case.c and the files of its steps share.
 #pragma once
 
 #include "inspector/suite/case.h"
+#include "inspector/suite/origin.h"
 
 // An image that was made, has a golden, or both.
 typedef struct item {
@@ -21,7 +22,8 @@ typedef struct trial {
     pxi_paths names;
     item *items;
     size_t count;
-    json_t *log; // where the log was copied to
+    json_t *log;      // where the log was copied to
+    origin made_from; // found when the first image needs it
 } trial;
 
 static inline bool was_cut_short(const json_t *outcome)
@@ -35,6 +37,8 @@ static inline const recipe *recipe_of(const trial *self, const item *each)
     return each->own ? each->own : &self->made;
 }
 
+// Turns the differences that `expect-fail` foresees into expected failures.
+void trial_apply_expectations(const trial *self);
 // Runs the program again as often as --repeat says.
 void trial_repeat(trial *self);
 // Copies the images of one item of the trial `context`, if it needs review.

@@ -10,7 +10,7 @@
 static bool is_in_use(const plan *whole, const pxi_golden *golden)
 {
     if (!*whole->variant)
-        return true;
+        return golden->alternative != PXI_KNOWN_WRONG;
     pxi_goldens used = pxi_store_lookup(&whole->store, golden->name, whole->variant);
     return golden >= used.items && golden < used.items + used.count;
 }
@@ -52,7 +52,8 @@ bool suite_walk_goldens(const settings *options, char *const *names, suite_golde
                         void *context, pxi_error *error)
 {
     plan whole;
-    bool sound = plan_open(&whole, options, names, error), any = false;
+    bool sound = plan_open(&whole, options, error) && plan_select(&whole, names, error),
+         any = false;
     for (size_t index = 0; sound && index < whole.count; index++) {
         const planned_case *chosen = &whole.cases[index];
         pxi_goldens goldens = plan_goldens(&whole, chosen);

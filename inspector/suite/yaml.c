@@ -120,6 +120,34 @@ static bool merge(builder *self, node *map, const node *merged)
     return true;
 }
 
+static node *new_node(builder *self, node_kind kind, size_t line, const char *text)
+{
+    node *made = must_allocate(1, sizeof *made);
+    *made = (node){
+        .kind = kind, .line = line, .text = must_copy(text), .made_before = self->tree->last_made};
+    return self->tree->last_made = made;
+}
+
+// The report offers an override with its key, to be pasted whether or not the file has others. So
+// this one key may be repeated, and its lists are joined.
+static bool join_overrides(builder *self, node *map, const node *key, const node *more)
+{
+    size_t place = 0;
+    while (place < map->count && strcmp(map->keys[place]->text, key->text) != 0)
+        place++;
+    if (strcmp(key->text, "overrides") != 0 || place == map->count || more->kind != NODE_LIST ||
+        map->values[place]->kind != NODE_LIST ||
+        map->values[place]->count + more->count > YAML_MOST_OVERRIDES)
+        return false;
+    const node *before = map->values[place];
+    node *joined = new_node(self, NODE_LIST, before->line, "");
+    for (size_t index = 0; index < before->count + more->count; index++)
+        append(joined, NULL,
+               index < before->count ? before->values[index] : more->values[index - before->count]);
+    map->values[place] = joined;
+    return true;
+}
+
 static const node *build(builder *self, int depth);
 
 static bool build_map(builder *self, node *map, int depth)
@@ -135,6 +163,8 @@ static bool build_map(builder *self, node *map, int depth)
                            "a key must be text, not %s; put a value that starts with { in quotes",
                            node_describe(key));
         bool merges = strcmp(key->text, "<<") == 0;
+        if (join_overrides(self, map, key, value))
+            continue;
         if (merges ? merged != NULL : node_get(map, key->text) != NULL)
             return fail_at(self->tree, key, self->error, "'%s' is given twice; %s", key->text,
                            strcmp(key->text, "name") == 0 ? "start each test with '- '"
@@ -193,14 +223,12 @@ static const node *build(builder *self, int depth)
                               : is_list ? event->data.sequence_start.anchor
                                         : event->data.mapping_start.anchor;
     char *anchor = name ? must_copy((const char *)name) : NULL;
-    node *made = must_allocate(1, sizeof *made);
-    *made = (node){.kind = is_text   ? NODE_TEXT
-                           : is_list ? NODE_LIST
-                                     : NODE_MAP,
-                   .line = event->start_mark.line + 1,
-                   .text = must_copy(is_text ? (const char *)event->data.scalar.value : ""),
-                   .made_before = self->tree->last_made};
-    self->tree->last_made = made;
+    node *made =
+        new_node(self,
+                 is_text   ? NODE_TEXT
+                 : is_list ? NODE_LIST
+                           : NODE_MAP,
+                 event->start_mark.line + 1, is_text ? (const char *)event->data.scalar.value : "");
     bool built = depth > DEEPEST ? fail_at(self->tree, made, self->error, "nested too deeply")
                  : is_text       ? build_text(self, made)
                  : is_list       ? build_list(self, made, depth)

@@ -4,6 +4,7 @@
 #include "base/error.h"
 
 #define YAML_LARGEST_FILE (8 << 20)
+#define YAML_MOST_OVERRIDES 1000
 
 typedef enum node_kind {
     NODE_EMPTY, // nothing, ~ or null

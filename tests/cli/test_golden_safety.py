@@ -1,6 +1,5 @@
 """No command loses a golden or a user's file, or leaves an old picture passing."""
 import os
-import shutil
 from pathlib import Path
 
 import pytest
@@ -44,7 +43,7 @@ def test_another_suite_files_run_makes_no_orphans():
     bless()
     write_tests(copying(), path="quick.yml")
     gate("-c", "quick.yml", expect=1)
-    assert orphans() == [] and orphans("-c", "quick.yml") == ["goldens/t/source.png"]
+    assert orphans() == orphans("-c", "quick.yml") == []
     assert "not of pixinspect.yml" in run_json("prune", "--from", "pixinspect-out", expect=2)[
         "error"]
 
@@ -121,9 +120,3 @@ def test_a_reports_thumbnails_are_never_taken_for_images():
     run("diff", "actual", "golden", "-o", "actual/results", expect=1)
     assert any(name.endswith(".png") for name in files_in("actual/results/pixinspect-report"))
     assert statuses(run_json("diff", "actual", "golden", expect=1)) == {"a": "different"}
-
-
-def test_a_tree_of_links_to_its_goldens_gets_a_warning():
-    picture("golden/a.png")
-    shutil.copytree("golden", "actual", copy_function=os.link)
-    assert "one file" in run("diff", "actual", "golden", expect=0).stderr

@@ -334,3 +334,10 @@ def test_prune_never_deletes_through_a_link():
     os.symlink("../photos", "goldens/link")
     assert "symbolic link" in run_json("prune", "--delete", expect=2)["error"]
     assert Path("photos/holiday.png").exists()
+
+
+def test_a_rare_ending_is_part_of_the_goldens_name():
+    picture("goldens/t/photo.apng.png")
+    shutil.copy("source.png", "photo.apng")
+    write_tests({"name": "t", "images": "photo.apng"})
+    assert statuses(gate(expect=0)) == {"t/photo.apng": "identical"}

@@ -93,8 +93,9 @@ def test_results_inside_a_tree_are_not_compared_and_an_input_is_never_removed():
 
 def test_results_that_cannot_be_written_are_no_pass():
     picture("a/x.png")
-    assert "not a directory" in diff("a", "a", "-o", "source.png", expect=2)["error"]
-    done = run("diff", "a", "a", expect=2,
+    picture("g/x.png")
+    assert "not a directory" in diff("a", "g", "-o", "source.png", expect=2)["error"]
+    done = run("diff", "a", "g", expect=2,
                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (600, 600)))
     assert "cannot write" in done.stderr and "PASSED" not in done.stdout and os.listdir(OUT) == []
 

@@ -31,10 +31,9 @@ def test_a_golden_cannot_be_a_link_to_its_image():
     assert "one file" in gate(expect=2)["error"]
 
 
-def test_other_links_and_a_tree_against_itself_still_pass():
+def test_other_links_still_pass():
     write_tests({"name": "t", "run": shell('ln -s "$PWD/source.png" "$0/image.png"')}, copying("u"))
     gate(expect=0)
-    run_json("diff", "goldens", "goldens", expect=0)
 
 
 def strict(image, **others):

@@ -48,6 +48,7 @@ def test_naming_a_tests_only_image_still_finds_an_unexpected_pass():
 
 
 def test_a_check_that_no_test_can_make_is_refused():
+    write_tests({"name": "t", "images": "source.png"})
     assert "--fail-on" in gate("--fail-on", "performance", expect=2)["error"]
 
 
@@ -92,9 +93,9 @@ def test_every_name_given_to_audit_is_audited():
     assert "'v' has no goldens" in run_json("audit", "t", "v", expect=2)["error"]
 
 
-@pytest.mark.parametrize("path", ["source.png", "goldens"])
-def test_comparing_something_with_itself_gets_a_warning(path):
-    assert "with itself" in run("diff", path, f"./{path}", expect=0).stderr
+@pytest.mark.parametrize("path, status", [("source.png", 0), ("goldens", 2)])
+def test_a_file_may_be_compared_with_itself_but_a_tree_may_not(path, status):
+    assert "with itself" in run("diff", path, f"./{path}", expect=status).stderr
 
 
 def test_a_failure_with_equal_pixels_says_why():

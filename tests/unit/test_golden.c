@@ -2,6 +2,7 @@
 #include "tests/unit/support.h"
 
 #include "base/file.h"
+#include "golden/basis.h"
 #include "golden/store.h"
 
 #include <pixinspect/golden.h>
@@ -23,7 +24,7 @@ static bool matches(const uint8_t *rgb, const char *path, const pxi_options *opt
 static void store(const uint8_t *rgb, const char *path)
 {
     pxi_image *image = pxi_image_wrap(rgb, 2, 1, 0, PXI_FORMAT_RGB8, NULL);
-    ck_assert(pxi_golden_write(image, "", path, NULL));
+    ck_assert(pxi_golden_write(image, "", NULL, path, NULL));
     pxi_image_close(image);
 }
 
@@ -72,6 +73,31 @@ START_TEST(variants_and_alternatives_work_as_in_a_suite)
     ck_assert(matches(second, "v/c.png", NULL, NULL) && matches(first, "v/c.png", NULL, NULL));
     store(first, "v/icon@2x.png");
     ck_assert(matches(first, "v/icon@2x.png", NULL, NULL));
+}
+END_TEST
+
+START_TEST(the_closest_golden_has_the_lowest_error_and_not_the_fewest_wrong_pixels)
+{
+    pxi_error error;
+    store((const uint8_t[]){10, 20, 30, 240, 50, 60}, "near/a.png");
+    store((const uint8_t[]){11, 20, 30, 41, 50, 60}, "near/a~1.png");
+    ck_assert(!matches(first, "near/a.png", NULL, &error));
+    assert_says(error, "a~1.png: 2 of 2 pixels differ");
+}
+END_TEST
+
+START_TEST(an_alternative_lapses_when_its_golden_is_replaced)
+{
+    pxi_basis basis;
+    store(first, "lapse/a.png");
+    store(second, "second.png");
+    pxi_image *image = pxi_image_open("second.png", NULL);
+    ck_assert(pxi_basis_of("lapse", &(pxi_golden){.file = "a.png"}, &basis, NULL));
+    ck_assert(pxi_golden_write(image, "", &basis, "lapse/a~1.png", NULL));
+    pxi_image_close(image);
+    ck_assert(matches(second, "lapse/a.png", NULL, NULL));
+    store((const uint8_t[]){1, 2, 3, 4, 5, 6}, "lapse/a.png");
+    ck_assert(!matches(second, "lapse/a.png", NULL, NULL));
 }
 END_TEST
 
@@ -216,6 +242,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_missing_golden_fails_and_saves_an_image_that_then_passes);
     tcase_add_test(tests, a_difference_is_measured_and_drawn_and_the_golden_stays);
     tcase_add_test(tests, variants_and_alternatives_work_as_in_a_suite);
+    tcase_add_test(tests, the_closest_golden_has_the_lowest_error_and_not_the_fewest_wrong_pixels);
+    tcase_add_test(tests, an_alternative_lapses_when_its_golden_is_replaced);
     tcase_add_test(tests, a_name_like_a_variants_or_an_alternatives_means_that_file);
     tcase_add_test(tests, nothing_is_saved_over_a_golden);
     tcase_add_test(tests, a_limit_that_the_mode_does_not_use_is_refused);

@@ -3,9 +3,11 @@
 #include "inspector/cli/command.h"
 #include "inspector/compare/text.h"
 #include "inspector/suite/walk.h"
+#include "inspector/support/secrets.h"
 #include "inspector/support/terminal.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct audit {
@@ -23,7 +25,9 @@ static bool visit(void *context, const suite_golden *golden, pxi_error *unused)
     json_t *result = json_object();
     json_array_append_new(self->results, result);
     json_set_text(result, "name", golden->name);
-    json_set_text(result, "golden", golden->path);
+    char *shown = secrets_hidden(golden->path);
+    json_set_text(result, "golden", shown);
+    free(shown);
     pxi_error error;
     unsigned threads = (unsigned)settings_number(self->command_line, OPTION_JOBS);
     if (audit_golden(golden->path, golden->options, self->command_line, threads, result, &error)) {

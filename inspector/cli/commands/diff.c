@@ -124,7 +124,7 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
     const char *actual = call->operands[0], *golden = call->operands[1];
     bool trees = (is_directory(actual) && (is_directory(golden) || access(golden, F_OK) != 0)) ||
                  (is_directory(golden) && access(actual, F_OK) != 0);
-    if (pxi_same_file(actual, golden))
+    if (!trees && pxi_same_file(actual, golden))
         terminal_warn("%s is being compared with itself", actual);
     return (trees ? diff_trees : diff_files)(call, document, error);
 }

@@ -15,6 +15,8 @@ static void print(const invocation *call, const json_t *document)
     json_array_foreach (orphans, index, orphan)
         printf("%s %s: %s\n", deleted ? "deleted" : "orphan", json_get_text(orphan, "file"),
                json_get_text(orphan, "reason"));
+    json_array_foreach (json_object_get(document, "kept"), index, orphan)
+        printf("kept %s: %s\n", json_get_text(orphan, "file"), json_get_text(orphan, "reason"));
     if (json_array_size(orphans) == 0 && json_get_flag(document, "passed"))
         puts("no orphans");
     else if (!settings_flag(&call->options, OPTION_PRUNE_DELETE))

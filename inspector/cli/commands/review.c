@@ -1,6 +1,7 @@
 #include "inspector/report/server.h"
-#include "inspector/suite/folder.h"
+#include "inspector/suite/commands.h"
 #include "inspector/suite/names.h"
+#include "inspector/support/secrets.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -19,8 +20,10 @@ static bool serve(review_site *site, const settings *given, pxi_error *error)
     if (!server)
         return false;
     FILE *stream = settings_flag(given, OPTION_JSON) ? stderr : stdout;
+    char *goldens = secrets_hidden(site->request.goldens_folder);
     fprintf(stream, "Reviewing %s; Approve writes into %s. Stop with Ctrl+C.\n",
-            site->request.results_folder, site->request.goldens_folder);
+            site->request.results_folder, goldens);
+    free(goldens);
     fprintf(stream, "http://127.0.0.1:%u/%s/\n", http_port(server), site->token);
     bool announced = fflush(stream) == 0 || pxi_fail_errno(error, "cannot print the address");
     if (announced)
@@ -40,6 +43,7 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
     const approval request = {
         .results_folder = settings_text(given, OPTION_FROM),
         .goldens_folder = goldens,
+        .suite_file = suite_file_of(given),
         .variant = settings_flag(given, OPTION_APPROVE_COMMON) ? "" : NULL,
         .add = settings_flag(given, OPTION_APPROVE_ADD),
         .allow_blank = settings_flag(given, OPTION_ALLOW_BLANK),

@@ -1,0 +1,200 @@
+#include "golden/basis.h"
+
+#include "base/size.h"
+#include "image/image.h"
+
+#include <endian.h>
+#include <inttypes.h>
+#include <isa-l/crc64.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <zlib.h>
+
+// A PNG has the record as a text chunk with this keyword. Other files have it as a line after the
+// image's data, where their readers do not look; only a TGA's footer must follow it.
+#define KEYWORD "pixinspect basis"
+#define TRAILER_START "\n" KEYWORD " "
+#define PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
+
+#define TGA_FOOTER_END "TRUEVISION-XFILE."
+
+enum {
+    DIGITS = sizeof(pxi_basis) - 1,
+    TEXT_SIZE = sizeof KEYWORD + DIGITS,
+    TRAILER_SIZE = sizeof TRAILER_START + DIGITS,
+    PNG_HEADER_END = 33,
+    TGA_FOOTER_SIZE = 26,
+};
+
+// `last` is the last TGA_FOOTER_SIZE bytes of a file.
+static size_t footer_size(const char *last)
+{
+    return memcmp(last + TGA_FOOTER_SIZE - sizeof TGA_FOOTER_END, TGA_FOOTER_END,
+                  sizeof TGA_FOOTER_END) == 0
+               ? TGA_FOOTER_SIZE
+               : 0;
+}
+
+// Where the image's own data ends. Of several records, the last one counts.
+static off_t read_trailers(FILE *stream, pxi_basis *basis)
+{
+    char trailer[TRAILER_SIZE];
+    size_t start = strlen(TRAILER_START);
+    off_t end = fseeko(stream, 0, SEEK_END) == 0 ? ftello(stream) : -1;
+    char last[TGA_FOOTER_SIZE];
+    if (fseeko(stream, -TGA_FOOTER_SIZE, SEEK_END) == 0 && fread(last, sizeof last, 1, stream) == 1)
+        end -= (off_t)footer_size(last);
+    for (; fseeko(stream, end - TRAILER_SIZE, SEEK_SET) == 0 &&
+           fread(trailer, sizeof trailer, 1, stream) == 1 &&
+           memcmp(trailer, TRAILER_START, start) == 0;
+         end -= TRAILER_SIZE)
+        if (!*basis->text)
+            memcpy(basis->text, trailer + start, DIGITS);
+    return end;
+}
+
+static bool sum_bytes(const char *path, uint64_t *sum, pxi_error *error)
+{
+    FILE *stream = fopen(path, "rbe");
+    if (!stream)
+        return pxi_fail_errno(error, "%s: cannot open", path);
+    off_t left = read_trailers(stream, &(pxi_basis){""});
+    rewind(stream);
+    uint8_t buffer[1 << 14];
+    for (size_t size;
+         left > 0 && (size = fread(buffer, 1, PXI_MIN(sizeof buffer, (size_t)left), stream)) > 0;
+         left -= (off_t)size)
+        *sum = crc64_ecma_refl(*sum, buffer, size);
+    bool whole = left == 0 || pxi_fail_errno(error, "%s: cannot read", path);
+    fclose(stream);
+    return whole;
+}
+
+// The samples are widened first, so that a palette or a dropped alpha channel changes nothing.
+static bool sum_rows(const pxi_image *image, pxi_reader *reader, pxi_pixels *band, uint64_t *sum,
+                     pxi_error *error)
+{
+    pxi_format wide = pxi_format_common(image->format, PXI_FORMAT_RGBA16);
+    uint8_t *row = pxi_allocate(image->width, pxi_format_size(wide), error);
+    bool sound = row != NULL;
+    while (sound && reader->next_row < image->height) {
+        sound = pxi_reader_read(reader, band, error);
+        for (uint32_t y = 0; sound && y < band->height; y++) {
+            pxi_convert_row(row, wide, pxi_pixels_row(band, y), image->format, image->width);
+            *sum = crc64_ecma_refl(*sum, row, image->width * pxi_format_size(wide));
+        }
+    }
+    free(row);
+    return sound;
+}
+
+static bool sum_pixels(const char *path, uint64_t *sum, pxi_error *error)
+{
+    pxi_image *image = pxi_image_open(path, error);
+    pxi_reader *reader = image ? pxi_reader_open(image, error) : NULL;
+    pxi_pixels band = {0};
+    *sum = image ? image->width : 0;
+    bool sound = reader && pxi_band_allocate(&band, image, pxi_band_height(image), error) &&
+                 sum_rows(image, reader, &band, sum, error);
+    pxi_band_free(&band);
+    pxi_reader_close(reader);
+    pxi_image_close(image);
+    return sound;
+}
+
+bool pxi_basis_of(const char *folder, const pxi_golden *golden, pxi_basis *basis, pxi_error *error)
+{
+    uint64_t sum = 0;
+    char *path = golden ? pxi_format_text(error, "%s/%s", folder, golden->file) : NULL;
+    // Goldens of other formats are stored as they came, and may hold more than one picture.
+    bool by_pixels = path && strcasecmp(pxi_image_extension(path), ".png") == 0;
+    bool sound = !golden || (path && (by_pixels ? sum_pixels : sum_bytes)(path, &sum, error));
+    snprintf(basis->text, sizeof basis->text, "%016" PRIx64, sum);
+    free(path);
+    return sound;
+}
+
+static bool is_png(const char *start, size_t size)
+{
+    return size >= strlen(PNG_SIGNATURE) &&
+           memcmp(start, PNG_SIGNATURE, strlen(PNG_SIGNATURE)) == 0;
+}
+
+static void write_chunk(const pxi_basis *basis, FILE *stream)
+{
+    uint8_t chunk[4 + TEXT_SIZE] = "tEXt" KEYWORD;
+    memcpy(chunk + 4 + sizeof KEYWORD, basis->text, DIGITS);
+    const uint32_t length = htobe32(TEXT_SIZE),
+                   sum = htobe32((uint32_t)crc32(0, chunk, sizeof chunk));
+    fwrite(&length, sizeof length, 1, stream);
+    fwrite(chunk, sizeof chunk, 1, stream);
+    fwrite(&sum, sizeof sum, 1, stream);
+}
+
+void pxi_basis_write(const pxi_basis *basis, const char *bytes, size_t size, FILE *stream)
+{
+    size_t place = is_png(bytes, size)      ? PNG_HEADER_END
+                   : size < TGA_FOOTER_SIZE ? size
+                                            : size - footer_size(bytes + size - TGA_FOOTER_SIZE);
+    fwrite(bytes, 1, place, stream);
+    if (is_png(bytes, size))
+        write_chunk(basis, stream);
+    else
+        fprintf(stream, TRAILER_START "%s\n", basis->text);
+    fwrite(bytes + place, 1, size - place, stream);
+}
+
+// An optimiser may have moved the chunk, so all are looked at. The first one counts.
+static void read_chunks(FILE *stream, pxi_basis *basis)
+{
+    struct {
+        uint32_t length;
+        char type[4];
+    } chunk;
+    char text[TEXT_SIZE];
+    while (!*basis->text && fread(&chunk, sizeof chunk, 1, stream) == 1) {
+        off_t next = ftello(stream) + be32toh(chunk.length) + 4;
+        if (be32toh(chunk.length) == TEXT_SIZE && memcmp(chunk.type, "tEXt", 4) == 0 &&
+            fread(text, sizeof text, 1, stream) == 1 && memcmp(text, KEYWORD, sizeof KEYWORD) == 0)
+            memcpy(basis->text, text + sizeof KEYWORD, DIGITS);
+        if (fseeko(stream, next, SEEK_SET) != 0)
+            return;
+    }
+}
+
+// Leaves the text empty if the file has no record.
+static bool read_basis(const char *path, pxi_basis *basis, pxi_error *error)
+{
+    FILE *stream = fopen(path, "rbe");
+    if (!stream)
+        return pxi_fail_errno(error, "%s: cannot open", path);
+    char start[sizeof PNG_SIGNATURE - 1];
+    if (is_png(start, fread(start, 1, sizeof start, stream)))
+        read_chunks(stream, basis);
+    else
+        read_trailers(stream, basis);
+    bool whole = !ferror(stream) || pxi_fail_errno(error, "%s: cannot read", path);
+    fclose(stream);
+    return whole;
+}
+
+bool pxi_basis_is_lost(const char *folder, const pxi_golden *golden, const pxi_golden *base,
+                       bool *lost, pxi_error *error)
+{
+    pxi_basis recorded = {""}, present = {""};
+    char *path = pxi_format_text(error, "%s/%s", folder, golden->file);
+    bool sound = path && read_basis(path, &recorded, error) &&
+                 (!*recorded.text || pxi_basis_of(folder, base, &present, error));
+    *lost = strcmp(recorded.text, present.text) != 0;
+    free(path);
+    return sound;
+}
+
+bool pxi_alternative_has_lapsed(const char *folder, pxi_goldens set, const pxi_golden *golden,
+                                bool *lapsed, pxi_error *error)
+{
+    *lapsed = false;
+    return golden->alternative == 0 ||
+           pxi_basis_is_lost(folder, golden, golden == set.items ? NULL : set.items, lapsed, error);
+}

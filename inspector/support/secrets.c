@@ -1,0 +1,131 @@
+#include "inspector/support/secrets.h"
+
+#include "base/size.h"
+#include "inspector/support/memory.h"
+#include "inspector/support/words.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define FREE_TEXT_KEYS "error reason output warnings messages memory profile explanation mask"
+#define KEPT_KEYS "kind type status failures tool renderer files matrix"
+
+enum {
+    SHORTEST_VALUE = 4,
+    SHORTEST_PART = 8, // of a value that the start or the end of a text cuts through
+};
+
+typedef struct secret {
+    char *name, *value;
+    size_t length;
+} secret;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static secret *secrets;
+static size_t secret_count;
+
+static void add_text(const char *name, const char *text, size_t length)
+{
+    if (length < SHORTEST_VALUE)
+        return;
+    for (size_t index = 0; index < secret_count; index++)
+        if (secrets[index].length == length && memcmp(secrets[index].value, text, length) == 0)
+            return;
+    secrets = must_resize(secrets, secret_count + 1, sizeof *secrets);
+    secrets[secret_count++] = (secret){must_copy(name), must_have(strndup(text, length)), length};
+}
+
+// Each line counts on its own, since a message may quote just one of them. So does the form that
+// the value has between a shell's quotes.
+void secrets_add(const char *name, const char *value)
+{
+    pthread_mutex_lock(&lock);
+    add_text(name, value, strlen(value));
+    if (strchr(value, '\'')) {
+        char *quoted = shell_quote(value);
+        add_text(name, quoted + 1, strlen(quoted) - 2);
+        free(quoted);
+    }
+    for (const char *line = value; *line; line += strspn(line, "\r\n")) {
+        size_t length = strcspn(line, "\r\n");
+        add_text(name, line, length);
+        line += length;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+// How many bytes of the text, from `at` on, are this secret.
+static size_t match(const secret *wanted, const char *text, size_t size, size_t at)
+{
+    size_t length = PXI_MIN(wanted->length, size - at);
+    if ((length == wanted->length || length >= SHORTEST_PART) && text[at] == *wanted->value &&
+        memcmp(text + at, wanted->value, length) == 0)
+        return length;
+    for (; at == 0 && length >= SHORTEST_PART; length--)
+        if (memcmp(text, wanted->value + wanted->length - length, length) == 0)
+            return length;
+    return 0;
+}
+
+void secrets_write_hidden(FILE *stream, const char *text, size_t size)
+{
+    pthread_mutex_lock(&lock);
+    size_t written = 0;
+    for (size_t at = 0; secret_count && at < size;) {
+        const secret *found = NULL;
+        size_t longest = 0;
+        for (const secret *each = secrets; each < secrets + secret_count; each++) {
+            size_t length = match(each, text, size, at);
+            found = length > longest ? each : found;
+            longest = PXI_MAX(length, longest);
+        }
+        if (found) {
+            fwrite(text + written, 1, at - written, stream);
+            fprintf(stream, "${%s}", found->name);
+            written = at + longest;
+        }
+        at += found ? longest : 1;
+    }
+    fwrite(text + written, 1, size - written, stream);
+    pthread_mutex_unlock(&lock);
+}
+
+char *secrets_hidden(const char *text)
+{
+    char *hidden = NULL;
+    size_t size;
+    FILE *stream = must_have(open_memstream(&hidden, &size));
+    secrets_write_hidden(stream, text, strlen(text));
+    bool whole = !ferror(stream);
+    whole &= fclose(stream) == 0;
+    return must_have(whole ? hidden : NULL);
+}
+
+static void hide_below(json_t *value, bool is_free_text)
+{
+    if (is_free_text && json_is_string(value)) {
+        char *hidden = secrets_hidden(json_string_value(value));
+        json_t *valid = json_text(hidden);
+        json_string_set_nocheck(value, json_string_value(valid));
+        json_decref(valid);
+        free(hidden);
+    }
+    size_t index;
+    const char *key;
+    json_t *item;
+    json_array_foreach (value, index, item)
+        hide_below(item, is_free_text);
+    json_object_foreach (value, key, item)
+        if (!words_contain(KEPT_KEYS, key))
+            hide_below(item, is_free_text || words_contain(FREE_TEXT_KEYS, key));
+}
+
+void secrets_hide_in(json_t *document)
+{
+    pthread_mutex_lock(&lock);
+    bool any = secret_count > 0;
+    pthread_mutex_unlock(&lock);
+    if (any)
+        hide_below(document, false);
+}
