@@ -111,3 +111,38 @@ pageTest("an image that changed after it was looked at is not approved", async (
     run(0, "diff", save("before.png", golden), "goldens/t/one.png");
     reader.expectComplaint(/409/);
 });
+
+pageTest("after a rerun, the earlier failures are marked and can be approved", async (reader) => {
+    writeSuite();
+    save("shots/one.png", golden);
+    run(0, "test", "t/one");
+    await reader.openReview();
+    assert.match(await reader.text("#verdict"), /Passed1 result, none failed; 2 earlier failures/);
+    assert.deepEqual(await reader.texts(".status"), [
+        "Earlier runDifferent",
+        "Earlier runNew",
+        "Identical",
+    ]);
+    await reader.press("Enter");
+    await reader.click("#approve-this");
+    await reader.page.waitForSelector("#statuses :text('Approved')");
+    run(0, "diff", "shots/two.png", "goldens/t/two.png");
+});
+
+pageTest("an expected failure is pinned by its command or its button", async (reader) => {
+    writeSuite();
+    save(
+        "pixinspect.yml",
+        "tests:\n  - {name: t, images: [shots/one.png, shots/two.png], expect-fail: bug}",
+    );
+    run(0, "test");
+    await reader.open("pixinspect-out/report.html", "#test=t/one");
+    run(0, ...(await reader.text("#pin-command")).split(" ").slice(1));
+    await reader.openReview();
+    await reader.open(reader.servers[0].address, "#test=t/two");
+    await reader.click("#pin-this");
+    await reader.page.waitForSelector("#statuses :text('Approved')");
+    run(0, "test");
+    save("shots/two.png", changed(4));
+    assert.deepEqual(stillFailing("test"), ["t/two"]);
+});

@@ -81,6 +81,30 @@ pageTest("API messages and memory findings stay text", async (reader) => {
     assert.equal(await reader.text("#tab-body pre"), `${MARKUP}\n  at main`);
 });
 
+pageTest("an allowed message neither heads a failure nor groups it", async (reader) => {
+    for (const name of ["flipped", "faulty"]) {
+        save(
+            `shots/${name}.png`,
+            png(32, 32, (x, y) => texture(1)(x, 31 - y)),
+        );
+        save(`goldens/t/${name}.png`, png(32, 32, texture(1)));
+    }
+    writeSuite({ images: "shots/*.png" });
+    const results = runJson(1, "test");
+    const [faulty, flipped] = results.results;
+    const allowed = { kind: "error", text: "harmless", allowed: true, fails: false };
+    flipped.messages = [allowed];
+    faulty.messages = [allowed, { kind: "performance", text: "the real one", fails: true }];
+    Object.assign(faulty, { status: "api-error", failures: ["api-error", "different"] });
+    save("pixinspect-out/results.json", JSON.stringify(results));
+    await reader.openReview();
+    const said = await reader.texts(".what .dim");
+    assert.deepEqual(
+        said.map((text) => text.toLowerCase()),
+        ["the real one", flipped.causes[0].text.toLowerCase()],
+    );
+});
+
 pageTest("a driver-mode finding leads to its place", async (reader) => {
     const ramp = (x, y) => [x, y, 90];
     const actual = png(128, 128, withPatches(ramp, [100, 20, 6, 6, [255, 0, 255]]));

@@ -128,30 +128,29 @@ pageTest("the histogram counts each delta, and the slider moves the tolerance", 
         ],
     );
     await reader.type("#tolerance-slider", "8");
-    assert.equal(await reader.text("#passing-rule"), "tolerance: 8\nmax-pixels: 14");
+    assert.equal(await reader.text("#passing-flags"), "--tolerance 8 --max-pixels 14");
     await reader.press("ArrowRight");
-    assert.equal(await reader.text("#passing-rule"), "tolerance: 10\nmax-pixels: 10");
+    assert.equal(await reader.text("#passing-flags"), "--tolerance 10 --max-pixels 10");
 });
 
-pageTest("the suggested lines make the suite pass, from any mode", async (reader) => {
-    save("shots/a.png", THREE_REGIONS[0]);
-    save("goldens/t/a.png", THREE_REGIONS[1]);
-    const write = (lines) =>
-        save(
-            "pixinspect.yml",
-            ["tests:\n  - name: t", "images: shots/*.png", ...lines].join("\n    "),
-        );
-    write(["mode: flip", "max-flip: 0", "hard-limit: 50"]);
-    run(1, "test");
-    await reader.open("pixinspect-out/report.html", "#test=t/a");
-    const lines = (await reader.text("#passing-rule")).split("\n");
-    assert.deepEqual(lines, [
-        "mode: pixel",
-        "tolerance: 0",
-        "max-pixels: 14",
-        "hard-limit: 100",
-        "# remove max-flip",
-    ]);
-    write(lines);
-    run(0, "test");
+pageTest("the offered override pastes as it is, and passes that image alone", async (reader) => {
+    const names = ["a", "a/b", `it's "[a]": #1`];
+    for (const name of names) {
+        save(`shots/${name}.png`, THREE_REGIONS[0]);
+        save(`goldens/t/${name}.png`, THREE_REGIONS[1]);
+    }
+    let suite = "tests:\n- {name: t, images: shots, mode: flip, max-flip: 0, hard-limit: 50}\n";
+    save("pixinspect.yml", suite);
+    run(1, "test", "--variant", "gpu", "-o", "first");
+    for (const name of [names[0], names[2]]) {
+        await reader.open("first/report.html", `#test=${encodeURIComponent(`t/${name}`)}`);
+        suite += `${await reader.text("#passing-rule")}\n`;
+    }
+    save("pixinspect.yml", suite);
+    const failing = (...words) =>
+        runJson(1, "test", ...words)
+            .results.filter((each) => !each.passed)
+            .map((each) => each.name);
+    assert.deepEqual(failing("--variant", "gpu"), ["t/a/b"]);
+    assert.equal(failing().length, 3);
 });

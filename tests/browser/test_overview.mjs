@@ -131,8 +131,8 @@ pageTest("results can be filtered by backend", async (reader) => {
 });
 
 pageTest("of 10,000 results only those in sight are built or loaded", async (reader) => {
-    const files = [save("same.png", golden), save("changed.png", patched(2))];
     for (const tree of ["actual", "golden"]) {
+        const files = [save(`${tree}.png`, golden), save("changed.png", patched(2))];
         mkdirSync(tree);
         for (let index = 0; index < 10_000; index++)
             linkSync(

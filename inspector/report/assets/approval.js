@@ -48,9 +48,10 @@ function renderApproval() {
     renderRows();
 }
 
-/** @param {Summary[]} results @returns {Promise<Loose>} */
-async function requestApproval(results) {
-    const body = JSON.stringify({ run: review?.run, names: results.map((result) => result.name) });
+/** @param {Summary[]} results @param {boolean} knownWrong @returns {Promise<Loose>} */
+async function requestApproval(results, knownWrong) {
+    const names = results.map((result) => result.name);
+    const body = JSON.stringify({ run: review?.run, names, known_wrong: knownWrong });
     try {
         return await (await fetch("approve", { method: "POST", body })).json();
     } catch {
@@ -58,17 +59,17 @@ async function requestApproval(results) {
     }
 }
 
-/** @param {Summary[]} results */
-async function approve(results) {
+/** @param {Summary[]} results @param {boolean} [knownWrong] */
+async function approve(results, knownWrong = false) {
     if (!review || !results.length) return;
-    const answer = await requestApproval(results);
+    const answer = await requestApproval(results, knownWrong);
     const done = new Set((answer.approved ?? []).map((/** @type {Loose} */ each) => each.name));
     for (const result of results.filter((each) => done.has(each.name))) {
         approved.add(result);
         ticked.delete(result);
     }
     renderApproval();
-    if (done.size) announce(`Approved ${countOf(done.size, "image")}`);
+    if (done.size) announce(`${knownWrong ? "Pinned" : "Approved"} ${countOf(done.size, "image")}`);
     if (done.size === results.length) return;
     const refusals = (answer.refused ?? []).map((/** @type {Loose} */ each) =>
         callout("bad", each.name, each.reason),
@@ -84,6 +85,10 @@ function setUpApproval() {
     byId("approve-ticked").hidden = !review;
     byId("copy-approval").classList.toggle("primary", !review);
     byId("approve-ticked").addEventListener("click", () => approve(tickedResults()));
+    byId("pin-this").addEventListener(
+        "click",
+        () => state.scene && approve([state.scene.summary], true),
+    );
     byId("copy-approval").addEventListener("click", () => copyTextOf(byId("approve-command")));
     byId("untick").addEventListener("click", () => toggleTicks(tickedResults()));
 }

@@ -32,8 +32,26 @@ function explanations(scene) {
             !scene.width &&
             result.width !== undefined &&
             callout("quiet", "No pictures", "Images that pass are not copied into the results."),
+        result.earlier &&
+            callout("quiet", "Earlier run", "The last run did not include this test."),
         result.error && callout("bad", "Error", result.error),
         result.reason && callout(result.passed ? "quiet" : "bad", "Reason", result.reason),
+        result.approve_known_wrong &&
+            !result.known_wrong &&
+            result.passed &&
+            callout(
+                "warn",
+                "Not pinned",
+                "Any wrong picture passes here. Pin this one, and any other fails.",
+            ),
+        describeMatch(result) &&
+            callout(
+                result.predates_common ? "warn" : "quiet",
+                "Match",
+                capitalised(describeMatch(result)),
+            ),
+        describeMetadata(result) &&
+            callout("bad", "Shown differently", capitalised(describeMetadata(result))),
         result.mismatch && callout("bad", "Mismatch", capitalised(result.mismatch)),
         ...(measured.causes ?? []).map(({ text, explained }, index) =>
             callout(
@@ -128,12 +146,19 @@ function summaryTab(scene) {
         ["Size", size ? formatSize(/** @type {Size} */ (size)) : ""],
         ["Renderer", result.renderer],
         ["Golden", result.golden],
+        ["Known wrong", result.known_wrong],
         ["Time", result.seconds ? `${result.seconds.toFixed(2)} s` : ""],
     ]);
     const commands = factList([
         ["Command", result.command && copyable(result.command)],
         ["Run again", result.rerun && copyable(result.rerun)],
         ["Approve", result.approve && copyable(approvalCommand([result]))],
+        [
+            "Pin it",
+            result.approve_known_wrong &&
+                copyable(`${report.pin_prefix} ${shellQuote(result.name)}`, "pin-command"),
+        ],
+        ["Confirm", result.confirm && copyable(approvalCommand([result]))],
     ]);
     return [
         ...explanations(scene),
@@ -147,8 +172,10 @@ function messagesTab(messages) {
         ["error", "bad"],
         ["performance", "warn"],
     ]);
-    const rows = messages.map(({ kind, text, frame, group, count }) => [
-        el("span", `badge ${tones.get(kind) ?? "quiet"}`, kind),
+    const rows = messages.map(({ kind, text, frame, group, count, allowed }) => [
+        allowed
+            ? el("span", "badge quiet", `allowed ${kind}`)
+            : el("span", `badge ${tones.get(kind) ?? "quiet"}`, kind),
         el("code", "", text),
         group,
         String(frame ?? ""),

@@ -64,7 +64,7 @@ function renderHeading(summary) {
     const place = listed.indexOf(summary);
     const badges = approved.has(summary)
         ? [el("span", "badge good", "Approved")]
-        : statusesOf(summary).map(statusBadge);
+        : badgesOf([summary]);
     fill(byId("statuses"), ...badges);
     fill(byId("name"), summary.name);
     byId("name").title = summary.name;
@@ -77,6 +77,7 @@ function renderHeading(summary) {
     showTicks(field("tick"), [summary]);
     byId("tick-label").hidden = !canApprove(summary);
     byId("approve-this").hidden = !review || !canApprove(summary);
+    byId("pin-this").hidden = !review || !summary.approve_known_wrong || approved.has(summary);
 }
 
 /** @param {Scene} scene */

@@ -56,6 +56,18 @@ function countChip(value, label, tone, count) {
     });
 }
 
+/** The verdict is that of the last run alone. */
+function describeVerdict() {
+    const own = report.results.filter((result) => !result.earlier);
+    const failed = own.filter((result) => !result.passed).length;
+    const earlier = report.results.filter((result) => result.earlier && !result.passed).length;
+    const total = countOf(own.length, "result");
+    return (
+        (failed ? `${formatCount(failed)} of ${total} failed` : `${total}, none failed`) +
+        (earlier ? `; ${countOf(earlier, "earlier failure")} to review` : "")
+    );
+}
+
 function renderCounts() {
     const total = report.results.length;
     const failed = report.results.filter((result) => !result.passed).length;
@@ -79,9 +91,7 @@ function renderCounts() {
             return part;
         }),
     );
-    const summary = failed
-        ? `${formatCount(failed)} of ${countOf(total, "result")} failed`
-        : `${countOf(total, "result")}, none failed`;
+
     fill(
         byId("verdict"),
         el(
@@ -89,7 +99,7 @@ function renderCounts() {
             `badge solid ${report.passed ? "good" : "bad"}`,
             report.passed ? "Passed" : "Failed",
         ),
-        summary,
+        describeVerdict(),
     );
 }
 
@@ -102,7 +112,11 @@ function renderRunFacts() {
         `pixinspect ${version}`,
     ];
     fill(byId("run-facts"), facts.filter(Boolean).join(" · "));
-    fill(byId("run-error"), error && callout("bad", "Error", error));
+    fill(
+        byId("run-error"),
+        error && callout("bad", "Error", error),
+        ...report.remarks.map(({ label, text }) => callout("quiet", capitalised(label), text)),
+    );
 }
 
 /** @param {Summary | null} from the result to put the cursor on */

@@ -47,6 +47,33 @@ function statusesOf(result) {
     return [...new Set([result.status, ...(result.failures ?? [])])];
 }
 
+/** @param {Result[]} results */
+function badgesOf(results) {
+    const statuses = [...new Set(results.flatMap(statusesOf))].map(statusBadge);
+    const earlier = results.some((result) => result.earlier);
+    return earlier ? [el("span", "badge quiet", "Earlier run"), ...statuses] : statuses;
+}
+
+/**
+ * What a pass rests on, where that is not simply the pixels of the common golden.
+ * @param {Result} result
+ */
+function describeMatch({ status, golden = "", ...result }) {
+    if (status !== "identical" && status !== "tolerated") return "";
+    const kind = result.alternative ? "alternative" : result.golden_variant && "variant";
+    const age = result.predates_common ? ", and the variant predates its common golden" : "";
+    if (kind) return `matches the ${kind} ${golden.split("/").pop()}${age}`;
+    return result.identical_files ? "identical files" : "";
+}
+
+/** @param {Result} result */
+function describeMetadata({ metadata = [] }) {
+    const parts = metadata.map(
+        (each) => `${each.kind}: the image has ${each.actual}, but the golden has ${each.golden}`,
+    );
+    return parts.join("; ");
+}
+
 /**
  * What a result can be filtered by, besides its name and status.
  * @param {Result} result
@@ -81,7 +108,8 @@ function headlineOf(result) {
     const pixels = result.causes?.[0]?.text ?? result.findings?.[0]?.text;
     const complaint = result.passed ? "" : result.complaint;
     const said = result.error || result.reason || complaint;
-    return said || capitalised(sizes || result.mismatch || pixels || "");
+    const form = sizes || describeMetadata(result) || result.mismatch;
+    return said || capitalised(form || describeMatch(result) || pixels || "");
 }
 
 /** @type {Record<string, (result: Result) => number>} Larger comes first. */
@@ -94,7 +122,7 @@ const SORT_KEYS = {
 };
 
 /**
- * Failures come first in every order.
+ * Failures come first in every order, and those of the last run before the earlier ones.
  * @param {Summary[]} results
  * @param {string} order
  */
@@ -107,6 +135,7 @@ function sortResults(results, order) {
     keyed.sort(
         (a, b) =>
             Number(a.result.passed) - Number(b.result.passed) ||
+            Number(a.result.earlier ?? 0) - Number(b.result.earlier ?? 0) ||
             a.rank - b.rank ||
             b.key - a.key ||
             (a.result.name < b.result.name ? -1 : 1),
@@ -138,7 +167,7 @@ function brightnessTitle({ gain = [1, 1, 1], offset = [0, 0, 0] }) {
 function groupTitleOf(result) {
     if (result.passed) return "";
     const cause = result.causes?.[0];
-    if (result.complaint || result.error) return headlineOf(result);
+    if (result.complaint || result.error || result.metadata?.length) return headlineOf(result);
     if (cause?.kind === "brightness") return brightnessTitle(cause);
     if (cause) return CAUSE_TITLES.get(cause.kind) ?? capitalised(cause.text);
     if (result.status === "different") return "";
@@ -157,9 +186,10 @@ function groupResults(sorted) {
     const groups = new Map();
     for (const result of sorted) {
         const title = groupTitleOf(result);
-        const group = groups.get(title || result.index) ?? { title, members: [] };
+        const key = title ? `${Boolean(result.earlier)} ${title}` : result.index;
+        const group = groups.get(key) ?? { title, members: [] };
         group.members.push(result);
-        groups.set(title || result.index, group);
+        groups.set(key, group);
     }
     return [...groups.values()];
 }

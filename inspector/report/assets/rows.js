@@ -77,6 +77,10 @@ function resultCells({ members: [result], height }) {
     const said =
         headlineOf(result) ||
         (result.passed || differing ? "" : describeStatus(result.status).meaning);
+    const offer =
+        result.passed && result.approve_known_wrong
+            ? " · Any wrong picture passes until you pin this one"
+            : "";
     const link = el("a", "", result.name);
     link.href = addressOf(result);
     link.tabIndex = -1;
@@ -92,7 +96,7 @@ function resultCells({ members: [result], height }) {
           ]
         : [];
     return [
-        el("span", "what", link, said && el("span", "dim", said)),
+        el("span", "what", link, said && el("span", "dim", said + offer)),
         el("span", "figures", ...figures),
     ];
 }
@@ -137,8 +141,7 @@ function refreshRow(element, row, index) {
     showTicks(/** @type {HTMLInputElement} */ (element.querySelector("input")), row.members);
     element.setAttribute("aria-selected", String(index === cursor));
     if (isApproved) fill(status, el("span", "badge good", "Approved"));
-    else if (!status.firstChild)
-        fill(status, ...[...new Set(row.members.flatMap(statusesOf))].map(statusBadge));
+    else if (!status.firstChild) fill(status, ...badgesOf(row.members));
 }
 
 function renderRows() {

@@ -61,13 +61,45 @@ function passingOptions(scene, failing, largest) {
     return options;
 }
 
-/** @param {Scene} scene @param {[string, string | number][]} options */
-function ruleText(scene, options) {
-    const unused = Object.keys(scene.result.rule ?? {}).filter((key) =>
+/**
+ * An override for this one image, under this run's variant if it has one.
+ * @param {Result} result
+ * @param {[string, string | number][]} options
+ */
+function overrideText(result, options) {
+    const variant = result.earlier ? result.variant : report.variant;
+    const when = variant ? [`when: {variant: "${variant}"}`] : [];
+    const keys = [
+        `result: ${JSON.stringify(result.name)}`,
+        ...when,
+        ...options.map(([key, value]) => `${key}: ${value}`),
+    ];
+    return `overrides:\n  - ${keys.join("\n    ")}`;
+}
+
+/** @param {Result} result @param {[string, string | number][]} options @returns {Child[]} */
+function passingRule(result, options) {
+    if (report.kind === "trees")
+        return [
+            el(
+                "p",
+                "note",
+                "A flag would loosen every pair in the two trees. A suite with an images test can loosen one image alone.",
+            ),
+        ];
+    if (report.kind === "suite")
+        return [
+            el("p", "note", "To pass this image alone, paste this at the end of the suite file:"),
+            copyable(overrideText(result, options), "passing-rule"),
+        ];
+    const unused = Object.keys(result.rule ?? {}).filter((key) =>
         report.other_mode_keys.includes(key),
     );
-    const lines = options.map(([key, value]) => `${key}: ${value}`);
-    return [...lines, ...unused.map((key) => `# remove ${key}`)].join("\n");
+    return [
+        el("p", "note", "These flags would pass this pair:"),
+        copyable(options.map(([key, value]) => `--${key} ${value}`).join(" "), "passing-flags"),
+        unused.length > 0 && el("p", "note", `Leave out --${unused.join(", --")}.`),
+    ];
 }
 
 /** @param {Scene} scene @param {number} failing @param {ReturnType<typeof tallyOf>} tally */
@@ -79,6 +111,8 @@ function passingAdvice(scene, failing, { nonFinite, largest }) {
     if (scene.measured.status === "size-mismatch")
         return [note("No tolerance passes images of different sizes.")];
     const warnings = scene.result.warnings ?? [];
+    if (scene.measured.metadata?.length)
+        return [note("No tolerance passes files that say they show differently.")];
     if (scene.measured.mismatch || warnings.some((text) => text.startsWith("channel ")))
         return [note("These files differ in more than the channels shown here.")];
     if (nonFinite)
@@ -92,13 +126,11 @@ function passingAdvice(scene, failing, { nonFinite, largest }) {
         failing > compared / 100 ||
         state.tolerance > 16 ||
         Boolean(scene.measured.causes?.length);
-    const flags = options.map(([key, value]) => `--${key} ${value}`).join(" ");
     return [
-        note("These lines in the suite file would pass its pixels:"),
-        copyable(ruleText(scene, options), "passing-rule"),
-        report.kind === "suite" && note("If an override sets its rule, they belong there."),
-        report.kind !== "suite" && copyable(flags, "passing-flags"),
-        isLoose && el("p", "note caution", "A rule this loose lets real faults through too."),
+        ...passingRule(scene.result, options),
+        isLoose &&
+            report.kind !== "trees" &&
+            el("p", "note caution", "A rule this loose lets real faults through too."),
     ];
 }
 

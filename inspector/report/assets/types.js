@@ -10,7 +10,7 @@
 /** @typedef {{kind: string, text: string, explained: number, gain?: number[], offset?: number[]}} Cause */
 /** @typedef {Box & {kind: string, text: string}} Finding */
 /**
- * @typedef {{kind: string, text: string, frame?: number, group?: string, count?: number}} Message
+ * @typedef {{kind: string, text: string, frame?: number, group?: string, count?: number, allowed?: boolean}} Message
  */
 /** @typedef {{[key: string]: any}} Loose A part of a result that is shown whatever its keys. */
 
@@ -51,6 +51,16 @@
  * @property {string} [command]
  * @property {string} [rerun]
  * @property {string} [approve]
+ * @property {string} [approve_known_wrong]
+ * @property {string} [known_wrong]
+ * @property {string} [confirm]
+ * @property {number} [alternative]
+ * @property {string} [golden_variant]
+ * @property {boolean} [predates_common]
+ * @property {boolean} [identical_files]
+ * @property {boolean} [earlier] It is of a run before the last one, and so is its `variant`.
+ * @property {string} [variant]
+ * @property {{kind: string, actual: string, golden: string}[]} [metadata]
  * @property {string} [actual_sha256]
  * @property {string} [output]
  * @property {boolean} [output_cut]
@@ -78,7 +88,9 @@
  * @property {Summary[]} results
  * @property {number[][]} scale The colours of deltas 1, 2, 4 and so on.
  * @property {string[]} other_mode_keys The options that pixel mode refuses.
+ * @property {{label: string, text: string}[]} remarks
  * @property {string} [approve_prefix]
+ * @property {string} [pin_prefix]
  * @property {string} [variant]
  * @property {string} [error]
  * @property {number} [seconds]
