@@ -38,6 +38,9 @@ $(HOOK): $(HOOK_OBJECTS)
 	$(CC) $(CFLAGS) $(HOOK_FLAGS) $(LDFLAGS) -shared -static-libgcc \
 	    -Wl,-Bsymbolic-functions,-z,defs,--as-needed $^ -pthread -ldl -o $@
 
+# These targets build the tool alone, but their suites run programs, which takes the hook.
+tsan-steps check-allocations: $(HOOK)
+
 # One object with its inner names made local: a renderer may well have a gl_has_extension too.
 $(CAPTURE_OBJECTS): CODE_FLAGS += -fno-lto
 $(BUILD)/libpixinspect-capture.a: $(CAPTURE_OBJECTS)
