@@ -30,7 +30,7 @@ install: all $$(INSTALL_STEPS)
 	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libpixinspect.so'
 	$(call install_pkg_config,include/pixinspect.pc.in,$(LIBRARY_LIBS))
 	install -D -m 644 LICENSE '$(DESTDIR)$(DATADIR)/doc/pixinspect/copyright'
-	install -m 644 -t '$(DESTDIR)$(DATADIR)/doc/pixinspect' README.md LICENSE
+	install -m 644 -t '$(DESTDIR)$(DATADIR)/doc/pixinspect' README.md CHANGELOG.md LICENSE
 	for file in include/pixinspect/*.h $$(find examples -type f); do \
 	    install -D -m 644 "$$file" '$(DESTDIR)$(DATADIR)/doc/pixinspect/'"$$file" || exit 1; done
 	install -D -m 644 -t '$(DESTDIR)$(DATADIR)/doc/pixinspect/docs' docs/*
