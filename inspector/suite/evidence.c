@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static void keep_log(trial *self, json_t *result)
 {
@@ -15,7 +14,7 @@ static void keep_log(trial *self, json_t *result)
         json_object_set(json_object_get(result, "files"), "log", self->log);
     } else if (self->log) {
         json_object_set_new(result, "files", json_pack("{s:O}", "log", self->log));
-    } else if (access(self->first.log, F_OK) == 0) {
+    } else {
         judge_keep_file(&self->judging, result, "log", self->run->chosen->as.name, self->first.log);
         self->log = json_object_get(json_object_get(result, "files"), "log");
     }

@@ -11,7 +11,9 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum {
     DEFAULT_TIMEOUT = 60,
@@ -141,12 +143,21 @@ static bool prepare(launch *self, pxi_error *error)
                             &self->made.environment, error);
 }
 
+static bool open_log(execution *self, pxi_error *error)
+{
+    self->log_file = memfd_create("log", MFD_CLOEXEC);
+    if (self->log_file < 0)
+        return pxi_fail_errno(error, "cannot make a file for the program's output");
+    self->log = must_format("/proc/self/fd/%d", self->log_file);
+    return true;
+}
+
 void execution_run(execution *self, const plan *whole, const planned_case *chosen,
                    const char *folder)
 {
     *self = (execution){.folder = must_copy(folder),
                         .out = path_join(folder, "out"),
-                        .log = path_join(folder, "log"),
+
                         .outcome = result_new(chosen->as.name)};
     launch steps = {.run = self, .whole = whole, .chosen = chosen};
     pxi_error error;
@@ -156,8 +167,8 @@ void execution_run(execution *self, const plan *whole, const planned_case *chose
         json_set_text(self->outcome, "command", line);
         free(line);
     }
-    ran = ran && pxi_make_directories(self->out, &error) && prepare(&steps, &error) &&
-          run_program(&steps, &error);
+    ran = ran && open_log(self, &error) && pxi_make_directories(self->out, &error) &&
+          prepare(&steps, &error) && run_program(&steps, &error);
     if (!ran || !image_set_of_folder(&self->images, self->out, &error)) {
         result_break(self->outcome, error.message);
         image_set_release(&self->images);
@@ -208,6 +219,8 @@ void execution_release(execution *self)
     json_decref(self->frames);
     free(self->folder);
     free(self->out);
+    if (self->log)
+        close(self->log_file);
     free(self->log);
     *self = (execution){0};
 }

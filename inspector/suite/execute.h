@@ -8,8 +8,11 @@
 #define SKIP_EXTENSION ".skip"
 
 typedef struct execution {
-    char *folder; // scratch, of which the next two are parts
-    char *out, *log;
+    char *folder, *out; // scratch, and the part of it that the program writes its images to
+    // The program's raw output may hold secrets, so it is a file in memory, which an interrupted
+    // run cannot leave behind. `log` is a path that leads to it, or NULL.
+    char *log;
+    int log_file;
     image_set images;
     // A result that has no image: "failures", "reason" and "error", and "command", "output",
     // "seconds", "renderer", "messages", "memory" and "warnings".

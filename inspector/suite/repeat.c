@@ -3,8 +3,10 @@
 
 #include "inspector/support/memory.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 // The outcome of a repeat that failed stands for the case, with its log.
 static void adopt_failure(trial *self, execution *again, unsigned run)
@@ -20,7 +22,8 @@ static void adopt_failure(trial *self, execution *again, unsigned run)
     result_forgive(again->outcome, "missing");
     json_decref(self->first.outcome);
     self->first.outcome = json_incref(again->outcome);
-    rename(again->log, self->first.log);
+    if (again->log && self->first.log)
+        dup3(again->log_file, self->first.log_file, O_CLOEXEC);
 }
 
 static void compare_runs(trial *self, const execution *again, unsigned run)

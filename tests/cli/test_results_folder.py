@@ -255,3 +255,13 @@ def test_a_pass_says_when_it_rests_on_identical_files():
     assert "t/image  identical: identical files" in run("test", expect=0).stdout
     save("goldens/t/image.png", load("source.png"))
     assert "t/image  identical\n" in run("test", expect=0).stdout
+
+
+def test_an_interrupted_run_leaves_no_output_with_a_secret():
+    os.mkfifo("started")
+    script = 'yes "$1" | head -n 50000; echo > started; sleep 60'
+    write_tests({"name": "t", "run": [*shell(script), "{env:TOKEN}"]})
+    with subprocess.Popen([TOOL, "test"], env={**os.environ, "TOKEN": SECRET}) as child:
+        with open("started"):
+            child.send_signal(signal.SIGINT)
+    assert_kept_secret()
