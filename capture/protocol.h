@@ -25,6 +25,12 @@
 // that list when a process starts another without it.
 #define CAPTURE_ENV_KEEP "PIXINSPECT_CAPTURE_KEEP_"
 
+#define CAPTURE_VULKAN_LAYER "VK_LAYER_PIXINSPECT_capture"
+// The variables that switch Vulkan validation's checks off.
+#define CAPTURE_VULKAN_MUTES                                                             \
+    "VK_LAYER_DISABLES", "VK_KHRONOS_VALIDATION_DISABLES", "VK_LAYER_MESSAGE_ID_FILTER", \
+        "VK_KHRONOS_VALIDATION_MESSAGE_ID_FILTER"
+
 enum capture_flag {
     CAPTURE_WANT_PIXELS = 1 << 0,
     CAPTURE_WANT_DEPTH = 1 << 1,

@@ -19,6 +19,7 @@ static struct {
     atomic_int socket_file;
 } children[MAX_CHILDREN];
 static atomic_bool interrupted, left_to_child;
+static _Atomic(const char *) unfinished_file;
 
 static void on_signal(int signal_number)
 {
@@ -31,6 +32,9 @@ static void on_signal(int signal_number)
                 waitpid(pid, NULL, 0);
         }
     }
+    const char *unfinished = unfinished_file;
+    if (unfinished)
+        unlink(unfinished);
     signal(signal_number, SIG_DFL);
     raise(signal_number);
 }
@@ -75,4 +79,9 @@ void interrupt_unwatch(pid_t supervisor)
 void interrupt_leave_to_child(bool leave)
 {
     left_to_child = leave;
+}
+
+void interrupt_remove(const char *path)
+{
+    unfinished_file = path;
 }

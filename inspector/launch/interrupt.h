@@ -13,3 +13,5 @@ void interrupt_unwatch(pid_t supervisor);
 
 // While a debugger has the terminal, Ctrl-C is meant for it.
 void interrupt_leave_to_child(bool leave);
+// Names the one file that such a signal removes; NULL for none. The text must last until then.
+void interrupt_remove(const char *path);

@@ -10,7 +10,6 @@
 #include <string.h>
 
 #define SECONDS_FOR_THE_PROBE 60.0
-#define OUR_LAYER "VK_LAYER_PIXINSPECT_capture"
 
 // An implicit layer comes before every layer that the program or the user names, in every version
 // of the loader. It is found through XDG_DATA_DIRS, so nothing has to be installed.
@@ -36,9 +35,7 @@ static void exempt_from_filter(string_list *environment, const char *layer)
 
 static void add_validation(string_list *environment, const char *folder)
 {
-    static const char *const mutes[] = {
-        "VK_LAYER_DISABLES", "VK_KHRONOS_VALIDATION_DISABLES", "VK_LAYER_MESSAGE_ID_FILTER",
-        "VK_KHRONOS_VALIDATION_MESSAGE_ID_FILTER", "VK_LAYER_DUPLICATE_MESSAGE_LIMIT"};
+    static const char *const mutes[] = {CAPTURE_VULKAN_MUTES, "VK_LAYER_DUPLICATE_MESSAGE_LIMIT"};
     for (size_t i = 0; i < sizeof mutes / sizeof *mutes; i++)
         environment_set(environment, mutes[i], NULL);
     char *settings = must_format("%s/vulkan/vk_layer_settings.txt", folder);
@@ -81,7 +78,7 @@ void vulkan_prepare_environment(string_list *environment, bool validate)
     if (!folder)
         return;
     add_our_layer(environment, folder);
-    exempt_from_filter(environment, OUR_LAYER);
+    exempt_from_filter(environment, CAPTURE_VULKAN_LAYER);
     if (validate)
         add_validation(environment, folder);
     free(folder);

@@ -128,3 +128,13 @@ def test_a_dump_is_kept_until_there_is_a_new_one_and_an_edited_file_for_ever():
     put("call-0/color0.png")
     assert "color0.png is in the way" in dump(*client("pattern"), expect=2)["error"]
     assert Path("out/call-0/color0.png").read_text() == "mine"
+
+
+@needs("apitrace")
+def test_an_interrupted_recording_leaves_no_temporary_file():
+    with subprocess.Popen([TOOL, "capture", "-o", "out", "--xvfb", "never", "--record", "t.trace",
+                           "--record-api", "egl", "--", "sh", "-c", "touch started; sleep 60"],
+                          env={**os.environ, **FOREIGN}) as tool:
+        wait_for(Path("started").exists)
+        tool.terminate()
+    assert sorted(os.listdir()) == ["out", "started"]

@@ -185,3 +185,16 @@ def test_allowed_messages_do_not_displace_the_cause():
     text = run("capture", "-o", "out", "--xvfb", "never", "--allow-message", "glEnable", "--",
                CLIENTS / "steps", "context", "mistakes=1", "exit=3", expect=1).stdout
     assert "exited with status 3" in text and "glEnable" not in text
+
+
+@needs_vulkan
+@needs("Xvfb")
+@pytest.mark.parametrize("setting, status", [
+    ("VK_LAYER_DISABLES=VK_VALIDATION_FEATURE_DISABLE_ALL_EXT", 2),
+    ("VK_LAYER_SETTINGS_PATH=.", 2), ("VK_LOADER_LAYERS_DISABLE='~implicit~'", 2),
+    ("VK_LOADER_LAYERS_DISABLE='*mesa*,*PIXINSPECT*'", 2),
+    ("VK_LOADER_LAYERS_DISABLE='*mesa*'", 1)])
+def test_a_script_cannot_switch_vulkan_validation_off(setting, status):
+    result = watch(f"{STEPS} image; {setting} {VULKAN_CLIENT} frames=2 mistake_from=0",
+                   expect=status, env=VULKAN, keys={"xvfb": "auto"})
+    assert setting.split("=")[0] in result["error"] if status == 2 else result["messages"]

@@ -1,6 +1,7 @@
 // Replaying and recording with apitrace's own programs and libraries.
 #include "inspector/launch/capture/run.h"
 
+#include "inspector/launch/interrupt.h"
 #include "inspector/launch/trace_file.h"
 #include "inspector/support/memory.h"
 
@@ -99,6 +100,7 @@ bool apitrace_prepare_recording(capture *run)
     if (!pxi_make_parent_directories(path, run->error) ||
         !pxi_output_open(output, path, run->error))
         return false;
+    interrupt_remove(output->temporary_path);
     char *absolute =
         must_have(realpath(output->temporary_path ? output->temporary_path : path, NULL));
     environment_set(&run->environment, "TRACE_FILE", absolute);
@@ -121,6 +123,7 @@ bool apitrace_keep_recording(capture *run)
                              used, run->tracer, used);
     if (fstat(fileno(run->recording.stream), &status) != 0 || status.st_size == 0)
         return capture_break(run, "%s: apitrace recorded nothing", path);
+    interrupt_remove(NULL);
     run->recorded = pxi_output_commit(&run->recording, run->broken ? NULL : run->error);
     run->broken |= !run->recorded;
     return run->recorded;

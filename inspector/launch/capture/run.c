@@ -1,5 +1,6 @@
 #include "inspector/launch/capture/run.h"
 
+#include "inspector/launch/interrupt.h"
 #include "inspector/support/memory.h"
 
 #include <stdarg.h>
@@ -40,6 +41,8 @@ static void capture_free(capture *run)
     string_list_release(&run->environment);
     process_result_release(&run->result);
     programs_release(run);
+    if (run->recording.stream)
+        interrupt_remove(NULL);
     pxi_output_discard(&run->recording);
     output_folder_release(&run->folder);
     free(run->surfaces);
