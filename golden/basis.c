@@ -6,6 +6,7 @@
 #include <endian.h>
 #include <inttypes.h>
 #include <isa-l/crc64.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -89,12 +90,32 @@ static bool sum_rows(const pxi_image *image, pxi_reader *reader, pxi_pixels *ban
     return sound;
 }
 
+// How the file says to show them is part of the picture. Stored records depend on this very order.
+static uint64_t sum_metadata(const pxi_image *image)
+{
+    const pxi_metadata *declared = &image->metadata;
+    const pxi_colour_tags *tags = &declared->colour;
+    int64_t numbers[13] = {image->width, declared->orientation,
+                           llround(1e3 * declared->pixel_width / declared->pixel_height),
+                           tags->srgb, llround(1e5 * tags->gamma)};
+    for (size_t index = 0; index < 8; index++)
+        numbers[5 + index] = llround(1e5 * tags->chromaticities[index]);
+    uint64_t sum = crc64_ecma_refl(0, (const uint8_t *)numbers, sizeof numbers);
+    sum = crc64_ecma_refl(sum, tags->code_points, sizeof tags->code_points);
+    sum = tags->profile ? crc64_ecma_refl(sum, tags->profile, tags->profile_size) : sum;
+    const char *texts[] = {tags->unknown, declared->stated[PXI_METADATA_MASTERING_DISPLAY],
+                           declared->stated[PXI_METADATA_LIGHT_LEVEL]};
+    for (size_t index = 0; index < PXI_COUNT(texts); index++)
+        sum = crc64_ecma_refl(sum, (const uint8_t *)texts[index], strlen(texts[index]));
+    return sum;
+}
+
 static bool sum_pixels(const char *path, uint64_t *sum, pxi_error *error)
 {
     pxi_image *image = pxi_image_open(path, error);
     pxi_reader *reader = image ? pxi_reader_open(image, error) : NULL;
     pxi_pixels band = {0};
-    *sum = image ? image->width : 0;
+    *sum = image ? sum_metadata(image) : 0;
     bool sound = reader && pxi_band_allocate(&band, image, pxi_band_height(image), error) &&
                  sum_rows(image, reader, &band, sum, error);
     pxi_band_free(&band);

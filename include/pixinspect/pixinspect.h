@@ -87,7 +87,8 @@ typedef enum pxi_metric {
 #define PXI_METRIC_BIT(metric) (1u << (metric))
 
 /* Zero in every field asks for an exact match. A delta is a pixel's largest channel difference,
- * in 8-bit steps at any depth. */
+ * in 8-bit steps at any depth. Fields are added at the end, whatever padding that costs. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding) */
 typedef struct pxi_options {
     size_t struct_size;
     pxi_mode mode;

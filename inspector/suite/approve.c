@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "inspector/suite/approve_image.h"
+#include "inspector/suite/checkout.h"
 #include "inspector/suite/earlier.h"
 #include "inspector/suite/names.h"
 #include "inspector/suite/origin.h"
@@ -10,6 +11,7 @@
 #include "inspector/support/memory.h"
 #include "inspector/support/words.h"
 
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,7 +24,8 @@ typedef struct candidate {
 typedef struct session {
     const approval *request;
     const json_t *run;
-    bool trees; // whose goldens pair up by their whole path
+    json_t *checkout; // of the suite, as it is now; or NULL
+    bool trees;       // whose goldens pair up by their whole path
     pxi_store store;
     candidate *candidates;
     size_t count;
@@ -31,6 +34,12 @@ typedef struct session {
 static const char *variant_to_write(const session *self, const json_t *result)
 {
     return self->request->variant ? self->request->variant : results_variant(self->run, result);
+}
+
+static bool is_of_another_branch(const session *self, const json_t *result)
+{
+    return checkout_has_switched(json_object_get(results_run_of(self->run, result), "checkout"),
+                                 self->checkout);
 }
 
 static bool has_passed_comparison(const json_t *result)
@@ -67,8 +76,11 @@ static bool screen_candidates(const session *self, pxi_error *error)
         pxi_error stranger;
         if (obstacle_to(self, each->result))
             json_set_text(each->outcome, "reason", obstacle_to(self, each->result));
-        else if (suite_file && !origin_check(&checker, each->result,
-                                             results_variant(self->run, each->result), &stranger))
+        else if (suite_file &&
+                 (!origin_check(&checker, each->result, results_variant(self->run, each->result),
+                                &stranger) ||
+                  (is_of_another_branch(self, each->result) &&
+                   !origin_check_image(&checker, each->result, &stranger))))
             json_set_text(each->outcome, "reason", stranger.message);
     }
     origin_checker_release(&checker);
@@ -163,8 +175,10 @@ static bool select_candidates(session *self, pxi_error *error)
     self->candidates = must_allocate(self->count + 1, sizeof *self->candidates);
     for (size_t index = 0; index < self->count; index++) {
         const json_t *result = json_array_get(results, index);
+        // What another branch left behind is approved only by name.
+        bool left_behind = json_get_flag(result, "earlier") && is_of_another_branch(self, result);
         self->candidates[index] =
-            (candidate){result, !names && awaits_decision(self, result), NULL};
+            (candidate){result, !names && !left_behind && awaits_decision(self, result), NULL};
     }
     bool sound = true;
     for (; sound && names && *names; names++) {
@@ -217,6 +231,9 @@ bool approve_results(const approval *request, json_t *document, pxi_error *error
         return false;
     session self = {
         .request = request, .run = run, .trees = strcmp(json_get_text(run, "kind"), "trees") == 0};
+    char *suite_file = must_copy(request->suite_file ? request->suite_file : ".");
+    self.checkout = checkout_describe(dirname(suite_file));
+    free(suite_file);
     store_lock lock = {0};
     bool sound = check_run(&self, error) && select_candidates(&self, error) &&
                  (request->dry_run || store_lock_take(&lock, request->goldens_folder, error)) &&
@@ -229,6 +246,7 @@ bool approve_results(const approval *request, json_t *document, pxi_error *error
     sound = sound && gather(&self, document, error);
     store_lock_release(&lock);
     pxi_store_close(&self.store);
+    json_decref(self.checkout);
     free(self.candidates);
     json_decref(run);
     return sound;

@@ -50,6 +50,8 @@ json_t *earlier_load(const char *folder)
         if (!result_needs_review(result))
             continue;
         json_set_text(result, "variant", results_variant(run, result));
+        if (!json_get_flag(result, "earlier"))
+            json_object_set(result, "checkout", json_object_get(run, "checkout"));
         json_object_set_new(result, "earlier", json_true());
         json_array_append(earlier, result);
     }

@@ -88,6 +88,10 @@ static bool choose_golden(const judge *self, const char *actual, pxi_goldens acc
     *closest = (pxi_closest){.golden = accepted.count ? accepted.items : NULL};
     if (accepted.count == 0 || (accepted.count == 1 && accepted.items->alternative == 0))
         return true;
+    // One of them may match before the others are opened.
+    for (size_t index = 0; index < accepted.count; index++)
+        if (!golden_type_is_readable(self->goldens_folder, accepted.items[index].file, error))
+            return false;
     rule held_to;
     pxi_image *image =
         rule_open(&held_to, options, error) ? rule_open_image(&held_to, actual, error) : NULL;
@@ -159,14 +163,16 @@ bool judge_known_wrong(const judge *self, json_t *result, const char *actual,
     return matches;
 }
 
-bool golden_type_is_readable(const char *path, pxi_error *error)
+bool golden_type_is_readable(const char *folder, const char *file, pxi_error *error)
 {
-    const pxi_file_type *named = pxi_file_type_by_name(path);
+    const pxi_file_type *named = pxi_file_type_by_name(file);
     if (named && named->codec)
         return true;
+    char *path = path_join(folder, file);
     pxi_image *image = pxi_image_open(path, error);
     bool opened = image != NULL;
     pxi_image_close(image);
+    free(path);
     return opened;
 }
 
@@ -174,11 +180,9 @@ void judge_missing(const judge *self, json_t *result, const char *file)
 {
     result_fail(result, "missing");
     name_golden(result, "golden", file);
-    char *path = path_join(self->goldens_folder, file);
     pxi_error error;
-    if (!golden_type_is_readable(path, &error))
+    if (!golden_type_is_readable(self->goldens_folder, file, &error))
         result_break(result, error.message);
-    free(path);
 }
 
 bool judge_check_apart(const judge *self, const char *actual, pxi_goldens goldens, pxi_error *error)

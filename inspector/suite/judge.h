@@ -23,7 +23,7 @@ bool judge_known_wrong(const judge *self, json_t *result, const char *actual,
 // For a golden that nothing made an image for. It is an error if the golden cannot be read.
 void judge_missing(const judge *self, json_t *result, const char *file);
 // False for a file of a format that cannot be read, however it may be damaged besides.
-bool golden_type_is_readable(const char *path, pxi_error *error);
+bool golden_type_is_readable(const char *folder, const char *file, pxi_error *error);
 // Through a link, in either direction, an image would be compared with itself.
 bool judge_check_apart(const judge *self, const char *actual, pxi_goldens goldens,
                        pxi_error *error);

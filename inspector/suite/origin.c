@@ -62,6 +62,7 @@ static bool stamp_case(origin_checker *self, const char *variant, pxi_error *err
 {
     if (self->variant && strcmp(self->variant, variant) == 0)
         return true;
+    image_set_release(&self->images);
     const test_case *chosen = &self->whole.cases[self->place].as;
     self->present.test = stamp_test(&self->whole.source, chosen, variant);
     bool read = stamp_assets(&self->whole.source, chosen, variant, &self->present.assets, error);
@@ -88,7 +89,34 @@ bool origin_check(origin_checker *self, const json_t *result, const char *varian
                     asset ? asset : self->test->subject->text);
 }
 
+bool origin_check_image(origin_checker *self, const json_t *result, pxi_error *error)
+{
+    const planned_case *chosen = &self->whole.cases[self->place];
+    if (self->test->kind != KIND_IMAGES)
+        return true;
+    bool listed = self->images.names.count > 0;
+    if (!listed) {
+        recipe made;
+        self->whole.variant = self->variant;
+        listed = plan_recipe(&self->whole, chosen, NULL, NULL, &made, error) &&
+                 image_set_of_patterns(&self->images, &self->whole, chosen, &made, error);
+        recipe_release(&made);
+    }
+    if (!listed) {
+        image_set_release(&self->images);
+        return false;
+    }
+    const char *image = pxi_path_below(json_get_text(result, "name"), chosen->as.name);
+    const char *path = image ? image_set_find(&self->images, image) : NULL;
+    digest sum;
+    return (path && file_digest(path, &sum, NULL) &&
+            is_as_recorded(result, "actual_sha256", sum)) ||
+           pxi_fail(error, "it is of another branch, and this one %s; run it again",
+                    path ? "has another image" : "has no such image");
+}
+
 void origin_checker_release(origin_checker *self)
 {
+    image_set_release(&self->images);
     plan_release(&self->whole);
 }

@@ -20,6 +20,7 @@ typedef struct origin_checker {
     size_t place;           // of the case that was asked about last
     const char *variant;    // with `present`, of that case; NULL before the first
     origin present;
+    image_set images; // of that case, if they have been needed
 } origin_checker;
 
 // Release the checker whatever this returns.
@@ -27,4 +28,7 @@ bool origin_checker_open(origin_checker *self, const char *suite_file, pxi_error
 // `variant` is that of the result's run. Results of one case are best given together.
 bool origin_check(origin_checker *self, const json_t *result, const char *variant,
                   pxi_error *error);
+// For a result that has passed origin_check(): the image of an `images` test must be the file that
+// ran. Such files are often built, so this holds only where another branch may have replaced them.
+bool origin_check_image(origin_checker *self, const json_t *result, pxi_error *error);
 void origin_checker_release(origin_checker *self);

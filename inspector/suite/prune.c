@@ -230,10 +230,9 @@ static bool spare_others_files(search *self, json_t *document, pxi_error *error)
     for (size_t index = 0; sound && any && index < store->count; index++) {
         if (!self->reasons[index])
             continue;
-        char *path = path_join(store->folder, store->goldens[index].file);
         char *reason =
             others.users[index] ? must_format("the suite %s may use it", others.users[index])
-            : golden_type_is_readable(path, &(pxi_error){""})
+            : golden_type_is_readable(store->folder, store->goldens[index].file, &(pxi_error){""})
                 ? NULL
                 : must_copy(
                       "its format cannot be read, so it was never a golden; move it elsewhere");
@@ -242,7 +241,6 @@ static bool spare_others_files(search *self, json_t *document, pxi_error *error)
             self->reasons[index] = NULL;
         }
         free(reason);
-        free(path);
     }
     if (sound)
         json_object_set(document, "kept", kept);

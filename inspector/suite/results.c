@@ -203,9 +203,14 @@ const char *results_suite_file(const json_t *document)
     return named ? named : option_table[OPTION_CONFIG].fallback;
 }
 
+const json_t *results_run_of(const json_t *document, const json_t *result)
+{
+    return json_get_flag(result, "earlier") ? result : document;
+}
+
 const char *results_variant(const json_t *document, const json_t *result)
 {
-    return json_get_text(json_get_flag(result, "earlier") ? result : document, "variant");
+    return json_get_text(results_run_of(document, result), "variant");
 }
 
 run_id results_id(const json_t *document)

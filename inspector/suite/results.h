@@ -17,7 +17,9 @@ json_t *results_parse(const char *text, size_t size, pxi_error *error);
 // The suite file that a run was given, as a path from where it ran.
 const char *results_suite_file(const json_t *document);
 
-// The variant of the run that made this result, which for an earlier one may not be the document's.
+// What holds the "variant" and "checkout" of the run that made a result. An earlier one has its
+// own.
+const json_t *results_run_of(const json_t *document, const json_t *result);
 const char *results_variant(const json_t *document, const json_t *result);
 
 // A short name for the images that a run left for review.

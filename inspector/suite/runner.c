@@ -5,6 +5,7 @@
 #include "base/size.h"
 #include "inspector/compare/rule.h"
 #include "inspector/suite/case.h"
+#include "inspector/suite/checkout.h"
 #include "inspector/suite/commands.h"
 #include "inspector/suite/earlier.h"
 #include "inspector/suite/files.h"
@@ -251,6 +252,7 @@ static exit_status run_plan(runner *self, json_t *document, pxi_error *error)
         return EXIT_ERROR;
     json_set_text(document, "suite_file", stamp_suite(&self->whole).text);
     json_set_text(document, "variant", self->whole.variant);
+    json_object_set_new(document, "checkout", checkout_describe(self->whole.source.folder));
     char *exact =
         command_without_tolerances("pixinspect test --mode pixel --tolerance 0 --max-pixels 0",
                                    given, "suite variant verdict launch");

@@ -2,6 +2,8 @@
 
 #include "base/file.h"
 #include "base/size.h"
+#include "image/file_types.h"
+#include "inspector/suite/checkout.h"
 #include "inspector/suite/files.h"
 #include "inspector/suite/names.h"
 #include "inspector/support/memory.h"
@@ -31,37 +33,25 @@ static char *parent_of(const char *path)
     return parent;
 }
 
-// The top of the git checkout that holds the folder, or else the folder itself.
-static char *checkout_of(const char *folder)
+static bool is_named_as_suite(const char *name, const suite *own)
 {
-    char *place = path_resolve(folder);
-    while (strcmp(place, "/") != 0) {
-        char *mark = path_join(place, ".git");
-        bool is_top = access(mark, F_OK) == 0;
-        free(mark);
-        if (is_top)
-            return place;
-        char *parent = parent_of(place);
-        free(place);
-        place = parent;
-    }
-    free(place);
-    return path_resolve(folder);
+    const char *ending = ending_of(name);
+    return *ending && (words_contain(".yml .yaml", ending) ||
+                       strcmp(ending, ending_of(own->tree.file_name)) == 0);
 }
 
-static void add_files_below(char *root, const char *goldens, const char *own_ending,
-                            pxi_paths *files)
+static void add_files_below(char *root, const char *goldens, const suite *own, pxi_paths *files)
 {
     FTS *walk = must_have(
         fts_open((char *[]){root, NULL}, FTS_PHYSICAL | FTS_NOCHDIR | FTS_NOSTAT | FTS_XDEV, NULL));
     for (FTSENT *entry; (errno = 0, entry = fts_read(walk));) {
-        const char *name = entry->fts_name, *ending = ending_of(name);
+        const char *name = entry->fts_name;
         if (entry->fts_info == FTS_D &&
             (entry->fts_level == DEEPEST_SEARCH || pxi_is_unsearched(name) ||
              strcmp(name, "node_modules") == 0 || strcmp(entry->fts_path, goldens) == 0))
             fts_set(walk, entry, FTS_SKIP);
-        else if (*ending &&
-                 (words_contain(".yml .yaml", ending) || strcmp(ending, own_ending) == 0))
+        else if (is_named_as_suite(name, own) ||
+                 (entry->fts_level == 1 && !pxi_file_type_by_name(name)))
             must_add_path(files, entry->fts_path);
         if (entry->fts_errno == ENOMEM)
             free(must_have(NULL));
@@ -71,19 +61,21 @@ static void add_files_below(char *root, const char *goldens, const char *own_end
     fts_close(walk);
 }
 
-// The YAML files near the suite file, the goldens and the current directory, and in the checkout.
+// The files beside the suite file and the goldens, in the current directory and at the top of the
+// checkout, and the YAML files below these places.
 static pxi_paths find_candidates(const suite *source, const char *goldens)
 {
     char *starts[] = {path_resolve(source->folder), parent_of(goldens), path_resolve("."),
-                      checkout_of(source->folder)};
+                      checkout_top(source->folder)};
     pxi_paths roots = {0}, files = {0};
     for (size_t index = 0; index < PXI_COUNT(starts); index++) {
-        must_add_path(&roots, starts[index]);
+        if (starts[index])
+            must_add_path(&roots, starts[index]);
         free(starts[index]);
     }
     pxi_paths_sort(&roots);
     for (size_t index = 0; index < roots.count; index++)
-        add_files_below(roots.items[index], goldens, ending_of(source->tree.file_name), &files);
+        add_files_below(roots.items[index], goldens, source, &files);
     pxi_paths_release(&roots);
     pxi_paths_sort(&files);
     return files;
@@ -102,7 +94,7 @@ static bool has_line_of_tests(const char *path)
 }
 
 // A file with a mistake may not have got as far as naming its goldens. It is then taken to share
-// them if it lies beside this suite or beside the goldens.
+// them if it lies beside this suite or beside the goldens, or if a variable says where they are.
 static bool may_share(const suite *own, const char *goldens, const char *path)
 {
     suite other;
@@ -110,11 +102,13 @@ static bool may_share(const suite *own, const char *goldens, const char *path)
     const node *tests = node_get(other.tree.root, "tests");
     bool is_suite = other.tree.root ? tests && tests->kind == NODE_LIST && tests->count &&
                                           node_get(tests->values[0], "name")
-                                    : has_line_of_tests(path);
+                                    : is_named_as_suite(path, own) && has_line_of_tests(path);
+    const node *named = node_get(other.tree.root, "goldens");
+    bool may_be_anywhere = named && strstr(named->text, "{env:");
     char *theirs = other.goldens ? path_resolve(other.goldens) : NULL;
     char *folder = parent_of(path), *beside_goldens = parent_of(goldens);
     bool shares = is_suite && (theirs ? name_within(theirs, goldens) || name_within(goldens, theirs)
-                                      : pxi_same_file(folder, own->folder) ||
+                                      : may_be_anywhere || pxi_same_file(folder, own->folder) ||
                                             pxi_same_file(folder, beside_goldens));
     free(beside_goldens);
     free(folder);

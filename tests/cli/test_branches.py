@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 import exrs
 from harness import TOOL, load, noise, run, run_json, save
@@ -213,7 +213,7 @@ def test_results_without_stamps_are_held_to_the_names_of_their_tests_and_assets(
 @pytest.mark.valgrind
 @pytest.mark.parametrize("other, goldens", [
     ("nightly.yml", "goldens"), ("ci/deep/gpu.yaml", "../../goldens"),
-    ("nested.yml", "goldens/more")])
+    ("nested.yml", "goldens/more"), ("generated.json", "goldens")])
 def test_two_suites_share_goldens_without_deleting_each_others(other, goldens):
     write_tests(copying("a"))
     bless()
@@ -291,3 +291,67 @@ def test_a_reports_command_is_refused_after_a_run_of_another_variant():
     assert "other images" in approve("--all", "--run", shown, expect=2)["error"]
     gate(expect=1)
     approve("--all", "--run", shown)
+
+
+def test_an_alternative_lapses_when_only_the_goldens_colour_tags_are_fixed():
+    def tagged(seed, gamma):
+        tags = PngImagePlugin.PngInfo()
+        tags.add(b"gAMA", gamma.to_bytes(4, "big"))
+        save("source.png", noise(12, 8, seed=seed), pnginfo=tags)
+
+    write_tests(copying())
+    tagged(1, 100000)
+    bless()
+    tagged(2, 100000)
+    gate(expect=1)
+    approve("--all", "--add")
+    shutil.move("goldens/t/image~1.png", "on-the-other-branch")
+    tagged(1, 45455)
+    bless()
+    shutil.move("on-the-other-branch", "goldens/t/image~1.png")
+    tagged(2, 100000)
+    gate(expect=1)
+
+
+def switch_to(branch):
+    Path(".git").mkdir(exist_ok=True)
+    Path(".git/HEAD").write_text(f"ref: refs/heads/{branch}\n")
+
+
+@pytest.mark.valgrind
+def test_the_images_of_another_branch_are_refused_but_not_those_of_another_checkout():
+    write_tests({"name": "t", "images": "shots"})
+    for name in ("same", "edited", "gone"):
+        picture(f"shots/{name}.png")
+    switch_to("feature")
+    gate(expect=1)
+    switch_to("main")
+    picture("shots/edited.png", 2)
+    os.remove("shots/gone.png")
+    shutil.copytree(".", "clone", ignore=shutil.ignore_patterns("clone"))
+    assert sorted(refusals("--all")) == ["t/edited", "t/gone"]
+    assert files_in("goldens") == ["t/same.png"]
+    run("approve", "--all", expect=0, cwd="clone")
+    assert len(files_in("clone/goldens")) == 3
+
+
+def test_an_earlier_failure_of_another_branch_is_approved_only_by_name():
+    write_tests(copying("a"), copying("b"))
+    switch_to("feature")
+    gate(expect=1)
+    switch_to("main")
+    gate("a", expect=1)
+    approve("--all")
+    assert files_in("goldens") == ["a/image.png"]
+    approve("b")
+    gate(expect=0)
+
+
+def test_a_suite_whose_goldens_depend_on_an_unset_variable_stops_prune():
+    write_tests(copying("a"))
+    write_tests(copying("b"), path="other/pixinspect.yml", goldens="{env:STORE}")
+    picture("goldens/b/image.png")
+    assert "$STORE is not set" in run_json("prune", "--delete", expect=2)["error"]
+    Path("Makefile").write_text("tests:\n\tmake: all: [\n")
+    assert run_json("prune", expect=0, env={"STORE": "../goldens"})["orphans"] == []
+    assert len(run_json("prune", expect=0, env={"STORE": "elsewhere"})["orphans"]) == 1

@@ -131,13 +131,14 @@ def test_two_trees_that_are_one_through_a_link_are_not_compared():
         link(os.path.abspath("golden/a.png"), f"{link.__name__}/a.png")
         document = run_json("diff", link.__name__, "golden", expect=2)
         assert "one file" in by_name(document)["a"]["error"]
+        assert "one file" in as_printed(by_name(document)["a"]["rerun"], expect=2)["error"]
 
 
 DDS = b"DDS \x7c\0\0\0" + bytes(120)
 
 
 @pytest.mark.parametrize("place", ["made/extra.dds", "made/extra", "goldens/t/extra.dds",
-                                   "goldens/extra.ktx2"])
+                                   "goldens/extra.ktx2", "goldens/t/a~1.dds"])
 @pytest.mark.parametrize("kind", [{"images": "made"}, {"images": "made/*"},
                                   {"run": shell('cp made/* "$0"')}])
 def test_an_image_that_cannot_be_read_fails_a_suite(kind, place):

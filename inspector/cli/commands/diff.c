@@ -7,6 +7,7 @@
 #include "inspector/compare/text.h"
 #include "inspector/report/report.h"
 #include "inspector/suite/files.h"
+#include "inspector/suite/names.h"
 #include "inspector/suite/trees.h"
 #include "inspector/suite/writers.h"
 #include "inspector/support/terminal.h"
@@ -115,6 +116,17 @@ static bool is_directory(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+// Naming one file twice is deliberate: it checks that the file can be read.
+static bool is_same_spelling(const char *first, const char *second)
+{
+    char *here = path_resolve("."), *one = path_join(here, first), *other = path_join(here, second);
+    bool same = strcmp(one, other) == 0;
+    free(other);
+    free(one);
+    free(here);
+    return same;
+}
+
 static exit_status run(const invocation *call, json_t *document, pxi_error *error)
 {
     if (call->operand_count != 2)
@@ -124,8 +136,11 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
     const char *actual = call->operands[0], *golden = call->operands[1];
     bool trees = (is_directory(actual) && (is_directory(golden) || access(golden, F_OK) != 0)) ||
                  (is_directory(golden) && access(actual, F_OK) != 0);
-    if (!trees && pxi_same_file(actual, golden))
+    if (!trees && pxi_same_file(actual, golden)) {
+        if (!is_same_spelling(actual, golden))
+            return command_error(error, "%s and %s are one file, through a link", actual, golden);
         terminal_warn("%s is being compared with itself", actual);
+    }
     return (trees ? diff_trees : diff_files)(call, document, error);
 }
 
