@@ -31,8 +31,10 @@ static const char *why_muted(const char *layer)
     static const char *const mutes[] = {CAPTURE_VULKAN_MUTES};
     const char *settings = getenv("VK_LAYER_SETTINGS_PATH");
     bool muted = settings ? !strstr(settings, layer) : access("vk_layer_settings.txt", F_OK) == 0;
-    for (size_t i = 0; i < HOOK_COUNT(mutes); i++)
-        muted |= getenv(mutes[i]) && *getenv(mutes[i]);
+    for (size_t i = 0; i < HOOK_COUNT(mutes); i++) {
+        const char *value = getenv(mutes[i]);
+        muted |= value && *value;
+    }
     return muted ? "the program uses Vulkan, and something changed VK_LAYER_SETTINGS_PATH, "
                    "VK_LAYER_DISABLES or VK_LAYER_MESSAGE_ID_FILTER: leave them alone"
                  : NULL;
