@@ -5,6 +5,7 @@
 #include "inspector/suite/files.h"
 #include "inspector/suite/names.h"
 #include "inspector/suite/result.h"
+#include "inspector/support/memory.h"
 
 #include <errno.h>
 #include <fts.h>
@@ -43,7 +44,9 @@ json_t *results_load_for_review(const char *folder, pxi_error *error)
 json_t *earlier_load(const char *folder)
 {
     static const char *const kept[] = {"schema", "kind", "variant", "approve_options"};
+    errno = 0;
     json_t *run = results_load_for_review(folder, &(pxi_error){""}), *result;
+    must_not_lack_memory(run ? 0 : errno);
     json_t *earlier = json_array();
     size_t index;
     json_array_foreach (json_object_get(run, "results"), index, result) {

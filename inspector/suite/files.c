@@ -48,8 +48,7 @@ bool file_digest(const char *path, digest *sum, pxi_error *error)
     errno = 0;
     bool read = pour(path, NULL, sum, error);
     // Callers take a file that cannot be read for one that has changed.
-    if (!read && errno == ENOMEM)
-        free(must_have(NULL));
+    must_not_lack_memory(read ? 0 : errno);
     return read;
 }
 

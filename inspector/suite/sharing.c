@@ -53,11 +53,9 @@ static void add_files_below(char *root, const char *goldens, const suite *own, p
         else if (is_named_as_suite(name, own) ||
                  (entry->fts_level == 1 && !pxi_file_type_by_name(name)))
             must_add_path(files, entry->fts_path);
-        if (entry->fts_errno == ENOMEM)
-            free(must_have(NULL));
+        must_not_lack_memory(entry->fts_errno);
     }
-    if (errno == ENOMEM)
-        free(must_have(NULL));
+    must_not_lack_memory(errno);
     fts_close(walk);
 }
 
@@ -84,6 +82,7 @@ static pxi_paths find_candidates(const suite *source, const char *goldens)
 static bool has_line_of_tests(const char *path)
 {
     FILE *stream = fopen(path, "rbe");
+    must_not_lack_memory(stream ? 0 : errno);
     char line[256];
     bool found = false;
     while (stream && !found && fgets(line, sizeof line, stream))
@@ -98,7 +97,9 @@ static bool has_line_of_tests(const char *path)
 static bool may_share(const suite *own, const char *goldens, const char *path)
 {
     suite other;
-    suite_load(&other, path, &(pxi_error){""});
+    errno = 0;
+    if (!suite_load(&other, path, &(pxi_error){""}))
+        must_not_lack_memory(errno);
     const node *tests = node_get(other.tree.root, "tests");
     bool is_suite = other.tree.root ? tests && tests->kind == NODE_LIST && tests->count &&
                                           node_get(tests->values[0], "name")

@@ -1,5 +1,6 @@
 #include "inspector/support/memory.h"
 
+#include <errno.h>
 #include <jansson.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -53,4 +54,10 @@ void memory_set_up(bool json)
 {
     report_as_json = json;
     json_set_alloc_funcs(allocate_for_json, free);
+}
+
+void must_not_lack_memory(int error_number)
+{
+    if (error_number == ENOMEM)
+        free(must_have(NULL));
 }

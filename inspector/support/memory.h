@@ -14,5 +14,8 @@ void *must_resize(void *memory, size_t count, size_t size) RETURNS_MEMORY;
 char *must_copy(const char *text) RETURNS_MEMORY;
 char *must_format(const char *format, ...) PXI_PRINTF(1) RETURNS_MEMORY;
 
+// For a failure that would otherwise be taken to mean "there is no such thing". Clear errno first.
+void must_not_lack_memory(int error_number);
+
 // Makes jansson allocate in the same way. With `json`, the last words are also a JSON document.
 void memory_set_up(bool json);

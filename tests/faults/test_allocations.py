@@ -108,12 +108,29 @@ def in_inputs(in_own_folder):
 
 @pytest.mark.parametrize("line, expect", [
     ("test", 1), ("approve --all", 0), ("merge pixinspect-out -o merged", 1),
-    ("diff goldens/t goldens/t -o trees", 0)])
+    ("diff copy goldens/t -o trees", 0)])
 def test_suite_commands(line, expect):
     write_tests(copying(matrix={"n": [1]}), defaults={"tolerance": 1})
     picture("source.png")
     bless()
     picture("source.png", seed=2)
+    gate(expect=1)
+    shutil.copytree("goldens/t", "copy")
+    fail_each(line.split(), expect)
+
+
+@pytest.mark.parametrize("line, expect", [
+    ("test t", 1), ("approve t --add", 0), ("approve --all --known-wrong", 0),
+    ("prune --delete", 0)])
+def test_suite_commands_beside_alternatives_and_another_suite(line, expect):
+    write_tests(copying(env={"A": "{env:PATH}"}), copying("wrong", **{"expect-fail": True}))
+    write_tests(copying("theirs"), path="other.yml")
+    for name in ("t", "wrong", "theirs"):
+        picture(f"goldens/{name}/image.png")
+    picture("source.png", seed=2)
+    gate(expect=1)
+    run("approve", "t", "--add", expect=0)
+    picture("source.png", seed=3)
     gate(expect=1)
     fail_each(line.split(), expect)
 
