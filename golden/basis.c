@@ -2,6 +2,7 @@
 
 #include "base/size.h"
 #include "image/image.h"
+#include "image/png/metadata.h"
 
 #include <endian.h>
 #include <inttypes.h>
@@ -10,7 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <zlib.h>
 
 // A PNG has the record as a text chunk with this keyword. Other files have it as a line after the
 // image's data, where their readers do not look; only a TGA's footer must follow it.
@@ -144,13 +144,9 @@ static bool is_png(const char *start, size_t size)
 
 static void write_chunk(const pxi_basis *basis, FILE *stream)
 {
-    uint8_t chunk[4 + TEXT_SIZE] = "tEXt" KEYWORD;
-    memcpy(chunk + 4 + sizeof KEYWORD, basis->text, DIGITS);
-    const uint32_t length = htobe32(TEXT_SIZE),
-                   sum = htobe32((uint32_t)crc32(0, chunk, sizeof chunk));
-    fwrite(&length, sizeof length, 1, stream);
-    fwrite(chunk, sizeof chunk, 1, stream);
-    fwrite(&sum, sizeof sum, 1, stream);
+    char text[TEXT_SIZE] = KEYWORD;
+    memcpy(text + sizeof KEYWORD, basis->text, DIGITS);
+    pxi_png_write_chunk(stream, "tEXt", text, sizeof text);
 }
 
 void pxi_basis_write(const pxi_basis *basis, const char *bytes, size_t size, FILE *stream)

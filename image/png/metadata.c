@@ -171,7 +171,7 @@ bool pxi_png_read_metadata(pxi_image *image, pxi_error *error)
     return true;
 }
 
-static void write_chunk(FILE *stream, const char *name, const void *data, size_t size)
+void pxi_png_write_chunk(FILE *stream, const char *name, const void *data, size_t size)
 {
     uint32_t length = htobe32((uint32_t)size);
     uint32_t checksum = htobe32(crc32_z(crc32(0, (const uint8_t *)name, 4), data, size));
@@ -194,7 +194,7 @@ static bool write_profile(const pxi_colour_tags *tags, FILE *stream, pxi_error *
     bool packed = data && compress2(mempcpy(data, name_and_method, sizeof name_and_method), &size,
                                     tags->profile, tags->profile_size, 9) == Z_OK;
     if (packed)
-        write_chunk(stream, "iCCP", data, sizeof name_and_method + size);
+        pxi_png_write_chunk(stream, "iCCP", data, sizeof name_and_method + size);
     free(data);
     return packed || pxi_fail_memory(error);
 }
@@ -203,24 +203,24 @@ bool pxi_png_write_metadata(const pxi_metadata *metadata, FILE *stream, pxi_erro
 {
     const pxi_colour_tags *tags = &metadata->colour;
     if (tags->has_code_points)
-        write_chunk(stream, "cICP", tags->code_points, sizeof tags->code_points);
+        pxi_png_write_chunk(stream, "cICP", tags->code_points, sizeof tags->code_points);
     if (tags->srgb && !tags->profile)
-        write_chunk(stream, "sRGB", "", 1);
+        pxi_png_write_chunk(stream, "sRGB", "", 1);
     if (tags->gamma > 0)
-        write_chunk(stream, "gAMA", &(uint32_t){big_endian(tags->gamma * FIXED_POINT)}, 4);
+        pxi_png_write_chunk(stream, "gAMA", &(uint32_t){big_endian(tags->gamma * FIXED_POINT)}, 4);
     uint32_t xy[8];
     for (size_t index = 0; index < 8; index++)
         xy[index] = big_endian(tags->chromaticities[index] * FIXED_POINT);
     if (pxi_has_chromaticities(tags))
-        write_chunk(stream, "cHRM", xy, sizeof xy);
+        pxi_png_write_chunk(stream, "cHRM", xy, sizeof xy);
     const uint32_t density_and_unit[3] = {big_endian(metadata->pixel_height),
                                           big_endian(metadata->pixel_width)};
     if (metadata->pixel_width != metadata->pixel_height)
-        write_chunk(stream, "pHYs", density_and_unit, 9);
+        pxi_png_write_chunk(stream, "pHYs", density_and_unit, 9);
     // This is a TIFF header and one directory with one entry.
     uint8_t exif[26] = "MM\0*\0\0\0\x08\0\1\x01\x12\0\3\0\0\0\1";
     exif[19] = (uint8_t)metadata->orientation;
     if (metadata->orientation != 1)
-        write_chunk(stream, "eXIf", exif, sizeof exif);
+        pxi_png_write_chunk(stream, "eXIf", exif, sizeof exif);
     return !tags->profile || write_profile(tags, stream, error);
 }

@@ -42,14 +42,9 @@ static bool is_of_another_branch(const session *self, const json_t *result)
                                  self->checkout);
 }
 
-static bool has_passed_comparison(const json_t *result)
-{
-    return words_contain("identical tolerated", json_get_text(result, "status"));
-}
-
 static bool needs_no_image(const session *self, const json_t *result)
 {
-    return has_passed_comparison(result) && !self->request->known_wrong;
+    return result_matches(result) && !self->request->known_wrong;
 }
 
 static const char *obstacle_to(const session *self, const json_t *result)
@@ -105,9 +100,7 @@ static void approve_candidate(void *context, size_t index)
     if (!(passed ? approve_pass : approve_image)(&task, &error))
         json_set_text(each->outcome, "reason", error.message);
     else if (!passed && *ran_with && strcmp(task.variant, ran_with) != 0 &&
-             (self->request->known_wrong ? pxi_store_find_known_wrong : pxi_store_find)(
-                 &self->store, json_get_text(each->result, "name"), ran_with)
-                     .count > 0)
+             approval_targets(&task, ran_with).count > 0)
         json_set_text(each->outcome, "warning",
                       "the run's variant has a golden of its own, and is still compared with that");
 }

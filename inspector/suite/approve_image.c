@@ -124,9 +124,8 @@ static bool check_can_add(const newcomer *self, pxi_error *error)
 
 static json_t *shown_path(const char *folder, const char *file)
 {
-    char *path = path_join(folder, file), *hidden = secrets_hidden(path);
-    json_t *shown = json_text(hidden);
-    free(hidden);
+    char *path = path_join(folder, file);
+    json_t *shown = secrets_hidden_json(path);
     free(path);
     return shown;
 }
@@ -228,15 +227,19 @@ static bool accept_image(newcomer *self, pxi_error *error)
     return remove_superseded(self, same->file, error);
 }
 
-static newcomer newcomer_of(const image_approval *task)
+pxi_goldens approval_targets(const image_approval *task, const char *variant)
 {
     const char *name = json_get_text(task->result, "name");
+    return task->request->known_wrong ? pxi_store_find_known_wrong(task->store, name, variant)
+                                      : pxi_store_find(task->store, name, variant);
+}
+
+static newcomer newcomer_of(const image_approval *task)
+{
     return (newcomer){.task = task,
-                      .name = name,
+                      .name = json_get_text(task->result, "name"),
                       .folder = task->store->folder,
-                      .present = (task->request->known_wrong
-                                      ? pxi_store_find_known_wrong
-                                      : pxi_store_find)(task->store, name, task->variant)};
+                      .present = approval_targets(task, task->variant)};
 }
 
 static void newcomer_release(newcomer *self)

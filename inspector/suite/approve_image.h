@@ -14,6 +14,9 @@ typedef struct image_approval {
                      // and "warning"
 } image_approval;
 
+// The files that this kind of approval would replace or join, for one variant of its image.
+pxi_goldens approval_targets(const image_approval *task, const char *variant);
+
 // The error is the reason for refusing it.
 bool approve_image(const image_approval *task, pxi_error *error);
 // For a result that passed its comparison, and so has no image to store.

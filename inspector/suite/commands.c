@@ -39,15 +39,6 @@ char *command_without_tolerances(const char *start, const settings *given, const
     return command_with_options(start, &exact, groups);
 }
 
-static void add_shown_word(char **line, const char *word)
-{
-    char *quoted = placeholders_quote(word);
-    char *longer = must_format("%s%s%s", *line ? *line : "", *line ? " " : "", quoted);
-    free(quoted);
-    free(*line);
-    *line = longer;
-}
-
 // `env` takes its options before any assignment.
 static void add_surroundings(char **line, const char *folder, const string_list *changes)
 {
@@ -66,7 +57,7 @@ static void add_surroundings(char **line, const char *folder, const string_list 
     }
     for (size_t index = 0; index < changes->count; index++)
         if (strchr(changes->items[index], '='))
-            add_shown_word(line, changes->items[index]);
+            command_line_add_quoted(line, changes->items[index], placeholders_quote);
 }
 
 char *command_of_case(const plan *whole, const planned_case *chosen, const char *out)
@@ -82,7 +73,7 @@ char *command_of_case(const plan *whole, const planned_case *chosen, const char 
     char *line = NULL;
     add_surroundings(&line, whole->source.folder, &shown.environment);
     for (size_t index = 0; index < words.count; index++)
-        add_shown_word(&line, words.items[index]);
+        command_line_add_quoted(&line, words.items[index], placeholders_quote);
     string_list_release(&words);
     recipe_release(&shown);
     return line ? line : must_copy("");

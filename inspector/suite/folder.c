@@ -137,11 +137,8 @@ void document_add_left_out(json_t *document, size_t count, const pxi_paths *path
     if (count == 0)
         return;
     json_t *files = json_array();
-    for (size_t index = 0; index < PXI_MIN(paths->count, MOST_LEFT_OUT_NAMED); index++) {
-        char *hidden = secrets_hidden(paths->items[index]);
-        json_array_append_new(files, json_text(hidden));
-        free(hidden);
-    }
+    for (size_t index = 0; index < PXI_MIN(paths->count, MOST_LEFT_OUT_NAMED); index++)
+        json_array_append_new(files, secrets_hidden_json(paths->items[index]));
     json_object_set_new(document, "left_out",
                         json_pack("{s:I, s:o}", "count", (json_int_t)count, "files", files));
 }

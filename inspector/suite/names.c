@@ -131,7 +131,12 @@ char **paths_find(const pxi_paths *paths, const char *path)
 
 void command_line_add(char **line, const char *word)
 {
-    char *quoted = shell_quote(word);
+    command_line_add_quoted(line, word, shell_quote);
+}
+
+void command_line_add_quoted(char **line, const char *word, char *(*quote)(const char *word))
+{
+    char *quoted = quote(word);
     char *longer = must_format("%s%s%s", *line ? *line : "", *line ? " " : "", quoted);
     free(quoted);
     free(*line);

@@ -29,5 +29,7 @@ char **paths_find(const pxi_paths *paths, const char *path);
 
 // Appends a space and the quoted word to a command line that is on the heap.
 void command_line_add(char **line, const char *word);
+// The same with another way of quoting, which returns text to free.
+void command_line_add_quoted(char **line, const char *word, char *(*quote)(const char *word));
 // PREFIX NAME, with "--" between them if the name would look like an option. The caller frees it.
 char *command_line_for(const char *prefix, const char *name);

@@ -208,10 +208,9 @@ static bool *goldens_in_use(const plan *other)
 
 static json_t *describe_file(const pxi_store *store, size_t index, const char *reason)
 {
-    char *path = path_join(store->folder, store->goldens[index].file),
-         *hidden = secrets_hidden(path);
-    json_t *entry = json_pack("{s:o, s:o}", "file", json_text(hidden), "reason", json_text(reason));
-    free(hidden);
+    char *path = path_join(store->folder, store->goldens[index].file);
+    json_t *entry =
+        json_pack("{s:o, s:o}", "file", secrets_hidden_json(path), "reason", json_text(reason));
     free(path);
     return entry;
 }

@@ -114,6 +114,11 @@ bool result_differs(const json_t *result)
     return result_has(result, "different") || result_has(result, "size-mismatch");
 }
 
+bool result_matches(const json_t *result)
+{
+    return words_contain("identical tolerated", json_get_text(result, "status"));
+}
+
 void result_settle(json_t *result)
 {
     json_t *failures = json_object_get(result, "failures");

@@ -18,6 +18,8 @@ void result_add_warnings(json_t *result, json_t *warnings);
 bool result_has(const json_t *result, const char *failure);
 void result_forgive(json_t *result, const char *failure);
 bool result_differs(const json_t *result);
+// Whether it passed by matching a golden, and not by being skipped or expected to fail.
+bool result_matches(const json_t *result);
 
 // Adds what a program's run came to. A "missing" frame is not held against the frames that came.
 void result_take_outcome(json_t *result, json_t *outcome, bool with_missing);

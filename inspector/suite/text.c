@@ -9,7 +9,6 @@
 #include "inspector/suite/result.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/terminal.h"
-#include "inspector/support/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -86,7 +85,7 @@ static void describe_pixels(FILE *stream, const json_t *result)
 static void describe_match(FILE *stream, const json_t *result, bool follows)
 {
     bool is_alternative = json_object_get(result, "alternative") != NULL;
-    if (!words_contain("identical tolerated", json_get_text(result, "status")))
+    if (!result_matches(result))
         return;
     if (json_get_flag(result, "identical_files")) {
         fprintf(stream, "%sidentical files", follows ? "; " : "");
@@ -103,7 +102,7 @@ static void describe_match(FILE *stream, const json_t *result, bool follows)
 
 bool result_has_caveat(const json_t *result)
 {
-    return words_contain("identical tolerated", json_get_text(result, "status")) &&
+    return result_matches(result) &&
            (json_object_get(result, "alternative") || json_object_get(result, "golden_variant"));
 }
 

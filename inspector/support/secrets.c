@@ -102,14 +102,20 @@ char *secrets_hidden(const char *text)
     return must_have(whole ? hidden : NULL);
 }
 
+json_t *secrets_hidden_json(const char *text)
+{
+    char *hidden = secrets_hidden(text);
+    json_t *value = json_text(hidden);
+    free(hidden);
+    return value;
+}
+
 static void hide_below(json_t *value, bool is_free_text)
 {
     if (is_free_text && json_is_string(value)) {
-        char *hidden = secrets_hidden(json_string_value(value));
-        json_t *valid = json_text(hidden);
-        json_string_set_nocheck(value, json_string_value(valid));
-        json_decref(valid);
-        free(hidden);
+        json_t *hidden = secrets_hidden_json(json_string_value(value));
+        json_string_set_nocheck(value, json_string_value(hidden));
+        json_decref(hidden);
     }
     size_t index;
     const char *key;

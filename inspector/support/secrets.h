@@ -10,6 +10,8 @@ void secrets_add(const char *name, const char *value);
 void secrets_write_hidden(FILE *stream, const char *text, size_t size);
 // The caller frees it.
 char *secrets_hidden(const char *text);
+// The same as a JSON string.
+json_t *secrets_hidden_json(const char *text);
 // Rewrites the free text of a document, such as messages and a program's output. What later
 // commands must find again, such as names and statuses, stays.
 void secrets_hide_in(json_t *document);

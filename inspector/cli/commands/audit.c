@@ -7,7 +7,6 @@
 #include "inspector/support/terminal.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct audit {
@@ -25,9 +24,7 @@ static bool visit(void *context, const suite_golden *golden, pxi_error *unused)
     json_t *result = json_object();
     json_array_append_new(self->results, result);
     json_set_text(result, "name", golden->name);
-    char *shown = secrets_hidden(golden->path);
-    json_set_text(result, "golden", shown);
-    free(shown);
+    json_object_set_new(result, "golden", secrets_hidden_json(golden->path));
     pxi_error error;
     unsigned threads = (unsigned)settings_number(self->command_line, OPTION_JOBS);
     if (audit_golden(golden->path, golden->options, self->command_line, threads, result, &error)) {
