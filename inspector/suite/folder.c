@@ -29,11 +29,11 @@ enum {
     MOST_LEFT_OUT_NAMED = 100
 };
 
-// A file of one of these names is ours if both texts are near its start.
+// A file of one of these names is ours if it starts with the first text and soon has the second.
 static const struct {
     const char *name, *marks[2];
 } own_files[] = {
-    {RESULTS_FILE, {"\"schema\": 1,", "\"kind\": \""}},
+    {RESULTS_FILE, {"{\n \"schema\": 1,", "\"kind\": \""}},
     {JUNIT_FILE, {"<?xml", "<testsuites name=\"pixinspect\""}},
     {SUMMARY_FILE, {"## pixinspect: ", ""}},
     {REPORT_PAGE, {"<!doctype html>", "<title>pixinspect</title>"}},
@@ -66,7 +66,7 @@ static bool check_own_file(const char *path, const char *const marks[2], pxi_err
     bool empty = stream && fread(start, 1, sizeof start - 1, stream) == 0 && feof(stream);
     if (stream)
         fclose(stream);
-    return empty || (strstr(start, marks[0]) && strstr(start, marks[1])) ||
+    return empty || (strstr(start, marks[0]) == start && strstr(start, marks[1])) ||
            pxi_fail(error,
                     "%s is not from pixinspect, and the results would replace it; move it, or use "
                     "another -o",

@@ -140,9 +140,9 @@ static void join_left_out(const part *parts, size_t count, json_t *document)
 static bool join(const part *parts, size_t count, const char *output, json_t *document,
                  pxi_error *error)
 {
-    static const char *const kept[] = {"kind",          "suite",           "suite_file",
-                                       "variant",       "approve_options", "exact_rerun",
-                                       "shared_goldens"};
+    static const char *const kept[] = {"kind",           "suite",           "suite_file",
+                                       "variant",        "approve_options", "exact_rerun",
+                                       "shared_goldens", "checkout"};
     json_t *merged = json_array();
     bool joined = interleave(parts, count, output, merged, error);
     add_overrides_unused_by_all(parts, count, merged);

@@ -355,3 +355,14 @@ def test_a_suite_whose_goldens_depend_on_an_unset_variable_stops_prune():
     Path("Makefile").write_text("tests:\n\tmake: all: [\n")
     assert run_json("prune", expect=0, env={"STORE": "../goldens"})["orphans"] == []
     assert len(run_json("prune", expect=0, env={"STORE": "elsewhere"})["orphans"]) == 1
+
+
+def test_merged_results_remember_their_branch():
+    write_tests({"name": "t", "images": "source.png"})
+    switch_to("feature")
+    for index in (1, 2):
+        shard(index)
+    run("merge", "s1", "s2", expect=1)
+    switch_to("main")
+    picture("source.png", 2)
+    assert "another branch" in refusals("--all")["t/source"]

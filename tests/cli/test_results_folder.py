@@ -266,3 +266,12 @@ def test_an_interrupted_run_leaves_no_output_with_a_secret():
         with open("started"):
             child.send_signal(signal.SIGINT)
     assert_kept_secret()
+
+
+def test_a_users_notes_that_quote_a_summary_are_still_theirs():
+    write_tests(copying())
+    gate(expect=1)
+    notes = "# Release notes\n\n" + (OUT / "summary.md").read_text()
+    Path("summary.md").write_text(notes)
+    assert "summary.md" in gate("-o", ".", expect=2)["error"]
+    assert Path("summary.md").read_text() == notes
