@@ -21,7 +21,7 @@ PRODUCTS += $(HOOK) $(BUILD)/libpixinspect-capture.so $(BUILD)/libpixinspect-cap
 # Of the instrumented builds, only ASan's can go into a program that was not built the same way.
 ifeq ($(FLAVOUR),asan)
 HOOK_FLAGS := $(FLAVOUR_FLAGS) $(FLAVOUR_LINK_FLAGS) -Wno-unused-command-line-argument
-$(call objects_of,inspector/launch/capture/command.c): \
+$(call objects_of,inspector/capture/command.c): \
     CODE_FLAGS += -DHOOK_SANITIZER_RUNTIME='"$(ASAN_RUNTIME)"'
 endif
 # The hook's calls into libc come before malloc may be used, so its thread-local data is static.

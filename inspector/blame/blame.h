@@ -1,7 +1,7 @@
 // Finds the GL calls that wrote one pixel. Any number of threads may do so at once.
 #pragma once
 
-#include "inspector/launch/capture.h"
+#include "inspector/capture/capture.h"
 
 typedef struct blame_request {
     // What to run and how. Its folder, frames, extension and callback are ignored.

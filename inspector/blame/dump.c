@@ -2,7 +2,7 @@
 #include "inspector/blame/history.h"
 
 #include "base/file.h"
-#include "inspector/launch/frame_pixels.h"
+#include "inspector/capture/frame_pixels.h"
 #include "inspector/support/memory.h"
 
 #include <unistd.h>

@@ -2,8 +2,8 @@
 
 #include "capture/blame/protocol.h"
 #include "inspector/blame/against.h"
-#include "inspector/launch/string_list.h"
 #include "inspector/support/memory.h"
+#include "inspector/support/string_list.h"
 
 // Each pass that moves the pixel somewhere unforeseen costs a run.
 enum {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "inspector/blame/blame.h"
-#include "inspector/launch/output_folder.h"
+#include "inspector/capture/output_folder.h"
 
 typedef struct history {
     const blame_request *request;

@@ -3,9 +3,9 @@
 
 #include "capture/probe/probe.h"
 #include "image/image.h"
-#include "inspector/launch/capture.h"
-#include "inspector/launch/helpers.h"
-#include "inspector/launch/vulkan.h"
+#include "inspector/capture/capture.h"
+#include "inspector/capture/vulkan.h"
+#include "inspector/process/helpers.h"
 #include "inspector/support/memory.h"
 
 #include <unistd.h>

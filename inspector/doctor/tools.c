@@ -1,8 +1,8 @@
 #include "inspector/doctor/doctor.h"
 
 #include "base/size.h"
-#include "inspector/launch/process.h"
-#include "inspector/launch/symbols.h"
+#include "inspector/process/process.h"
+#include "inspector/process/symbols.h"
 #include "inspector/support/memory.h"
 
 #include <stdlib.h>

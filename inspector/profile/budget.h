@@ -1,7 +1,7 @@
 // Limits on what a program's frames may cost: the suite file's `budget`, and `profile --budget`.
 #pragma once
 
-#include "inspector/launch/capture.h"
+#include "inspector/capture/capture.h"
 
 // Adds one limit to `budget`, a JSON object. The names are mean-gpu-ms, p95-gpu-ms, stalls and
 // performance-warnings. The message says what is wrong with the name or the value.

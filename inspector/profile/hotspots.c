@@ -1,6 +1,6 @@
 #include "inspector/profile/hotspots.h"
 
-#include "inspector/launch/symbols.h"
+#include "inspector/process/symbols.h"
 #include "inspector/profile/series.h"
 #include "inspector/support/memory.h"
 

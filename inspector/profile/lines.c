@@ -1,8 +1,8 @@
 #include "inspector/profile/lines.h"
 
-#include "inspector/launch/process.h"
-#include "inspector/launch/string_list.h"
+#include "inspector/process/process.h"
 #include "inspector/support/memory.h"
+#include "inspector/support/string_list.h"
 
 #include <fcntl.h>
 #include <stdio.h>

@@ -1,9 +1,9 @@
 #include "inspector/profile/measure.h"
 
-#include "inspector/launch/string_list.h"
 #include "inspector/profile/recorded_stalls.h"
 #include "inspector/profile/summary.h"
 #include "inspector/support/memory.h"
+#include "inspector/support/string_list.h"
 
 enum {
     DEFAULT_COUNT = 100

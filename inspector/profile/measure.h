@@ -1,7 +1,7 @@
 // Runs a program under the profiling hook, as often as a profile needs.
 #pragma once
 
-#include "inspector/launch/capture.h"
+#include "inspector/capture/capture.h"
 #include "inspector/profile/timings.h"
 
 typedef struct measurement {

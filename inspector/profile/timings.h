@@ -2,8 +2,8 @@
 #pragma once
 
 #include "capture/profile/records.h"
-#include "inspector/launch/record.h"
-#include "inspector/launch/symbols.h"
+#include "inspector/capture/record.h"
+#include "inspector/process/symbols.h"
 
 #define NANOSECONDS_IN_A_MS 1e6
 

@@ -3,15 +3,15 @@
 #include "base/size.h"
 #include "diff/picture.h"
 #include "inspector/report/page.h"
-#include "inspector/suite/results.h"
+#include "inspector/results/results.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/words.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "inspector/suite/result.h"
-#include "inspector/suite/writers.h"
+#include "inspector/output/writers.h"
+#include "inspector/results/result.h"
 #include "report_page.inc"
 
 enum {

@@ -1,5 +1,5 @@
 // The records that a tested program sends, as far as the pixels that would be saved.
-#include "inspector/launch/frame_pixels.h"
+#include "inspector/capture/frame_pixels.h"
 #include "tests/fuzz/support.h"
 
 static void try_record(record *received)

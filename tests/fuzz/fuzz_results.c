@@ -1,8 +1,8 @@
 // results.json, which may come from another machine, and all that is written from it.
 #include "base/size.h"
+#include "inspector/output/writers.h"
 #include "inspector/report/catalogue.h"
-#include "inspector/suite/results.h"
-#include "inspector/suite/writers.h"
+#include "inspector/results/results.h"
 #include "tests/fuzz/support.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // What a sequence of records means: the frames that are saved, the messages and the verdict.
-#include "inspector/launch/capture/run.h"
-#include "inspector/suite/files.h"
+#include "inspector/capture/run.h"
+#include "inspector/support/files.h"
 #include "tests/fuzz/support.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // The suite file, which is read and checked in every key. Nothing is run.
-#include "inspector/suite/suite.h"
+#include "inspector/suite/file/suite.h"
 #include "tests/fuzz/support.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 #include "base/size.h"
-#include "inspector/launch/frame_pixels.h"
+#include "inspector/capture/frame_pixels.h"
 #include "tests/unit/support.h"
 
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "base/parallel.h"
-#include "inspector/launch/process.h"
-#include "inspector/launch/string_list.h"
+#include "inspector/process/process.h"
+#include "inspector/support/string_list.h"
 #include "tests/unit/support.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
-#include "inspector/suite/approve.h"
-#include "inspector/suite/writers.h"
+#include "inspector/goldens/approve.h"
+#include "inspector/output/writers.h"
 #include "inspector/support/terminal.h"
 
 #include <stdlib.h>

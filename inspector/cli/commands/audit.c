@@ -2,7 +2,7 @@
 
 #include "inspector/cli/command.h"
 #include "inspector/compare/text.h"
-#include "inspector/suite/walk.h"
+#include "inspector/goldens/walk.h"
 #include "inspector/support/secrets.h"
 #include "inspector/support/terminal.h"
 

@@ -1,6 +1,6 @@
 #include "inspector/blame/blame.h"
 
-#include "inspector/launch/capture/run.h"
+#include "inspector/capture/run.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

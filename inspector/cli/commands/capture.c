@@ -1,4 +1,4 @@
-#include "inspector/launch/capture.h"
+#include "inspector/capture/capture.h"
 
 #include "inspector/support/terminal.h"
 

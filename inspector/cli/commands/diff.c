@@ -5,11 +5,11 @@
 #include "inspector/compare/metrics.h"
 #include "inspector/compare/pair.h"
 #include "inspector/compare/text.h"
+#include "inspector/compare/trees.h"
+#include "inspector/output/writers.h"
 #include "inspector/report/report.h"
-#include "inspector/suite/files.h"
-#include "inspector/suite/names.h"
-#include "inspector/suite/trees.h"
-#include "inspector/suite/writers.h"
+#include "inspector/support/files.h"
+#include "inspector/support/names.h"
 #include "inspector/support/terminal.h"
 
 #include <stdlib.h>

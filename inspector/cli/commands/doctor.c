@@ -1,6 +1,6 @@
 #include "inspector/doctor/doctor.h"
 
-#include "inspector/launch/capture.h"
+#include "inspector/capture/capture.h"
 #include "inspector/support/terminal.h"
 
 static bool has_status(const json_t *row, const char *status)

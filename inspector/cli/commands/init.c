@@ -1,9 +1,9 @@
 #include "base/file.h"
 #include "inspector/cli/command.h"
-#include "inspector/suite/files.h"
-#include "inspector/suite/names.h"
-#include "inspector/suite/recipe.h"
+#include "inspector/suite/file/recipe.h"
+#include "inspector/support/files.h"
 #include "inspector/support/memory.h"
+#include "inspector/support/names.h"
 
 #include <libgen.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
-#include "inspector/suite/merge.h"
-#include "inspector/suite/writers.h"
+#include "inspector/results/merge.h"
+#include "inspector/output/writers.h"
 
 static exit_status run(const invocation *call, json_t *document, pxi_error *error)
 {

@@ -1,4 +1,4 @@
-#include "inspector/suite/prune.h"
+#include "inspector/goldens/prune.h"
 
 static exit_status run(const invocation *call, json_t *document, pxi_error *error)
 {

@@ -1,6 +1,6 @@
-#include "inspector/report/server.h"
-#include "inspector/suite/commands.h"
-#include "inspector/suite/names.h"
+#include "inspector/review/server.h"
+#include "inspector/suite/run/commands.h"
+#include "inspector/support/names.h"
 #include "inspector/support/secrets.h"
 
 #include <signal.h>

@@ -1,6 +1,6 @@
 #include "inspector/cli/command.h"
-#include "inspector/suite/runner.h"
-#include "inspector/suite/writers.h"
+#include "inspector/output/writers.h"
+#include "inspector/suite/run/runner.h"
 
 static exit_status run(const invocation *call, json_t *document, pxi_error *error)
 {

@@ -1,0 +1,130 @@
+// Replaying and recording with apitrace's own programs and libraries.
+#include "inspector/capture/run.h"
+
+#include "inspector/capture/trace_file.h"
+#include "inspector/process/interrupt.h"
+#include "inspector/support/memory.h"
+
+#include <fcntl.h>
+#include <glob.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static char *find_program(const capture *run, const char *name, const char *directory)
+{
+    return process_find(name, environment_get(&run->environment, "PATH"), directory, NULL);
+}
+
+bool apitrace_prepare_replay(capture *run, bool on_display)
+{
+    if (!trace_check_start(run->request->trace, run->error))
+        return false;
+    char *replayer = find_program(run, "eglretrace", run->request->directory);
+    if (!replayer)
+        return pxi_fail(run->error, "replaying a recording needs eglretrace; install apitrace");
+    char *path = must_have(realpath(run->request->trace, NULL));
+    // Without --benchmark the replayer asks for errors after every call.
+    string_list_add_all(&run->words, (char *[]){replayer, "--benchmark", path, NULL});
+    if (!environment_get(&run->environment, "WAFFLE_PLATFORM"))
+        environment_set(&run->environment, "WAFFLE_PLATFORM",
+                        on_display ? "x11_egl" : "surfaceless_egl");
+    free(path);
+    free(replayer);
+    return true;
+}
+
+// A program that links or loads one of the libraries has its name among its strings.
+static bool names_only_egl(const char *path)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    struct stat status;
+    size_t size = fstat(file, &status) == 0 ? (size_t)status.st_size : 0;
+    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+    close(file);
+    if (bytes == MAP_FAILED)
+        return false;
+    bool egl = memmem(bytes, size, "eglMakeCurrent", strlen("eglMakeCurrent")) &&
+               !memmem(bytes, size, "glXMake", strlen("glXMake"));
+    munmap(bytes, size);
+    return egl;
+}
+
+static const char *choose_tracer(const capture *run)
+{
+    if (settings_has(run->options, OPTION_RECORD_API))
+        return settings_text(run->options, OPTION_RECORD_API);
+    const char *directory = run->request->directory;
+    char *found = find_program(run, run->request->program[0], directory);
+    char *path =
+        found && found[0] != '/' && directory ? must_format("%s/%s", directory, found) : NULL;
+    bool egl = found && names_only_egl(path ? path : found);
+    free(path);
+    free(found);
+    return egl ? "egl" : "glx";
+}
+
+static char *find_tracer(const capture *run)
+{
+    char *apitrace = find_program(run, "apitrace", NULL);
+    if (!apitrace)
+        return NULL;
+    *strrchr(apitrace, '/') = '\0';
+    // Debian's layout, the plain one, and a build tree. "*64*" passes over a 32-bit twin.
+    char *pattern = must_format(
+        "%s/{../lib/*64*/apitrace,../lib64/apitrace,../lib/*/apitrace,../lib/apitrace,.}"
+        "/wrappers/%strace.so",
+        apitrace, run->tracer);
+    glob_t found;
+    char *path = glob(pattern, GLOB_BRACE, NULL, &found) == 0 ? must_copy(found.gl_pathv[0]) : NULL;
+    globfree(&found);
+    free(pattern);
+    free(apitrace);
+    return path;
+}
+
+// The tracer goes in front of the hook, so that the recording holds the program's calls alone.
+bool apitrace_prepare_recording(capture *run)
+{
+    const char *path = settings_text(run->options, OPTION_RECORD);
+    run->tracer = choose_tracer(run);
+    char *tracer = find_tracer(run);
+    if (!tracer)
+        return pxi_fail(run->error, "--record needs %strace.so; install apitrace", run->tracer);
+    environment_prepend(&run->environment, "LD_PRELOAD", tracer);
+    free(tracer);
+    // An earlier recording stays until there is a new one.
+    pxi_output *output = &run->recording;
+    if (!pxi_make_parent_directories(path, run->error) ||
+        !pxi_output_open(output, path, run->error))
+        return false;
+    interrupt_remove(output->temporary_path);
+    char *absolute =
+        must_have(realpath(output->temporary_path ? output->temporary_path : path, NULL));
+    environment_set(&run->environment, "TRACE_FILE", absolute);
+    free(absolute);
+    return true;
+}
+
+bool apitrace_keep_recording(capture *run)
+{
+    const char *path = settings_text(run->options, OPTION_RECORD);
+    const char *used = json_get_text(run->context, "window_system");
+    struct stat status;
+    if (!run->context)
+        return true;
+    if (strcmp(json_get_text(run->context, "api"), "vulkan") == 0)
+        return capture_break(run, "--record covers GL only, and the program uses Vulkan");
+    if (strcmp(used, run->tracer) != 0)
+        return capture_break(run,
+                             "the program uses %s, but was recorded as %s; add --record-api %s",
+                             used, run->tracer, used);
+    if (fstat(fileno(run->recording.stream), &status) != 0 || status.st_size == 0)
+        return capture_break(run, "%s: apitrace recorded nothing", path);
+    interrupt_remove(NULL);
+    run->recorded = pxi_output_commit(&run->recording, run->broken ? NULL : run->error);
+    run->broken |= !run->recorded;
+    return run->recorded;
+}

@@ -1,0 +1,179 @@
+// The command line and environment that put the hook into a program.
+#include "inspector/capture/run.h"
+
+#include "inspector/capture/vulkan.h"
+#include "inspector/process/display.h"
+#include "inspector/process/helpers.h"
+#include "inspector/process/sanitizers.h"
+#include "inspector/support/memory.h"
+
+#include <math.h>
+#include <unistd.h>
+
+static void set_number(capture *run, const char *name, long long value)
+{
+    char text[24];
+    snprintf(text, sizeof text, "%lld", value);
+    environment_set(&run->environment, name, text);
+}
+
+static uint32_t choose_flags(const capture *run)
+{
+    const settings *options = run->options;
+    const char *readback = settings_text(options, OPTION_READBACK);
+    bool pixels = run->request->folder != NULL;
+    return (pixels ? CAPTURE_WANT_PIXELS : 0) |
+           (pixels && settings_flag(options, OPTION_DEPTH) ? CAPTURE_WANT_DEPTH : 0) |
+           (settings_flag(options, OPTION_NO_API_CHECKS) ? 0 : CAPTURE_WANT_API_CHECKS) |
+           (settings_flag(options, OPTION_UNTIL_EXIT) ? CAPTURE_UNTIL_EXIT : 0) |
+           (strcmp(readback, "sync") == 0 ? CAPTURE_READ_SYNC : 0) |
+           (strcmp(readback, "deferred") == 0 ? CAPTURE_READ_DEFERRED : 0) |
+           (settings_has(options, OPTION_RECORD) ? CAPTURE_RECORDING : 0) |
+           (run->request->trace ? CAPTURE_REPLAYING : 0) |
+           (run->request->watch_only ? CAPTURE_WATCH_ONLY | CAPTURE_UNTIL_EXIT : 0) |
+           (settings_has(options, OPTION_ALLOW_MESSAGE) ? CAPTURE_SOME_ALLOWED : 0);
+}
+
+static void pass_settings(capture *run)
+{
+    const settings *options = run->options;
+    string_list *environment = &run->environment;
+    bool real_time =
+        settings_flag(options, OPTION_REAL_TIME) || run->request->trace || run->request->watch_only;
+    set_number(run, CAPTURE_ENV_FLAGS, run->flags);
+    set_number(run, CAPTURE_ENV_STEP,
+               real_time ? 0 : llround(1e9 / settings_number(options, OPTION_FPS)));
+    environment_set(environment, CAPTURE_ENV_FRAMES, run->frame_list);
+    environment_set(environment, CAPTURE_ENV_BOUNDARY, settings_text(options, OPTION_BOUNDARY));
+    environment_set(environment, CAPTURE_ENV_PROCESS, settings_text(options, OPTION_PROCESS));
+    environment_set(environment, CAPTURE_ENV_TOOL, run->request->extension);
+    if (run->flags & CAPTURE_WANT_API_CHECKS) {
+        environment_set(environment, "MESA_NO_ERROR", NULL);
+        environment_set(environment, "mesa_no_error", NULL);
+    }
+}
+
+// A capture that loses its hook fails for want of frames, but a watched program would pass.
+static void keep_through_scripts(capture *run, const char *hook)
+{
+    string_list *environment = &run->environment;
+    bool needed = run->flags & CAPTURE_WATCH_ONLY && run->flags & CAPTURE_WANT_API_CHECKS;
+    environment_set(environment, CAPTURE_ENV_KEEP "ASAN_OPTIONS", SANITIZER_ALLOWS_HOOK);
+    environment_set(environment, CAPTURE_ENV_KEEP "LD_PRELOAD", needed ? hook : NULL);
+    const char *layer = environment_get(environment, CAPTURE_ENV_LAYER);
+    needed &= layer != NULL;
+    environment_set(environment, CAPTURE_ENV_KEEP "XDG_DATA_DIRS", needed ? layer : NULL);
+    environment_set(environment, CAPTURE_ENV_KEEP "VK_INSTANCE_LAYERS",
+                    needed ? VALIDATION_LAYER : NULL);
+}
+
+#ifdef HOOK_SANITIZER_RUNTIME
+// The runtime is there to check the hook, and must not change how a watched script ends.
+static void add_hooks_sanitizer(capture *run)
+{
+    string_list *environment = &run->environment;
+    environment_prepend(environment, "LD_PRELOAD", HOOK_SANITIZER_RUNTIME);
+    if (environment_get(environment, CAPTURE_ENV_KEEP "LD_PRELOAD"))
+        environment_prepend(environment, CAPTURE_ENV_KEEP "LD_PRELOAD", HOOK_SANITIZER_RUNTIME);
+    if (run->request->watch_only)
+        environment_prepend(environment, "ASAN_OPTIONS", "detect_leaks=0:handle_segv=0");
+}
+#endif
+
+static bool preload_hook(capture *run)
+{
+    char *hook = helper_path(HELPER_HOOK, run->error);
+    if (!hook)
+        return false;
+    environment_prepend(&run->environment, "LD_PRELOAD", hook);
+    keep_through_scripts(run, hook);
+    free(hook);
+    if (run->flags & CAPTURE_RECORDING && !apitrace_prepare_recording(run))
+        return false;
+#ifdef HOOK_SANITIZER_RUNTIME
+    add_hooks_sanitizer(run);
+#endif
+    sanitizers_prepare(&run->environment);
+    return true;
+}
+
+static bool add_wrapper(capture *run)
+{
+    const char *line = settings_text(run->options, OPTION_WRAPPER);
+    if (run->request->wrapper)
+        string_list_add_all(&run->words, run->request->wrapper);
+    else if (line && !capture_split_words(line, &run->words, run->error))
+        return false;
+    run->wrapped = run->words.count > 0;
+    if (!run->wrapped)
+        return true;
+    bool valgrind = strcmp(basename(run->words.items[0]), "valgrind") == 0;
+    run->interactive = !run->request->wrapper && !valgrind &&
+                       run->request->output != OUTPUT_TO_LOG && isatty(STDIN_FILENO);
+    if (!valgrind)
+        return true;
+    char *suppressions = helper_path(HELPER_SUPPRESSIONS, run->error);
+    if (!suppressions)
+        return false;
+    const char *old = environment_get(&run->environment, "VALGRIND_OPTS");
+    char *options = must_format("--suppressions=%s %s", suppressions, old ? old : "");
+    environment_set(&run->environment, "VALGRIND_OPTS", options);
+    free(options);
+    free(suppressions);
+    return true;
+}
+
+// A headless program needs no display, so the want of one is an error only if nothing gets drawn.
+static bool provide_display(capture *run)
+{
+    const char *when = settings_text(run->options, OPTION_XVFB);
+    const char *screen = settings_text(run->options, OPTION_SCREEN);
+    if (strcmp(when, "always") == 0)
+        return display_use_private(&run->environment, screen, run->error);
+    if (run->request->watch_only)
+        return !settings_has(run->options, OPTION_XVFB) || strcmp(when, "never") == 0 ||
+               display_is_set(&run->environment) ||
+               display_use_private(&run->environment, screen, run->error);
+    if (display_is_set(&run->environment)) {
+        (void)display_check(&run->environment, &run->display_error);
+        return true;
+    }
+    if (strcmp(when, "never") == 0)
+        pxi_error_set(&run->display_error, "there is no display, and --xvfb is never");
+    else
+        display_use_private(&run->environment, screen, &run->display_error);
+    return true;
+}
+
+static bool add_program(capture *run)
+{
+    const capture_request *request = run->request;
+    if (!request->program || !request->program[0])
+        return pxi_fail(run->error, "the command is empty");
+    // A wrapper would report a missing program as its own failure.
+    char *path = process_find(request->program[0], environment_get(&run->environment, "PATH"),
+                              request->directory, run->error);
+    bool found = path != NULL;
+    free(path);
+    string_list_add_all(&run->words, request->program);
+    return found;
+}
+
+bool capture_prepare_command(capture *run, bool replay_on_display)
+{
+    const capture_request *request = run->request;
+    string_list_release(&run->words);
+    string_list_release(&run->environment);
+    run->environment = environment_with(request->environment);
+    run->flags = choose_flags(run);
+    if (request->trace && run->flags & CAPTURE_RECORDING)
+        return pxi_fail(run->error, "--record is for programs; %s is a recording already",
+                        request->trace);
+    if (request->trace && replay_on_display && capture_frames_contain(&run->wanted, 0))
+        capture_warn(run, "on a display, apitrace may draw frame 0 before its window has its size");
+    pass_settings(run);
+    vulkan_prepare_environment(&run->environment, run->flags & CAPTURE_WANT_API_CHECKS);
+    return add_wrapper(run) &&
+           (request->trace ? apitrace_prepare_replay(run, replay_on_display) : add_program(run)) &&
+           preload_hook(run) && ((request->trace && !replay_on_display) || provide_display(run));
+}

@@ -1,0 +1,145 @@
+// Names a frame, writes its file and lists it.
+#include "inspector/capture/run.h"
+
+#include "inspector/capture/frame_pixels.h"
+#include "inspector/support/memory.h"
+
+#include <ctype.h>
+#include <dirent.h>
+
+enum {
+    MAX_NAME_LENGTH = 200
+};
+
+// The name must stay inside the folder, and come back unchanged from JSON.
+static bool is_file_name(const char *name)
+{
+    json_t *text = json_string(name);
+    bool valid = text && name[0] != '.' && strlen(name) <= MAX_NAME_LENGTH;
+    json_decref(text);
+    for (; valid && *name; name++)
+        valid = *name != '/' && !iscntrl((unsigned char)*name);
+    return valid;
+}
+
+static char *stem_of(const record *frame)
+{
+    const struct capture_frame_body *body = frame->body;
+    if (*frame->strings[0])
+        return must_copy(frame->strings[0]);
+    if (body->surface)
+        return must_format("frame-%06u.surface-%u", body->index, body->surface);
+    return must_format("frame-%06u", body->index);
+}
+
+// Numbered frames come in order and cannot clash, so only given names are remembered.
+static bool claim_name(capture *run, const char *name, const char *file)
+{
+    if (!*name)
+        return true;
+    if (!is_file_name(name) ||
+        (strncmp(name, "frame-", 6) == 0 && strspn(name + 6, "0123456789") >= 6))
+        return capture_break(run,
+                             "the program named a frame '%s'; a name is up to %d bytes of UTF-8 "
+                             "with no slash, no leading dot, and not like a numbered frame's",
+                             name, MAX_NAME_LENGTH);
+    if (json_object_get(run->file_names, file))
+        return capture_break(run, "the program named two frames '%s'", name);
+    json_object_set_new(run->file_names, file, json_true());
+    return true;
+}
+
+// A file that is in the way of a later frame is found before the earlier capture is given up.
+static bool check_later_names(capture *run, const char *extension)
+{
+    DIR *entries = opendir(run->folder.path);
+    if (!entries)
+        return pxi_fail_errno(run->error, "cannot read %s", run->folder.path);
+    bool numbered = capture_boundary_parse(settings_text(run->options, OPTION_BOUNDARY)) !=
+                    CAPTURE_BOUNDARY_MARK;
+    bool free_to_use = true;
+    for (const struct dirent *entry; numbered && free_to_use && (entry = readdir(entries));) {
+        uint32_t index =
+            (uint32_t)strtoul(entry->d_name + strcspn(entry->d_name, "0123456789"), NULL, 10);
+        char *name = must_format("frame-%06u%s", index, extension);
+        if (strcmp(name, entry->d_name) == 0 && index <= capture_last_needed(run) &&
+            capture_frames_contain(&run->wanted, index))
+            free_to_use = output_folder_check_name(&run->folder, name, run->error);
+        free(name);
+    }
+    closedir(entries);
+    return free_to_use;
+}
+
+// Sizes rarely change, and ten thousand entries share theirs.
+static void set_size(json_t *entry, const json_t *previous, const char *key, uint32_t size)
+{
+    json_t *same = json_object_get(previous, key);
+    json_object_set_new(entry, key,
+                        json_integer_value(same) == size ? json_incref(same) : json_integer(size));
+}
+
+static void list_colour(capture *run, const record *frame, const char *file)
+{
+    const struct capture_frame_body *body = frame->body;
+    const json_t *previous = json_array_get(run->frames, json_array_size(run->frames) - 1);
+    json_t *entry = json_pack("{s:I, s:s}", "index", (json_int_t)body->index, "file", file);
+    set_size(entry, previous, "width", frame->image.width);
+    set_size(entry, previous, "height", frame->image.height);
+    if (body->surface)
+        json_set_number(entry, "surface", body->surface);
+    if (*frame->strings[0])
+        json_set_text(entry, "name", frame->strings[0]);
+    json_array_append_new(run->frames, entry);
+}
+
+// Another thread's frame may have come between the colour and its depth.
+static bool list_depth(capture *run, const char *stem, const char *file)
+{
+    for (size_t i = json_array_size(run->frames); i-- > 0;) {
+        json_t *entry = json_array_get(run->frames, i);
+        const char *colour = json_get_text(entry, "file");
+        if (strncmp(colour, stem, strlen(stem)) == 0 &&
+            colour + strlen(stem) == strrchr(colour, '.')) {
+            json_set_text(entry, "depth_file", file);
+            return true;
+        }
+    }
+    return capture_break(run, "the program sent the depth of %s without its colour", stem);
+}
+
+static bool is_black(const pxi_pixels *pixels)
+{
+    for (uint32_t y = 0; y < pixels->height; y++) {
+        for (uint32_t x = 0; x < pixels->width; x++) {
+            double rgba[4];
+            pxi_read_pixel(pxi_pixels_row(pixels, y), pixels->format, x, rgba);
+            if (rgba[0] != 0 || rgba[1] != 0 || rgba[2] != 0)
+                return false;
+        }
+    }
+    return true;
+}
+
+bool capture_save_frame(capture *run, record *frame)
+{
+    bool depth = capture_format_is_depth(frame->image.format);
+    pxi_pixels pixels = frame_pixels(frame);
+    char *stem = stem_of(frame);
+    char *file = must_format("%s%s%s", stem, depth ? ".depth" : "", frame_extension(&pixels));
+    bool saved = claim_name(run, frame->strings[0], file) &&
+                 (run->folder.has_new_files || check_later_names(run, frame_extension(&pixels))) &&
+                 frame_write(&pixels, run->folder.draft, settings_flag(run->options, OPTION_ALPHA),
+                             json_get_text(run->context, "renderer"), run->error) &&
+                 output_folder_add(&run->folder, file, run->error);
+    if (saved && depth)
+        saved = list_depth(run, stem, file);
+    else if (saved)
+        list_colour(run, frame, file);
+    if (run->wanted.last == 0 && strcmp(file, "frame-000000.png") == 0 && is_black(&pixels))
+        capture_warn(run, "frame 0 is black; toolkits such as GLFW present one before the program "
+                          "draws, so try a later one with --frames");
+    free(file);
+    free(stem);
+    return saved;
+}

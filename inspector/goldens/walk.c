@@ -1,0 +1,76 @@
+#include "inspector/goldens/walk.h"
+
+#include "inspector/suite/file/plan.h"
+#include "inspector/support/names.h"
+#include "inspector/support/terminal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_in_use(const plan *whole, const pxi_golden *golden)
+{
+    if (!*whole->variant)
+        return golden->alternative != PXI_KNOWN_WRONG;
+    pxi_goldens used = pxi_store_lookup(&whole->store, golden->name, whole->variant);
+    return golden >= used.items && golden < used.items + used.count;
+}
+
+static bool visit_golden(const plan *whole, const planned_case *chosen, const pxi_golden *golden,
+                         suite_golden_visitor *visit, void *context, pxi_error *error)
+{
+    // A variant's golden is held to the overrides for that variant.
+    plan as_used = *whole;
+    as_used.variant = *whole->variant ? whole->variant : golden->variant;
+    char *path = path_join(whole->store.folder, golden->file);
+    recipe made;
+    bool sound = plan_recipe(&as_used, chosen, NULL, pxi_path_below(golden->name, chosen->as.name),
+                             &made, error) &&
+                 visit(context,
+                       &(suite_golden){golden->name, chosen->as.test->name, golden->variant, path,
+                                       &made.options},
+                       error);
+    recipe_release(&made);
+    free(path);
+    return sound;
+}
+
+// Of several names, each must lead to a golden.
+static bool check_named(const plan *whole, const char *typed, pxi_error *error)
+{
+    char *name = name_as_typed(typed);
+    bool found = false;
+    for (size_t index = 0; !found && index < whole->store.count; index++) {
+        const pxi_golden *golden = &whole->store.goldens[index];
+        found = is_in_use(whole, golden) &&
+                (name_within(golden->name, name) || name_matches(golden->name, name));
+    }
+    free(name);
+    return found || pxi_fail(error, "'%s' has no goldens in %s yet", typed, whole->store.folder);
+}
+
+bool suite_walk_goldens(const settings *options, char *const *names, suite_golden_visitor *visit,
+                        void *context, pxi_error *error)
+{
+    plan whole;
+    bool sound = plan_open(&whole, options, error) && plan_select(&whole, names, error),
+         any = false;
+    for (size_t index = 0; sound && index < whole.count; index++) {
+        const planned_case *chosen = &whole.cases[index];
+        pxi_goldens goldens = plan_goldens(&whole, chosen);
+        if (chosen->selected && goldens.count == 0 && whole.store.count > 0)
+            terminal_warn("%s has no golden, so its rule was not tried", chosen->as.name);
+        for (size_t which = 0; sound && chosen->selected && which < goldens.count; which++) {
+            const pxi_golden *golden = &goldens.items[which];
+            if (!case_wants(chosen, golden->name) || !is_in_use(&whole, golden))
+                continue;
+            any = true;
+            sound = visit_golden(&whole, chosen, golden, visit, context, error);
+        }
+    }
+    sound = sound &&
+            (any || pxi_fail(error, "these tests have no goldens in %s yet", whole.store.folder));
+    for (; sound && names && *names; names++)
+        sound = check_named(&whole, *names, error);
+    plan_release(&whole);
+    return sound;
+}

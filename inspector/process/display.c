@@ -1,0 +1,220 @@
+#include "inspector/process/display.h"
+
+#include "inspector/process/process.h"
+#include "inspector/support/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+#define SECONDS_TO_START 60.0
+enum {
+    COOKIE_SIZE = 16
+};
+
+// Each server has a thread of its own, which reads its output.
+typedef struct server {
+    char *screen;
+    char name[16]; // empty if it did not start
+    char authority[48];
+    pxi_error error;
+    pthread_t thread;
+    sem_t started;
+    int stop[2];
+    struct server *next;
+} server;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static server *servers;
+
+bool display_is_set(const string_list *environment)
+{
+    const char *x11 = environment_get(environment, "DISPLAY");
+    const char *wayland = environment_get(environment, "WAYLAND_DISPLAY");
+    return (x11 && *x11) || (wayland && *wayland);
+}
+
+// A server may have only an abstract socket, as when a container shares the host's network.
+static bool has_socket(const char *path)
+{
+    if (access(path, F_OK) == 0)
+        return true;
+    FILE *sockets = fopen("/proc/net/unix", "re");
+    if (!sockets)
+        return true; // there is no telling
+    char line[512], *ending = must_format("@%s\n", path);
+    bool found = false;
+    while (!found && fgets(line, sizeof line, sockets))
+        found = strstr(line, ending) != NULL;
+    free(ending);
+    fclose(sockets);
+    return found;
+}
+
+bool display_check(const string_list *environment, pxi_error *error)
+{
+    const char *x11 = environment_get(environment, "DISPLAY");
+    const char *wayland = environment_get(environment, "WAYLAND_DISPLAY");
+    if (!x11 || *x11 != ':' || (wayland && *wayland))
+        return true;
+    char path[64];
+    snprintf(path, sizeof path, "/tmp/.X11-unix/X%lu", strtoul(x11 + 1, NULL, 10));
+    return has_socket(path) ||
+           pxi_fail(error, "there is no display at DISPLAY=%s; unset it, or give --xvfb always",
+                    x11);
+}
+
+// An Xauthority file that lives in memory, so that no kill can leave it behind. Its one entry is
+// for any host and display: a family, then four strings with big-endian lengths.
+static int make_authority(server *x)
+{
+    static const char fields[] = "\xff\xff\0\0\0\0\0\x12MIT-MAGIC-COOKIE-1\0\x10";
+    char entry[sizeof fields - 1 + COOKIE_SIZE];
+    char *cookie = mempcpy(entry, fields, sizeof fields - 1);
+    int file = memfd_create("pixinspect-xauthority", MFD_CLOEXEC);
+    if (file >= 0 && (getrandom(cookie, COOKIE_SIZE, 0) != COOKIE_SIZE ||
+                      write(file, entry, sizeof entry) != sizeof entry)) {
+        close(file);
+        return -1;
+    }
+    snprintf(x->authority, sizeof x->authority, "/proc/%d/fd/%d", (int)getpid(), file);
+    return file;
+}
+
+// Whether `file` became readable while the server lived.
+static bool wait_for(process *child, int file, double timeout)
+{
+    double deadline = seconds_now() + timeout;
+    while (timeout == 0 || seconds_now() < deadline) {
+        struct pollfd files[] = {{file, POLLIN, 0}, {child->output_file, POLLIN, 0}};
+        poll(files, 2, timeout == 0 ? -1 : 1000);
+        if (files[0].revents)
+            return true;
+        process_read_output(child);
+    }
+    return false;
+}
+
+static bool launch(server *x, process *child, int number_file)
+{
+    char number[16];
+    snprintf(number, sizeof number, "%d", number_file);
+    char *words[] = {"Xvfb",  "-displayfd", number,      "-screen", "0",        x->screen,
+                     "-auth", x->authority, "-nolisten", "tcp",     "-noreset", NULL};
+    process_request request = {words, .keep_file = number_file};
+    return process_start(child, &request, NULL) ||
+           pxi_fail(&x->error, "there is no display, and Xvfb cannot be run; install xvfb");
+}
+
+// The server writes the number, then a newline, and takes a failure of either write as fatal.
+static void read_name(server *x, process *child, int file)
+{
+    char name[sizeof x->name] = ":";
+    size_t size = 1;
+    while (size < sizeof name - 1 && wait_for(child, file, SECONDS_TO_START) &&
+           read(file, name + size, 1) == 1) {
+        if (name[size] == '\n') {
+            memcpy(x->name, name, size);
+            return;
+        }
+        size++;
+    }
+}
+
+static void *keep_server(void *argument)
+{
+    server *x = argument;
+    process child;
+    int number[2], authority = make_authority(x);
+    bool launched = false;
+    if (authority >= 0 && pipe2(number, O_CLOEXEC) == 0) {
+        launched = launch(x, &child, number[1]);
+        close(number[1]);
+        if (launched)
+            read_name(x, &child, number[0]);
+        close(number[0]);
+    } else {
+        pxi_error_set_errno(&x->error, "cannot start Xvfb");
+    }
+    bool running = x->name[0];
+    if (running) {
+        sem_post(&x->started);
+        wait_for(&child, x->stop[0], 0);
+    }
+    if (launched) {
+        process_result result;
+        process_finish(&child, &result, NULL);
+        if (!running)
+            pxi_error_set(&x->error, "there is no display, and Xvfb did not start:\n%s",
+                          result.output_tail);
+        process_result_release(&result);
+    }
+    if (authority >= 0)
+        close(authority);
+    if (!running)
+        sem_post(&x->started);
+    return NULL;
+}
+
+static void stop_servers(void)
+{
+    while (servers) {
+        server *x = servers;
+        servers = x->next;
+        close(x->stop[1]);
+        pthread_join(x->thread, NULL);
+        close(x->stop[0]);
+        free(x->screen);
+        free(x);
+    }
+}
+
+// Call with the lock held.
+static server *start_server(const char *screen, pxi_error *error)
+{
+    server *x = must_allocate(1, sizeof *x);
+    x->screen = must_copy(screen);
+    sem_init(&x->started, 0, 0);
+    if (pipe2(x->stop, O_CLOEXEC) != 0 ||
+        (errno = pthread_create(&x->thread, NULL, keep_server, x)) != 0) {
+        pxi_error_set_errno(error, "cannot start Xvfb");
+        free(x->screen);
+        free(x);
+        return NULL;
+    }
+    TEMP_FAILURE_RETRY(sem_wait(&x->started));
+    if (!servers)
+        atexit(stop_servers);
+    x->next = servers;
+    return servers = x;
+}
+
+bool display_use_private(string_list *environment, const char *screen, pxi_error *error)
+{
+    bool has_depth = strchr(screen, 'x') != strrchr(screen, 'x');
+    char *full = must_format("%s%s", screen, has_depth ? "" : "x24");
+    pthread_mutex_lock(&lock);
+    server *x = servers;
+    while (x && strcmp(x->screen, full) != 0)
+        x = x->next;
+    if (!x)
+        x = start_server(full, error);
+    pthread_mutex_unlock(&lock);
+    free(full);
+    if (!x)
+        return false;
+    if (!x->name[0])
+        return pxi_fail(error, "%s", x->error.message);
+    environment_set(environment, "DISPLAY", x->name);
+    environment_set(environment, "XAUTHORITY", x->authority);
+    environment_set(environment, "WAYLAND_DISPLAY", NULL);
+    return true;
+}

@@ -1,0 +1,44 @@
+#include "inspector/process/helpers.h"
+
+#include "inspector/support/memory.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static char folder[PATH_MAX];
+
+static void find_folder(void)
+{
+    char program[PATH_MAX] = "";
+    if (readlink("/proc/self/exe", program, sizeof program - 1) <= 0)
+        return;
+    *strrchr(program, '/') = '\0';
+    char *beside = must_format("%s/" HELPER_HOOK, program);
+    char *installed = must_format("%s/../lib/pixinspect", program);
+    if (!realpath(access(beside, F_OK) == 0 ? program : installed, folder))
+        snprintf(folder, sizeof folder, "%s", installed);
+    free(beside);
+    free(installed);
+
+    // The loader's lists have no quoting. The descriptor stays open as the folder's other name.
+    int descriptor = strpbrk(folder, " :$") ? open(folder, O_PATH | O_CLOEXEC) : -1;
+    if (descriptor >= 0)
+        snprintf(folder, sizeof folder, "/proc/%d/fd/%d", (int)getpid(), descriptor);
+}
+
+char *helper_path(const char *name, pxi_error *error)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_folder);
+    char *path = must_format("%s/%s", folder, name);
+    if (access(path, R_OK) == 0)
+        return path;
+    pxi_error_set_errno(error, "this installation is incomplete: %s", path);
+    free(path);
+    return NULL;
+}

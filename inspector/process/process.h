@@ -1,0 +1,79 @@
+// Runs other programs, each under a supervisor, so that nothing that it starts outlives the run or
+// the tool. Any number of threads may do so at once; each finishes what it started.
+#pragma once
+
+#include "inspector/process/output_log.h"
+#include "inspector/process/supervisor.h"
+
+typedef enum process_output {
+    OUTPUT_TO_LOG,    // both streams, bounded, to log_path and to the result's tail
+    OUTPUT_INHERITED, // to the tool's own two streams
+    OUTPUT_TO_STDERR, // both to the tool's standard error
+} process_output;
+
+typedef struct process_request {
+    char *const *words;       // no shell sees them; the first is looked for in the child's PATH
+    char *const *environment; // the whole of it (see environment_with); NULL for the tool's
+    const char *directory;    // NULL for the current one
+    double timeout;           // in seconds, for process_run; 0 for none
+    process_output output;
+    const char *log_path; // may be NULL
+    bool interactive;     // shares the terminal and standard input, which is otherwise empty
+    int keep_file;        // a descriptor above 2 for the child to inherit, or 0
+} process_request;
+
+typedef struct process_result {
+    bool timed_out;
+    bool stopped;  // still running when the caller finished it; the next two then mean nothing
+    int exit_code; // -1 after a signal
+    int signal_number;
+    double seconds;
+    char *output_tail; // never NULL once the program has run
+    // The program, and those of its descendants that outlived their parents, in order of ending.
+    process_end *ends;
+    size_t end_count;
+} process_result;
+
+// False if the program could not be started, or its log not written. Release the result either way.
+bool process_run(const process_request *request, process_result *result, pxi_error *error);
+void process_result_release(process_result *result);
+static inline bool process_succeeded(const process_result *result)
+{
+    return result->exit_code == 0 && !result->stopped;
+}
+// The result of a process that ended with this status, as waitpid gives it.
+process_result process_result_of(int status);
+// "exited with status 3", "was killed by SIGSEGV (Segmentation fault)"... The caller frees it.
+char *process_describe(const process_result *result);
+
+// Where exec would find a program, or NULL with the error set. `search_path` and `directory` may
+// be NULL. The caller frees it.
+char *process_find(const char *name, const char *search_path, const char *directory,
+                   pxi_error *error);
+
+// For a caller with a poll loop of its own.
+typedef struct process {
+    pid_t pid, supervisor;
+    int output_file; // poll this, and call process_read_output; -1 when there is no more
+    int ends_file;   // poll this, and call process_read_ends; -1 when no process is left
+    bool exited;     // the program itself, with
+    int status;      // this status, as waitpid gives it
+    process_end *ends;
+    size_t end_count;
+    int socket_file; // to the supervisor
+    double started;
+    bool interactive;
+    output_log log;
+} process;
+
+bool process_start(process *child, const process_request *request, pxi_error *error);
+// Whether it read anything.
+bool process_read_output(process *child);
+// Takes the supervisor's news, and returns whether the program has exited.
+bool process_read_ends(process *child);
+// Waits for the exit, reading output meanwhile. 0 waits for ever.
+bool process_wait(process *child, double timeout);
+// Ends whatever still runs: SIGTERM, then SIGKILL.
+bool process_finish(process *child, process_result *result, pxi_error *error);
+
+double seconds_now(void);

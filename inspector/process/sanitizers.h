@@ -1,0 +1,10 @@
+#pragma once
+
+#include "inspector/support/string_list.h"
+
+// gcc's runtime refuses to start behind another library, though ours do not disturb it.
+#define SANITIZER_ALLOWS_HOOK "verify_asan_link_order=0"
+
+// Adds what a sanitized program needs to run with a graphics driver and our preloaded libraries.
+// The user's own options come later in each variable, and so win.
+void sanitizers_prepare(string_list *environment);

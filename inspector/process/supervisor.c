@@ -1,0 +1,165 @@
+// This code runs in the fork of a threaded program, which rules out malloc, stdio and opendir.
+#include "inspector/process/supervisor.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    MS_TO_OBEY_SIGTERM = 1000,
+    // A process that runs as another user, or hangs in the kernel, cannot be killed.
+    MS_TO_OBEY_SIGKILL = 10000,
+    MS_BETWEEN_KILLS = 20,
+    // Positions in /proc/PID/stat, counted from the field after the name.
+    STAT_PARENT = 1,
+    STAT_FLAGS = 6,
+    FLAG_EXITING = 4,
+};
+
+static long read_number(const char *digits)
+{
+    long number = 0;
+    for (; *digits >= '0' && *digits <= '9'; digits++)
+        number = 10 * number + (*digits - '0');
+    return number;
+}
+
+// Returns -1 if there is no such process.
+static long read_stat_field(pid_t pid, int position)
+{
+    char path[32] = "/proc/", text[512];
+    char *end = path + strlen(path);
+    for (pid_t unit = 1000000000; unit > 0; unit /= 10)
+        if (pid >= unit)
+            *end++ = (char)('0' + pid / unit % 10);
+    memcpy(end, "/stat", sizeof "/stat");
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return -1;
+    ssize_t size = read(file, text, sizeof text - 1);
+    close(file);
+    text[size > 0 ? size : 0] = '\0';
+    const char *field = strrchr(text, ')');
+    for (int i = 0; field && i <= position; i++)
+        field = strchr(field + 1, ' ');
+    return field ? read_number(field + 1) : -1;
+}
+
+bool process_is_running(pid_t pid)
+{
+    long flags = read_stat_field(pid, STAT_FLAGS);
+    return flags >= 0 && !(flags & FLAG_EXITING);
+}
+
+// Visits each entry of a folder in /proc that is named by a number.
+static void for_each_number(const char *path, void (*visit)(int number, int folder, int argument),
+                            int argument)
+{
+    int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0)
+        return;
+    _Alignas(struct dirent64) char entries[4096];
+    for (ssize_t size; (size = getdents64(folder, entries, sizeof entries)) > 0;) {
+        for (ssize_t at = 0; at < size;) {
+            const struct dirent64 *entry = (const void *)(entries + at);
+            if (entry->d_name[0] >= '0' && entry->d_name[0] <= '9')
+                visit((int)read_number(entry->d_name), folder, argument);
+            at += entry->d_reclen;
+        }
+    }
+    close(folder);
+}
+
+static void signal_if_descendant(int pid, int folder, int signal_number)
+{
+    (void)folder;
+    pid_t self = getpid(), ancestor = pid;
+    do
+        ancestor = (pid_t)read_stat_field(ancestor, STAT_PARENT);
+    while (ancestor > 1 && ancestor != self);
+    if (ancestor == self)
+        kill(pid, signal_number);
+}
+
+// Valgrind keeps its own descriptors above the limit.
+static void close_unless_kept(int file, int folder, int kept)
+{
+    struct rlimit limit;
+    if (file != folder && file != kept && getrlimit(RLIMIT_NOFILE, &limit) == 0 &&
+        (rlim_t)file < limit.rlim_cur)
+        close(file);
+}
+
+static void report(int tool, pid_t pid, int status)
+{
+    send(tool, &(process_end){pid, status}, sizeof(process_end), MSG_NOSIGNAL);
+}
+
+// Reports the children that have ended, and returns whether any is left.
+static bool reap_children(int tool, int child_signals)
+{
+    struct signalfd_siginfo taken;
+    while (read(child_signals, &taken, sizeof taken) > 0)
+        continue;
+    int status;
+    pid_t pid;
+    while ((pid = waitpid(-1, &status, WNOHANG)) > 0)
+        report(tool, pid, status);
+    return pid == 0;
+}
+
+static long long now_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000LL + now.tv_nsec / 1000000;
+}
+
+// SIGKILL is repeated, because a process may fork while the others are being looked for.
+static void end_descendants(int tool, int child_signals)
+{
+    for_each_number("/proc", signal_if_descendant, SIGTERM);
+    long long start = now_ms(), waited = 0;
+    while (reap_children(tool, child_signals) && waited < MS_TO_OBEY_SIGTERM + MS_TO_OBEY_SIGKILL) {
+        waited = now_ms() - start;
+        if (waited >= MS_TO_OBEY_SIGTERM)
+            for_each_number("/proc", signal_if_descendant, SIGKILL);
+        poll(&(struct pollfd){child_signals, POLLIN, 0}, 1, MS_BETWEEN_KILLS);
+    }
+}
+
+_Noreturn void supervise(pid_t program, int socket_to_tool)
+{
+    // With a name and a group of its own, it survives a SIGKILL that is aimed at the tool's.
+    prctl(PR_SET_NAME, "pxi-supervisor");
+    setpgid(0, 0);
+    // A copy of another run's pipe or socket would keep that run from seeing it close.
+    for_each_number("/proc/self/fd", close_unless_kept, socket_to_tool);
+    report(socket_to_tool, program, 0);
+
+    sigset_t child_signal;
+    sigemptyset(&child_signal);
+    sigaddset(&child_signal, SIGCHLD);
+    int child_signals = signalfd(-1, &child_signal, SFD_NONBLOCK);
+    struct pollfd files[] = {{socket_to_tool, POLLIN, 0}, {child_signals, POLLIN, 0}};
+    while (reap_children(socket_to_tool, child_signals)) {
+        if (files[0].revents) {
+            end_descendants(socket_to_tool, child_signals);
+            break;
+        }
+        poll(files, 2, child_signals < 0 ? MS_BETWEEN_KILLS : -1);
+    }
+    report(socket_to_tool, 0, 0);
+    // The tool kills it now. If it exited, Valgrind would report the tool's memory as its leaks.
+    poll(&(struct pollfd){.fd = socket_to_tool}, 1, -1);
+    _exit(0);
+}

@@ -1,0 +1,180 @@
+#include "inspector/process/symbols.h"
+
+#include "inspector/support/memory.h"
+
+#include <dlfcn.h>
+#include <dwarf.h>
+#include <elfutils/libdwfl.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+// Loaded on first use: linking libdw and its decompressors would slow every start of the tool.
+#define LIBDW_FUNCTIONS(X)          \
+    X(dwfl_begin)                   \
+    X(dwfl_end)                     \
+    X(dwfl_report_elf)              \
+    X(dwfl_report_end)              \
+    X(dwfl_build_id_find_elf)       \
+    X(dwfl_build_id_find_debuginfo) \
+    X(dwfl_module_addrname)         \
+    X(dwfl_module_nextcu)           \
+    X(dwarf_haspc)                  \
+    X(dwarf_getsrc_die)             \
+    X(dwarf_linesrc)                \
+    X(dwarf_lineno)                 \
+    X(dwarf_getscopes)              \
+    X(dwarf_tag)                    \
+    X(dwarf_diename)
+
+static struct {
+#define MEMBER(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses)
+    LIBDW_FUNCTIONS(MEMBER)
+    Dwfl_Callbacks callbacks;
+    bool loaded;
+} dw;
+
+typedef struct module {
+    char *path;
+    Dwfl *session;
+    Dwfl_Module *elf; // NULL if it cannot be read
+    struct module *next;
+} module;
+
+struct symbolizer {
+    module *modules;
+    json_t *answers;
+};
+
+static void load_libdw(void)
+{
+    void *library = dlopen("libdw.so.1", RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        return;
+    dw.loaded = true;
+#define LOAD(name) dw.loaded &= (dw.name = dlsym(library, #name)) != NULL;
+    LIBDW_FUNCTIONS(LOAD)
+    // These look on this machine only; the standard ones would ask debuginfod servers.
+    dw.callbacks.find_elf = dw.dwfl_build_id_find_elf;
+    dw.callbacks.find_debuginfo = dw.dwfl_build_id_find_debuginfo;
+}
+
+bool symbolizer_is_available(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_libdw);
+    return dw.loaded;
+}
+
+symbolizer *symbolizer_create(void)
+{
+    symbolizer *symbols = must_allocate(1, sizeof *symbols);
+    symbols->answers = json_object();
+    return symbols;
+}
+
+void symbolizer_free(symbolizer *symbols)
+{
+    if (!symbols)
+        return;
+    for (module *next, *loaded = symbols->modules; loaded; loaded = next) {
+        next = loaded->next;
+        if (loaded->session)
+            dw.dwfl_end(loaded->session);
+        free(loaded->path);
+        free(loaded);
+    }
+    json_decref(symbols->answers);
+    free(symbols);
+}
+
+static Dwfl_Module *open_module(symbolizer *symbols, const char *path)
+{
+    for (module *loaded = symbols->modules; loaded; loaded = loaded->next)
+        if (strcmp(loaded->path, path) == 0)
+            return loaded->elf;
+    struct stat status;
+    if (!symbolizer_is_available() || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return NULL;
+    module *added = must_allocate(1, sizeof *added);
+    *added = (module){must_copy(path), dw.dwfl_begin(&dw.callbacks), NULL, symbols->modules};
+    symbols->modules = added;
+    if (added->session) {
+        added->elf = dw.dwfl_report_elf(added->session, path, path, -1, 0, true);
+        dw.dwfl_report_end(added->session, NULL, NULL);
+    }
+    return added->elf;
+}
+
+// The innermost function, which the symbol table does not have if it was inlined.
+static void add_function(json_t *symbol, Dwarf_Die *unit, Dwarf_Addr address)
+{
+    Dwarf_Die *scopes = NULL;
+    int count = dw.dwarf_getscopes(unit, address, &scopes);
+    for (int i = 0; i < count; i++) {
+        int tag = dw.dwarf_tag(&scopes[i]);
+        if (tag != DW_TAG_inlined_subroutine && tag != DW_TAG_subprogram)
+            continue;
+        const char *name = dw.dwarf_diename(&scopes[i]);
+        if (name)
+            json_set_text(symbol, "function", name);
+        break;
+    }
+    free(scopes);
+}
+
+// Goes through the units, because clang writes no table of their addresses.
+static void add_source(json_t *symbol, Dwfl_Module *elf, Dwarf_Addr address)
+{
+    Dwarf_Addr bias;
+    Dwarf_Die *unit = NULL;
+    while ((unit = dw.dwfl_module_nextcu(elf, unit, &bias))) {
+        if (dw.dwarf_haspc(unit, address - bias) <= 0)
+            continue;
+        Dwarf_Line *line = dw.dwarf_getsrc_die(unit, address - bias);
+        const char *file = line ? dw.dwarf_linesrc(line, NULL, NULL) : NULL;
+        int number;
+        if (file && dw.dwarf_lineno(line, &number) == 0) {
+            json_set_text(symbol, "file", file);
+            json_set_number(symbol, "line", number);
+        }
+        add_function(symbol, unit, address - bias);
+        return;
+    }
+}
+
+json_t *symbolizer_lookup(symbolizer *symbols, const char *address)
+{
+    json_t *symbol = json_object_get(symbols->answers, address);
+    if (symbol)
+        return json_incref(symbol);
+    char *path = must_copy(address), *plus = strrchr(path, '+');
+    if (plus)
+        *plus = '\0';
+    symbol = json_object();
+    json_set_text(symbol, "module", path);
+    json_set_text(symbol, "offset", plus ? plus + 1 : "0x0");
+    Dwfl_Module *elf = plus ? open_module(symbols, path) : NULL;
+    if (elf) {
+        Dwarf_Addr call = strtoull(plus + 1, NULL, 16) - 1; // a return address follows its call
+        const char *name = dw.dwfl_module_addrname(elf, call);
+        if (name)
+            json_set_text(symbol, "function", name);
+        add_source(symbol, elf, call);
+    }
+    free(path);
+    json_object_set_nocheck(symbols->answers, address, symbol);
+    return symbol;
+}
+
+char *symbol_describe(const json_t *symbol)
+{
+    const char *function = json_get_text(symbol, "function"), *file = json_get_text(symbol, "file");
+    const char *library = basename(json_get_text(symbol, "module"));
+    if (*function && *file)
+        return must_format("%s (%s:%.0f)", function, file, json_get_number(symbol, "line"));
+    if (*function)
+        return must_format("%s (%s)", function, library);
+    return must_format("%s+%s", library, json_get_text(symbol, "offset"));
+}

@@ -1,0 +1,261 @@
+#include "inspector/suite/file/stamps.h"
+
+#include "inspector/support/memory.h"
+#include "inspector/support/names.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct sha256_ctx summing;
+
+static summing start_summing(void)
+{
+    summing state;
+    sha256_init(&state);
+    return state;
+}
+
+static void add_text(summing *state, const char *text)
+{
+    sha256_update(state, strlen(text) + 1, (const uint8_t *)text);
+}
+
+// The parsed file, so that comments and line endings do not count.
+static void add_node(summing *state, const node *value)
+{
+    add_text(state, value ? value->text : "");
+    for (size_t index = 0; value && index < value->count; index++) {
+        if (value->keys)
+            add_text(state, value->keys[index]->text);
+        add_node(state, value->values[index]);
+    }
+    add_text(state, "\n");
+}
+
+static bool add_file(summing *state, const char *path, pxi_error *error)
+{
+    digest sum = {""};
+    bool read = file_digest(path, &sum, error);
+    add_text(state, sum.text);
+    return read;
+}
+
+static bool is_visible_file(const char *path)
+{
+    return *basename(path) != '.' && path_is_plain_file(path);
+}
+
+// A file, or a folder with all that is in it. A pipe or a device has no content that lasts.
+static bool add_content(summing *state, const char *folder, const char *name, pxi_error *error)
+{
+    char *path = path_join(folder, name);
+    pxi_paths files = {0};
+    struct stat status;
+    bool sound = stat(path, &status) == 0 || pxi_fail_errno(error, "%s: cannot open", path);
+    if (sound && S_ISDIR(status.st_mode))
+        sound = pxi_list_files(path, &(pxi_listing){.wanted = is_visible_file}, &files, error);
+    else if (sound && S_ISREG(status.st_mode))
+        sound = add_file(state, path, error);
+    for (size_t index = 0; sound && index < files.count; index++) {
+        add_text(state, files.items[index]);
+        sound = add_content(state, path, files.items[index], error);
+    }
+    pxi_paths_release(&files);
+    free(path);
+    return sound;
+}
+
+digest stamp_goldens(const plan *whole, const planned_case *chosen)
+{
+    summing state = start_summing();
+    pxi_goldens goldens = plan_goldens(whole, chosen);
+    for (const pxi_golden *each = goldens.items; each < goldens.items + goldens.count; each++) {
+        char *path = path_join(whole->store.folder, each->file);
+        struct stat status;
+        if (stat(path, &status) != 0)
+            status = (struct stat){0};
+        free(path);
+        sha256_update(&state, sizeof status.st_size, (const uint8_t *)&status.st_size);
+        sha256_update(&state, sizeof status.st_mtim, (const uint8_t *)&status.st_mtim);
+    }
+    return digest_finish(&state);
+}
+
+digest stamp_suite(const plan *whole)
+{
+    summing state = start_summing();
+    add_node(&state, whole->source.defaults);
+    for (size_t index = 0; index < whole->source.test_count; index++)
+        add_node(&state, whole->source.tests[index].keys);
+    if (whole->source.overrides)
+        add_node(&state, whole->source.overrides);
+    return digest_finish(&state);
+}
+
+// The keys of a test that shape its images, as the layers so far have left them.
+typedef struct making {
+    const node *options[OPTION_TOTAL];
+    summing environment;
+} making;
+
+static void take_keys(making *self, const node *keys)
+{
+    for (size_t index = 0; index < keys->count; index++) {
+        option_id id = option_of_key(keys->keys[index]->text);
+        if (id < OPTION_TOTAL && option_in_groups(id, "launch capture") &&
+            !option_table[id].incidental)
+            self->options[id] = keys->values[index];
+    }
+    if (node_get(keys, "env"))
+        add_node(&self->environment, node_get(keys, "env"));
+}
+
+static void take_layer(making *self, const node *keys, const placeholders *values)
+{
+    const node *overrides = node_get(keys, "overrides");
+    if (keys)
+        take_keys(self, keys);
+    for (size_t index = 0; overrides && index < overrides->count; index++)
+        if (override_applies(overrides->values[index], values))
+            take_keys(self, overrides->values[index]);
+}
+
+// The keys count as they are written, so the stamp is the same on every machine and holds no
+// value from the environment.
+digest stamp_test(const suite *source, const test_case *chosen, const char *variant)
+{
+    const placeholders values = {.chosen = chosen, .variant = variant};
+    making made = {.environment = start_summing()};
+    if (chosen->test->kind != KIND_IMAGES) {
+        take_layer(&made, source->defaults, &values);
+        take_layer(&made, chosen->test->keys, &values);
+    }
+    summing state = made.environment;
+    add_text(&state, test_kind_keys[chosen->test->kind]);
+    add_node(&state, chosen->test->subject);
+    // By name, so that a later release with more options gives the same stamp.
+    pxi_paths names = {0};
+    for (option_id id = 0; id < OPTION_TOTAL; id++)
+        if (made.options[id])
+            must_add_path(&names, option_table[id].name);
+    pxi_paths_sort(&names);
+    for (size_t index = 0; index < names.count; index++) {
+        add_text(&state, names.items[index]);
+        add_node(&state, made.options[option_of_key(names.items[index])]);
+    }
+    pxi_paths_release(&names);
+    return digest_finish(&state);
+}
+
+bool stamp_assets(const suite *source, const test_case *chosen, const char *variant, digest *sum,
+                  pxi_error *error)
+{
+    summing state = start_summing();
+    bool replays = chosen->test->kind == KIND_TRACE;
+    bool sound = !chosen->asset || add_content(&state, source->folder, chosen->asset, error);
+    if (sound && replays) {
+        const placeholders values = {.chosen = chosen, .variant = variant};
+        char *trace = placeholders_fill(&values, chosen->test->subject->text, error);
+        sound = trace && add_content(&state, source->folder, trace, error);
+        free(trace);
+    }
+    *sum = sound && (chosen->asset || replays) ? digest_finish(&state) : (digest){""};
+    return sound;
+}
+
+// All that the shards of one run must have in common. What cannot be read counts as empty here,
+// and is an error in the shard that needs it.
+typedef struct run_parts {
+    summing names, assets, goldens, options[OPTION_TOTAL];
+    bool has_option[OPTION_TOTAL];
+} run_parts;
+
+// A file counts by its content, since it may lie elsewhere on each machine.
+static void add_options(run_parts *self, const plan *whole, const planned_case *chosen,
+                        const char *image)
+{
+    recipe made;
+    plan_recipe_to_show(whole, chosen, NULL, image, &made, &(pxi_error){""});
+    for (option_id id = 0; id < OPTION_TOTAL; id++) {
+        const option *row = &option_table[id];
+        for (size_t index = 0; !row->incidental && index < made.options.of[id].count; index++) {
+            const char *text = made.options.of[id].values[index].text;
+            if (row->fallback && strcmp(text, row->fallback) == 0)
+                continue;
+            self->has_option[id] = true;
+            add_text(&self->options[id], chosen->as.name);
+            if (row->type == TYPE_PATH)
+                add_content(&self->options[id], ".", text, NULL);
+            else
+                add_text(&self->options[id], text);
+        }
+    }
+    pxi_goldens goldens =
+        !image && made.varies_by_image ? plan_goldens(whole, chosen) : (pxi_goldens){0};
+    recipe_release(&made);
+    for (size_t index = 0; index < goldens.count; index++)
+        add_options(self, whole, chosen,
+                    pxi_path_below(goldens.items[index].name, chosen->as.name));
+}
+
+static void add_inputs(run_parts *self, const plan *whole)
+{
+    const test_case *last = NULL;
+    for (const planned_case *each = whole->cases; each < whole->cases + whole->count; each++) {
+        if (!each->selected)
+            continue;
+        add_options(self, whole, each, NULL);
+        // The combinations of a matrix share their file from `each`, which is read once.
+        if (last && last->test == each->as.test && last->test->kind != KIND_TRACE &&
+            each->as.asset && strcmp(last->asset, each->as.asset) == 0)
+            continue;
+        digest sum;
+        stamp_assets(&whole->source, last = &each->as, whole->variant, &sum, &(pxi_error){""});
+        add_text(&self->assets, sum.text);
+    }
+    for (size_t index = 0; index < whole->store.count; index++) {
+        add_text(&self->goldens, whole->store.goldens[index].file);
+        add_content(&self->goldens, whole->store.folder, whole->store.goldens[index].file, NULL);
+    }
+}
+
+static void add_part(json_t *parts, summing *all, const char *name, digest sum)
+{
+    json_set_text(parts, name, sum.text);
+    add_text(all, name);
+    add_text(all, sum.text);
+}
+
+void stamp_run(const plan *whole, bool sharded, json_t *document)
+{
+    run_parts *found = must_allocate(1, sizeof *found);
+    summing all = found->names = found->assets = found->goldens = start_summing();
+    for (option_id id = 0; id < OPTION_TOTAL; id++)
+        found->options[id] = start_summing();
+    for (const planned_case *each = whole->cases; each < whole->cases + whole->count; each++) {
+        add_text(&found->names, each->selected ? each->as.name : "");
+        for (size_t index = 0; index < each->only.count; index++)
+            add_text(&found->names, each->only.items[index]);
+    }
+    // A whole run is merged with nothing, so it need not read every file.
+    if (sharded)
+        add_inputs(found, whole);
+
+    json_t *parts = json_object();
+    add_part(parts, &all, "the suite file", stamp_suite(whole));
+    add_part(parts, &all, "the names of the tests that were run", digest_finish(&found->names));
+    add_part(parts, &all, "the content of the assets", digest_finish(&found->assets));
+    add_part(parts, &all, "the content of the goldens", digest_finish(&found->goldens));
+    for (option_id id = 0; id < OPTION_TOTAL; id++) {
+        char *name = must_format("--%s", option_table[id].name);
+        if (found->has_option[id])
+            add_part(parts, &all, name, digest_finish(&found->options[id]));
+        free(name);
+    }
+    json_set_text(document, "suite", digest_finish(&all).text);
+    if (sharded)
+        json_object_set(document, "suite_parts", parts);
+    json_decref(parts);
+    free(found);
+}

@@ -1,0 +1,59 @@
+#include "inspector/support/split.h"
+
+#include "inspector/support/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define SPACES " \t\r\n"
+
+static bool is_shell_operator(const char *word)
+{
+    size_t length = strcspn(word, SPACES);
+    word += *word == '2' && word[1] == '>';
+    return *word == '>' || (length <= 2 && strspn(word, "|&;<") >= length);
+}
+
+// Copies one word without its quotes, and returns what follows it, or NULL if a quote is open.
+static const char *read_word(const char *at, char *word)
+{
+    char quote = 0;
+    for (; *at && (quote || !strchr(SPACES, *at)); at++) {
+        if (*at == quote)
+            quote = 0;
+        else if (!quote && (*at == '"' || *at == '\''))
+            quote = *at;
+        else if (*at == '\\' && quote != '\'' && at[1] && strchr(quote ? "\"\\" : "\"\\' ", at[1]))
+            *word++ = *++at;
+        else if (*at != '\\' || quote || at[1] != '\n')
+            *word++ = *at;
+    }
+    *word = '\0';
+    return quote ? NULL : at;
+}
+
+static const char *skip_spaces(const char *at)
+{
+    while (*at && (strchr(SPACES, *at) || strncmp(at, "\\\n", 2) == 0))
+        at++;
+    return at;
+}
+
+bool command_split(const char *line, string_list *words, pxi_error *error)
+{
+    char *word = must_allocate(strlen(line) + 1, 1);
+    bool sound = true;
+    for (const char *at = line; sound && *(at = skip_spaces(at));) {
+        if (is_shell_operator(at))
+            sound = pxi_fail(error,
+                             "no shell runs this, so '%.*s' would not work; use a script, or "
+                             "[sh, -c, \"...\"]",
+                             (int)strcspn(at, SPACES), at);
+        else if ((at = read_word(at, word)))
+            string_list_add(words, word);
+        else
+            sound = pxi_fail(error, "a quote is not closed; close it, or give a list of words");
+    }
+    free(word);
+    return sound;
+}
