@@ -164,23 +164,23 @@ static bool check_frame(history *past, pxi_error *error)
 {
     const blame_request *request = past->request;
     if (!past->frame && strcmp(json_get_text(past->document, "api"), "vulkan") == 0) {
-        past->status = command_error(error, "blame covers GL only, and the program uses Vulkan");
+        past->status = cannot_check(error, "blame covers GL only, and the program uses Vulkan");
         return false;
     }
     if (!past->frame && past->status == EXIT_PASSED)
-        past->status = command_error(error, "surface %u did not draw frame %u with GL",
-                                     request->surface, request->frame);
+        past->status = cannot_check(error, "surface %u did not draw frame %u with GL",
+                                    request->surface, request->frame);
     if (!past->frame || past->status == EXIT_ERROR)
         return false;
     const json_t *image = history_image(past, past->frame);
     past->width = blame_integer(image, "width");
     past->height = blame_integer(image, "height");
     if (request->x >= past->width || request->y >= past->height)
-        past->status = command_error(
+        past->status = cannot_check(
             error, "%u,%u is outside the %ldx%ld frame, whose last pixel is %ld,%ld", request->x,
             request->y, past->width, past->height, past->width - 1, past->height - 1);
     else if (!json_object_get(past->frame, "value"))
-        past->status = command_error(error, "the frame's pixels cannot be read");
+        past->status = cannot_check(error, "the frame's pixels cannot be read");
     return past->status != EXIT_ERROR;
 }
 

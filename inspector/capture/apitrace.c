@@ -1,7 +1,7 @@
 // Replaying and recording with apitrace's own programs and libraries.
 #include "inspector/capture/run.h"
-
 #include "inspector/capture/trace_file.h"
+#include "inspector/process/environment.h"
 #include "inspector/process/interrupt.h"
 #include "inspector/support/memory.h"
 

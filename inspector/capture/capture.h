@@ -3,6 +3,7 @@
 
 #include "inspector/capture/record.h"
 #include "inspector/cli/command.h"
+#include "inspector/options/capture_options.h"
 #include "inspector/process/process.h"
 #include "inspector/process/symbols.h"
 
@@ -53,9 +54,6 @@ exit_status capture_run(const capture_request *request, json_t *document, pxi_er
 
 // Fills in the program or trace and where its output goes, from `-- PROGRAM` or `FILE.trace`.
 bool capture_request_from(capture_request *request, const invocation *call, pxi_error *error);
-
-// Whether the text contains the pattern, as plain text or as a regular expression, ignoring case.
-bool capture_pattern_matches(const char *pattern, const char *text);
 
 // Prints a document's API messages and its reasons for failing, and warnings on standard error.
 void capture_print_findings(const json_t *document, FILE *stream);

@@ -1,8 +1,8 @@
 // The command line and environment that put the hook into a program.
 #include "inspector/capture/run.h"
-
 #include "inspector/capture/vulkan.h"
 #include "inspector/process/display.h"
+#include "inspector/process/environment.h"
 #include "inspector/process/helpers.h"
 #include "inspector/process/sanitizers.h"
 #include "inspector/support/memory.h"

@@ -1,8 +1,9 @@
 // Starts the program and takes its records until the run is over. A frame is saved before the next
 // record is read, so a program that is faster than the encoder waits, and memory stays bounded.
-#include "inspector/capture/run.h"
-
 #include "base/size.h"
+#include "inspector/capture/run.h"
+#include "inspector/process/environment.h"
+#include "inspector/support/clock.h"
 #include "inspector/support/memory.h"
 
 #include <errno.h>

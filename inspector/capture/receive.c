@@ -1,7 +1,7 @@
 // What each record means for the run.
-#include "inspector/capture/run.h"
-
 #include "base/size.h"
+#include "inspector/capture/run.h"
+#include "inspector/support/clock.h"
 #include "inspector/support/memory.h"
 
 enum {

@@ -2,6 +2,7 @@
 
 #include "capture/probe/probe.h"
 #include "capture/protocol.h"
+#include "inspector/process/environment.h"
 #include "inspector/process/helpers.h"
 #include "inspector/process/process.h"
 #include "inspector/support/memory.h"

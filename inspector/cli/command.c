@@ -44,3 +44,11 @@ bool command_takes(const command *chosen, option_id id)
 {
     return option_in_groups(id, "general") || option_in_groups(id, chosen->option_groups);
 }
+
+bool command_present(const invocation *call, const schema *type, void *found, json_t *document)
+{
+    schema_make_presentable(type, found);
+    if (call->json)
+        schema_write_fields(type, found, document);
+    return !call->json;
+}

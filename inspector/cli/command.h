@@ -2,20 +2,16 @@
 #pragma once
 
 #include "inspector/options/settings.h"
+#include "inspector/support/exit_status.h"
 #include "inspector/support/json.h"
-
-// In rising order of precedence: the status of several checks is the largest.
-typedef enum exit_status {
-    EXIT_PASSED = 0,
-    EXIT_FAILED = 1,
-    EXIT_ERROR = 2, // the check could not be made
-} exit_status;
+#include "inspector/support/schema.h"
 
 typedef struct invocation {
     settings options;
     char **operands; // the words that are not options; ends with NULL
     size_t operand_count;
     char **program; // the words after "--", if the command takes a program; else NULL
+    bool json;      // --json was given
 } invocation;
 
 typedef struct command {
@@ -39,13 +35,14 @@ typedef struct command {
 #include "commands.inc"
 #undef COMMAND
 
-// Sets the error and gives EXIT_ERROR.
-#define command_error(...) (pxi_error_set(__VA_ARGS__), EXIT_ERROR)
-
 // In order of rank; NULL past the last.
 const command *command_at(size_t index);
 const command *command_find(const char *name, pxi_error *error);
 bool command_takes(const command *chosen, option_id id);
+
+// Makes what a command found presentable. Under --json, adds its fields to the document and returns
+// false. Otherwise returns true, for the command to print it as text.
+bool command_present(const invocation *call, const schema *type, void *found, json_t *document);
 
 // Reads the words after the command's name. Release the invocation whatever this returns.
 bool invocation_parse(invocation *call, const command *chosen, char **words, pxi_error *error);

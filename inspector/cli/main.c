@@ -32,7 +32,7 @@ static exit_status run_command(const command *chosen, char **words, json_t *docu
     exit_status status = EXIT_ERROR;
     if (!invocation_parse(&call, chosen, words, error))
         goto done;
-    *json = settings_flag(&call.options, OPTION_JSON);
+    *json = call.json = settings_flag(&call.options, OPTION_JSON);
     if (settings_flag(&call.options, OPTION_HELP)) {
         *json = false;
         help_print_command(stdout, chosen);
@@ -42,7 +42,7 @@ static exit_status run_command(const command *chosen, char **words, json_t *docu
     size_t common_keys = json_object_size(document);
     status = chosen->run(&call, document, error);
     json_object_set_new(document, "passed", json_boolean(status == EXIT_PASSED));
-    secrets_hide_in(document);
+    secrets_hide_in(document, ROLE_UNDECIDED);
     if (!*json && chosen->print && json_object_size(document) > common_keys)
         chosen->print(&call, document);
 done:
@@ -54,7 +54,7 @@ static exit_status dispatch(char **words, json_t *document, bool *json, pxi_erro
 {
     if (!words[0]) {
         help_print_overview(stderr);
-        return command_error(error, "name a command");
+        return cannot_check(error, "name a command");
     }
     bool help = words_contain("help --help -h", words[0]);
     if (help && words[1] && words[1][0] != '-') {

@@ -1,6 +1,7 @@
 // The metrics' figures, for people.
 #include "inspector/compare/metrics.h"
 #include "inspector/compare/text.h"
+#include "inspector/support/text.h"
 
 #include <math.h>
 #include <stdlib.h>

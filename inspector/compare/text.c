@@ -4,6 +4,7 @@
 #include "inspector/compare/metrics.h"
 #include "inspector/compare/reasons.h"
 #include "inspector/support/terminal.h"
+#include "inspector/support/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,27 +12,9 @@
 #define SHOWN_REGIONS 8
 #define LABEL "  %-12s "
 
-count_text format_count(double count)
-{
-    count_text grouped = {""};
-    char digits[21], *end = grouped.text;
-    snprintf(digits, sizeof digits, "%.0f", count);
-    for (const char *digit = digits; *digit; digit++) {
-        if (digit != digits && strlen(digit) % 3 == 0)
-            *end++ = ',';
-        *end++ = *digit;
-    }
-    return grouped;
-}
-
 static count_text count_of(const json_t *object, const char *key)
 {
     return format_count(json_get_number(object, key));
-}
-
-static const char *plural(double count)
-{
-    return count == 1 ? "" : "s";
 }
 
 // Never rounded to 0% or 100% unless that is the truth.

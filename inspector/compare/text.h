@@ -10,9 +10,3 @@ void result_print_details(FILE *stream, const json_t *result);
 // A labelled line with one pixel's four values, and its colour on a terminal if `depth` is not 0.
 // With `depth` 0 the values are differences, and get signs.
 void result_print_pixel(FILE *stream, const char *label, const json_t *rgba, unsigned depth);
-
-// With separators, such as "307,200". The text lasts until the end of the statement.
-typedef struct count_text {
-    char text[32];
-} count_text;
-count_text format_count(double count);

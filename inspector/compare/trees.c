@@ -9,7 +9,9 @@
 #include "inspector/suite/run/commands.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/names.h"
+#include "inspector/support/paths.h"
 #include "inspector/support/progress.h"
+#include "inspector/support/shell.h"
 
 #include <stdlib.h>
 #include <string.h>

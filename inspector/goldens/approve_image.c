@@ -6,6 +6,7 @@
 #include "inspector/support/files.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/names.h"
+#include "inspector/support/paths.h"
 #include "inspector/support/secrets.h"
 
 #include <stdlib.h>

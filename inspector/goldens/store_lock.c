@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "inspector/support/names.h"
+#include "inspector/support/paths.h"
 
 #include <errno.h>
 #include <fcntl.h>

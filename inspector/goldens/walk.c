@@ -2,6 +2,7 @@
 
 #include "inspector/suite/file/plan.h"
 #include "inspector/support/names.h"
+#include "inspector/support/paths.h"
 #include "inspector/support/terminal.h"
 
 #include <stdlib.h>

@@ -1,5 +1,7 @@
 #include "inspector/options/options.h"
 
+#include "inspector/options/capture_options.h"
+#include "inspector/options/profile_options.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/words.h"
 
@@ -86,7 +88,8 @@ static bool parse_type(const option *row, const char *text, option_value *value,
         return words_contain("true false", text) ||
                pxi_fail(error, "expected true or false, not '%s'", text);
     case TYPE_CHOICE:
-        return words_contain(row->value_name, text) ||
+        value->number = words_find(row->value_name, text);
+        return value->number >= 0 ||
                pxi_fail(error, "expected one of %s, not '%s'", row->value_name, text);
     case TYPE_INTEGER:
     case TYPE_NUMBER:

@@ -16,6 +16,9 @@ typedef enum option_type {
     TYPE_RECTANGLE, // "X,Y,W,H"
 } option_type;
 
+// A further check of an option's value. The message need not name the option.
+typedef bool option_check(const char *value, pxi_error *error);
+
 typedef struct option {
     const char *name;
     const char *value_name;
@@ -25,8 +28,7 @@ typedef struct option {
     const char *fallback; // the value when none is given
     double minimum;
     double maximum; // 0 for none
-    // A further check of the value. The message need not name the option.
-    bool (*check)(const char *value, pxi_error *error);
+    option_check *check;
     option_type type;
     char letter;
     bool repeatable;
@@ -59,7 +61,7 @@ bool option_in_groups(option_id id, const char *groups);
 // A checked value, in the forms that its type has.
 typedef struct option_value {
     char *text;
-    double number; // also 0 or 1 for a flag
+    double number; // also 0 or 1 for a flag, and the place of a choice among the words
     bool percent;
     pxi_rectangle rectangle; // a point is its x and y
 } option_value;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "inspector/options/options.h"
+#include "inspector/support/string_list.h"
 
 typedef struct setting {
     option_value *values;
@@ -26,6 +27,11 @@ static inline bool settings_has(const settings *all, option_id id)
 {
     return all->of[id].count > 0;
 }
+
+// Declares `value` as a pointer to each of an option's values in turn.
+#define FOR_EACH_VALUE(value, all, id)                     \
+    for (const option_value *value = (all)->of[id].values; \
+         value && value < (all)->of[id].values + (all)->of[id].count; value++)
 
 // These give the last value, else the table's fallback, else zero or NULL.
 option_value settings_value(const settings *all, option_id id);

@@ -5,13 +5,14 @@
 #include "inspector/output/writers.h"
 #include "inspector/process/process.h"
 #include "inspector/report/report.h"
+#include "inspector/results/earlier.h"
 #include "inspector/results/result.h"
+#include "inspector/suite/run/commands.h"
+#include "inspector/support/clock.h"
 #include "inspector/support/files.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/names.h"
-
-#include "inspector/results/earlier.h"
-#include "inspector/suite/run/commands.h"
+#include "inspector/support/paths.h"
 #include "inspector/support/secrets.h"
 
 #include <errno.h>
@@ -167,16 +168,16 @@ static exit_status conclude(json_t *document, bool may_be_idle, pxi_error *error
     size_t index;
     json_array_foreach (results, index, result) {
         if (result_has(result, "error"))
-            return command_error(
+            return cannot_check(
                 error, "%s: %s%s", json_get_text(result, "name"), json_get_text(result, "error"),
                 json_get_number(counts, "error") > 1 ? " (the first of several)" : "");
         if (!json_get_flag(result, "passed"))
             status = EXIT_FAILED;
     }
     if (!may_be_idle && json_get_number(counts, "skipped") == (double)json_array_size(results))
-        return command_error(error, "%s, so nothing was compared",
-                             json_array_size(results) ? "every test was skipped"
-                                                      : "there are no images");
+        return cannot_check(error, "%s, so nothing was compared",
+                            json_array_size(results) ? "every test was skipped"
+                                                     : "there are no images");
     return status;
 }
 
@@ -213,7 +214,7 @@ exit_status folder_finish(const results_folder *self, json_t *document, bool may
     if (json_array_size(json_object_get(self->held, "earlier")))
         json_object_set(document, "earlier", json_object_get(self->held, "earlier"));
     commands_offer_approval(document, self->path);
-    secrets_hide_in(document);
+    secrets_hide_in(document, ROLE_UNDECIDED);
     json_t *to_review = results_with_earlier(document);
     // results.json comes last, so that a folder that has it is complete.
     bool written = report_write_folder(self->path, to_review, threads, error) &&

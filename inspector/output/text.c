@@ -1,14 +1,15 @@
-#include "inspector/output/writers.h"
-
+#include "inspector/compare/text.h"
 #include "base/size.h"
 #include "inspector/blame/blame.h"
 #include "inspector/capture/capture.h"
-#include "inspector/compare/text.h"
+#include "inspector/output/writers.h"
 #include "inspector/report/report.h"
 #include "inspector/results/result.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/names.h"
+#include "inspector/support/paths.h"
 #include "inspector/support/terminal.h"
+#include "inspector/support/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,8 @@
 #include "inspector/process/display.h"
 
+#include "inspector/process/environment.h"
 #include "inspector/process/process.h"
+#include "inspector/support/clock.h"
 #include "inspector/support/memory.h"
 
 #include <errno.h>

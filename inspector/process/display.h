@@ -2,6 +2,7 @@
 // the tool exits. Safe from any thread.
 #pragma once
 
+#include "base/error.h"
 #include "inspector/support/string_list.h"
 
 bool display_is_set(const string_list *environment);

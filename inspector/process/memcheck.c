@@ -3,12 +3,14 @@
 #include "base/file.h"
 #include "base/size.h"
 #include "capture/keep/forks.h"
+#include "inspector/process/environment.h"
 #include "inspector/process/helpers.h"
 #include "inspector/process/process.h"
 #include "inspector/process/sanitizers.h"
 #include "inspector/results/result.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/names.h"
+#include "inspector/support/paths.h"
 
 #include <stdlib.h>
 #include <string.h>

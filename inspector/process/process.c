@@ -1,6 +1,7 @@
 #include "inspector/process/process.h"
 
 #include "inspector/process/interrupt.h"
+#include "inspector/support/clock.h"
 #include "inspector/support/memory.h"
 
 #include <errno.h>
@@ -21,13 +22,6 @@ enum {
     LONGEST_POLL_MS = 50,
     READS_AFTER_EXIT = 64
 };
-
-double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 static bool can_run(const char *path, const char *directory)
 {

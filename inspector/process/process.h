@@ -75,5 +75,3 @@ bool process_read_ends(process *child);
 bool process_wait(process *child, double timeout);
 // Ends whatever still runs: SIGTERM, then SIGKILL.
 bool process_finish(process *child, process_result *result, pxi_error *error);
-
-double seconds_now(void);

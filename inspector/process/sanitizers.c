@@ -1,5 +1,6 @@
 #include "inspector/process/sanitizers.h"
 
+#include "inspector/process/environment.h"
 #include "inspector/process/helpers.h"
 #include "inspector/support/memory.h"
 

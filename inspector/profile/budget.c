@@ -53,7 +53,7 @@ static const limit limits[] = {
      true},
 };
 
-bool budget_set(json_t *budget, const char *name, const char *value, pxi_error *error)
+bool budget_add(json_t *allowance, const char *name, const char *value, pxi_error *error)
 {
     const limit *chosen = limits;
     while (chosen < limits + PXI_COUNT(limits) && strcmp(chosen->name, name) != 0)
@@ -67,27 +67,19 @@ bool budget_set(json_t *budget, const char *name, const char *value, pxi_error *
         (chosen->is_count && allowed != floor(allowed)))
         return pxi_fail(error, "%s needs a %s of 0 or more, not '%s'", name,
                         chosen->is_count ? "whole number" : "number of milliseconds", value);
-    json_set_number(budget, name, allowed);
+    json_set_number(allowance, name, allowed);
     return true;
 }
 
-bool budget_set_from(json_t *budget, const char *text, pxi_error *error)
+bool budget_set_from(json_t *allowance, const char *text, pxi_error *error)
 {
     const char *equals = strchr(text, '=');
     if (!equals)
         return pxi_fail(error, "expected a limit such as mean-gpu-ms=14, not '%s'", text);
     char *name = must_format("%.*s", (int)(equals - text), text);
-    bool set = budget_set(budget, name, equals + 1, error);
+    bool set = budget_add(allowance, name, equals + 1, error);
     free(name);
     return set;
-}
-
-bool budget_check_option(const char *value, pxi_error *error)
-{
-    json_t *scratch = json_object();
-    bool valid = budget_set_from(scratch, value, error);
-    json_decref(scratch);
-    return valid;
 }
 
 static double measured_value(const limit *chosen, const json_t *profile)
@@ -113,8 +105,8 @@ static exit_status judge_limit(const limit *chosen, double allowed, json_t *prof
     json_object_set_new(row, "measured", obstacle ? json_null() : json_measure(measured));
     json_object_set_new(row, "passed", json_boolean(!obstacle && measured <= allowed));
     if (obstacle)
-        return command_error(error, "the budget's %s cannot be measured: %s", chosen->name,
-                             obstacle);
+        return cannot_check(error, "the budget's %s cannot be measured: %s", chosen->name,
+                            obstacle);
     if (measured <= allowed)
         return EXIT_PASSED;
     profile_fail(profile, "over-budget",
@@ -123,24 +115,24 @@ static exit_status judge_limit(const limit *chosen, double allowed, json_t *prof
     return EXIT_FAILED;
 }
 
-exit_status budget_judge(const json_t *budget, json_t *profile, pxi_error *error)
+exit_status budget_judge(const json_t *allowance, json_t *profile, pxi_error *error)
 {
     json_t *rows = json_array();
     exit_status status = EXIT_PASSED;
     for (const limit *each = limits; each < limits + PXI_COUNT(limits); each++) {
-        if (!json_object_get(budget, each->name))
+        if (!json_object_get(allowance, each->name))
             continue;
         json_t *row = json_object();
         exit_status verdict =
-            judge_limit(each, json_get_number(budget, each->name), profile, row, error);
+            judge_limit(each, json_get_number(allowance, each->name), profile, row, error);
         status = PXI_MAX(status, verdict);
         json_array_append_new(rows, row);
     }
     json_object_set_new(profile, "budget", rows);
-    return json_array_size(rows) ? status : command_error(error, "the budget sets no limit");
+    return json_array_size(rows) ? status : cannot_check(error, "the budget sets no limit");
 }
 
-exit_status budget_measure(const capture_request *request, const json_t *budget, json_t *result,
+exit_status budget_measure(const capture_request *request, const json_t *allowance, json_t *result,
                            pxi_error *error)
 {
     measurement taken;
@@ -148,7 +140,7 @@ exit_status budget_measure(const capture_request *request, const json_t *budget,
     exit_status status = measure_profile(&taken, request, 1, profile, error);
     measurement_release(&taken);
     if (status == EXIT_PASSED)
-        status = budget_judge(budget, profile, error);
+        status = budget_judge(allowance, profile, error);
     if (status == EXIT_ERROR) {
         json_object_set_new(profile, "passed", json_false());
         json_set_text(profile, "status", "error");

@@ -1,5 +1,6 @@
 #include "inspector/profile/lines.h"
 
+#include "inspector/process/environment.h"
 #include "inspector/process/process.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/string_list.h"

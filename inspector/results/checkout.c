@@ -3,6 +3,7 @@
 #include "inspector/support/files.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/names.h"
+#include "inspector/support/paths.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -5,6 +5,7 @@
 #include "inspector/support/files.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/names.h"
+#include "inspector/support/paths.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -167,7 +168,7 @@ exit_status results_merge(char *const *folders, size_t count, const char *output
 {
     for (size_t index = 0; index < count; index++)
         if (pxi_same_file(folders[index], output))
-            return command_error(error, "%s is one of the shards; give -o another folder", output);
+            return cannot_check(error, "%s is one of the shards; give -o another folder", output);
     results_folder merged;
     part *parts = must_allocate(count, sizeof *parts);
     bool sound = true;

@@ -8,6 +8,7 @@
 #include "inspector/support/files.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/names.h"
+#include "inspector/support/paths.h"
 #include "inspector/support/words.h"
 
 #include <errno.h>

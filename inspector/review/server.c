@@ -153,7 +153,7 @@ static http_reply serve_approval(review_site *self, const http_request *request,
     }
     if (status != 200)
         json_set_text(answer, "error", error.message);
-    secrets_hide_in(answer);
+    secrets_hide_in(answer, ROLE_UNDECIDED);
     json_print(answer, body);
     free(names);
     json_decref(answer);

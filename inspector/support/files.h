@@ -17,9 +17,3 @@ bool file_copy(const char *from, const char *to, digest *sum, pxi_error *error);
 bool log_copy(const char *from, const char *to, pxi_error *error);
 // A file, or a folder with all in it, if it exists. Never follows a symbolic link.
 bool remove_tree(const char *path, pxi_error *error);
-// Whether it leads to a regular file, which can be read without waiting.
-bool path_is_plain_file(const char *path);
-// Whether `path` is `folder` or lies in it, once links are followed. False if either is absent.
-bool path_is_inside(const char *path, const char *folder);
-// The absolute path, without links, that it has or will have once it is made. The caller frees it.
-char *path_resolve(const char *path);

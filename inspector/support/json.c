@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "inspector/support/memory.h"
+#include "inspector/support/text.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,27 +11,10 @@
 // Nine digits give back every float exactly; the tenth keeps sums of them honest.
 #define SIGNIFICANT_DIGITS 10
 
-// The length of the character at `text` if jansson accepts it, else 0.
-static size_t character_length(const char *text)
-{
-    unsigned char lead = (unsigned char)*text;
-    if (lead < 0x80)
-        return 1;
-    size_t length = strnlen(text, lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2);
-    json_t *accepted = json_stringn(text, length);
-    json_decref(accepted);
-    return accepted ? length : 0;
-}
-
 json_t *json_text(const char *text)
 {
-    char *clean = must_allocate(strlen(text) + 1, 3), *end = clean;
-    while (*text) {
-        size_t length = character_length(text);
-        end = length ? mempcpy(end, text, length) : stpcpy(end, "\xef\xbf\xbd");
-        text += length ? length : 1;
-    }
-    json_t *value = json_string_nocheck(clean);
+    char *clean = text_is_utf8(text) ? NULL : text_as_utf8(text);
+    json_t *value = json_string_nocheck(clean ? clean : text);
     free(clean);
     return value;
 }

@@ -1,4 +1,4 @@
-// Results are jansson values, shaped as `--json` prints them. These helpers keep them valid.
+// Helpers for jansson. Most of the tool uses structs, and meets JSON only through schema.h.
 #pragma once
 
 #include "base/error.h"

@@ -2,6 +2,7 @@
 
 #include "inspector/support/json.h"
 #include "inspector/support/memory.h"
+#include "inspector/support/text.h"
 #include "inspector/support/words.h"
 
 #include <fnmatch.h>
@@ -13,9 +14,7 @@
 
 bool name_check(const char *name, pxi_error *error)
 {
-    json_t *text = json_string(name);
-    json_decref(text);
-    if (!text)
+    if (!text_is_utf8(name))
         return pxi_fail(error, "the name '%s' is not UTF-8; rename it", name);
     return pxi_is_inner_path(name) ||
            pxi_fail(error,
@@ -86,68 +85,4 @@ char *name_as_typed(const char *word)
 {
     size_t length = strlen(word);
     return must_have(strndup(word, length - (length > 1 && word[length - 1] == '/')));
-}
-
-char *path_join(const char *folder, const char *path)
-{
-    while (strncmp(path, "./", 2) == 0 && path[2] && path[2] != '/')
-        path += 2;
-    if (*path == '/' || !*folder || strcmp(folder, ".") == 0)
-        return must_copy(path);
-    return must_format("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", path);
-}
-
-char *path_stem(const char *path)
-{
-    return must_have(strndup(path, (size_t)(pxi_image_extension(path) - path)));
-}
-
-void must_add_path(pxi_paths *paths, const char *path)
-{
-    if (!pxi_paths_add(paths, path, NULL))
-        free(must_have(NULL));
-}
-
-void paths_add_below(pxi_paths *paths, const char *folder, const pxi_paths *relative)
-{
-    for (size_t index = 0; index < relative->count; index++) {
-        char *path = path_join(folder, relative->items[index]);
-        must_add_path(paths, path);
-        free(path);
-    }
-}
-
-static int against_path(const void *path, const void *item)
-{
-    return strcmp(path, *(char *const *)item);
-}
-
-char **paths_find(const pxi_paths *paths, const char *path)
-{
-    return paths->count
-               ? bsearch(path, paths->items, paths->count, sizeof *paths->items, against_path)
-               : NULL;
-}
-
-void command_line_add(char **line, const char *word)
-{
-    command_line_add_quoted(line, word, shell_quote);
-}
-
-void command_line_add_quoted(char **line, const char *word, char *(*quote)(const char *word))
-{
-    char *quoted = quote(word);
-    char *longer = must_format("%s%s%s", *line ? *line : "", *line ? " " : "", quoted);
-    free(quoted);
-    free(*line);
-    *line = longer;
-}
-
-char *command_line_for(const char *prefix, const char *name)
-{
-    char *line = must_copy(prefix);
-    if (*name == '-')
-        command_line_add(&line, "--");
-    command_line_add(&line, name);
-    return line;
 }

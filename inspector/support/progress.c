@@ -1,6 +1,7 @@
 #include "inspector/support/progress.h"
 
 #include "inspector/process/process.h"
+#include "inspector/support/clock.h"
 
 #include <pthread.h>
 #include <string.h>

@@ -2,6 +2,8 @@
 
 #include "base/size.h"
 #include "inspector/support/memory.h"
+#include "inspector/support/shell.h"
+#include "inspector/support/text.h"
 #include "inspector/support/words.h"
 
 #include <pthread.h>
@@ -9,7 +11,7 @@
 #include <string.h>
 
 #define FREE_TEXT_KEYS "error reason output warnings messages memory profile explanation mask"
-#define KEPT_KEYS "kind type status failures tool renderer files matrix"
+#define NAME_KEYS "kind type status failures tool renderer files matrix"
 
 enum {
     SHORTEST_VALUE = 4,
@@ -93,13 +95,9 @@ void secrets_write_hidden(FILE *stream, const char *text, size_t size)
 
 char *secrets_hidden(const char *text)
 {
-    char *hidden = NULL;
-    size_t size;
-    FILE *stream = must_have(open_memstream(&hidden, &size));
-    secrets_write_hidden(stream, text, strlen(text));
-    bool whole = !ferror(stream);
-    whole &= fclose(stream) == 0;
-    return must_have(whole ? hidden : NULL);
+    text_builder hidden;
+    secrets_write_hidden(text_builder_open(&hidden), text, strlen(text));
+    return text_builder_finish(&hidden);
 }
 
 json_t *secrets_hidden_json(const char *text)
@@ -110,28 +108,37 @@ json_t *secrets_hidden_json(const char *text)
     return value;
 }
 
-static void hide_below(json_t *value, bool is_free_text)
+bool secrets_are_known(void)
 {
-    if (is_free_text && json_is_string(value)) {
-        json_t *hidden = secrets_hidden_json(json_string_value(value));
-        json_string_set_nocheck(value, json_string_value(hidden));
-        json_decref(hidden);
+    pthread_mutex_lock(&lock);
+    bool any = secret_count > 0;
+    pthread_mutex_unlock(&lock);
+    return any;
+}
+
+text_role secrets_role_below(text_role outer, const char *key)
+{
+    if (outer == ROLE_NAME || words_contain(NAME_KEYS, key))
+        return ROLE_NAME;
+    return words_contain(FREE_TEXT_KEYS, key) ? ROLE_FREE_TEXT : outer;
+}
+
+void secrets_hide_in(json_t *value, text_role role)
+{
+    if (role == ROLE_NAME)
+        return;
+    if (role == ROLE_FREE_TEXT && json_is_string(value)) {
+        char *hidden = secrets_hidden(json_string_value(value));
+        char *clean = text_as_utf8(hidden); // a value may end in the middle of a character
+        json_string_set_nocheck(value, clean);
+        free(clean);
+        free(hidden);
     }
     size_t index;
     const char *key;
     json_t *item;
     json_array_foreach (value, index, item)
-        hide_below(item, is_free_text);
+        secrets_hide_in(item, role);
     json_object_foreach (value, key, item)
-        if (!words_contain(KEPT_KEYS, key))
-            hide_below(item, is_free_text || words_contain(FREE_TEXT_KEYS, key));
-}
-
-void secrets_hide_in(json_t *document)
-{
-    pthread_mutex_lock(&lock);
-    bool any = secret_count > 0;
-    pthread_mutex_unlock(&lock);
-    if (any)
-        hide_below(document, false);
+        secrets_hide_in(item, secrets_role_below(role, key));
 }

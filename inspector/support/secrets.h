@@ -10,8 +10,17 @@ void secrets_add(const char *name, const char *value);
 void secrets_write_hidden(FILE *stream, const char *text, size_t size);
 // The caller frees it.
 char *secrets_hidden(const char *text);
-// The same as a JSON string.
+bool secrets_are_known(void);
+
+// Secrets are hidden in free text, such as messages and a program's output. What later commands
+// must find again, such as names and statuses, stays. A value's JSON key tells which it is.
+typedef enum text_role {
+    ROLE_UNDECIDED,
+    ROLE_FREE_TEXT,
+    ROLE_NAME,
+} text_role;
+
+text_role secrets_role_below(text_role outer, const char *key);
+void secrets_hide_in(json_t *value, text_role role);
+
 json_t *secrets_hidden_json(const char *text);
-// Rewrites the free text of a document, such as messages and a program's output. What later
-// commands must find again, such as names and statuses, stays.
-void secrets_hide_in(json_t *document);

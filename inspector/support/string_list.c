@@ -4,18 +4,15 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-static void take(string_list *list, char *text)
+void string_list_take(string_list *list, char *text)
 {
-    list->items = must_resize(list->items, list->count + 2, sizeof *list->items);
-    list->items[list->count++] = text;
-    list->items[list->count] = NULL;
+    LIST_ADD(*list, text);
 }
 
 void string_list_add(string_list *list, const char *text)
 {
-    take(list, must_copy(text));
+    string_list_take(list, must_copy(text));
 }
 
 void string_list_add_all(string_list *list, char *const *texts)
@@ -24,64 +21,18 @@ void string_list_add_all(string_list *list, char *const *texts)
         string_list_add(list, *texts);
 }
 
+bool string_list_equals(const string_list *first, const string_list *second)
+{
+    bool same = first->count == second->count;
+    for (size_t index = 0; same && index < first->count; index++)
+        same = strcmp(first->items[index], second->items[index]) == 0;
+    return same;
+}
+
 void string_list_release(string_list *list)
 {
     for (size_t i = 0; i < list->count; i++)
         free(list->items[i]);
     free(list->items);
     *list = (string_list){0};
-}
-
-// `name` may be followed by "=VALUE".
-static size_t position_of(const string_list *environment, const char *name)
-{
-    size_t length = strcspn(name, "="), i = 0;
-    while (i < environment->count && (strncmp(environment->items[i], name, length) != 0 ||
-                                      environment->items[i][length] != '='))
-        i++;
-    return i;
-}
-
-static void unset(string_list *environment, const char *name)
-{
-    size_t i = position_of(environment, name);
-    if (i == environment->count)
-        return;
-    free(environment->items[i]);
-    memmove(environment->items + i, environment->items + i + 1,
-            (environment->count-- - i) * sizeof *environment->items);
-}
-
-string_list environment_with(char *const *changes)
-{
-    string_list environment = {must_allocate(1, sizeof(char *)), 0};
-    string_list_add_all(&environment, environ);
-    for (; changes && *changes; changes++) {
-        unset(&environment, *changes);
-        if (strchr(*changes, '='))
-            string_list_add(&environment, *changes);
-    }
-    return environment;
-}
-
-const char *environment_get(const string_list *environment, const char *name)
-{
-    size_t i = position_of(environment, name);
-    return i < environment->count ? environment->items[i] + strlen(name) + 1 : NULL;
-}
-
-void environment_set(string_list *environment, const char *name, const char *value)
-{
-    char *entry = value ? must_format("%s=%s", name, value) : NULL;
-    unset(environment, name);
-    if (entry)
-        take(environment, entry);
-}
-
-void environment_prepend(string_list *environment, const char *name, const char *value)
-{
-    const char *old = environment_get(environment, name);
-    char *joined = old && *old ? must_format("%s:%s", value, old) : must_copy(value);
-    environment_set(environment, name, joined);
-    free(joined);
 }

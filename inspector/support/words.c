@@ -8,14 +8,23 @@
 
 #define LONGEST_WORD 63
 
-bool words_contain(const char *list, const char *word)
+int words_find(const char *list, const char *word)
 {
-    while (*list) {
+    for (int place = 0; *list; place++) {
         size_t length = strcspn(list, " |");
         if (length == strlen(word) && strncmp(list, word, length) == 0)
-            return true;
+            return place;
         list += length + (list[length] != '\0');
     }
+    return -1;
+}
+
+bool name_find(const char *(*name_of)(unsigned value), const char *name, unsigned *value)
+{
+    const char *known;
+    for (*value = 0; (known = name_of(*value)) && strcmp(known, "unknown") != 0; ++*value)
+        if (strcmp(known, name) == 0)
+            return true;
     return false;
 }
 
@@ -44,18 +53,4 @@ void suggestion_offer(suggestion *search, const char *candidate)
         search->best = candidate;
         search->distance = distance;
     }
-}
-
-char *shell_quote(const char *word)
-{
-    static const char safe[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:@%=";
-    if (*word && *word != '=' && word[strspn(word, safe)] == '\0')
-        return must_copy(word);
-    char *quoted = must_allocate(strlen(word) + 1, 4), *end = quoted;
-    *end++ = '\'';
-    for (; *word; word++)
-        end = *word == '\'' ? stpcpy(end, "'\\''") : mempcpy(end, word, 1);
-    *end = '\'';
-    return quoted;
 }

@@ -3,8 +3,21 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-// Whether `word` is among the words of `list`, which spaces or bars separate.
-bool words_contain(const char *list, const char *word);
+// The place of `word` among the words of `list`, which spaces or bars separate; else -1.
+int words_find(const char *list, const char *word);
+
+static inline bool words_contain(const char *list, const char *word)
+{
+    return words_find(list, word) >= 0;
+}
+
+// The name of an enum's value, given all the names in order; NULL past the last.
+#define NAME_AT(value, ...)                                           \
+    ((value) < sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *) \
+         ? (const char *[]){__VA_ARGS__}[value]                       \
+         : NULL)
+// Finds the value that has a name. Past the last value, `name_of` gives NULL or "unknown".
+bool name_find(const char *(*name_of)(unsigned value), const char *name, unsigned *value);
 
 // Finds what a misspelt word was meant to be: offer each candidate, then read `best`.
 typedef struct suggestion {
@@ -14,6 +27,3 @@ typedef struct suggestion {
 } suggestion;
 
 void suggestion_offer(suggestion *search, const char *candidate);
-
-// The word as a POSIX shell must be given it, quoted only if need be. The caller frees it.
-char *shell_quote(const char *word);

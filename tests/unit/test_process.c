@@ -1,4 +1,5 @@
 #include "base/parallel.h"
+#include "inspector/process/environment.h"
 #include "inspector/process/process.h"
 #include "inspector/support/string_list.h"
 #include "tests/unit/support.h"

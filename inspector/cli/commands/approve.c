@@ -10,12 +10,12 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
     bool all = settings_flag(given, OPTION_APPROVE_ALL);
     bool common = settings_flag(given, OPTION_APPROVE_COMMON);
     if (all == (call->operand_count > 0))
-        return command_error(error, "name the results to approve, or else give --all");
+        return cannot_check(error, "name the results to approve, or else give --all");
     if (common && settings_has(given, OPTION_VARIANT))
-        return command_error(error, "--common and --variant name different goldens; choose one");
+        return cannot_check(error, "--common and --variant name different goldens; choose one");
     if (settings_flag(given, OPTION_KNOWN_WRONG) && settings_flag(given, OPTION_APPROVE_ADD))
-        return command_error(error,
-                             "an image has one known-wrong picture, so --add cannot add another");
+        return cannot_check(error,
+                            "an image has one known-wrong picture, so --add cannot add another");
     char *goldens = goldens_folder_of(given, error);
     const approval request = {
         .results_folder = settings_text(given, OPTION_FROM),

@@ -1,10 +1,10 @@
 #include "inspector/tolerance/audit.h"
-
 #include "inspector/cli/command.h"
 #include "inspector/compare/text.h"
 #include "inspector/goldens/walk.h"
 #include "inspector/support/secrets.h"
 #include "inspector/support/terminal.h"
+#include "inspector/support/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -74,7 +74,7 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
         json_object_set(document, "results", self.results);
     json_decref(self.results);
     if (walked && self.broken)
-        return command_error(error, "%s", self.first_error.message);
+        return cannot_check(error, "%s", self.first_error.message);
     return !walked ? EXIT_ERROR : self.failed ? EXIT_FAILED : EXIT_PASSED;
 }
 

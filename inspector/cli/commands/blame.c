@@ -39,9 +39,9 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
         .dump_call = (uint32_t)settings_number(options, OPTION_BLAME_DUMP_CALL),
     };
     if (request.dump_only && (!request.dump || good))
-        return command_error(error, "name the pixel with --at X,Y");
+        return cannot_check(error, "name the pixel with --at X,Y");
     if (request.folder && !*request.folder)
-        return command_error(error, "-o needs the name of a folder");
+        return cannot_check(error, "-o needs the name of a folder");
     if (request.dump && !request.folder)
         request.folder = "pixinspect-blame";
     if (!capture_request_from(&request.launch, call, error))

@@ -11,11 +11,11 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
     const settings *options = &call->options;
     capture_request request = {.folder = settings_text(options, OPTION_CAPTURE_OUTPUT)};
     if (!request.folder || !*request.folder)
-        return command_error(error, "name the folder for the frames with -o DIR");
+        return cannot_check(error, "name the folder for the frames with -o DIR");
     if (settings_flag(options, OPTION_REAL_TIME) && settings_has(options, OPTION_FPS))
-        return command_error(error, "--fps steps the clock that --real-time leaves alone");
+        return cannot_check(error, "--fps steps the clock that --real-time leaves alone");
     if (settings_flag(options, OPTION_NO_API_CHECKS) && settings_has(options, OPTION_FAIL_ON))
-        return command_error(error, "--fail-on needs the checks that --no-api-checks turns off");
+        return cannot_check(error, "--fail-on needs the checks that --no-api-checks turns off");
     if (!capture_request_from(&request, call, error))
         return EXIT_ERROR;
     return capture_run(&request, document, error);

@@ -10,6 +10,7 @@
 #include "inspector/report/report.h"
 #include "inspector/support/files.h"
 #include "inspector/support/names.h"
+#include "inspector/support/paths.h"
 #include "inspector/support/terminal.h"
 
 #include <stdlib.h>
@@ -66,7 +67,7 @@ static exit_status diff_files(const invocation *call, json_t *document, pxi_erro
     const settings *given = &call->options;
     bool list = settings_flag(given, OPTION_DIFF_LIST);
     if (list && settings_flag(given, OPTION_JSON))
-        return command_error(error, "--list and --json both need standard output; choose one");
+        return cannot_check(error, "--list and --json both need standard output; choose one");
 
     rule held_to;
     pxi_image *actual = NULL, *golden = NULL;
@@ -100,10 +101,10 @@ static exit_status diff_trees(const invocation *call, json_t *document, pxi_erro
 {
     const settings *given = &call->options;
     if (settings_flag(given, OPTION_DIFF_LIST))
-        return command_error(error, "--list is for two images, not two directories");
+        return cannot_check(error, "--list is for two images, not two directories");
     if (settings_has(given, OPTION_DIFF_REPORT))
-        return command_error(error, "--report is for two images; two directories get " REPORT_PAGE
-                                    " in the folder that -o names");
+        return cannot_check(error, "--report is for two images; two directories get " REPORT_PAGE
+                                   " in the folder that -o names");
     if (!metrics_refuse_maps(given, error))
         return EXIT_ERROR;
     return trees_compare(call->operands[0], call->operands[1], results_folder_of(call), given,
@@ -130,15 +131,15 @@ static bool is_same_spelling(const char *first, const char *second)
 static exit_status run(const invocation *call, json_t *document, pxi_error *error)
 {
     if (call->operand_count != 2)
-        return command_error(error, "diff takes two images or two directories: pixinspect diff "
-                                    "ACTUAL GOLDEN");
+        return cannot_check(error, "diff takes two images or two directories: pixinspect diff "
+                                   "ACTUAL GOLDEN");
     // With one directory, the other operand's fault is reported either way.
     const char *actual = call->operands[0], *golden = call->operands[1];
     bool trees = (is_directory(actual) && (is_directory(golden) || access(golden, F_OK) != 0)) ||
                  (is_directory(golden) && access(actual, F_OK) != 0);
     if (!trees && pxi_same_file(actual, golden)) {
         if (!is_same_spelling(actual, golden))
-            return command_error(error, "%s and %s are one file, through a link", actual, golden);
+            return cannot_check(error, "%s and %s are one file, through a link", actual, golden);
         terminal_warn("%s is being compared with itself", actual);
     }
     return (trees ? diff_trees : diff_files)(call, document, error);

@@ -26,17 +26,17 @@ static exit_status judge(const invocation *call, json_t *document, const json_t 
         matched |= !pattern || capture_pattern_matches(pattern, renderer);
     }
     if (can_capture && !matched)
-        return command_error(error, "no renderer here matches --require-renderer '%s'", pattern);
+        return cannot_check(error, "no renderer here matches --require-renderer '%s'", pattern);
     if (!can_capture && !failed)
-        return command_error(error,
-                             "this machine cannot capture: it has no working graphics driver");
+        return cannot_check(error,
+                            "this machine cannot capture: it has no working graphics driver");
     return failed ? EXIT_FAILED : EXIT_PASSED;
 }
 
 static exit_status run(const invocation *call, json_t *document, pxi_error *error)
 {
     if (call->operand_count > 0)
-        return command_error(error, "doctor takes no operand, but got '%s'", call->operands[0]);
+        return cannot_check(error, "doctor takes no operand, but got '%s'", call->operands[0]);
     json_t *checks = json_array();
     json_set_text(document, "version", pxi_version());
     json_object_set_new(document, "checks", checks);

@@ -4,6 +4,8 @@
 #include "inspector/support/files.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/names.h"
+#include "inspector/support/paths.h"
+#include "inspector/support/shell.h"
 
 #include <libgen.h>
 #include <stdlib.h>
@@ -107,9 +109,9 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
     struct stat status;
     pxi_output output;
     if (call->operand_count > 0)
-        return command_error(error, "name the program after --, or the file with -c");
+        return cannot_check(error, "name the program after --, or the file with -c");
     if (lstat(path, &status) == 0)
-        return command_error(error, "%s exists already, and was left as it is", path);
+        return cannot_check(error, "%s exists already, and was left as it is", path);
     if (!pxi_make_parent_directories(path, error) || !pxi_output_open(&output, path, error))
         return EXIT_ERROR;
     fputs(opening, output.stream);

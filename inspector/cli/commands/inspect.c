@@ -90,7 +90,7 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
 {
     size_t count = call->operand_count;
     if (count < 1 || count > 2 || !settings_has(&call->options, OPTION_AT))
-        return command_error(error, "usage: pixinspect inspect IMAGE [IMAGE] --at X,Y");
+        return cannot_check(error, "usage: pixinspect inspect IMAGE [IMAGE] --at X,Y");
     excerpt sides[2] = {0};
     const char *layer = settings_text(&call->options, OPTION_INSPECT_LAYER);
     bool done =

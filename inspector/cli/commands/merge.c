@@ -4,7 +4,7 @@
 static exit_status run(const invocation *call, json_t *document, pxi_error *error)
 {
     if (call->operand_count == 0)
-        return command_error(error, "name the results folder of each shard");
+        return cannot_check(error, "name the results folder of each shard");
     return results_merge(call->operands, call->operand_count,
                          settings_text(&call->options, OPTION_RESULTS), document, error);
 }

@@ -3,7 +3,7 @@
 static exit_status run(const invocation *call, json_t *document, pxi_error *error)
 {
     if (call->operand_count > 0)
-        return command_error(error, "prune takes no names: only the whole suite shows an orphan");
+        return cannot_check(error, "prune takes no names: only the whole suite shows an orphan");
     return suite_prune(&call->options, document, error) ? EXIT_PASSED : EXIT_ERROR;
 }
 

@@ -2,6 +2,7 @@
 #include "inspector/suite/run/commands.h"
 #include "inspector/support/names.h"
 #include "inspector/support/secrets.h"
+#include "inspector/support/shell.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -36,7 +37,7 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
 {
     const settings *given = &call->options;
     if (call->operand_count > 0)
-        return command_error(error, "review takes no names; choose the results with --from DIR");
+        return cannot_check(error, "review takes no names; choose the results with --from DIR");
     char *goldens = goldens_folder_of(given, error);
     if (!goldens)
         return EXIT_ERROR;

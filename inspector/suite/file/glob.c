@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/names.h"
+#include "inspector/support/paths.h"
 
 #include <dirent.h>
 #include <errno.h>

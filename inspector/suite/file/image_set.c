@@ -1,9 +1,9 @@
-#include "inspector/suite/file/plan.h"
-
 #include "base/file.h"
 #include "inspector/suite/file/glob.h"
+#include "inspector/suite/file/plan.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/names.h"
+#include "inspector/support/paths.h"
 
 #include <stdlib.h>
 #include <string.h>

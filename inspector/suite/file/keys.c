@@ -1,11 +1,11 @@
 // Reads the keys of a test, of the defaults or of an override into a recipe.
-#include "inspector/suite/file/recipe.h"
-
 #include "inspector/profile/budget.h"
+#include "inspector/suite/file/recipe.h"
 #include "inspector/support/files.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/names.h"
-#include "inspector/support/split.h"
+#include "inspector/support/paths.h"
+#include "inspector/support/shell.h"
 #include "inspector/support/words.h"
 
 #include <stdlib.h>
@@ -185,7 +185,7 @@ static bool read_budget(recipe *self, const layer *from, const node *map, pxi_er
         const node *key = map->keys[index], *value = map->values[index];
         if (!expect_kind(from->source, value, NODE_TEXT, key->text, example, error))
             return false;
-        if (!budget_set(self->budget, key->text, value->text, error))
+        if (!budget_add(self->budget, key->text, value->text, error))
             return fail_in(from, key, "budget", error);
     }
     return true;

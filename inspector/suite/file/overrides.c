@@ -1,9 +1,9 @@
 // Finds the overrides that name no file, or no image, which only a run can tell. Their rules would
 // be off.
 #include "inspector/suite/run/case.h"
-
 #include "inspector/support/memory.h"
 #include "inspector/support/names.h"
+#include "inspector/support/paths.h"
 #include "inspector/support/words.h"
 
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 
 #include "inspector/support/memory.h"
 #include "inspector/support/secrets.h"
+#include "inspector/support/shell.h"
 #include "inspector/support/words.h"
 
 #include <stdio.h>

@@ -2,6 +2,7 @@
 
 #include "inspector/support/memory.h"
 #include "inspector/support/names.h"
+#include "inspector/support/paths.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,6 +4,7 @@
 #include "inspector/suite/file/recipe.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/names.h"
+#include "inspector/support/paths.h"
 #include "inspector/support/words.h"
 
 #include <errno.h>

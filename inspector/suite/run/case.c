@@ -1,11 +1,13 @@
-#include "inspector/suite/run/trial.h"
+#include "inspector/suite/run/case.h"
 
 #include "base/file.h"
 #include "base/parallel.h"
 #include "base/size.h"
 #include "inspector/capture/run.h"
+#include "inspector/suite/run/trial.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/names.h"
+#include "inspector/support/paths.h"
 #include "inspector/support/progress.h"
 
 #include <stdlib.h>

@@ -5,6 +5,7 @@
 #include "inspector/results/results.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/names.h"
+#include "inspector/support/shell.h"
 #include "inspector/support/words.h"
 
 #include <stdlib.h>

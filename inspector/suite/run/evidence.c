@@ -1,7 +1,7 @@
 // What a result that needs review takes into the results folder.
 #include "inspector/suite/run/trial.h"
-
 #include "inspector/support/names.h"
+#include "inspector/support/shell.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,6 +4,7 @@
 #include "inspector/suite/run/commands.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/names.h"
+#include "inspector/support/paths.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,7 @@
-#include "inspector/support/split.h"
+#include "inspector/support/shell.h"
 
 #include "inspector/support/memory.h"
+#include "inspector/support/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -56,4 +57,39 @@ bool command_split(const char *line, string_list *words, pxi_error *error)
     }
     free(word);
     return sound;
+}
+
+char *shell_quote(const char *word)
+{
+    static const char safe[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:@%=";
+    if (*word && *word != '=' && word[strspn(word, safe)] == '\0')
+        return must_copy(word);
+    char *quoted = must_allocate(strlen(word) + 1, 4), *end = quoted;
+    *end++ = '\'';
+    for (; *word; word++)
+        end = *word == '\'' ? stpcpy(end, "'\\''") : mempcpy(end, word, 1);
+    *end = '\'';
+    return quoted;
+}
+
+void command_line_add(char **line, const char *word)
+{
+    command_line_add_quoted(line, word, shell_quote);
+}
+
+void command_line_add_quoted(char **line, const char *word, char *(*quote)(const char *word))
+{
+    char *quoted = quote(word);
+    text_append(line, "%s%s", *line ? " " : "", quoted);
+    free(quoted);
+}
+
+char *command_line_for(const char *prefix, const char *name)
+{
+    char *line = must_copy(prefix);
+    if (*name == '-')
+        command_line_add(&line, "--");
+    command_line_add(&line, name);
+    return line;
 }

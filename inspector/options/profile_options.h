@@ -1,0 +1,38 @@
+// How a program's frames are timed, and what they may cost.
+#pragma once
+
+#include "inspector/options/settings.h"
+
+// The strings belong to the settings that these were resolved from.
+typedef struct profile_options {
+    const char *group; // limits the figures to this debug group; or NULL
+    const char *timer; // by the name that the hook takes
+    uint32_t warm_up;
+    uint32_t count; // of the frames to measure; 0 if not given
+    bool has_warm_up, time_calls;
+} profile_options;
+
+profile_options profile_options_resolve(const settings *given);
+
+typedef enum budget_limit {
+    LIMIT_MEAN_GPU_MS,
+    LIMIT_P95_GPU_MS,
+    LIMIT_STALLS,
+    LIMIT_PERFORMANCE_WARNINGS,
+    LIMIT_COUNT,
+} budget_limit;
+
+// The suite file's `budget`, or `profile --budget`. Zero sets no limit.
+typedef struct budget {
+    unsigned limits; // a bit for each that is set
+    double allowed[LIMIT_COUNT];
+} budget;
+
+// NULL past the last limit.
+const char *budget_limit_name(unsigned limit);
+// The message says what is wrong with the name or the value.
+bool budget_set(budget *self, const char *name, const char *value, pxi_error *error);
+budget budget_resolve(const settings *given);
+
+// For the option table.
+option_check budget_check_option;

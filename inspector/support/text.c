@@ -1,0 +1,101 @@
+#include "inspector/support/text.h"
+
+#include "inspector/support/memory.h"
+
+#include <inttypes.h>
+#include <jansson.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool text_equals(const char *first, const char *second)
+{
+    return strcmp(or_empty(first), or_empty(second)) == 0;
+}
+
+bool text_starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+char *text_unless_empty(const char *text)
+{
+    return text && *text ? must_copy(text) : NULL;
+}
+
+void text_set(char **text, const char *value)
+{
+    char *copy = value ? must_copy(value) : NULL;
+    free(*text);
+    *text = copy;
+}
+
+void text_append(char **text, const char *format, ...)
+{
+    char *more;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&more, format, arguments);
+    va_end(arguments);
+    more = must_have(length < 0 ? NULL : more);
+    size_t used = strlen(or_empty(*text));
+    *text = must_resize(*text, used + (size_t)length + 1, 1);
+    memcpy(*text + used, more, (size_t)length + 1);
+    free(more);
+}
+
+// The length of the character at `text` if jansson accepts it, else 0.
+static size_t character_length(const char *text)
+{
+    unsigned char lead = (unsigned char)*text;
+    if (lead < 0x80)
+        return 1;
+    size_t length = strnlen(text, lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2);
+    json_t *accepted = json_stringn(text, length);
+    json_decref(accepted);
+    return accepted ? length : 0;
+}
+
+bool text_is_utf8(const char *text)
+{
+    for (size_t length = 1; *text && length; text += length)
+        length = character_length(text);
+    return !*text;
+}
+
+char *text_as_utf8(const char *text)
+{
+    char *clean = must_allocate(strlen(text) + 1, 3), *end = clean;
+    while (*text) {
+        size_t length = character_length(text);
+        end = length ? mempcpy(end, text, length) : stpcpy(end, "\xef\xbf\xbd");
+        text += length ? length : 1;
+    }
+    return clean;
+}
+
+FILE *text_builder_open(text_builder *self)
+{
+    *self = (text_builder){0};
+    return self->stream = must_have(open_memstream(&self->text, &self->size));
+}
+
+char *text_builder_finish(text_builder *self)
+{
+    bool whole = !ferror(self->stream);
+    whole &= fclose(self->stream) == 0;
+    return must_have(whole ? self->text : NULL);
+}
+
+count_text format_count(uint64_t count)
+{
+    count_text grouped = {""};
+    char digits[21], *end = grouped.text;
+    snprintf(digits, sizeof digits, "%" PRIu64, count);
+    for (const char *digit = digits; *digit; digit++) {
+        if (digit != digits && strlen(digit) % 3 == 0)
+            *end++ = ',';
+        *end++ = *digit;
+    }
+    return grouped;
+}
