@@ -18,6 +18,27 @@ DRIVER_SUPPRESSIONS := $(BUILD)/driver.supp $(BUILD)/driver.lsan
 PRODUCTS += $(HOOK) $(BUILD)/libpixinspect-capture.so $(BUILD)/libpixinspect-capture.a \
     $(KEEP) $(DRIVER_SUPPRESSIONS) $(BUILD)/pixinspect-probe
 
+# The signatures of the hook's GL calls and the names of GL's constants come from Khronos's registry.
+PACKAGES_BUILD += khronos-api python3
+GL_XML ?= /usr/share/khronos-api/gl.xml
+GL_TABLES := $(BUILD)/generated/gl_calls.def $(BUILD)/generated/gl_enum_names.inc
+GENERATED += $(GL_TABLES)
+
+$(BUILD)/generated/gl_calls.def: capture/preload/calls.txt
+$(BUILD)/generated/gl_enum_names.inc: capture/preload/enum_names.txt
+$(GL_TABLES): $(GL_XML) scripts/generate_gl.py
+	@command -v $(PYTHON) >/dev/null || { $(call report_missing,$(PYTHON),python3,PYTHON); }
+	@mkdir -p $(@D)
+	$(PYTHON) scripts/generate_gl.py $(if $(filter %.def,$@),calls,enums) $(GL_XML) \
+	    $(filter %.txt,$^) >$@
+
+$(GL_XML):
+	@test -e $@ || { $(call report_missing,$@,khronos-api,GL_XML); }
+
+# The arguments are a file, its Debian package, and the variable that gives its path.
+report_missing = echo '$(1) is missing. Install it with: sudo apt-get install $(2)' \
+    '(or run ./bootstrap build), or give its path: make $(3)=PATH' >&2; exit 1
+
 # Of the instrumented builds, only ASan's can go into a program that was not built the same way.
 ifeq ($(FLAVOUR),asan)
 HOOK_FLAGS := $(FLAVOUR_FLAGS) $(FLAVOUR_LINK_FLAGS) -Wno-unused-command-line-argument
@@ -28,7 +49,7 @@ endif
 HOOK_COMPILE = $(CC) $(LANGUAGE_FLAGS) $(MODULE_FLAGS) $(CODE_FLAGS) $(CPPFLAGS) $(CFLAGS) \
     -ftls-model=initial-exec -fno-lto $(HOOK_FLAGS)
 
-$(BUILD)/objects/hook/%.o: %.c | dependencies
+$(BUILD)/objects/hook/%.o: %.c | dependencies $(GL_TABLES)
 	@mkdir -p $(@D)
 	$(HOOK_COMPILE) -MMD -MP -c $< -o $@
 $(BUILD)/objects/hook/capture/preload/dlsym.o: HOOK_FLAGS := -O2 -foptimize-sibling-calls

@@ -1,5 +1,7 @@
 #include "capture/blame/arguments.h"
 
+#include "capture/preload/enum_names.h"
+
 // Each word is a name, after a sign for its type unless that is a 32-bit integer:
 //   ^ primitive   # other enum   | buffer bits   ~ float   * pointer or offset
 //   + offset into the bound element or indirect buffer     @ four values, or one for depth
@@ -125,22 +127,8 @@ GLint blame_argument(const struct gl_call *call, const char *name, GLint otherwi
 
 static void put_primitive(struct blame_text *text, const char *key, GLenum mode)
 {
-    static const char *const names[] = {"POINTS",
-                                        "LINES",
-                                        "LINE_LOOP",
-                                        "LINE_STRIP",
-                                        "TRIANGLES",
-                                        "TRIANGLE_STRIP",
-                                        "TRIANGLE_FAN",
-                                        "QUADS",
-                                        "QUAD_STRIP",
-                                        "POLYGON",
-                                        "LINES_ADJACENCY",
-                                        "LINE_STRIP_ADJACENCY",
-                                        "TRIANGLES_ADJACENCY",
-                                        "TRIANGLE_STRIP_ADJACENCY",
-                                        "PATCHES"};
-    blame_put_text(text, key, mode < HOOK_COUNT(names) ? names[mode] : "invalid");
+    const char *name = gl_primitive_name(mode);
+    blame_put_text(text, key, name ? name : "invalid");
 }
 
 static void put_mask(struct blame_text *text, const char *key, GLbitfield mask)

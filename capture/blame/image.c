@@ -195,6 +195,13 @@ bool blame_image_equal(const struct blame_image *first, const struct blame_image
            first->width == second->width && first->height == second->height;
 }
 
+// GL 1.0 gave a texture's format as its number of channels, and drivers report it as it was given.
+static GLenum format_constant(GLint format)
+{
+    static const GLenum by_channels[] = {GL_LUMINANCE, GL_LUMINANCE_ALPHA, GL_RGB, GL_RGBA};
+    return format >= 1 && format <= 4 ? by_channels[format - 1] : (GLenum)format;
+}
+
 void blame_put_image(struct blame_text *text, const struct blame_context *context,
                      const struct blame_image *image)
 {
@@ -208,7 +215,7 @@ void blame_put_image(struct blame_text *text, const struct blame_context *contex
     blame_put_number(text, "width", image->width);
     blame_put_number(text, "height", image->height);
     if (image->format)
-        blame_put_enum(text, "format", (GLenum)image->format);
+        blame_put_enum(text, "format", format_constant(image->format));
     if (image->samples > 1)
         blame_put_number(text, "samples", image->samples);
     if (image->level)

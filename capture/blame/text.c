@@ -1,5 +1,7 @@
 #include "capture/blame/text.h"
 
+#include "capture/preload/enum_names.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -118,23 +120,11 @@ void blame_put_floats(struct blame_text *text, const char *key, const float *val
 
 void blame_put_enum(struct blame_text *text, const char *key, GLenum value)
 {
-    static const struct {
-        GLenum value;
-        const char *name;
-    } names[] = {
-#define NAME(name) {GL_##name, #name},
-#include "capture/blame/enums.inc"
-#undef NAME
-    };
-    for (size_t i = 0; i < HOOK_COUNT(names); i++) {
-        if (names[i].value == value) {
-            blame_put_text(text, key, names[i].name);
-            return;
-        }
-    }
+    const char *name = gl_enum_name(value);
     char number[16];
-    snprintf(number, sizeof number, "0x%04X", value);
-    blame_put_text(text, key, number);
+    if (!name)
+        snprintf(number, sizeof number, "0x%04X", value);
+    blame_put_text(text, key, name ? name : number);
 }
 
 void blame_put_object(struct blame_text *text, const struct blame_context *context, GLenum kind,

@@ -1,4 +1,4 @@
-// Turns each row of calls.def into an exported function. An unwatched one only forwards.
+// Turns each row of gl_calls.def into an exported function. An unwatched one only forwards.
 #include "capture/preload/calls.h"
 
 #include "capture/preload/arity.h"
@@ -23,7 +23,7 @@ static const struct {
 #define FUNC PROC
 #define PROC_ALIAS(...)
 #define FUNC_ALIAS PROC_ALIAS
-#include "capture/preload/calls.def"
+#include "gl_calls.def"
 #undef PROC
 #undef PROC_ALIAS
 };
@@ -31,7 +31,7 @@ static const struct {
 enum {
 #define PROC(kind, name, ...) ENTRY_##name,
 #define PROC_ALIAS(suffix, name, ...) ENTRY_##name##suffix,
-#include "capture/preload/calls.def"
+#include "gl_calls.def"
 #undef PROC
 #undef FUNC
 #undef PROC_ALIAS
@@ -119,7 +119,7 @@ static void after(struct gl_call *call)
 #define FUNC(kind, name, ...) DEFINE_FUNC(name, name, __VA_ARGS__)
 #define PROC_ALIAS(suffix, name, ...) DEFINE_PROC(name, name##suffix, __VA_ARGS__)
 #define FUNC_ALIAS(suffix, name, ...) DEFINE_FUNC(name, name##suffix, __VA_ARGS__)
-#include "capture/preload/calls.def"
+#include "gl_calls.def"
 #undef PROC
 #undef FUNC
 #undef PROC_ALIAS
@@ -132,6 +132,6 @@ struct hook_entry call_entries[] = {
 #define PROC_ALIAS(suffix, name, ...) ROW(name, name##suffix)
 #define FUNC PROC
 #define FUNC_ALIAS PROC_ALIAS
-#include "capture/preload/calls.def"
+#include "gl_calls.def"
     {.name = NULL},
 };

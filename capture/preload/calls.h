@@ -1,4 +1,10 @@
-// One GL call on its way from the program to the driver. calls.def lists those that can be seen.
+// One GL call on its way from the program to the driver. calls.txt lists those that can be seen,
+// and the build turns that list into gl_calls.def, whose rows are:
+//
+//   PROC(kind, name, number of parameters, their types)
+//   FUNC(kind, name, result type, number of parameters, their types)
+//
+// PROC_ALIAS and FUNC_ALIAS add another spelling of a call, and have its suffix in place of a kind.
 #pragma once
 
 #include "capture/gl/api.h"
@@ -25,7 +31,7 @@ enum gl_call_id {
 #define FUNC(kind, name, ...) CALL_##name,
 #define PROC_ALIAS(...)
 #define FUNC_ALIAS(...)
-#include "capture/preload/calls.def"
+#include "gl_calls.def"
 #undef PROC
 #undef FUNC
 #undef PROC_ALIAS

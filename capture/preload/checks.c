@@ -1,6 +1,7 @@
 #include "capture/preload/checks.h"
 
 #include "capture/preload/context.h"
+#include "capture/preload/enum_names.h"
 #include "capture/preload/hook.h"
 #include "capture/preload/messages.h"
 
@@ -86,20 +87,12 @@ void checks_free(struct gl_checks *checks)
 
 static void record_polled(struct hook_context *context, GLenum error)
 {
-    static const char *const names[] = {"GL_INVALID_ENUM",
-                                        "GL_INVALID_VALUE",
-                                        "GL_INVALID_OPERATION",
-                                        "GL_STACK_OVERFLOW",
-                                        "GL_STACK_UNDERFLOW",
-                                        "GL_OUT_OF_MEMORY",
-                                        "GL_INVALID_FRAMEBUFFER_OPERATION",
-                                        "GL_CONTEXT_LOST"};
     if (error == GL_NO_ERROR || context->checks.active != CAPTURE_CHECK_GL_GET_ERROR)
         return;
     char text[96];
-    size_t index = error - GL_INVALID_ENUM;
-    snprintf(text, sizeof text, "%s (0x%04x) from glGetError",
-             index < HOOK_COUNT(names) ? names[index] : "An unknown error", error);
+    const char *name = gl_error_name(error);
+    snprintf(text, sizeof text, "%s%s (0x%04x) from glGetError", name ? "GL_" : "",
+             name ? name : "An unknown error", error);
     messages_add_late(context_surface_key(context), "", text, context->groups.path);
 }
 

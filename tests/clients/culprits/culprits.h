@@ -49,5 +49,7 @@ void draw_deferred(void);
 void draw_multisampled(void);
 void draw_copies(void);
 void draw_layers(void);
+void draw_constants(void);
 void draw_legacy(void);
+void draw_legacy_formats(void);
 void draw_legacy_texture(void);

@@ -77,7 +77,9 @@ int main(int argc, char **argv)
                   {"multisampled", draw_multisampled},
                   {"copies", draw_copies},
                   {"layers", draw_layers},
+                  {"constants", draw_constants},
                   {"legacy", draw_legacy},
+                  {"legacy-formats", draw_legacy_formats},
                   {"legacy-texture", draw_legacy_texture}};
     void (*draw)(void) = NULL;
     for (size_t i = 0; argc > 1 && i < sizeof scenes / sizeof *scenes; i++)
