@@ -1,5 +1,7 @@
 #include "base/error.h"
 
+#include "base/os/text.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -29,7 +31,7 @@ void pxi_error_set(pxi_error *error, const char *format, ...)
 void pxi_error_set_errno(pxi_error *error, const char *format, ...)
 {
     char buffer[128];
-    const char *reason = strerror_r(errno, buffer, sizeof buffer);
+    const char *reason = pxi_describe_errno(errno, buffer, sizeof buffer);
     va_list arguments;
     va_start(arguments, format);
     set_message(error, reason, format, arguments);

@@ -1,5 +1,8 @@
 #include "base/file.h"
 
+#include "base/os/files.h"
+#include "base/os/text.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -12,10 +15,15 @@
 
 #define TEMPORARY_START ".pixinspect-"
 
-static int folder_length(const char *path)
+const char *pxi_file_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash + 1 - path) : 0;
+    return slash ? slash + 1 : path;
+}
+
+static int folder_length(const char *path)
+{
+    return (int)(pxi_file_name(path) - path);
 }
 
 // Tries names beside the target, because rename() is atomic only within one file system, until
@@ -24,9 +32,10 @@ static bool name_temporary(pxi_output *output, bool (*create)(pxi_output *, cons
 {
     static atomic_uint serial;
     do {
-        char *name;
-        if (asprintf(&name, "%.*s" TEMPORARY_START "%d-%u.tmp", folder_length(output->path),
-                     output->path, (int)getpid(), atomic_fetch_add(&serial, 1)) < 0)
+        char *name =
+            pxi_format_text(NULL, "%.*s" TEMPORARY_START "%d-%u.tmp", folder_length(output->path),
+                            output->path, (int)getpid(), atomic_fetch_add(&serial, 1));
+        if (!name)
             return false;
         if (create(output, name))
             output->temporary_path = name;
@@ -41,15 +50,11 @@ static bool create_named(pxi_output *output, const char *name)
     return (output->stream = fopen(name, "wbxe")) != NULL;
 }
 
-// A file without a name vanishes with its process, however that ends. Not every file system has
-// them.
 static bool create_unnamed(pxi_output *output)
 {
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%.*s.", folder_length(output->path), output->path);
-    int file = access("/proc/self/fd", X_OK) == 0
-                   ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666)
-                   : -1;
+    int file = pxi_create_unnamed_file(folder);
     if (file >= 0 && !(output->stream = fdopen(file, "wb")))
         close(file);
     return output->unnamed = output->stream != NULL;
@@ -57,14 +62,12 @@ static bool create_unnamed(pxi_output *output)
 
 static bool link_unnamed(pxi_output *output, const char *name)
 {
-    char file[40];
-    snprintf(file, sizeof file, "/proc/self/fd/%d", fileno(output->stream));
-    return linkat(AT_FDCWD, file, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+    return pxi_link_unnamed_file(fileno(output->stream), name);
 }
 
 bool pxi_is_abandoned_output(const char *path)
 {
-    const char *name = path + folder_length(path);
+    const char *name = pxi_file_name(path);
     if (strncmp(name, TEMPORARY_START, strlen(TEMPORARY_START)) != 0)
         return false;
     char *rest;

@@ -32,5 +32,8 @@ bool pxi_write_file(const char *path, const void *data, size_t size, pxi_error *
 bool pxi_make_directories(const char *path, pxi_error *error);
 bool pxi_make_parent_directories(const char *path, pxi_error *error);
 
+// The part of `path` after its last slash, which is all of it if it has none.
+const char *pxi_file_name(const char *path);
+
 // Whether both paths exist and lead to one file.
 bool pxi_same_file(const char *first, const char *second);

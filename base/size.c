@@ -1,10 +1,9 @@
 #include "base/size.h"
 
+#include "base/os/memory.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-
-#define HUGE_PAGE ((uintptr_t)2 << 20)
 
 bool pxi_check_dimensions(const char *name, uint64_t width, uint64_t height, pxi_error *error)
 {
@@ -21,16 +20,12 @@ bool pxi_check_dimensions(const char *name, uint64_t width, uint64_t height, pxi
 
 void *pxi_allocate(size_t count, size_t size, pxi_error *error)
 {
-    uint8_t *memory = calloc(PXI_MAX(count, 1), PXI_MAX(size, 1));
+    void *memory = calloc(PXI_MAX(count, 1), PXI_MAX(size, 1));
     if (!memory) {
         pxi_fail_memory(error);
         return NULL;
     }
     // Faulting a whole image in, 4 KiB at a time, costs more than decoding it.
-    size_t bytes = count * size;
-    if (bytes >= 2 * HUGE_PAGE) {
-        size_t skipped = -(uintptr_t)memory % HUGE_PAGE;
-        madvise(memory + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-    }
+    pxi_prefer_huge_pages(memory, count * size);
     return memory;
 }

@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 typedef struct assertion {
     const pxi_image *actual;
@@ -93,7 +94,7 @@ static void describe_verdict(const assertion *self, const char *target, pxi_erro
 
 static bool check_apart_from_goldens(const assertion *self, const char *saved, pxi_error *error)
 {
-    char *folder = pxi_format_text(error, "%.*s", (int)(basename(saved) - saved), saved);
+    char *folder = pxi_format_text(error, "%.*s", (int)(pxi_file_name(saved) - saved), saved);
     bool apart = folder && pxi_make_directories(folder, error) &&
                  (!pxi_same_file(folder, self->store.folder) ||
                   pxi_fail(error, "$PIXINSPECT_FAILURES would put it among the goldens"));
@@ -135,7 +136,7 @@ bool pxi_matches_golden(const pxi_image *actual, const char *golden_path,
 {
     if (!actual || !golden_path)
         return pxi_fail(error, "the %s is NULL", actual ? "golden's path" : "actual image");
-    const char *file = basename(golden_path);
+    const char *file = pxi_file_name(golden_path);
     if (!pxi_is_inner_path(file))
         return pxi_fail(error, "'%s' does not name a file", golden_path);
     // A path that names a variant or an alternative, or only looks as if it did, means that very

@@ -4,7 +4,7 @@
 #include "image/image.h"
 #include "image/png/metadata.h"
 
-#include <endian.h>
+#include <arpa/inet.h>
 #include <inttypes.h>
 #include <isa-l/crc64.h>
 #include <math.h>
@@ -171,8 +171,8 @@ static void read_chunks(FILE *stream, pxi_basis *basis)
     } chunk;
     char text[TEXT_SIZE];
     while (!*basis->text && fread(&chunk, sizeof chunk, 1, stream) == 1) {
-        off_t next = ftello(stream) + be32toh(chunk.length) + 4;
-        if (be32toh(chunk.length) == TEXT_SIZE && memcmp(chunk.type, "tEXt", 4) == 0 &&
+        off_t next = ftello(stream) + ntohl(chunk.length) + 4;
+        if (ntohl(chunk.length) == TEXT_SIZE && memcmp(chunk.type, "tEXt", 4) == 0 &&
             fread(text, sizeof text, 1, stream) == 1 && memcmp(text, KEYWORD, sizeof KEYWORD) == 0)
             memcpy(basis->text, text + sizeof KEYWORD, DIGITS);
         if (fseeko(stream, next, SEEK_SET) != 0)

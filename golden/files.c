@@ -1,37 +1,23 @@
 #include "golden/files.h"
 
+#include "base/file.h"
 #include "base/size.h"
 #include "image/file_types.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-char *pxi_format_text(pxi_error *error, const char *format, ...)
-{
-    char *text;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    if (length >= 0)
-        return text;
-    pxi_fail_memory(error);
-    return NULL;
-}
-
 bool pxi_paths_add(pxi_paths *paths, const char *path, pxi_error *error)
 {
     // The room doubles whenever the count reaches a power of two.
     if ((paths->count & (paths->count - 1)) == 0) {
-        char **grown = reallocarray(paths->items, 2 * paths->count + 1, sizeof *grown);
+        char **grown = realloc(paths->items, (2 * paths->count + 1) * sizeof *grown);
         if (!grown)
             return pxi_fail_memory(error);
         paths->items = grown;
@@ -85,7 +71,7 @@ const char *pxi_image_extension(const char *path)
 // macOS leaves "._NAME" beside each file it archives, and a killed write leaves its temporary.
 static bool is_litter(const char *path)
 {
-    const char *name = basename(path);
+    const char *name = pxi_file_name(path);
     return strncmp(name, "._", 2) == 0 || strncmp(name, ".pixinspect-", 12) == 0;
 }
 

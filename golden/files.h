@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/os/text.h"
 
 // Zero is empty.
 typedef struct pxi_paths {
@@ -44,6 +45,3 @@ const char *pxi_image_extension(const char *path);
 bool pxi_is_inner_path(const char *path);
 // What follows "FOLDER/" in `path`, or NULL.
 const char *pxi_path_below(const char *path, const char *folder);
-
-// To release with free(), or NULL with the error set.
-char *pxi_format_text(pxi_error *error, const char *format, ...) PXI_PRINTF(2);

@@ -1,10 +1,12 @@
 #include "golden/store.h"
 
+#include "base/file.h"
 #include "base/size.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #define DIGITS "0123456789"
@@ -43,8 +45,10 @@ char *pxi_golden_file(const char *name, const char *variant, unsigned long alter
     char *stem = pxi_allocate(strlen(name) + 1, 3, error);
     if (!stem)
         return NULL;
-    const char *image = basename(name);
-    char *end = mempcpy(stem, name, (size_t)(image - name));
+    const char *image = pxi_file_name(name);
+    size_t folder_length = (size_t)(image - name);
+    memcpy(stem, name, folder_length);
+    char *end = stem + folder_length;
     for (; *image; image++) {
         if (*image == '@' || is_alternative_mark(image) || escaped_letter(image))
             end += sprintf(end, "%%%02X", *image);
@@ -69,7 +73,7 @@ bool pxi_golden_parse(pxi_golden *golden, const char *file, pxi_error *error)
     if (!name)
         return pxi_fail_memory(error);
     *golden = (pxi_golden){.file = file, .name = name, .variant = ""};
-    char *image = name + (basename(name) - name), *mark = strrchr(image, '~');
+    char *image = name + (pxi_file_name(name) - name), *mark = strrchr(image, '~');
     if (mark && mark > image && is_alternative_mark(mark)) {
         golden->alternative = strcmp(mark, KNOWN_WRONG_MARK) == 0
                                   ? PXI_KNOWN_WRONG
@@ -186,7 +190,7 @@ bool pxi_goldens_check(const pxi_store *store, pxi_goldens goldens, pxi_error *e
         if (in_order(&goldens.items[index - 1], &goldens.items[index]) == 0)
             return pxi_fail(error, "%s/%s and %s are the same golden; delete one of them",
                             store->folder, goldens.items[index - 1].file,
-                            basename(goldens.items[index].file));
+                            pxi_file_name(goldens.items[index].file));
     return true;
 }
 

@@ -3,6 +3,14 @@
 
 #include <stdint.h>
 
+#define PXI_LITTLE_ENDIAN (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
+
+// Converts either way between the processor's byte order and little-endian, as htonl does for big.
+static inline uint32_t pxi_convert_little32(uint32_t value)
+{
+    return PXI_LITTLE_ENDIAN ? value : __builtin_bswap32(value);
+}
+
 static inline uint32_t pxi_little16(const uint8_t *at)
 {
     return at[0] | (uint32_t)at[1] << 8;

@@ -1,5 +1,7 @@
 #include "image/file_types.h"
 
+#include "base/file.h"
+#include "base/os/text.h"
 #include "base/size.h"
 #include "image/bytes.h"
 #include "image/image.h"
@@ -80,8 +82,8 @@ static bool confirm_xwd(const uint8_t *start, size_t size)
 // A C header may define a width and a height too, but has no array of bits.
 static bool confirm_xbm(const uint8_t *start, size_t size)
 {
-    return memmem(start, size, "_width ", 7) && memmem(start, size, "_height ", 8) &&
-           memmem(start, size, "_bits[]", 7);
+    return pxi_bytes_contain(start, size, "_width ") &&
+           pxi_bytes_contain(start, size, "_height ") && pxi_bytes_contain(start, size, "_bits[]");
 }
 
 // clang-format off
@@ -184,13 +186,13 @@ const pxi_file_type *pxi_file_type_by_content(const uint8_t *start, size_t size)
 
 const pxi_file_type *pxi_file_type_by_name(const char *path)
 {
-    const char *name = basename(path), *dot = strrchr(name, '.');
+    const char *name = pxi_file_name(path), *dot = strrchr(name, '.');
     char word[16];
     if (!dot || dot == name || strchr(dot, ' ') ||
         snprintf(word, sizeof word, " %s ", dot + 1) >= (int)sizeof word)
         return NULL;
     for (const pxi_file_type *type = types; type < types + PXI_COUNT(types); type++)
-        if (strcasestr(type->extensions, word))
+        if (pxi_contains_ignoring_case(type->extensions, word))
             return type;
     return NULL;
 }

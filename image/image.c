@@ -1,12 +1,14 @@
 #include "image/image.h"
 
+#include "base/os/files.h"
+#include "base/os/text.h"
 #include "base/size.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -26,7 +28,7 @@ static pxi_image *new_image(const char *name, pxi_error *error)
 static bool copy_pipe_to_memory(pxi_image *image)
 {
     int source = image->file;
-    image->file = memfd_create("image", MFD_CLOEXEC);
+    image->file = pxi_create_memory_file();
     char buffer[1 << 14];
     ssize_t count = -1;
     while (image->file >= 0 && (count = read(source, buffer, sizeof buffer)) > 0 &&
@@ -56,7 +58,7 @@ static bool open_file(pxi_image *image, pxi_error *error)
 static bool is_lfs_pointer(const uint8_t *start)
 {
     static const char words[] = "version https://git-lfs", byte_order_mark[] = "\xef\xbb\xbf";
-    return memmem(start, strlen(byte_order_mark) + strlen(words), words, strlen(words)) != NULL;
+    return pxi_bytes_contain(start, strlen(byte_order_mark) + strlen(words), words);
 }
 
 static bool read_header(pxi_image *image, pxi_error *error)

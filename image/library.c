@@ -11,7 +11,8 @@ bool pxi_load_library(const char *library, const char *names, void *table, const
     void *handle = dlopen(library, RTLD_NOW | RTLD_LOCAL), *function = handle;
     for (char *slot = table; function && *names; names += strlen(names) + 1) {
         function = dlsym(handle, names);
-        slot = mempcpy(slot, &function, sizeof function);
+        memcpy(slot, &function, sizeof function);
+        slot += sizeof function;
     }
     if (function)
         return true;

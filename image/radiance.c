@@ -38,38 +38,36 @@ static const char *value_of(const char *line, const char *key)
 }
 
 // Whether the line sets `key`. A number that is missing or not finite reads as 0.
-static bool read_numbers(const char *line, const char *key, size_t count, double *numbers,
-                         locale_t plain)
+static bool read_numbers(const char *line, const char *key, size_t count, double *numbers)
 {
     char *rest = (char *)value_of(line, key);
     for (size_t index = 0; rest && index < count; index++) {
-        double number = strtod_l(rest, &rest, plain);
+        double number = strtod(rest, &rest);
         numbers[index] = isfinite(number) ? number : 0;
     }
     return rest != NULL;
 }
 
 // Each program that has worked on the picture may have added a line, so the factors multiply.
-static void read_variable(const char *line, pxi_metadata *metadata, locale_t plain)
+static void read_variable(const char *line, pxi_metadata *metadata)
 {
     double numbers[8];
-    bool for_all = read_numbers(line, "EXPOSURE=", 1, numbers, plain);
-    if (for_all || read_numbers(line, "COLORCORR=", 3, numbers, plain))
+    bool for_all = read_numbers(line, "EXPOSURE=", 1, numbers);
+    if (for_all || read_numbers(line, "COLORCORR=", 3, numbers))
         for (int channel = 0; channel < 3; channel++)
             metadata->exposure[channel] *= numbers[for_all ? 0 : channel];
-    if (read_numbers(line, "PIXASPECT=", 1, numbers, plain))
+    if (read_numbers(line, "PIXASPECT=", 1, numbers))
         pxi_metadata_set_pixel_shape(metadata, 1, metadata->pixel_height * numbers[0]);
     // ImageMagick writes 0.45 where others write 2.2.
-    if (read_numbers(line, "GAMMA=", 1, numbers, plain) && numbers[0] > 0)
+    if (read_numbers(line, "GAMMA=", 1, numbers) && numbers[0] > 0)
         metadata->colour.gamma = fmin(numbers[0], 1 / numbers[0]);
     // White comes last here, and first in the tags.
-    if (read_numbers(line, "PRIMARIES=", 8, numbers, plain))
+    if (read_numbers(line, "PRIMARIES=", 8, numbers))
         for (int index = 0; index < 8; index++)
             metadata->colour.chromaticities[(index + 2) % 8] = numbers[index];
 }
 
-static bool read_variables(const radiance_reader *self, pxi_metadata *metadata, locale_t plain,
-                           pxi_error *error)
+static bool read_variables(const radiance_reader *self, pxi_metadata *metadata, pxi_error *error)
 {
     char line[LINE_SIZE] = "";
     while (read_line(self, line, error)) {
@@ -79,7 +77,7 @@ static bool read_variables(const radiance_reader *self, pxi_metadata *metadata, 
         if (format && !strstr(format, "32-bit_rle_rgbe"))
             return pxi_fail(error, "%s: only RGB Radiance pictures are supported",
                             self->base.image->name);
-        read_variable(line, metadata, plain);
+        read_variable(line, metadata);
     }
     return false;
 }
@@ -109,8 +107,10 @@ static bool parse_header(radiance_reader *self, const pxi_image *image, pxi_meta
     locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
     if (!plain)
         return pxi_fail_memory(error);
+    locale_t previous = uselocale(plain);
     bool sound = (self->stream = pxi_image_stream(image, error)) &&
-                 read_variables(self, metadata, plain, error) && read_size(self, error);
+                 read_variables(self, metadata, error) && read_size(self, error);
+    uselocale(previous);
     freelocale(plain);
     return sound;
 }

@@ -1,59 +1,20 @@
 // Access to an image's file. Everything uses pread(), so that any number of readers can share it.
+#include "base/os/files.h"
 #include "image/image.h"
 
 #include "base/size.h"
 
-#include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#define BLOCK_SIZE (32 << 10)
-
-typedef struct cursor {
-    int file;
-    off_t position;
-    char buffer[BLOCK_SIZE];
-} cursor;
-
-static ssize_t read_at_cursor(void *cookie, char *data, size_t size)
-{
-    cursor *at = cookie;
-    ssize_t count = pread(at->file, data, size, at->position);
-    at->position += PXI_MAX(count, 0);
-    return count;
-}
-
-static int move_cursor(void *cookie, off64_t *offset, int from)
-{
-    cursor *at = cookie;
-    if (from == SEEK_END)
-        return -1;
-    *offset = at->position = *offset + (from == SEEK_CUR ? at->position : 0);
-    return 0;
-}
-
-static int close_cursor(void *cookie)
-{
-    free(cookie);
-    return 0;
-}
+#define BLOCK_SIZE (16 << 10)
 
 FILE *pxi_image_stream(const pxi_image *image, pxi_error *error)
 {
-    const cookie_io_functions_t functions = {
-        .read = read_at_cursor, .seek = move_cursor, .close = close_cursor};
-    cursor *at = malloc(sizeof *at);
-    FILE *stream = at ? fopencookie(at, "r", functions) : NULL;
-    if (!stream) {
-        free(at);
+    FILE *stream = pxi_open_independent_stream(image->file);
+    if (!stream)
         pxi_fail_memory(error);
-        return NULL;
-    }
-    at->file = image->file;
-    at->position = 0;
-    setvbuf(stream, at->buffer, _IOFBF, sizeof at->buffer);
-    __fsetlocking(stream, FSETLOCKING_BYCALLER);
     return stream;
 }
 
@@ -107,7 +68,7 @@ bool pxi_image_check_no_second(const pxi_image *image, uint64_t end, pxi_error *
 
 bool pxi_image_copy_file(const pxi_image *image, FILE *to, pxi_error *error)
 {
-    char buffer[BLOCK_SIZE / 2];
+    char buffer[BLOCK_SIZE];
     for (uint64_t position = 0; position < image->file_size; position += sizeof buffer) {
         size_t size = PXI_MIN(sizeof buffer, image->file_size - position);
         if (!read_at(image, position, buffer, size, error))
@@ -121,7 +82,7 @@ bool pxi_image_same_bytes(const pxi_image *first, const pxi_image *second)
 {
     if (!first->codec || !second->codec || first->file_size != second->file_size)
         return false;
-    char ours[BLOCK_SIZE / 2], theirs[BLOCK_SIZE / 2];
+    char ours[BLOCK_SIZE], theirs[BLOCK_SIZE];
     for (uint64_t position = 0; position < first->file_size; position += sizeof ours) {
         size_t size = PXI_MIN(sizeof ours, first->file_size - position);
         if (pread(first->file, ours, size, (off_t)position) != (ssize_t)size ||

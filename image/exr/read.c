@@ -1,10 +1,10 @@
 // The library decompresses each chunk, and the samples are taken from it here: OpenEXRCore 3.1's
 // own conversions reverse the channels of some files.
+#include "image/bytes.h"
 #include "image/exr/file.h"
 
 #include "base/size.h"
 
-#include <endian.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,7 +43,7 @@ static bool convert(const uint8_t *from, exr_pixel_type_t type, size_t count, fl
         }
         uint32_t bits;
         memcpy(&bits, from + 4 * x, sizeof bits);
-        bits = le32toh(bits);
+        bits = pxi_convert_little32(bits);
         *to = type == EXR_PIXEL_FLOAT ? from_bits(bits) : (float)bits;
         if (type == EXR_PIXEL_UINT && (double)*to != bits)
             return false;

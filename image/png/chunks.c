@@ -2,7 +2,7 @@
 
 #include "base/size.h"
 
-#include <endian.h>
+#include <arpa/inet.h>
 #include <isa-l/crc.h>
 #include <string.h>
 
@@ -28,7 +28,7 @@ static bool begin_chunk(pxi_png_chunks *chunks, pxi_error *error)
     uint32_t length;
     if (!read_bytes(chunks, &length, 4, error) || !read_bytes(chunks, chunks->type, 4, error))
         return false;
-    chunks->remaining = be32toh(length);
+    chunks->remaining = ntohl(length);
     chunks->checksum = crc32_gzip_refl(0, (const uint8_t *)chunks->type, 4);
     if (strspn(chunks->type, LETTERS) != 4 || chunks->remaining > INT32_MAX)
         return pxi_png_fail(chunks->image, "a chunk has an invalid name or length", error);
@@ -53,7 +53,7 @@ static bool end_chunk(pxi_png_chunks *chunks, pxi_error *error)
     uint32_t stored;
     if (!read_bytes(chunks, &stored, 4, error))
         return false;
-    return be32toh(stored) == chunks->checksum ||
+    return ntohl(stored) == chunks->checksum ||
            pxi_fail(error, "%s: damaged PNG: bad checksum (CRC) in the %s chunk",
                     chunks->image->name, chunks->type);
 }

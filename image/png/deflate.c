@@ -2,9 +2,10 @@
 
 #include "base/parallel.h"
 #include "base/size.h"
+#include "image/bytes.h"
 #include "image/kernels/kernels.h"
 
-#include <endian.h>
+#include <arpa/inet.h>
 #include <isa-l/igzip_lib.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -35,10 +36,10 @@ static void pack_four_bytes(uint8_t *to, const uint8_t *from, size_t width, unsi
     for (size_t x = 0; x < width; x++) {
         uint32_t pixel;
         memcpy(&pixel, from + 4 * x, 4);
-        pixel = le32toh(pixel);
+        pixel = pxi_convert_little32(pixel);
         if (swap_red_and_blue)
             pixel = (pixel & 0xff00ff00) | (pixel >> 16 & 0xff) | (pixel & 0xff) << 16;
-        pixel = htole32(pixel);
+        pixel = pxi_convert_little32(pixel);
         memcpy(to + channels * x, &pixel, 4);
     }
 }
@@ -59,7 +60,7 @@ const uint8_t *pxi_png_pack_row(const pxi_png_rows *rows, uint32_t y, uint8_t *b
         for (unsigned channel = 0; channel < rows->channels; channel++) {
             uint16_t sample;
             memcpy(&sample, row + 2 * (x * channels + channel), 2);
-            sample = htobe16(sample);
+            sample = htons(sample);
             memcpy(buffer + 2 * (x * rows->channels + channel), &sample, 2);
         }
     }
@@ -164,7 +165,7 @@ bool pxi_png_deflate(const pxi_png_rows *rows, unsigned threads, pxi_png_data *d
         size_t piece_height = PXI_MIN(shared.piece_height, height - index * shared.piece_height);
         adler = adler32_combine(adler, piece->adler, (z_off_t)(piece_height * (rows->size + 1)));
         if (index + 1 == count) {
-            uint32_t trailer = htobe32((uint32_t)adler);
+            uint32_t trailer = htonl((uint32_t)adler);
             memcpy(piece->data + piece->size, &trailer, TRAILER_SIZE);
             piece->size += TRAILER_SIZE;
         }

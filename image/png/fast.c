@@ -4,7 +4,7 @@
 #include "image/png/chunks.h"
 #include "image/png/readers.h"
 
-#include <endian.h>
+#include <arpa/inet.h>
 #include <isa-l/igzip_lib.h>
 #include <stdlib.h>
 #include <string.h>
@@ -75,7 +75,7 @@ static bool read_leftovers(fast_reader *reader, uint8_t *data, size_t capacity, 
 static bool check_end(fast_reader *reader, pxi_error *error)
 {
     const pxi_image *image = reader->base.image;
-    const uint32_t expected = htobe32(reader->adler);
+    const uint32_t expected = htonl(reader->adler);
     uint8_t rest[sizeof expected + 1];
     size_t size;
     if (!inflate_some(reader, rest, 1, error) ||

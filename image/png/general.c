@@ -1,10 +1,10 @@
 // Reads any PNG through libpng, as RGBA at its full depth.
 #include "base/size.h"
+#include "image/bytes.h"
 #include "image/png/chunks.h"
 #include "image/png/libpng.h"
 #include "image/png/readers.h"
 
-#include <endian.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -55,7 +55,7 @@ static bool set_transformations(general_reader *reader)
         png_set_expand(png);
         png_set_gray_to_rgb(png);
         png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
-        if (BYTE_ORDER == LITTLE_ENDIAN)
+        if (PXI_LITTLE_ENDIAN)
             png_set_swap(png);
     }
     reader->passes = png_set_interlace_handling(png);

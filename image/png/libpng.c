@@ -1,5 +1,6 @@
 #include "image/png/libpng.h"
 
+#include "base/os/text.h"
 #include "base/size.h"
 #include "image/png/chunks.h"
 
@@ -12,7 +13,7 @@ static void on_error(png_structp png, const char *message)
 {
     pxi_libpng *session = png_get_error_ptr(png);
     // libpng often trips over damage before it reaches the checksum that would name it.
-    if (strcasestr(message, "memory"))
+    if (pxi_contains_ignoring_case(message, "memory"))
         pxi_fail_memory(session->error);
     else if (strstr(message, "incorrect data check") || strstr(message, "ADLER32"))
         pxi_png_fail(session->image, "bad checksum (Adler-32) of the image data", session->error);
@@ -28,7 +29,7 @@ static void on_error(png_structp png, const char *message)
 static void on_warning(png_structp png, const char *message)
 {
     if (strncmp(message, "IDAT", 4) == 0 || strcmp(message, "tRNS: invalid") == 0 ||
-        strcasestr(message, "out of memory"))
+        pxi_contains_ignoring_case(message, "out of memory"))
         on_error(png, message);
 }
 

@@ -5,7 +5,7 @@
 #include "base/size.h"
 #include "image/bytes.h"
 
-#include <endian.h>
+#include <arpa/inet.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -173,8 +173,8 @@ bool pxi_png_read_metadata(pxi_image *image, pxi_error *error)
 
 void pxi_png_write_chunk(FILE *stream, const char *name, const void *data, size_t size)
 {
-    uint32_t length = htobe32((uint32_t)size);
-    uint32_t checksum = htobe32(crc32_z(crc32(0, (const uint8_t *)name, 4), data, size));
+    uint32_t length = htonl((uint32_t)size);
+    uint32_t checksum = htonl(crc32_z(crc32(0, (const uint8_t *)name, 4), data, size));
     fwrite(&length, 4, 1, stream);
     fwrite(name, 4, 1, stream);
     fwrite(data, 1, size, stream);
@@ -183,7 +183,7 @@ void pxi_png_write_chunk(FILE *stream, const char *name, const void *data, size_
 
 static uint32_t big_endian(double value)
 {
-    return htobe32((uint32_t)llround(value));
+    return htonl((uint32_t)llround(value));
 }
 
 static bool write_profile(const pxi_colour_tags *tags, FILE *stream, pxi_error *error)
@@ -191,8 +191,10 @@ static bool write_profile(const pxi_colour_tags *tags, FILE *stream, pxi_error *
     static const char name_and_method[] = "ICC profile\0";
     uLongf size = compressBound(tags->profile_size);
     uint8_t *data = malloc(sizeof name_and_method + size);
-    bool packed = data && compress2(mempcpy(data, name_and_method, sizeof name_and_method), &size,
-                                    tags->profile, tags->profile_size, 9) == Z_OK;
+    if (data)
+        memcpy(data, name_and_method, sizeof name_and_method);
+    bool packed = data && compress2(data + sizeof name_and_method, &size, tags->profile,
+                                    tags->profile_size, 9) == Z_OK;
     if (packed)
         pxi_png_write_chunk(stream, "iCCP", data, sizeof name_and_method + size);
     free(data);
