@@ -13,7 +13,7 @@ def workload(steps, api="gl", frames=1000):
 
 
 def slow_gpu(steps, api="gl", frames=1000):
-    """The workload on a GPU that takes exactly 1 ms for a triangle, whatever the load."""
+    """The workload on a GPU that takes exactly 1 ms for a plain triangle, whatever the load."""
     script = f'LD_PRELOAD="$LD_PRELOAD:{SLOW_GPU}" exec "$@"'
     return ["--", "sh", "-c", script, "sh", *workload(steps, api, frames)[1:]]
 

@@ -1,4 +1,4 @@
-"""`profile` on a real driver: what is counted, and contrasts too large for any load to hide."""
+"""`profile` on a real driver: what is counted. Times are tested on the stand-in GPU."""
 import json
 import subprocess
 
@@ -42,27 +42,7 @@ def test_pass_times_add_up_to_the_frame(timer):
     found = profile(*frames(5), "--timer", timer, *workload("+a fragments - +b fragments - finish"))
     total = sum(each["gpu_ms"] for each in found["passes"])
     assert found["gpu_ms"]["mean"] == pytest.approx(total, abs=1e-5)
-    # Plain timer queries would give under a tenth. bench_profile.py measures how near it is.
-    assert 0.5 < total / found["frame_ms"]["mean"] < 1.5
-
-
-def test_time_before_the_first_draw_is_the_cpus_and_the_worst_frame_is_named():
-    found = profile(*frames(5), "--real-time", *workload("+all sleep=700@4-4 clear -"))
-    assert found["frame_ms"]["worst_frame"] == found["cpu_ms"]["worst_frame"] == 4
-    assert found["cpu_ms"]["max"] >= 700 > found["gpu_ms"]["max"]
-
-
-def test_bottleneck_tells_the_two_kinds_apart():
-    expected = {"mesh": "vertex", "shade": "fragment", "idle": None}
-    # The machine's load may change between the two runs, but hardly on every try.
-    for _ in range(5):
-        found = profile(*frames(5, 1), "--bottleneck",
-                        *workload("+mesh vertices=10 - +shade fragments=2 - +idle error -"))
-        verdicts = {each["name"]: each.get("bound") for each in found["passes"]}
-        if verdicts == expected:
-            break
-    assert verdicts == expected
-    assert all(each["without_raster_ms"] > 0 for each in found["passes"][:2])
+    assert [each["gpu_ms"] > 0 for each in found["passes"]] == [True, True]
 
 
 @pytest.mark.parametrize("api", ["gl", "es"])

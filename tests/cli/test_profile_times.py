@@ -31,6 +31,38 @@ def test_percentiles_and_the_worst_frame():
     assert found["fps"] == pytest.approx(1000 / found["frame_ms"]["mean"], rel=1e-3)
 
 
+def test_time_before_the_first_draw_is_the_cpus_and_the_worst_frame_is_named():
+    found = profile(*frames(5), "--real-time", *slow_gpu("+all sleep=100@4-4 triangles -"))
+    samples = found["samples"]
+    assert samples["gpu_ms"] == [1] * 5
+    for clock in ("frame_ms", "cpu_ms"):
+        times = dict(zip(samples["frame"], samples[clock]))
+        assert times[4] >= 100
+        assert found[clock]["worst_frame"] == max(times, key=times.get)
+
+
+def test_work_that_a_software_renderer_puts_off_counts_for_its_own_pass():
+    def pass_times(timer):
+        found = profile(*frames(3), "--timer", timer,
+                        *slow_gpu("+a triangles=40 - +b triangles=20 -"), env={"DEFER_WORK": 1})
+        return found["timer"], [each["gpu_ms"] for each in found["passes"]]
+
+    assert pass_times("flush") == ("flush", [40, 20])
+    # This timer reads the real clock, to which a busy machine can only add.
+    timer, (first, second) = pass_times("auto")
+    assert timer == "finish" and first >= 40 and second >= 20
+
+
+def test_bottleneck_tells_the_kinds_apart():
+    found = profile(*frames(3), "--bottleneck", *slow_gpu(
+        "+mesh triangles=10 - +shade fragments=2 - +both triangles=8 fragments - +idle error -"))
+    assert [(each["name"], each["median_ms"], each.get("without_raster_ms"), each.get("bound"))
+            for each in found["passes"]] == [
+        ("mesh", 10, 10, "vertex"), ("shade", 20, 2, "fragment"), ("both", 18, 9, "mixed"),
+        ("idle", 0, None, None)]
+    assert found["bottleneck"] == {"median_ms": 48, "without_raster_ms": 21, "bound": "mixed"}
+
+
 def test_each_call_is_timed_on_request():
     found = profile(*frames(2), "--time-calls",
                     *slow_gpu("triangles=9000 instances triangles=1000"))

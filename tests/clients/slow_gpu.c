@@ -1,13 +1,19 @@
 // Preloaded behind the hook, this makes the driver behave like a GPU that runs two frames behind.
 //
-// Its 36-bit clock is about to wrap, and moves only when triangles are drawn: 1 ms for each. It
-// prints a line whenever the hook makes it wait. $DISJOINT_AT names a frame that upsets its clock.
+// Its 36-bit clock is about to wrap, and moves only when triangles are drawn: 1 ms for each. A
+// blended triangle takes 9 ms more for its pixels, unless the scissor leaves it only one. It prints
+// a line whenever the hook makes it wait. $DISJOINT_AT names a frame that upsets its clock.
+//
+// With $DEFER_WORK it is a software renderer instead, which does nothing until it is flushed, and
+// then sleeps for as long as the work takes.
 #define GL_GLEXT_PROTOTYPES
 #include <GL/gl.h>
 #include <dlfcn.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #define GPU_DISJOINT 0x8FBB
 #define CLOCK_BITS 36
@@ -23,7 +29,7 @@ function eglGetProcAddress(const char *name);
 unsigned eglSwapBuffers(void *display, void *surface);
 
 static GLuint64 now = (1ull << CLOCK_BITS) - 20500000;
-static long frame;
+static long frame, pending_ms;
 static GLint disjoint;
 static struct stamp {
     GLuint64 time;
@@ -43,9 +49,27 @@ unsigned eglSwapBuffers(void *display, void *surface)
     return ((__typeof__(&eglSwapBuffers))dlsym(RTLD_NEXT, "eglSwapBuffers"))(display, surface);
 }
 
+static void do_pending_work(void)
+{
+    now = (now + (GLuint64)pending_ms * 1000000) % (1ull << CLOCK_BITS);
+    if (getenv("DEFER_WORK"))
+        nanosleep(&(struct timespec){pending_ms / 1000, pending_ms % 1000 * 1000000}, NULL);
+    pending_ms = 0;
+}
+
+static bool has_costly_pixels(void)
+{
+    GLint box[4];
+    NEXT(glGetIntegerv)(GL_SCISSOR_BOX, box);
+    bool one_pixel = NEXT(glIsEnabled)(GL_SCISSOR_TEST) && box[2] * box[3] == 1;
+    return NEXT(glIsEnabled)(GL_BLEND) && !one_pixel;
+}
+
 void glDrawArrays(GLenum mode, GLint first, GLsizei count)
 {
-    now = (now + (GLuint64)count / 3 * 1000000) % (1ull << CLOCK_BITS);
+    pending_ms += count / 3 * (has_costly_pixels() ? 10 : 1);
+    if (!getenv("DEFER_WORK"))
+        do_pending_work();
     NEXT(glDrawArrays)(mode, first, count);
 }
 
@@ -61,7 +85,8 @@ void glGetIntegerv(GLenum pname, GLint *params)
 
 static const GLubyte *get_string(GLenum name)
 {
-    return name == GL_RENDERER ? (const GLubyte *)"Slow GPU" : NEXT(glGetString)(name);
+    const char *renderer = getenv("DEFER_WORK") ? "llvmpipe" : "Slow GPU";
+    return name == GL_RENDERER ? (const GLubyte *)renderer : NEXT(glGetString)(name);
 }
 
 static void get_counter_bits(GLenum target, GLenum name, GLint *value)
@@ -92,6 +117,7 @@ static void get_availability(GLuint query, GLenum name, GLuint *value)
 
 static void wait_for_idle(void)
 {
+    do_pending_work();
     fprintf(stderr, "waited after %ld frames\n", frame);
 }
 
@@ -110,6 +136,7 @@ function eglGetProcAddress(const char *name)
     } fakes[] = {
         {"glGetString", (function)get_string},
         {"glGetIntegerv", (function)glGetIntegerv},
+        {"glFlush", do_pending_work},
         {"glFinish", wait_for_idle},
         {"glGetQueryiv", (function)get_counter_bits},
         {"glQueryCounter", (function)take_stamp},

@@ -99,8 +99,11 @@ static const struct {
     int draws, dispatches;
     const char *bound;
 } experiments[] = {
-    {51, 38, 1, 0, "vertex"}, {59, 0.06, 1, 0, "fragment"}, {10, 4.5, 1, 0, "mixed"},
-    {10, 12, 1, 0, "vertex"}, {10, 9, 1, 1, "mixed"},       {10, 9, 0, 0, "mixed"},
+    {51, 38, 1, 0, "vertex"},  {59, 0.06, 1, 0, "fragment"},
+    {10, 4.5, 1, 0, "mixed"},  {10, 12, 1, 0, "vertex"},
+    {10, 9, 1, 1, "mixed"},    {10, 9, 0, 0, "mixed"},
+    {10, 3, 1, 0, "fragment"}, {10, 3.1, 1, 0, "mixed"},
+    {10, 5.9, 1, 0, "mixed"},  {10, 6, 1, 0, "vertex"},
     {0, 0, 1, 0, ""},
 };
 
