@@ -1,11 +1,7 @@
 """The report's files and the review server. tests/browser/ tests the page itself."""
 import base64
-import contextlib
-import http.client
 import json
 import re
-import shlex
-import signal
 import subprocess
 import zlib
 from pathlib import Path
@@ -13,7 +9,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from harness import TOOL, VALGRIND, load, noise, run, save
+from harness import TOOL, load, noise, run, save
+from reviews import offered_command, serving
 
 
 def planes_in(script):
@@ -78,44 +75,8 @@ def test_the_http_library_is_not_loaded_at_start():
     assert "libjansson" in needed and "microhttpd" not in needed
 
 
-class Review:
-    def __init__(self, process):
-        self.process = process
-        process.stderr.readline()
-        line = process.stderr.readline()
-        address = re.fullmatch(r"http://127.0.0.1:(\d+)(/[0-9a-f]{32}/)\n", line)
-        self.port, self.base = int(address[1]), address[2]
-
-    def ask(self, path, body=None, **headers):
-        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port)) as connection:
-            connection.request("POST" if body else "GET", path, body, headers)
-            reply = connection.getresponse()
-            return reply.status, reply.read()
-
-    def run_name(self):
-        return re.search(r'"run":"(.*?)"', self.ask(self.base)[1].decode())[1]
-
-    def approval(self, *names):
-        return json.dumps({"run": self.run_name(), "names": names})
-
-
-@contextlib.contextmanager
 def reviewing(*words):
-    command = [*VALGRIND, TOOL, "review", "--json", "--from", "out", "--goldens", "golden", *words]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
-                          text=True) as process:
-        try:
-            review = Review(process)
-            yield review
-        finally:
-            process.send_signal(signal.SIGINT)
-            output, errors = process.communicate(timeout=300)
-        assert process.returncode == 0, errors
-        review.document = json.loads(output)
-
-
-def offered_command(page):
-    return shlex.split(json.loads(re.search(r'"approve_prefix":(".*?")', page)[1]))[1:]
+    return serving("--from", "out", "--goldens", "golden", *words)
 
 
 def test_a_pages_command_approves_only_the_images_that_it_showed():

@@ -1,0 +1,3 @@
+tests:
+  - {name: clean, run: "bin/careless {out}/image.pgm none"}
+  - {name: leak, run: "bin/careless {out}/image.pgm leak"}
