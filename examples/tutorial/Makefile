@@ -1,0 +1,2 @@
+viewer: viewer.c
+	$(CC) -g viewer.c -o viewer -lGL -lX11
