@@ -1,8 +1,9 @@
 """The tutorial and the README work as they are written, and the manual's links lead somewhere.
 
 The commands come from the pages themselves. In a `console` block, each line after "$ " is run, and
-must print the lines below it, where "..." is any number of lines. It must exit with 1 if those lines
-report a failure, and otherwise with 0. A `yaml` block is saved as the file that its first line names.
+must print the lines below it, where "..." is any number of lines. It must exit with 1 if those
+lines report a failure, and otherwise with 0. A `yaml` block is saved as the file that its first
+line names.
 
 What needs the network, root or a person has a stand-in, in STAND_INS and `Reader.push`.
 """
@@ -149,4 +150,5 @@ def test_links_lead_to_a_file_and_a_heading(page):
 
 
 def test_the_readme_lists_every_page():
-    assert [page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in README] == []
+    for page in ROOT.glob("docs/*.md"):
+        assert f"(docs/{page.name})" in README
