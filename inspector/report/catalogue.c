@@ -119,6 +119,38 @@ static void add_approval(json_t *index, const json_t *document)
     }
 }
 
+static json_t *describe_statuses(void)
+{
+    static const char *const rows[][4] = {
+        {"error", "Error", "bad", "The check could not be made"},
+        {"crashed", "Crashed", "bad", "The program crashed"},
+        {"timed-out", "Timed out", "bad", "The program did not finish in time"},
+        {"memory-error", "Memory error", "bad", "The memory check found a fault"},
+        {"api-error", "API error", "bad", "The program made a GL or Vulkan error"},
+        {"size-mismatch", "Wrong size", "bad", "The images differ in size"},
+        {"different", "Different", "bad", "The images differ"},
+        {"unstable", "Unstable", "warn", "Two runs of the same test gave different pixels"},
+        {"over-budget", "Over budget", "warn", "The test went over its performance budget"},
+        {"missing", "Missing", "warn", "There is a golden, but nothing produced this image"},
+        {"new", "New", "new", "There is no golden yet"},
+        {"unexpected-pass", "Unexpected pass", "warn", "Expected to fail, but it matches"},
+        {"expected-failure", "Expected failure", "quiet", "It differs, as the suite file expects"},
+        {"skipped", "Skipped", "quiet", "The test was not run"},
+        {"tolerated", "Tolerated", "good", "It differs, but within its rule"},
+        {"identical", "Identical", "good", "Every compared pixel is equal"},
+    };
+    json_t *statuses = json_array();
+    for (size_t rank = 0; status_at(rank); rank++)
+        for (size_t row = 0; row < PXI_COUNT(rows); row++)
+            if (strcmp(rows[row][0], status_at(rank)) == 0)
+                json_array_append_new(
+                    statuses,
+                    json_pack("{s:s, s:s, s:s, s:s, s:b}", "name", rows[row][0], "label",
+                              rows[row][1], "tone", rows[row][2], "meaning", rows[row][3],
+                              "matches", words_contain("identical tolerated", rows[row][0])));
+    return statuses;
+}
+
 static void print_index(FILE *stream, const json_t *document)
 {
     json_t *index = json_pack("{s:s, s:[], s:[], s:o}", "version", pxi_version(), "results",
@@ -126,6 +158,7 @@ static void print_index(FILE *stream, const json_t *document)
     copy_keys(index, document,
               (const char *[]){"passed", "kind", "variant", "seconds", "shard", "error", NULL});
     add_approval(index, document);
+    json_object_set_new(index, "statuses", describe_statuses());
     json_object_set_new(index, "remarks", run_remarks(document));
     for (size_t step = 0; step < PXI_DELTA_COLOURS; step++) {
         const uint8_t *rgb = pxi_delta_colours[step];
