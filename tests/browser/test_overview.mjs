@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { linkSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { linkSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { pageTest, run } from "./harness.mjs";
 import { png, save, texture, withPatches } from "./images.mjs";
 
@@ -33,13 +33,13 @@ pageTest("failures come first and worst first, with counts, filters and orders",
         "f-resized",
         "c-gross",
         "b-slight",
-        "e-missing",
         "d-new",
+        "e-missing",
         "a-same",
     ]);
     assert.equal(
         (await reader.texts(".chip")).join(),
-        "6All,5Failed,1Wrong size,2Different,1Missing,1New,1Identical",
+        "6All,5Failed,1Wrong size,2Different,1New,1Missing,1Identical",
     );
     const widths = await reader.page
         .locator("img")
@@ -67,6 +67,46 @@ pageTest("failures come first and worst first, with counts, filters and orders",
     assert.deepEqual(await reader.texts("#nothing"), ["No result matches."]);
 });
 
+pageTest("statuses have the order and the words that the tool gives them", async (reader) => {
+    writeTrees(MIXED);
+    await reader.open(PAGE);
+    const { statuses } = JSON.parse(await reader.text("#index"));
+    const passing = ["expected-failure", "skipped", "tolerated", "identical"];
+    // Sorted by name alone, these would come in the opposite order.
+    const results = statuses.map(({ name }, rank) => ({
+        name: `${99 - rank}`,
+        status: name,
+        passed: passing.includes(name),
+        failures: passing.includes(name) ? [] : [name],
+    }));
+    const written = JSON.parse(readFileSync("out/results.json"));
+    save("out/results.json", JSON.stringify({ ...written, results: results.toReversed() }));
+    await reader.page.setViewportSize({ width: 1280, height: 1600 });
+    await reader.openReview("--from", "out", "--goldens", "golden");
+    const labels = statuses.map(({ label }) => label);
+    assert.deepEqual([labels[0], labels.at(-1)], ["Error", "Identical"]);
+    assert.deepEqual(await reader.texts(".row .badge"), labels);
+    assert.deepEqual(
+        (await reader.texts(".chip")).slice(2),
+        labels.map((label) => `1${label}`),
+    );
+    assert.deepEqual(
+        await reader.texts(".what .dim"),
+        statuses.filter(({ name }) => !passing.includes(name)).map(({ meaning }) => meaning),
+    );
+});
+
+pageTest("a pass that rests on an alternative golden says so", async (reader) => {
+    save("shots/a.png", patched(3));
+    save("goldens/t/a.png", golden);
+    save("pixinspect.yml", "tests:\n  - {name: t, images: shots}");
+    run(1, "test");
+    run(0, "approve", "--add", "t/a");
+    run(0, "test", "-o", "out");
+    await reader.open(PAGE);
+    assert.equal(await reader.text(".what .dim"), "Matches the alternative a~1.png");
+});
+
 pageTest("the keyboard alone reaches every result, and each shows what it has", async (reader) => {
     writeTrees(MIXED);
     await reader.open(PAGE);
@@ -80,11 +120,11 @@ pageTest("the keyboard alone reaches every result, and each shows what it has", 
     assert.deepEqual(seen, [
         `c-gross,${all}`,
         `b-slight,${all}`,
-        "e-missing,Golden",
         "d-new,Actual",
+        "e-missing,Golden",
         "a-same",
     ]);
-    await reader.press("k");
+    await reader.press("k", "k");
     await reader.goTo(3, 4);
     assert.deepEqual(await reader.texts("#samples td"), [...texture(1)(3, 4), 255].map(String));
     await reader.press("Escape");

@@ -71,7 +71,7 @@ function describeVerdict() {
 function renderCounts() {
     const total = report.results.length;
     const failed = report.results.filter((result) => !result.passed).length;
-    const counts = new Map([...STATUSES.keys()].map((status) => [status, 0]));
+    const counts = new Map(report.statuses.map(({ name }) => [name, 0]));
     for (const result of report.results)
         for (const status of statusesOf(result)) counts.set(status, (counts.get(status) ?? 0) + 1);
     const present = [...counts]

@@ -9,31 +9,15 @@ const report = readJson("index");
 const review = readJson("review");
 report.results.forEach((result, index) => (result.index = index));
 
-/** Worst first: [label, tone, what it means when nothing more is known]. */
-const STATUSES = new Map([
-    ["error", ["Error", "bad", "The check could not be made"]],
-    ["crashed", ["Crashed", "bad", "The program crashed"]],
-    ["timed-out", ["Timed out", "bad", "The program did not finish in time"]],
-    ["memory-error", ["Memory error", "bad", "The memory check found a fault"]],
-    ["api-error", ["API error", "bad", "The program made a GL or Vulkan error"]],
-    ["size-mismatch", ["Wrong size", "bad", "The images differ in size"]],
-    ["different", ["Different", "bad", "The images differ"]],
-    ["unstable", ["Unstable", "warn", "Two runs of the same test gave different pixels"]],
-    ["over-budget", ["Over budget", "warn", "The test went over its performance budget"]],
-    ["missing", ["Missing", "warn", "There is a golden, but nothing produced this image"]],
-    ["new", ["New", "new", "There is no golden yet"]],
-    ["unexpected-pass", ["Unexpected pass", "warn", "Expected to fail, but it matches"]],
-    ["expected-failure", ["Expected failure", "quiet", "It differs, as the suite file expects"]],
-    ["skipped", ["Skipped", "quiet", "The test was not run"]],
-    ["tolerated", ["Tolerated", "good", "It differs, but within its rule"]],
-    ["identical", ["Identical", "good", "Every compared pixel is equal"]],
-]);
-const STATUS_RANKS = new Map([...STATUSES.keys()].map((status, rank) => [status, rank]));
+const STATUS_BY_NAME = new Map(report.statuses.map((each, rank) => [each.name, { ...each, rank }]));
 
-/** @param {string} status */
-function describeStatus(status) {
-    const [label, tone, meaning] = STATUSES.get(status) ?? [status, "bad", status];
-    return { label, tone, meaning, rank: STATUS_RANKS.get(status) ?? 0 };
+/**
+ * A status that the tool does not know counts as the gravest.
+ * @param {string} name
+ */
+function describeStatus(name) {
+    const known = STATUS_BY_NAME.get(name);
+    return known ?? { name, label: name, tone: "bad", meaning: name, matches: false, rank: 0 };
 }
 
 /** @param {string} status */
@@ -59,7 +43,7 @@ function badgesOf(results) {
  * @param {Result} result
  */
 function describeMatch({ status, golden = "", ...result }) {
-    if (status !== "identical" && status !== "tolerated") return "";
+    if (!describeStatus(status).matches) return "";
     const kind = result.alternative ? "alternative" : result.golden_variant && "variant";
     const age = result.predates_common ? ", and the variant predates its common golden" : "";
     if (kind) return `matches the ${kind} ${golden.split("/").pop()}${age}`;

@@ -81,11 +81,21 @@
 /** @typedef {Result & {index: number}} Summary */
 
 /**
+ * @typedef {object} Status
+ * @property {string} name
+ * @property {string} label
+ * @property {"bad" | "warn" | "new" | "quiet" | "good"} tone
+ * @property {string} meaning What to say when nothing more is known.
+ * @property {boolean} matches Whether the result passed by matching a golden.
+ */
+
+/**
  * @typedef {object} Index
  * @property {string} version
  * @property {"pair" | "trees" | "suite"} kind
  * @property {boolean} passed
  * @property {Summary[]} results
+ * @property {Status[]} statuses The gravest comes first.
  * @property {number[][]} scale The colours of deltas 1, 2, 4 and so on.
  * @property {string[]} other_mode_keys The options that pixel mode refuses.
  * @property {{label: string, text: string}[]} remarks
