@@ -16,7 +16,6 @@ typedef struct pxi_comparison {
     pxi_metric_findings metrics;
     pxi_non_finite actual_non_finite, golden_non_finite;
     pxi_error mismatch; // why the images fail whatever their pixels, or ""
-    bool other_channels_differ;
     pxi_metadata_difference metadata[PXI_METADATA_KINDS];
     size_t metadata_count;
     pxi_finding findings[PXI_FINDING_KINDS];

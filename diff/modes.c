@@ -51,7 +51,7 @@ static bool give_verdict(void *state, pxi_comparison *comparison, pxi_error *err
                      !*comparison->mismatch.message && !comparison->metadata_count &&
                      pxi_mode_at(comparison->options.mode)->accepts(comparison);
     if (result->passed)
-        result->status = result->differing_pixels || comparison->other_channels_differ
+        result->status = result->differing_pixels || result->other_channels_differ
                              ? PXI_STATUS_TOLERATED
                              : PXI_STATUS_IDENTICAL;
     return true;

@@ -69,9 +69,10 @@ static void take_verdict(pxi_comparison *comparison, const pxi_result *found,
                       "leaves it out)",
                       name, found->worst_x, found->worst_y, found->worst_actual[worst],
                       found->worst_golden[worst]);
-    else if (found->differing_pixels && !comparison->other_channels_differ)
+    else if (found->differing_pixels && !comparison->result.other_channels_differ) {
+        comparison->result.other_channels_differ = true;
         pxi_warn(comparison, "channel %s differs within the tolerance", name);
-    comparison->other_channels_differ |= found->differing_pixels > 0;
+    }
 }
 
 static bool compare_group(pxi_comparison *comparison, size_t first, size_t count, pxi_error *error)

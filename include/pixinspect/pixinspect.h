@@ -171,6 +171,9 @@ typedef struct pxi_result {
     uint64_t alpha_pixels; /* in flip and ssim modes, with alpha over the tolerance */
 
     bool identical_files; /* trust_identical_files spared some of the decoding */
+
+    /* EXR channels besides the four compared differ, but within the tolerance. */
+    bool other_channels_differ;
 } pxi_result;
 
 typedef enum pxi_metadata_kind {
