@@ -64,4 +64,6 @@ void metrics_describe(const pxi_result *found, const rule *held_to, json_t *resu
                             json_pack("{s:o*, s:o*}", "actual", actual, "golden", golden));
     if (pxi_result_mismatch(found))
         json_set_text(result, "mismatch", pxi_result_mismatch(found));
+    if (found->other_channels_differ)
+        json_object_set_new(result, "other_channels_differ", json_true());
 }
