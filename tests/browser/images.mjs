@@ -43,8 +43,10 @@ export function png(width, height, pixel, { depth = 8, chunks = [] } = {}) {
     ]);
 }
 
-// Uncompressed scan lines of float RGBA.
-export function exr(width, height, pixel) {
+// Uncompressed scan lines of floats. `pixel(x, y)` gives a sample for each letter of `names`.
+export function exr(width, height, pixel, names = "RGBA") {
+    const stored = [...names].sort();
+    const lineSize = 4 * stored.length * width;
     const integers = (...values) => numbers("writeInt32LE", 4, values);
     const floats = (values) => numbers("writeFloatLE", 4, values);
     const attribute = (name, type, value) => [
@@ -52,10 +54,7 @@ export function exr(width, height, pixel) {
         integers(value.length),
         value,
     ];
-    const channels = [..."ABGR"].flatMap((name) => [
-        Buffer.from(`${name}\0`),
-        integers(2, 0, 1, 1),
-    ]);
+    const channels = stored.flatMap((name) => [Buffer.from(`${name}\0`), integers(2, 0, 1, 1)]);
     const box = integers(0, 0, width - 1, height - 1);
     const header = Buffer.concat([
         integers(20000630, 2),
@@ -70,11 +69,11 @@ export function exr(width, height, pixel) {
         Buffer.of(0),
     ]);
     const offsets = range(height).map((y) =>
-        integers(header.length + 8 * height + y * (8 + 16 * width), 0),
+        integers(header.length + 8 * height + y * (8 + lineSize), 0),
     );
     const lines = range(height).flatMap((y) => [
-        integers(y, 16 * width),
-        floats([3, 2, 1, 0].flatMap((channel) => range(width).map((x) => pixel(x, y)[channel]))),
+        integers(y, lineSize),
+        floats(stored.flatMap((name) => range(width).map((x) => pixel(x, y)[names.indexOf(name)]))),
     ]);
     return Buffer.concat([header, ...offsets, ...lines]);
 }

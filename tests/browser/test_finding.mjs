@@ -114,6 +114,26 @@ for (const [kind, [actual, golden, options]] of Object.entries(RECOUNTS)) {
     });
 }
 
+pageTest("no rule is offered when a channel that is not shown differs too", async (reader) => {
+    const image = (red, depth) => exr(8, 8, () => [red, 0, 0, 1, depth], "RGBAZ");
+    const tolerance = ["--tolerance", 2];
+    const colourOnly = await reader.openPair(image(1, 0), image(0, 0), tolerance);
+    assert(!("other_channels_differ" in colourOnly));
+    assert.equal(await reader.text("#passing-flags"), "--tolerance 2 --max-pixels 64");
+
+    const both = await reader.openPair(image(1, 1 / 255), image(0, 0), tolerance);
+    assert.deepEqual([both.other_channels_differ, both.mismatch], [true, undefined]);
+    const note = "These files differ in more than the channels shown here.";
+    assert.deepEqual(await reader.texts("#passing"), [note]);
+
+    save("pixinspect.yml", "tests:\n  - {name: t, images: shots, tolerance: 2}");
+    save("shots/a.exr", image(1, 1 / 255));
+    save("goldens/t/a.exr", image(0, 0));
+    run(1, "test", "-o", "out");
+    await reader.open("out/report.html", "#test=t/a");
+    assert.deepEqual(await reader.texts("#passing"), [note]);
+});
+
 pageTest("the histogram counts each delta, and the slider moves the tolerance", async (reader) => {
     await reader.openPair(...THREE_REGIONS);
     const titles = await reader.page

@@ -110,10 +110,9 @@ function passingAdvice(scene, failing, { nonFinite, largest }) {
         return [note("Runs are compared exactly: make them agree, or mask these pixels.")];
     if (scene.measured.status === "size-mismatch")
         return [note("No tolerance passes images of different sizes.")];
-    const warnings = scene.result.warnings ?? [];
     if (scene.measured.metadata?.length)
         return [note("No tolerance passes files that say they show differently.")];
-    if (scene.measured.mismatch || warnings.some((text) => text.startsWith("channel ")))
+    if (scene.measured.mismatch || scene.measured.other_channels_differ)
         return [note("These files differ in more than the channels shown here.")];
     if (nonFinite)
         return [

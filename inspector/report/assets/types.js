@@ -72,6 +72,7 @@
  * @property {Loose[]} [budget]
  * @property {Loose} [explanation]
  * @property {string} [mismatch]
+ * @property {boolean} [other_channels_differ] EXR channels that are not shown differ a little.
  * @property {Loose} [non_finite]
  * @property {string} [complaint]
  * @property {boolean} [has_entry]
