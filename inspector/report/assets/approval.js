@@ -5,6 +5,19 @@ const ticked = new Set();
 /** @type {Set<Summary>} Approved through this page. */
 const approved = new Set(report.results.filter((result) => review?.approved.includes(result.name)));
 
+/** @type {(() => void)[]} */
+const listeners = [];
+
+/** @param {() => void} listener Called after results are ticked, unticked or approved. */
+function onApprovalChange(listener) {
+    listeners.push(listener);
+}
+
+/** @param {Summary} result */
+function isApproved(result) {
+    return approved.has(result);
+}
+
 /** @param {Summary} result */
 function canApprove(result) {
     return Boolean(result.approve) && !approved.has(result);
@@ -43,9 +56,7 @@ function renderApproval() {
     byId("approval").hidden = !ticked.size;
     fill(byId("ticked-count"), `${countOf(ticked.size, "image")} ticked`);
     fill(byId("approve-command"), approvalCommand(tickedResults()));
-    if (state.scene) renderHeading(state.scene.summary);
-    showTicks(field("tick-all"), listed);
-    renderRows();
+    for (const listener of listeners) listener();
 }
 
 /** @param {Summary[]} results @param {boolean} knownWrong @returns {Promise<Loose>} */
@@ -85,10 +96,6 @@ function setUpApproval() {
     byId("approve-ticked").hidden = !review;
     byId("copy-approval").classList.toggle("primary", !review);
     byId("approve-ticked").addEventListener("click", () => approve(tickedResults()));
-    byId("pin-this").addEventListener(
-        "click",
-        () => state.scene && approve([state.scene.summary], true),
-    );
     byId("copy-approval").addEventListener("click", () => copyTextOf(byId("approve-command")));
     byId("untick").addEventListener("click", () => toggleTicks(tickedResults()));
 }

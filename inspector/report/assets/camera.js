@@ -1,6 +1,8 @@
 // The one zoom and position that every pane shares.
 
 const LARGEST_ZOOM = 160;
+/** The pixel grid is drawn from this zoom on. */
+const GRID_ZOOM = 12;
 
 const camera = {
     /** The pixel at the middle of a pane. */

@@ -13,11 +13,6 @@ function factList(facts) {
     );
 }
 
-/** @param {string} tone @param {string} label @param {...Child} children */
-function callout(tone, label, ...children) {
-    return el("div", `callout ${tone}`, el("b", "", label), el("span", "", ...children));
-}
-
 /**
  * Why the result is what it is.
  * @param {Scene} scene

@@ -74,3 +74,8 @@ function capitalised(text) {
 function shellQuote(word) {
     return /^[\w+.,/:@%-][\w+.,/:@%=-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
+
+/** @param {Measure | null | undefined} value */
+function numberText(value) {
+    return value === null || value === undefined ? "" : formatNumber(measure(value));
+}

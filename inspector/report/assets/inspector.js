@@ -1,46 +1,4 @@
-// Opens one result: loads it, decides how to show it first, and steps to its neighbours.
-
-/** The result that is open or loading. @type {Summary | null} */
-let opened = null;
-
-/** @param {Result} result @param {string} plane */
-function referenceNameOf(result, plane) {
-    return plane === "golden" ? "Golden" : `Run ${result.repeat?.run ?? 2}`;
-}
-
-/**
- * @param {Pick<Scene, "summary" | "result" | "problems" | "planes">} loaded
- * @param {string} against "golden", or "other" for another run
- * @returns {Scene}
- */
-function makeScene({ summary, result, problems, planes }, against) {
-    const { actual, excluded, [against]: reference } = planes;
-    const measured = (against === "other" && result.repeat) || result;
-    const comparison = actual &&
-        reference && {
-            actual,
-            reference,
-            excluded:
-                excluded?.width === Math.min(actual.width, reference.width) ? excluded : undefined,
-            width: Math.min(actual.width, reference.width),
-            height: Math.min(actual.height, reference.height),
-            forgivesHidden: measured.rule?.["ignore-hidden"] === "true",
-        };
-    return {
-        summary,
-        result,
-        measured,
-        problems,
-        planes,
-        actual,
-        reference,
-        comparison,
-        referenceName: referenceNameOf(result, against),
-        width: Math.max(actual?.width ?? 0, reference?.width ?? 0),
-        height: Math.max(actual?.height ?? 0, reference?.height ?? 0),
-        depth: (actual ?? reference)?.depth ?? 8,
-    };
-}
+// Opens one result: loads it, writes its heading, and decides how to show it first.
 
 /** @param {Plane | undefined} plane */
 function isWhollyTransparent(plane) {
@@ -61,8 +19,9 @@ function describeScene(scene) {
 
 /** @param {Summary} summary */
 function renderHeading(summary) {
+    const listed = listedResults();
     const place = listed.indexOf(summary);
-    const badges = approved.has(summary)
+    const badges = isApproved(summary)
         ? [el("span", "badge good", "Approved")]
         : badgesOf([summary]);
     fill(byId("statuses"), ...badges);
@@ -77,7 +36,7 @@ function renderHeading(summary) {
     showTicks(field("tick"), [summary]);
     byId("tick-label").hidden = !canApprove(summary);
     byId("approve-this").hidden = !review || !canApprove(summary);
-    byId("pin-this").hidden = !review || !summary.approve_known_wrong || approved.has(summary);
+    byId("pin-this").hidden = !review || !summary.approve_known_wrong || isApproved(summary);
 }
 
 /** @param {Scene} scene */
@@ -114,26 +73,13 @@ function compareWith(against) {
     if (state.scene) present(makeScene(state.scene, against));
 }
 
-/** @param {Summary} summary @returns {Promise<Scene>} */
-async function loadScene(summary) {
-    try {
-        const entry = await loadEntry(summary);
-        const planes = await unpackPlanes(entry);
-        return makeScene({ ...entry, summary, planes }, planes.other ? "other" : "golden");
-    } catch (error) {
-        const problems = [/** @type {Error} */ (error).message];
-        return makeScene({ summary, result: summary, problems, planes: {} }, "golden");
-    }
-}
-
 /**
  * Resolves to the scene, or to null if another result was asked for meanwhile.
  * @param {Summary} summary
  */
 async function openResult(summary) {
     const fromOverview = !byId("overview").hidden;
-    opened = summary;
-    state.scene = null;
+    update({ opened: summary, scene: null });
     document.title = `${summary.name} · pixinspect`;
     byId("overview").hidden = true;
     byId("inspector").hidden = false;
@@ -141,32 +87,16 @@ async function openResult(summary) {
     renderHeading(summary);
     fill(byId("headline"), "Loading…");
     const scene = await loadScene(summary);
-    if (opened !== summary) return null;
+    if (state.opened !== summary) return null;
     present(scene);
     if (fromOverview || document.activeElement?.matches("#panes, #tab-body"))
         byId(scene.width ? "panes" : "tab-body").focus();
     return scene;
 }
 
-/** @param {1 | -1} direction */
-function stepResult(direction) {
-    const next = opened && listed[listed.indexOf(opened) + direction];
-    if (next) visit(next, true);
-}
-
 function setUpInspector() {
-    setUpToolbar();
-    setUpLegend();
-    setUpDetails();
-    setUpTolerance();
-    setUpRegions();
-    setUpPanes();
-    setUpProbe();
-    setUpPointer();
-    renderers.push(renderSliders);
-    byId("back").addEventListener("click", () => visit(null));
-    byId("previous-test").addEventListener("click", () => stepResult(-1));
-    byId("next-test").addEventListener("click", () => stepResult(1));
     onSceneClick("tick", (scene) => toggleTicks([scene.summary]));
     onSceneClick("approve-this", (scene) => approve([scene.summary]));
+    onSceneClick("pin-this", (scene) => approve([scene.summary], true));
+    onApprovalChange(() => state.scene && renderHeading(state.scene.summary));
 }

@@ -45,7 +45,11 @@ function showHelp() {
 
 /** @type {Binding<null>[]} */
 const GENERAL_KEYS = [
-    [["y"], "Copy the approval command", () => ticked.size && byId("copy-approval").click()],
+    [
+        ["y"],
+        "Copy the approval command",
+        () => tickedResults().length && byId("copy-approval").click(),
+    ],
     [["t"], "Light or dark theme", toggleTheme],
     [["?"], "This help", showHelp],
 ];
@@ -55,11 +59,11 @@ const OVERVIEW_KEYS = [
     [
         ["j", "k", "ArrowDown", "ArrowUp"],
         "Next and previous row",
-        (which) => moveCursor(cursor + directionOf(which)),
+        (which) => moveCursorBy(directionOf(which)),
     ],
-    [["End", "Home"], "Last and first row", (which) => moveCursor(which ? 0 : rows.length)],
+    [["End", "Home"], "Last and first row", (which) => moveCursorBy(directionOf(which) * Infinity)],
     [["Enter"], "Open the result or the group", activateRow],
-    [["x"], "Tick for approval", () => toggleTicks(rows[cursor]?.members ?? [])],
+    [["x"], "Tick for approval", () => toggleTicks(rowAtCursor()?.members ?? [])],
     [["/"], "Filter by name", () => byId("search").focus()],
 ];
 
@@ -162,11 +166,11 @@ function onKey(event) {
             event.target === byId("search") && ["Enter", "ArrowDown"].includes(event.key);
         if (event.key !== "Escape" && !leavesSearch) return;
         event.preventDefault();
-        return byId(opened ? "panes" : "list").focus();
+        return byId(state.opened ? "panes" : "list").focus();
     }
     if (
         dispatch(GENERAL_KEYS, null, event) ||
-        dispatch(opened ? RESULT_KEYS : OVERVIEW_KEYS, null, event)
+        dispatch(state.opened ? RESULT_KEYS : OVERVIEW_KEYS, null, event)
     )
         return;
     if (state.scene?.width) dispatch(PICTURE_KEYS, state.scene, event);

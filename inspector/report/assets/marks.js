@@ -1,6 +1,5 @@
 // What is drawn over the pictures: the pixel grid, numbers, outlines and the probe.
 
-const GRID_ZOOM = 12;
 const REGION_COLOUR = "#6ed7e1";
 
 /** @param {CanvasRenderingContext2D} context @param {Size} image @param {Placement} at */

@@ -1,34 +1,10 @@
-// The overview: counts, filters, and the order in which results are listed and stepped through.
-
-/** The results that pass the filters, in order. @type {Summary[]} */
-let listed = [];
-/** A status, "failed", or "" for all. */
-let statusFilter = "";
-
-/** @param {Summary} result @param {string} filter */
-function hasStatus(result, filter) {
-    return !filter || (filter === "failed" ? !result.passed : statusesOf(result).includes(filter));
-}
-
-function matchingResults() {
-    const words = field("search").value.toLowerCase().split(/\s+/).filter(Boolean);
-    const backend = field("backend").value;
-    return report.results.filter(
-        (result) =>
-            hasStatus(result, statusFilter) &&
-            (!backend || backendsOf(result).includes(backend)) &&
-            words.every((word) => result.name.toLowerCase().includes(word)),
-    );
-}
+// The overview: the run's verdict, its counts, and the controls above the list.
 
 function refreshOverview() {
-    const sorted = sortResults(matchingResults(), field("sort").value);
-    const groups = field("grouping").checked
-        ? groupResults(sorted)
-        : sorted.map((result) => ({ title: "", members: [result] }));
-    listed = groups.flatMap((group) => group.members);
+    const groups = applyFilters();
+    const listed = listedResults();
     for (const chip of byId("counts").querySelectorAll("button"))
-        chip.setAttribute("aria-pressed", String(chip.value === statusFilter));
+        chip.setAttribute("aria-pressed", String(chip.value === chosenStatus()));
     fill(
         byId("shown"),
         listed.length < report.results.length && `${formatCount(listed.length)} shown`,
@@ -39,8 +15,7 @@ function refreshOverview() {
 }
 
 function filtersChanged() {
-    cursor = 0;
-    byId("list").scrollTop = 0;
+    rewindRows();
     refreshOverview();
     keepAddress();
 }
@@ -48,7 +23,7 @@ function filtersChanged() {
 /** @param {string} value @param {string} label @param {string} tone @param {number} count */
 function countChip(value, label, tone, count) {
     const choose = () => {
-        statusFilter = statusFilter === value ? "" : value;
+        toggleStatusFilter(value);
         filtersChanged();
     };
     return Object.assign(button(`chip ${tone}`, choose, el("b", "", formatCount(count)), label), {
@@ -121,13 +96,12 @@ function renderRunFacts() {
 
 /** @param {Summary | null} from the result to put the cursor on */
 function showOverview(from) {
-    opened = state.scene = null;
+    update({ opened: null, scene: null });
     document.title = `${byId("verdict").lastChild?.textContent} · pixinspect`;
     byId("inspector").hidden = true;
     byId("overview").hidden = false;
     refreshOverview();
-    const index = rows.findLastIndex((row) => from && row.members.includes(from));
-    moveCursor(index < 0 ? cursor : index);
+    moveCursorTo(from);
 }
 
 function setUpOverview() {
@@ -139,7 +113,6 @@ function setUpOverview() {
     renderRunFacts();
     for (const id of ["search", "backend", "sort", "grouping"])
         byId(id).addEventListener("input", filtersChanged);
-    byId("tick-all").addEventListener("change", () => toggleTicks(listed));
-    byId("list").addEventListener("scroll", renderRows, { passive: true });
-    new ResizeObserver(renderRows).observe(byId("list"));
+    byId("tick-all").addEventListener("change", () => toggleTicks(listedResults()));
+    onApprovalChange(() => showTicks(field("tick-all"), listedResults()));
 }

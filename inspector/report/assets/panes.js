@@ -172,7 +172,7 @@ function drawPanes(scene) {
 }
 
 function setUpPanes() {
-    renderers.push(drawPanes);
+    renderAlways(drawPanes);
     new ResizeObserver(() => update()).observe(byId("panes"));
     setInterval(() => {
         if (state.scene && viewOf(state.scene) === "blink" && state.blinkRuns)

@@ -125,7 +125,7 @@ function goToPixel(scene, pixel, zoom = Math.max(camera.zoom, 16)) {
 }
 
 function setUpProbe() {
-    renderers.push(renderProbe);
+    renderAlways(renderProbe);
     byId("lock").addEventListener("click", toggleLock);
     const input = field("go-to");
     input.addEventListener("focus", () => input.select());

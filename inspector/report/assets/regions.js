@@ -1,10 +1,5 @@
 // The places worth looking at, worst first, and stepping through them.
 
-/** @param {Scene} scene */
-function regionsOf(scene) {
-    return (scene.comparison && scene.measured.regions) || [];
-}
-
 /** @param {Scene} scene @param {number} index */
 function showRegion(scene, index) {
     const region = regionsOf(scene)[index];

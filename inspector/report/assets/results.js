@@ -1,14 +1,5 @@
 // The list of results: what each status means, and how results are sorted and grouped.
 
-/** @type {Index} */
-const report = readJson("index");
-/**
- * What `pixinspect review` says about itself; null on disk.
- * @type {{run: string, approved: string[]} | null}
- */
-const review = readJson("review");
-report.results.forEach((result, index) => (result.index = index));
-
 const STATUS_BY_NAME = new Map(report.statuses.map((each, rank) => [each.name, { ...each, rank }]));
 
 /**

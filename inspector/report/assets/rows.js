@@ -124,23 +124,15 @@ function buildRow(row, index) {
     if (row.title) element.setAttribute("aria-expanded", String(unfoldedGroups.has(row.title)));
     Object.assign(element.style, { top: `${row.top}px`, height: `${row.height}px` });
     box.addEventListener("change", () => toggleTicks(row.members));
-    element.addEventListener("click", (event) => {
-        const target = /** @type {Element} */ (event.target);
-        if (target.closest(".tick") || event.ctrlKey || event.metaKey || event.shiftKey) return;
-        event.preventDefault();
-        cursor = index;
-        activateRow();
-    });
     return element;
 }
 
 /** @param {HTMLElement} element @param {Row} row @param {number} index */
 function refreshRow(element, row, index) {
-    const isApproved = row.members.every((result) => approved.has(result));
     const status = /** @type {Element} */ (element.lastElementChild);
     showTicks(/** @type {HTMLInputElement} */ (element.querySelector("input")), row.members);
     element.setAttribute("aria-selected", String(index === cursor));
-    if (isApproved) fill(status, el("span", "badge good", "Approved"));
+    if (row.members.every(isApproved)) fill(status, el("span", "badge good", "Approved"));
     else if (!status.firstChild) fill(status, ...badgesOf(row.members));
 }
 
@@ -174,10 +166,44 @@ function moveCursor(index) {
     renderRows();
 }
 
-/** Opens the result under the cursor, or folds or unfolds the group. */
-function activateRow() {
-    const row = rows[cursor];
-    if (!row?.title) return row && visit(row.members[0]);
-    if (!unfoldedGroups.delete(row.title)) unfoldedGroups.add(row.title);
-    refreshOverview();
+/** @param {number} distance in rows; the cursor stops at the ends of the list */
+function moveCursorBy(distance) {
+    moveCursor(cursor + distance);
+}
+
+/** @param {Summary | null} result If it has no row, the cursor stays where it is. */
+function moveCursorTo(result) {
+    const index = rows.findLastIndex((row) => result && row.members.includes(result));
+    moveCursor(index < 0 ? cursor : index);
+}
+
+function rewindRows() {
+    cursor = 0;
+    byId("list").scrollTop = 0;
+}
+
+/** @returns {Row | undefined} */
+function rowAtCursor() {
+    return rows[cursor];
+}
+
+/** @param {string} title */
+function toggleGroup(title) {
+    if (!unfoldedGroups.delete(title)) unfoldedGroups.add(title);
+}
+
+/** @param {() => void} activate Called when a click has put the cursor on a row. */
+function setUpRows(activate) {
+    byId("rows").addEventListener("click", (event) => {
+        const target = /** @type {Element} */ (event.target);
+        if (target.closest(".tick") || event.ctrlKey || event.metaKey || event.shiftKey) return;
+        const [row] = [...rowElements].find(([, element]) => element.contains(target)) ?? [];
+        if (!row) return;
+        event.preventDefault();
+        cursor = rows.indexOf(row);
+        activate();
+    });
+    byId("list").addEventListener("scroll", renderRows, { passive: true });
+    new ResizeObserver(renderRows).observe(byId("list"));
+    onApprovalChange(renderRows);
 }

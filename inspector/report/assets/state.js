@@ -6,8 +6,10 @@
  */
 const CHANNELS = { rgba: [0, 3], rgb: [0, 2], r: [0, 0], g: [1, 1], b: [2, 2], a: [3, 3] };
 
-const state = {
-    /** @type {Scene | null} */
+const current = {
+    /** @type {Summary | null} The result that is open or loading. It is null in the overview. */
+    opened: null,
+    /** @type {Scene | null} The opened result, once it has loaded. */
     scene: null,
     /** The reader's choice, which a result that lacks it does not undo. */
     view: "side",
@@ -33,11 +35,14 @@ const state = {
     region: 0,
 };
 
+/** @type {Readonly<typeof current>} Only update() changes it. */
+const state = current;
+
 function probedPixel() {
     return (!state.locked && state.hovered) || state.pinned;
 }
 
-/** @type {((scene: Scene) => void)[]} Called, in order, once for each frame with a change. */
+/** @type {((scene: Scene) => void)[]} */
 const renderers = [];
 let renderIsDue = false;
 
@@ -47,33 +52,23 @@ function render() {
     if (scene) for (const renderer of renderers) renderer(scene);
 }
 
-/** @param {Partial<typeof state>} changes */
+/** @param {Partial<typeof current>} changes */
 function update(changes = {}) {
-    Object.assign(state, changes);
+    Object.assign(current, changes);
     if (!renderIsDue) requestAnimationFrame(render);
     renderIsDue = true;
 }
 
-/** @type {WeakMap<Scene, Map<string, any>>} */
-const remembered = new WeakMap();
-
 /**
- * Works something out once for a scene.
- * @template T
- * @param {Scene} scene
- * @param {string} key
- * @param {() => T} make
- * @returns {T}
+ * Adds a renderer that runs once in each frame with a change, after those added before it.
+ * @param {(scene: Scene) => void} renderer
  */
-function once(scene, key, make) {
-    const known = remembered.get(scene) ?? new Map();
-    remembered.set(scene, known);
-    if (!known.has(key)) known.set(key, make());
-    return known.get(key);
+function renderAlways(renderer) {
+    renderers.push(renderer);
 }
 
 /**
- * A renderer that runs only for a new scene, or when something that it depends on has changed.
+ * Adds a renderer that runs only for a new scene, or when something that it depends on has changed.
  * @param {() => unknown[]} inputs
  * @param {(scene: Scene) => void} renderer
  */
@@ -87,9 +82,12 @@ function renderOnChange(inputs, renderer) {
     });
 }
 
-/** @typedef {{id: string, label: string, offered: (scene: Scene) => unknown}} View */
+/** @param {string} id @param {(scene: Scene) => void} action */
+function onSceneClick(id, action) {
+    byId(id).addEventListener("click", () => state.scene && action(state.scene));
+}
 
-const METRICS = ["flip", "ssim", "yiq"];
+/** @typedef {{id: string, label: string, offered: (scene: Scene) => unknown}} View */
 
 /** @type {View[]} */
 const VIEWS = [
@@ -104,15 +102,6 @@ const VIEWS = [
         offered: (/** @type {Scene} */ scene) => metricPlane(scene, id),
     })),
 ];
-
-/**
- * The maps are of the actual against the golden.
- * @param {Scene} scene
- * @param {string} name
- */
-function metricPlane(scene, name) {
-    return scene.reference === scene.planes.golden ? scene.planes[name] : undefined;
-}
 
 /**
  * "single" when there is only one image.

@@ -7,31 +7,6 @@ const BACKGROUNDS = [
     ["white", "", "White background"],
 ];
 
-/**
- * A row of buttons of which one is pressed.
- * @param {string} id
- * @param {string[][]} choices [value, text, explanation]
- * @param {string} chosen
- * @param {(value: string) => void} choose
- */
-function renderChoices(id, choices, chosen, choose) {
-    const group = byId(id);
-    const signature = choices.join();
-    // Rebuilding the same buttons would take the keyboard's focus away.
-    if (group.dataset.choices !== signature) {
-        group.dataset.choices = signature;
-        const buttons = choices.map(([value, text, explanation = ""]) => {
-            const element = button("", () => choose(value), text);
-            if (!text) element.setAttribute("aria-label", explanation);
-            return Object.assign(element, { value, title: explanation });
-        });
-        fill(group, ...buttons);
-    }
-    for (const element of group.querySelectorAll("button"))
-        element.setAttribute("aria-pressed", String(element.value === chosen));
-    group.hidden = choices.length < 2;
-}
-
 /** @param {Scene} scene */
 function renderToolbar(scene) {
     const view = viewOf(scene);
@@ -90,11 +65,6 @@ function nudgeSlider(name, amount) {
 
 function flipBlink() {
     update({ view: "blink", blinkRuns: false, blinkShowsActual: !state.blinkShowsActual });
-}
-
-/** @param {string} id @param {(scene: Scene) => void} action */
-function onSceneClick(id, action) {
-    byId(id).addEventListener("click", () => state.scene && action(state.scene));
 }
 
 function setUpToolbar() {

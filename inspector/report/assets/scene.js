@@ -1,0 +1,86 @@
+// A scene is one loaded result: its images, and the comparison of two of them.
+
+/** @param {Result} result @param {string} plane */
+function referenceNameOf(result, plane) {
+    return plane === "golden" ? "Golden" : `Run ${result.repeat?.run ?? 2}`;
+}
+
+/**
+ * @param {Pick<Scene, "summary" | "result" | "problems" | "planes">} loaded
+ * @param {string} against "golden", or "other" for another run
+ * @returns {Scene}
+ */
+function makeScene({ summary, result, problems, planes }, against) {
+    const { actual, excluded, [against]: reference } = planes;
+    const measured = (against === "other" && result.repeat) || result;
+    const comparison = actual &&
+        reference && {
+            actual,
+            reference,
+            excluded:
+                excluded?.width === Math.min(actual.width, reference.width) ? excluded : undefined,
+            width: Math.min(actual.width, reference.width),
+            height: Math.min(actual.height, reference.height),
+            forgivesHidden: measured.rule?.["ignore-hidden"] === "true",
+        };
+    return {
+        summary,
+        result,
+        measured,
+        problems,
+        planes,
+        actual,
+        reference,
+        comparison,
+        referenceName: referenceNameOf(result, against),
+        width: Math.max(actual?.width ?? 0, reference?.width ?? 0),
+        height: Math.max(actual?.height ?? 0, reference?.height ?? 0),
+        depth: (actual ?? reference)?.depth ?? 8,
+    };
+}
+
+/** @param {Summary} summary @returns {Promise<Scene>} */
+async function loadScene(summary) {
+    try {
+        const entry = await loadEntry(summary);
+        const planes = await unpackPlanes(entry);
+        return makeScene({ ...entry, summary, planes }, planes.other ? "other" : "golden");
+    } catch (error) {
+        const problems = [/** @type {Error} */ (error).message];
+        return makeScene({ summary, result: summary, problems, planes: {} }, "golden");
+    }
+}
+
+/** @param {Scene} scene */
+function regionsOf(scene) {
+    return (scene.comparison && scene.measured.regions) || [];
+}
+
+const METRICS = ["flip", "ssim", "yiq"];
+
+/**
+ * The maps are of the actual against the golden.
+ * @param {Scene} scene
+ * @param {string} name
+ */
+function metricPlane(scene, name) {
+    return scene.reference === scene.planes.golden ? scene.planes[name] : undefined;
+}
+
+/** @type {WeakMap<Scene, Map<string, any>>} */
+const remembered = new WeakMap();
+
+/**
+ * Works something out once for a scene.
+ * @template T
+ * @param {Scene} scene
+ * @param {string} key
+ * @param {() => T} make
+ * @returns {T}
+ */
+function once(scene, key, make) {
+    const known = remembered.get(scene) ?? new Map();
+    remembered.set(scene, known);
+    if (!known.has(key)) known.set(key, make());
+    return known.get(key);
+}
