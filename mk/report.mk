@@ -19,7 +19,7 @@ PAGE_STYLES_report := $(call report_assets,css,theme frame overview sidebar insp
 PAGE_BODY_report := $(call report_assets,html,overview inspector frame)
 PAGE_SCRIPTS_report := $(call report_assets,js,types dom theme format report results widgets planes deltas scene \
     state paint tiles layers camera marks panes pointer probe tolerance regions legend details \
-    history timings clipboard filters approval toolbar inspector rows overview address navigation keys main)
+    blame timings clipboard filters approval toolbar inspector rows overview address navigation keys main)
 
 GENERATED += $(PAGES:%=$(BUILD)/generated/%_page.inc)
 page_bytes = echo '(const unsigned char[]){'; cat $(1) | od -An -v -tu1 | sed 's/  */,/g; s/^,//; s/$$/,/'; echo '0},'

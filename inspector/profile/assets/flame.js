@@ -1,7 +1,7 @@
-// The flame graph, with callers above what they call. A click widens a function to the whole.
+// Draws the flame graph, with callers above what they call. A click widens a function to fill it.
 
-const FLAME_ROW = 20;
-const FLAME_NARROWEST = 0.002;
+const ROW_HEIGHT = 20;
+const NARROWEST_SHARE = 0.002;
 
 /** Functions of one module share a colour. @param {string} text */
 function hueOf(text) {
@@ -17,10 +17,10 @@ function drawFlame(graph, focus) {
         const box = button("", () => drawFlame(graph, path), node.name);
         box.title =
             `${node.name}${node.module ? ` (${node.module})` : ""}\n` +
-            `${amount(node.samples)} samples, ${percent(node.events / path[0].events)}`;
+            `${formatAmount(node.samples)} samples, ${formatPercent(node.events / path[0].events)}`;
         box.style.cssText =
             `left: ${100 * left}%; width: ${100 * width}%; ` +
-            `top: ${(path.length - 1) * FLAME_ROW}px; --hue: ${hueOf(node.module ?? "")}`;
+            `top: ${(path.length - 1) * ROW_HEIGHT}px; --hue: ${hueOf(node.module ?? "")}`;
         graph.append(box);
         rows = Math.max(rows, path.length);
     };
@@ -28,7 +28,7 @@ function drawFlame(graph, focus) {
     const addChildren = (path, left) => {
         for (const child of path[path.length - 1].children) {
             const width = child.events / focus[focus.length - 1].events;
-            if (width < FLAME_NARROWEST) break;
+            if (width < NARROWEST_SHARE) break;
             addBox([...path, child], left, width);
             addChildren([...path, child], left);
             left += width;
@@ -37,7 +37,7 @@ function drawFlame(graph, focus) {
     fill(graph);
     focus.forEach((_, at) => addBox(focus.slice(0, at + 1), 0, 1));
     addChildren(focus, 0);
-    graph.style.height = `${rows * FLAME_ROW}px`;
+    graph.style.height = `${rows * ROW_HEIGHT}px`;
 }
 
 /** @param {Cpu | undefined} cpu */
@@ -55,7 +55,7 @@ function flameSection(cpu) {
         el(
             "p",
             "note",
-            `${amount(cpu.samples)} samples of ${cpu.event}, from a run of its own. ` +
+            `${formatAmount(cpu.samples)} samples of ${cpu.event}, from a run of its own. ` +
                 "Click a function to widen it, and one above it to go back.",
         ),
     );

@@ -1,3 +1,5 @@
+// Formats the profile's figures, and builds the pieces that its sections share.
+
 /** @type {[Clock, string][]} */
 const CLOCKS = [
     ["frame_ms", "Frame"],
@@ -6,24 +8,24 @@ const CLOCKS = [
 ];
 
 /** @param {number | null | undefined} value */
-function milliseconds(value) {
+function formatMilliseconds(value) {
     return typeof value === "number" ? value.toFixed(3) : "–";
 }
 
 /** @param {number} share */
-function percent(share) {
+function formatPercent(share) {
     return `${(100 * share).toFixed(1)}%`;
 }
 
 /** @param {number} value */
-function amount(value) {
+function formatAmount(value) {
     return value.toLocaleString("en", { maximumFractionDigits: 2 });
 }
 
 /** @param {number} share */
 function shareBar(share) {
     const filled = el("span", "");
-    filled.style.width = percent(Math.min(share, 1));
+    filled.style.width = formatPercent(Math.min(share, 1));
     return el("span", "bar", filled);
 }
 

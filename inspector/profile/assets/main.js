@@ -1,13 +1,15 @@
+// Fills the profile page from the data that the tool wrote into it.
+
 /** @param {Profile} profile */
 function showHeadline(profile) {
-    const perFrame = (/** @type {number} */ sum) => amount(sum / profile.frames);
+    const perFrame = (/** @type {number} */ sum) => formatAmount(sum / profile.frames);
     const figures = [
         ["Frames per second", profile.fps.toFixed(1)],
-        ["Median frame", `${milliseconds(profile.frame_ms.median)} ms`],
-        ["Median GPU time", `${milliseconds(profile.gpu_ms?.median)} ms`],
+        ["Median frame", `${formatMilliseconds(profile.frame_ms.median)} ms`],
+        ["Median GPU time", `${formatMilliseconds(profile.gpu_ms?.median)} ms`],
         [
             `Worst frame (${profile.frame_ms.worst_frame})`,
-            `${milliseconds(profile.frame_ms.max)} ms`,
+            `${formatMilliseconds(profile.frame_ms.max)} ms`,
         ],
     ];
     if (profile.api !== "vulkan")
@@ -28,7 +30,7 @@ function showProfile(profile) {
         byId("conditions"),
         [
             profile.group && `only the group “${profile.group}”`,
-            `${amount(profile.frames)} frames${profile.runs > 1 ? ` in ${profile.runs} runs` : ""} ` +
+            `${formatAmount(profile.frames)} frames${profile.runs > 1 ? ` in ${profile.runs} runs` : ""} ` +
                 `after ${profile.warmup} of warm-up`,
             `${profile.renderer} (${profile.api})`,
             `timer: ${profile.timer}`,

@@ -1,16 +1,16 @@
-// The frame-time plot.
+// Plots the time of each frame.
 
 const PLOT = { height: 240, left: 56, right: 12, top: 10, bottom: 22 };
 
 /** @param {string} tag @param {Record<string, string | number>} attributes @param {string} text */
-function shape(tag, attributes, text = "") {
+function svgElement(tag, attributes, text = "") {
     const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
     for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, `${value}`);
     element.textContent = text;
     return element;
 }
 
-/** The least of 1, 2 or 5 times a power of ten that is not under `least`. @param {number} least */
+/** Rounds up to 1, 2 or 5 times a power of ten. @param {number} least */
 function roundStep(least) {
     const power = 10 ** Math.floor(Math.log10(least));
     return power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
@@ -34,7 +34,7 @@ function linePath(values, x, y) {
 
 /** @param {Profile["samples"]} samples @param {number} at */
 function showReadout(samples, at) {
-    const times = CLOCKS.map(([clock, name]) => `${name} ${milliseconds(samples[clock][at])}`);
+    const times = CLOCKS.map(([clock, name]) => `${name} ${formatMilliseconds(samples[clock][at])}`);
     fill(byId("readout"), `frame ${samples.frame[at]}: ${times.join(" · ")} ms`);
 }
 
@@ -52,7 +52,7 @@ function drawPlot(profile) {
     const y = (/** @type {number} */ value) =>
         floor - ((floor - PLOT.top) * value) / (steps * step);
 
-    const plot = shape("svg", {
+    const plot = svgElement("svg", {
         width,
         height: PLOT.height,
         role: "img",
@@ -62,32 +62,32 @@ function drawPlot(profile) {
         const level = y(at * step),
             label = `${Number((at * step).toPrecision(6))} ms`;
         plot.append(
-            shape("line", { x1: PLOT.left, x2: PLOT.left + inner, y1: level, y2: level }),
-            shape("text", { x: PLOT.left - 6, y: level + 4, "text-anchor": "end" }, label),
+            svgElement("line", { x1: PLOT.left, x2: PLOT.left + inner, y1: level, y2: level }),
+            svgElement("text", { x: PLOT.left - 6, y: level + 4, "text-anchor": "end" }, label),
         );
     }
     for (let at = 0; at <= last; at += roundStep(Math.max(1, (70 * last) / Math.max(inner, 70))))
         plot.append(
-            shape(
+            svgElement(
                 "text",
                 { x: x(at), y: floor + 16, "text-anchor": "middle" },
                 `${samples.frame[at]}`,
             ),
         );
     for (const [clock] of [...CLOCKS].reverse())
-        plot.append(shape("path", { class: clock, d: linePath(samples[clock], x, y) }));
+        plot.append(svgElement("path", { class: clock, d: linePath(samples[clock], x, y) }));
 
     const worst = Math.max(samples.frame_ms.indexOf(profile.frame_ms.max), 0);
-    const cursor = shape("line", { class: "cursor", y1: PLOT.top, y2: floor });
-    const point = (/** @type {number} */ at) => {
+    const cursor = svgElement("line", { class: "cursor", y1: PLOT.top, y2: floor });
+    const moveCursor = (/** @type {number} */ at) => {
         for (const end of ["x1", "x2"]) cursor.setAttribute(end, `${x(at)}`);
         showReadout(samples, at);
     };
-    plot.append(cursor, shape("circle", { cx: x(worst), cy: y(profile.frame_ms.max), r: 3.5 }));
+    plot.append(cursor, svgElement("circle", { cx: x(worst), cy: y(profile.frame_ms.max), r: 3.5 }));
     plot.addEventListener("pointermove", (event) => {
         const along = (event.clientX - plot.getBoundingClientRect().left - PLOT.left) / inner;
-        point(Math.max(0, Math.min(last, Math.round(along * last))));
+        moveCursor(Math.max(0, Math.min(last, Math.round(along * last))));
     });
-    point(worst);
+    moveCursor(worst);
     fill(byId("plot"), plot);
 }

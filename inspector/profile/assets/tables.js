@@ -10,7 +10,7 @@ function frameTable(profile) {
         const times = profile[clock];
         if (!times) return [];
         const figures = [times.total, times.mean, times.median, times.p95, times.p99, times.max];
-        return [[name, ...figures.map(milliseconds), `${times.worst_frame}`]];
+        return [[name, ...figures.map(formatMilliseconds), `${times.worst_frame}`]];
     });
     return table(["ms", "Total#", "Mean#", "Median#", "p95#", "p99#", "Worst#", "In frame#"], rows);
 }
@@ -39,12 +39,12 @@ function passSection(profile) {
         );
     const rows = profile.passes.map((pass) => [
         passName(pass),
-        amount(pass.count),
-        ...[pass.gpu_ms, pass.self_ms, pass.mean_ms].map(milliseconds),
-        percent(pass.share),
+        formatAmount(pass.count),
+        ...[pass.gpu_ms, pass.self_ms, pass.mean_ms].map(formatMilliseconds),
+        formatPercent(pass.share),
         shareBar(pass.share),
         ...(gl ? [pass.draws, pass.primitives] : []).map((sum) =>
-            amount(sum / profile.timed_frames),
+            formatAmount(sum / profile.timed_frames),
         ),
     ]);
     return section(
@@ -70,8 +70,8 @@ function passSection(profile) {
 function bottleneckSection({ bottleneck, passes, group }) {
     const row = (/** @type {Child} */ name, /** @type {Bound} */ { bound, ...times }) => [
         name,
-        milliseconds(times.median_ms),
-        milliseconds(times.without_raster_ms),
+        formatMilliseconds(times.median_ms),
+        formatMilliseconds(times.without_raster_ms),
         bound
             ? el("span", "badge new", bound === "mixed" ? bound : `${bound}-bound`)
             : el("span", "dim", "draws nothing"),
@@ -103,8 +103,8 @@ function baselineSection({ baseline }) {
     const tones = { slower: "bad", faster: "good" };
     const row = (/** @type {string} */ name, /** @type {Change} */ change) => [
         name,
-        ...[change.before_ms, change.after_ms, change.noise_ms].map(milliseconds),
-        change.change === undefined ? "–" : (change.change > 0 ? "+" : "") + percent(change.change),
+        ...[change.before_ms, change.after_ms, change.noise_ms].map(formatMilliseconds),
+        change.change === undefined ? "–" : (change.change > 0 ? "+" : "") + formatPercent(change.change),
         el("span", `badge ${tones[change.verdict] ?? "quiet"}`, change.verdict.replace("-", " ")),
     ];
     const wholes = CLOCKS.flatMap(([clock, name]) => {
@@ -126,8 +126,8 @@ function callSection({ calls }) {
         .slice(0, ROWS_SHOWN)
         .map((call) => [
             el("code", "", call.call),
-            amount(call.count),
-            milliseconds(call.total_ms),
+            formatAmount(call.count),
+            formatMilliseconds(call.total_ms),
             call.mean_ms.toFixed(4),
         ]);
     return (
@@ -147,7 +147,7 @@ function callSection({ calls }) {
 
 /** @param {Site} site */
 function describeSite({ count, group, caller }) {
-    return `${amount(count)} times${group ? ` in ${group}` : ""}${caller ? ` at ${caller}` : ""}`;
+    return `${formatAmount(count)} times${group ? ` in ${group}` : ""}${caller ? ` at ${caller}` : ""}`;
 }
 
 /** @param {Profile} profile */
@@ -169,7 +169,7 @@ function stallSection({ stalls, performance_warnings: warnings }) {
             "Stalls and performance warnings",
             ...stalls.map((stall) =>
                 callout(
-                    `${stall.call}, ${amount(stall.per_frame)} a frame`,
+                    `${stall.call}, ${formatAmount(stall.per_frame)} a frame`,
                     stall.remedy,
                     stall.sites,
                 ),
@@ -188,17 +188,17 @@ function cpuSections(cpu) {
                 [heading, "Share#", ""],
                 rows
                     .slice(0, ROWS_SHOWN)
-                    .map((row) => [row.name, percent(row.share), shareBar(row.share)]),
+                    .map((row) => [row.name, formatPercent(row.share), shareBar(row.share)]),
             ),
         );
     const functions = cpu.functions.slice(0, ROWS_SHOWN).map((row) => [
         el("code", "", row.name),
         row.module,
-        percent(row.share),
-        percent(row.inclusive_share),
+        formatPercent(row.share),
+        formatPercent(row.inclusive_share),
         row.callers
             .slice(0, 3)
-            .map((caller) => `${caller.name} ${percent(caller.share)}`)
+            .map((caller) => `${caller.name} ${formatPercent(caller.share)}`)
             .join(", "),
     ]);
     const lines = cpu.lines.map((row) => ({

@@ -1,4 +1,4 @@
-// The address holds the filters, or the test, view and pixel, so that a link shows the same thing.
+// Writes the filters, or the test, view and pixel, into the address, so that a link can be shared.
 
 /** @param {Record<string, string | false>} values */
 function fragmentOf(values) {
@@ -7,7 +7,7 @@ function fragmentOf(values) {
 }
 
 /**
- * Of a result, or with null of the overview as it is filtered now.
+ * Returns a result's address. For null, it returns that of the overview with its present filters.
  * @param {Summary | null} result
  */
 function addressOf(result) {
@@ -36,7 +36,7 @@ function cancelAddressWrite() {
 }
 
 /** Browsers refuse a page that rewrites its address on every frame, so this waits for a pause. */
-function keepAddress() {
+function writeAddressSoon() {
     cancelAddressWrite();
     addressTimer = setTimeout(() => {
         if (state.opened && !state.scene) return;
@@ -55,6 +55,6 @@ function setUpAddress() {
             state.gain,
             camera.zoom,
         ],
-        keepAddress,
+        writeAddressSoon,
     );
 }

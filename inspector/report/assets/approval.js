@@ -1,8 +1,8 @@
-// Ticking images, and approving them: by a command to copy, or through `pixinspect review`.
+// Keeps the ticked results, and approves them by a command to copy or through `pixinspect review`.
 
 /** @type {Set<Summary>} */
 const ticked = new Set();
-/** @type {Set<Summary>} Approved through this page. */
+/** @type {Set<Summary>} These were approved through this page. */
 const approved = new Set(report.results.filter((result) => review?.approved.includes(result.name)));
 
 /** @type {(() => void)[]} */
@@ -24,23 +24,23 @@ function canApprove(result) {
 }
 
 /**
- * Ticks them all, unless they all are.
+ * Ticks all that can be approved, or unticks them if they are all ticked already.
  * @param {Summary[]} results
  */
 function toggleTicks(results) {
-    const open = results.filter(canApprove);
-    const ticks = !open.every((result) => ticked.has(result));
-    for (const result of open) ticked[ticks ? "add" : "delete"](result);
+    const approvable = results.filter(canApprove);
+    const ticks = !approvable.every((result) => ticked.has(result));
+    for (const result of approvable) ticked[ticks ? "add" : "delete"](result);
     renderApproval();
 }
 
 /** @param {HTMLInputElement} box @param {Summary[]} results */
 function showTicks(box, results) {
-    const open = results.filter(canApprove);
-    const count = open.filter((result) => ticked.has(result)).length;
-    box.checked = count > 0 && count === open.length;
-    box.indeterminate = count > 0 && count < open.length;
-    box.disabled = !open.length;
+    const approvable = results.filter(canApprove);
+    const count = approvable.filter((result) => ticked.has(result)).length;
+    box.checked = count > 0 && count === approvable.length;
+    box.indeterminate = count > 0 && count < approvable.length;
+    box.disabled = !approvable.length;
 }
 
 function tickedResults() {
@@ -59,7 +59,7 @@ function renderApproval() {
     for (const listener of listeners) listener();
 }
 
-/** @param {Summary[]} results @param {boolean} knownWrong @returns {Promise<Loose>} */
+/** @param {Summary[]} results @param {boolean} knownWrong @returns {Promise<JsonObject>} */
 async function requestApproval(results, knownWrong) {
     const names = results.map((result) => result.name);
     const body = JSON.stringify({ run: review?.run, names, known_wrong: knownWrong });
@@ -74,7 +74,9 @@ async function requestApproval(results, knownWrong) {
 async function approve(results, knownWrong = false) {
     if (!review || !results.length) return;
     const answer = await requestApproval(results, knownWrong);
-    const done = new Set((answer.approved ?? []).map((/** @type {Loose} */ each) => each.name));
+    const done = new Set(
+        (answer.approved ?? []).map((/** @type {JsonObject} */ each) => each.name),
+    );
     for (const result of results.filter((each) => done.has(each.name))) {
         approved.add(result);
         ticked.delete(result);
@@ -82,7 +84,7 @@ async function approve(results, knownWrong = false) {
     renderApproval();
     if (done.size) announce(`${knownWrong ? "Pinned" : "Approved"} ${countOf(done.size, "image")}`);
     if (done.size === results.length) return;
-    const refusals = (answer.refused ?? []).map((/** @type {Loose} */ each) =>
+    const refusals = (answer.refused ?? []).map((/** @type {JsonObject} */ each) =>
         callout("bad", each.name, each.reason),
     );
     fill(

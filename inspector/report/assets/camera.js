@@ -1,4 +1,4 @@
-// The one zoom and position that every pane shares.
+// Holds the zoom and position that all panes share. Only this module changes them.
 
 const LARGEST_ZOOM = 160;
 /** The pixel grid is drawn from this zoom on. */
@@ -8,20 +8,20 @@ const camera = {
     /** The pixel at the middle of a pane. */
     x: 0,
     y: 0,
-    /** CSS pixels for each of the image's. */
+    /** The width of one image pixel, in CSS pixels. */
     zoom: 1,
     /**
-     * What to keep in view when the panes change, until the reader moves.
+     * This stays in view when the panes change size, until the reader pans or zooms.
      * @type {Box | "all" | null}
      */
     subject: null,
 };
 
 /**
- * Whole, so that all pixels are one size, unless that would waste much of the pane.
+ * Rounds down so that all pixels are one size, unless that would waste much of the pane.
  * @param {number} zoom
  */
-function evened(zoom) {
+function preferWholeZoom(zoom) {
     return Math.floor(zoom) >= 0.75 * zoom ? Math.floor(zoom) : zoom;
 }
 
@@ -33,11 +33,11 @@ function paneSize() {
 /** @param {Size} image @param {Size} pane */
 function fittingZoom(image, pane = paneSize()) {
     const zoom = Math.min((pane.width - 16) / image.width, (pane.height - 16) / image.height);
-    return clamp(evened(zoom), 1e-5, LARGEST_ZOOM);
+    return clamp(preferWholeZoom(zoom), 1e-5, LARGEST_ZOOM);
 }
 
 /**
- * Some of the image always stays in sight.
+ * Centres the panes on a point. Some of the image always stays in sight.
  * @param {Scene} scene
  * @param {number} x
  * @param {number} y
@@ -51,13 +51,13 @@ function lookAt(scene, x, y, zoom = camera.zoom) {
 }
 
 /** @param {Box | "all"} subject */
-function frame(subject) {
+function keepInView(subject) {
     camera.subject = subject;
     update();
 }
 
 /**
- * `fixed`, in pixels, stays where it is on the screen.
+ * Zooms so that the image point `fixed` stays where it is on the screen.
  * @param {Scene} scene
  * @param {number} zoom
  * @param {Point} fixed
@@ -79,7 +79,7 @@ function isInSight(pixel) {
 }
 
 /**
- * To the next power of two, towards the probe if it is in sight.
+ * Zooms to the next power of two, around the probe if it is in sight.
  * @param {Scene} scene
  * @param {1 | -1} direction
  */
@@ -95,7 +95,7 @@ function stepZoom(scene, direction) {
  * A box is shown with enough around it to tell where it is.
  * @param {Scene} scene
  */
-function followSubject(scene) {
+function fitCameraToSubject(scene) {
     const { subject } = camera;
     if (!subject) return;
     Object.assign(camera, { x: scene.width / 2, y: scene.height / 2, zoom: fittingZoom(scene) });
@@ -103,7 +103,7 @@ function followSubject(scene) {
     const { x, y, width, height } = subject;
     const pane = paneSize();
     const room = Math.min(pane.width / (width + 12), pane.height / (height + 12)) * 0.8;
-    const zoom = Math.min(evened(room), GRID_ZOOM);
+    const zoom = Math.min(preferWholeZoom(room), GRID_ZOOM);
     if (zoom > camera.zoom * 1.25)
         Object.assign(camera, { x: x + width / 2, y: y + height / 2, zoom });
 }
@@ -116,7 +116,7 @@ function placementOn(canvas) {
 }
 
 /**
- * Where an event lies in the image, with fractions.
+ * Returns where an event lies in the image, in fractional pixels.
  * @param {HTMLCanvasElement} canvas
  * @param {MouseEvent} event
  */

@@ -1,4 +1,4 @@
-// Copying commands, and short notices.
+// Copies commands to the clipboard, and shows short notices.
 
 let noticeTimer = 0;
 

@@ -1,4 +1,4 @@
-// Deltas, by the same arithmetic as the tool's, so that a recount here predicts its verdict.
+// Computes deltas with the tool's own arithmetic, so that a recount here predicts its verdict.
 
 /**
  * NaN equals only NaN, and an infinity only itself.
@@ -10,7 +10,7 @@ function sampleDifference(actual, reference) {
 }
 
 /**
- * The largest difference over channels `first` to `last`, in 8-bit steps.
+ * A pixel's delta is its largest difference over channels `first` to `last`, in 8-bit steps.
  * @param {Comparison} pair
  * @param {number} x
  * @param {number} y
@@ -30,7 +30,7 @@ function deltaAt(pair, x, y, first = 0, last = 3) {
 }
 
 /**
- * Why the rule does not count a pixel, or "".
+ * Says why the rule leaves a pixel out, or returns "" if it counts.
  * @param {Comparison} pair
  * @param {number} x
  * @param {number} y
@@ -46,7 +46,7 @@ function exemptionAt(pair, x, y) {
 }
 
 /**
- * Visits each pixel that differs and counts. Equal ones are skipped a word at a time.
+ * Visits each differing pixel that the rule counts. Equal pixels are skipped 32 bits at a time.
  * @param {Comparison} pair
  * @param {number} first
  * @param {number} last
@@ -70,7 +70,7 @@ function forEachDelta(pair, first, last, visit) {
 }
 
 /**
- * For drawing only: single precision.
+ * Returns every pixel's delta in single precision, which is good enough only for drawing.
  * @param {Comparison} pair
  * @param {number} first
  * @param {number} last
@@ -85,8 +85,8 @@ function deltaMap(pair, first, last) {
 
 /**
  * `values` rise, and `counts[i]` pixels have a delta of values[i] or more.
- * @typedef {{values: Float64Array, counts: Float64Array | null}} Distribution
  * Without counts, each value stands for one pixel.
+ * @typedef {{values: Float64Array, counts: Float64Array | null}} Distribution
  */
 
 /** @param {Comparison} pair @returns {Distribution} */
@@ -106,15 +106,15 @@ function distributionOf(pair) {
 }
 
 /**
- * The first index at which `isPast` holds, as it does from there on.
+ * Finds by bisection the first index that passes a test. All later ones must pass it too.
  * @param {number} length
- * @param {(at: number) => boolean} isPast
+ * @param {(at: number) => boolean} passes
  */
-function firstPast(length, isPast) {
+function firstIndexWhere(length, passes) {
     let [low, high] = [0, length];
     while (low < high) {
         const middle = (low + high) >>> 1;
-        if (isPast(middle)) high = middle;
+        if (passes(middle)) high = middle;
         else low = middle + 1;
     }
     return low;
@@ -122,6 +122,6 @@ function firstPast(length, isPast) {
 
 /** @param {Distribution} distribution @param {number} tolerance */
 function countOver({ values, counts }, tolerance) {
-    const first = firstPast(values.length, (at) => values[at] > tolerance);
+    const first = firstIndexWhere(values.length, (at) => values[at] > tolerance);
     return counts ? (counts[first] ?? 0) : values.length - first;
 }

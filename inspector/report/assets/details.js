@@ -1,6 +1,6 @@
-// Everything else that is known about a result, in tabs under the pictures.
+// Shows a result's details in tabs under the pictures.
 
-/** A tab that is about a kind of failure has that status as its id. */
+/** A tab about one kind of failure has that status as its id, and opens first for it. */
 /** @typedef {{id: string, title: string, count?: number, build: () => Child[]}} Tab */
 
 /** @param {[string, Child | Child[]][]} facts Those without a value are left out. */
@@ -14,7 +14,7 @@ function factList(facts) {
 }
 
 /**
- * Why the result is what it is.
+ * Makes a callout for each thing that helps to explain the result.
  * @param {Scene} scene
  */
 function explanations(scene) {
@@ -95,10 +95,10 @@ function explanations(scene) {
     ];
 }
 
-/** @param {Loose} metrics */
+/** @param {JsonObject} metrics */
 function describeMetrics({ rmse, psnr, flip, ssim, yiq }) {
     /** @param {Measure} value */
-    const short = (value) => formatNumber(measure(value), 4);
+    const short = (value) => formatNumber(numberOf(value), 4);
     return [
         rmse !== undefined && `RMSE ${short(rmse)}, PSNR ${short(psnr)} dB`,
         flip && `FLIP mean ${short(flip.mean)}, max ${short(flip.max)}`,
@@ -131,7 +131,7 @@ function summaryTab(scene) {
     const { result, measured } = scene;
     const size = result.actual_size ?? scene.actual ?? scene.reference ?? (result.width && result);
     const noise = Object.entries(result.driver ?? {}).map(
-        ([kind, share]) => `${kind}\u00a0${formatNumber(Math.round(100 * measure(share)))}%`,
+        ([kind, share]) => `${kind}\u00a0${formatNumber(Math.round(100 * numberOf(share)))}%`,
     );
     const measurements = factList([
         ["Rule", describeRule(measured)],
@@ -179,7 +179,7 @@ function messagesTab(messages) {
     return [table(["Kind", "Message", "Debug group", "Frame#", "Times#"], rows)];
 }
 
-/** @param {Loose[]} findings */
+/** @param {JsonObject[]} findings */
 function memoryTab(findings) {
     return findings.flatMap(({ kind, summary, text }) => [
         callout("bad", capitalised(String(kind)), summary),
@@ -246,7 +246,7 @@ function showTab(scene, ...wanted) {
 }
 
 /**
- * Without pictures there is room for everything at once.
+ * A result without pictures has room for all tabs at once, one under another.
  * @param {Scene} scene
  */
 function renderDetails(scene) {

@@ -1,6 +1,6 @@
-// Everything on a page is built with these, so text from a test never becomes markup.
+// Both pages build every element with these functions, so a test's text never becomes markup.
 
-/** @typedef {Node | string | null | undefined | false} Child */
+/** @typedef {Node | string | null | undefined | false} Child An empty child is left out. */
 
 /** @param {Child[]} children */
 function presentChildren(children) {
@@ -8,6 +8,7 @@ function presentChildren(children) {
 }
 
 /**
+ * Makes an element.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {string} className
@@ -20,7 +21,7 @@ function el(tag, className, ...children) {
     return element;
 }
 
-/** @param {Element} parent @param {...Child} children */
+/** Replaces all children. @param {Element} parent @param {...Child} children */
 function fill(parent, ...children) {
     parent.replaceChildren(...presentChildren(children));
 }
@@ -38,8 +39,8 @@ function byId(id) {
     return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
-/** @param {string} id of an input or a select */
-function field(id) {
+/** @param {string} id The id of an input, a select or a button. */
+function inputById(id) {
     return /** @type {HTMLInputElement} */ (byId(id));
 }
 

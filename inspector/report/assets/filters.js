@@ -25,8 +25,8 @@ function hasStatus(result, filter) {
 }
 
 function matchingResults() {
-    const words = field("search").value.toLowerCase().split(/\s+/).filter(Boolean);
-    const backend = field("backend").value;
+    const words = inputById("search").value.toLowerCase().split(/\s+/).filter(Boolean);
+    const backend = inputById("backend").value;
     return report.results.filter(
         (result) =>
             hasStatus(result, statusFilter) &&
@@ -37,8 +37,8 @@ function matchingResults() {
 
 /** Lists the results that pass the filters now, and returns them in groups. */
 function applyFilters() {
-    const sorted = sortResults(matchingResults(), field("sort").value);
-    const groups = field("grouping").checked
+    const sorted = sortResults(matchingResults(), inputById("sort").value);
+    const groups = inputById("grouping").checked
         ? groupResults(sorted)
         : sorted.map((result) => ({ title: "", members: [result] }));
     listed = groups.flatMap((group) => group.members);
@@ -47,22 +47,22 @@ function applyFilters() {
 
 /** The filters as an address holds them. One that is at its default is false or "". */
 function filterValues() {
-    const sort = field("sort").value;
+    const sort = inputById("sort").value;
     return {
-        search: field("search").value,
+        search: inputById("search").value,
         status: statusFilter,
-        backend: field("backend").value,
+        backend: inputById("backend").value,
         sort: sort !== "worst" && sort,
-        groups: !field("grouping").checked && "off",
+        groups: !inputById("grouping").checked && "off",
     };
 }
 
 /** @param {URLSearchParams} values */
 function setFilters(values) {
     const sort = values.get("sort") ?? "";
-    field("search").value = values.get("search") ?? "";
-    field("backend").value = values.get("backend") ?? "";
-    field("sort").value = Object.hasOwn(SORT_KEYS, sort) ? sort : "worst";
-    field("grouping").checked = values.get("groups") !== "off";
+    inputById("search").value = values.get("search") ?? "";
+    inputById("backend").value = values.get("backend") ?? "";
+    inputById("sort").value = Object.hasOwn(SORT_KEYS, sort) ? sort : "worst";
+    inputById("grouping").checked = values.get("groups") !== "off";
     statusFilter = values.get("status") ?? "";
 }

@@ -1,9 +1,9 @@
-// Numbers and words as text.
+// Formats numbers and words for display.
 
 const groupedDigits = new Intl.NumberFormat("en-US");
 
 /** @param {Measure | undefined} value */
-function measure(value) {
+function numberOf(value) {
     if (typeof value === "string") return { nan: NaN, inf: Infinity, "-inf": -Infinity }[value];
     return value ?? 0;
 }
@@ -24,8 +24,8 @@ function countOf(count, noun) {
 }
 
 /**
- * As C's "%.*g", so that a sample reads the same here and on the command line. That rounds a tie
- * to the even digit, which JavaScript does not, and half floats are full of ties.
+ * Formats like C's "%.*g", so that a sample reads the same here and on the command line. C rounds
+ * a tie to the even digit and JavaScript does not, which matters because half floats often tie.
  * @param {number} value
  * @param {number} digits
  */
@@ -46,7 +46,7 @@ function formatSigned(value, digits) {
 }
 
 /**
- * Never 0% or 100% unless that is the truth.
+ * Gives a percentage with enough decimals that it never rounds to 0% or 100%.
  * @param {number} part
  * @param {number} whole
  */
@@ -68,7 +68,7 @@ function capitalised(text) {
 }
 
 /**
- * The word as a POSIX shell must be given it.
+ * Quotes a word for a POSIX shell, if it needs that.
  * @param {string} word
  */
 function shellQuote(word) {
@@ -76,6 +76,6 @@ function shellQuote(word) {
 }
 
 /** @param {Measure | null | undefined} value */
-function numberText(value) {
-    return value === null || value === undefined ? "" : formatNumber(measure(value));
+function formatMeasure(value) {
+    return value === null || value === undefined ? "" : formatNumber(numberOf(value));
 }

@@ -31,24 +31,24 @@ function renderHeading(summary) {
         byId("place"),
         place < 0 ? "" : `${formatCount(place + 1)} of ${formatCount(listed.length)}`,
     );
-    field("previous-test").disabled = place <= 0;
-    field("next-test").disabled = place + 1 >= listed.length;
-    showTicks(field("tick"), [summary]);
+    inputById("previous-test").disabled = place <= 0;
+    inputById("next-test").disabled = place + 1 >= listed.length;
+    showTicks(inputById("tick"), [summary]);
     byId("tick-label").hidden = !canApprove(summary);
     byId("approve-this").hidden = !review || !canApprove(summary);
     byId("pin-this").hidden = !review || !summary.approve_known_wrong || isApproved(summary);
 }
 
 /** @param {Scene} scene */
-function present(scene) {
+function showScene(scene) {
     const hidesColour =
         scene.measured.hidden_pixels || [scene.actual, scene.reference].some(isWhollyTransparent);
-    const showsColour = state.channel.length > 1;
+    const showsColour = state.channel.startsWith("rgb");
     update({
         scene,
         // Colour under alpha 0 would otherwise be a difference that cannot be seen.
         channel: showsColour ? (hidesColour ? "rgb" : "rgba") : state.channel,
-        // In the other modes a tolerance is for alpha alone.
+        // Outside pixel mode, a tolerance applies only to alpha.
         tolerance:
             scene.measured.mode === "pixel" ? Number(scene.measured.rule?.tolerance ?? 0) : 0,
         pinned: { x: scene.width >> 1, y: scene.height >> 1 },
@@ -61,16 +61,16 @@ function present(scene) {
     renderHeading(scene.summary);
     fill(byId("headline"), describeScene(scene));
     byId("headline").title = describeScene(scene);
-    frame("all");
+    keepInView("all");
     showRegion(scene, 0);
-    if (scene.measured.status === "size-mismatch") frame("all");
-    // At once, so that whatever comes next finds the panes laid out.
+    if (scene.measured.status === "size-mismatch") keepInView("all");
+    // Draw now, because the caller may go on to measure the panes.
     render();
 }
 
 /** @param {string} against */
 function compareWith(against) {
-    if (state.scene) present(makeScene(state.scene, against));
+    if (state.scene) showScene(makeScene(state.scene, against));
 }
 
 /**
@@ -88,7 +88,7 @@ async function openResult(summary) {
     fill(byId("headline"), "Loading…");
     const scene = await loadScene(summary);
     if (state.opened !== summary) return null;
-    present(scene);
+    showScene(scene);
     if (fromOverview || document.activeElement?.matches("#panes, #tab-body"))
         byId(scene.width ? "panes" : "tab-body").focus();
     return scene;

@@ -1,7 +1,8 @@
-// The keyboard. One table serves both the keys and the help that lists them.
+// Handles the keyboard. The same tables run the keys and fill the help that lists them.
 
 /**
- * Keys, as KeyboardEvent names them; what they do; and the action, told which of them it was.
+ * A binding has keys as KeyboardEvent names them, a line of help, and an action. The action's
+ * `which` is the index of the key that was pressed.
  * @template Subject
  * @typedef {[string[], string, (which: number, subject: Subject, event: KeyboardEvent) => unknown]}
  *     Binding
@@ -16,7 +17,7 @@ function directionOf(which) {
 }
 
 /** @param {string[]} choices @param {string} current */
-function nextOf(choices, current) {
+function nextChoice(choices, current) {
     return choices[(choices.indexOf(current) + 1) % choices.length];
 }
 
@@ -32,7 +33,7 @@ function showNextTab(scene) {
     byId("details").classList.remove("folded");
     showTab(
         scene,
-        nextOf(
+        nextChoice(
             tabsOf(scene).map((tab) => tab.id),
             byId("details").dataset.tab ?? "",
         ),
@@ -96,7 +97,7 @@ const PICTURE_KEYS = [
             nudgeSlider(state.view === "overlay" ? "mix" : "wipe", directionOf(which) * 0.05),
     ],
     [["+", "-", "="], "Zoom in and out", (which, scene) => stepZoom(scene, directionOf(which))],
-    [["0"], "Fit the image", () => frame("all")],
+    [["0"], "Fit the image", () => keepInView("all")],
     [
         ["z"],
         "Zoom to the numbers in the pixels",
@@ -112,14 +113,14 @@ const PICTURE_KEYS = [
     [
         ["c"],
         "Next channel",
-        () => update({ channel: nextOf(Object.keys(CHANNELS), state.channel) }),
+        () => update({ channel: nextChoice(Object.keys(CHANNELS), state.channel) }),
     ],
     [
         ["b"],
         "Next background",
         () =>
             update({
-                background: nextOf(
+                background: nextChoice(
                     BACKGROUNDS.map(([id]) => id),
                     state.background,
                 ),
@@ -136,7 +137,7 @@ const PICTURE_KEYS = [
  * @param {Subject} subject
  * @param {KeyboardEvent} event
  */
-function dispatch(bindings, subject, event) {
+function runBinding(bindings, subject, event) {
     const binding = bindings.find(([keys]) => keys.includes(event.key));
     if (!binding) return false;
     event.preventDefault();
@@ -145,7 +146,7 @@ function dispatch(bindings, subject, event) {
 }
 
 /**
- * Whether the focused control has its own use for the key.
+ * Tells whether the focused control has its own use for the key.
  * @param {KeyboardEvent} event
  */
 function belongsToControl({ target, key }) {
@@ -169,11 +170,11 @@ function onKey(event) {
         return byId(state.opened ? "panes" : "list").focus();
     }
     if (
-        dispatch(GENERAL_KEYS, null, event) ||
-        dispatch(state.opened ? RESULT_KEYS : OVERVIEW_KEYS, null, event)
+        runBinding(GENERAL_KEYS, null, event) ||
+        runBinding(state.opened ? RESULT_KEYS : OVERVIEW_KEYS, null, event)
     )
         return;
-    if (state.scene?.width) dispatch(PICTURE_KEYS, state.scene, event);
+    if (state.scene?.width) runBinding(PICTURE_KEYS, state.scene, event);
 }
 
 /** @param {string} title @param {Binding<any>[]} bindings */

@@ -1,7 +1,7 @@
-// The pictures that the views are made of.
+// Makes the layers that views are built from: images, deltas and metric maps.
 
 /**
- * The lines for the channels on show.
+ * Returns one line of text for each channel that is shown.
  * @param {number[] | null} values
  * @param {(value: number) => string} format
  */
@@ -13,7 +13,7 @@ function channelLines(values, format) {
 }
 
 /**
- * Signed, for each channel; null unless both images have the pixel.
+ * Returns each channel's signed difference, or null unless both images have the pixel.
  * @param {Scene} scene
  * @param {number} x
  * @param {number} y
@@ -43,7 +43,7 @@ function deltaLayer(scene, hasBackdrop) {
     if (!pair) return null;
     // Hiding alpha to see the colours must not hide a difference in it.
     const [first, last] = CHANNELS[state.channel === "rgb" ? "rgba" : state.channel];
-    const deltas = once(scene, `deltas ${first} ${last}`, () => deltaMap(pair, first, last));
+    const deltas = cachedFor(scene, `deltas ${first} ${last}`, () => deltaMap(pair, first, last));
     return {
         key: `deltas ${first} ${last} ${hasBackdrop} ${state.gain} ${state.tolerance}`,
         width: scene.width,
@@ -51,14 +51,14 @@ function deltaLayer(scene, hasBackdrop) {
         keepsPeaks: true,
         paint: (to, left, top, step) => paintDeltas(pair, deltas, hasBackdrop, to, left, top, step),
         describe(x, y) {
-            if (!contains(pair, x, y) || !deltas[y * pair.width + x]) return [];
+            if (!containsPixel(pair, x, y) || !deltas[y * pair.width + x]) return [];
             return channelLines(differenceAt(scene, x, y), (value) => formatSigned(value, 5));
         },
     };
 }
 
 /**
- * A map holds errors from 0 to 1; SSIM is 1 less its error.
+ * A map holds errors from 0 to 1. SSIM is a similarity, so it is 1 minus the error.
  * @param {string} name
  * @param {number} error
  */
@@ -76,7 +76,9 @@ function metricLayer(scene, name) {
     const plane = metricPlane(scene, name);
     if (!plane) return null;
     const unit = 1 / fullSample(plane.depth);
-    const errors = once(scene, name, () => new Float32Array(plane.samples).map((v) => v * unit));
+    const errors = cachedFor(scene, name, () =>
+        new Float32Array(plane.samples).map((v) => v * unit),
+    );
     return {
         key: `${name} ${state.gain}`,
         width: plane.width,

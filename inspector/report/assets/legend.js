@@ -1,4 +1,4 @@
-// What the colours of a difference or a metric's map mean, at the present gain.
+// Explains the colours of a difference or a metric's map, at the present gain.
 
 /** @param {string} className @param {string} text */
 function legendKey(className, text) {

@@ -1,4 +1,4 @@
-// Starts the report. No other module touches the page merely by being imported.
+// Starts the report. No other module changes the page when it loads.
 
 restoreTheme();
 document.body.dataset.kind = report.kind;

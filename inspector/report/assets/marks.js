@@ -1,4 +1,4 @@
-// What is drawn over the pictures: the pixel grid, numbers, outlines and the probe.
+// Draws over the pictures: the pixel grid, numbers, outlines and the probe.
 
 const REGION_COLOUR = "#6ed7e1";
 
@@ -24,7 +24,7 @@ function drawGrid(context, image, at) {
 }
 
 /**
- * The zoom from which a pixel has room for its numbers.
+ * Returns the zoom from which a pixel has room for its numbers.
  * @param {Scene} scene
  */
 function numbersZoom(scene) {
@@ -60,7 +60,7 @@ function drawNumbers(context, layer, at) {
 }
 
 /**
- * A line with a dark edge, which shows on any picture. It never covers the box's own pixels.
+ * Outlines a box without covering its pixels. A dark edge makes the line show on any picture.
  * @param {CanvasRenderingContext2D} context
  * @param {number[]} box in device pixels
  * @param {number} gap
@@ -80,7 +80,7 @@ function drawOutline(context, [x, y, width, height], gap, colour) {
 }
 
 /**
- * The chosen region on every pane, and the worst of the rest where `showsAll`.
+ * Outlines the chosen region, and with `showsAll` also the worst 32.
  * @param {CanvasRenderingContext2D} context
  * @param {Scene} scene
  * @param {Placement} at

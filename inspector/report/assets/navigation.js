@@ -1,7 +1,7 @@
 // Moves between the overview and the results. Each move changes the address, and then follows it.
 
 /** @param {Scene} scene @param {URLSearchParams} values */
-function applyPlace(scene, values) {
+function restoreView(scene, values) {
     const channel = values.get("channel") ?? "";
     if (Object.hasOwn(CHANNELS, channel)) update({ channel });
     for (const name of /** @type {const} */ (["exposure", "gain"]))
@@ -10,7 +10,7 @@ function applyPlace(scene, values) {
     if (!pixel) return;
     const zoom = Number(values.get("zoom"));
     goToPixel(scene, pixel, zoom > 0 ? zoom : undefined);
-    if (values.get("zoom") === "fit") frame("all");
+    if (values.get("zoom") === "fit") keepInView("all");
 }
 
 async function followAddress() {
@@ -30,7 +30,7 @@ async function followAddress() {
     update({ view: VIEWS.find((view) => view.id === values.get("view"))?.id ?? state.view });
     if (!(await openResult(result))) return;
     if (values.get("against") === "golden") compareWith("golden");
-    if (state.scene) applyPlace(state.scene, values);
+    if (state.scene) restoreView(state.scene, values);
 }
 
 /**

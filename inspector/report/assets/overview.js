@@ -1,4 +1,4 @@
-// The overview: the run's verdict, its counts, and the controls above the list.
+// Shows the overview: the run's verdict, its counts, and the controls above the list.
 
 function refreshOverview() {
     const groups = applyFilters();
@@ -10,14 +10,14 @@ function refreshOverview() {
         listed.length < report.results.length && `${formatCount(listed.length)} shown`,
     );
     byId("nothing").hidden = listed.length > 0;
-    showTicks(field("tick-all"), listed);
+    showTicks(inputById("tick-all"), listed);
     layOutRows(groups);
 }
 
 function filtersChanged() {
-    rewindRows();
+    resetCursor();
     refreshOverview();
-    keepAddress();
+    writeAddressSoon();
 }
 
 /** @param {string} value @param {string} label @param {string} tone @param {number} count */
@@ -31,7 +31,7 @@ function countChip(value, label, tone, count) {
     });
 }
 
-/** The verdict is that of the last run alone. */
+/** Only the last run decides the verdict. Earlier failures are counted apart. */
 function describeVerdict() {
     const own = report.results.filter((result) => !result.earlier);
     const failed = own.filter((result) => !result.passed).length;
@@ -114,5 +114,5 @@ function setUpOverview() {
     for (const id of ["search", "backend", "sort", "grouping"])
         byId(id).addEventListener("input", filtersChanged);
     byId("tick-all").addEventListener("change", () => toggleTicks(listedResults()));
-    onApprovalChange(() => showTicks(field("tick-all"), listedResults()));
+    onApprovalChange(() => showTicks(inputById("tick-all"), listedResults()));
 }

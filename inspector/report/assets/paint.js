@@ -1,25 +1,25 @@
-// Turns samples into colours for the screen. Nothing is ever read back from these.
+// Turns samples into colours for the screen. No measurement is taken from these colours.
 
 const NON_FINITE_COLOUR = [255, 0, 255];
 const INFINITE_DELTA_COLOUR = [255, 255, 255];
 /** The heat scale runs from a delta of 1 to this many doublings of it. */
 const SCALE_DOUBLINGS = report.scale.length - 1;
 
-/** 256 colours, as R, G and B in turn. */
-const HEAT = Uint8ClampedArray.from({ length: 256 * 3 }, (_, at) => {
+/** The heat scale in 256 colours, each stored as R, G and B. */
+const HEAT_COLOURS = Uint8ClampedArray.from({ length: 256 * 3 }, (_, at) => {
     const position = (Math.floor(at / 3) / 255) * SCALE_DOUBLINGS;
     const low = Math.min(Math.floor(position), SCALE_DOUBLINGS - 1);
     const [from, to] = [report.scale[low][at % 3], report.scale[low + 1][at % 3]];
     return from + (to - from) * (position - low);
 });
 
-const SRGB = Uint8ClampedArray.from({ length: 16384 }, (_, at) => {
+const SRGB_LEVELS = Uint8ClampedArray.from({ length: 16384 }, (_, at) => {
     const light = at / 16383;
     return 255 * (light <= 0.0031308 ? 12.92 * light : 1.055 * light ** (1 / 2.4) - 0.055);
 });
 
 /**
- * Where a delta's colour starts in HEAT.
+ * Returns where a delta's colour starts in HEAT_COLOURS.
  * @param {number} delta
  */
 function heatIndex(delta) {
@@ -27,12 +27,13 @@ function heatIndex(delta) {
 }
 
 /**
- * Float samples are linear light; the others are shown as stored.
+ * Maps a sample to 0–255. Floats are linear light and get the sRGB curve; others are only scaled.
  * @param {number} value
  * @param {number} depth
  */
-function displayed(value, depth) {
-    if (depth === 32) return SRGB[value > 0 ? (value < 1 ? (value * 16383 + 0.5) | 0 : 16383) : 0];
+function screenLevel(value, depth) {
+    if (depth === 32)
+        return SRGB_LEVELS[value > 0 ? (value < 1 ? (value * 16383 + 0.5) | 0 : 16383) : 0];
     return depth === 16 ? value / 257 : value;
 }
 
@@ -63,8 +64,9 @@ function paintImage({ width, height, depth, samples }, to, left, top, step) {
                 const at = start + first + channel * stride;
                 const sum = samples[at] + samples[at + beside] + samples[at + below];
                 const value = ((sum + samples[at + beside + below]) / 4) * exposure;
-                data[out + channel] = first === 3 ? (255 * value) / full : displayed(value, depth);
-                finite &&= value - value === 0;
+                data[out + channel] =
+                    first === 3 ? (255 * value) / full : screenLevel(value, depth);
+                finite &&= value - value === 0; // This is false for NaN and infinity.
             }
             data[out + 3] = showsAlpha && finite ? (255 * samples[start + 3]) / full : 255;
             if (!finite) data.set(NON_FINITE_COLOUR, out);
@@ -73,7 +75,7 @@ function paintImage({ width, height, depth, samples }, to, left, top, step) {
 }
 
 /**
- * The largest value under a texel, so that one changed pixel shows at any zoom.
+ * Finds the largest value under a texel, so that one changed pixel shows at any zoom.
  * @param {Float32Array} values
  * @param {Size} size
  * @param {number} x
@@ -90,7 +92,7 @@ function peakUnder(values, { width, height }, x, y, step) {
 }
 
 /**
- * The reference dimmed, as in the tool's diff picture.
+ * Paints the reference in dim grey, as the tool's diff picture does.
  * @param {Comparison} pair
  * @param {number} x
  * @param {number} y
@@ -101,7 +103,7 @@ function paintBackdrop(pair, x, y, data, out) {
     const { samples, width, depth } = pair.reference;
     const at = 4 * (y * width + x);
     const grey =
-        14 + displayed((samples[at] + 2 * samples[at + 1] + samples[at + 2]) / 4, depth) / 4;
+        14 + screenLevel((samples[at] + 2 * samples[at + 1] + samples[at + 2]) / 4, depth) / 4;
     const excluded = pair.excluded?.samples[y * pair.width + x];
     data[out] = excluded ? 0 : grey;
     data[out + 1] = excluded ? grey + 36 : grey;
@@ -110,7 +112,7 @@ function paintBackdrop(pair, x, y, data, out) {
 }
 
 /**
- * Stripes where only one image has pixels.
+ * Paints stripes where only one image has pixels.
  * @param {number} diagonal
  * @param {Uint8ClampedArray} data
  * @param {number} out
@@ -124,7 +126,7 @@ function paintUnmatched(diagonal, data, out) {
 }
 
 /**
- * Deltas within the tolerance are faint. Without a backdrop only the others are painted.
+ * Deltas within the tolerance are faint over a backdrop, and are left out without one.
  * @param {Comparison} pair
  * @param {Float32Array} deltas
  * @param {boolean} hasBackdrop
@@ -150,15 +152,16 @@ function paintDeltas(pair, deltas, hasBackdrop, to, left, top, step) {
             const strength = delta > tolerance ? 1 : 0.22;
             const colour = heatIndex(delta);
             for (let channel = 0; channel < 3; channel++)
-                data[out + channel] += (HEAT[colour + channel] - data[out + channel]) * strength;
+                data[out + channel] +=
+                    (HEAT_COLOURS[colour + channel] - data[out + channel]) * strength;
             if (delta === Infinity) data.set(INFINITE_DELTA_COLOUR, out);
             data[out + 3] = 255;
         }
     }
 }
 
-/** An error from 0 to 1 fades in from black over this much of the scale. */
-const MAP_FADE = 1 / 8;
+/** A metric map's colours fade in from black over this first part of the scale. */
+const FADE_SHARE = 1 / 8;
 
 /**
  * @param {Float32Array} errors
@@ -175,9 +178,11 @@ function paintErrors(errors, size, to, left, top, step) {
         for (let column = 0; column < columns; column++, out += 4) {
             const peak = peakUnder(errors, size, (left + column) * step, (top + row) * step, step);
             const error = Math.min(peak * gain, 1);
-            const colour = 3 * Math.round((255 * Math.max(error - MAP_FADE, 0)) / (1 - MAP_FADE));
+            const colour =
+                3 * Math.round((255 * Math.max(error - FADE_SHARE, 0)) / (1 - FADE_SHARE));
             for (let channel = 0; channel < 3; channel++)
-                data[out + channel] = HEAT[colour + channel] * Math.min(error / MAP_FADE, 1);
+                data[out + channel] =
+                    HEAT_COLOURS[colour + channel] * Math.min(error / FADE_SHARE, 1);
             data[out + 3] = 255;
         }
     }

@@ -1,10 +1,10 @@
-// The views: which layers go on which of the three canvases.
+// Draws the chosen view, by putting layers on up to three canvases.
 
 const BLINK_MILLISECONDS = 450;
 
 /**
  * @typedef {object} Pane
- * @property {string[]} labels Left, and right if the pane holds two images.
+ * @property {string[]} labels There is one for each image in the pane, from left to right.
  * @property {Layer | null} layer
  * @property {(context: CanvasRenderingContext2D, at: Placement) => void} [drawOver]
  */
@@ -13,8 +13,8 @@ const BLINK_MILLISECONDS = 450;
 function imagePane(scene, side) {
     const plane = scene[side];
     const name = side === "actual" ? "Actual" : scene.referenceName;
-    const odd = plane && (plane.width !== scene.width || plane.height !== scene.height);
-    const size = plane && (odd || scene.result.actual_size) ? ` ${formatSize(plane)}` : "";
+    const isSmaller = plane && (plane.width !== scene.width || plane.height !== scene.height);
+    const size = plane && (isSmaller || scene.result.actual_size) ? ` ${formatSize(plane)}` : "";
     return { labels: [name + size], layer: imageLayer(scene, side) };
 }
 
@@ -24,7 +24,7 @@ function imagePane(scene, side) {
  * @param {Layer} layer
  * @param {Placement} at
  */
-function drawInDetail(context, scene, layer, at) {
+function drawWithGridAndNumbers(context, scene, layer, at) {
     drawLayer(context, scene, layer, at);
     if (camera.zoom >= GRID_ZOOM) drawGrid(context, layer, at);
     if (camera.zoom >= numbersZoom(scene)) drawNumbers(context, layer, at);
@@ -41,7 +41,7 @@ function wipePane(scene, reference, actual) {
             context.rect(Math.round(width * state.wipe), 0, width, height);
             context.clip();
             context.clearRect(0, 0, width, height);
-            if (actual.layer) drawInDetail(context, scene, actual.layer, at);
+            if (actual.layer) drawWithGridAndNumbers(context, scene, actual.layer, at);
         },
     };
 }
@@ -124,7 +124,7 @@ function clearedContext(canvas) {
 function drawPane(scene, pane, index) {
     const context = clearedContext(paneCanvas(index));
     const at = placementOn(context.canvas);
-    if (pane.layer) drawInDetail(context, scene, pane.layer, at);
+    if (pane.layer) drawWithGridAndNumbers(context, scene, pane.layer, at);
     context.save();
     pane.drawOver?.(context, at);
     context.restore();
@@ -136,7 +136,7 @@ function drawPane(scene, pane, index) {
 }
 
 /**
- * The whole image, with the part on show outlined.
+ * Draws the whole image small, and outlines the part that the panes show.
  * @param {Scene} scene
  */
 function drawNavigator(scene) {
@@ -164,7 +164,7 @@ function drawNavigator(scene) {
 function drawPanes(scene) {
     if (!scene.width) return;
     arrangePanes(scene);
-    followSubject(scene);
+    fitCameraToSubject(scene);
     panesOf(scene).forEach((pane, index) => drawPane(scene, pane, index));
     drawNavigator(scene);
     byId("wipe-handle").hidden = viewOf(scene) !== "wipe";

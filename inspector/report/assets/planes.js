@@ -1,4 +1,4 @@
-// Loads a result's entry and unpacks its samples: the reverse of plane.c.
+// Loads a result's entry and unpacks its samples, which plane.c packed.
 
 /** @param {number} index @param {string} extension */
 function dataAddress(index, extension) {
@@ -6,7 +6,7 @@ function dataAddress(index, extension) {
 }
 
 /**
- * From disk, a classic script is the only thing that a page may load and read.
+ * Entries are classic scripts, because a page on disk may read no other kind of file.
  * @param {string} address
  */
 function runScript(address) {
@@ -25,6 +25,7 @@ function runScript(address) {
 
 /** @param {Summary} summary @returns {Promise<Entry>} */
 async function loadEntry(summary) {
+    // An entry's script stores it in the global `entries`.
     const scope = /** @type {{entries?: Record<number, Entry>}} */ (globalThis);
     const arrived = (scope.entries ??= {});
     if (!arrived[summary.index]) {
@@ -50,7 +51,7 @@ async function inflate(base64) {
 }
 
 /**
- * Adds from[i] to to[i + offset], byte by byte, in rising order; four bytes at once if it can.
+ * Adds each byte from[i] to to[i + offset], in rising order. It takes four at once if it can.
  * @param {ArrayBufferLike} to
  * @param {ArrayBufferLike} from
  * @param {number} offset
@@ -77,6 +78,7 @@ async function unpackPlanes(entry) {
     const planes = {};
     packed.forEach(([name, { width, height, channels, depth, relative }], at) => {
         const buffer = buffers[at];
+        // A row is stored as its difference from the row above, and perhaps from the golden too.
         addBytes(buffer, buffer, (width * channels * depth) / 8);
         if (relative) addBytes(buffer, planes.golden.samples.buffer, 0);
         const Samples = depth === 8 ? Uint8Array : depth === 16 ? Uint16Array : Float32Array;
@@ -86,24 +88,24 @@ async function unpackPlanes(entry) {
 }
 
 /** @param {Size} size @param {number} x @param {number} y */
-function contains(size, x, y) {
+function containsPixel(size, x, y) {
     return x >= 0 && y >= 0 && x < size.width && y < size.height;
 }
 
 /**
- * R, G, B and A, or null outside the image.
+ * Returns R, G, B and A, or null outside the image.
  * @param {Plane | undefined} plane
  * @param {number} x
  * @param {number} y
  */
 function pixelAt(plane, x, y) {
-    if (!plane || !contains(plane, x, y)) return null;
+    if (!plane || !containsPixel(plane, x, y)) return null;
     const start = 4 * (y * plane.width + x);
     return [...plane.samples.subarray(start, start + 4)];
 }
 
 /**
- * The value of a full sample.
+ * Returns the sample value that means full intensity.
  * @param {number} depth
  */
 function fullSample(depth) {

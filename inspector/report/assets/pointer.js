@@ -1,11 +1,11 @@
-// The mouse on the pictures: hover to probe, click to lock, drag to pan, wheel to zoom.
+// Handles the mouse on the pictures: hover to probe, click to lock, drag to pan, wheel to zoom.
 
 /** A press that moves no further than this, in CSS pixels, is a click. */
-const CLICK_SLACK = 4;
+const CLICK_RADIUS = 4;
 
 /**
  * @param {HTMLElement} element
- * @param {(event: PointerEvent) => void} move while the main button is held, from the press on
+ * @param {(event: PointerEvent) => void} move Called on a main-button press, and on moves after it.
  */
 function onDrag(element, move) {
     element.addEventListener("pointerdown", (event) => {
@@ -22,11 +22,11 @@ function onDrag(element, move) {
 function pixelUnder(canvas, event) {
     const point = imagePointOf(canvas, event);
     const [x, y] = [Math.floor(point.x), Math.floor(point.y)];
-    return state.scene && contains(state.scene, x, y) ? { x, y } : null;
+    return state.scene && containsPixel(state.scene, x, y) ? { x, y } : null;
 }
 
 /**
- * A click on the locked pixel, or beside the image, lets go.
+ * A click on the locked pixel, or beside the image, unlocks the probe.
  * @param {Point | null} pixel
  */
 function clickPixel(pixel) {
@@ -44,7 +44,7 @@ function watchCanvas(canvas) {
             dragged = false;
         }
         const [across, down] = [event.clientX - start.x, event.clientY - start.y];
-        dragged ||= Math.hypot(across, down) > CLICK_SLACK;
+        dragged ||= Math.hypot(across, down) > CLICK_RADIUS;
         if (dragged && state.scene)
             lookAt(
                 state.scene,
@@ -73,11 +73,11 @@ function watchCanvas(canvas) {
 }
 
 /**
- * Where an event lies in an element, from 0 to 1 each way.
+ * Returns where an event lies in an element, from 0 to 1 on each axis.
  * @param {HTMLElement} element
  * @param {MouseEvent} event
  */
-function shareAcross(element, event) {
+function relativePosition(element, event) {
     const box = element.getBoundingClientRect();
     return {
         x: clamp((event.clientX - box.left) / box.width, 0, 1),
@@ -87,9 +87,11 @@ function shareAcross(element, event) {
 
 function setUpPointer() {
     for (let index = 0; index < 3; index++) watchCanvas(paneCanvas(index));
-    onDrag(byId("wipe-handle"), (event) => update({ wipe: shareAcross(paneCanvas(0), event).x }));
+    onDrag(byId("wipe-handle"), (event) =>
+        update({ wipe: relativePosition(paneCanvas(0), event).x }),
+    );
     onDrag(byId("navigator"), (event) => {
-        const { x, y } = shareAcross(byId("navigator"), event);
+        const { x, y } = relativePosition(byId("navigator"), event);
         if (state.scene) lookAt(state.scene, x * state.scene.width, y * state.scene.height);
     });
 }

@@ -1,4 +1,4 @@
-// The pixel probe: magnifiers, and the samples as the files hold them.
+// The probe magnifies one pixel, and lists its samples as the files hold them.
 
 const MAGNIFIER_PIXELS = 9;
 
@@ -27,7 +27,7 @@ function drawMagnifier(scene, id, label, layer, pixel) {
 function swatch(rgba, depth) {
     const element = el("span", "swatch");
     if (!rgba) return null;
-    element.style.background = `rgb(${rgba.slice(0, 3).map((value) => displayed(value, depth))})`;
+    element.style.background = `rgb(${rgba.slice(0, 3).map((value) => screenLevel(value, depth))})`;
     return element;
 }
 
@@ -67,7 +67,7 @@ function probeTable(scene, { x, y }) {
 function probeVerdict(scene, { x, y }) {
     const pair = scene.comparison;
     if (!pair) return [];
-    if (!contains(pair, x, y)) return ["Outside the overlap of the two images"];
+    if (!containsPixel(pair, x, y)) return ["Outside the overlap of the two images"];
     const delta = deltaAt(pair, x, y);
     const judged = delta > state.tolerance ? "over the tolerance" : "within the tolerance";
     const hasTolerance = scene.measured.mode === "pixel" || state.tolerance > 0;
@@ -86,7 +86,8 @@ function renderProbe(scene) {
     drawMagnifier(scene, "reference", scene.referenceName, imageLayer(scene, "reference"), pixel);
     drawMagnifier(scene, "actual", "Actual", imageLayer(scene, "actual"), pixel);
     drawMagnifier(scene, "difference", "Difference", deltaLayer(scene, true), pixel);
-    if (document.activeElement !== byId("go-to")) field("go-to").value = `${pixel.x},${pixel.y}`;
+    if (document.activeElement !== byId("go-to"))
+        inputById("go-to").value = `${pixel.x},${pixel.y}`;
     fill(byId("gl-place"), `${pixel.x},${scene.height - 1 - pixel.y}`);
     fill(byId("depth"), scene.depth === 32 ? "float samples" : `${scene.depth}-bit samples`);
     fill(byId("samples"), ...probeTable(scene, pixel));
@@ -97,7 +98,7 @@ function renderProbe(scene) {
 }
 
 /**
- * Locks the probe there, and brings it into sight.
+ * Locks the probe on a pixel, and brings it into sight.
  * @param {Scene} scene
  * @param {number} x
  * @param {number} y
@@ -115,7 +116,7 @@ function toggleLock() {
 /** @param {Scene} scene @param {string} text "X,Y" @returns {Point | null} */
 function parsePixel(scene, text) {
     const [, x, y] = (/^\s*\(?(\d+)\s*[,\s]\s*(\d+)\)?\s*$/.exec(text) ?? []).map(Number);
-    return contains(scene, x, y) ? { x, y } : null;
+    return containsPixel(scene, x, y) ? { x, y } : null;
 }
 
 /** @param {Scene} scene @param {Point} pixel */
@@ -127,7 +128,7 @@ function goToPixel(scene, pixel, zoom = Math.max(camera.zoom, 16)) {
 function setUpProbe() {
     renderAlways(renderProbe);
     byId("lock").addEventListener("click", toggleLock);
-    const input = field("go-to");
+    const input = inputById("go-to");
     input.addEventListener("focus", () => input.select());
     input.addEventListener("keydown", (event) => {
         const scene = state.scene;

@@ -1,10 +1,10 @@
-// The places worth looking at, worst first, and stepping through them.
+// Lists the regions that differ, worst first, and steps through them.
 
 /** @param {Scene} scene @param {number} index */
 function showRegion(scene, index) {
     const region = regionsOf(scene)[index];
     if (!region) return;
-    frame(region);
+    keepInView(region);
     update({ region: index, pinned: { x: region.worst_x, y: region.worst_y }, hovered: null });
 }
 
@@ -29,7 +29,7 @@ function showBox(scene, box) {
             if (delta > worst.delta) worst = { x, y, delta };
         }
     }
-    frame(box);
+    keepInView(box);
     update({ pinned: { x: worst.x, y: worst.y }, hovered: null });
 }
 
@@ -42,10 +42,10 @@ function renderRegionList(scene) {
             el("span", "", `${region.x},${region.y}`),
             el("span", "", formatSize(region)),
             el("span", "", `${formatCount(region.pixels)} px`),
-            el("span", "", `Δ ${formatNumber(measure(region.max_delta), 3)}`),
+            el("span", "", `Δ ${formatNumber(numberOf(region.max_delta), 3)}`),
         ),
     );
-    // Two keys step through them; hundreds of tab stops would only be in the way.
+    // The n and p keys step through the regions, so they need not be hundreds of tab stops.
     for (const row of rows) row.tabIndex = -1;
     fill(byId("regions"), ...rows);
     byId("regions-panel").hidden = !rows.length;

@@ -1,4 +1,4 @@
-// The list of results: what each status means, and how results are sorted and grouped.
+// Describes results in words and badges, and sorts and groups them.
 
 const STATUS_BY_NAME = new Map(report.statuses.map((each, rank) => [each.name, { ...each, rank }]));
 
@@ -30,7 +30,7 @@ function badgesOf(results) {
 }
 
 /**
- * What a pass rests on, where that is not simply the pixels of the common golden.
+ * Says how a result passed, unless it simply matched the pixels of the common golden.
  * @param {Result} result
  */
 function describeMatch({ status, golden = "", ...result }) {
@@ -50,7 +50,7 @@ function describeMetadata({ metadata = [] }) {
 }
 
 /**
- * What a result can be filtered by, besides its name and status.
+ * Lists a result's matrix values and its renderer, which the backend filter offers.
  * @param {Result} result
  */
 function backendsOf(result) {
@@ -62,7 +62,7 @@ function backendsOf(result) {
 function describePixels(result) {
     const { differing_pixels: differing = 0, compared_pixels: compared = 0 } = result;
     if (!differing) return "";
-    const delta = measure(result.max_delta);
+    const delta = numberOf(result.max_delta);
     const amount = Number.isFinite(delta)
         ? `by up to ${formatNumber(delta)}`
         : "with NaN or infinity among them";
@@ -73,25 +73,25 @@ function describePixels(result) {
 }
 
 /**
- * The one sentence that says most about a result.
+ * Picks the one sentence that says most about a result.
  * @param {Result} result
  */
 function headlineOf(result) {
     const { actual_size: actual, golden_size: golden } = result;
     const sizes =
         actual && golden && `${formatSize(actual)}, but the golden is ${formatSize(golden)}`;
-    const pixels = result.causes?.[0]?.text ?? result.findings?.[0]?.text;
+    const diagnosis = result.causes?.[0]?.text ?? result.findings?.[0]?.text;
     const complaint = result.passed ? "" : result.complaint;
-    const said = result.error || result.reason || complaint;
-    const form = sizes || describeMetadata(result) || result.mismatch;
-    return said || capitalised(form || describeMatch(result) || pixels || "");
+    const explanation = result.error || result.reason || complaint;
+    const mismatch = sizes || describeMetadata(result) || result.mismatch;
+    return explanation || capitalised(mismatch || describeMatch(result) || diagnosis || "");
 }
 
-/** @type {Record<string, (result: Result) => number>} Larger comes first. */
+/** @type {Record<string, (result: Result) => number>} A larger key comes first. */
 const SORT_KEYS = {
-    worst: (result) => measure(result.metrics?.rmse),
+    worst: (result) => numberOf(result.metrics?.rmse),
     pixels: (result) => result.differing_pixels ?? 0,
-    delta: (result) => measure(result.max_delta),
+    delta: (result) => numberOf(result.max_delta),
     time: (result) => result.seconds ?? 0,
     name: () => 0,
 };
@@ -125,7 +125,7 @@ const CAUSE_TITLES = new Map([
 ]);
 
 /**
- * Without figures, since one fault gives each image slightly different ones.
+ * The title has no figures, because one fault gives each image slightly different ones.
  * @param {Cause} cause
  */
 function brightnessTitle({ gain = [1, 1, 1], offset = [0, 0, 0] }) {
@@ -136,7 +136,7 @@ function brightnessTitle({ gain = [1, 1, 1], offset = [0, 0, 0] }) {
 }
 
 /**
- * Failures with the same title have the same cause; "" if none is known.
+ * Failures with the same cause get the same title. It is "" if no cause is known.
  * @param {Result} result
  */
 function groupTitleOf(result) {

@@ -1,7 +1,7 @@
-// The overview's list. Only the rows in sight exist, so its length costs nothing.
+// Draws the overview's list. Only the rows in sight have elements, so a long list stays fast.
 
 /**
- * A result, or the heading of a group.
+ * A row is one result, or the heading of a group, which has a title.
  * @typedef {{members: Summary[], title?: string, nested?: boolean, top: number, height: number}}
  *     Row
  */
@@ -56,7 +56,7 @@ function groupCells({ title = "", members }) {
         .slice(0, 8)
         .map((result) => result.name)
         .join(", ");
-    // A second, smaller fault can hide in what a cause leaves over.
+    // Show the least that the cause explains, because the rest can hide a second fault.
     const shares = members.map((result) => result.causes?.[0]?.explained ?? 1);
     const least = shares.reduce((low, share) => Math.min(low, share));
     const cause = least < 1 ? `${Math.floor(100 * least)}% or more explained` : "with this cause";
@@ -74,7 +74,7 @@ function groupCells({ title = "", members }) {
 /** @param {Row} row */
 function resultCells({ members: [result], height }) {
     const { differing_pixels: differing, compared_pixels: compared = 0 } = result;
-    const said =
+    const headline =
         headlineOf(result) ||
         (result.passed || differing ? "" : describeStatus(result.status).meaning);
     const offer =
@@ -84,7 +84,7 @@ function resultCells({ members: [result], height }) {
     const link = el("a", "", result.name);
     link.href = addressOf(result);
     link.tabIndex = -1;
-    const largest = `up to Δ ${formatNumber(measure(result.max_delta), 4)}`;
+    const largest = `up to Δ ${formatNumber(numberOf(result.max_delta), 4)}`;
     const figures = differing
         ? [
               el("b", "", `${formatCount(differing)} px`),
@@ -96,7 +96,7 @@ function resultCells({ members: [result], height }) {
           ]
         : [];
     return [
-        el("span", "what", link, said && el("span", "dim", said + offer)),
+        el("span", "what", link, headline && el("span", "dim", headline + offer)),
         el("span", "figures", ...figures),
     ];
 }
@@ -139,8 +139,8 @@ function refreshRow(element, row, index) {
 function renderRows() {
     if (byId("overview").hidden) return;
     const { scrollTop, clientHeight } = byId("list");
-    const first = firstPast(rows.length, (at) => rows[at].top > scrollTop - ROW_MARGIN);
-    const end = firstPast(
+    const first = firstIndexWhere(rows.length, (at) => rows[at].top > scrollTop - ROW_MARGIN);
+    const end = firstIndexWhere(
         rows.length,
         (at) => rows[at].top > scrollTop + clientHeight + ROW_MARGIN,
     );
@@ -177,7 +177,7 @@ function moveCursorTo(result) {
     moveCursor(index < 0 ? cursor : index);
 }
 
-function rewindRows() {
+function resetCursor() {
     cursor = 0;
     byId("list").scrollTop = 0;
 }

@@ -59,7 +59,7 @@ function regionsOf(scene) {
 const METRICS = ["flip", "ssim", "yiq"];
 
 /**
- * The maps are of the actual against the golden.
+ * Metric maps compare the actual with the golden, so there is none against another run.
  * @param {Scene} scene
  * @param {string} name
  */
@@ -68,19 +68,19 @@ function metricPlane(scene, name) {
 }
 
 /** @type {WeakMap<Scene, Map<string, any>>} */
-const remembered = new WeakMap();
+const cacheByScene = new WeakMap();
 
 /**
- * Works something out once for a scene.
+ * Calls `make` once for each scene and key, and keeps its result.
  * @template T
  * @param {Scene} scene
  * @param {string} key
  * @param {() => T} make
  * @returns {T}
  */
-function once(scene, key, make) {
-    const known = remembered.get(scene) ?? new Map();
-    remembered.set(scene, known);
+function cachedFor(scene, key, make) {
+    const known = cacheByScene.get(scene) ?? new Map();
+    cacheByScene.set(scene, known);
     if (!known.has(key)) known.set(key, make());
     return known.get(key);
 }

@@ -1,7 +1,7 @@
-// What the inspector is showing, and the one place that redraws it.
+// Holds what the inspector shows, and redraws it after a change.
 
 /**
- * Each choice of channels, with the first and last that it takes in.
+ * Maps each choice of channels to the indices of its first and last channel.
  * @type {Record<string, number[]>}
  */
 const CHANNELS = { rgba: [0, 3], rgb: [0, 2], r: [0, 0], g: [1, 1], b: [2, 2], a: [3, 3] };
@@ -11,14 +11,14 @@ const current = {
     opened: null,
     /** @type {Scene | null} The opened result, once it has loaded. */
     scene: null,
-    /** The reader's choice, which a result that lacks it does not undo. */
+    /** The reader's choice. It is kept even while a result lacks that view: see viewOf(). */
     view: "side",
     channel: "rgba",
     background: "checker",
-    /** In stops. */
+    /** Exposure and gain are in stops, so 1 doubles them. */
     exposure: 0,
     gain: 0,
-    /** From 0, all actual, to 1, all reference. */
+    /** At 0 the wipe shows only the actual, and at 1 only the reference. */
     wipe: 0.5,
     /** The opacity of the actual in the overlay. */
     mix: 0.5,
@@ -32,6 +32,7 @@ const current = {
     /** @type {Point | null} */
     hovered: null,
     locked: false,
+    /** The index of the chosen region. */
     region: 0,
 };
 
@@ -104,7 +105,7 @@ const VIEWS = [
 ];
 
 /**
- * "single" when there is only one image.
+ * Returns the chosen view if the scene offers it, or else "side", or "single" for one image.
  * @param {Scene} scene
  */
 function viewOf(scene) {

@@ -1,4 +1,4 @@
-// Light or dark: the system's choice until the reader makes one.
+// The theme is light or dark. It follows the system until the reader chooses.
 
 const THEME_KEY = "pixinspect-theme";
 

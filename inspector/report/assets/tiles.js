@@ -2,10 +2,10 @@
 // window and not that of the image.
 
 const TILE_SIDE = 256;
-const MOST_TILES = 768;
+const MOST_CACHED_TILES = 768;
 
 /**
- * Where a pixel lands on a canvas: at (x, y) + scale * pixel, in device pixels.
+ * An image pixel lands on the canvas at (x, y) + scale * pixel, in device pixels.
  * @typedef {Point & {scale: number}} Placement
  */
 
@@ -32,7 +32,7 @@ function paintTexels(layer, texels, step) {
  * @param {number} step
  */
 function tileAt(scene, layer, x, y, step) {
-    const tiles = once(
+    const tiles = cachedFor(
         scene,
         "tiles",
         () => /** @type {Map<string, HTMLCanvasElement>} */ (new Map()),
@@ -44,12 +44,12 @@ function tileAt(scene, layer, x, y, step) {
     // A map keeps its order, so the first key is the one that has gone longest unused.
     tiles.delete(key);
     tiles.set(key, tile);
-    if (tiles.size > MOST_TILES) tiles.delete(tiles.keys().next().value ?? "");
+    if (tiles.size > MOST_CACHED_TILES) tiles.delete(tiles.keys().next().value ?? "");
     return tile;
 }
 
 /**
- * The pixels that a canvas shows, right and bottom excluded.
+ * Returns the range of pixels that a canvas shows. `right` and `bottom` lie just outside it.
  * @param {Size} canvas
  * @param {Placement} at
  * @param {Size} image
@@ -64,7 +64,7 @@ function visiblePixels(canvas, at, image) {
 }
 
 /**
- * A box of pixels on the canvas, as [x, y, width, height] in whole device pixels.
+ * Places a box of pixels on the canvas, as [x, y, width, height] in whole device pixels.
  * @param {Placement} at
  * @param {Box} box
  * @returns {[number, number, number, number]}
@@ -120,7 +120,7 @@ function backgroundStyle(context) {
 }
 
 /**
- * The layer over the chosen background.
+ * Draws the layer over the chosen background.
  * @param {CanvasRenderingContext2D} context
  * @param {Scene} scene
  * @param {Layer} layer

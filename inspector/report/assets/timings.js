@@ -1,8 +1,8 @@
-// The tab for what `profile` found.
+// Builds the tab that shows what `profile` measured.
 
 /** @param {Measure | undefined} time */
-function milliseconds(time) {
-    return time === undefined ? "" : `${formatNumber(measure(time), 3)} ms`;
+function formatMilliseconds(time) {
+    return time === undefined ? "" : `${formatNumber(numberOf(time), 3)} ms`;
 }
 
 /** @param {number} share from 0 to 1 */
@@ -12,7 +12,7 @@ function shareBar(share) {
     return el("span", "share", bar, `${Math.round(100 * share)}%`);
 }
 
-/** @param {Loose} profile */
+/** @param {JsonObject} profile */
 function frameTimes(profile) {
     const clocks = [
         ["Frame", profile.frame_ms],
@@ -20,44 +20,44 @@ function frameTimes(profile) {
         ["GPU", profile.gpu_ms],
     ];
     const figures = ["mean", "median", "p95", "p99", "max"];
-    return tableOf(
+    return optionalTable(
         ["Time", ...figures.map((figure) => `${figure}#`)],
         clocks.filter(([, times]) => times),
-        (clock) => [clock[0], ...figures.map((figure) => milliseconds(clock[1][figure]))],
+        (clock) => [clock[0], ...figures.map((figure) => formatMilliseconds(clock[1][figure]))],
     );
 }
 
-/** @param {Loose} profile @param {Loose[]} budget */
+/** @param {JsonObject} profile @param {JsonObject[]} budget */
 function timingsTab(profile, budget) {
     const { passes, calls, stalls, performance_warnings: warnings } = profile;
     const tables = [
-        tableOf(["Budget", "Allowed#", "Measured#", ""], budget, (row) => [
+        optionalTable(["Budget", "Allowed#", "Measured#", ""], budget, (row) => [
             row.limit,
-            numberText(row.allowed),
-            numberText(row.measured),
+            formatMeasure(row.allowed),
+            formatMeasure(row.measured),
             el("span", `badge ${row.passed ? "good" : "bad"}`, row.passed ? "Within" : "Over"),
         ]),
         frameTimes(profile),
-        tableOf(["Pass", "GPU time#", "Share of the frame", ""], passes, (pass) => [
+        optionalTable(["Pass", "GPU time#", "Share of the frame", ""], passes, (pass) => [
             pass.path ?? pass.name,
-            milliseconds(pass.gpu_ms),
-            shareBar(measure(pass.share)),
+            formatMilliseconds(pass.gpu_ms),
+            shareBar(numberOf(pass.share)),
             pass.bound,
         ]),
-        tableOf(["Call", "Count#", "Total#", "Each#"], calls?.slice(0, 8), (call) => [
+        optionalTable(["Call", "Count#", "Total#", "Each#"], calls?.slice(0, 8), (call) => [
             el("code", "", call.call),
-            numberText(call.count),
-            milliseconds(call.total_ms),
-            milliseconds(call.mean_ms),
+            formatMeasure(call.count),
+            formatMilliseconds(call.total_ms),
+            formatMilliseconds(call.mean_ms),
         ]),
-        tableOf(["Stall", "Count#", "Remedy"], stalls, (stall) => [
+        optionalTable(["Stall", "Count#", "Remedy"], stalls, (stall) => [
             el("code", "", stall.call),
-            numberText(stall.count),
+            formatMeasure(stall.count),
             stall.remedy,
         ]),
-        tableOf(["Driver warning", "Count#"], warnings, (warning) => [
+        optionalTable(["Driver warning", "Count#"], warnings, (warning) => [
             warning.text,
-            numberText(warning.count),
+            formatMeasure(warning.count),
         ]),
     ];
     return [el("div", "columns", ...tables)];

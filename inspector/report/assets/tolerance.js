@@ -1,18 +1,22 @@
-// The histogram of deltas, the tolerance slider, and the rule that would pass at that tolerance.
+// Shows the histogram of deltas, the tolerance slider, and a rule that would pass the result.
 
-const WHOLE_STOPS = [
+const WHOLE_TOLERANCES = [
     1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 28, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160,
     192, 224, 255,
 ];
-const FINE_STOPS = [0.004, 0.008, 0.016, 0.03, 0.06, 0.12, 0.25, 0.5];
+const FINE_TOLERANCES = [0.004, 0.008, 0.016, 0.03, 0.06, 0.12, 0.25, 0.5];
 
-/** @param {Scene} scene @param {Comparison} pair */
+/**
+ * Counts the deltas, and chooses the slider's stops: tolerances from 0 up past the largest delta.
+ * @param {Scene} scene
+ * @param {Comparison} pair
+ */
 function tallyOf(scene, pair) {
-    return once(scene, "tally", () => {
+    return cachedFor(scene, "tally", () => {
         const distribution = distributionOf(pair);
         const nonFinite = countOver(distribution, Number.MAX_VALUE);
         const largest = distribution.values[distribution.values.length - 1 - nonFinite] ?? 0;
-        const stops = [0, ...(scene.depth > 8 ? FINE_STOPS : []), ...WHOLE_STOPS];
+        const stops = [0, ...(scene.depth > 8 ? FINE_TOLERANCES : []), ...WHOLE_TOLERANCES];
         const growth = Math.max(2, Math.ceil((largest / 255) ** (1 / 8)));
         while (stops[stops.length - 1] < largest) stops.push(stops[stops.length - 1] * growth);
         return { distribution, nonFinite, largest, stops };
@@ -20,7 +24,7 @@ function tallyOf(scene, pair) {
 }
 
 /**
- * One bar for the deltas over each stop, up to the next. Heights are logarithmic.
+ * Each bar counts the deltas between two stops of the slider. Heights are logarithmic.
  * @param {Scene} scene
  */
 function renderHistogram(scene) {
@@ -33,7 +37,7 @@ function renderHistogram(scene) {
         const bar = el("i", stops[at + 1] <= state.tolerance ? "forgiven" : "");
         const colour = heatIndex(stops[at + 1]);
         bar.style.height = count ? `max(2px, ${(100 * Math.log1p(count)) / tallest}%)` : "0";
-        bar.style.background = `rgb(${HEAT.slice(colour, colour + 3).join()})`;
+        bar.style.background = `rgb(${HEAT_COLOURS.slice(colour, colour + 3).join()})`;
         const column = el("span", "", bar);
         column.title = `${countOf(count, "pixel")} with a delta over ${stops[at]}, up to ${stops[at + 1]}`;
         return column;
@@ -43,11 +47,11 @@ function renderHistogram(scene) {
         (quarter) => stops[Math.round((quarter * counts.length) / 4)],
     );
     fill(byId("histogram-axis"), ...ticks.map((stop) => el("span", "", formatNumber(stop, 3))));
-    field("tolerance-slider").max = String(counts.length);
-    field("tolerance-slider").value = String(
-        firstPast(stops.length, (at) => stops[at] >= state.tolerance),
+    inputById("tolerance-slider").max = String(counts.length);
+    inputById("tolerance-slider").value = String(
+        firstIndexWhere(stops.length, (at) => stops[at] >= state.tolerance),
     );
-    field("tolerance-slider").setAttribute("aria-valuetext", String(state.tolerance));
+    inputById("tolerance-slider").setAttribute("aria-valuetext", String(state.tolerance));
 }
 
 /** @param {Scene} scene @param {number} failing @param {number} largest */
@@ -62,7 +66,7 @@ function passingOptions(scene, failing, largest) {
 }
 
 /**
- * An override for this one image, under this run's variant if it has one.
+ * Writes a suite file's override for this one image, and for its variant if it has one.
  * @param {Result} result
  * @param {[string, string | number][]} options
  */
@@ -141,7 +145,7 @@ function renderTolerance(scene) {
     const failing = countOver(tally.distribution, state.tolerance);
     const share = formatShare(failing, scene.measured.compared_pixels ?? failing);
     if (document.activeElement !== byId("tolerance"))
-        field("tolerance").value = String(state.tolerance);
+        inputById("tolerance").value = String(state.tolerance);
     fill(byId("recount"), el("b", "", formatCount(failing)), ` over it (${share})`);
     fill(byId("passing"), ...passingAdvice(scene, failing, tally));
     renderHistogram(scene);
@@ -151,11 +155,11 @@ function setUpTolerance() {
     renderOnChange(() => [state.tolerance, state.gain], renderTolerance);
     byId("tolerance-slider").addEventListener("input", () => {
         const scene = state.scene;
-        const stop = field("tolerance-slider").valueAsNumber;
+        const stop = inputById("tolerance-slider").valueAsNumber;
         if (scene?.comparison) update({ tolerance: tallyOf(scene, scene.comparison).stops[stop] });
     });
     byId("tolerance").addEventListener("input", () => {
-        const tolerance = field("tolerance").valueAsNumber;
+        const tolerance = inputById("tolerance").valueAsNumber;
         if (tolerance >= 0) update({ tolerance });
     });
 }

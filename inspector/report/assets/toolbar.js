@@ -1,4 +1,4 @@
-// The controls above and below the pictures.
+// Runs the controls above and below the pictures.
 
 /** @type {[string, string, string][]} */
 const BACKGROUNDS = [
@@ -37,7 +37,7 @@ function renderToolbar(scene) {
     for (const control of document.querySelectorAll("[data-view]"))
         /** @type {HTMLElement} */ (control).hidden = control.getAttribute("data-view") !== view;
     fill(byId("blink-run"), state.blinkRuns ? "Pause" : "Play");
-    field("mark-changes").checked = state.marksChanges;
+    inputById("mark-changes").checked = state.marksChanges;
 }
 
 /** @type {["exposure" | "gain" | "wipe" | "mix", (value: number) => string][]} */
@@ -50,7 +50,7 @@ const SLIDERS = [
 
 function renderSliders() {
     for (const [name, format] of SLIDERS) {
-        field(name).value = String(state[name]);
+        inputById(name).value = String(state[name]);
         fill(byId(`${name}-value`), format(state[name]));
     }
     const percent = 100 * camera.zoom;
@@ -59,7 +59,7 @@ function renderSliders() {
 
 /** @param {"exposure" | "gain" | "wipe" | "mix"} name @param {number} amount */
 function nudgeSlider(name, amount) {
-    const { min, max } = field(name);
+    const { min, max } = inputById(name);
     update({ [name]: clamp(state[name] + amount, Number(min), Number(max)) });
 }
 
@@ -73,16 +73,18 @@ function setUpToolbar() {
         renderToolbar,
     );
     for (const [name] of SLIDERS) {
-        byId(name).addEventListener("input", () => update({ [name]: field(name).valueAsNumber }));
+        byId(name).addEventListener("input", () =>
+            update({ [name]: inputById(name).valueAsNumber }),
+        );
         byId(name).addEventListener("dblclick", () =>
-            update({ [name]: Number(field(name).defaultValue) }),
+            update({ [name]: Number(inputById(name).defaultValue) }),
         );
     }
     onSceneClick("blink-run", () => update({ blinkRuns: !state.blinkRuns }));
     onSceneClick("blink-flip", flipBlink);
-    onSceneClick("mark-changes", () => update({ marksChanges: field("mark-changes").checked }));
+    onSceneClick("mark-changes", () => update({ marksChanges: inputById("mark-changes").checked }));
     onSceneClick("zoom-in", (scene) => stepZoom(scene, 1));
     onSceneClick("zoom-out", (scene) => stepZoom(scene, -1));
     onSceneClick("zoom", (scene) => lookAt(scene, camera.x, camera.y, 1));
-    onSceneClick("zoom-fit", () => frame("all"));
+    onSceneClick("zoom-fit", () => keepInView("all"));
 }

@@ -1,4 +1,4 @@
-// The shapes of what the tool hands to the page, and of what the page makes from it.
+// The shapes of the data that the tool gives the page, and of what the page builds from it.
 
 /** @typedef {number | "nan" | "inf" | "-inf"} Measure JSON has no NaN or infinity. */
 /** @typedef {{x: number, y: number}} Point */
@@ -12,10 +12,10 @@
 /**
  * @typedef {{kind: string, text: string, frame?: number, group?: string, count?: number, allowed?: boolean}} Message
  */
-/** @typedef {{[key: string]: any}} Loose A part of a result that is shown whatever its keys. */
+/** @typedef {{[key: string]: any}} JsonObject A part of a result whose keys are not checked. */
 
 /**
- * One result, as `--json` prints it. The index holds a summary; an entry holds all of it.
+ * One result, as `--json` prints it. The index holds only the keys that the overview needs.
  * @typedef {object} Result
  * @property {string} name
  * @property {string} status
@@ -43,7 +43,7 @@
  * @property {Cause[]} [causes]
  * @property {Finding[]} [findings]
  * @property {Record<string, Measure>} [driver]
- * @property {Loose} [metrics]
+ * @property {JsonObject} [metrics]
  * @property {string[]} [warnings]
  * @property {string} [golden]
  * @property {string} [renderer]
@@ -58,7 +58,7 @@
  * @property {string} [golden_variant]
  * @property {boolean} [predates_common]
  * @property {boolean} [identical_files]
- * @property {boolean} [earlier] It is of a run before the last one, and so is its `variant`.
+ * @property {boolean} [earlier] The result and its `variant` come from an earlier run.
  * @property {string} [variant]
  * @property {{kind: string, actual: string, golden: string}[]} [metadata]
  * @property {string} [actual_sha256]
@@ -66,20 +66,20 @@
  * @property {boolean} [output_cut]
  * @property {number} [seconds]
  * @property {Message[]} [messages]
- * @property {Loose[]} [memory]
+ * @property {JsonObject[]} [memory]
  * @property {Result & {run?: number}} [repeat]
- * @property {Loose} [profile]
- * @property {Loose[]} [budget]
- * @property {Loose} [explanation]
+ * @property {JsonObject} [profile]
+ * @property {JsonObject[]} [budget]
+ * @property {JsonObject} [explanation]
  * @property {string} [mismatch]
  * @property {boolean} [other_channels_differ] EXR channels that are not shown differ a little.
- * @property {Loose} [non_finite]
- * @property {string} [complaint]
- * @property {boolean} [has_entry]
+ * @property {JsonObject} [non_finite]
+ * @property {string} [complaint] The first memory finding or API message that failed the result.
+ * @property {boolean} [has_entry] The data folder holds an Entry for it.
  * @property {boolean} [has_images]
  */
 
-/** @typedef {Result & {index: number}} Summary */
+/** @typedef {Result & {index: number}} Summary A result as the index lists it. */
 
 /**
  * @typedef {object} Status
@@ -91,6 +91,7 @@
  */
 
 /**
+ * What the page knows about the run before it opens any result.
  * @typedef {object} Index
  * @property {string} version
  * @property {"pair" | "trees" | "suite"} kind
@@ -105,48 +106,49 @@
  * @property {string} [variant]
  * @property {string} [error]
  * @property {number} [seconds]
- * @property {Loose} [shard]
+ * @property {JsonObject} [shard]
  */
 
 /**
  * @typedef {Size & {channels: number, depth: number, relative: boolean, data: string}} PackedPlane
  */
+/** An entry is a whole result with its images. A plane is one image, mask or metric map. */
 /** @typedef {{result: Result, problems: string[], planes: Record<string, PackedPlane>}} Entry */
 /** @typedef {Size & {depth: number, samples: Uint8Array | Uint16Array | Float32Array}} Plane */
 
 /**
- * Two images and what the rule makes of them. Its size is that of their overlap.
+ * Two images, and which of their pixels the rule leaves out. Its size is that of their overlap.
  * @typedef {object} Comparison
  * @property {Plane} actual
  * @property {Plane} reference
  * @property {number} width
  * @property {number} height
- * @property {Plane | undefined} excluded
- * @property {boolean} forgivesHidden
+ * @property {Plane | undefined} excluded It is not 0 where a pixel is masked or ignored.
+ * @property {boolean} forgivesHidden Pixels with alpha 0 in both images do not count.
  */
 
 /**
- * The result on show.
+ * The result that the inspector shows, with its images.
  * @typedef {object} Scene
  * @property {Summary} summary
  * @property {Result} result
  * @property {Result} measured The result, or its comparison of two runs.
- * @property {string[]} problems
+ * @property {string[]} problems Why an image could not be shown.
  * @property {Record<string, Plane | undefined>} planes
  * @property {Plane | undefined} actual
  * @property {Plane | undefined} reference The golden, or another run.
  * @property {string} referenceName
  * @property {Comparison | undefined} comparison
- * @property {number} width Of the larger image.
+ * @property {number} width The width and height are large enough for both images.
  * @property {number} height
- * @property {number} depth
+ * @property {number} depth Bits in a sample: 8, 16, or 32 for floats.
  */
 
 /**
  * A picture that is coloured on demand. paint() fills `to` with the texels from (left, top) on,
  * each standing for `step` by `step` pixels.
  * @typedef {object} Layer
- * @property {string} key Differs whenever the colours would.
+ * @property {string} key It changes whenever the colours would.
  * @property {number} width
  * @property {number} height
  * @property {boolean} keepsPeaks A texel shows the largest value under it, so it is never blurred.

@@ -6,7 +6,7 @@ function callout(tone, label, ...children) {
 }
 
 /**
- * A row of buttons of which one is pressed.
+ * Fills an element with a row of buttons, of which one is pressed.
  * @param {string} id
  * @param {string[][]} choices [value, text, explanation]
  * @param {string} chosen
@@ -32,9 +32,9 @@ function renderChoices(id, choices, chosen, choose) {
 
 /**
  * @param {string[]} headings
- * @param {Loose[] | undefined} list
- * @param {(item: Loose) => Child[]} row
+ * @param {JsonObject[] | undefined} list
+ * @param {(item: JsonObject) => Child[]} row
  */
-function tableOf(headings, list, row) {
+function optionalTable(headings, list, row) {
     return list?.length ? table(headings, list.map(row)) : null;
 }

@@ -1,8 +1,8 @@
-// The tab for what `blame` found: the calls that changed a pixel.
+// Builds the tab that lists the calls which `blame` found to have changed a pixel.
 
 /**
- * What a call found in the pixel, or left there.
- * @param {Loose} write
+ * Shows the pixel's value before or after a call.
+ * @param {JsonObject} write
  * @param {"before" | "after"} moment
  */
 function pixelCell(write, moment) {
@@ -14,19 +14,24 @@ function pixelCell(write, moment) {
         "div",
         "",
         rgba &&
-            el("code", "colour", swatch(rgba.map(measure), depth), rgba.map(numberText).join(" ")),
+            el(
+                "code",
+                "colour",
+                swatch(rgba.map(numberOf), depth),
+                rgba.map(formatMeasure).join(" "),
+            ),
         ...others.map((part) =>
-            el("div", "note", `${part} ${numberText(write[`${part}_${moment}`])}`),
+            el("div", "note", `${part} ${formatMeasure(write[`${part}_${moment}`])}`),
         ),
     );
 }
 
-/** @param {Loose} write */
+/** @param {JsonObject} write */
 function callCell({ call, caller, summary = [], reads = [], state: glState }) {
     const { function: name, file, line, module } = caller ?? {};
     const source = [name, file ? `${file}:${line}` : module].filter(Boolean).join(" at ");
     const read = reads.map(
-        (/** @type {Loose} */ from) => `reads ${from.description} at ${from.x},${from.y}`,
+        (/** @type {JsonObject} */ from) => `reads ${from.description} at ${from.x},${from.y}`,
     );
     const everything = el(
         "details",
@@ -43,7 +48,7 @@ function callCell({ call, caller, summary = [], reads = [], state: glState }) {
     );
 }
 
-/** @param {Scene} scene @param {Loose} explanation */
+/** @param {Scene} scene @param {JsonObject} explanation */
 function historyTab(scene, { x, y, frame: frameNumber, writes = [], warnings = [], error }) {
     if (error) return [callout("warn", "No history", error)];
     const place = button("link", () => goToPixel(scene, { x, y }), `${x},${y}`);
@@ -56,13 +61,17 @@ function historyTab(scene, { x, y, frame: frameNumber, writes = [], warnings = [
             place,
             ` in frame ${frameNumber}.`,
         ),
-        tableOf(["Index#", "Call", "Debug group", "Target", "Before", "After"], writes, (write) => [
-            numberText(write.index),
-            callCell(write),
-            write.group,
-            write.target?.description,
-            pixelCell(write, "before"),
-            pixelCell(write, "after"),
-        ]),
+        optionalTable(
+            ["Index#", "Call", "Debug group", "Target", "Before", "After"],
+            writes,
+            (write) => [
+                formatMeasure(write.index),
+                callCell(write),
+                write.group,
+                write.target?.description,
+                pixelCell(write, "before"),
+                pixelCell(write, "after"),
+            ],
+        ),
     ];
 }
