@@ -5,8 +5,7 @@ PACKAGES_CHECK += linux-perf|linux-tools-generic
 PAGES += profile
 PAGE_STYLES_profile := inspector/report/assets/theme.css inspector/profile/assets/profile.css
 PAGE_BODY_profile := inspector/profile/assets/profile.html
-PAGE_SCRIPTS_profile := inspector/report/assets/dom.js \
-    $(patsubst %,inspector/profile/assets/%.js,types format plot tables flame main)
+PAGE_MAIN_profile := inspector/profile/assets/main.js
 
 WORKLOAD_SOURCES := $(wildcard tests/clients/workload/*.c)
 TEST_PROGRAMS += $(CLIENTS)/workload $(CLIENTS)/slow-gpu.so

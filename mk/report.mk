@@ -1,7 +1,8 @@
 # Web pages that the tool writes, and their checks. Only the checks need Node.
 #
-# A fragment that is read before this one adds a page with `PAGES += NAME` and the files
-# PAGE_STYLES_NAME, PAGE_BODY_NAME and PAGE_SCRIPTS_NAME, which are joined in order.
+# A fragment that is read before this one adds a page with `PAGES += NAME`, the files
+# PAGE_STYLES_NAME and PAGE_BODY_NAME, which are joined in order, and the ES module PAGE_MAIN_NAME,
+# which is linked with all that it imports.
 # `#include "NAME_page.inc"` then defines `NAME_page`: see inspector/report/page.h.
 
 TOOL_MODULES += nettle:nettle-dev
@@ -17,18 +18,19 @@ report_assets = $(patsubst %,inspector/report/assets/%.$(1),$(2))
 PAGES += report
 PAGE_STYLES_report := $(call report_assets,css,theme frame overview sidebar inspector details)
 PAGE_BODY_report := $(call report_assets,html,overview inspector frame)
-PAGE_SCRIPTS_report := $(call report_assets,js,types dom theme format report results widgets planes deltas scene \
-    state paint tiles layers camera marks panes pointer probe tolerance regions legend details \
-    blame timings clipboard filters approval toolbar inspector rows overview address navigation keys main)
+PAGE_MAIN_report := inspector/report/assets/main.js
 
+PAGE_MODULES := $(sort $(shell find inspector -name '*.js'))
 GENERATED += $(PAGES:%=$(BUILD)/generated/%_page.inc)
 page_bytes = echo '(const unsigned char[]){'; cat $(1) | od -An -v -tu1 | sed 's/  */,/g; s/^,//; s/$$/,/'; echo '0},'
 
 .SECONDEXPANSION:
-$(BUILD)/generated/%_page.inc: $$(PAGE_STYLES_$$*) $$(PAGE_BODY_$$*) $$(PAGE_SCRIPTS_$$*)
+$(BUILD)/generated/%_page.inc: $$(PAGE_STYLES_$$*) $$(PAGE_BODY_$$*) $(PAGE_MODULES) \
+    scripts/link-modules.awk
 	@mkdir -p $(@D)
+	@awk -f scripts/link-modules.awk $(PAGE_MAIN_$*) >$(@:.inc=.js)
 	@{ echo 'static const page $*_page = {'; $(call page_bytes,$(PAGE_STYLES_$*)); \
-	    $(call page_bytes,$(PAGE_BODY_$*)); $(call page_bytes,$(PAGE_SCRIPTS_$*)); echo '};'; } >$@
+	    $(call page_bytes,$(PAGE_BODY_$*)); $(call page_bytes,$(@:.inc=.js)); echo '};'; } >$@
 
 node_modules/.package-lock.json: package.json package-lock.json
 	npm ci --no-audit --no-fund
@@ -37,18 +39,16 @@ node_modules/.package-lock.json: package.json package-lock.json
 LINT_STEPS += lint-scripts
 CI_STEPS += check-browser
 .PHONY: lint-scripts format-scripts check-browser
-WEB_FILES = eslint.config.mjs tests/browser $(PAGE_SCRIPTS_report) $(PAGE_STYLES_report)
+WEB_FILES = eslint.config.mjs tests/browser $(PAGE_MODULES) $(PAGE_STYLES_report)
 
 format-scripts: node_modules/.package-lock.json
 	npx prettier --write --log-level warn $(WEB_FILES)
 
-# A page's files share one scope, so names that nothing defines or uses show only once it is joined.
 lint-scripts: node_modules/.package-lock.json
 	npx prettier --check --log-level warn $(WEB_FILES)
 	npx eslint --max-warnings 0 .
-	$(foreach page,$(PAGES),npx tsc --allowJs --checkJs --noEmit --strict --target es2023 \
-	    --lib es2023,dom,dom.iterable $(PAGE_SCRIPTS_$(page)) &&) true
-	cat $(PAGE_SCRIPTS_report) | npx eslint --stdin --stdin-filename report.joined.js
+	npx tsc --allowJs --checkJs --noEmit --strict --noUnusedLocals --target es2023 \
+	    --module es2022 --lib es2023,dom,dom.iterable $(PAGE_MODULES)
 
 # `make check-browser TESTS='--test-name-pattern=probe'` runs a few.
 check-browser: test-programs node_modules/.package-lock.json

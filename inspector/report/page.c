@@ -26,7 +26,7 @@ void page_begin(FILE *stream, const page *content, const char *title)
 
 void page_end(FILE *stream, const page *content)
 {
-    fprintf(stream, "<script>\n\"use strict\";\n%s</script>\n</body>\n</html>\n", content->script);
+    fprintf(stream, "<script>\n%s</script>\n</body>\n</html>\n", content->script);
 }
 
 // In JSON a '<' can only be inside a string, where it could end the script element.

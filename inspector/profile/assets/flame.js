@@ -1,5 +1,9 @@
 // Draws the flame graph, with callers above what they call. A click widens a function to fill it.
 
+import { button, el, fill } from "../../report/assets/dom.js";
+import { formatAmount, formatPercent, section } from "./format.js";
+/** @import { Cpu, FlameNode } from "./types.js" */
+
 const ROW_HEIGHT = 20;
 const NARROWEST_SHARE = 0.002;
 
@@ -41,7 +45,7 @@ function drawFlame(graph, focus) {
 }
 
 /** @param {Cpu | undefined} cpu */
-function flameSection(cpu) {
+export function flameSection(cpu) {
     if (!cpu?.samples)
         return section(
             "Flame graph",

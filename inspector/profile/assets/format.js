@@ -1,35 +1,39 @@
 // Formats the profile's figures, and builds the pieces that its sections share.
 
+import { el } from "../../report/assets/dom.js";
+/** @import { Child } from "../../report/assets/dom.js" */
+/** @import { Clock } from "./types.js" */
+
 /** @type {[Clock, string][]} */
-const CLOCKS = [
+export const CLOCKS = [
     ["frame_ms", "Frame"],
     ["gpu_ms", "GPU"],
     ["cpu_ms", "CPU"],
 ];
 
 /** @param {number | null | undefined} value */
-function formatMilliseconds(value) {
+export function formatMilliseconds(value) {
     return typeof value === "number" ? value.toFixed(3) : "–";
 }
 
 /** @param {number} share */
-function formatPercent(share) {
+export function formatPercent(share) {
     return `${(100 * share).toFixed(1)}%`;
 }
 
 /** @param {number} value */
-function formatAmount(value) {
+export function formatAmount(value) {
     return value.toLocaleString("en", { maximumFractionDigits: 2 });
 }
 
 /** @param {number} share */
-function shareBar(share) {
+export function shareBar(share) {
     const filled = el("span", "");
     filled.style.width = formatPercent(Math.min(share, 1));
     return el("span", "bar", filled);
 }
 
 /** @param {string} title @param {...Child} children */
-function section(title, ...children) {
+export function section(title, ...children) {
     return el("section", "", el("h2", "", title), ...children);
 }

@@ -1,5 +1,20 @@
 // Fills the profile page from the data that the tool wrote into it.
 
+import { byId, el, fill, readJson } from "../../report/assets/dom.js";
+import { flameSection } from "./flame.js";
+import { CLOCKS, formatAmount, formatMilliseconds } from "./format.js";
+import { drawPlot } from "./plot.js";
+import {
+    baselineSection,
+    bottleneckSection,
+    callSection,
+    cpuSections,
+    frameTable,
+    passSection,
+    stallSection,
+} from "./tables.js";
+/** @import { Profile } from "./types.js" */
+
 /** @param {Profile} profile */
 function showHeadline(profile) {
     const perFrame = (/** @type {number} */ sum) => formatAmount(sum / profile.frames);

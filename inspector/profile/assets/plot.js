@@ -1,5 +1,9 @@
 // Plots the time of each frame.
 
+import { byId, fill } from "../../report/assets/dom.js";
+import { CLOCKS, formatMilliseconds } from "./format.js";
+/** @import { Profile } from "./types.js" */
+
 const PLOT = { height: 240, left: 56, right: 12, top: 10, bottom: 22 };
 
 /** @param {string} tag @param {Record<string, string | number>} attributes @param {string} text */
@@ -34,12 +38,14 @@ function linePath(values, x, y) {
 
 /** @param {Profile["samples"]} samples @param {number} at */
 function showReadout(samples, at) {
-    const times = CLOCKS.map(([clock, name]) => `${name} ${formatMilliseconds(samples[clock][at])}`);
+    const times = CLOCKS.map(
+        ([clock, name]) => `${name} ${formatMilliseconds(samples[clock][at])}`,
+    );
     fill(byId("readout"), `frame ${samples.frame[at]}: ${times.join(" · ")} ms`);
 }
 
 /** @param {Profile} profile */
-function drawPlot(profile) {
+export function drawPlot(profile) {
     const { samples } = profile;
     const width = byId("plot").clientWidth,
         last = samples.frame.length - 1;
@@ -83,7 +89,10 @@ function drawPlot(profile) {
         for (const end of ["x1", "x2"]) cursor.setAttribute(end, `${x(at)}`);
         showReadout(samples, at);
     };
-    plot.append(cursor, svgElement("circle", { cx: x(worst), cy: y(profile.frame_ms.max), r: 3.5 }));
+    plot.append(
+        cursor,
+        svgElement("circle", { cx: x(worst), cy: y(profile.frame_ms.max), r: 3.5 }),
+    );
     plot.addEventListener("pointermove", (event) => {
         const along = (event.clientX - plot.getBoundingClientRect().left - PLOT.left) / inner;
         moveCursor(Math.max(0, Math.min(last, Math.round(along * last))));

@@ -1,9 +1,21 @@
 // Each function gives one section of the page, or nothing if the profile has no such part.
 
+import { el, table } from "../../report/assets/dom.js";
+import {
+    CLOCKS,
+    formatAmount,
+    formatMilliseconds,
+    formatPercent,
+    section,
+    shareBar,
+} from "./format.js";
+/** @import { Child } from "../../report/assets/dom.js" */
+/** @import { Bound, Change, Clock, Cpu, Pass, Profile, Share, Site } from "./types.js" */
+
 const ROWS_SHOWN = 15;
 
 /** @param {Profile} profile */
-function frameTable(profile) {
+export function frameTable(profile) {
     /** @type {[Clock | "present_ms", string][]} */
     const clocks = [...CLOCKS, ["present_ms", "Present"]];
     const rows = clocks.flatMap(([clock, name]) => {
@@ -24,7 +36,7 @@ function passName(pass) {
 }
 
 /** @param {Profile} profile */
-function passSection(profile) {
+export function passSection(profile) {
     const gl = profile.api !== "vulkan";
     if (profile.passes.length === 0)
         return section(
@@ -67,7 +79,7 @@ function passSection(profile) {
 }
 
 /** @param {Profile} profile */
-function bottleneckSection({ bottleneck, passes, group }) {
+export function bottleneckSection({ bottleneck, passes, group }) {
     const row = (/** @type {Child} */ name, /** @type {Bound} */ { bound, ...times }) => [
         name,
         formatMilliseconds(times.median_ms),
@@ -97,14 +109,16 @@ function bottleneckSection({ bottleneck, passes, group }) {
 }
 
 /** @param {Profile} profile */
-function baselineSection({ baseline }) {
+export function baselineSection({ baseline }) {
     if (!baseline) return null;
     /** @type {Record<string, string>} */
     const tones = { slower: "bad", faster: "good" };
     const row = (/** @type {string} */ name, /** @type {Change} */ change) => [
         name,
         ...[change.before_ms, change.after_ms, change.noise_ms].map(formatMilliseconds),
-        change.change === undefined ? "–" : (change.change > 0 ? "+" : "") + formatPercent(change.change),
+        change.change === undefined
+            ? "–"
+            : (change.change > 0 ? "+" : "") + formatPercent(change.change),
         el("span", `badge ${tones[change.verdict] ?? "quiet"}`, change.verdict.replace("-", " ")),
     ];
     const wholes = CLOCKS.flatMap(([clock, name]) => {
@@ -121,7 +135,7 @@ function baselineSection({ baseline }) {
 }
 
 /** @param {Profile} profile */
-function callSection({ calls }) {
+export function callSection({ calls }) {
     const rows = calls
         .slice(0, ROWS_SHOWN)
         .map((call) => [
@@ -151,7 +165,7 @@ function describeSite({ count, group, caller }) {
 }
 
 /** @param {Profile} profile */
-function stallSection({ stalls, performance_warnings: warnings }) {
+export function stallSection({ stalls, performance_warnings: warnings }) {
     const callout = (
         /** @type {string} */ title,
         /** @type {string} */ text,
@@ -180,7 +194,7 @@ function stallSection({ stalls, performance_warnings: warnings }) {
 }
 
 /** @param {Cpu} cpu */
-function cpuSections(cpu) {
+export function cpuSections(cpu) {
     const shares = (/** @type {string} */ heading, /** @type {Share[]} */ rows) =>
         section(
             `${heading}s`,

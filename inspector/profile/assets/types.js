@@ -47,3 +47,5 @@
  * @property {string[]} reasons
  * @property {string[]} warnings
  */
+
+export {};

@@ -1,5 +1,11 @@
 // Writes the filters, or the test, view and pixel, into the address, so that a link can be shared.
 
+import { camera } from "./camera.js";
+import { filterValues } from "./filters.js";
+import { formatNumber } from "./format.js";
+import { renderOnChange, state } from "./state.js";
+/** @import { Scene, Summary } from "./types.js" */
+
 /** @param {Record<string, string | false>} values */
 function fragmentOf(values) {
     const pairs = Object.entries(values).flatMap(([key, value]) => (value ? [[key, value]] : []));
@@ -10,7 +16,7 @@ function fragmentOf(values) {
  * Returns a result's address. For null, it returns that of the overview with its present filters.
  * @param {Summary | null} result
  */
-function addressOf(result) {
+export function addressOf(result) {
     return fragmentOf(result ? { test: result.name, view: state.view } : filterValues());
 }
 
@@ -31,12 +37,12 @@ function addressOfScene(scene) {
 
 let addressTimer = 0;
 
-function cancelAddressWrite() {
+export function cancelAddressWrite() {
     clearTimeout(addressTimer);
 }
 
 /** Browsers refuse a page that rewrites its address on every frame, so this waits for a pause. */
-function writeAddressSoon() {
+export function writeAddressSoon() {
     cancelAddressWrite();
     addressTimer = setTimeout(() => {
         if (state.opened && !state.scene) return;
@@ -44,7 +50,7 @@ function writeAddressSoon() {
     }, 120);
 }
 
-function setUpAddress() {
+export function setUpAddress() {
     renderOnChange(
         () => [
             state.view,

@@ -1,5 +1,12 @@
 // Keeps the ticked results, and approves them by a command to copy or through `pixinspect review`.
 
+import { announce, copyTextOf } from "./clipboard.js";
+import { byId, fill } from "./dom.js";
+import { countOf, shellQuote } from "./format.js";
+import { report, review } from "./report.js";
+import { callout } from "./widgets.js";
+/** @import { JsonObject, Result, Summary } from "./types.js" */
+
 /** @type {Set<Summary>} */
 const ticked = new Set();
 /** @type {Set<Summary>} These were approved through this page. */
@@ -9,17 +16,17 @@ const approved = new Set(report.results.filter((result) => review?.approved.incl
 const listeners = [];
 
 /** @param {() => void} listener Called after results are ticked, unticked or approved. */
-function onApprovalChange(listener) {
+export function onApprovalChange(listener) {
     listeners.push(listener);
 }
 
 /** @param {Summary} result */
-function isApproved(result) {
+export function isApproved(result) {
     return approved.has(result);
 }
 
 /** @param {Summary} result */
-function canApprove(result) {
+export function canApprove(result) {
     return Boolean(result.approve) && !approved.has(result);
 }
 
@@ -27,7 +34,7 @@ function canApprove(result) {
  * Ticks all that can be approved, or unticks them if they are all ticked already.
  * @param {Summary[]} results
  */
-function toggleTicks(results) {
+export function toggleTicks(results) {
     const approvable = results.filter(canApprove);
     const ticks = !approvable.every((result) => ticked.has(result));
     for (const result of approvable) ticked[ticks ? "add" : "delete"](result);
@@ -35,7 +42,7 @@ function toggleTicks(results) {
 }
 
 /** @param {HTMLInputElement} box @param {Summary[]} results */
-function showTicks(box, results) {
+export function showTicks(box, results) {
     const approvable = results.filter(canApprove);
     const count = approvable.filter((result) => ticked.has(result)).length;
     box.checked = count > 0 && count === approvable.length;
@@ -43,12 +50,12 @@ function showTicks(box, results) {
     box.disabled = !approvable.length;
 }
 
-function tickedResults() {
+export function tickedResults() {
     return report.results.filter((result) => ticked.has(result));
 }
 
 /** @param {Result[]} results */
-function approvalCommand(results) {
+export function approvalCommand(results) {
     return [report.approve_prefix, ...results.map((result) => shellQuote(result.name))].join(" ");
 }
 
@@ -71,7 +78,7 @@ async function requestApproval(results, knownWrong) {
 }
 
 /** @param {Summary[]} results @param {boolean} [knownWrong] */
-async function approve(results, knownWrong = false) {
+export async function approve(results, knownWrong = false) {
     if (!review || !results.length) return;
     const answer = await requestApproval(results, knownWrong);
     const done = new Set(
@@ -94,7 +101,7 @@ async function approve(results, knownWrong = false) {
     /** @type {HTMLDialogElement} */ (byId("refused")).showModal();
 }
 
-function setUpApproval() {
+export function setUpApproval() {
     byId("approve-ticked").hidden = !review;
     byId("copy-approval").classList.toggle("primary", !review);
     byId("approve-ticked").addEventListener("click", () => approve(tickedResults()));

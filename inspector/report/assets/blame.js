@@ -1,5 +1,11 @@
 // Builds the tab that lists the calls which `blame` found to have changed a pixel.
 
+import { button, el } from "./dom.js";
+import { countOf, formatMeasure, numberOf } from "./format.js";
+import { goToPixel, swatch } from "./probe.js";
+import { callout, optionalTable } from "./widgets.js";
+/** @import { JsonObject, Measure, Scene } from "./types.js" */
+
 /**
  * Shows the pixel's value before or after a call.
  * @param {JsonObject} write
@@ -49,7 +55,7 @@ function callCell({ call, caller, summary = [], reads = [], state: glState }) {
 }
 
 /** @param {Scene} scene @param {JsonObject} explanation */
-function historyTab(scene, { x, y, frame: frameNumber, writes = [], warnings = [], error }) {
+export function historyTab(scene, { x, y, frame: frameNumber, writes = [], warnings = [], error }) {
     if (error) return [callout("warn", "No history", error)];
     const place = button("link", () => goToPixel(scene, { x, y }), `${x},${y}`);
     return [

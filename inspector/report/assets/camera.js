@@ -1,10 +1,16 @@
 // Holds the zoom and position that all panes share. Only this module changes them.
 
+import { byId } from "./dom.js";
+import { clamp } from "./format.js";
+import { probedPixel, update } from "./state.js";
+/** @import { Placement } from "./tiles.js" */
+/** @import { Box, Point, Scene, Size } from "./types.js" */
+
 const LARGEST_ZOOM = 160;
 /** The pixel grid is drawn from this zoom on. */
-const GRID_ZOOM = 12;
+export const GRID_ZOOM = 12;
 
-const camera = {
+export const camera = {
     /** The pixel at the middle of a pane. */
     x: 0,
     y: 0,
@@ -42,7 +48,7 @@ function fittingZoom(image, pane = paneSize()) {
  * @param {number} x
  * @param {number} y
  */
-function lookAt(scene, x, y, zoom = camera.zoom) {
+export function lookAt(scene, x, y, zoom = camera.zoom) {
     camera.zoom = clamp(zoom, Math.min(fittingZoom(scene), 1) / 2, LARGEST_ZOOM);
     camera.x = clamp(x, 0, scene.width);
     camera.y = clamp(y, 0, scene.height);
@@ -51,7 +57,7 @@ function lookAt(scene, x, y, zoom = camera.zoom) {
 }
 
 /** @param {Box | "all"} subject */
-function keepInView(subject) {
+export function keepInView(subject) {
     camera.subject = subject;
     update();
 }
@@ -62,7 +68,7 @@ function keepInView(subject) {
  * @param {number} zoom
  * @param {Point} fixed
  */
-function zoomAround(scene, zoom, fixed) {
+export function zoomAround(scene, zoom, fixed) {
     const before = camera.zoom;
     lookAt(scene, camera.x, camera.y, zoom);
     const ratio = before / camera.zoom;
@@ -70,7 +76,7 @@ function zoomAround(scene, zoom, fixed) {
 }
 
 /** @param {Point} pixel */
-function isInSight(pixel) {
+export function isInSight(pixel) {
     const pane = paneSize();
     return (
         (Math.abs(pixel.x + 0.5 - camera.x) + 0.5) * camera.zoom <= pane.width / 2 &&
@@ -83,7 +89,7 @@ function isInSight(pixel) {
  * @param {Scene} scene
  * @param {1 | -1} direction
  */
-function stepZoom(scene, direction) {
+export function stepZoom(scene, direction) {
     const level = Math.log2(camera.zoom);
     const next = direction > 0 ? Math.floor(level + 0.01) + 1 : Math.ceil(level - 0.01) - 1;
     const pixel = probedPixel();
@@ -95,7 +101,7 @@ function stepZoom(scene, direction) {
  * A box is shown with enough around it to tell where it is.
  * @param {Scene} scene
  */
-function fitCameraToSubject(scene) {
+export function fitCameraToSubject(scene) {
     const { subject } = camera;
     if (!subject) return;
     Object.assign(camera, { x: scene.width / 2, y: scene.height / 2, zoom: fittingZoom(scene) });
@@ -109,7 +115,7 @@ function fitCameraToSubject(scene) {
 }
 
 /** @param {HTMLCanvasElement} canvas @returns {Placement} */
-function placementOn(canvas) {
+export function placementOn(canvas) {
     const scale = camera.zoom * devicePixelRatio;
     const x = Math.round(canvas.width / 2 - camera.x * scale);
     return { x, y: Math.round(canvas.height / 2 - camera.y * scale), scale };
@@ -120,7 +126,7 @@ function placementOn(canvas) {
  * @param {HTMLCanvasElement} canvas
  * @param {MouseEvent} event
  */
-function imagePointOf(canvas, event) {
+export function imagePointOf(canvas, event) {
     const [at, box] = [placementOn(canvas), canvas.getBoundingClientRect()];
     return {
         x: (((event.clientX - box.left) * canvas.width) / box.width - at.x) / at.scale,

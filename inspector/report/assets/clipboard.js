@@ -1,9 +1,11 @@
 // Copies commands to the clipboard, and shows short notices.
 
+import { button, byId, el, fill } from "./dom.js";
+
 let noticeTimer = 0;
 
 /** @param {string} text */
-function announce(text) {
+export function announce(text) {
     fill(byId("notice"), text);
     clearTimeout(noticeTimer);
     noticeTimer = setTimeout(() => fill(byId("notice")), 3500);
@@ -13,7 +15,7 @@ function announce(text) {
  * A page served over plain HTTP has no clipboard, so the text is selected instead.
  * @param {HTMLElement} source
  */
-async function copyTextOf(source) {
+export async function copyTextOf(source) {
     try {
         await navigator.clipboard.writeText(source.textContent ?? "");
         announce("Copied");
@@ -24,7 +26,7 @@ async function copyTextOf(source) {
 }
 
 /** @param {string} text */
-function copyable(text, id = "") {
+export function copyable(text, id = "") {
     const code = el("code", "", text);
     if (id) code.id = id;
     return el(

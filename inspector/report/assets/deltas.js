@@ -1,11 +1,15 @@
 // Computes deltas with the tool's own arithmetic, so that a recount here predicts its verdict.
 
+import { clamp } from "./format.js";
+import { fullSample } from "./planes.js";
+/** @import { Comparison } from "./types.js" */
+
 /**
  * NaN equals only NaN, and an infinity only itself.
  * @param {number} actual
  * @param {number} reference
  */
-function sampleDifference(actual, reference) {
+export function sampleDifference(actual, reference) {
     return actual === reference || Object.is(actual, reference) ? 0 : actual - reference;
 }
 
@@ -15,7 +19,7 @@ function sampleDifference(actual, reference) {
  * @param {number} x
  * @param {number} y
  */
-function deltaAt(pair, x, y, first = 0, last = 3) {
+export function deltaAt(pair, x, y, first = 0, last = 3) {
     const { actual, reference } = pair;
     const ours = 4 * (y * actual.width + x);
     const theirs = 4 * (y * reference.width + x);
@@ -35,7 +39,7 @@ function deltaAt(pair, x, y, first = 0, last = 3) {
  * @param {number} x
  * @param {number} y
  */
-function exemptionAt(pair, x, y) {
+export function exemptionAt(pair, x, y) {
     const { actual, reference, excluded } = pair;
     if (excluded?.samples[y * pair.width + x]) return "masked or ignored";
     const hidden =
@@ -75,7 +79,7 @@ function forEachDelta(pair, first, last, visit) {
  * @param {number} first
  * @param {number} last
  */
-function deltaMap(pair, first, last) {
+export function deltaMap(pair, first, last) {
     const deltas = new Float32Array(pair.width * pair.height);
     forEachDelta(pair, first, last, (place, delta) => {
         deltas[place] = clamp(delta, 1e-37, delta === Infinity ? delta : 1e38);
@@ -90,7 +94,7 @@ function deltaMap(pair, first, last) {
  */
 
 /** @param {Comparison} pair @returns {Distribution} */
-function distributionOf(pair) {
+export function distributionOf(pair) {
     if (pair.actual.depth === 32) {
         /** @type {number[]} */
         const deltas = [];
@@ -110,7 +114,7 @@ function distributionOf(pair) {
  * @param {number} length
  * @param {(at: number) => boolean} passes
  */
-function firstIndexWhere(length, passes) {
+export function firstIndexWhere(length, passes) {
     let [low, high] = [0, length];
     while (low < high) {
         const middle = (low + high) >>> 1;
@@ -121,7 +125,7 @@ function firstIndexWhere(length, passes) {
 }
 
 /** @param {Distribution} distribution @param {number} tolerance */
-function countOver({ values, counts }, tolerance) {
+export function countOver({ values, counts }, tolerance) {
     const first = firstIndexWhere(values.length, (at) => values[at] > tolerance);
     return counts ? (counts[first] ?? 0) : values.length - first;
 }

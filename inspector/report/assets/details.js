@@ -1,5 +1,28 @@
 // Shows a result's details in tabs under the pictures.
 
+import { approvalCommand } from "./approval.js";
+import { historyTab } from "./blame.js";
+import { copyable } from "./clipboard.js";
+import { button, byId, el, fill, table } from "./dom.js";
+import {
+    capitalised,
+    countOf,
+    formatCount,
+    formatNumber,
+    formatSize,
+    numberOf,
+    shellQuote,
+} from "./format.js";
+import { goToPixel } from "./probe.js";
+import { showBox } from "./regions.js";
+import { report } from "./report.js";
+import { describeMatch, describeMetadata, statusesOf } from "./results.js";
+import { renderOnChange, state } from "./state.js";
+import { timingsTab } from "./timings.js";
+import { callout, renderChoices } from "./widgets.js";
+/** @import { Child } from "./dom.js" */
+/** @import { JsonObject, Measure, Message, Result, Scene, Size } from "./types.js" */
+
 /** A tab about one kind of failure has that status as its id, and opens first for it. */
 /** @typedef {{id: string, title: string, count?: number, build: () => Child[]}} Tab */
 
@@ -196,7 +219,7 @@ function logTab({ output, output_cut: cut }) {
 }
 
 /** @param {Scene} scene @returns {Tab[]} */
-function tabsOf(scene) {
+export function tabsOf(scene) {
     const { messages = [], memory = [], explanation, profile, budget, output } = scene.result;
     return [
         { id: "summary", title: "Summary", build: () => summaryTab(scene) },
@@ -231,7 +254,7 @@ function tabsOf(scene) {
  * @param {Scene} scene
  * @param {string[]} wanted The first tab with one of these ids opens, or else the summary.
  */
-function showTab(scene, ...wanted) {
+export function showTab(scene, ...wanted) {
     const tabs = tabsOf(scene);
     const chosen = tabs.find((tab) => wanted.includes(tab.id)) ?? tabs[0];
     const choices = tabs.map(({ id, title, count }) => [id, count ? `${title} (${count})` : title]);
@@ -258,12 +281,12 @@ function renderDetails(scene) {
     byId("tab-body").scrollTop = 0;
 }
 
-function toggleDetails() {
+export function toggleDetails() {
     const folded = byId("details").classList.toggle("folded");
     byId("fold").setAttribute("aria-expanded", String(!folded));
 }
 
-function setUpDetails() {
+export function setUpDetails() {
     renderOnChange(() => [], renderDetails);
     byId("fold").addEventListener("click", toggleDetails);
 }

@@ -14,7 +14,7 @@ function presentChildren(children) {
  * @param {string} className
  * @param {...Child} children
  */
-function el(tag, className, ...children) {
+export function el(tag, className, ...children) {
     const element = document.createElement(tag);
     if (className) element.className = className;
     element.append(...presentChildren(children));
@@ -22,12 +22,12 @@ function el(tag, className, ...children) {
 }
 
 /** Replaces all children. @param {Element} parent @param {...Child} children */
-function fill(parent, ...children) {
+export function fill(parent, ...children) {
     parent.replaceChildren(...presentChildren(children));
 }
 
 /** @param {string} className @param {() => void} action @param {...Child} children */
-function button(className, action, ...children) {
+export function button(className, action, ...children) {
     const element = el("button", className, ...children);
     element.type = "button";
     element.addEventListener("click", action);
@@ -35,17 +35,17 @@ function button(className, action, ...children) {
 }
 
 /** @param {string} id */
-function byId(id) {
+export function byId(id) {
     return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
 /** @param {string} id The id of an input, a select or a button. */
-function inputById(id) {
+export function inputById(id) {
     return /** @type {HTMLInputElement} */ (byId(id));
 }
 
 /** @param {string} id @returns {any} */
-function readJson(id) {
+export function readJson(id) {
     return JSON.parse(byId(id).textContent ?? "");
 }
 
@@ -54,7 +54,7 @@ function readJson(id) {
  * @param {string[]} headings
  * @param {Child[][]} rows
  */
-function table(headings, rows) {
+export function table(headings, rows) {
     const kinds = headings.map((heading) => (heading.endsWith("#") ? "number" : ""));
     const head = headings.map((heading, at) => el("th", kinds[at], heading.replace(/#$/, "")));
     const body = el("tbody", "");

@@ -1,21 +1,26 @@
 // Which results are listed, and in what order. The overview shows this list, and the inspector
 // steps through it.
 
+import { inputById } from "./dom.js";
+import { report } from "./report.js";
+import { backendsOf, groupResults, SORT_KEYS, sortResults, statusesOf } from "./results.js";
+/** @import { Summary } from "./types.js" */
+
 /** @type {Summary[]} */
 let listed = [];
 /** A status, "failed", or "" for all. The other filters are held by their controls. */
 let statusFilter = "";
 
-function listedResults() {
+export function listedResults() {
     return listed;
 }
 
-function chosenStatus() {
+export function chosenStatus() {
     return statusFilter;
 }
 
 /** @param {string} status */
-function toggleStatusFilter(status) {
+export function toggleStatusFilter(status) {
     statusFilter = statusFilter === status ? "" : status;
 }
 
@@ -36,7 +41,7 @@ function matchingResults() {
 }
 
 /** Lists the results that pass the filters now, and returns them in groups. */
-function applyFilters() {
+export function applyFilters() {
     const sorted = sortResults(matchingResults(), inputById("sort").value);
     const groups = inputById("grouping").checked
         ? groupResults(sorted)
@@ -46,7 +51,7 @@ function applyFilters() {
 }
 
 /** The filters as an address holds them. One that is at its default is false or "". */
-function filterValues() {
+export function filterValues() {
     const sort = inputById("sort").value;
     return {
         search: inputById("search").value,
@@ -58,7 +63,7 @@ function filterValues() {
 }
 
 /** @param {URLSearchParams} values */
-function setFilters(values) {
+export function setFilters(values) {
     const sort = values.get("sort") ?? "";
     inputById("search").value = values.get("search") ?? "";
     inputById("backend").value = values.get("backend") ?? "";

@@ -1,25 +1,27 @@
 // Formats numbers and words for display.
 
+/** @import { Measure, Size } from "./types.js" */
+
 const groupedDigits = new Intl.NumberFormat("en-US");
 
 /** @param {Measure | undefined} value */
-function numberOf(value) {
+export function numberOf(value) {
     if (typeof value === "string") return { nan: NaN, inf: Infinity, "-inf": -Infinity }[value];
     return value ?? 0;
 }
 
 /** @param {number} value @param {number} low @param {number} high */
-function clamp(value, low, high) {
+export function clamp(value, low, high) {
     return Math.min(Math.max(value, low), high);
 }
 
 /** @param {number} count */
-function formatCount(count) {
+export function formatCount(count) {
     return groupedDigits.format(count);
 }
 
 /** @param {number} count @param {string} noun */
-function countOf(count, noun) {
+export function countOf(count, noun) {
     return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
@@ -29,7 +31,7 @@ function countOf(count, noun) {
  * @param {number} value
  * @param {number} digits
  */
-function formatNumber(value, digits = 6) {
+export function formatNumber(value, digits = 6) {
     if (!Number.isFinite(value)) return Number.isNaN(value) ? "nan" : value > 0 ? "inf" : "-inf";
     if (Number.isInteger(value) && Math.abs(value) < 10 ** digits) return String(value);
     const tie = new RegExp(`^(-?\\d\\.\\d{${digits - 2}}[02468])50*(e.*)$`);
@@ -41,7 +43,7 @@ function formatNumber(value, digits = 6) {
 }
 
 /** @param {number} value @param {number} digits */
-function formatSigned(value, digits) {
+export function formatSigned(value, digits) {
     return (value > 0 ? "+" : "") + formatNumber(value, digits);
 }
 
@@ -50,7 +52,7 @@ function formatSigned(value, digits) {
  * @param {number} part
  * @param {number} whole
  */
-function formatShare(part, whole) {
+export function formatShare(part, whole) {
     if (part === 0 || part === whole) return part ? "100%" : "0%";
     const percent = (100 * part) / whole;
     const decimals = 1 - Math.floor(Math.log10(Math.min(percent, 100 - percent)));
@@ -58,12 +60,12 @@ function formatShare(part, whole) {
 }
 
 /** @param {Size} size */
-function formatSize(size) {
+export function formatSize(size) {
     return `${size.width}×${size.height}`;
 }
 
 /** @param {string} text */
-function capitalised(text) {
+export function capitalised(text) {
     return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
@@ -71,11 +73,11 @@ function capitalised(text) {
  * Quotes a word for a POSIX shell, if it needs that.
  * @param {string} word
  */
-function shellQuote(word) {
+export function shellQuote(word) {
     return /^[\w+.,/:@%-][\w+.,/:@%=-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 /** @param {Measure | null | undefined} value */
-function formatMeasure(value) {
+export function formatMeasure(value) {
     return value === null || value === undefined ? "" : formatNumber(numberOf(value));
 }

@@ -1,5 +1,24 @@
 // Opens one result: loads it, writes its heading, and decides how to show it first.
 
+import {
+    approve,
+    canApprove,
+    isApproved,
+    onApprovalChange,
+    showTicks,
+    toggleTicks,
+} from "./approval.js";
+import { keepInView } from "./camera.js";
+import { byId, el, fill, inputById } from "./dom.js";
+import { listedResults } from "./filters.js";
+import { formatCount } from "./format.js";
+import { showRegion } from "./regions.js";
+import { review } from "./report.js";
+import { badgesOf, describePixels, describeStatus, headlineOf } from "./results.js";
+import { loadScene, makeScene } from "./scene.js";
+import { onSceneClick, render, state, update } from "./state.js";
+/** @import { Plane, Scene, Summary } from "./types.js" */
+
 /** @param {Plane | undefined} plane */
 function isWhollyTransparent(plane) {
     const samples = plane?.samples ?? [];
@@ -69,7 +88,7 @@ function showScene(scene) {
 }
 
 /** @param {string} against */
-function compareWith(against) {
+export function compareWith(against) {
     if (state.scene) showScene(makeScene(state.scene, against));
 }
 
@@ -77,7 +96,7 @@ function compareWith(against) {
  * Resolves to the scene, or to null if another result was asked for meanwhile.
  * @param {Summary} summary
  */
-async function openResult(summary) {
+export async function openResult(summary) {
     const fromOverview = !byId("overview").hidden;
     update({ opened: summary, scene: null });
     document.title = `${summary.name} · pixinspect`;
@@ -94,7 +113,7 @@ async function openResult(summary) {
     return scene;
 }
 
-function setUpInspector() {
+export function setUpInspector() {
     onSceneClick("tick", (scene) => toggleTicks([scene.summary]));
     onSceneClick("approve-this", (scene) => approve([scene.summary]));
     onSceneClick("pin-this", (scene) => approve([scene.summary], true));

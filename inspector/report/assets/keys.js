@@ -1,5 +1,20 @@
 // Handles the keyboard. The same tables run the keys and fill the help that lists them.
 
+import { tickedResults, toggleTicks } from "./approval.js";
+import { keepInView, stepZoom } from "./camera.js";
+import { showTab, tabsOf, toggleDetails } from "./details.js";
+import { byId, el, fill } from "./dom.js";
+import { numbersZoom } from "./marks.js";
+import { activateRow, stepResult, visit } from "./navigation.js";
+import { goToPixel, pinProbe, toggleLock } from "./probe.js";
+import { stepRegion } from "./regions.js";
+import { report } from "./report.js";
+import { moveCursorBy, rowAtCursor } from "./rows.js";
+import { CHANNELS, probedPixel, state, update, VIEWS } from "./state.js";
+import { toggleTheme } from "./theme.js";
+import { BACKGROUNDS, flipBlink, nudgeSlider } from "./toolbar.js";
+/** @import { Scene } from "./types.js" */
+
 /**
  * A binding has keys as KeyboardEvent names them, a line of help, and an action. The action's
  * `which` is the index of the key that was pressed.
@@ -197,7 +212,7 @@ function helpSection(title, bindings) {
     return el("section", "", el("h3", "", title), el("dl", "", ...lines));
 }
 
-function setUpKeys() {
+export function setUpKeys() {
     addEventListener("keydown", onKey);
     fill(
         byId("help-keys"),

@@ -1,5 +1,13 @@
 // Makes the layers that views are built from: images, deltas and metric maps.
 
+import { deltaMap, sampleDifference } from "./deltas.js";
+import { formatNumber, formatSigned } from "./format.js";
+import { paintDeltas, paintErrors, paintImage } from "./paint.js";
+import { containsPixel, fullSample, pixelAt } from "./planes.js";
+import { cachedFor, metricPlane } from "./scene.js";
+import { CHANNELS, state } from "./state.js";
+/** @import { Layer, Plane, Scene } from "./types.js" */
+
 /**
  * Returns one line of text for each channel that is shown.
  * @param {number[] | null} values
@@ -18,13 +26,13 @@ function channelLines(values, format) {
  * @param {number} x
  * @param {number} y
  */
-function differenceAt(scene, x, y) {
+export function differenceAt(scene, x, y) {
     const [actual, reference] = [pixelAt(scene.actual, x, y), pixelAt(scene.reference, x, y)];
     return actual && reference && actual.map((value, at) => sampleDifference(value, reference[at]));
 }
 
 /** @param {Scene} scene @param {"actual" | "reference"} side @returns {Layer | null} */
-function imageLayer(scene, side) {
+export function imageLayer(scene, side) {
     const plane = scene[side];
     if (!plane) return null;
     return {
@@ -38,7 +46,7 @@ function imageLayer(scene, side) {
 }
 
 /** @param {Scene} scene @param {boolean} hasBackdrop @returns {Layer | null} */
-function deltaLayer(scene, hasBackdrop) {
+export function deltaLayer(scene, hasBackdrop) {
     const pair = scene.comparison;
     if (!pair) return null;
     // Hiding alpha to see the colours must not hide a difference in it.
@@ -62,17 +70,17 @@ function deltaLayer(scene, hasBackdrop) {
  * @param {string} name
  * @param {number} error
  */
-function metricValue(name, error) {
+export function metricValue(name, error) {
     return name === "ssim" ? 1 - error : error;
 }
 
 /** @param {Plane} map @param {string} name @param {number} x @param {number} y */
-function metricTextAt(map, name, x, y) {
+export function metricTextAt(map, name, x, y) {
     return metricValue(name, map.samples[y * map.width + x] / fullSample(map.depth)).toFixed(3);
 }
 
 /** @param {Scene} scene @param {string} name @returns {Layer | null} */
-function metricLayer(scene, name) {
+export function metricLayer(scene, name) {
     const plane = metricPlane(scene, name);
     if (!plane) return null;
     const unit = 1 / fullSample(plane.depth);

@@ -1,5 +1,14 @@
 // Explains the colours of a difference or a metric's map, at the present gain.
 
+import { byId, el, fill } from "./dom.js";
+import { formatNumber } from "./format.js";
+import { metricValue } from "./layers.js";
+import { report } from "./report.js";
+import { METRICS } from "./scene.js";
+import { renderOnChange, state, viewOf } from "./state.js";
+/** @import { Child } from "./dom.js" */
+/** @import { Scene } from "./types.js" */
+
 /** @param {string} className @param {string} text */
 function legendKey(className, text) {
     return el("span", "key", el("i", className), text);
@@ -37,7 +46,7 @@ function legendOf(scene) {
     ];
 }
 
-function setUpLegend() {
+export function setUpLegend() {
     renderOnChange(
         () => [state.view, state.gain, state.tolerance > 0, state.marksChanges],
         (scene) => {

@@ -1,5 +1,24 @@
 // Starts the report. No other module changes the page when it loads.
 
+import { setUpAddress } from "./address.js";
+import { setUpApproval } from "./approval.js";
+import { setUpDetails } from "./details.js";
+import { setUpInspector } from "./inspector.js";
+import { setUpKeys } from "./keys.js";
+import { setUpLegend } from "./legend.js";
+import { activateRow, followAddress, setUpNavigation } from "./navigation.js";
+import { setUpOverview } from "./overview.js";
+import { setUpPanes } from "./panes.js";
+import { setUpPointer } from "./pointer.js";
+import { setUpProbe } from "./probe.js";
+import { setUpRegions } from "./regions.js";
+import { report } from "./report.js";
+import { setUpRows } from "./rows.js";
+import { renderAlways } from "./state.js";
+import { restoreTheme } from "./theme.js";
+import { setUpTolerance } from "./tolerance.js";
+import { renderSliders, setUpToolbar } from "./toolbar.js";
+
 restoreTheme();
 document.body.dataset.kind = report.kind;
 setUpOverview();

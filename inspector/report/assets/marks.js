@@ -1,9 +1,17 @@
 // Draws over the pictures: the pixel grid, numbers, outlines and the probe.
 
+import { camera } from "./camera.js";
+import { clamp } from "./format.js";
+import { regionsOf } from "./scene.js";
+import { state } from "./state.js";
+import { placeBox, visiblePixels } from "./tiles.js";
+/** @import { Placement } from "./tiles.js" */
+/** @import { Layer, Point, Scene, Size } from "./types.js" */
+
 const REGION_COLOUR = "#6ed7e1";
 
 /** @param {CanvasRenderingContext2D} context @param {Size} image @param {Placement} at */
-function drawGrid(context, image, at) {
+export function drawGrid(context, image, at) {
     const { left, top, right, bottom } = visiblePixels(context.canvas, at, image);
     if (left >= right || top >= bottom) return;
     const [x, y, width, height] = placeBox(at, {
@@ -27,12 +35,12 @@ function drawGrid(context, image, at) {
  * Returns the zoom from which a pixel has room for its numbers.
  * @param {Scene} scene
  */
-function numbersZoom(scene) {
+export function numbersZoom(scene) {
     return scene.depth === 8 ? 44 : scene.depth === 16 ? 56 : 76;
 }
 
 /** @param {CanvasRenderingContext2D} context @param {Layer} layer @param {Placement} at */
-function drawNumbers(context, layer, at) {
+export function drawNumbers(context, layer, at) {
     const { left, top, right, bottom } = visiblePixels(context.canvas, at, layer);
     if (left >= right || top >= bottom) return;
     const colours = new ImageData(right - left, bottom - top);
@@ -66,7 +74,7 @@ function drawNumbers(context, layer, at) {
  * @param {number} gap
  * @param {string} colour
  */
-function drawOutline(context, [x, y, width, height], gap, colour) {
+export function drawOutline(context, [x, y, width, height], gap, colour) {
     const line = Math.max(Math.round(devicePixelRatio), 1);
     const reach = (gap + 1.5) * line;
     for (const [style, thickness] of /** @type {const} */ ([
@@ -86,7 +94,7 @@ function drawOutline(context, [x, y, width, height], gap, colour) {
  * @param {Placement} at
  * @param {boolean} showsAll
  */
-function drawRegions(context, scene, at, showsAll) {
+export function drawRegions(context, scene, at, showsAll) {
     regionsOf(scene).forEach((region, index) => {
         const chosen = index === state.region;
         if (region.width === scene.width && region.height === scene.height) return;
@@ -101,7 +109,7 @@ function drawRegions(context, scene, at, showsAll) {
 }
 
 /** @param {CanvasRenderingContext2D} context @param {Placement} at @param {Point} pixel */
-function drawProbeMark(context, at, pixel) {
+export function drawProbeMark(context, at, pixel) {
     const box = placeBox(at, { ...pixel, width: 1, height: 1 });
     drawOutline(context, box, at.scale < 4 ? 2 : 0, state.locked ? "#ffd23f" : "#fff");
 }

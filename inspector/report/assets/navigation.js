@@ -1,5 +1,19 @@
 // Moves between the overview and the results. Each move changes the address, and then follows it.
 
+import { addressOf, cancelAddressWrite } from "./address.js";
+import { keepInView } from "./camera.js";
+import { announce } from "./clipboard.js";
+import { byId } from "./dom.js";
+import { listedResults, setFilters } from "./filters.js";
+import { compareWith, openResult } from "./inspector.js";
+import { refreshOverview, showOverview } from "./overview.js";
+import { goToPixel, parsePixel } from "./probe.js";
+import { report } from "./report.js";
+import { rowAtCursor, toggleGroup } from "./rows.js";
+import { CHANNELS, state, update, VIEWS } from "./state.js";
+import { nudgeSlider } from "./toolbar.js";
+/** @import { Scene, Summary } from "./types.js" */
+
 /** @param {Scene} scene @param {URLSearchParams} values */
 function restoreView(scene, values) {
     const channel = values.get("channel") ?? "";
@@ -13,7 +27,7 @@ function restoreView(scene, values) {
     if (values.get("zoom") === "fit") keepInView("all");
 }
 
-async function followAddress() {
+export async function followAddress() {
     cancelAddressWrite();
     const values = new URLSearchParams(location.hash.slice(1));
     const name = values.get("test");
@@ -37,27 +51,27 @@ async function followAddress() {
  * Goes to a result, or with null to the overview.
  * @param {Summary | null} result
  */
-function visit(result, replacesEntry = false) {
+export function visit(result, replacesEntry = false) {
     history[replacesEntry ? "replaceState" : "pushState"](null, "", addressOf(result));
     followAddress();
 }
 
 /** @param {1 | -1} direction */
-function stepResult(direction) {
+export function stepResult(direction) {
     const listed = listedResults();
     const next = state.opened && listed[listed.indexOf(state.opened) + direction];
     if (next) visit(next, true);
 }
 
 /** Opens the result under the cursor, or folds or unfolds the group there. */
-function activateRow() {
+export function activateRow() {
     const row = rowAtCursor();
     if (!row?.title) return row && visit(row.members[0]);
     toggleGroup(row.title);
     refreshOverview();
 }
 
-function setUpNavigation() {
+export function setUpNavigation() {
     byId("back").addEventListener("click", () => visit(null));
     byId("previous-test").addEventListener("click", () => stepResult(-1));
     byId("next-test").addEventListener("click", () => stepResult(1));

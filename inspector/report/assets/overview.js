@@ -1,6 +1,18 @@
 // Shows the overview: the run's verdict, its counts, and the controls above the list.
 
-function refreshOverview() {
+import { writeAddressSoon } from "./address.js";
+import { canApprove, onApprovalChange, showTicks, toggleTicks } from "./approval.js";
+import { button, byId, el, fill, inputById } from "./dom.js";
+import { applyFilters, chosenStatus, listedResults, toggleStatusFilter } from "./filters.js";
+import { capitalised, countOf, formatCount } from "./format.js";
+import { report } from "./report.js";
+import { backendsOf, describeStatus, statusesOf } from "./results.js";
+import { layOutRows, moveCursorTo, resetCursor } from "./rows.js";
+import { update } from "./state.js";
+import { callout } from "./widgets.js";
+/** @import { Summary } from "./types.js" */
+
+export function refreshOverview() {
     const groups = applyFilters();
     const listed = listedResults();
     for (const chip of byId("counts").querySelectorAll("button"))
@@ -95,7 +107,7 @@ function renderRunFacts() {
 }
 
 /** @param {Summary | null} from the result to put the cursor on */
-function showOverview(from) {
+export function showOverview(from) {
     update({ opened: null, scene: null });
     document.title = `${byId("verdict").lastChild?.textContent} · pixinspect`;
     byId("inspector").hidden = true;
@@ -104,7 +116,7 @@ function showOverview(from) {
     moveCursorTo(from);
 }
 
-function setUpOverview() {
+export function setUpOverview() {
     const backends = [...new Set(report.results.flatMap(backendsOf))].sort();
     for (const backend of backends) byId("backend").append(new Option(backend, backend));
     byId("backend").hidden = backends.length < 2;

@@ -1,12 +1,18 @@
 // Turns samples into colours for the screen. No measurement is taken from these colours.
 
+import { clamp } from "./format.js";
+import { fullSample } from "./planes.js";
+import { report } from "./report.js";
+import { CHANNELS, state } from "./state.js";
+/** @import { Comparison, Plane, Size } from "./types.js" */
+
 const NON_FINITE_COLOUR = [255, 0, 255];
 const INFINITE_DELTA_COLOUR = [255, 255, 255];
 /** The heat scale runs from a delta of 1 to this many doublings of it. */
 const SCALE_DOUBLINGS = report.scale.length - 1;
 
 /** The heat scale in 256 colours, each stored as R, G and B. */
-const HEAT_COLOURS = Uint8ClampedArray.from({ length: 256 * 3 }, (_, at) => {
+export const HEAT_COLOURS = Uint8ClampedArray.from({ length: 256 * 3 }, (_, at) => {
     const position = (Math.floor(at / 3) / 255) * SCALE_DOUBLINGS;
     const low = Math.min(Math.floor(position), SCALE_DOUBLINGS - 1);
     const [from, to] = [report.scale[low][at % 3], report.scale[low + 1][at % 3]];
@@ -22,7 +28,7 @@ const SRGB_LEVELS = Uint8ClampedArray.from({ length: 16384 }, (_, at) => {
  * Returns where a delta's colour starts in HEAT_COLOURS.
  * @param {number} delta
  */
-function heatIndex(delta) {
+export function heatIndex(delta) {
     return 3 * Math.round(255 * clamp((Math.log2(delta) + state.gain) / SCALE_DOUBLINGS, 0, 1));
 }
 
@@ -31,7 +37,7 @@ function heatIndex(delta) {
  * @param {number} value
  * @param {number} depth
  */
-function screenLevel(value, depth) {
+export function screenLevel(value, depth) {
     if (depth === 32)
         return SRGB_LEVELS[value > 0 ? (value < 1 ? (value * 16383 + 0.5) | 0 : 16383) : 0];
     return depth === 16 ? value / 257 : value;
@@ -45,7 +51,7 @@ function screenLevel(value, depth) {
  * @param {number} top
  * @param {number} step
  */
-function paintImage({ width, height, depth, samples }, to, left, top, step) {
+export function paintImage({ width, height, depth, samples }, to, left, top, step) {
     const [first, last] = CHANNELS[state.channel];
     const [stride, showsAlpha] = [first === last ? 0 : 1, state.channel === "rgba"];
     const exposure = first === 3 ? 1 : 2 ** state.exposure;
@@ -135,7 +141,7 @@ function paintUnmatched(diagonal, data, out) {
  * @param {number} top
  * @param {number} step
  */
-function paintDeltas(pair, deltas, hasBackdrop, to, left, top, step) {
+export function paintDeltas(pair, deltas, hasBackdrop, to, left, top, step) {
     const tolerance = Math.fround(state.tolerance);
     const { data, width: columns, height: rows } = to;
     for (let row = 0, out = 0; row < rows; row++) {
@@ -171,7 +177,7 @@ const FADE_SHARE = 1 / 8;
  * @param {number} top
  * @param {number} step
  */
-function paintErrors(errors, size, to, left, top, step) {
+export function paintErrors(errors, size, to, left, top, step) {
     const gain = 2 ** state.gain;
     const { data, width: columns, height: rows } = to;
     for (let row = 0, out = 0; row < rows; row++) {

@@ -1,5 +1,22 @@
 // Draws the chosen view, by putting layers on up to three canvases.
 
+import { camera, fitCameraToSubject, GRID_ZOOM, placementOn } from "./camera.js";
+import { byId, el, fill } from "./dom.js";
+import { formatSize } from "./format.js";
+import { deltaLayer, imageLayer, metricLayer } from "./layers.js";
+import {
+    drawGrid,
+    drawNumbers,
+    drawOutline,
+    drawProbeMark,
+    drawRegions,
+    numbersZoom,
+} from "./marks.js";
+import { probedPixel, renderAlways, state, update, viewOf } from "./state.js";
+import { contextOf, drawLayer, drawTiles, placeBox, visiblePixels } from "./tiles.js";
+/** @import { Placement } from "./tiles.js" */
+/** @import { Layer, Scene } from "./types.js" */
+
 const BLINK_MILLISECONDS = 450;
 
 /**
@@ -101,7 +118,7 @@ function arrangePanes(scene) {
 }
 
 /** @param {number} index */
-function paneCanvas(index) {
+export function paneCanvas(index) {
     return /** @type {HTMLCanvasElement} */ (byId(`canvas-${index}`));
 }
 
@@ -109,7 +126,7 @@ function paneCanvas(index) {
  * Matches the canvas to the screen's pixels, and clears it.
  * @param {HTMLCanvasElement} canvas
  */
-function clearedContext(canvas) {
+export function clearedContext(canvas) {
     const box = canvas.getBoundingClientRect();
     const [width, height] = [box.width, box.height].map((side) =>
         Math.round(side * devicePixelRatio),
@@ -171,7 +188,7 @@ function drawPanes(scene) {
     byId("wipe-handle").style.left = `${100 * state.wipe}%`;
 }
 
-function setUpPanes() {
+export function setUpPanes() {
     renderAlways(drawPanes);
     new ResizeObserver(() => update()).observe(byId("panes"));
     setInterval(() => {

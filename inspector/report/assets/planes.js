@@ -1,7 +1,11 @@
 // Loads a result's entry and unpacks its samples, which plane.c packed.
 
+import { el } from "./dom.js";
+import { review } from "./report.js";
+/** @import { Entry, Plane, Size, Summary } from "./types.js" */
+
 /** @param {number} index @param {string} extension */
-function dataAddress(index, extension) {
+export function dataAddress(index, extension) {
     return `pixinspect-report/${index}.${extension}${review ? `?run=${review.run}` : ""}`;
 }
 
@@ -24,7 +28,7 @@ function runScript(address) {
 }
 
 /** @param {Summary} summary @returns {Promise<Entry>} */
-async function loadEntry(summary) {
+export async function loadEntry(summary) {
     // An entry's script stores it in the global `entries`.
     const scope = /** @type {{entries?: Record<number, Entry>}} */ (globalThis);
     const arrived = (scope.entries ??= {});
@@ -71,7 +75,7 @@ function addBytes(to, from, offset) {
 }
 
 /** @param {Entry} entry @returns {Promise<Record<string, Plane | undefined>>} */
-async function unpackPlanes(entry) {
+export async function unpackPlanes(entry) {
     const packed = Object.entries(entry.planes);
     const buffers = await Promise.all(packed.map(([, plane]) => inflate(plane.data)));
     /** @type {Record<string, Plane>} */
@@ -88,7 +92,7 @@ async function unpackPlanes(entry) {
 }
 
 /** @param {Size} size @param {number} x @param {number} y */
-function containsPixel(size, x, y) {
+export function containsPixel(size, x, y) {
     return x >= 0 && y >= 0 && x < size.width && y < size.height;
 }
 
@@ -98,7 +102,7 @@ function containsPixel(size, x, y) {
  * @param {number} x
  * @param {number} y
  */
-function pixelAt(plane, x, y) {
+export function pixelAt(plane, x, y) {
     if (!plane || !containsPixel(plane, x, y)) return null;
     const start = 4 * (y * plane.width + x);
     return [...plane.samples.subarray(start, start + 4)];
@@ -108,6 +112,6 @@ function pixelAt(plane, x, y) {
  * Returns the sample value that means full intensity.
  * @param {number} depth
  */
-function fullSample(depth) {
+export function fullSample(depth) {
     return depth === 32 ? 1 : 2 ** depth - 1;
 }

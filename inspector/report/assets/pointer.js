@@ -1,5 +1,13 @@
 // Handles the mouse on the pictures: hover to probe, click to lock, drag to pan, wheel to zoom.
 
+import { camera, imagePointOf, lookAt, zoomAround } from "./camera.js";
+import { byId } from "./dom.js";
+import { clamp } from "./format.js";
+import { paneCanvas } from "./panes.js";
+import { containsPixel } from "./planes.js";
+import { state, update } from "./state.js";
+/** @import { Point } from "./types.js" */
+
 /** A press that moves no further than this, in CSS pixels, is a click. */
 const CLICK_RADIUS = 4;
 
@@ -85,7 +93,7 @@ function relativePosition(element, event) {
     };
 }
 
-function setUpPointer() {
+export function setUpPointer() {
     for (let index = 0; index < 3; index++) watchCanvas(paneCanvas(index));
     onDrag(byId("wipe-handle"), (event) =>
         update({ wipe: relativePosition(paneCanvas(0), event).x }),

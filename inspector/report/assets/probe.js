@@ -1,5 +1,20 @@
 // The probe magnifies one pixel, and lists its samples as the files hold them.
 
+import { camera, isInSight, lookAt } from "./camera.js";
+import { announce } from "./clipboard.js";
+import { deltaAt, exemptionAt } from "./deltas.js";
+import { byId, el, fill, inputById } from "./dom.js";
+import { clamp, formatNumber, formatSigned } from "./format.js";
+import { deltaLayer, differenceAt, imageLayer, metricTextAt } from "./layers.js";
+import { drawGrid, drawProbeMark } from "./marks.js";
+import { screenLevel } from "./paint.js";
+import { clearedContext } from "./panes.js";
+import { containsPixel, pixelAt } from "./planes.js";
+import { metricPlane, METRICS } from "./scene.js";
+import { probedPixel, renderAlways, state, update } from "./state.js";
+import { drawLayer } from "./tiles.js";
+/** @import { Layer, Point, Scene } from "./types.js" */
+
 const MAGNIFIER_PIXELS = 9;
 
 /**
@@ -24,7 +39,7 @@ function drawMagnifier(scene, id, label, layer, pixel) {
 }
 
 /** @param {number[] | null} rgba @param {number} depth */
-function swatch(rgba, depth) {
+export function swatch(rgba, depth) {
     const element = el("span", "swatch");
     if (!rgba) return null;
     element.style.background = `rgb(${rgba.slice(0, 3).map((value) => screenLevel(value, depth))})`;
@@ -103,29 +118,29 @@ function renderProbe(scene) {
  * @param {number} x
  * @param {number} y
  */
-function pinProbe(scene, x, y) {
+export function pinProbe(scene, x, y) {
     const pinned = { x: clamp(x, 0, scene.width - 1), y: clamp(y, 0, scene.height - 1) };
     update({ pinned, locked: true });
     if (!isInSight(pinned)) lookAt(scene, pinned.x + 0.5, pinned.y + 0.5);
 }
 
-function toggleLock() {
+export function toggleLock() {
     update({ pinned: probedPixel(), locked: !state.locked });
 }
 
 /** @param {Scene} scene @param {string} text "X,Y" @returns {Point | null} */
-function parsePixel(scene, text) {
+export function parsePixel(scene, text) {
     const [, x, y] = (/^\s*\(?(\d+)\s*[,\s]\s*(\d+)\)?\s*$/.exec(text) ?? []).map(Number);
     return containsPixel(scene, x, y) ? { x, y } : null;
 }
 
 /** @param {Scene} scene @param {Point} pixel */
-function goToPixel(scene, pixel, zoom = Math.max(camera.zoom, 16)) {
+export function goToPixel(scene, pixel, zoom = Math.max(camera.zoom, 16)) {
     lookAt(scene, pixel.x + 0.5, pixel.y + 0.5, zoom);
     pinProbe(scene, pixel.x, pixel.y);
 }
 
-function setUpProbe() {
+export function setUpProbe() {
     renderAlways(renderProbe);
     byId("lock").addEventListener("click", toggleLock);
     const input = inputById("go-to");

@@ -1,7 +1,15 @@
 // Lists the regions that differ, worst first, and steps through them.
 
+import { keepInView } from "./camera.js";
+import { deltaAt, exemptionAt } from "./deltas.js";
+import { button, byId, el, fill } from "./dom.js";
+import { clamp, formatCount, formatNumber, formatSize, numberOf } from "./format.js";
+import { regionsOf } from "./scene.js";
+import { onSceneClick, renderOnChange, state, update } from "./state.js";
+/** @import { Box, Scene } from "./types.js" */
+
 /** @param {Scene} scene @param {number} index */
-function showRegion(scene, index) {
+export function showRegion(scene, index) {
     const region = regionsOf(scene)[index];
     if (!region) return;
     keepInView(region);
@@ -9,7 +17,7 @@ function showRegion(scene, index) {
 }
 
 /** @param {Scene} scene @param {1 | -1} direction */
-function stepRegion(scene, direction) {
+export function stepRegion(scene, direction) {
     const count = regionsOf(scene).length;
     showRegion(scene, (state.region + direction + count) % count);
 }
@@ -19,7 +27,7 @@ function stepRegion(scene, direction) {
  * @param {Scene} scene
  * @param {Box} box
  */
-function showBox(scene, box) {
+export function showBox(scene, box) {
     const pair = scene.comparison;
     if (!pair) return;
     let worst = { x: box.x, y: box.y, delta: -1 };
@@ -68,7 +76,7 @@ function renderChosenRegion(scene) {
         );
 }
 
-function setUpRegions() {
+export function setUpRegions() {
     renderOnChange(() => [], renderRegionList);
     renderOnChange(() => [state.region], renderChosenRegion);
     onSceneClick("previous-region", (scene) => stepRegion(scene, -1));

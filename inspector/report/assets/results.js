@@ -1,12 +1,17 @@
 // Describes results in words and badges, and sorts and groups them.
 
+import { el } from "./dom.js";
+import { capitalised, countOf, formatNumber, formatShare, formatSize, numberOf } from "./format.js";
+import { report } from "./report.js";
+/** @import { Cause, Result, Summary } from "./types.js" */
+
 const STATUS_BY_NAME = new Map(report.statuses.map((each, rank) => [each.name, { ...each, rank }]));
 
 /**
  * A status that the tool does not know counts as the gravest.
  * @param {string} name
  */
-function describeStatus(name) {
+export function describeStatus(name) {
     const known = STATUS_BY_NAME.get(name);
     return known ?? { name, label: name, tone: "bad", meaning: name, matches: false, rank: 0 };
 }
@@ -18,12 +23,12 @@ function statusBadge(status) {
 }
 
 /** @param {Result} result */
-function statusesOf(result) {
+export function statusesOf(result) {
     return [...new Set([result.status, ...(result.failures ?? [])])];
 }
 
 /** @param {Result[]} results */
-function badgesOf(results) {
+export function badgesOf(results) {
     const statuses = [...new Set(results.flatMap(statusesOf))].map(statusBadge);
     const earlier = results.some((result) => result.earlier);
     return earlier ? [el("span", "badge quiet", "Earlier run"), ...statuses] : statuses;
@@ -33,7 +38,7 @@ function badgesOf(results) {
  * Says how a result passed, unless it simply matched the pixels of the common golden.
  * @param {Result} result
  */
-function describeMatch({ status, golden = "", ...result }) {
+export function describeMatch({ status, golden = "", ...result }) {
     if (!describeStatus(status).matches) return "";
     const kind = result.alternative ? "alternative" : result.golden_variant && "variant";
     const age = result.predates_common ? ", and the variant predates its common golden" : "";
@@ -42,7 +47,7 @@ function describeMatch({ status, golden = "", ...result }) {
 }
 
 /** @param {Result} result */
-function describeMetadata({ metadata = [] }) {
+export function describeMetadata({ metadata = [] }) {
     const parts = metadata.map(
         (each) => `${each.kind}: the image has ${each.actual}, but the golden has ${each.golden}`,
     );
@@ -53,13 +58,13 @@ function describeMetadata({ metadata = [] }) {
  * Lists a result's matrix values and its renderer, which the backend filter offers.
  * @param {Result} result
  */
-function backendsOf(result) {
+export function backendsOf(result) {
     const cells = Object.entries(result.matrix ?? {}).map(([key, value]) => `${key}=${value}`);
     return result.renderer ? [...cells, result.renderer] : cells;
 }
 
 /** @param {Result} result */
-function describePixels(result) {
+export function describePixels(result) {
     const { differing_pixels: differing = 0, compared_pixels: compared = 0 } = result;
     if (!differing) return "";
     const delta = numberOf(result.max_delta);
@@ -76,7 +81,7 @@ function describePixels(result) {
  * Picks the one sentence that says most about a result.
  * @param {Result} result
  */
-function headlineOf(result) {
+export function headlineOf(result) {
     const { actual_size: actual, golden_size: golden } = result;
     const sizes =
         actual && golden && `${formatSize(actual)}, but the golden is ${formatSize(golden)}`;
@@ -88,7 +93,7 @@ function headlineOf(result) {
 }
 
 /** @type {Record<string, (result: Result) => number>} A larger key comes first. */
-const SORT_KEYS = {
+export const SORT_KEYS = {
     worst: (result) => numberOf(result.metrics?.rmse),
     pixels: (result) => result.differing_pixels ?? 0,
     delta: (result) => numberOf(result.max_delta),
@@ -101,7 +106,7 @@ const SORT_KEYS = {
  * @param {Summary[]} results
  * @param {string} order
  */
-function sortResults(results, order) {
+export function sortResults(results, order) {
     const keyed = results.map((result) => ({
         result,
         rank: order === "worst" ? describeStatus(result.status).rank : 0,
@@ -156,7 +161,7 @@ function groupTitleOf(result) {
  * @param {Summary[]} sorted
  * @returns {Group[]}
  */
-function groupResults(sorted) {
+export function groupResults(sorted) {
     /** @type {Map<string | number, Group>} */
     const groups = new Map();
     for (const result of sorted) {

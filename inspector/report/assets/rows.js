@@ -1,5 +1,15 @@
 // Draws the overview's list. Only the rows in sight have elements, so a long list stays fast.
 
+import { addressOf } from "./address.js";
+import { isApproved, onApprovalChange, showTicks, toggleTicks } from "./approval.js";
+import { firstIndexWhere } from "./deltas.js";
+import { byId, el, fill } from "./dom.js";
+import { clamp, countOf, formatCount, formatNumber, formatShare, numberOf } from "./format.js";
+import { dataAddress } from "./planes.js";
+import { badgesOf, describeStatus, headlineOf } from "./results.js";
+/** @import { Group } from "./results.js" */
+/** @import { Summary } from "./types.js" */
+
 /**
  * A row is one result, or the heading of a group, which has a title.
  * @typedef {{members: Summary[], title?: string, nested?: boolean, top: number, height: number}}
@@ -21,7 +31,7 @@ let rowElements = new Map();
 const unfoldedGroups = new Set();
 
 /** @param {Group[]} groups */
-function layOutRows(groups) {
+export function layOutRows(groups) {
     let top = 0;
     rows = [];
     /** @param {Omit<Row, "top" | "height">} row */
@@ -167,33 +177,33 @@ function moveCursor(index) {
 }
 
 /** @param {number} distance in rows; the cursor stops at the ends of the list */
-function moveCursorBy(distance) {
+export function moveCursorBy(distance) {
     moveCursor(cursor + distance);
 }
 
 /** @param {Summary | null} result If it has no row, the cursor stays where it is. */
-function moveCursorTo(result) {
+export function moveCursorTo(result) {
     const index = rows.findLastIndex((row) => result && row.members.includes(result));
     moveCursor(index < 0 ? cursor : index);
 }
 
-function resetCursor() {
+export function resetCursor() {
     cursor = 0;
     byId("list").scrollTop = 0;
 }
 
 /** @returns {Row | undefined} */
-function rowAtCursor() {
+export function rowAtCursor() {
     return rows[cursor];
 }
 
 /** @param {string} title */
-function toggleGroup(title) {
+export function toggleGroup(title) {
     if (!unfoldedGroups.delete(title)) unfoldedGroups.add(title);
 }
 
 /** @param {() => void} activate Called when a click has put the cursor on a row. */
-function setUpRows(activate) {
+export function setUpRows(activate) {
     byId("rows").addEventListener("click", (event) => {
         const target = /** @type {Element} */ (event.target);
         if (target.closest(".tick") || event.ctrlKey || event.metaKey || event.shiftKey) return;

@@ -1,7 +1,10 @@
 // A scene is one loaded result: its images, and the comparison of two of them.
 
+import { loadEntry, unpackPlanes } from "./planes.js";
+/** @import { Result, Scene, Summary } from "./types.js" */
+
 /** @param {Result} result @param {string} plane */
-function referenceNameOf(result, plane) {
+export function referenceNameOf(result, plane) {
     return plane === "golden" ? "Golden" : `Run ${result.repeat?.run ?? 2}`;
 }
 
@@ -10,7 +13,7 @@ function referenceNameOf(result, plane) {
  * @param {string} against "golden", or "other" for another run
  * @returns {Scene}
  */
-function makeScene({ summary, result, problems, planes }, against) {
+export function makeScene({ summary, result, problems, planes }, against) {
     const { actual, excluded, [against]: reference } = planes;
     const measured = (against === "other" && result.repeat) || result;
     const comparison = actual &&
@@ -40,7 +43,7 @@ function makeScene({ summary, result, problems, planes }, against) {
 }
 
 /** @param {Summary} summary @returns {Promise<Scene>} */
-async function loadScene(summary) {
+export async function loadScene(summary) {
     try {
         const entry = await loadEntry(summary);
         const planes = await unpackPlanes(entry);
@@ -52,18 +55,18 @@ async function loadScene(summary) {
 }
 
 /** @param {Scene} scene */
-function regionsOf(scene) {
+export function regionsOf(scene) {
     return (scene.comparison && scene.measured.regions) || [];
 }
 
-const METRICS = ["flip", "ssim", "yiq"];
+export const METRICS = ["flip", "ssim", "yiq"];
 
 /**
  * Metric maps compare the actual with the golden, so there is none against another run.
  * @param {Scene} scene
  * @param {string} name
  */
-function metricPlane(scene, name) {
+export function metricPlane(scene, name) {
     return scene.reference === scene.planes.golden ? scene.planes[name] : undefined;
 }
 
@@ -78,7 +81,7 @@ const cacheByScene = new WeakMap();
  * @param {() => T} make
  * @returns {T}
  */
-function cachedFor(scene, key, make) {
+export function cachedFor(scene, key, make) {
     const known = cacheByScene.get(scene) ?? new Map();
     cacheByScene.set(scene, known);
     if (!known.has(key)) known.set(key, make());

@@ -1,10 +1,14 @@
 // Holds what the inspector shows, and redraws it after a change.
 
+import { byId } from "./dom.js";
+import { metricPlane, METRICS } from "./scene.js";
+/** @import { Point, Scene, Summary } from "./types.js" */
+
 /**
  * Maps each choice of channels to the indices of its first and last channel.
  * @type {Record<string, number[]>}
  */
-const CHANNELS = { rgba: [0, 3], rgb: [0, 2], r: [0, 0], g: [1, 1], b: [2, 2], a: [3, 3] };
+export const CHANNELS = { rgba: [0, 3], rgb: [0, 2], r: [0, 0], g: [1, 1], b: [2, 2], a: [3, 3] };
 
 const current = {
     /** @type {Summary | null} The result that is open or loading. It is null in the overview. */
@@ -37,9 +41,9 @@ const current = {
 };
 
 /** @type {Readonly<typeof current>} Only update() changes it. */
-const state = current;
+export const state = current;
 
-function probedPixel() {
+export function probedPixel() {
     return (!state.locked && state.hovered) || state.pinned;
 }
 
@@ -47,14 +51,14 @@ function probedPixel() {
 const renderers = [];
 let renderIsDue = false;
 
-function render() {
+export function render() {
     renderIsDue = false;
     const scene = state.scene;
     if (scene) for (const renderer of renderers) renderer(scene);
 }
 
 /** @param {Partial<typeof current>} changes */
-function update(changes = {}) {
+export function update(changes = {}) {
     Object.assign(current, changes);
     if (!renderIsDue) requestAnimationFrame(render);
     renderIsDue = true;
@@ -64,7 +68,7 @@ function update(changes = {}) {
  * Adds a renderer that runs once in each frame with a change, after those added before it.
  * @param {(scene: Scene) => void} renderer
  */
-function renderAlways(renderer) {
+export function renderAlways(renderer) {
     renderers.push(renderer);
 }
 
@@ -73,7 +77,7 @@ function renderAlways(renderer) {
  * @param {() => unknown[]} inputs
  * @param {(scene: Scene) => void} renderer
  */
-function renderOnChange(inputs, renderer) {
+export function renderOnChange(inputs, renderer) {
     /** @type {unknown[]} */
     let last = [];
     renderers.push((scene) => {
@@ -84,14 +88,14 @@ function renderOnChange(inputs, renderer) {
 }
 
 /** @param {string} id @param {(scene: Scene) => void} action */
-function onSceneClick(id, action) {
+export function onSceneClick(id, action) {
     byId(id).addEventListener("click", () => state.scene && action(state.scene));
 }
 
 /** @typedef {{id: string, label: string, offered: (scene: Scene) => unknown}} View */
 
 /** @type {View[]} */
-const VIEWS = [
+export const VIEWS = [
     { id: "side", label: "Side by side", offered: (scene) => scene.comparison },
     { id: "wipe", label: "Wipe", offered: (scene) => scene.comparison },
     { id: "blink", label: "Blink", offered: (scene) => scene.comparison },
@@ -108,7 +112,7 @@ const VIEWS = [
  * Returns the chosen view if the scene offers it, or else "side", or "single" for one image.
  * @param {Scene} scene
  */
-function viewOf(scene) {
+export function viewOf(scene) {
     if (VIEWS.find((view) => view.id === state.view)?.offered(scene)) return state.view;
     return scene.comparison ? "side" : "single";
 }

@@ -14,13 +14,13 @@ function withStorage(use) {
     }
 }
 
-function restoreTheme() {
+export function restoreTheme() {
     withStorage(() => {
         document.documentElement.style.colorScheme = localStorage.getItem(THEME_KEY) ?? "";
     });
 }
 
-function toggleTheme() {
+export function toggleTheme() {
     const style = document.documentElement.style;
     const systemIsDark = matchMedia("(prefers-color-scheme: dark)").matches;
     const isDark = style.colorScheme ? style.colorScheme === "dark" : systemIsDark;

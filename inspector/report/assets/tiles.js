@@ -1,6 +1,11 @@
 // Draws a layer from tiles that are painted when first seen, so that cost follows the size of the
 // window and not that of the image.
 
+import { el } from "./dom.js";
+import { cachedFor } from "./scene.js";
+import { state } from "./state.js";
+/** @import { Box, Layer, Point, Scene, Size } from "./types.js" */
+
 const TILE_SIDE = 256;
 const MOST_CACHED_TILES = 768;
 
@@ -10,7 +15,7 @@ const MOST_CACHED_TILES = 768;
  */
 
 /** @param {HTMLCanvasElement} canvas */
-function contextOf(canvas) {
+export function contextOf(canvas) {
     return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
 }
 
@@ -54,7 +59,7 @@ function tileAt(scene, layer, x, y, step) {
  * @param {Placement} at
  * @param {Size} image
  */
-function visiblePixels(canvas, at, image) {
+export function visiblePixels(canvas, at, image) {
     return {
         left: Math.max(Math.floor(-at.x / at.scale), 0),
         top: Math.max(Math.floor(-at.y / at.scale), 0),
@@ -69,7 +74,7 @@ function visiblePixels(canvas, at, image) {
  * @param {Box} box
  * @returns {[number, number, number, number]}
  */
-function placeBox(at, box) {
+export function placeBox(at, box) {
     const [left, top] = [Math.round(at.x + box.x * at.scale), Math.round(at.y + box.y * at.scale)];
     const right = Math.round(at.x + (box.x + box.width) * at.scale);
     const bottom = Math.round(at.y + (box.y + box.height) * at.scale);
@@ -82,7 +87,7 @@ function placeBox(at, box) {
  * @param {Layer} layer
  * @param {Placement} at
  */
-function drawTiles(context, scene, layer, at) {
+export function drawTiles(context, scene, layer, at) {
     const halvings = Math.max(-Math.log2(at.scale), 0);
     const step = 2 ** (layer.keepsPeaks ? Math.ceil(halvings) : Math.floor(halvings));
     const seen = visiblePixels(context.canvas, at, layer);
@@ -126,7 +131,7 @@ function backgroundStyle(context) {
  * @param {Layer} layer
  * @param {Placement} at
  */
-function drawLayer(context, scene, layer, at) {
+export function drawLayer(context, scene, layer, at) {
     context.fillStyle = backgroundStyle(context);
     context.fillRect(...placeBox(at, { x: 0, y: 0, width: layer.width, height: layer.height }));
     drawTiles(context, scene, layer, at);

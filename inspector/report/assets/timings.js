@@ -1,5 +1,10 @@
 // Builds the tab that shows what `profile` measured.
 
+import { el } from "./dom.js";
+import { clamp, formatMeasure, formatNumber, numberOf } from "./format.js";
+import { optionalTable } from "./widgets.js";
+/** @import { JsonObject, Measure } from "./types.js" */
+
 /** @param {Measure | undefined} time */
 function formatMilliseconds(time) {
     return time === undefined ? "" : `${formatNumber(numberOf(time), 3)} ms`;
@@ -28,7 +33,7 @@ function frameTimes(profile) {
 }
 
 /** @param {JsonObject} profile @param {JsonObject[]} budget */
-function timingsTab(profile, budget) {
+export function timingsTab(profile, budget) {
     const { passes, calls, stalls, performance_warnings: warnings } = profile;
     const tables = [
         optionalTable(["Budget", "Allowed#", "Measured#", ""], budget, (row) => [

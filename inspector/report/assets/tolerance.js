@@ -1,5 +1,16 @@
 // Shows the histogram of deltas, the tolerance slider, and a rule that would pass the result.
 
+import { copyable } from "./clipboard.js";
+import { countOver, distributionOf, firstIndexWhere } from "./deltas.js";
+import { byId, el, fill, inputById } from "./dom.js";
+import { countOf, formatCount, formatNumber, formatShare } from "./format.js";
+import { HEAT_COLOURS, heatIndex } from "./paint.js";
+import { report } from "./report.js";
+import { cachedFor } from "./scene.js";
+import { renderOnChange, state, update } from "./state.js";
+/** @import { Child } from "./dom.js" */
+/** @import { Comparison, Result, Scene } from "./types.js" */
+
 const WHOLE_TOLERANCES = [
     1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 28, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160,
     192, 224, 255,
@@ -151,7 +162,7 @@ function renderTolerance(scene) {
     renderHistogram(scene);
 }
 
-function setUpTolerance() {
+export function setUpTolerance() {
     renderOnChange(() => [state.tolerance, state.gain], renderTolerance);
     byId("tolerance-slider").addEventListener("input", () => {
         const scene = state.scene;

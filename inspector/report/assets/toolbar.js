@@ -1,7 +1,16 @@
 // Runs the controls above and below the pictures.
 
+import { camera, keepInView, lookAt, stepZoom } from "./camera.js";
+import { byId, fill, inputById } from "./dom.js";
+import { clamp, formatNumber, formatSigned } from "./format.js";
+import { compareWith } from "./inspector.js";
+import { referenceNameOf } from "./scene.js";
+import { CHANNELS, onSceneClick, renderOnChange, state, update, viewOf, VIEWS } from "./state.js";
+import { renderChoices } from "./widgets.js";
+/** @import { Scene } from "./types.js" */
+
 /** @type {[string, string, string][]} */
-const BACKGROUNDS = [
+export const BACKGROUNDS = [
     ["checker", "", "Checkerboard background"],
     ["black", "", "Black background"],
     ["white", "", "White background"],
@@ -48,7 +57,7 @@ const SLIDERS = [
     ["mix", (share) => `${Math.round(100 * share)}%`],
 ];
 
-function renderSliders() {
+export function renderSliders() {
     for (const [name, format] of SLIDERS) {
         inputById(name).value = String(state[name]);
         fill(byId(`${name}-value`), format(state[name]));
@@ -58,16 +67,16 @@ function renderSliders() {
 }
 
 /** @param {"exposure" | "gain" | "wipe" | "mix"} name @param {number} amount */
-function nudgeSlider(name, amount) {
+export function nudgeSlider(name, amount) {
     const { min, max } = inputById(name);
     update({ [name]: clamp(state[name] + amount, Number(min), Number(max)) });
 }
 
-function flipBlink() {
+export function flipBlink() {
     update({ view: "blink", blinkRuns: false, blinkShowsActual: !state.blinkShowsActual });
 }
 
-function setUpToolbar() {
+export function setUpToolbar() {
     renderOnChange(
         () => [state.view, state.channel, state.background, state.blinkRuns, state.marksChanges],
         renderToolbar,

@@ -155,3 +155,5 @@
  * @property {(to: ImageData, left: number, top: number, step: number) => void} paint
  * @property {(x: number, y: number) => string[]} describe The lines to write inside a pixel.
  */
+
+export {};

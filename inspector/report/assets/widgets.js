@@ -1,7 +1,11 @@
 // Small pieces of interface that several parts of the report use.
 
+import { button, byId, el, fill, table } from "./dom.js";
+/** @import { Child } from "./dom.js" */
+/** @import { JsonObject } from "./types.js" */
+
 /** @param {string} tone @param {string} label @param {...Child} children */
-function callout(tone, label, ...children) {
+export function callout(tone, label, ...children) {
     return el("div", `callout ${tone}`, el("b", "", label), el("span", "", ...children));
 }
 
@@ -12,7 +16,7 @@ function callout(tone, label, ...children) {
  * @param {string} chosen
  * @param {(value: string) => void} choose
  */
-function renderChoices(id, choices, chosen, choose) {
+export function renderChoices(id, choices, chosen, choose) {
     const group = byId(id);
     const signature = choices.join();
     // Rebuilding the same buttons would take the keyboard's focus away.
@@ -35,6 +39,6 @@ function renderChoices(id, choices, chosen, choose) {
  * @param {JsonObject[] | undefined} list
  * @param {(item: JsonObject) => Child[]} row
  */
-function optionalTable(headings, list, row) {
+export function optionalTable(headings, list, row) {
     return list?.length ? table(headings, list.map(row)) : null;
 }
