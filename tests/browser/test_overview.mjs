@@ -134,6 +134,24 @@ pageTest("the keyboard alone reaches every result, and each shows what it has", 
     assert.deepEqual(await reader.texts("#name"), ["d-new"]);
 });
 
+pageTest("a new address is not overwritten by a late write of the old one", async (reader) => {
+    writeTrees(MIXED);
+    await reader.open(PAGE);
+    const hash = await reader.page.evaluate(() => {
+        // Hold back the page's write, and let it run between the change and its event.
+        const realTimeout = setTimeout;
+        let write;
+        window.setTimeout = (callback) => void (write = callback);
+        document.querySelector(".chip[value=new]").click();
+        window.setTimeout = realTimeout;
+        location.hash = "#test=b-slight";
+        write();
+        return location.hash;
+    });
+    assert.equal(hash, "#test=b-slight");
+    await reader.page.waitForSelector("#name:text-is('b-slight')");
+});
+
 pageTest("results with one cause are one group", async (reader) => {
     const flipped = (seed) => [
         png(32, 24, (x, y) => texture(seed)(x, 23 - y)),

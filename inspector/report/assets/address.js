@@ -44,8 +44,10 @@ export function cancelAddressWrite() {
 /** Browsers refuse a page that rewrites its address on every frame, so this waits for a pause. */
 export function writeAddressSoon() {
     cancelAddressWrite();
+    const { hash } = location;
     addressTimer = setTimeout(() => {
-        if (state.opened && !state.scene) return;
+        // The reader may have gone to a new address whose hashchange event is still to come.
+        if (location.hash !== hash || (state.opened && !state.scene)) return;
         history.replaceState(null, "", state.scene ? addressOfScene(state.scene) : addressOf(null));
     }, 120);
 }
