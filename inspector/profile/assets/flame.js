@@ -1,6 +1,6 @@
 // Draws the flame graph, with callers above what they call. A click widens a function to fill it.
 
-import { button, el, fill } from "../../report/assets/dom.js";
+import { button, el, fill, note } from "../../report/assets/dom.js";
 import { formatAmount, formatPercent, section } from "./format.js";
 /** @import { Cpu, FlameNode } from "./types.js" */
 
@@ -56,9 +56,7 @@ export function flameSection(cpu) {
     return section(
         "Flame graph",
         graph,
-        el(
-            "p",
-            "note",
+        note(
             `${formatAmount(cpu.samples)} samples of ${cpu.event}, from a run of its own. ` +
                 "Click a function to widen it, and one above it to go back.",
         ),

@@ -1,6 +1,6 @@
 // Fills the profile page from the data that the tool wrote into it.
 
-import { byId, el, fill, readJson } from "../../report/assets/dom.js";
+import { badge, byId, el, fill, readJson } from "../../report/assets/dom.js";
 import { flameSection } from "./flame.js";
 import { CLOCKS, formatAmount, formatMilliseconds } from "./format.js";
 import { drawPlot } from "./plot.js";
@@ -59,7 +59,7 @@ function showProfile(profile) {
         ...profile.warnings.map((text) => el("p", "callout warn", el("b", "", "Warning"), text)),
     );
     showHeadline(profile);
-    fill(byId("legend"), ...CLOCKS.map(([clock, name]) => el("span", `badge ${clock}`, name)));
+    fill(byId("legend"), ...CLOCKS.map(([clock, name]) => badge(clock, name)));
     fill(byId("frame-table"), frameTable(profile));
     fill(
         byId("sections"),

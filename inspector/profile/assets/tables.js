@@ -1,6 +1,6 @@
 // Each function gives one section of the page, or nothing if the profile has no such part.
 
-import { el, table } from "../../report/assets/dom.js";
+import { badge, dim, el, note, table } from "../../report/assets/dom.js";
 import {
     CLOCKS,
     formatAmount,
@@ -74,7 +74,7 @@ export function passSection(profile) {
             ],
             rows,
         ),
-        el("p", "note", "GPU milliseconds and counts of work in the mean frame."),
+        note("GPU milliseconds and counts of work in the mean frame."),
     );
 }
 
@@ -84,9 +84,7 @@ export function bottleneckSection({ bottleneck, passes, group }) {
         name,
         formatMilliseconds(times.median_ms),
         formatMilliseconds(times.without_raster_ms),
-        bound
-            ? el("span", "badge new", bound === "mixed" ? bound : `${bound}-bound`)
-            : el("span", "dim", "draws nothing"),
+        bound ? badge("new", bound === "mixed" ? bound : `${bound}-bound`) : dim("draws nothing"),
     ];
     return (
         bottleneck &&
@@ -99,11 +97,7 @@ export function bottleneckSection({ bottleneck, passes, group }) {
                     ...passes.map((pass) => row(passName(pass), pass)),
                 ],
             ),
-            el(
-                "p",
-                "note",
-                "The stages overlap, so the difference is not the cost of the fragments.",
-            ),
+            note("The stages overlap, so the difference is not the cost of the fragments."),
         )
     );
 }
@@ -119,7 +113,7 @@ export function baselineSection({ baseline }) {
         change.change === undefined
             ? "–"
             : (change.change > 0 ? "+" : "") + formatPercent(change.change),
-        el("span", `badge ${tones[change.verdict] ?? "quiet"}`, change.verdict.replace("-", " ")),
+        badge(tones[change.verdict] ?? "quiet", change.verdict.replace("-", " ")),
     ];
     const wholes = CLOCKS.flatMap(([clock, name]) => {
         const change = baseline[clock];
@@ -150,11 +144,7 @@ export function callSection({ calls }) {
             "Costliest calls",
             table(["Call", "Count#", "Total ms#", "ms per call#"], rows),
             !calls.some((call) => call.gpu_ms) &&
-                el(
-                    "p",
-                    "note",
-                    "This is the CPU's time in each call; --time-calls adds the GPU's.",
-                ),
+                note("This is the CPU's time in each call; --time-calls adds the GPU's."),
         )
     );
 }
@@ -175,7 +165,7 @@ export function stallSection({ stalls, performance_warnings: warnings }) {
             "div",
             "callout warn",
             el("b", "", title),
-            el("div", "", text, ...sites.map((site) => el("p", "note", describeSite(site)))),
+            el("div", "", text, ...sites.map((site) => note(describeSite(site)))),
         );
     return (
         stalls.length + warnings.length > 0 &&

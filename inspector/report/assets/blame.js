@@ -1,6 +1,6 @@
 // Builds the tab that lists the calls which `blame` found to have changed a pixel.
 
-import { button, el } from "./dom.js";
+import { button, dim, el } from "./dom.js";
 import { countOf, formatMeasure, numberOf } from "./format.js";
 import { goToPixel, swatch } from "./probe.js";
 import { callout, optionalTable } from "./widgets.js";
@@ -48,7 +48,7 @@ function callCell({ call, caller, summary = [], reads = [], state: glState }) {
     return el(
         "details",
         "",
-        el("summary", "", el("code", "", call), source && el("span", "dim", ` from ${source}`)),
+        el("summary", "", el("code", "", call), source && dim(` from ${source}`)),
         el("pre", "", [...summary, ...read].join("\n")),
         glState && everything,
     );

@@ -3,7 +3,7 @@
 import { approvalCommand } from "./approval.js";
 import { historyTab } from "./blame.js";
 import { copyable } from "./clipboard.js";
-import { button, byId, el, fill, table } from "./dom.js";
+import { badge, button, byId, dim, el, fill, note, table } from "./dom.js";
 import {
     capitalised,
     countOf,
@@ -76,7 +76,7 @@ function explanations(scene) {
                 "new",
                 index ? "Or" : "Likely cause",
                 `${capitalised(text)}. `,
-                el("span", "dim", `Explains ${Math.floor(100 * explained)}% of the difference.`),
+                dim(`Explains ${Math.floor(100 * explained)}% of the difference.`),
             ),
         ),
         ...(measured.findings ?? []).map((finding) =>
@@ -191,9 +191,7 @@ function messagesTab(messages) {
         ["performance", "warn"],
     ]);
     const rows = messages.map(({ kind, text, frame, group, count, allowed }) => [
-        allowed
-            ? el("span", "badge quiet", `allowed ${kind}`)
-            : el("span", `badge ${tones.get(kind) ?? "quiet"}`, kind),
+        allowed ? badge("quiet", `allowed ${kind}`) : badge(tones.get(kind) ?? "quiet", kind),
         el("code", "", text),
         group,
         String(frame ?? ""),
@@ -213,7 +211,7 @@ function memoryTab(findings) {
 /** @param {Result} result */
 function logTab({ output, output_cut: cut }) {
     return [
-        cut && el("p", "note", "The end of a longer log, which is in the results folder."),
+        cut && note("The end of a longer log, which is in the results folder."),
         el("pre", "", output),
     ];
 }

@@ -34,6 +34,13 @@ export function button(className, action, ...children) {
     return element;
 }
 
+/** @param {Child} text */
+export const note = (text) => el("p", "note", text);
+/** @param {Child} text */
+export const dim = (text) => el("span", "dim", text);
+/** @param {string} tone @param {Child} text */
+export const badge = (tone, text) => el("span", `badge ${tone}`, text);
+
 /** @param {string} id */
 export function byId(id) {
     return /** @type {HTMLElement} */ (document.getElementById(id));

@@ -11,13 +11,8 @@ let listed = [];
 /** A status, "failed", or "" for all. The other filters are held by their controls. */
 let statusFilter = "";
 
-export function listedResults() {
-    return listed;
-}
-
-export function chosenStatus() {
-    return statusFilter;
-}
+export const listedResults = () => listed;
+export const chosenStatus = () => statusFilter;
 
 /** @param {string} status */
 export function toggleStatusFilter(status) {

@@ -9,7 +9,7 @@ import {
     toggleTicks,
 } from "./approval.js";
 import { keepInView } from "./camera.js";
-import { byId, el, fill, inputById } from "./dom.js";
+import { badge, byId, fill, inputById } from "./dom.js";
 import { listedResults } from "./filters.js";
 import { formatCount } from "./format.js";
 import { showRegion } from "./regions.js";
@@ -40,9 +40,7 @@ function describeScene(scene) {
 function renderHeading(summary) {
     const listed = listedResults();
     const place = listed.indexOf(summary);
-    const badges = isApproved(summary)
-        ? [el("span", "badge good", "Approved")]
-        : badgesOf([summary]);
+    const badges = isApproved(summary) ? [badge("good", "Approved")] : badgesOf([summary]);
     fill(byId("statuses"), ...badges);
     fill(byId("name"), summary.name);
     byId("name").title = summary.name;

@@ -46,13 +46,13 @@ function moveProbe(which, scene, event) {
 /** @param {Scene} scene */
 function showNextTab(scene) {
     byId("details").classList.remove("folded");
-    showTab(
-        scene,
-        nextChoice(
-            tabsOf(scene).map((tab) => tab.id),
-            byId("details").dataset.tab ?? "",
-        ),
-    );
+    const ids = tabsOf(scene).map((tab) => tab.id);
+    showTab(scene, nextChoice(ids, byId("details").dataset.tab ?? ""));
+}
+
+function showNextBackground() {
+    const ids = BACKGROUNDS.map(([id]) => id);
+    update({ background: nextChoice(ids, state.background) });
 }
 
 function showHelp() {
@@ -130,17 +130,7 @@ const PICTURE_KEYS = [
         "Next channel",
         () => update({ channel: nextChoice(Object.keys(CHANNELS), state.channel) }),
     ],
-    [
-        ["b"],
-        "Next background",
-        () =>
-            update({
-                background: nextChoice(
-                    BACKGROUNDS.map(([id]) => id),
-                    state.background,
-                ),
-            }),
-    ],
+    [["b"], "Next background", showNextBackground],
     [["]", "["], "Exposure up and down", (which) => nudgeSlider("exposure", directionOf(which))],
     [["}", "{"], "Gain up and down", (which) => nudgeSlider("gain", directionOf(which))],
     [["o"], "Outline the regions", () => update({ outlinesRegions: !state.outlinesRegions })],

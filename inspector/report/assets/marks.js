@@ -98,13 +98,9 @@ export function drawRegions(context, scene, at, showsAll) {
     regionsOf(scene).forEach((region, index) => {
         const chosen = index === state.region;
         if (region.width === scene.width && region.height === scene.height) return;
+        const colour = chosen ? REGION_COLOUR : `${REGION_COLOUR}70`;
         if (chosen || (showsAll && index < 32))
-            drawOutline(
-                context,
-                placeBox(at, region),
-                4,
-                chosen ? REGION_COLOUR : `${REGION_COLOUR}70`,
-            );
+            drawOutline(context, placeBox(at, region), 4, colour);
     });
 }
 

@@ -2,7 +2,7 @@
 
 import { writeAddressSoon } from "./address.js";
 import { canApprove, onApprovalChange, showTicks, toggleTicks } from "./approval.js";
-import { button, byId, el, fill, inputById } from "./dom.js";
+import { badge, button, byId, el, fill, inputById } from "./dom.js";
 import { applyFilters, chosenStatus, listedResults, toggleStatusFilter } from "./filters.js";
 import { capitalised, countOf, formatCount } from "./format.js";
 import { report } from "./report.js";
@@ -81,11 +81,7 @@ function renderCounts() {
 
     fill(
         byId("verdict"),
-        el(
-            "span",
-            `badge solid ${report.passed ? "good" : "bad"}`,
-            report.passed ? "Passed" : "Failed",
-        ),
+        badge(`solid ${report.passed ? "good" : "bad"}`, report.passed ? "Passed" : "Failed"),
         describeVerdict(),
     );
 }

@@ -1,6 +1,6 @@
 // Describes results in words and badges, and sorts and groups them.
 
-import { el } from "./dom.js";
+import { badge } from "./dom.js";
 import { capitalised, countOf, formatNumber, formatShare, formatSize, numberOf } from "./format.js";
 import { report } from "./report.js";
 /** @import { Cause, Result, Summary } from "./types.js" */
@@ -19,7 +19,7 @@ export function describeStatus(name) {
 /** @param {string} status */
 function statusBadge(status) {
     const { label, tone } = describeStatus(status);
-    return el("span", `badge ${tone}`, label);
+    return badge(tone, label);
 }
 
 /** @param {Result} result */
@@ -31,7 +31,7 @@ export function statusesOf(result) {
 export function badgesOf(results) {
     const statuses = [...new Set(results.flatMap(statusesOf))].map(statusBadge);
     const earlier = results.some((result) => result.earlier);
-    return earlier ? [el("span", "badge quiet", "Earlier run"), ...statuses] : statuses;
+    return earlier ? [badge("quiet", "Earlier run"), ...statuses] : statuses;
 }
 
 /**

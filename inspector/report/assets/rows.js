@@ -3,7 +3,7 @@
 import { addressOf } from "./address.js";
 import { isApproved, onApprovalChange, showTicks, toggleTicks } from "./approval.js";
 import { firstIndexWhere } from "./deltas.js";
-import { byId, el, fill } from "./dom.js";
+import { badge, byId, dim, el, fill } from "./dom.js";
 import { clamp, countOf, formatCount, formatNumber, formatShare, numberOf } from "./format.js";
 import { dataAddress } from "./planes.js";
 import { badgesOf, describeStatus, headlineOf } from "./results.js";
@@ -71,13 +71,8 @@ function groupCells({ title = "", members }) {
     const least = shares.reduce((low, share) => Math.min(low, share));
     const cause = least < 1 ? `${Math.floor(100 * least)}% or more explained` : "with this cause";
     return [
-        el("span", "what", el("b", "", el("i", "chevron"), title), el("span", "dim", names)),
-        el(
-            "span",
-            "figures",
-            el("b", "", countOf(members.length, "result")),
-            el("span", "dim", cause),
-        ),
+        el("span", "what", el("b", "", el("i", "chevron"), title), dim(names)),
+        el("span", "figures", el("b", "", countOf(members.length, "result")), dim(cause)),
     ];
 }
 
@@ -98,15 +93,13 @@ function resultCells({ members: [result], height }) {
     const figures = differing
         ? [
               el("b", "", `${formatCount(differing)} px`),
-              el(
-                  "span",
-                  "dim",
+              dim(
                   height === TALL_ROW ? `${formatShare(differing, compared)}, ${largest}` : largest,
               ),
           ]
         : [];
     return [
-        el("span", "what", link, headline && el("span", "dim", headline + offer)),
+        el("span", "what", link, headline && dim(headline + offer)),
         el("span", "figures", ...figures),
     ];
 }
@@ -142,7 +135,7 @@ function refreshRow(element, row, index) {
     const status = /** @type {Element} */ (element.lastElementChild);
     showTicks(/** @type {HTMLInputElement} */ (element.querySelector("input")), row.members);
     element.setAttribute("aria-selected", String(index === cursor));
-    if (row.members.every(isApproved)) fill(status, el("span", "badge good", "Approved"));
+    if (row.members.every(isApproved)) fill(status, badge("good", "Approved"));
     else if (!status.firstChild) fill(status, ...badgesOf(row.members));
 }
 

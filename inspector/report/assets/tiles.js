@@ -37,11 +37,8 @@ function paintTexels(layer, texels, step) {
  * @param {number} step
  */
 function tileAt(scene, layer, x, y, step) {
-    const tiles = cachedFor(
-        scene,
-        "tiles",
-        () => /** @type {Map<string, HTMLCanvasElement>} */ (new Map()),
-    );
+    /** @type {Map<string, HTMLCanvasElement>} */
+    const tiles = cachedFor(scene, "tiles", () => new Map());
     const key = `${layer.key} ${step} ${x} ${y}`;
     const width = Math.min(TILE_SIDE, Math.ceil(layer.width / step) - x);
     const height = Math.min(TILE_SIDE, Math.ceil(layer.height / step) - y);

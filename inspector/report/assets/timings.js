@@ -1,6 +1,6 @@
 // Builds the tab that shows what `profile` measured.
 
-import { el } from "./dom.js";
+import { badge, el } from "./dom.js";
 import { clamp, formatMeasure, formatNumber, numberOf } from "./format.js";
 import { optionalTable } from "./widgets.js";
 /** @import { JsonObject, Measure } from "./types.js" */
@@ -40,7 +40,7 @@ export function timingsTab(profile, budget) {
             row.limit,
             formatMeasure(row.allowed),
             formatMeasure(row.measured),
-            el("span", `badge ${row.passed ? "good" : "bad"}`, row.passed ? "Within" : "Over"),
+            badge(row.passed ? "good" : "bad", row.passed ? "Within" : "Over"),
         ]),
         frameTimes(profile),
         optionalTable(["Pass", "GPU time#", "Share of the frame", ""], passes, (pass) => [

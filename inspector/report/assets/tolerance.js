@@ -2,7 +2,7 @@
 
 import { copyable } from "./clipboard.js";
 import { countOver, distributionOf, firstIndexWhere } from "./deltas.js";
-import { byId, el, fill, inputById } from "./dom.js";
+import { byId, el, fill, inputById, note } from "./dom.js";
 import { countOf, formatCount, formatNumber, formatShare } from "./format.js";
 import { HEAT_COLOURS, heatIndex } from "./paint.js";
 import { report } from "./report.js";
@@ -96,31 +96,27 @@ function overrideText(result, options) {
 function passingRule(result, options) {
     if (report.kind === "trees")
         return [
-            el(
-                "p",
-                "note",
+            note(
                 "A flag would loosen every pair in the two trees. A suite with an images test can loosen one image alone.",
             ),
         ];
     if (report.kind === "suite")
         return [
-            el("p", "note", "To pass this image alone, paste this at the end of the suite file:"),
+            note("To pass this image alone, paste this at the end of the suite file:"),
             copyable(overrideText(result, options), "passing-rule"),
         ];
     const unused = Object.keys(result.rule ?? {}).filter((key) =>
         report.other_mode_keys.includes(key),
     );
     return [
-        el("p", "note", "These flags would pass this pair:"),
+        note("These flags would pass this pair:"),
         copyable(options.map(([key, value]) => `--${key} ${value}`).join(" "), "passing-flags"),
-        unused.length > 0 && el("p", "note", `Leave out --${unused.join(", --")}.`),
+        unused.length > 0 && note(`Leave out --${unused.join(", --")}.`),
     ];
 }
 
 /** @param {Scene} scene @param {number} failing @param {ReturnType<typeof tallyOf>} tally */
 function passingAdvice(scene, failing, { nonFinite, largest }) {
-    /** @param {string} text */
-    const note = (text) => el("p", "note", text);
     if (scene.measured !== scene.result)
         return [note("Runs are compared exactly: make them agree, or mask these pixels.")];
     if (scene.measured.status === "size-mismatch")

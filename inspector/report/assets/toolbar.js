@@ -9,7 +9,6 @@ import { CHANNELS, onSceneClick, renderOnChange, state, update, viewOf, VIEWS } 
 import { renderChoices } from "./widgets.js";
 /** @import { Scene } from "./types.js" */
 
-/** @type {[string, string, string][]} */
 export const BACKGROUNDS = [
     ["checker", "", "Checkerboard background"],
     ["black", "", "Black background"],
