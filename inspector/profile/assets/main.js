@@ -1,13 +1,30 @@
+// Fills the profile page from the data that the tool wrote into it.
+
+import { badge, byId, el, fill, readJson } from "../../report/assets/dom.js";
+import { flameSection } from "./flame.js";
+import { CLOCKS, formatAmount, formatMilliseconds } from "./format.js";
+import { drawPlot } from "./plot.js";
+import {
+    baselineSection,
+    bottleneckSection,
+    callSection,
+    cpuSections,
+    frameTable,
+    passSection,
+    stallSection,
+} from "./tables.js";
+/** @import { Profile } from "./types.js" */
+
 /** @param {Profile} profile */
 function showHeadline(profile) {
-    const perFrame = (/** @type {number} */ sum) => amount(sum / profile.frames);
+    const perFrame = (/** @type {number} */ sum) => formatAmount(sum / profile.frames);
     const figures = [
         ["Frames per second", profile.fps.toFixed(1)],
-        ["Median frame", `${milliseconds(profile.frame_ms.median)} ms`],
-        ["Median GPU time", `${milliseconds(profile.gpu_ms?.median)} ms`],
+        ["Median frame", `${formatMilliseconds(profile.frame_ms.median)} ms`],
+        ["Median GPU time", `${formatMilliseconds(profile.gpu_ms?.median)} ms`],
         [
             `Worst frame (${profile.frame_ms.worst_frame})`,
-            `${milliseconds(profile.frame_ms.max)} ms`,
+            `${formatMilliseconds(profile.frame_ms.max)} ms`,
         ],
     ];
     if (profile.api !== "vulkan")
@@ -28,7 +45,7 @@ function showProfile(profile) {
         byId("conditions"),
         [
             profile.group && `only the group “${profile.group}”`,
-            `${amount(profile.frames)} frames${profile.runs > 1 ? ` in ${profile.runs} runs` : ""} ` +
+            `${formatAmount(profile.frames)} frames${profile.runs > 1 ? ` in ${profile.runs} runs` : ""} ` +
                 `after ${profile.warmup} of warm-up`,
             `${profile.renderer} (${profile.api})`,
             `timer: ${profile.timer}`,
@@ -42,7 +59,7 @@ function showProfile(profile) {
         ...profile.warnings.map((text) => el("p", "callout warn", el("b", "", "Warning"), text)),
     );
     showHeadline(profile);
-    fill(byId("legend"), ...CLOCKS.map(([clock, name]) => el("span", `badge ${clock}`, name)));
+    fill(byId("legend"), ...CLOCKS.map(([clock, name]) => badge(clock, name)));
     fill(byId("frame-table"), frameTable(profile));
     fill(
         byId("sections"),

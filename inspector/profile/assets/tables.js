@@ -1,16 +1,28 @@
 // Each function gives one section of the page, or nothing if the profile has no such part.
 
+import { badge, dim, el, note, table } from "../../report/assets/dom.js";
+import {
+    CLOCKS,
+    formatAmount,
+    formatMilliseconds,
+    formatPercent,
+    section,
+    shareBar,
+} from "./format.js";
+/** @import { Child } from "../../report/assets/dom.js" */
+/** @import { Bound, Change, Clock, Cpu, Pass, Profile, Share, Site } from "./types.js" */
+
 const ROWS_SHOWN = 15;
 
 /** @param {Profile} profile */
-function frameTable(profile) {
+export function frameTable(profile) {
     /** @type {[Clock | "present_ms", string][]} */
     const clocks = [...CLOCKS, ["present_ms", "Present"]];
     const rows = clocks.flatMap(([clock, name]) => {
         const times = profile[clock];
         if (!times) return [];
         const figures = [times.total, times.mean, times.median, times.p95, times.p99, times.max];
-        return [[name, ...figures.map(milliseconds), `${times.worst_frame}`]];
+        return [[name, ...figures.map(formatMilliseconds), `${times.worst_frame}`]];
     });
     return table(["ms", "Total#", "Mean#", "Median#", "p95#", "p99#", "Worst#", "In frame#"], rows);
 }
@@ -24,7 +36,7 @@ function passName(pass) {
 }
 
 /** @param {Profile} profile */
-function passSection(profile) {
+export function passSection(profile) {
     const gl = profile.api !== "vulkan";
     if (profile.passes.length === 0)
         return section(
@@ -39,12 +51,12 @@ function passSection(profile) {
         );
     const rows = profile.passes.map((pass) => [
         passName(pass),
-        amount(pass.count),
-        ...[pass.gpu_ms, pass.self_ms, pass.mean_ms].map(milliseconds),
-        percent(pass.share),
+        formatAmount(pass.count),
+        ...[pass.gpu_ms, pass.self_ms, pass.mean_ms].map(formatMilliseconds),
+        formatPercent(pass.share),
         shareBar(pass.share),
         ...(gl ? [pass.draws, pass.primitives] : []).map((sum) =>
-            amount(sum / profile.timed_frames),
+            formatAmount(sum / profile.timed_frames),
         ),
     ]);
     return section(
@@ -62,19 +74,17 @@ function passSection(profile) {
             ],
             rows,
         ),
-        el("p", "note", "GPU milliseconds and counts of work in the mean frame."),
+        note("GPU milliseconds and counts of work in the mean frame."),
     );
 }
 
 /** @param {Profile} profile */
-function bottleneckSection({ bottleneck, passes, group }) {
+export function bottleneckSection({ bottleneck, passes, group }) {
     const row = (/** @type {Child} */ name, /** @type {Bound} */ { bound, ...times }) => [
         name,
-        milliseconds(times.median_ms),
-        milliseconds(times.without_raster_ms),
-        bound
-            ? el("span", "badge new", bound === "mixed" ? bound : `${bound}-bound`)
-            : el("span", "dim", "draws nothing"),
+        formatMilliseconds(times.median_ms),
+        formatMilliseconds(times.without_raster_ms),
+        bound ? badge("new", bound === "mixed" ? bound : `${bound}-bound`) : dim("draws nothing"),
     ];
     return (
         bottleneck &&
@@ -87,25 +97,23 @@ function bottleneckSection({ bottleneck, passes, group }) {
                     ...passes.map((pass) => row(passName(pass), pass)),
                 ],
             ),
-            el(
-                "p",
-                "note",
-                "The stages overlap, so the difference is not the cost of the fragments.",
-            ),
+            note("The stages overlap, so the difference is not the cost of the fragments."),
         )
     );
 }
 
 /** @param {Profile} profile */
-function baselineSection({ baseline }) {
+export function baselineSection({ baseline }) {
     if (!baseline) return null;
     /** @type {Record<string, string>} */
     const tones = { slower: "bad", faster: "good" };
     const row = (/** @type {string} */ name, /** @type {Change} */ change) => [
         name,
-        ...[change.before_ms, change.after_ms, change.noise_ms].map(milliseconds),
-        change.change === undefined ? "–" : (change.change > 0 ? "+" : "") + percent(change.change),
-        el("span", `badge ${tones[change.verdict] ?? "quiet"}`, change.verdict.replace("-", " ")),
+        ...[change.before_ms, change.after_ms, change.noise_ms].map(formatMilliseconds),
+        change.change === undefined
+            ? "–"
+            : (change.change > 0 ? "+" : "") + formatPercent(change.change),
+        badge(tones[change.verdict] ?? "quiet", change.verdict.replace("-", " ")),
     ];
     const wholes = CLOCKS.flatMap(([clock, name]) => {
         const change = baseline[clock];
@@ -121,13 +129,13 @@ function baselineSection({ baseline }) {
 }
 
 /** @param {Profile} profile */
-function callSection({ calls }) {
+export function callSection({ calls }) {
     const rows = calls
         .slice(0, ROWS_SHOWN)
         .map((call) => [
             el("code", "", call.call),
-            amount(call.count),
-            milliseconds(call.total_ms),
+            formatAmount(call.count),
+            formatMilliseconds(call.total_ms),
             call.mean_ms.toFixed(4),
         ]);
     return (
@@ -136,22 +144,18 @@ function callSection({ calls }) {
             "Costliest calls",
             table(["Call", "Count#", "Total ms#", "ms per call#"], rows),
             !calls.some((call) => call.gpu_ms) &&
-                el(
-                    "p",
-                    "note",
-                    "This is the CPU's time in each call; --time-calls adds the GPU's.",
-                ),
+                note("This is the CPU's time in each call; --time-calls adds the GPU's."),
         )
     );
 }
 
 /** @param {Site} site */
 function describeSite({ count, group, caller }) {
-    return `${amount(count)} times${group ? ` in ${group}` : ""}${caller ? ` at ${caller}` : ""}`;
+    return `${formatAmount(count)} times${group ? ` in ${group}` : ""}${caller ? ` at ${caller}` : ""}`;
 }
 
 /** @param {Profile} profile */
-function stallSection({ stalls, performance_warnings: warnings }) {
+export function stallSection({ stalls, performance_warnings: warnings }) {
     const callout = (
         /** @type {string} */ title,
         /** @type {string} */ text,
@@ -161,7 +165,7 @@ function stallSection({ stalls, performance_warnings: warnings }) {
             "div",
             "callout warn",
             el("b", "", title),
-            el("div", "", text, ...sites.map((site) => el("p", "note", describeSite(site)))),
+            el("div", "", text, ...sites.map((site) => note(describeSite(site)))),
         );
     return (
         stalls.length + warnings.length > 0 &&
@@ -169,7 +173,7 @@ function stallSection({ stalls, performance_warnings: warnings }) {
             "Stalls and performance warnings",
             ...stalls.map((stall) =>
                 callout(
-                    `${stall.call}, ${amount(stall.per_frame)} a frame`,
+                    `${stall.call}, ${formatAmount(stall.per_frame)} a frame`,
                     stall.remedy,
                     stall.sites,
                 ),
@@ -180,7 +184,7 @@ function stallSection({ stalls, performance_warnings: warnings }) {
 }
 
 /** @param {Cpu} cpu */
-function cpuSections(cpu) {
+export function cpuSections(cpu) {
     const shares = (/** @type {string} */ heading, /** @type {Share[]} */ rows) =>
         section(
             `${heading}s`,
@@ -188,17 +192,17 @@ function cpuSections(cpu) {
                 [heading, "Share#", ""],
                 rows
                     .slice(0, ROWS_SHOWN)
-                    .map((row) => [row.name, percent(row.share), shareBar(row.share)]),
+                    .map((row) => [row.name, formatPercent(row.share), shareBar(row.share)]),
             ),
         );
     const functions = cpu.functions.slice(0, ROWS_SHOWN).map((row) => [
         el("code", "", row.name),
         row.module,
-        percent(row.share),
-        percent(row.inclusive_share),
+        formatPercent(row.share),
+        formatPercent(row.inclusive_share),
         row.callers
             .slice(0, 3)
-            .map((caller) => `${caller.name} ${percent(caller.share)}`)
+            .map((caller) => `${caller.name} ${formatPercent(caller.share)}`)
             .join(", "),
     ]);
     const lines = cpu.lines.map((row) => ({

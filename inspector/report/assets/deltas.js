@@ -1,21 +1,25 @@
-// Deltas, by the same arithmetic as the tool's, so that a recount here predicts its verdict.
+// Computes deltas with the tool's own arithmetic, so that a recount here predicts its verdict.
+
+import { clamp } from "./format.js";
+import { fullSample } from "./planes.js";
+/** @import { Comparison } from "./types.js" */
 
 /**
  * NaN equals only NaN, and an infinity only itself.
  * @param {number} actual
  * @param {number} reference
  */
-function sampleDifference(actual, reference) {
+export function sampleDifference(actual, reference) {
     return actual === reference || Object.is(actual, reference) ? 0 : actual - reference;
 }
 
 /**
- * The largest difference over channels `first` to `last`, in 8-bit steps.
+ * A pixel's delta is its largest difference over channels `first` to `last`, in 8-bit steps.
  * @param {Comparison} pair
  * @param {number} x
  * @param {number} y
  */
-function deltaAt(pair, x, y, first = 0, last = 3) {
+export function deltaAt(pair, x, y, first = 0, last = 3) {
     const { actual, reference } = pair;
     const ours = 4 * (y * actual.width + x);
     const theirs = 4 * (y * reference.width + x);
@@ -30,12 +34,12 @@ function deltaAt(pair, x, y, first = 0, last = 3) {
 }
 
 /**
- * Why the rule does not count a pixel, or "".
+ * Says why the rule leaves a pixel out, or returns "" if it counts.
  * @param {Comparison} pair
  * @param {number} x
  * @param {number} y
  */
-function exemptionAt(pair, x, y) {
+export function exemptionAt(pair, x, y) {
     const { actual, reference, excluded } = pair;
     if (excluded?.samples[y * pair.width + x]) return "masked or ignored";
     const hidden =
@@ -46,7 +50,7 @@ function exemptionAt(pair, x, y) {
 }
 
 /**
- * Visits each pixel that differs and counts. Equal ones are skipped a word at a time.
+ * Visits each differing pixel that the rule counts. Equal pixels are skipped 32 bits at a time.
  * @param {Comparison} pair
  * @param {number} first
  * @param {number} last
@@ -70,12 +74,12 @@ function forEachDelta(pair, first, last, visit) {
 }
 
 /**
- * For drawing only: single precision.
+ * Returns every pixel's delta in single precision, which is good enough only for drawing.
  * @param {Comparison} pair
  * @param {number} first
  * @param {number} last
  */
-function deltaMap(pair, first, last) {
+export function deltaMap(pair, first, last) {
     const deltas = new Float32Array(pair.width * pair.height);
     forEachDelta(pair, first, last, (place, delta) => {
         deltas[place] = clamp(delta, 1e-37, delta === Infinity ? delta : 1e38);
@@ -85,12 +89,12 @@ function deltaMap(pair, first, last) {
 
 /**
  * `values` rise, and `counts[i]` pixels have a delta of values[i] or more.
- * @typedef {{values: Float64Array, counts: Float64Array | null}} Distribution
  * Without counts, each value stands for one pixel.
+ * @typedef {{values: Float64Array, counts: Float64Array | null}} Distribution
  */
 
 /** @param {Comparison} pair @returns {Distribution} */
-function distributionOf(pair) {
+export function distributionOf(pair) {
     if (pair.actual.depth === 32) {
         /** @type {number[]} */
         const deltas = [];
@@ -106,22 +110,22 @@ function distributionOf(pair) {
 }
 
 /**
- * The first index at which `isPast` holds, as it does from there on.
+ * Finds by bisection the first index that passes a test. All later ones must pass it too.
  * @param {number} length
- * @param {(at: number) => boolean} isPast
+ * @param {(at: number) => boolean} passes
  */
-function firstPast(length, isPast) {
+export function firstIndexWhere(length, passes) {
     let [low, high] = [0, length];
     while (low < high) {
         const middle = (low + high) >>> 1;
-        if (isPast(middle)) high = middle;
+        if (passes(middle)) high = middle;
         else low = middle + 1;
     }
     return low;
 }
 
 /** @param {Distribution} distribution @param {number} tolerance */
-function countOver({ values, counts }, tolerance) {
-    const first = firstPast(values.length, (at) => values[at] > tolerance);
+export function countOver({ values, counts }, tolerance) {
+    const first = firstIndexWhere(values.length, (at) => values[at] > tolerance);
     return counts ? (counts[first] ?? 0) : values.length - first;
 }

@@ -1,6 +1,29 @@
-// Everything else that is known about a result, in tabs under the pictures.
+// Shows a result's details in tabs under the pictures.
 
-/** A tab that is about a kind of failure has that status as its id. */
+import { approvalCommand } from "./approval.js";
+import { historyTab } from "./blame.js";
+import { copyable } from "./clipboard.js";
+import { badge, button, byId, dim, el, fill, note, table } from "./dom.js";
+import {
+    capitalised,
+    countOf,
+    formatCount,
+    formatNumber,
+    formatSize,
+    numberOf,
+    shellQuote,
+} from "./format.js";
+import { goToPixel } from "./probe.js";
+import { showBox } from "./regions.js";
+import { report } from "./report.js";
+import { describeMatch, describeMetadata, statusesOf } from "./results.js";
+import { renderOnChange, state } from "./state.js";
+import { timingsTab } from "./timings.js";
+import { callout, renderChoices } from "./widgets.js";
+/** @import { Child } from "./dom.js" */
+/** @import { JsonObject, Measure, Message, Result, Scene, Size } from "./types.js" */
+
+/** A tab about one kind of failure has that status as its id, and opens first for it. */
 /** @typedef {{id: string, title: string, count?: number, build: () => Child[]}} Tab */
 
 /** @param {[string, Child | Child[]][]} facts Those without a value are left out. */
@@ -13,13 +36,8 @@ function factList(facts) {
     );
 }
 
-/** @param {string} tone @param {string} label @param {...Child} children */
-function callout(tone, label, ...children) {
-    return el("div", `callout ${tone}`, el("b", "", label), el("span", "", ...children));
-}
-
 /**
- * Why the result is what it is.
+ * Makes a callout for each thing that helps to explain the result.
  * @param {Scene} scene
  */
 function explanations(scene) {
@@ -58,7 +76,7 @@ function explanations(scene) {
                 "new",
                 index ? "Or" : "Likely cause",
                 `${capitalised(text)}. `,
-                el("span", "dim", `Explains ${Math.floor(100 * explained)}% of the difference.`),
+                dim(`Explains ${Math.floor(100 * explained)}% of the difference.`),
             ),
         ),
         ...(measured.findings ?? []).map((finding) =>
@@ -100,10 +118,10 @@ function explanations(scene) {
     ];
 }
 
-/** @param {Loose} metrics */
+/** @param {JsonObject} metrics */
 function describeMetrics({ rmse, psnr, flip, ssim, yiq }) {
     /** @param {Measure} value */
-    const short = (value) => formatNumber(measure(value), 4);
+    const short = (value) => formatNumber(numberOf(value), 4);
     return [
         rmse !== undefined && `RMSE ${short(rmse)}, PSNR ${short(psnr)} dB`,
         flip && `FLIP mean ${short(flip.mean)}, max ${short(flip.max)}`,
@@ -136,7 +154,7 @@ function summaryTab(scene) {
     const { result, measured } = scene;
     const size = result.actual_size ?? scene.actual ?? scene.reference ?? (result.width && result);
     const noise = Object.entries(result.driver ?? {}).map(
-        ([kind, share]) => `${kind}\u00a0${formatNumber(Math.round(100 * measure(share)))}%`,
+        ([kind, share]) => `${kind}\u00a0${formatNumber(Math.round(100 * numberOf(share)))}%`,
     );
     const measurements = factList([
         ["Rule", describeRule(measured)],
@@ -173,9 +191,7 @@ function messagesTab(messages) {
         ["performance", "warn"],
     ]);
     const rows = messages.map(({ kind, text, frame, group, count, allowed }) => [
-        allowed
-            ? el("span", "badge quiet", `allowed ${kind}`)
-            : el("span", `badge ${tones.get(kind) ?? "quiet"}`, kind),
+        allowed ? badge("quiet", `allowed ${kind}`) : badge(tones.get(kind) ?? "quiet", kind),
         el("code", "", text),
         group,
         String(frame ?? ""),
@@ -184,7 +200,7 @@ function messagesTab(messages) {
     return [table(["Kind", "Message", "Debug group", "Frame#", "Times#"], rows)];
 }
 
-/** @param {Loose[]} findings */
+/** @param {JsonObject[]} findings */
 function memoryTab(findings) {
     return findings.flatMap(({ kind, summary, text }) => [
         callout("bad", capitalised(String(kind)), summary),
@@ -195,13 +211,13 @@ function memoryTab(findings) {
 /** @param {Result} result */
 function logTab({ output, output_cut: cut }) {
     return [
-        cut && el("p", "note", "The end of a longer log, which is in the results folder."),
+        cut && note("The end of a longer log, which is in the results folder."),
         el("pre", "", output),
     ];
 }
 
 /** @param {Scene} scene @returns {Tab[]} */
-function tabsOf(scene) {
+export function tabsOf(scene) {
     const { messages = [], memory = [], explanation, profile, budget, output } = scene.result;
     return [
         { id: "summary", title: "Summary", build: () => summaryTab(scene) },
@@ -236,7 +252,7 @@ function tabsOf(scene) {
  * @param {Scene} scene
  * @param {string[]} wanted The first tab with one of these ids opens, or else the summary.
  */
-function showTab(scene, ...wanted) {
+export function showTab(scene, ...wanted) {
     const tabs = tabsOf(scene);
     const chosen = tabs.find((tab) => wanted.includes(tab.id)) ?? tabs[0];
     const choices = tabs.map(({ id, title, count }) => [id, count ? `${title} (${count})` : title]);
@@ -251,7 +267,7 @@ function showTab(scene, ...wanted) {
 }
 
 /**
- * Without pictures there is room for everything at once.
+ * A result without pictures has room for all tabs at once, one under another.
  * @param {Scene} scene
  */
 function renderDetails(scene) {
@@ -263,12 +279,12 @@ function renderDetails(scene) {
     byId("tab-body").scrollTop = 0;
 }
 
-function toggleDetails() {
+export function toggleDetails() {
     const folded = byId("details").classList.toggle("folded");
     byId("fold").setAttribute("aria-expanded", String(!folded));
 }
 
-function setUpDetails() {
+export function setUpDetails() {
     renderOnChange(() => [], renderDetails);
     byId("fold").addEventListener("click", toggleDetails);
 }

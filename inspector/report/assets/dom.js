@@ -1,6 +1,6 @@
-// Everything on a page is built with these, so text from a test never becomes markup.
+// Both pages build every element with these functions, so a test's text never becomes markup.
 
-/** @typedef {Node | string | null | undefined | false} Child */
+/** @typedef {Node | string | null | undefined | false} Child An empty child is left out. */
 
 /** @param {Child[]} children */
 function presentChildren(children) {
@@ -8,43 +8,51 @@ function presentChildren(children) {
 }
 
 /**
+ * Makes an element.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {string} className
  * @param {...Child} children
  */
-function el(tag, className, ...children) {
+export function el(tag, className, ...children) {
     const element = document.createElement(tag);
     if (className) element.className = className;
     element.append(...presentChildren(children));
     return element;
 }
 
-/** @param {Element} parent @param {...Child} children */
-function fill(parent, ...children) {
+/** Replaces all children. @param {Element} parent @param {...Child} children */
+export function fill(parent, ...children) {
     parent.replaceChildren(...presentChildren(children));
 }
 
 /** @param {string} className @param {() => void} action @param {...Child} children */
-function button(className, action, ...children) {
+export function button(className, action, ...children) {
     const element = el("button", className, ...children);
     element.type = "button";
     element.addEventListener("click", action);
     return element;
 }
 
+/** @param {Child} text */
+export const note = (text) => el("p", "note", text);
+/** @param {Child} text */
+export const dim = (text) => el("span", "dim", text);
+/** @param {string} tone @param {Child} text */
+export const badge = (tone, text) => el("span", `badge ${tone}`, text);
+
 /** @param {string} id */
-function byId(id) {
+export function byId(id) {
     return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
-/** @param {string} id of an input or a select */
-function field(id) {
+/** @param {string} id The id of an input, a select or a button. */
+export function inputById(id) {
     return /** @type {HTMLInputElement} */ (byId(id));
 }
 
 /** @param {string} id @returns {any} */
-function readJson(id) {
+export function readJson(id) {
     return JSON.parse(byId(id).textContent ?? "");
 }
 
@@ -53,7 +61,7 @@ function readJson(id) {
  * @param {string[]} headings
  * @param {Child[][]} rows
  */
-function table(headings, rows) {
+export function table(headings, rows) {
     const kinds = headings.map((heading) => (heading.endsWith("#") ? "number" : ""));
     const head = headings.map((heading, at) => el("th", kinds[at], heading.replace(/#$/, "")));
     const body = el("tbody", "");

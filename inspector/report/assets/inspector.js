@@ -1,46 +1,23 @@
-// Opens one result: loads it, decides how to show it first, and steps to its neighbours.
+// Opens one result: loads it, writes its heading, and decides how to show it first.
 
-/** The result that is open or loading. @type {Summary | null} */
-let opened = null;
-
-/** @param {Result} result @param {string} plane */
-function referenceNameOf(result, plane) {
-    return plane === "golden" ? "Golden" : `Run ${result.repeat?.run ?? 2}`;
-}
-
-/**
- * @param {Pick<Scene, "summary" | "result" | "problems" | "planes">} loaded
- * @param {string} against "golden", or "other" for another run
- * @returns {Scene}
- */
-function makeScene({ summary, result, problems, planes }, against) {
-    const { actual, excluded, [against]: reference } = planes;
-    const measured = (against === "other" && result.repeat) || result;
-    const comparison = actual &&
-        reference && {
-            actual,
-            reference,
-            excluded:
-                excluded?.width === Math.min(actual.width, reference.width) ? excluded : undefined,
-            width: Math.min(actual.width, reference.width),
-            height: Math.min(actual.height, reference.height),
-            forgivesHidden: measured.rule?.["ignore-hidden"] === "true",
-        };
-    return {
-        summary,
-        result,
-        measured,
-        problems,
-        planes,
-        actual,
-        reference,
-        comparison,
-        referenceName: referenceNameOf(result, against),
-        width: Math.max(actual?.width ?? 0, reference?.width ?? 0),
-        height: Math.max(actual?.height ?? 0, reference?.height ?? 0),
-        depth: (actual ?? reference)?.depth ?? 8,
-    };
-}
+import {
+    approve,
+    canApprove,
+    isApproved,
+    onApprovalChange,
+    showTicks,
+    toggleTicks,
+} from "./approval.js";
+import { keepInView } from "./camera.js";
+import { badge, byId, fill, inputById } from "./dom.js";
+import { listedResults } from "./filters.js";
+import { formatCount } from "./format.js";
+import { showRegion } from "./regions.js";
+import { review } from "./report.js";
+import { badgesOf, describePixels, describeStatus, headlineOf } from "./results.js";
+import { loadScene, makeScene } from "./scene.js";
+import { onSceneClick, render, state, update } from "./state.js";
+/** @import { Plane, Scene, Summary } from "./types.js" */
 
 /** @param {Plane | undefined} plane */
 function isWhollyTransparent(plane) {
@@ -61,10 +38,9 @@ function describeScene(scene) {
 
 /** @param {Summary} summary */
 function renderHeading(summary) {
+    const listed = listedResults();
     const place = listed.indexOf(summary);
-    const badges = approved.has(summary)
-        ? [el("span", "badge good", "Approved")]
-        : badgesOf([summary]);
+    const badges = isApproved(summary) ? [badge("good", "Approved")] : badgesOf([summary]);
     fill(byId("statuses"), ...badges);
     fill(byId("name"), summary.name);
     byId("name").title = summary.name;
@@ -72,24 +48,24 @@ function renderHeading(summary) {
         byId("place"),
         place < 0 ? "" : `${formatCount(place + 1)} of ${formatCount(listed.length)}`,
     );
-    field("previous-test").disabled = place <= 0;
-    field("next-test").disabled = place + 1 >= listed.length;
-    showTicks(field("tick"), [summary]);
+    inputById("previous-test").disabled = place <= 0;
+    inputById("next-test").disabled = place + 1 >= listed.length;
+    showTicks(inputById("tick"), [summary]);
     byId("tick-label").hidden = !canApprove(summary);
     byId("approve-this").hidden = !review || !canApprove(summary);
-    byId("pin-this").hidden = !review || !summary.approve_known_wrong || approved.has(summary);
+    byId("pin-this").hidden = !review || !summary.approve_known_wrong || isApproved(summary);
 }
 
 /** @param {Scene} scene */
-function present(scene) {
+function showScene(scene) {
     const hidesColour =
         scene.measured.hidden_pixels || [scene.actual, scene.reference].some(isWhollyTransparent);
-    const showsColour = state.channel.length > 1;
+    const showsColour = state.channel.startsWith("rgb");
     update({
         scene,
         // Colour under alpha 0 would otherwise be a difference that cannot be seen.
         channel: showsColour ? (hidesColour ? "rgb" : "rgba") : state.channel,
-        // In the other modes a tolerance is for alpha alone.
+        // Outside pixel mode, a tolerance applies only to alpha.
         tolerance:
             scene.measured.mode === "pixel" ? Number(scene.measured.rule?.tolerance ?? 0) : 0,
         pinned: { x: scene.width >> 1, y: scene.height >> 1 },
@@ -102,38 +78,25 @@ function present(scene) {
     renderHeading(scene.summary);
     fill(byId("headline"), describeScene(scene));
     byId("headline").title = describeScene(scene);
-    frame("all");
+    keepInView("all");
     showRegion(scene, 0);
-    if (scene.measured.status === "size-mismatch") frame("all");
-    // At once, so that whatever comes next finds the panes laid out.
+    if (scene.measured.status === "size-mismatch") keepInView("all");
+    // Draw now, because the caller may go on to measure the panes.
     render();
 }
 
 /** @param {string} against */
-function compareWith(against) {
-    if (state.scene) present(makeScene(state.scene, against));
-}
-
-/** @param {Summary} summary @returns {Promise<Scene>} */
-async function loadScene(summary) {
-    try {
-        const entry = await loadEntry(summary);
-        const planes = await unpackPlanes(entry);
-        return makeScene({ ...entry, summary, planes }, planes.other ? "other" : "golden");
-    } catch (error) {
-        const problems = [/** @type {Error} */ (error).message];
-        return makeScene({ summary, result: summary, problems, planes: {} }, "golden");
-    }
+export function compareWith(against) {
+    if (state.scene) showScene(makeScene(state.scene, against));
 }
 
 /**
  * Resolves to the scene, or to null if another result was asked for meanwhile.
  * @param {Summary} summary
  */
-async function openResult(summary) {
+export async function openResult(summary) {
     const fromOverview = !byId("overview").hidden;
-    opened = summary;
-    state.scene = null;
+    update({ opened: summary, scene: null });
     document.title = `${summary.name} · pixinspect`;
     byId("overview").hidden = true;
     byId("inspector").hidden = false;
@@ -141,32 +104,16 @@ async function openResult(summary) {
     renderHeading(summary);
     fill(byId("headline"), "Loading…");
     const scene = await loadScene(summary);
-    if (opened !== summary) return null;
-    present(scene);
+    if (state.opened !== summary) return null;
+    showScene(scene);
     if (fromOverview || document.activeElement?.matches("#panes, #tab-body"))
         byId(scene.width ? "panes" : "tab-body").focus();
     return scene;
 }
 
-/** @param {1 | -1} direction */
-function stepResult(direction) {
-    const next = opened && listed[listed.indexOf(opened) + direction];
-    if (next) visit(next, true);
-}
-
-function setUpInspector() {
-    setUpToolbar();
-    setUpLegend();
-    setUpDetails();
-    setUpTolerance();
-    setUpRegions();
-    setUpPanes();
-    setUpProbe();
-    setUpPointer();
-    renderers.push(renderSliders);
-    byId("back").addEventListener("click", () => visit(null));
-    byId("previous-test").addEventListener("click", () => stepResult(-1));
-    byId("next-test").addEventListener("click", () => stepResult(1));
+export function setUpInspector() {
     onSceneClick("tick", (scene) => toggleTicks([scene.summary]));
     onSceneClick("approve-this", (scene) => approve([scene.summary]));
+    onSceneClick("pin-this", (scene) => approve([scene.summary], true));
+    onApprovalChange(() => state.scene && renderHeading(state.scene.summary));
 }

@@ -1,7 +1,23 @@
-// The keyboard. One table serves both the keys and the help that lists them.
+// Handles the keyboard. The same tables run the keys and fill the help that lists them.
+
+import { tickedResults, toggleTicks } from "./approval.js";
+import { keepInView, stepZoom } from "./camera.js";
+import { showTab, tabsOf, toggleDetails } from "./details.js";
+import { byId, el, fill } from "./dom.js";
+import { numbersZoom } from "./marks.js";
+import { activateRow, stepResult, visit } from "./navigation.js";
+import { goToPixel, pinProbe, toggleLock } from "./probe.js";
+import { stepRegion } from "./regions.js";
+import { report } from "./report.js";
+import { moveCursorBy, rowAtCursor } from "./rows.js";
+import { CHANNELS, probedPixel, state, update, VIEWS } from "./state.js";
+import { toggleTheme } from "./theme.js";
+import { BACKGROUNDS, flipBlink, nudgeSlider } from "./toolbar.js";
+/** @import { Scene } from "./types.js" */
 
 /**
- * Keys, as KeyboardEvent names them; what they do; and the action, told which of them it was.
+ * A binding has keys as KeyboardEvent names them, a line of help, and an action. The action's
+ * `which` is the index of the key that was pressed.
  * @template Subject
  * @typedef {[string[], string, (which: number, subject: Subject, event: KeyboardEvent) => unknown]}
  *     Binding
@@ -16,7 +32,7 @@ function directionOf(which) {
 }
 
 /** @param {string[]} choices @param {string} current */
-function nextOf(choices, current) {
+function nextChoice(choices, current) {
     return choices[(choices.indexOf(current) + 1) % choices.length];
 }
 
@@ -30,13 +46,13 @@ function moveProbe(which, scene, event) {
 /** @param {Scene} scene */
 function showNextTab(scene) {
     byId("details").classList.remove("folded");
-    showTab(
-        scene,
-        nextOf(
-            tabsOf(scene).map((tab) => tab.id),
-            byId("details").dataset.tab ?? "",
-        ),
-    );
+    const ids = tabsOf(scene).map((tab) => tab.id);
+    showTab(scene, nextChoice(ids, byId("details").dataset.tab ?? ""));
+}
+
+function showNextBackground() {
+    const ids = BACKGROUNDS.map(([id]) => id);
+    update({ background: nextChoice(ids, state.background) });
 }
 
 function showHelp() {
@@ -45,7 +61,11 @@ function showHelp() {
 
 /** @type {Binding<null>[]} */
 const GENERAL_KEYS = [
-    [["y"], "Copy the approval command", () => ticked.size && byId("copy-approval").click()],
+    [
+        ["y"],
+        "Copy the approval command",
+        () => tickedResults().length && byId("copy-approval").click(),
+    ],
     [["t"], "Light or dark theme", toggleTheme],
     [["?"], "This help", showHelp],
 ];
@@ -55,11 +75,11 @@ const OVERVIEW_KEYS = [
     [
         ["j", "k", "ArrowDown", "ArrowUp"],
         "Next and previous row",
-        (which) => moveCursor(cursor + directionOf(which)),
+        (which) => moveCursorBy(directionOf(which)),
     ],
-    [["End", "Home"], "Last and first row", (which) => moveCursor(which ? 0 : rows.length)],
+    [["End", "Home"], "Last and first row", (which) => moveCursorBy(directionOf(which) * Infinity)],
     [["Enter"], "Open the result or the group", activateRow],
-    [["x"], "Tick for approval", () => toggleTicks(rows[cursor]?.members ?? [])],
+    [["x"], "Tick for approval", () => toggleTicks(rowAtCursor()?.members ?? [])],
     [["/"], "Filter by name", () => byId("search").focus()],
 ];
 
@@ -92,7 +112,7 @@ const PICTURE_KEYS = [
             nudgeSlider(state.view === "overlay" ? "mix" : "wipe", directionOf(which) * 0.05),
     ],
     [["+", "-", "="], "Zoom in and out", (which, scene) => stepZoom(scene, directionOf(which))],
-    [["0"], "Fit the image", () => frame("all")],
+    [["0"], "Fit the image", () => keepInView("all")],
     [
         ["z"],
         "Zoom to the numbers in the pixels",
@@ -108,19 +128,9 @@ const PICTURE_KEYS = [
     [
         ["c"],
         "Next channel",
-        () => update({ channel: nextOf(Object.keys(CHANNELS), state.channel) }),
+        () => update({ channel: nextChoice(Object.keys(CHANNELS), state.channel) }),
     ],
-    [
-        ["b"],
-        "Next background",
-        () =>
-            update({
-                background: nextOf(
-                    BACKGROUNDS.map(([id]) => id),
-                    state.background,
-                ),
-            }),
-    ],
+    [["b"], "Next background", showNextBackground],
     [["]", "["], "Exposure up and down", (which) => nudgeSlider("exposure", directionOf(which))],
     [["}", "{"], "Gain up and down", (which) => nudgeSlider("gain", directionOf(which))],
     [["o"], "Outline the regions", () => update({ outlinesRegions: !state.outlinesRegions })],
@@ -132,7 +142,7 @@ const PICTURE_KEYS = [
  * @param {Subject} subject
  * @param {KeyboardEvent} event
  */
-function dispatch(bindings, subject, event) {
+function runBinding(bindings, subject, event) {
     const binding = bindings.find(([keys]) => keys.includes(event.key));
     if (!binding) return false;
     event.preventDefault();
@@ -141,7 +151,7 @@ function dispatch(bindings, subject, event) {
 }
 
 /**
- * Whether the focused control has its own use for the key.
+ * Tells whether the focused control has its own use for the key.
  * @param {KeyboardEvent} event
  */
 function belongsToControl({ target, key }) {
@@ -162,14 +172,14 @@ function onKey(event) {
             event.target === byId("search") && ["Enter", "ArrowDown"].includes(event.key);
         if (event.key !== "Escape" && !leavesSearch) return;
         event.preventDefault();
-        return byId(opened ? "panes" : "list").focus();
+        return byId(state.opened ? "panes" : "list").focus();
     }
     if (
-        dispatch(GENERAL_KEYS, null, event) ||
-        dispatch(opened ? RESULT_KEYS : OVERVIEW_KEYS, null, event)
+        runBinding(GENERAL_KEYS, null, event) ||
+        runBinding(state.opened ? RESULT_KEYS : OVERVIEW_KEYS, null, event)
     )
         return;
-    if (state.scene?.width) dispatch(PICTURE_KEYS, state.scene, event);
+    if (state.scene?.width) runBinding(PICTURE_KEYS, state.scene, event);
 }
 
 /** @param {string} title @param {Binding<any>[]} bindings */
@@ -192,7 +202,7 @@ function helpSection(title, bindings) {
     return el("section", "", el("h3", "", title), el("dl", "", ...lines));
 }
 
-function setUpKeys() {
+export function setUpKeys() {
     addEventListener("keydown", onKey);
     fill(
         byId("help-keys"),

@@ -1,7 +1,15 @@
-// The pictures that the views are made of.
+// Makes the layers that views are built from: images, deltas and metric maps.
+
+import { deltaMap, sampleDifference } from "./deltas.js";
+import { formatNumber, formatSigned } from "./format.js";
+import { paintDeltas, paintErrors, paintImage } from "./paint.js";
+import { containsPixel, fullSample, pixelAt } from "./planes.js";
+import { cachedFor, metricPlane } from "./scene.js";
+import { CHANNELS, state } from "./state.js";
+/** @import { Layer, Plane, Scene } from "./types.js" */
 
 /**
- * The lines for the channels on show.
+ * Returns one line of text for each channel that is shown.
  * @param {number[] | null} values
  * @param {(value: number) => string} format
  */
@@ -13,18 +21,18 @@ function channelLines(values, format) {
 }
 
 /**
- * Signed, for each channel; null unless both images have the pixel.
+ * Returns each channel's signed difference, or null unless both images have the pixel.
  * @param {Scene} scene
  * @param {number} x
  * @param {number} y
  */
-function differenceAt(scene, x, y) {
+export function differenceAt(scene, x, y) {
     const [actual, reference] = [pixelAt(scene.actual, x, y), pixelAt(scene.reference, x, y)];
     return actual && reference && actual.map((value, at) => sampleDifference(value, reference[at]));
 }
 
 /** @param {Scene} scene @param {"actual" | "reference"} side @returns {Layer | null} */
-function imageLayer(scene, side) {
+export function imageLayer(scene, side) {
     const plane = scene[side];
     if (!plane) return null;
     return {
@@ -38,12 +46,12 @@ function imageLayer(scene, side) {
 }
 
 /** @param {Scene} scene @param {boolean} hasBackdrop @returns {Layer | null} */
-function deltaLayer(scene, hasBackdrop) {
+export function deltaLayer(scene, hasBackdrop) {
     const pair = scene.comparison;
     if (!pair) return null;
     // Hiding alpha to see the colours must not hide a difference in it.
     const [first, last] = CHANNELS[state.channel === "rgb" ? "rgba" : state.channel];
-    const deltas = once(scene, `deltas ${first} ${last}`, () => deltaMap(pair, first, last));
+    const deltas = cachedFor(scene, `deltas ${first} ${last}`, () => deltaMap(pair, first, last));
     return {
         key: `deltas ${first} ${last} ${hasBackdrop} ${state.gain} ${state.tolerance}`,
         width: scene.width,
@@ -51,32 +59,34 @@ function deltaLayer(scene, hasBackdrop) {
         keepsPeaks: true,
         paint: (to, left, top, step) => paintDeltas(pair, deltas, hasBackdrop, to, left, top, step),
         describe(x, y) {
-            if (!contains(pair, x, y) || !deltas[y * pair.width + x]) return [];
+            if (!containsPixel(pair, x, y) || !deltas[y * pair.width + x]) return [];
             return channelLines(differenceAt(scene, x, y), (value) => formatSigned(value, 5));
         },
     };
 }
 
 /**
- * A map holds errors from 0 to 1; SSIM is 1 less its error.
+ * A map holds errors from 0 to 1. SSIM is a similarity, so it is 1 minus the error.
  * @param {string} name
  * @param {number} error
  */
-function metricValue(name, error) {
+export function metricValue(name, error) {
     return name === "ssim" ? 1 - error : error;
 }
 
 /** @param {Plane} map @param {string} name @param {number} x @param {number} y */
-function metricTextAt(map, name, x, y) {
+export function metricTextAt(map, name, x, y) {
     return metricValue(name, map.samples[y * map.width + x] / fullSample(map.depth)).toFixed(3);
 }
 
 /** @param {Scene} scene @param {string} name @returns {Layer | null} */
-function metricLayer(scene, name) {
+export function metricLayer(scene, name) {
     const plane = metricPlane(scene, name);
     if (!plane) return null;
     const unit = 1 / fullSample(plane.depth);
-    const errors = once(scene, name, () => new Float32Array(plane.samples).map((v) => v * unit));
+    const errors = cachedFor(scene, name, () =>
+        new Float32Array(plane.samples).map((v) => v * unit),
+    );
     return {
         key: `${name} ${state.gain}`,
         width: plane.width,

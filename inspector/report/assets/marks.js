@@ -1,10 +1,17 @@
-// What is drawn over the pictures: the pixel grid, numbers, outlines and the probe.
+// Draws over the pictures: the pixel grid, numbers, outlines and the probe.
 
-const GRID_ZOOM = 12;
+import { camera } from "./camera.js";
+import { clamp } from "./format.js";
+import { regionsOf } from "./scene.js";
+import { state } from "./state.js";
+import { placeBox, visiblePixels } from "./tiles.js";
+/** @import { Placement } from "./tiles.js" */
+/** @import { Layer, Point, Scene, Size } from "./types.js" */
+
 const REGION_COLOUR = "#6ed7e1";
 
 /** @param {CanvasRenderingContext2D} context @param {Size} image @param {Placement} at */
-function drawGrid(context, image, at) {
+export function drawGrid(context, image, at) {
     const { left, top, right, bottom } = visiblePixels(context.canvas, at, image);
     if (left >= right || top >= bottom) return;
     const [x, y, width, height] = placeBox(at, {
@@ -25,15 +32,15 @@ function drawGrid(context, image, at) {
 }
 
 /**
- * The zoom from which a pixel has room for its numbers.
+ * Returns the zoom from which a pixel has room for its numbers.
  * @param {Scene} scene
  */
-function numbersZoom(scene) {
+export function numbersZoom(scene) {
     return scene.depth === 8 ? 44 : scene.depth === 16 ? 56 : 76;
 }
 
 /** @param {CanvasRenderingContext2D} context @param {Layer} layer @param {Placement} at */
-function drawNumbers(context, layer, at) {
+export function drawNumbers(context, layer, at) {
     const { left, top, right, bottom } = visiblePixels(context.canvas, at, layer);
     if (left >= right || top >= bottom) return;
     const colours = new ImageData(right - left, bottom - top);
@@ -61,13 +68,13 @@ function drawNumbers(context, layer, at) {
 }
 
 /**
- * A line with a dark edge, which shows on any picture. It never covers the box's own pixels.
+ * Outlines a box without covering its pixels. A dark edge makes the line show on any picture.
  * @param {CanvasRenderingContext2D} context
  * @param {number[]} box in device pixels
  * @param {number} gap
  * @param {string} colour
  */
-function drawOutline(context, [x, y, width, height], gap, colour) {
+export function drawOutline(context, [x, y, width, height], gap, colour) {
     const line = Math.max(Math.round(devicePixelRatio), 1);
     const reach = (gap + 1.5) * line;
     for (const [style, thickness] of /** @type {const} */ ([
@@ -81,28 +88,24 @@ function drawOutline(context, [x, y, width, height], gap, colour) {
 }
 
 /**
- * The chosen region on every pane, and the worst of the rest where `showsAll`.
+ * Outlines the chosen region, and with `showsAll` also the worst 32.
  * @param {CanvasRenderingContext2D} context
  * @param {Scene} scene
  * @param {Placement} at
  * @param {boolean} showsAll
  */
-function drawRegions(context, scene, at, showsAll) {
+export function drawRegions(context, scene, at, showsAll) {
     regionsOf(scene).forEach((region, index) => {
         const chosen = index === state.region;
         if (region.width === scene.width && region.height === scene.height) return;
+        const colour = chosen ? REGION_COLOUR : `${REGION_COLOUR}70`;
         if (chosen || (showsAll && index < 32))
-            drawOutline(
-                context,
-                placeBox(at, region),
-                4,
-                chosen ? REGION_COLOUR : `${REGION_COLOUR}70`,
-            );
+            drawOutline(context, placeBox(at, region), 4, colour);
     });
 }
 
 /** @param {CanvasRenderingContext2D} context @param {Placement} at @param {Point} pixel */
-function drawProbeMark(context, at, pixel) {
+export function drawProbeMark(context, at, pixel) {
     const box = placeBox(at, { ...pixel, width: 1, height: 1 });
     drawOutline(context, box, at.scale < 4 ? 2 : 0, state.locked ? "#ffd23f" : "#fff");
 }

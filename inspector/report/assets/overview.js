@@ -1,54 +1,41 @@
-// The overview: counts, filters, and the order in which results are listed and stepped through.
+// Shows the overview: the run's verdict, its counts, and the controls above the list.
 
-/** The results that pass the filters, in order. @type {Summary[]} */
-let listed = [];
-/** A status, "failed", or "" for all. */
-let statusFilter = "";
+import { writeAddressSoon } from "./address.js";
+import { canApprove, onApprovalChange, showTicks, toggleTicks } from "./approval.js";
+import { badge, button, byId, el, fill, inputById } from "./dom.js";
+import { applyFilters, chosenStatus, listedResults, toggleStatusFilter } from "./filters.js";
+import { capitalised, countOf, formatCount } from "./format.js";
+import { report } from "./report.js";
+import { backendsOf, describeStatus, statusesOf } from "./results.js";
+import { layOutRows, moveCursorTo, resetCursor } from "./rows.js";
+import { update } from "./state.js";
+import { callout } from "./widgets.js";
+/** @import { Summary } from "./types.js" */
 
-/** @param {Summary} result @param {string} filter */
-function hasStatus(result, filter) {
-    return !filter || (filter === "failed" ? !result.passed : statusesOf(result).includes(filter));
-}
-
-function matchingResults() {
-    const words = field("search").value.toLowerCase().split(/\s+/).filter(Boolean);
-    const backend = field("backend").value;
-    return report.results.filter(
-        (result) =>
-            hasStatus(result, statusFilter) &&
-            (!backend || backendsOf(result).includes(backend)) &&
-            words.every((word) => result.name.toLowerCase().includes(word)),
-    );
-}
-
-function refreshOverview() {
-    const sorted = sortResults(matchingResults(), field("sort").value);
-    const groups = field("grouping").checked
-        ? groupResults(sorted)
-        : sorted.map((result) => ({ title: "", members: [result] }));
-    listed = groups.flatMap((group) => group.members);
+export function refreshOverview() {
+    const groups = applyFilters();
+    const listed = listedResults();
     for (const chip of byId("counts").querySelectorAll("button"))
-        chip.setAttribute("aria-pressed", String(chip.value === statusFilter));
+        chip.setAttribute("aria-pressed", String(chip.value === chosenStatus()));
     fill(
         byId("shown"),
         listed.length < report.results.length && `${formatCount(listed.length)} shown`,
     );
     byId("nothing").hidden = listed.length > 0;
-    showTicks(field("tick-all"), listed);
+    showTicks(inputById("tick-all"), listed);
     layOutRows(groups);
 }
 
 function filtersChanged() {
-    cursor = 0;
-    byId("list").scrollTop = 0;
+    resetCursor();
     refreshOverview();
-    keepAddress();
+    writeAddressSoon();
 }
 
 /** @param {string} value @param {string} label @param {string} tone @param {number} count */
 function countChip(value, label, tone, count) {
     const choose = () => {
-        statusFilter = statusFilter === value ? "" : value;
+        toggleStatusFilter(value);
         filtersChanged();
     };
     return Object.assign(button(`chip ${tone}`, choose, el("b", "", formatCount(count)), label), {
@@ -56,7 +43,7 @@ function countChip(value, label, tone, count) {
     });
 }
 
-/** The verdict is that of the last run alone. */
+/** Only the last run decides the verdict. Earlier failures are counted apart. */
 function describeVerdict() {
     const own = report.results.filter((result) => !result.earlier);
     const failed = own.filter((result) => !result.passed).length;
@@ -71,7 +58,7 @@ function describeVerdict() {
 function renderCounts() {
     const total = report.results.length;
     const failed = report.results.filter((result) => !result.passed).length;
-    const counts = new Map([...STATUSES.keys()].map((status) => [status, 0]));
+    const counts = new Map(report.statuses.map(({ name }) => [name, 0]));
     for (const result of report.results)
         for (const status of statusesOf(result)) counts.set(status, (counts.get(status) ?? 0) + 1);
     const present = [...counts]
@@ -94,11 +81,7 @@ function renderCounts() {
 
     fill(
         byId("verdict"),
-        el(
-            "span",
-            `badge solid ${report.passed ? "good" : "bad"}`,
-            report.passed ? "Passed" : "Failed",
-        ),
+        badge(`solid ${report.passed ? "good" : "bad"}`, report.passed ? "Passed" : "Failed"),
         describeVerdict(),
     );
 }
@@ -120,17 +103,16 @@ function renderRunFacts() {
 }
 
 /** @param {Summary | null} from the result to put the cursor on */
-function showOverview(from) {
-    opened = state.scene = null;
+export function showOverview(from) {
+    update({ opened: null, scene: null });
     document.title = `${byId("verdict").lastChild?.textContent} · pixinspect`;
     byId("inspector").hidden = true;
     byId("overview").hidden = false;
     refreshOverview();
-    const index = rows.findLastIndex((row) => from && row.members.includes(from));
-    moveCursor(index < 0 ? cursor : index);
+    moveCursorTo(from);
 }
 
-function setUpOverview() {
+export function setUpOverview() {
     const backends = [...new Set(report.results.flatMap(backendsOf))].sort();
     for (const backend of backends) byId("backend").append(new Option(backend, backend));
     byId("backend").hidden = backends.length < 2;
@@ -139,7 +121,6 @@ function setUpOverview() {
     renderRunFacts();
     for (const id of ["search", "backend", "sort", "grouping"])
         byId(id).addEventListener("input", filtersChanged);
-    byId("tick-all").addEventListener("change", () => toggleTicks(listed));
-    byId("list").addEventListener("scroll", renderRows, { passive: true });
-    new ResizeObserver(renderRows).observe(byId("list"));
+    byId("tick-all").addEventListener("change", () => toggleTicks(listedResults()));
+    onApprovalChange(() => showTicks(inputById("tick-all"), listedResults()));
 }

@@ -1,10 +1,27 @@
-// The views: which layers go on which of the three canvases.
+// Draws the chosen view, by putting layers on up to three canvases.
+
+import { camera, fitCameraToSubject, GRID_ZOOM, placementOn } from "./camera.js";
+import { byId, el, fill } from "./dom.js";
+import { formatSize } from "./format.js";
+import { deltaLayer, imageLayer, metricLayer } from "./layers.js";
+import {
+    drawGrid,
+    drawNumbers,
+    drawOutline,
+    drawProbeMark,
+    drawRegions,
+    numbersZoom,
+} from "./marks.js";
+import { probedPixel, renderAlways, state, update, viewOf } from "./state.js";
+import { contextOf, drawLayer, drawTiles, placeBox, visiblePixels } from "./tiles.js";
+/** @import { Placement } from "./tiles.js" */
+/** @import { Layer, Scene } from "./types.js" */
 
 const BLINK_MILLISECONDS = 450;
 
 /**
  * @typedef {object} Pane
- * @property {string[]} labels Left, and right if the pane holds two images.
+ * @property {string[]} labels There is one for each image in the pane, from left to right.
  * @property {Layer | null} layer
  * @property {(context: CanvasRenderingContext2D, at: Placement) => void} [drawOver]
  */
@@ -13,8 +30,8 @@ const BLINK_MILLISECONDS = 450;
 function imagePane(scene, side) {
     const plane = scene[side];
     const name = side === "actual" ? "Actual" : scene.referenceName;
-    const odd = plane && (plane.width !== scene.width || plane.height !== scene.height);
-    const size = plane && (odd || scene.result.actual_size) ? ` ${formatSize(plane)}` : "";
+    const isSmaller = plane && (plane.width !== scene.width || plane.height !== scene.height);
+    const size = plane && (isSmaller || scene.result.actual_size) ? ` ${formatSize(plane)}` : "";
     return { labels: [name + size], layer: imageLayer(scene, side) };
 }
 
@@ -24,7 +41,7 @@ function imagePane(scene, side) {
  * @param {Layer} layer
  * @param {Placement} at
  */
-function drawInDetail(context, scene, layer, at) {
+function drawWithGridAndNumbers(context, scene, layer, at) {
     drawLayer(context, scene, layer, at);
     if (camera.zoom >= GRID_ZOOM) drawGrid(context, layer, at);
     if (camera.zoom >= numbersZoom(scene)) drawNumbers(context, layer, at);
@@ -41,7 +58,7 @@ function wipePane(scene, reference, actual) {
             context.rect(Math.round(width * state.wipe), 0, width, height);
             context.clip();
             context.clearRect(0, 0, width, height);
-            if (actual.layer) drawInDetail(context, scene, actual.layer, at);
+            if (actual.layer) drawWithGridAndNumbers(context, scene, actual.layer, at);
         },
     };
 }
@@ -101,7 +118,7 @@ function arrangePanes(scene) {
 }
 
 /** @param {number} index */
-function paneCanvas(index) {
+export function paneCanvas(index) {
     return /** @type {HTMLCanvasElement} */ (byId(`canvas-${index}`));
 }
 
@@ -109,7 +126,7 @@ function paneCanvas(index) {
  * Matches the canvas to the screen's pixels, and clears it.
  * @param {HTMLCanvasElement} canvas
  */
-function clearedContext(canvas) {
+export function clearedContext(canvas) {
     const box = canvas.getBoundingClientRect();
     const [width, height] = [box.width, box.height].map((side) =>
         Math.round(side * devicePixelRatio),
@@ -124,7 +141,7 @@ function clearedContext(canvas) {
 function drawPane(scene, pane, index) {
     const context = clearedContext(paneCanvas(index));
     const at = placementOn(context.canvas);
-    if (pane.layer) drawInDetail(context, scene, pane.layer, at);
+    if (pane.layer) drawWithGridAndNumbers(context, scene, pane.layer, at);
     context.save();
     pane.drawOver?.(context, at);
     context.restore();
@@ -136,7 +153,7 @@ function drawPane(scene, pane, index) {
 }
 
 /**
- * The whole image, with the part on show outlined.
+ * Draws the whole image small, and outlines the part that the panes show.
  * @param {Scene} scene
  */
 function drawNavigator(scene) {
@@ -164,15 +181,15 @@ function drawNavigator(scene) {
 function drawPanes(scene) {
     if (!scene.width) return;
     arrangePanes(scene);
-    followSubject(scene);
+    fitCameraToSubject(scene);
     panesOf(scene).forEach((pane, index) => drawPane(scene, pane, index));
     drawNavigator(scene);
     byId("wipe-handle").hidden = viewOf(scene) !== "wipe";
     byId("wipe-handle").style.left = `${100 * state.wipe}%`;
 }
 
-function setUpPanes() {
-    renderers.push(drawPanes);
+export function setUpPanes() {
+    renderAlways(drawPanes);
     new ResizeObserver(() => update()).observe(byId("panes"));
     setInterval(() => {
         if (state.scene && viewOf(state.scene) === "blink" && state.blinkRuns)

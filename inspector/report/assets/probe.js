@@ -1,4 +1,19 @@
-// The pixel probe: magnifiers, and the samples as the files hold them.
+// The probe magnifies one pixel, and lists its samples as the files hold them.
+
+import { camera, isInSight, lookAt } from "./camera.js";
+import { announce } from "./clipboard.js";
+import { deltaAt, exemptionAt } from "./deltas.js";
+import { byId, el, fill, inputById } from "./dom.js";
+import { clamp, formatNumber, formatSigned } from "./format.js";
+import { deltaLayer, differenceAt, imageLayer, metricTextAt } from "./layers.js";
+import { drawGrid, drawProbeMark } from "./marks.js";
+import { screenLevel } from "./paint.js";
+import { clearedContext } from "./panes.js";
+import { containsPixel, pixelAt } from "./planes.js";
+import { metricPlane, METRICS } from "./scene.js";
+import { probedPixel, renderAlways, state, update } from "./state.js";
+import { drawLayer } from "./tiles.js";
+/** @import { Layer, Point, Scene } from "./types.js" */
 
 const MAGNIFIER_PIXELS = 9;
 
@@ -24,10 +39,10 @@ function drawMagnifier(scene, id, label, layer, pixel) {
 }
 
 /** @param {number[] | null} rgba @param {number} depth */
-function swatch(rgba, depth) {
+export function swatch(rgba, depth) {
     const element = el("span", "swatch");
     if (!rgba) return null;
-    element.style.background = `rgb(${rgba.slice(0, 3).map((value) => displayed(value, depth))})`;
+    element.style.background = `rgb(${rgba.slice(0, 3).map((value) => screenLevel(value, depth))})`;
     return element;
 }
 
@@ -67,7 +82,7 @@ function probeTable(scene, { x, y }) {
 function probeVerdict(scene, { x, y }) {
     const pair = scene.comparison;
     if (!pair) return [];
-    if (!contains(pair, x, y)) return ["Outside the overlap of the two images"];
+    if (!containsPixel(pair, x, y)) return ["Outside the overlap of the two images"];
     const delta = deltaAt(pair, x, y);
     const judged = delta > state.tolerance ? "over the tolerance" : "within the tolerance";
     const hasTolerance = scene.measured.mode === "pixel" || state.tolerance > 0;
@@ -86,7 +101,8 @@ function renderProbe(scene) {
     drawMagnifier(scene, "reference", scene.referenceName, imageLayer(scene, "reference"), pixel);
     drawMagnifier(scene, "actual", "Actual", imageLayer(scene, "actual"), pixel);
     drawMagnifier(scene, "difference", "Difference", deltaLayer(scene, true), pixel);
-    if (document.activeElement !== byId("go-to")) field("go-to").value = `${pixel.x},${pixel.y}`;
+    if (document.activeElement !== byId("go-to"))
+        inputById("go-to").value = `${pixel.x},${pixel.y}`;
     fill(byId("gl-place"), `${pixel.x},${scene.height - 1 - pixel.y}`);
     fill(byId("depth"), scene.depth === 32 ? "float samples" : `${scene.depth}-bit samples`);
     fill(byId("samples"), ...probeTable(scene, pixel));
@@ -97,37 +113,37 @@ function renderProbe(scene) {
 }
 
 /**
- * Locks the probe there, and brings it into sight.
+ * Locks the probe on a pixel, and brings it into sight.
  * @param {Scene} scene
  * @param {number} x
  * @param {number} y
  */
-function pinProbe(scene, x, y) {
+export function pinProbe(scene, x, y) {
     const pinned = { x: clamp(x, 0, scene.width - 1), y: clamp(y, 0, scene.height - 1) };
     update({ pinned, locked: true });
     if (!isInSight(pinned)) lookAt(scene, pinned.x + 0.5, pinned.y + 0.5);
 }
 
-function toggleLock() {
+export function toggleLock() {
     update({ pinned: probedPixel(), locked: !state.locked });
 }
 
 /** @param {Scene} scene @param {string} text "X,Y" @returns {Point | null} */
-function parsePixel(scene, text) {
+export function parsePixel(scene, text) {
     const [, x, y] = (/^\s*\(?(\d+)\s*[,\s]\s*(\d+)\)?\s*$/.exec(text) ?? []).map(Number);
-    return contains(scene, x, y) ? { x, y } : null;
+    return containsPixel(scene, x, y) ? { x, y } : null;
 }
 
 /** @param {Scene} scene @param {Point} pixel */
-function goToPixel(scene, pixel, zoom = Math.max(camera.zoom, 16)) {
+export function goToPixel(scene, pixel, zoom = Math.max(camera.zoom, 16)) {
     lookAt(scene, pixel.x + 0.5, pixel.y + 0.5, zoom);
     pinProbe(scene, pixel.x, pixel.y);
 }
 
-function setUpProbe() {
-    renderers.push(renderProbe);
+export function setUpProbe() {
+    renderAlways(renderProbe);
     byId("lock").addEventListener("click", toggleLock);
-    const input = field("go-to");
+    const input = inputById("go-to");
     input.addEventListener("focus", () => input.select());
     input.addEventListener("keydown", (event) => {
         const scene = state.scene;

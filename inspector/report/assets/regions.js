@@ -1,20 +1,23 @@
-// The places worth looking at, worst first, and stepping through them.
+// Lists the regions that differ, worst first, and steps through them.
 
-/** @param {Scene} scene */
-function regionsOf(scene) {
-    return (scene.comparison && scene.measured.regions) || [];
-}
+import { keepInView } from "./camera.js";
+import { deltaAt, exemptionAt } from "./deltas.js";
+import { button, byId, el, fill } from "./dom.js";
+import { clamp, formatCount, formatNumber, formatSize, numberOf } from "./format.js";
+import { regionsOf } from "./scene.js";
+import { onSceneClick, renderOnChange, state, update } from "./state.js";
+/** @import { Box, Scene } from "./types.js" */
 
 /** @param {Scene} scene @param {number} index */
-function showRegion(scene, index) {
+export function showRegion(scene, index) {
     const region = regionsOf(scene)[index];
     if (!region) return;
-    frame(region);
+    keepInView(region);
     update({ region: index, pinned: { x: region.worst_x, y: region.worst_y }, hovered: null });
 }
 
 /** @param {Scene} scene @param {1 | -1} direction */
-function stepRegion(scene, direction) {
+export function stepRegion(scene, direction) {
     const count = regionsOf(scene).length;
     showRegion(scene, (state.region + direction + count) % count);
 }
@@ -24,7 +27,7 @@ function stepRegion(scene, direction) {
  * @param {Scene} scene
  * @param {Box} box
  */
-function showBox(scene, box) {
+export function showBox(scene, box) {
     const pair = scene.comparison;
     if (!pair) return;
     let worst = { x: box.x, y: box.y, delta: -1 };
@@ -34,7 +37,7 @@ function showBox(scene, box) {
             if (delta > worst.delta) worst = { x, y, delta };
         }
     }
-    frame(box);
+    keepInView(box);
     update({ pinned: { x: worst.x, y: worst.y }, hovered: null });
 }
 
@@ -47,10 +50,10 @@ function renderRegionList(scene) {
             el("span", "", `${region.x},${region.y}`),
             el("span", "", formatSize(region)),
             el("span", "", `${formatCount(region.pixels)} px`),
-            el("span", "", `Δ ${formatNumber(measure(region.max_delta), 3)}`),
+            el("span", "", `Δ ${formatNumber(numberOf(region.max_delta), 3)}`),
         ),
     );
-    // Two keys step through them; hundreds of tab stops would only be in the way.
+    // The n and p keys step through the regions, so they need not be hundreds of tab stops.
     for (const row of rows) row.tabIndex = -1;
     fill(byId("regions"), ...rows);
     byId("regions-panel").hidden = !rows.length;
@@ -73,7 +76,7 @@ function renderChosenRegion(scene) {
         );
 }
 
-function setUpRegions() {
+export function setUpRegions() {
     renderOnChange(() => [], renderRegionList);
     renderOnChange(() => [state.region], renderChosenRegion);
     onSceneClick("previous-region", (scene) => stepRegion(scene, -1));

@@ -1,65 +1,45 @@
-// The list of results: what each status means, and how results are sorted and grouped.
+// Describes results in words and badges, and sorts and groups them.
 
-/** @type {Index} */
-const report = readJson("index");
+import { badge } from "./dom.js";
+import { capitalised, countOf, formatNumber, formatShare, formatSize, numberOf } from "./format.js";
+import { report } from "./report.js";
+/** @import { Cause, Result, Summary } from "./types.js" */
+
+const STATUS_BY_NAME = new Map(report.statuses.map((each, rank) => [each.name, { ...each, rank }]));
+
 /**
- * What `pixinspect review` says about itself; null on disk.
- * @type {{run: string, approved: string[]} | null}
+ * A status that the tool does not know counts as the gravest.
+ * @param {string} name
  */
-const review = readJson("review");
-report.results.forEach((result, index) => (result.index = index));
-
-/** Worst first: [label, tone, what it means when nothing more is known]. */
-const STATUSES = new Map([
-    ["error", ["Error", "bad", "The check could not be made"]],
-    ["crashed", ["Crashed", "bad", "The program crashed"]],
-    ["timed-out", ["Timed out", "bad", "The program did not finish in time"]],
-    ["memory-error", ["Memory error", "bad", "The memory check found a fault"]],
-    ["api-error", ["API error", "bad", "The program made a GL or Vulkan error"]],
-    ["size-mismatch", ["Wrong size", "bad", "The images differ in size"]],
-    ["different", ["Different", "bad", "The images differ"]],
-    ["unstable", ["Unstable", "warn", "Two runs of the same test gave different pixels"]],
-    ["over-budget", ["Over budget", "warn", "The test went over its performance budget"]],
-    ["missing", ["Missing", "warn", "There is a golden, but nothing produced this image"]],
-    ["new", ["New", "new", "There is no golden yet"]],
-    ["unexpected-pass", ["Unexpected pass", "warn", "Expected to fail, but it matches"]],
-    ["expected-failure", ["Expected failure", "quiet", "It differs, as the suite file expects"]],
-    ["skipped", ["Skipped", "quiet", "The test was not run"]],
-    ["tolerated", ["Tolerated", "good", "It differs, but within its rule"]],
-    ["identical", ["Identical", "good", "Every compared pixel is equal"]],
-]);
-const STATUS_RANKS = new Map([...STATUSES.keys()].map((status, rank) => [status, rank]));
-
-/** @param {string} status */
-function describeStatus(status) {
-    const [label, tone, meaning] = STATUSES.get(status) ?? [status, "bad", status];
-    return { label, tone, meaning, rank: STATUS_RANKS.get(status) ?? 0 };
+export function describeStatus(name) {
+    const known = STATUS_BY_NAME.get(name);
+    return known ?? { name, label: name, tone: "bad", meaning: name, matches: false, rank: 0 };
 }
 
 /** @param {string} status */
 function statusBadge(status) {
     const { label, tone } = describeStatus(status);
-    return el("span", `badge ${tone}`, label);
+    return badge(tone, label);
 }
 
 /** @param {Result} result */
-function statusesOf(result) {
+export function statusesOf(result) {
     return [...new Set([result.status, ...(result.failures ?? [])])];
 }
 
 /** @param {Result[]} results */
-function badgesOf(results) {
+export function badgesOf(results) {
     const statuses = [...new Set(results.flatMap(statusesOf))].map(statusBadge);
     const earlier = results.some((result) => result.earlier);
-    return earlier ? [el("span", "badge quiet", "Earlier run"), ...statuses] : statuses;
+    return earlier ? [badge("quiet", "Earlier run"), ...statuses] : statuses;
 }
 
 /**
- * What a pass rests on, where that is not simply the pixels of the common golden.
+ * Says how a result passed, unless it simply matched the pixels of the common golden.
  * @param {Result} result
  */
-function describeMatch({ status, golden = "", ...result }) {
-    if (status !== "identical" && status !== "tolerated") return "";
+export function describeMatch({ status, golden = "", ...result }) {
+    if (!describeStatus(status).matches) return "";
     const kind = result.alternative ? "alternative" : result.golden_variant && "variant";
     const age = result.predates_common ? ", and the variant predates its common golden" : "";
     if (kind) return `matches the ${kind} ${golden.split("/").pop()}${age}`;
@@ -67,7 +47,7 @@ function describeMatch({ status, golden = "", ...result }) {
 }
 
 /** @param {Result} result */
-function describeMetadata({ metadata = [] }) {
+export function describeMetadata({ metadata = [] }) {
     const parts = metadata.map(
         (each) => `${each.kind}: the image has ${each.actual}, but the golden has ${each.golden}`,
     );
@@ -75,19 +55,19 @@ function describeMetadata({ metadata = [] }) {
 }
 
 /**
- * What a result can be filtered by, besides its name and status.
+ * Lists a result's matrix values and its renderer, which the backend filter offers.
  * @param {Result} result
  */
-function backendsOf(result) {
+export function backendsOf(result) {
     const cells = Object.entries(result.matrix ?? {}).map(([key, value]) => `${key}=${value}`);
     return result.renderer ? [...cells, result.renderer] : cells;
 }
 
 /** @param {Result} result */
-function describePixels(result) {
+export function describePixels(result) {
     const { differing_pixels: differing = 0, compared_pixels: compared = 0 } = result;
     if (!differing) return "";
-    const delta = measure(result.max_delta);
+    const delta = numberOf(result.max_delta);
     const amount = Number.isFinite(delta)
         ? `by up to ${formatNumber(delta)}`
         : "with NaN or infinity among them";
@@ -98,25 +78,25 @@ function describePixels(result) {
 }
 
 /**
- * The one sentence that says most about a result.
+ * Picks the one sentence that says most about a result.
  * @param {Result} result
  */
-function headlineOf(result) {
+export function headlineOf(result) {
     const { actual_size: actual, golden_size: golden } = result;
     const sizes =
         actual && golden && `${formatSize(actual)}, but the golden is ${formatSize(golden)}`;
-    const pixels = result.causes?.[0]?.text ?? result.findings?.[0]?.text;
+    const diagnosis = result.causes?.[0]?.text ?? result.findings?.[0]?.text;
     const complaint = result.passed ? "" : result.complaint;
-    const said = result.error || result.reason || complaint;
-    const form = sizes || describeMetadata(result) || result.mismatch;
-    return said || capitalised(form || describeMatch(result) || pixels || "");
+    const explanation = result.error || result.reason || complaint;
+    const mismatch = sizes || describeMetadata(result) || result.mismatch;
+    return explanation || capitalised(mismatch || describeMatch(result) || diagnosis || "");
 }
 
-/** @type {Record<string, (result: Result) => number>} Larger comes first. */
-const SORT_KEYS = {
-    worst: (result) => measure(result.metrics?.rmse),
+/** @type {Record<string, (result: Result) => number>} A larger key comes first. */
+export const SORT_KEYS = {
+    worst: (result) => numberOf(result.metrics?.rmse),
     pixels: (result) => result.differing_pixels ?? 0,
-    delta: (result) => measure(result.max_delta),
+    delta: (result) => numberOf(result.max_delta),
     time: (result) => result.seconds ?? 0,
     name: () => 0,
 };
@@ -126,7 +106,7 @@ const SORT_KEYS = {
  * @param {Summary[]} results
  * @param {string} order
  */
-function sortResults(results, order) {
+export function sortResults(results, order) {
     const keyed = results.map((result) => ({
         result,
         rank: order === "worst" ? describeStatus(result.status).rank : 0,
@@ -150,7 +130,7 @@ const CAUSE_TITLES = new Map([
 ]);
 
 /**
- * Without figures, since one fault gives each image slightly different ones.
+ * The title has no figures, because one fault gives each image slightly different ones.
  * @param {Cause} cause
  */
 function brightnessTitle({ gain = [1, 1, 1], offset = [0, 0, 0] }) {
@@ -161,7 +141,7 @@ function brightnessTitle({ gain = [1, 1, 1], offset = [0, 0, 0] }) {
 }
 
 /**
- * Failures with the same title have the same cause; "" if none is known.
+ * Failures with the same cause get the same title. It is "" if no cause is known.
  * @param {Result} result
  */
 function groupTitleOf(result) {
@@ -181,7 +161,7 @@ function groupTitleOf(result) {
  * @param {Summary[]} sorted
  * @returns {Group[]}
  */
-function groupResults(sorted) {
+export function groupResults(sorted) {
     /** @type {Map<string | number, Group>} */
     const groups = new Map();
     for (const result of sorted) {

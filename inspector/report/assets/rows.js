@@ -1,7 +1,17 @@
-// The overview's list. Only the rows in sight exist, so its length costs nothing.
+// Draws the overview's list. Only the rows in sight have elements, so a long list stays fast.
+
+import { addressOf } from "./address.js";
+import { isApproved, onApprovalChange, showTicks, toggleTicks } from "./approval.js";
+import { firstIndexWhere } from "./deltas.js";
+import { badge, byId, dim, el, fill } from "./dom.js";
+import { clamp, countOf, formatCount, formatNumber, formatShare, numberOf } from "./format.js";
+import { dataAddress } from "./planes.js";
+import { badgesOf, describeStatus, headlineOf } from "./results.js";
+/** @import { Group } from "./results.js" */
+/** @import { Summary } from "./types.js" */
 
 /**
- * A result, or the heading of a group.
+ * A row is one result, or the heading of a group, which has a title.
  * @typedef {{members: Summary[], title?: string, nested?: boolean, top: number, height: number}}
  *     Row
  */
@@ -21,7 +31,7 @@ let rowElements = new Map();
 const unfoldedGroups = new Set();
 
 /** @param {Group[]} groups */
-function layOutRows(groups) {
+export function layOutRows(groups) {
     let top = 0;
     rows = [];
     /** @param {Omit<Row, "top" | "height">} row */
@@ -56,25 +66,20 @@ function groupCells({ title = "", members }) {
         .slice(0, 8)
         .map((result) => result.name)
         .join(", ");
-    // A second, smaller fault can hide in what a cause leaves over.
+    // Show the least that the cause explains, because the rest can hide a second fault.
     const shares = members.map((result) => result.causes?.[0]?.explained ?? 1);
     const least = shares.reduce((low, share) => Math.min(low, share));
     const cause = least < 1 ? `${Math.floor(100 * least)}% or more explained` : "with this cause";
     return [
-        el("span", "what", el("b", "", el("i", "chevron"), title), el("span", "dim", names)),
-        el(
-            "span",
-            "figures",
-            el("b", "", countOf(members.length, "result")),
-            el("span", "dim", cause),
-        ),
+        el("span", "what", el("b", "", el("i", "chevron"), title), dim(names)),
+        el("span", "figures", el("b", "", countOf(members.length, "result")), dim(cause)),
     ];
 }
 
 /** @param {Row} row */
 function resultCells({ members: [result], height }) {
     const { differing_pixels: differing, compared_pixels: compared = 0 } = result;
-    const said =
+    const headline =
         headlineOf(result) ||
         (result.passed || differing ? "" : describeStatus(result.status).meaning);
     const offer =
@@ -84,19 +89,17 @@ function resultCells({ members: [result], height }) {
     const link = el("a", "", result.name);
     link.href = addressOf(result);
     link.tabIndex = -1;
-    const largest = `up to Δ ${formatNumber(measure(result.max_delta), 4)}`;
+    const largest = `up to Δ ${formatNumber(numberOf(result.max_delta), 4)}`;
     const figures = differing
         ? [
               el("b", "", `${formatCount(differing)} px`),
-              el(
-                  "span",
-                  "dim",
+              dim(
                   height === TALL_ROW ? `${formatShare(differing, compared)}, ${largest}` : largest,
               ),
           ]
         : [];
     return [
-        el("span", "what", link, said && el("span", "dim", said + offer)),
+        el("span", "what", link, headline && dim(headline + offer)),
         el("span", "figures", ...figures),
     ];
 }
@@ -124,31 +127,23 @@ function buildRow(row, index) {
     if (row.title) element.setAttribute("aria-expanded", String(unfoldedGroups.has(row.title)));
     Object.assign(element.style, { top: `${row.top}px`, height: `${row.height}px` });
     box.addEventListener("change", () => toggleTicks(row.members));
-    element.addEventListener("click", (event) => {
-        const target = /** @type {Element} */ (event.target);
-        if (target.closest(".tick") || event.ctrlKey || event.metaKey || event.shiftKey) return;
-        event.preventDefault();
-        cursor = index;
-        activateRow();
-    });
     return element;
 }
 
 /** @param {HTMLElement} element @param {Row} row @param {number} index */
 function refreshRow(element, row, index) {
-    const isApproved = row.members.every((result) => approved.has(result));
     const status = /** @type {Element} */ (element.lastElementChild);
     showTicks(/** @type {HTMLInputElement} */ (element.querySelector("input")), row.members);
     element.setAttribute("aria-selected", String(index === cursor));
-    if (isApproved) fill(status, el("span", "badge good", "Approved"));
+    if (row.members.every(isApproved)) fill(status, badge("good", "Approved"));
     else if (!status.firstChild) fill(status, ...badgesOf(row.members));
 }
 
 function renderRows() {
     if (byId("overview").hidden) return;
     const { scrollTop, clientHeight } = byId("list");
-    const first = firstPast(rows.length, (at) => rows[at].top > scrollTop - ROW_MARGIN);
-    const end = firstPast(
+    const first = firstIndexWhere(rows.length, (at) => rows[at].top > scrollTop - ROW_MARGIN);
+    const end = firstIndexWhere(
         rows.length,
         (at) => rows[at].top > scrollTop + clientHeight + ROW_MARGIN,
     );
@@ -174,10 +169,44 @@ function moveCursor(index) {
     renderRows();
 }
 
-/** Opens the result under the cursor, or folds or unfolds the group. */
-function activateRow() {
-    const row = rows[cursor];
-    if (!row?.title) return row && visit(row.members[0]);
-    if (!unfoldedGroups.delete(row.title)) unfoldedGroups.add(row.title);
-    refreshOverview();
+/** @param {number} distance in rows; the cursor stops at the ends of the list */
+export function moveCursorBy(distance) {
+    moveCursor(cursor + distance);
+}
+
+/** @param {Summary | null} result If it has no row, the cursor stays where it is. */
+export function moveCursorTo(result) {
+    const index = rows.findLastIndex((row) => result && row.members.includes(result));
+    moveCursor(index < 0 ? cursor : index);
+}
+
+export function resetCursor() {
+    cursor = 0;
+    byId("list").scrollTop = 0;
+}
+
+/** @returns {Row | undefined} */
+export function rowAtCursor() {
+    return rows[cursor];
+}
+
+/** @param {string} title */
+export function toggleGroup(title) {
+    if (!unfoldedGroups.delete(title)) unfoldedGroups.add(title);
+}
+
+/** @param {() => void} activate Called when a click has put the cursor on a row. */
+export function setUpRows(activate) {
+    byId("rows").addEventListener("click", (event) => {
+        const target = /** @type {Element} */ (event.target);
+        if (target.closest(".tick") || event.ctrlKey || event.metaKey || event.shiftKey) return;
+        const [row] = [...rowElements].find(([, element]) => element.contains(target)) ?? [];
+        if (!row) return;
+        event.preventDefault();
+        cursor = rows.indexOf(row);
+        activate();
+    });
+    byId("list").addEventListener("scroll", renderRows, { passive: true });
+    new ResizeObserver(renderRows).observe(byId("list"));
+    onApprovalChange(renderRows);
 }

@@ -1,22 +1,28 @@
-// What the inspector is showing, and the one place that redraws it.
+// Holds what the inspector shows, and redraws it after a change.
+
+import { byId } from "./dom.js";
+import { metricPlane, METRICS } from "./scene.js";
+/** @import { Point, Scene, Summary } from "./types.js" */
 
 /**
- * Each choice of channels, with the first and last that it takes in.
+ * Maps each choice of channels to the indices of its first and last channel.
  * @type {Record<string, number[]>}
  */
-const CHANNELS = { rgba: [0, 3], rgb: [0, 2], r: [0, 0], g: [1, 1], b: [2, 2], a: [3, 3] };
+export const CHANNELS = { rgba: [0, 3], rgb: [0, 2], r: [0, 0], g: [1, 1], b: [2, 2], a: [3, 3] };
 
-const state = {
-    /** @type {Scene | null} */
+const current = {
+    /** @type {Summary | null} The result that is open or loading. It is null in the overview. */
+    opened: null,
+    /** @type {Scene | null} The opened result, once it has loaded. */
     scene: null,
-    /** The reader's choice, which a result that lacks it does not undo. */
+    /** The reader's choice. It is kept even while a result lacks that view: see viewOf(). */
     view: "side",
     channel: "rgba",
     background: "checker",
-    /** In stops. */
+    /** Exposure and gain are in stops, so 1 doubles them. */
     exposure: 0,
     gain: 0,
-    /** From 0, all actual, to 1, all reference. */
+    /** At 0 the wipe shows only the actual, and at 1 only the reference. */
     wipe: 0.5,
     /** The opacity of the actual in the overlay. */
     mix: 0.5,
@@ -30,54 +36,48 @@ const state = {
     /** @type {Point | null} */
     hovered: null,
     locked: false,
+    /** The index of the chosen region. */
     region: 0,
 };
 
-function probedPixel() {
+/** @type {Readonly<typeof current>} Only update() changes it. */
+export const state = current;
+
+export function probedPixel() {
     return (!state.locked && state.hovered) || state.pinned;
 }
 
-/** @type {((scene: Scene) => void)[]} Called, in order, once for each frame with a change. */
+/** @type {((scene: Scene) => void)[]} */
 const renderers = [];
 let renderIsDue = false;
 
-function render() {
+export function render() {
     renderIsDue = false;
     const scene = state.scene;
     if (scene) for (const renderer of renderers) renderer(scene);
 }
 
-/** @param {Partial<typeof state>} changes */
-function update(changes = {}) {
-    Object.assign(state, changes);
+/** @param {Partial<typeof current>} changes */
+export function update(changes = {}) {
+    Object.assign(current, changes);
     if (!renderIsDue) requestAnimationFrame(render);
     renderIsDue = true;
 }
 
-/** @type {WeakMap<Scene, Map<string, any>>} */
-const remembered = new WeakMap();
-
 /**
- * Works something out once for a scene.
- * @template T
- * @param {Scene} scene
- * @param {string} key
- * @param {() => T} make
- * @returns {T}
+ * Adds a renderer that runs once in each frame with a change, after those added before it.
+ * @param {(scene: Scene) => void} renderer
  */
-function once(scene, key, make) {
-    const known = remembered.get(scene) ?? new Map();
-    remembered.set(scene, known);
-    if (!known.has(key)) known.set(key, make());
-    return known.get(key);
+export function renderAlways(renderer) {
+    renderers.push(renderer);
 }
 
 /**
- * A renderer that runs only for a new scene, or when something that it depends on has changed.
+ * Adds a renderer that runs only for a new scene, or when something that it depends on has changed.
  * @param {() => unknown[]} inputs
  * @param {(scene: Scene) => void} renderer
  */
-function renderOnChange(inputs, renderer) {
+export function renderOnChange(inputs, renderer) {
     /** @type {unknown[]} */
     let last = [];
     renderers.push((scene) => {
@@ -87,12 +87,15 @@ function renderOnChange(inputs, renderer) {
     });
 }
 
+/** @param {string} id @param {(scene: Scene) => void} action */
+export function onSceneClick(id, action) {
+    byId(id).addEventListener("click", () => state.scene && action(state.scene));
+}
+
 /** @typedef {{id: string, label: string, offered: (scene: Scene) => unknown}} View */
 
-const METRICS = ["flip", "ssim", "yiq"];
-
 /** @type {View[]} */
-const VIEWS = [
+export const VIEWS = [
     { id: "side", label: "Side by side", offered: (scene) => scene.comparison },
     { id: "wipe", label: "Wipe", offered: (scene) => scene.comparison },
     { id: "blink", label: "Blink", offered: (scene) => scene.comparison },
@@ -106,19 +109,10 @@ const VIEWS = [
 ];
 
 /**
- * The maps are of the actual against the golden.
- * @param {Scene} scene
- * @param {string} name
- */
-function metricPlane(scene, name) {
-    return scene.reference === scene.planes.golden ? scene.planes[name] : undefined;
-}
-
-/**
- * "single" when there is only one image.
+ * Returns the chosen view if the scene offers it, or else "side", or "single" for one image.
  * @param {Scene} scene
  */
-function viewOf(scene) {
+export function viewOf(scene) {
     if (VIEWS.find((view) => view.id === state.view)?.offered(scene)) return state.view;
     return scene.comparison ? "side" : "single";
 }

@@ -1,16 +1,21 @@
 // Draws a layer from tiles that are painted when first seen, so that cost follows the size of the
 // window and not that of the image.
 
+import { el } from "./dom.js";
+import { cachedFor } from "./scene.js";
+import { state } from "./state.js";
+/** @import { Box, Layer, Point, Scene, Size } from "./types.js" */
+
 const TILE_SIDE = 256;
-const MOST_TILES = 768;
+const MOST_CACHED_TILES = 768;
 
 /**
- * Where a pixel lands on a canvas: at (x, y) + scale * pixel, in device pixels.
+ * An image pixel lands on the canvas at (x, y) + scale * pixel, in device pixels.
  * @typedef {Point & {scale: number}} Placement
  */
 
 /** @param {HTMLCanvasElement} canvas */
-function contextOf(canvas) {
+export function contextOf(canvas) {
     return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
 }
 
@@ -32,11 +37,8 @@ function paintTexels(layer, texels, step) {
  * @param {number} step
  */
 function tileAt(scene, layer, x, y, step) {
-    const tiles = once(
-        scene,
-        "tiles",
-        () => /** @type {Map<string, HTMLCanvasElement>} */ (new Map()),
-    );
+    /** @type {Map<string, HTMLCanvasElement>} */
+    const tiles = cachedFor(scene, "tiles", () => new Map());
     const key = `${layer.key} ${step} ${x} ${y}`;
     const width = Math.min(TILE_SIDE, Math.ceil(layer.width / step) - x);
     const height = Math.min(TILE_SIDE, Math.ceil(layer.height / step) - y);
@@ -44,17 +46,17 @@ function tileAt(scene, layer, x, y, step) {
     // A map keeps its order, so the first key is the one that has gone longest unused.
     tiles.delete(key);
     tiles.set(key, tile);
-    if (tiles.size > MOST_TILES) tiles.delete(tiles.keys().next().value ?? "");
+    if (tiles.size > MOST_CACHED_TILES) tiles.delete(tiles.keys().next().value ?? "");
     return tile;
 }
 
 /**
- * The pixels that a canvas shows, right and bottom excluded.
+ * Returns the range of pixels that a canvas shows. `right` and `bottom` lie just outside it.
  * @param {Size} canvas
  * @param {Placement} at
  * @param {Size} image
  */
-function visiblePixels(canvas, at, image) {
+export function visiblePixels(canvas, at, image) {
     return {
         left: Math.max(Math.floor(-at.x / at.scale), 0),
         top: Math.max(Math.floor(-at.y / at.scale), 0),
@@ -64,12 +66,12 @@ function visiblePixels(canvas, at, image) {
 }
 
 /**
- * A box of pixels on the canvas, as [x, y, width, height] in whole device pixels.
+ * Places a box of pixels on the canvas, as [x, y, width, height] in whole device pixels.
  * @param {Placement} at
  * @param {Box} box
  * @returns {[number, number, number, number]}
  */
-function placeBox(at, box) {
+export function placeBox(at, box) {
     const [left, top] = [Math.round(at.x + box.x * at.scale), Math.round(at.y + box.y * at.scale)];
     const right = Math.round(at.x + (box.x + box.width) * at.scale);
     const bottom = Math.round(at.y + (box.y + box.height) * at.scale);
@@ -82,7 +84,7 @@ function placeBox(at, box) {
  * @param {Layer} layer
  * @param {Placement} at
  */
-function drawTiles(context, scene, layer, at) {
+export function drawTiles(context, scene, layer, at) {
     const halvings = Math.max(-Math.log2(at.scale), 0);
     const step = 2 ** (layer.keepsPeaks ? Math.ceil(halvings) : Math.floor(halvings));
     const seen = visiblePixels(context.canvas, at, layer);
@@ -120,13 +122,13 @@ function backgroundStyle(context) {
 }
 
 /**
- * The layer over the chosen background.
+ * Draws the layer over the chosen background.
  * @param {CanvasRenderingContext2D} context
  * @param {Scene} scene
  * @param {Layer} layer
  * @param {Placement} at
  */
-function drawLayer(context, scene, layer, at) {
+export function drawLayer(context, scene, layer, at) {
     context.fillStyle = backgroundStyle(context);
     context.fillRect(...placeBox(at, { x: 0, y: 0, width: layer.width, height: layer.height }));
     drawTiles(context, scene, layer, at);

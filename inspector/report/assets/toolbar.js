@@ -1,36 +1,19 @@
-// The controls above and below the pictures.
+// Runs the controls above and below the pictures.
 
-/** @type {[string, string, string][]} */
-const BACKGROUNDS = [
+import { camera, keepInView, lookAt, stepZoom } from "./camera.js";
+import { byId, fill, inputById } from "./dom.js";
+import { clamp, formatNumber, formatSigned } from "./format.js";
+import { compareWith } from "./inspector.js";
+import { referenceNameOf } from "./scene.js";
+import { CHANNELS, onSceneClick, renderOnChange, state, update, viewOf, VIEWS } from "./state.js";
+import { renderChoices } from "./widgets.js";
+/** @import { Scene } from "./types.js" */
+
+export const BACKGROUNDS = [
     ["checker", "", "Checkerboard background"],
     ["black", "", "Black background"],
     ["white", "", "White background"],
 ];
-
-/**
- * A row of buttons of which one is pressed.
- * @param {string} id
- * @param {string[][]} choices [value, text, explanation]
- * @param {string} chosen
- * @param {(value: string) => void} choose
- */
-function renderChoices(id, choices, chosen, choose) {
-    const group = byId(id);
-    const signature = choices.join();
-    // Rebuilding the same buttons would take the keyboard's focus away.
-    if (group.dataset.choices !== signature) {
-        group.dataset.choices = signature;
-        const buttons = choices.map(([value, text, explanation = ""]) => {
-            const element = button("", () => choose(value), text);
-            if (!text) element.setAttribute("aria-label", explanation);
-            return Object.assign(element, { value, title: explanation });
-        });
-        fill(group, ...buttons);
-    }
-    for (const element of group.querySelectorAll("button"))
-        element.setAttribute("aria-pressed", String(element.value === chosen));
-    group.hidden = choices.length < 2;
-}
 
 /** @param {Scene} scene */
 function renderToolbar(scene) {
@@ -62,7 +45,7 @@ function renderToolbar(scene) {
     for (const control of document.querySelectorAll("[data-view]"))
         /** @type {HTMLElement} */ (control).hidden = control.getAttribute("data-view") !== view;
     fill(byId("blink-run"), state.blinkRuns ? "Pause" : "Play");
-    field("mark-changes").checked = state.marksChanges;
+    inputById("mark-changes").checked = state.marksChanges;
 }
 
 /** @type {["exposure" | "gain" | "wipe" | "mix", (value: number) => string][]} */
@@ -73,9 +56,9 @@ const SLIDERS = [
     ["mix", (share) => `${Math.round(100 * share)}%`],
 ];
 
-function renderSliders() {
+export function renderSliders() {
     for (const [name, format] of SLIDERS) {
-        field(name).value = String(state[name]);
+        inputById(name).value = String(state[name]);
         fill(byId(`${name}-value`), format(state[name]));
     }
     const percent = 100 * camera.zoom;
@@ -83,36 +66,33 @@ function renderSliders() {
 }
 
 /** @param {"exposure" | "gain" | "wipe" | "mix"} name @param {number} amount */
-function nudgeSlider(name, amount) {
-    const { min, max } = field(name);
+export function nudgeSlider(name, amount) {
+    const { min, max } = inputById(name);
     update({ [name]: clamp(state[name] + amount, Number(min), Number(max)) });
 }
 
-function flipBlink() {
+export function flipBlink() {
     update({ view: "blink", blinkRuns: false, blinkShowsActual: !state.blinkShowsActual });
 }
 
-/** @param {string} id @param {(scene: Scene) => void} action */
-function onSceneClick(id, action) {
-    byId(id).addEventListener("click", () => state.scene && action(state.scene));
-}
-
-function setUpToolbar() {
+export function setUpToolbar() {
     renderOnChange(
         () => [state.view, state.channel, state.background, state.blinkRuns, state.marksChanges],
         renderToolbar,
     );
     for (const [name] of SLIDERS) {
-        byId(name).addEventListener("input", () => update({ [name]: field(name).valueAsNumber }));
+        byId(name).addEventListener("input", () =>
+            update({ [name]: inputById(name).valueAsNumber }),
+        );
         byId(name).addEventListener("dblclick", () =>
-            update({ [name]: Number(field(name).defaultValue) }),
+            update({ [name]: Number(inputById(name).defaultValue) }),
         );
     }
     onSceneClick("blink-run", () => update({ blinkRuns: !state.blinkRuns }));
     onSceneClick("blink-flip", flipBlink);
-    onSceneClick("mark-changes", () => update({ marksChanges: field("mark-changes").checked }));
+    onSceneClick("mark-changes", () => update({ marksChanges: inputById("mark-changes").checked }));
     onSceneClick("zoom-in", (scene) => stepZoom(scene, 1));
     onSceneClick("zoom-out", (scene) => stepZoom(scene, -1));
     onSceneClick("zoom", (scene) => lookAt(scene, camera.x, camera.y, 1));
-    onSceneClick("zoom-fit", () => frame("all"));
+    onSceneClick("zoom-fit", () => keepInView("all"));
 }

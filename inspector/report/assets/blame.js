@@ -1,0 +1,83 @@
+// Builds the tab that lists the calls which `blame` found to have changed a pixel.
+
+import { button, dim, el } from "./dom.js";
+import { countOf, formatMeasure, numberOf } from "./format.js";
+import { goToPixel, swatch } from "./probe.js";
+import { callout, optionalTable } from "./widgets.js";
+/** @import { JsonObject, Measure, Scene } from "./types.js" */
+
+/**
+ * Shows the pixel's value before or after a call.
+ * @param {JsonObject} write
+ * @param {"before" | "after"} moment
+ */
+function pixelCell(write, moment) {
+    /** @type {Measure[] | null} */
+    const rgba = write[moment];
+    const depth = write.sample_type === "float" ? 32 : write.sample_type === "unorm16" ? 16 : 8;
+    const others = ["depth", "stencil"].filter((part) => write.changed?.includes(part));
+    return el(
+        "div",
+        "",
+        rgba &&
+            el(
+                "code",
+                "colour",
+                swatch(rgba.map(numberOf), depth),
+                rgba.map(formatMeasure).join(" "),
+            ),
+        ...others.map((part) =>
+            el("div", "note", `${part} ${formatMeasure(write[`${part}_${moment}`])}`),
+        ),
+    );
+}
+
+/** @param {JsonObject} write */
+function callCell({ call, caller, summary = [], reads = [], state: glState }) {
+    const { function: name, file, line, module } = caller ?? {};
+    const source = [name, file ? `${file}:${line}` : module].filter(Boolean).join(" at ");
+    const read = reads.map(
+        (/** @type {JsonObject} */ from) => `reads ${from.description} at ${from.x},${from.y}`,
+    );
+    const everything = el(
+        "details",
+        "",
+        el("summary", "note", "All state"),
+        el("pre", "", JSON.stringify(glState, null, 2)),
+    );
+    return el(
+        "details",
+        "",
+        el("summary", "", el("code", "", call), source && dim(` from ${source}`)),
+        el("pre", "", [...summary, ...read].join("\n")),
+        glState && everything,
+    );
+}
+
+/** @param {Scene} scene @param {JsonObject} explanation */
+export function historyTab(scene, { x, y, frame: frameNumber, writes = [], warnings = [], error }) {
+    if (error) return [callout("warn", "No history", error)];
+    const place = button("link", () => goToPixel(scene, { x, y }), `${x},${y}`);
+    return [
+        ...warnings.map((/** @type {string} */ warning) => callout("warn", "Warning", warning)),
+        el(
+            "p",
+            "",
+            `${countOf(writes.length, "call")} changed pixel `,
+            place,
+            ` in frame ${frameNumber}.`,
+        ),
+        optionalTable(
+            ["Index#", "Call", "Debug group", "Target", "Before", "After"],
+            writes,
+            (write) => [
+                formatMeasure(write.index),
+                callCell(write),
+                write.group,
+                write.target?.description,
+                pixelCell(write, "before"),
+                pixelCell(write, "after"),
+            ],
+        ),
+    ];
+}
