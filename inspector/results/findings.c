@@ -31,7 +31,8 @@ static ENUM_SCHEMA(budget_limit, budget_limit_name);
 
 SCHEMA(code_symbol, {"module", VALUE(code_symbol, module)}, {"offset", VALUE(code_symbol, offset)},
        {"function", VALUE(code_symbol, function), IF_SET},
-       {"file", VALUE(code_symbol, file), IF_SET}, {"line", VALUE(code_symbol, line), IF_SET});
+       {"file", VALUE(code_symbol, file), IF_SET},
+       {"line", VALUE(code_symbol, line), ONLY_IF(code_symbol, has_line)});
 
 SCHEMA(api_message, {"kind", NESTED(api_message, kind, message_type)},
        {"type", NESTED(api_message, type, message_type)}, {"text", VALUE(api_message, text)},

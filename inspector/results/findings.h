@@ -12,6 +12,7 @@ typedef struct code_symbol {
     char *module, *offset;
     char *function, *file; // NULL where the module has no symbols, or libdw is not installed
     uint32_t line;
+    bool has_line; // a compiler may give a line of 0
 } code_symbol;
 
 // One text from the driver or a validation layer, however often it came.
