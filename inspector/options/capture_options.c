@@ -1,5 +1,3 @@
-
-
 #include "inspector/options/capture_options.h"
 
 #include "capture/protocol.h"
@@ -93,6 +91,7 @@ static unsigned choice_or(const settings *given, option_id id, unsigned otherwis
 
 void capture_options_resolve(capture_options *self, const settings *given)
 {
+    const char *fail_on = settings_text(given, OPTION_FAIL_ON);
     *self = (capture_options){
         .frames = settings_text(given, OPTION_FRAMES),
         .boundary_text = settings_text(given, OPTION_BOUNDARY),
@@ -106,7 +105,9 @@ void capture_options_resolve(capture_options *self, const settings *given)
         .xvfb = choice_or(given, OPTION_XVFB, XVFB_NOT_CHOSEN),
         .fps = settings_number(given, OPTION_FPS),
         .timeout = settings_number(given, OPTION_TIMEOUT),
-        .fail_on = failing_types(settings_text(given, OPTION_FAIL_ON)),
+        .fail_on = failing_types(fail_on),
+        .fail_on_text = fail_on,
+        .needs_debug_output = !matches_expression("^(none|error(, *error)*)$", fail_on, 0),
         .has_timeout = settings_has(given, OPTION_TIMEOUT),
         .alpha = settings_flag(given, OPTION_ALPHA),
         .depth = settings_flag(given, OPTION_DEPTH),

@@ -41,6 +41,8 @@ typedef struct capture_options {
     double fps;
     double timeout;   // for the whole run, in seconds, if `has_timeout`; 0 for none
     unsigned fail_on; // MESSAGE_BIT() of each type that fails the run
+    const char *fail_on_text;
+    bool needs_debug_output; // --fail-on names more than the errors that glGetError reports
     bool has_timeout, alpha, depth, until_exit, no_api_checks, real_time;
 } capture_options;
 
