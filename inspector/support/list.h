@@ -16,8 +16,8 @@
 // NOLINTEND(bugprone-macro-parentheses)
 
 // Appends a value, which must not depend on the list: the items may move.
-#define LIST_ADD(list, ...)                                                      \
-    ((list).items = list_grow((list).items, (list).count, sizeof *(list).items), \
+#define LIST_ADD(list, ...)                                                                   \
+    ((list).items = list_grow((list).items, (list).count, sizeof(__typeof__(*(list).items))), \
      (list).items[(list).count++] = __VA_ARGS__)
 
 // Makes room for one more item, and for a zeroed one after it.
