@@ -178,10 +178,10 @@ static bool record_side(const comparison *both, int side, pxi_error *error)
     pxi_error cause = {""};
     if (history_record(past, &cause))
         return true;
-    const json_t *reason = json_array_get(json_object_get(past->document, "reasons"), 0);
+    const string_list *reasons = &past->outcome.reasons;
     return pxi_fail(error, "%s: %s", side ? "--against" : "on running again",
-                    past->status == EXIT_ERROR || !reason ? cause.message
-                                                          : json_string_value(reason));
+                    past->status == EXIT_ERROR || !reasons->count ? cause.message
+                                                                  : reasons->items[0]);
 }
 
 static bool search(comparison *both, pxi_error *error)
@@ -234,16 +234,15 @@ static json_t *conclude(const comparison *both)
 exit_status blame_against(history *actual, json_t *document, pxi_error *error)
 {
     history good = history_create(actual->request, actual->request->against);
-    comparison both = {{actual, &good},
-                       .alpha = settings_flag(actual->launch->options, OPTION_ALPHA)};
+    comparison both = {{actual, &good}, .alpha = actual->launch->options->alpha};
     exit_status status = EXIT_ERROR;
     if (compare(&both, error)) {
         json_t *value = json_object_get(good.frame, "value");
         bool same = end_alike(&both);
         json_object_set_new(document, "against",
-                            json_pack("{s:O, s:b, s:I, s:O?}", "value", value, "same_value", same,
+                            json_pack("{s:O, s:b, s:I, s:s?}", "value", value, "same_value", same,
                                       "calls", (json_int_t)blame_integer(good.frame, "calls"),
-                                      "renderer", json_object_get(good.document, "renderer")));
+                                      "renderer", good.outcome.context.renderer));
         json_object_set_new(document, "divergence", conclude(&both));
         actual->incomplete |= good.incomplete;
         status = both.parted || !same ? EXIT_FAILED : EXIT_PASSED;

@@ -4,14 +4,7 @@
 #include "inspector/blame/against.h"
 #include "inspector/support/memory.h"
 
-// Takes the text.
-static void warn(json_t *document, char *text)
-{
-    json_array_append_new(json_object_get(document, "warnings"), json_text(text));
-    free(text);
-}
-
-static void add_warnings(const history *past, json_t *document)
+static void add_warnings(history *past)
 {
     size_t i;
     const json_t *change;
@@ -23,24 +16,24 @@ static void add_warnings(const history *past, json_t *document)
         char *when = index < blame_integer(past->frame, "calls")
                          ? must_format("before call %ld", index)
                          : must_copy("after the last call");
-        warn(document, must_format("something that blame does not watch changed the pixel in %s %s",
-                                   name, when));
+        capture_warn(&past->outcome,
+                     "something that blame does not watch changed the pixel in %s %s", name, when);
         free(when);
         free(name);
     }
     if (past->unreadable) {
         char *name = blame_image_name(past->unreadable);
-        warn(document, must_format("GL cannot read %s back, so its writes are not shown", name));
+        capture_warn(&past->outcome, "GL cannot read %s back, so its writes are not shown", name);
         free(name);
     }
     if (past->incomplete)
-        warn(document,
-             must_format("the pixel leads to places that %u runs did not reach, so earlier "
-                         "writes may be missing; is the frame the same in every run?",
-                         past->runs));
+        capture_warn(&past->outcome,
+                     "the pixel leads to places that %u runs did not reach, so earlier "
+                     "writes may be missing; is the frame the same in every run?",
+                     past->runs);
 }
 
-static void add_writes(const history *past, json_t *document)
+static void add_writes(history *past, json_t *document)
 {
     json_t *writes = json_array(), *unchanged = json_array();
     size_t i;
@@ -59,15 +52,11 @@ static void add_writes(const history *past, json_t *document)
     json_object_set(document, "sample_type", json_object_get(past->frame, "sample_type"));
     json_object_set_new(document, "writes", writes);
     json_object_set_new(document, "unchanged", unchanged);
-    add_warnings(past, document);
+    add_warnings(past);
 }
 
-static void add_run(const history *past, json_t *document)
+static void add_run(history *past, json_t *document)
 {
-    static const char *const keys[] = {"status", "failures", "reasons",  "api",    "renderer",
-                                       "checks", "messages", "warnings", "program"};
-    for (size_t i = 0; i < PXI_COUNT(keys); i++)
-        json_object_set(document, keys[i], json_object_get(past->document, keys[i]));
     json_set_number(document, "frame", past->request->frame);
     json_set_number(document, "surface", past->request->surface);
     json_set_number(document, "runs", past->runs);
@@ -82,8 +71,10 @@ static void add_run(const history *past, json_t *document)
         add_writes(past, document);
 }
 
-exit_status blame_run(const blame_request *request, json_t *document, pxi_error *error)
+exit_status blame_run(const blame_request *request, capture_result *outcome, json_t *document,
+                      pxi_error *error)
 {
+    *outcome = (capture_result){0};
     history past = history_create(request, &request->launch);
     if (request->dump && !blame_dump_prepare(&past, error)) {
         history_release(&past);
@@ -99,6 +90,8 @@ exit_status blame_run(const blame_request *request, json_t *document, pxi_error 
     add_run(&past, document);
     if (compared == EXIT_FAILED && status == EXIT_PASSED)
         json_set_text(document, "status", "different");
+    schema_write_fields(&capture_outcome_schema, &past.outcome, document);
+    COPY(capture_result, outcome, &past.outcome);
     history_release(&past);
     return PXI_MAX(status, compared);
 }
@@ -107,18 +100,18 @@ json_t *blame_explain(const blame_request *request)
 {
     json_t *document = json_object();
     pxi_error error = {""};
-    exit_status status = blame_run(request, document, &error);
-    if (status != EXIT_ERROR && json_object_get(document, "writes")) {
-        // The test's own result has these.
-        static const char *const repeated[] = {"status", "failures", "reasons", "messages",
-                                               "program"};
-        for (size_t i = 0; i < PXI_COUNT(repeated); i++)
-            json_object_del(document, repeated[i]);
-        return document;
+    capture_result outcome;
+    exit_status status = blame_run(request, &outcome, document, &error);
+    // The test's own result has these.
+    static const char *const repeated[] = {"status", "failures", "reasons", "messages", "program"};
+    for (size_t i = 0; i < PXI_COUNT(repeated); i++)
+        json_object_del(document, repeated[i]);
+    if (status == EXIT_ERROR || !json_object_get(document, "writes")) {
+        json_object_clear(document);
+        json_set_text(document, "error",
+                      status != EXIT_ERROR && outcome.reasons.count ? outcome.reasons.items[0]
+                                                                    : error.message);
     }
-    const char *reason = json_string_value(json_array_get(json_object_get(document, "reasons"), 0));
-    json_t *failure = json_object();
-    json_set_text(failure, "error", status != EXIT_ERROR && reason ? reason : error.message);
-    json_decref(document);
-    return failure;
+    RELEASE(capture_result, &outcome);
+    return document;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "inspector/capture/capture.h"
+#include "inspector/support/json.h"
 
 typedef struct blame_request {
     // What to run and how. Its folder, frames, extension and callback are ignored.
@@ -18,7 +19,9 @@ typedef struct blame_request {
 // Runs the program, more than once if the pixel leads to other places in off-screen targets, and
 // adds the keys that docs/blame.md lists to `document`. EXIT_FAILED says that the program failed as
 // it would under `capture`, or parted from `against`; there may be "writes" all the same.
-exit_status blame_run(const blame_request *request, json_t *document, pxi_error *error);
+// `outcome` is overwritten with what the last run came to, and the caller releases it.
+exit_status blame_run(const blame_request *request, capture_result *outcome, json_t *document,
+                      pxi_error *error);
 
 // For a failing test: a new blame document, or {"error": why there is none}. Never NULL.
 json_t *blame_explain(const blame_request *request);

@@ -53,8 +53,8 @@ bool blame_dump_receive(history *past, json_t *entry, record *received, pxi_erro
     pxi_pixels pixels = received->pixels ? frame_pixels(received) : (pxi_pixels){0};
     char *name = must_format("%s%s", stem, received->pixels ? frame_extension(&pixels) : "");
     output_folder *folder = &past->dump_folder;
-    bool alpha = strcmp(json_get_text(entry, "object"), "window") != 0 ||
-                 settings_flag(past->launch->options, OPTION_ALPHA);
+    bool alpha =
+        strcmp(json_get_text(entry, "object"), "window") != 0 || past->launch->options->alpha;
     json_set_text(entry, "file", name);
     bool saved = claim_folder(past, error) &&
                  (received->pixels ? frame_write(&pixels, folder->draft, alpha, NULL, error)

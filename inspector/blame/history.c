@@ -22,12 +22,13 @@ history history_create(const blame_request *request, const capture_request *laun
 
 static void forget_run(history *past)
 {
-    json_t **parts[] = {&past->document, &past->images, &past->calls, &past->unseen, &past->frame};
+    json_t **parts[] = {&past->images, &past->calls, &past->unseen, &past->frame};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
         json_decref(*parts[i]);
         *parts[i] = NULL;
     }
     past->unreadable = NULL;
+    RELEASE(capture_result, &past->outcome);
 }
 
 void history_release(history *past)
@@ -70,7 +71,9 @@ static void complete_call(const history *past, json_t *call, const record *recei
     json_set_text(call, "state", received->string_count > 1 ? received->strings[1] : "{}");
     json_t *callers = json_array();
     for (size_t i = 2; i < received->string_count; i++)
-        json_array_append_new(callers, symbolizer_lookup(symbols, received->strings[i]));
+        json_array_append_new(
+            callers,
+            schema_write(&code_symbol_schema, symbolizer_lookup(symbols, received->strings[i])));
     json_object_set_new(call, "stack", callers);
     if (past->comparing) {
         json_t *state = history_state(call);
@@ -132,7 +135,6 @@ static void add_plan(const history *past, string_list *environment)
 static void run_once(history *past, pxi_error *error)
 {
     forget_run(past);
-    past->document = json_object();
     past->images = json_array();
     past->calls = json_array();
     past->unseen = json_array();
@@ -140,30 +142,28 @@ static void run_once(history *past, pxi_error *error)
     string_list environment = {0};
     string_list_add_all(&environment, past->launch->environment);
     add_plan(past, &environment);
-    char *frames = must_format("%u", past->request->frame);
     char *folder = past->request->folder && is_subject(past)
                        ? must_format("%s/frame", past->request->folder)
                        : NULL;
     capture_request launch = *past->launch;
     launch.folder = folder;
-    launch.frames = frames;
+    launch.frames = &(struct capture_range){past->request->frame, past->request->frame};
     launch.environment = environment.items;
     launch.extension = BLAME_EXTENSION;
     launch.on_record = receive;
     launch.context = past;
     if (past->runs > 0) // the program has had its say
         launch.output = OUTPUT_TO_LOG;
-    past->status = capture_run(&launch, past->document, error);
+    past->status = capture_run(&launch, &past->outcome, error);
     past->runs++;
     free(folder);
-    free(frames);
     string_list_release(&environment);
 }
 
 static bool check_frame(history *past, pxi_error *error)
 {
     const blame_request *request = past->request;
-    if (!past->frame && strcmp(json_get_text(past->document, "api"), "vulkan") == 0) {
+    if (!past->frame && past->outcome.context.is_vulkan) {
         past->status = cannot_check(error, "blame covers GL only, and the program uses Vulkan");
         return false;
     }

@@ -15,7 +15,7 @@ typedef struct history {
 
     // From the latest run.
     exit_status status;
-    json_t *document; // capture's
+    capture_result outcome;
     json_t *images, *calls, *unseen, *frame;
     bool incomplete;          // the pixel leads to a place that was not watched
     const json_t *unreadable; // an image on its way that GL would not give back, or NULL

@@ -1,7 +1,7 @@
 // A blame document as text.
 #include "inspector/blame/history.h"
-
 #include "inspector/support/terminal.h"
+#include "inspector/support/text.h"
 
 #include <ctype.h>
 #include <stdarg.h>
@@ -94,14 +94,20 @@ static void say_callers(const printer *out, const json_t *write)
 {
     const json_t *stack = json_object_get(write, "stack");
     for (size_t i = 0; i < json_array_size(stack) && i < (out->brief ? 1 : CALLERS_SHOWN); i++) {
-        const json_t *caller = json_array_get(stack, i);
-        if (i > 0 && !json_object_get(caller, "line"))
-            break;
-        char *place = symbol_describe(caller);
-        start_line(out, i ? "" : "from");
-        say(out, "%s", place);
-        free(place);
-        if (strcmp(json_get_text(caller, "function"), "main") == 0)
+        code_symbol caller = {0};
+        json_t *copy = json_deep_copy(json_array_get(stack, i)); // reading removes the keys
+        (void)schema_read(&code_symbol_schema, &caller, copy, &(pxi_error){""});
+        json_decref(copy);
+        bool shown = i == 0 || caller.has_line;
+        bool last = !shown || text_equals(caller.function, "main");
+        if (shown) {
+            char *place = symbol_describe(&caller);
+            start_line(out, i ? "" : "from");
+            say(out, "%s", place);
+            free(place);
+        }
+        RELEASE(code_symbol, &caller);
+        if (last)
             break;
     }
 }

@@ -1,10 +1,11 @@
-// Replaying and recording with apitrace's own programs and libraries.
-#include "inspector/capture/run.h"
+#include "inspector/capture/apitrace.h"
+
 #include "inspector/capture/trace_file.h"
 #include "inspector/process/environment.h"
 #include "inspector/process/interrupt.h"
 #include "inspector/support/memory.h"
 
+#include "inspector/support/paths.h"
 #include <fcntl.h>
 #include <glob.h>
 #include <sys/mman.h>
@@ -34,7 +35,7 @@ bool apitrace_prepare_replay(capture *run, bool on_display)
     return true;
 }
 
-// A program that links or loads one of the libraries has its name among its strings.
+// Whether the program's file names EGL's functions and not GLX's, as it must to link or load them.
 static bool names_only_egl(const char *path)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC);
@@ -54,13 +55,12 @@ static bool names_only_egl(const char *path)
 
 static const char *choose_tracer(const capture *run)
 {
-    if (settings_has(run->options, OPTION_RECORD_API))
-        return settings_text(run->options, OPTION_RECORD_API);
+    if (run->options->tracer != TRACER_DETECTED)
+        return run->options->tracer == TRACER_EGL ? "egl" : "glx";
     const char *directory = run->request->directory;
     char *found = find_program(run, run->request->program[0], directory);
-    char *path =
-        found && found[0] != '/' && directory ? must_format("%s/%s", directory, found) : NULL;
-    bool egl = found && names_only_egl(path ? path : found);
+    char *path = found ? path_join(directory ? directory : ".", found) : NULL;
+    bool egl = path && names_only_egl(path);
     free(path);
     free(found);
     return egl ? "egl" : "glx";
@@ -88,7 +88,7 @@ static char *find_tracer(const capture *run)
 // The tracer goes in front of the hook, so that the recording holds the program's calls alone.
 bool apitrace_prepare_recording(capture *run)
 {
-    const char *path = settings_text(run->options, OPTION_RECORD);
+    const char *path = run->options->record;
     run->tracer = choose_tracer(run);
     char *tracer = find_tracer(run);
     if (!tracer)
@@ -110,21 +110,22 @@ bool apitrace_prepare_recording(capture *run)
 
 bool apitrace_keep_recording(capture *run)
 {
-    const char *path = settings_text(run->options, OPTION_RECORD);
-    const char *used = json_get_text(run->context, "window_system");
+    const char *path = run->options->record;
+    const char *used = run->result->context.window_system;
     struct stat status;
-    if (!run->context)
+    if (!run_has_context(run))
         return true;
-    if (strcmp(json_get_text(run->context, "api"), "vulkan") == 0)
-        return capture_break(run, "--record covers GL only, and the program uses Vulkan");
+    if (run->result->context.is_vulkan)
+        return run_give_up(run, "--record covers GL only, and the program uses Vulkan");
     if (strcmp(used, run->tracer) != 0)
-        return capture_break(run,
-                             "the program uses %s, but was recorded as %s; add --record-api %s",
-                             used, run->tracer, used);
+        return run_give_up(run, "the program uses %s, but was recorded as %s; add --record-api %s",
+                           used, run->tracer, used);
     if (fstat(fileno(run->recording.stream), &status) != 0 || status.st_size == 0)
-        return capture_break(run, "%s: apitrace recorded nothing", path);
+        return run_give_up(run, "%s: apitrace recorded nothing", path);
     interrupt_remove(NULL);
-    run->recorded = pxi_output_commit(&run->recording, run->broken ? NULL : run->error);
-    run->broken |= !run->recorded;
-    return run->recorded;
+    if (pxi_output_commit(&run->recording, run->broken ? NULL : run->error))
+        run->result->recording = must_copy(path);
+    else
+        run->broken = true;
+    return !run->broken;
 }

@@ -1,5 +1,5 @@
-// The command line and environment that put the hook into a program.
-#include "inspector/capture/run.h"
+#include "inspector/capture/command.h"
+
 #include "inspector/capture/vulkan.h"
 #include "inspector/process/display.h"
 #include "inspector/process/environment.h"
@@ -7,6 +7,8 @@
 #include "inspector/process/sanitizers.h"
 #include "inspector/support/memory.h"
 
+#include "inspector/capture/apitrace.h"
+#include "inspector/support/text.h"
 #include <math.h>
 #include <unistd.h>
 
@@ -19,33 +21,43 @@ static void set_number(capture *run, const char *name, long long value)
 
 static uint32_t choose_flags(const capture *run)
 {
-    const settings *options = run->options;
-    const char *readback = settings_text(options, OPTION_READBACK);
+    const capture_options *options = run->options;
     bool pixels = run->request->folder != NULL;
     return (pixels ? CAPTURE_WANT_PIXELS : 0) |
-           (pixels && settings_flag(options, OPTION_DEPTH) ? CAPTURE_WANT_DEPTH : 0) |
-           (settings_flag(options, OPTION_NO_API_CHECKS) ? 0 : CAPTURE_WANT_API_CHECKS) |
-           (settings_flag(options, OPTION_UNTIL_EXIT) ? CAPTURE_UNTIL_EXIT : 0) |
-           (strcmp(readback, "sync") == 0 ? CAPTURE_READ_SYNC : 0) |
-           (strcmp(readback, "deferred") == 0 ? CAPTURE_READ_DEFERRED : 0) |
-           (settings_has(options, OPTION_RECORD) ? CAPTURE_RECORDING : 0) |
+           (pixels && options->depth ? CAPTURE_WANT_DEPTH : 0) |
+           (options->no_api_checks ? 0 : CAPTURE_WANT_API_CHECKS) |
+           (options->until_exit ? CAPTURE_UNTIL_EXIT : 0) |
+           (options->readback == READBACK_SYNC ? CAPTURE_READ_SYNC : 0) |
+           (options->readback == READBACK_DEFERRED ? CAPTURE_READ_DEFERRED : 0) |
+           (options->record ? CAPTURE_RECORDING : 0) |
            (run->request->trace ? CAPTURE_REPLAYING : 0) |
            (run->request->watch_only ? CAPTURE_WATCH_ONLY | CAPTURE_UNTIL_EXIT : 0) |
-           (settings_has(options, OPTION_ALLOW_MESSAGE) ? CAPTURE_SOME_ALLOWED : 0);
+           (options->allowed_messages.count ? CAPTURE_SOME_ALLOWED : 0);
+}
+
+static void pass_frames(capture *run)
+{
+    char *list = NULL;
+    for (uint32_t i = 0; i < run->wanted.count; i++) {
+        struct capture_range range = run->wanted.ranges[i];
+        text_append(&list, "%s%u-", i ? "," : "", range.first);
+        if (range.last != CAPTURE_OPEN_END)
+            text_append(&list, "%u", range.last);
+    }
+    environment_set(&run->environment, CAPTURE_ENV_FRAMES, list);
+    free(list);
 }
 
 static void pass_settings(capture *run)
 {
-    const settings *options = run->options;
+    const capture_options *options = run->options;
     string_list *environment = &run->environment;
-    bool real_time =
-        settings_flag(options, OPTION_REAL_TIME) || run->request->trace || run->request->watch_only;
+    bool real_time = options->real_time || run->request->trace || run->request->watch_only;
     set_number(run, CAPTURE_ENV_FLAGS, run->flags);
-    set_number(run, CAPTURE_ENV_STEP,
-               real_time ? 0 : llround(1e9 / settings_number(options, OPTION_FPS)));
-    environment_set(environment, CAPTURE_ENV_FRAMES, run->frame_list);
-    environment_set(environment, CAPTURE_ENV_BOUNDARY, settings_text(options, OPTION_BOUNDARY));
-    environment_set(environment, CAPTURE_ENV_PROCESS, settings_text(options, OPTION_PROCESS));
+    set_number(run, CAPTURE_ENV_STEP, real_time ? 0 : llround(1e9 / options->fps));
+    pass_frames(run);
+    environment_set(environment, CAPTURE_ENV_BOUNDARY, options->boundary_text);
+    environment_set(environment, CAPTURE_ENV_PROCESS, options->process);
     environment_set(environment, CAPTURE_ENV_TOOL, run->request->extension);
     if (run->flags & CAPTURE_WANT_API_CHECKS) {
         environment_set(environment, "MESA_NO_ERROR", NULL);
@@ -53,7 +65,8 @@ static void pass_settings(capture *run)
     }
 }
 
-// A capture that loses its hook fails for want of frames, but a watched program would pass.
+// A script may clear the variables that load the hook. A capture then fails because no frames come,
+// but a watched program would pass unchecked, so the hook is told to put them back.
 static void keep_through_scripts(capture *run, const char *hook)
 {
     string_list *environment = &run->environment;
@@ -99,16 +112,12 @@ static bool preload_hook(capture *run)
 
 static bool add_wrapper(capture *run)
 {
-    const char *line = settings_text(run->options, OPTION_WRAPPER);
-    if (run->request->wrapper)
-        string_list_add_all(&run->words, run->request->wrapper);
-    else if (line && !capture_split_words(line, &run->words, run->error))
-        return false;
+    string_list_add_all(&run->words, run->options->wrapper.items);
     run->wrapped = run->words.count > 0;
     if (!run->wrapped)
         return true;
     bool valgrind = strcmp(basename(run->words.items[0]), "valgrind") == 0;
-    run->interactive = !run->request->wrapper && !valgrind &&
+    run->interactive = !run->request->unattended && !valgrind &&
                        run->request->output != OUTPUT_TO_LOG && isatty(STDIN_FILENO);
     if (!valgrind)
         return true;
@@ -116,29 +125,28 @@ static bool add_wrapper(capture *run)
     if (!suppressions)
         return false;
     const char *old = environment_get(&run->environment, "VALGRIND_OPTS");
-    char *options = must_format("--suppressions=%s %s", suppressions, old ? old : "");
+    char *options = must_format("--suppressions=%s %s", suppressions, or_empty(old));
     environment_set(&run->environment, "VALGRIND_OPTS", options);
     free(options);
     free(suppressions);
     return true;
 }
 
-// A headless program needs no display, so the want of one is an error only if nothing gets drawn.
+// A headless program needs no display, so a missing one is an error only if nothing gets drawn.
 static bool provide_display(capture *run)
 {
-    const char *when = settings_text(run->options, OPTION_XVFB);
-    const char *screen = settings_text(run->options, OPTION_SCREEN);
-    if (strcmp(when, "always") == 0)
+    xvfb_choice when = run->options->xvfb;
+    const char *screen = run->options->screen;
+    if (when == XVFB_ALWAYS)
         return display_use_private(&run->environment, screen, run->error);
     if (run->request->watch_only)
-        return !settings_has(run->options, OPTION_XVFB) || strcmp(when, "never") == 0 ||
-               display_is_set(&run->environment) ||
+        return when != XVFB_AUTO || display_is_set(&run->environment) ||
                display_use_private(&run->environment, screen, run->error);
     if (display_is_set(&run->environment)) {
         (void)display_check(&run->environment, &run->display_error);
         return true;
     }
-    if (strcmp(when, "never") == 0)
+    if (when == XVFB_NEVER)
         pxi_error_set(&run->display_error, "there is no display, and --xvfb is never");
     else
         display_use_private(&run->environment, screen, &run->display_error);
@@ -170,7 +178,7 @@ bool capture_prepare_command(capture *run, bool replay_on_display)
         return pxi_fail(run->error, "--record is for programs; %s is a recording already",
                         request->trace);
     if (request->trace && replay_on_display && capture_frames_contain(&run->wanted, 0))
-        capture_warn(run, "on a display, apitrace may draw frame 0 before its window has its size");
+        run_warn(run, "on a display, apitrace may draw frame 0 before its window has its size");
     pass_settings(run);
     vulkan_prepare_environment(&run->environment, run->flags & CAPTURE_WANT_API_CHECKS);
     return add_wrapper(run) &&

@@ -1,11 +1,12 @@
-// Starts the program and takes its records until the run is over. A frame is saved before the next
-// record is read, so a program that is faster than the encoder waits, and memory stays bounded.
+#include "inspector/capture/listen.h"
+
 #include "base/size.h"
-#include "inspector/capture/run.h"
 #include "inspector/process/environment.h"
 #include "inspector/support/clock.h"
 #include "inspector/support/memory.h"
 
+#include "inspector/capture/programs.h"
+#include "inspector/capture/receive.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -46,8 +47,8 @@ static int listen_at(const struct sockaddr_un *address, socklen_t size)
     return -1;
 }
 
-// Not every file system can hold a socket, and few programs need this one. The folder's path may be
-// too long for an address, so it is reached through a descriptor.
+// A failure is ignored: not every file system can hold a socket, and few programs need this one.
+// The folder's path may be too long for an address, so it is reached through a descriptor.
 static void open_socket_file(listener *server)
 {
     const char *scratch = server->run->request->scratch;
@@ -79,17 +80,19 @@ static bool open_sockets(listener *server)
     return true;
 }
 
+// How one turn of reading from a connection ended.
 typedef enum turn {
-    TURN_IDLE,   // the peer had nothing to say
-    TURN_SERVED, // it has said all that it had
-    TURN_USED,   // it has more to say
+    TURN_IDLE,      // there was no record
+    TURN_DRAINED,   // every waiting record was read
+    TURN_CUT_SHORT, // more records are waiting
     TURN_CLOSED,
 } turn;
 
-// How much of what a script starts after the last wanted frame gets to run is a matter of chance.
+// A script may start more programs after the last wanted frame. How far they get before the run is
+// ended is a matter of chance, so their records are ignored.
 static bool comes_too_late(const capture *run, const peer *from)
 {
-    return capture_ended_early(run) && !run->wrapped && !from->program &&
+    return run_ended_early(run) && !run->wrapped && !from->program &&
            !programs_find(run, from->pid) && from->reader.current.type != CAPTURE_RECORD_EXIT;
 }
 
@@ -98,16 +101,16 @@ static turn take_records(capture *run, peer *from)
     for (int i = 0; i < RECORDS_IN_A_TURN; i++) {
         record_status status = record_read(&from->reader, from->file, run->error);
         if (status == RECORD_WAITING)
-            return i > 0 ? TURN_SERVED : TURN_IDLE;
+            return i > 0 ? TURN_DRAINED : TURN_IDLE;
         if (status == RECORD_END || status == RECORD_TRUNCATED)
             return TURN_CLOSED;
         if (status == RECORD_INVALID ||
             !(comes_too_late(run, from) || capture_receive(run, from, &from->reader.current)))
             run->broken = true;
         if (run->broken)
-            return TURN_SERVED;
+            return TURN_DRAINED;
     }
-    return TURN_USED;
+    return TURN_CUT_SHORT;
 }
 
 static bool accept_peer(listener *server, int socket_file)
@@ -129,7 +132,8 @@ static bool accept_peer(listener *server, int socket_file)
     }
     // What the process said on an earlier connection comes first.
     for (size_t i = 0; i < server->peer_count && !run->broken; i++)
-        while (server->peers[i].pid == who.pid && take_records(run, &server->peers[i]) == TURN_USED)
+        while (server->peers[i].pid == who.pid &&
+               take_records(run, &server->peers[i]) == TURN_CUT_SHORT)
             continue;
     server->peers[server->peer_count++] = (peer){.file = file, .pid = who.pid};
     return true;
@@ -141,8 +145,8 @@ static void close_peer(peer *gone)
     record_reader_release(&gone->reader);
 }
 
-// Returns whether any process had anything to say. Peers are served in order and only after a poll,
-// so that a process is known by the time that its parent tells of its end.
+// Returns whether anything arrived. Connections are read in order and only after a poll, so that a
+// process is known by the time that its parent reports its end.
 static bool serve(listener *server, int pause_ms)
 {
     capture *run = server->run;
@@ -172,15 +176,15 @@ static bool serve(listener *server, int pause_ms)
     // A process in another namespace connects to the second socket before its parent tells of it.
     int waiting = files[1].revents ? files[1].fd : files[0].revents ? files[0].fd : -1;
     if (waiting >= 0 && kept == MAX_PEERS && !busy)
-        return capture_break(run, "more than %d processes use GL at once", MAX_PEERS);
+        return run_give_up(run, "more than %d processes use GL at once", MAX_PEERS);
     return (waiting >= 0 && kept < MAX_PEERS && accept_peer(server, waiting)) || busy;
 }
 
 static bool is_out_of_time(const listener *server, double now)
 {
     const capture *run = server->run;
-    double limit = settings_number(run->options, OPTION_TIMEOUT);
-    if (settings_has(run->options, OPTION_TIMEOUT))
+    double limit = run->options->timeout;
+    if (run->options->has_timeout)
         return limit > 0 && now - server->child.started > limit;
     return !run->interactive && now - run->last_progress > SECONDS_FOR_A_FRAME;
 }
@@ -188,27 +192,27 @@ static bool is_out_of_time(const listener *server, double now)
 // A script that left the program in the background is gone before it connects.
 static bool may_yet_connect(const listener *server, double waited)
 {
-    return !server->run->context && server->child.status == 0 && server->child.ends_file >= 0 &&
-           waited < SECONDS_FOR_AN_ORPHAN_TO_CONNECT;
+    return !run_has_context(server->run) && server->child.status == 0 &&
+           server->child.ends_file >= 0 && waited < SECONDS_FOR_AN_ORPHAN_TO_CONNECT;
 }
 
 // Whether the run is over, now that the process that was started has exited.
 static bool is_over(const listener *server, double waited, bool busy)
 {
     const capture *run = server->run;
-    return run->request->watch_only || (run->owner && run->owner->pid == run->child) ||
+    return run->request->watch_only || (run->presenter && run->presenter->pid == run->child) ||
            (!busy && server->peer_count == 0 && !may_yet_connect(server, waited));
 }
 
-static bool owner_is_gone(const capture *run)
+static bool presenter_is_gone(const capture *run)
 {
-    return capture_ended_early(run) && !process_is_running(run->owner->pid);
+    return run_ended_early(run) && !process_is_running(run->presenter->pid);
 }
 
 static void serve_to_the_end(listener *server)
 {
     capture *run = server->run;
-    double exited_at = 0, owner_gone_at = 0;
+    double exited_at = 0, presenter_gone_at = 0;
     int pause_ms = 0;
     while (!run->broken) {
         // Waking for each frame that is only counted would take time from a fast program.
@@ -222,12 +226,12 @@ static void serve_to_the_end(listener *server)
             exited_at = now;
         if (exited && is_over(server, now - exited_at, busy))
             return;
-        if (!run->wrapped && !owner_gone_at && owner_is_gone(run))
-            owner_gone_at = now;
-        if (owner_gone_at && now - owner_gone_at > SECONDS_FOR_A_SCRIPT_TO_END)
+        if (!run->wrapped && !presenter_gone_at && presenter_is_gone(run))
+            presenter_gone_at = now;
+        if (presenter_gone_at && now - presenter_gone_at > SECONDS_FOR_A_SCRIPT_TO_END)
             return;
         pause_ms = busy ? 1 : PXI_MIN(pause_ms + 1, LONGEST_POLL_MS);
-        if (!owner_gone_at && (run->timed_out = is_out_of_time(server, now)))
+        if (!presenter_gone_at && (run->timed_out = is_out_of_time(server, now)))
             return;
     }
 }
@@ -235,15 +239,15 @@ static void serve_to_the_end(listener *server)
 static void finish(listener *server)
 {
     capture *run = server->run;
-    // The sockets hold the last words of those that have ended, and the first of some that have
-    // not. One that is left in the background may never stop talking.
-    programs_excuse_running(run, NULL);
+    // The sockets still hold records of processes that have ended, and may reveal new processes.
+    // The reading has a deadline, because a process in the background may never stop sending.
+    programs_mark_survivors(run, NULL);
     double deadline = seconds_now() + SECONDS_FOR_LAST_RECORDS;
     while (!run->broken && !run->timed_out && serve(server, 0) && seconds_now() < deadline)
         continue;
-    programs_excuse_running(run, NULL);
-    process_result_release(&run->result);
-    if (!process_finish(&server->child, &run->result, run->broken ? NULL : run->error))
+    programs_mark_survivors(run, NULL);
+    process_result_release(&run->child_result);
+    if (!process_finish(&server->child, &run->child_result, run->broken ? NULL : run->error))
         run->broken = true;
     programs_collect_statuses(run);
 }

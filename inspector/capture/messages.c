@@ -1,8 +1,9 @@
-// The list of API messages: each once, with its count, and whether it fails the run.
-#include "inspector/capture/run.h"
+#include "inspector/capture/messages.h"
 
 #include "inspector/support/memory.h"
+#include "inspector/support/text.h"
 
+// The strings of a message record.
 enum {
     TEXT,
     ID,
@@ -13,79 +14,63 @@ enum {
     MAX_TEXT_LENGTH = 8192
 };
 
-static const char *type_name(uint32_t type)
-{
-    static const char *const names[CAPTURE_MESSAGE_TYPE_COUNT] = {
-        "error", "performance", "undefined", "deprecated", "portability", "warning", "other"};
-    return names[type];
-}
-
-static const char *kind_name(uint32_t type)
-{
-    return type_name(type <= CAPTURE_MESSAGE_PERFORMANCE ? type : CAPTURE_MESSAGE_OTHER);
-}
-
 static bool is_allowed(const capture *run, const record *received)
 {
-    const setting *patterns = &run->options->of[OPTION_ALLOW_MESSAGE];
-    for (size_t i = 0; i < patterns->count; i++)
-        if (capture_pattern_matches(patterns->values[i].text, received->strings[TEXT]) ||
-            (*received->strings[ID] &&
-             capture_pattern_matches(patterns->values[i].text, received->strings[ID])))
+    const char *id = received->strings[ID];
+    FOR_EACH (string, pattern, run->options->allowed_messages)
+        if (capture_pattern_matches(*pattern, received->strings[TEXT]) ||
+            (*id && capture_pattern_matches(*pattern, id)))
             return true;
     return false;
 }
 
-static bool type_fails(const capture *run, uint32_t type)
+// The C library's start-up code says nothing about the fault, and is left out.
+static void add_backtrace(capture *run, api_message *message, const record *received)
 {
-    const char *list = settings_text(run->options, OPTION_FAIL_ON);
-    return capture_kind_is_listed(list, type_name(type)) ||
-           capture_kind_is_listed(list, kind_name(type)) ||
-           (type == CAPTURE_MESSAGE_WARNING && capture_kind_is_listed(list, "error"));
-}
-
-// The C library's start-up code says nothing about the fault.
-static json_t *backtrace_of(capture *run, const record *received)
-{
-    json_t *frames = json_array();
+    message->has_backtrace = received->string_count > BACKTRACE;
     for (size_t i = BACKTRACE; i < received->string_count; i++) {
         if (strstr(received->strings[i], "/libc.so"))
             continue;
-        json_t *symbol = symbolizer_lookup(run->symbols, received->strings[i]);
-        const char *function = json_get_text(symbol, "function");
-        if (strcmp(function, "_start") != 0)
-            json_array_append(frames, symbol);
-        json_decref(symbol);
+        const code_symbol *symbol = symbolizer_lookup(run->symbols, received->strings[i]);
+        if (text_equals(symbol->function, "_start"))
+            continue;
+        code_symbol copy;
+        COPY(code_symbol, &copy, symbol);
+        LIST_ADD(message->backtrace, copy);
     }
-    return frames;
 }
 
-static json_t *new_entry(capture *run, const record *received, bool allowed, bool overflow)
+static api_message *new_message(capture *run, const record *received, bool allowed, bool overflow)
 {
     const struct capture_message_body *body = received->body;
-    char *text = overflow
-                     ? must_format("more than %u different messages of this kind; the rest are "
-                                   "counted here",
-                                   CAPTURE_MAX_MESSAGES)
-                     : must_format("%.*s", MAX_TEXT_LENGTH, received->strings[TEXT]);
-    json_t *entry =
-        json_pack("{s:s, s:s, s:o, s:I, s:o, s:i, s:b}", "kind", kind_name(body->type), "type",
-                  type_name(body->type), "text", json_text(text), "frame", (json_int_t)body->frame,
-                  "group", json_text(overflow ? "" : received->strings[GROUP]), "count", 0, "fails",
-                  !allowed && type_fails(run, body->type));
-    if (allowed)
-        json_object_set_new(entry, "allowed", json_true());
-    if (!overflow && *received->strings[ID])
-        json_set_text(entry, "id", received->strings[ID]);
-    if (!overflow && received->string_count > BACKTRACE)
-        json_object_set_new(entry, "backtrace", backtrace_of(run, received));
+    api_message *message = must_allocate(1, sizeof *message);
+    *message = (api_message){
+        .type = body->type,
+        .kind = body->type <= CAPTURE_MESSAGE_PERFORMANCE ? body->type : CAPTURE_MESSAGE_OTHER,
+        .group = text_as_utf8(overflow ? "" : received->strings[GROUP]),
+        .frame = body->frame,
+        .fails = !allowed && run->options->fail_on & MESSAGE_BIT(body->type),
+        .allowed = allowed,
+        .has_steady_count = run->request->warm_up > 0,
+    };
+    if (overflow) {
+        message->text =
+            must_format("more than %u different messages of this kind; the rest are counted here",
+                        CAPTURE_MAX_MESSAGES);
+        return message;
+    }
+    char *text = must_format("%.*s", MAX_TEXT_LENGTH, received->strings[TEXT]);
+    message->text = text_as_utf8(text);
     free(text);
-    return entry;
+    message->id = text_unless_empty(received->strings[ID]);
+    add_backtrace(run, message, received);
+    return message;
 }
 
-// Several processes may say the same thing. Allowed messages have a limit of their own, so that no
-// number of them can crowd out one that fails, and the entries that only count the rest stay last.
-static json_t *find_or_add(capture *run, const record *received)
+// Several processes may send the same message. Past the limit for a type, one overflow entry at the
+// end of the list counts the rest. Allowed messages have a limit of their own, so that they cannot
+// crowd out one that fails.
+static api_message *find_or_add(capture *run, const record *received)
 {
     const struct capture_message_body *body = received->body;
     char *key = must_format("%u %.*s\n%s\n%s", body->type, MAX_TEXT_LENGTH, received->strings[TEXT],
@@ -93,40 +78,48 @@ static json_t *find_or_add(capture *run, const record *received)
     bool stands_for_many = body->slot == CAPTURE_MAX_MESSAGES;
     bool allowed = !stands_for_many && is_allowed(run, received);
     uint32_t *count = &run->message_counts[allowed][body->type];
-    bool overflow = stands_for_many ||
-                    (*count >= CAPTURE_MAX_MESSAGES && !json_object_get(run->message_index, key));
+    bool overflow = stands_for_many || (*count >= CAPTURE_MAX_MESSAGES &&
+                                        !string_map_find(&run->messages_by_text, key));
     if (overflow)
         *strchr(key, ' ') = '\0';
-    json_t *entry = json_object_get(run->message_index, key);
-    if (!entry) {
-        entry = new_entry(run, received, allowed && !overflow, overflow);
-        json_object_set_nocheck(run->message_index, key, entry);
-        json_array_insert_new(run->messages, json_array_size(run->messages) - run->overflow_entries,
-                              entry);
-        run->overflow_entries += overflow;
+    map_entry *entry = string_map_add(&run->messages_by_text, key);
+    free(key);
+    if (!entry->pointer) {
+        entry->pointer = new_message(run, received, allowed && !overflow, overflow);
+        LIST_ADD(run->messages, NULL);
+        api_message **place = &run->messages.items[run->messages.count - 1];
+        for (uint32_t i = 0; i < run->overflow_count; i++, place--)
+            place[0] = place[-1];
+        *place = entry->pointer;
+        run->overflow_count += overflow;
         ++*count;
     }
-    free(key);
-    return entry;
+    return entry->pointer;
 }
 
-bool capture_add_message(capture *run, tested_program *from, const record *received)
+bool messages_receive(capture *run, tested_program *from, const record *received)
 {
     const struct capture_message_body *body = received->body;
     char slot[24];
     snprintf(slot, sizeof slot, "%u.%u", body->type, body->slot);
+    map_entry *entry = string_map_add(&from->messages, slot);
     if (received->type == CAPTURE_RECORD_MESSAGE)
-        json_object_set(from->messages, slot, find_or_add(run, received));
-    json_t *entry = json_object_get(from->messages, slot);
-    json_t *count = json_object_get(entry, "count");
-    if (!count || body->count > (uint64_t)(INT64_MAX - json_integer_value(count)))
-        return capture_break(run, "the program sent a count that belongs to no message");
-    json_integer_set(count, json_integer_value(count) + (json_int_t)body->count);
-    uint32_t warm_up = run->request->warm_up;
-    bool steady = run->surface_count > 0 && run->surfaces[0].presented >= warm_up;
-    if (warm_up)
-        json_set_number(entry, "steady_count",
-                        json_get_number(entry, "steady_count") +
-                            (steady ? (double)body->count : 0));
+        entry->pointer = find_or_add(run, received);
+    api_message *message = entry->pointer;
+    if (!message || body->count > INT64_MAX - message->count)
+        return run_give_up(run, "the program sent a count that belongs to no message");
+    message->count += body->count;
+    if (run->surfaces.count > 0 && run->surfaces.items[0].presented >= run->request->warm_up)
+        message->steady_count += body->count;
     return true;
+}
+
+void messages_finish(capture *run)
+{
+    for (size_t i = 0; i < run->messages.count; i++) {
+        LIST_ADD(run->result->messages, *run->messages.items[i]);
+        free(run->messages.items[i]);
+    }
+    free(run->messages.items);
+    string_map_release(&run->messages_by_text);
 }

@@ -4,6 +4,8 @@
 #include "inspector/support/files.h"
 #include "inspector/support/memory.h"
 
+#include "inspector/support/json.h"
+#include "inspector/support/text.h"
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -20,6 +22,24 @@
 #define JOURNAL ".pixinspect-journal"
 #define DRAFT ".pixinspect-0-0.tmp"
 #define HALF_WRITTEN ".pixinspect-[0-9]*-[0-9]*.tmp"
+
+SCHEMA(owned_file, {"name", VALUE(owned_file, name)}, {"checksum", VALUE(owned_file, checksum)});
+
+static void note_owned(output_folder *folder, const char *name, const char *checksum)
+{
+    map_entry *known = string_map_add(&folder->owned_numbers, name);
+    if (!known->number) {
+        LIST_ADD(folder->owned, (owned_file){.name = must_copy(name)});
+        known->number = folder->owned.count;
+    }
+    text_set(&folder->owned.items[known->number - 1].checksum, checksum);
+}
+
+static void forget_owned(output_folder *folder)
+{
+    RELEASE_LIST(owned_file, &folder->owned);
+    string_map_release(&folder->owned_numbers);
+}
 
 static char *path_in(const output_folder *folder, const char *name)
 {
@@ -43,9 +63,10 @@ static bool checksum_of(const output_folder *folder, const char *name, digest *s
 
 static bool is_ours(const output_folder *folder, const char *name)
 {
-    const char *recorded = json_get_text(folder->owned, name);
+    const map_entry *known = string_map_find(&folder->owned_numbers, name);
     digest sum;
-    return *recorded && checksum_of(folder, name, &sum) && strcmp(sum.text, recorded) == 0;
+    return known && checksum_of(folder, name, &sum) &&
+           strcmp(sum.text, folder->owned.items[known->number - 1].checksum) == 0;
 }
 
 // Without a checksum, a file counts as unchanged if it is no newer than its listing.
@@ -57,7 +78,7 @@ static void adopt_if_older(output_folder *folder, const char *name, struct times
         (status.st_mtim.tv_sec == listed.tv_sec ? status.st_mtim.tv_nsec <= listed.tv_nsec
                                                 : status.st_mtim.tv_sec < listed.tv_sec) &&
         checksum_of(folder, name, &sum))
-        json_set_text(folder->owned, name, sum.text);
+        note_owned(folder, name, sum.text);
 }
 
 static bool refuse(const output_folder *folder, const char *name, pxi_error *error)
@@ -68,7 +89,7 @@ static bool refuse(const output_folder *folder, const char *name, pxi_error *err
                     folder->path, name);
 }
 
-// An empty listing is what a shell makes for `--json >DIR/capture.json`, and holds nothing to lose.
+// An empty listing may be replaced: a shell makes one for `--json >DIR/capture.json`.
 static bool read_listing(output_folder *folder, pxi_error *error)
 {
     const listing_format *format = folder->format;
@@ -84,8 +105,9 @@ static bool read_listing(output_folder *folder, pxi_error *error)
     const json_t *files = json_object_get(listing, format->files_key);
     bool known = json_get_number(listing, "schema") == 1 && json_is_array(files) &&
                  (json_is_object(owned) || json_object_get(listing, format->other_key));
-    if (known && owned)
-        json_object_update(folder->owned, owned);
+    const char *name;
+    json_object_foreach (known ? owned : NULL, name, entry)
+        note_owned(folder, name, or_empty(json_string_value(entry)));
     for (size_t i = 0; known && !owned && (entry = json_array_get(files, i)); i++) {
         adopt_if_older(folder, json_get_text(entry, "file"), status.st_mtim);
         adopt_if_older(folder, json_get_text(entry, "depth_file"), status.st_mtim);
@@ -106,7 +128,7 @@ static void read_journal(output_folder *folder)
         if (!name || !end)
             continue;
         *name++ = *end = '\0';
-        json_set_text(folder->owned, name, line);
+        note_owned(folder, name, line);
     }
     fclose(stream);
 }
@@ -149,8 +171,7 @@ bool output_folder_claim(output_folder *folder, const char *path, const listing_
     *folder = (output_folder){.path = must_copy(path),
                               .draft = must_format("%s/" DRAFT, path),
                               .format = format,
-                              .journal = -1,
-                              .owned = json_object()};
+                              .journal = -1};
     folder->lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     bool claimed = lock_folder(folder, error) && read_listing(folder, error);
     if (claimed) {
@@ -172,12 +193,11 @@ bool output_folder_check_name(const output_folder *folder, const char *name, pxi
 
 static bool remove_earlier_files(output_folder *folder, pxi_error *error)
 {
-    const char *name;
-    json_t *checksum;
-    json_object_foreach (folder->owned, name, checksum)
-        if (is_ours(folder, name) && unlinkat(folder->lock, name, 0) != 0)
-            return pxi_fail_errno(error, "cannot remove the earlier %s/%s", folder->path, name);
-    json_object_clear(folder->owned);
+    FOR_EACH (const owned_file, file, folder->owned)
+        if (is_ours(folder, file->name) && unlinkat(folder->lock, file->name, 0) != 0)
+            return pxi_fail_errno(error, "cannot remove the earlier %s/%s", folder->path,
+                                  file->name);
+    forget_owned(folder);
     return true;
 }
 
@@ -199,7 +219,7 @@ bool output_folder_add(output_folder *folder, const char *name, pxi_error *error
                    renameat(folder->lock, DRAFT, folder->lock, name) == 0) ||
                   pxi_fail_errno(error, "%s/%s: cannot write", folder->path, name));
     if (added)
-        json_set_text(folder->owned, name, sum.text);
+        note_owned(folder, name, sum.text);
     else
         unlink(folder->draft);
     folder->has_new_files |= added;
@@ -209,7 +229,8 @@ bool output_folder_add(output_folder *folder, const char *name, pxi_error *error
 bool output_folder_save_listing(output_folder *folder, json_t *document, pxi_error *error)
 {
     char *path = path_in(folder, folder->format->name);
-    json_object_set(document, OWNED_KEY, folder->owned);
+    static const schema by_name = {.item = &owned_file_schema, .kind = SCHEMA_MAP};
+    json_object_set_new(document, OWNED_KEY, schema_write(&by_name, &folder->owned));
     bool saved = json_save(document, path, error);
     if (saved)
         unlinkat(folder->lock, JOURNAL, 0);
@@ -227,7 +248,7 @@ void output_folder_release(output_folder *folder)
         flock(folder->lock, LOCK_UN); // a child that another thread has just forked shares it
         close(folder->lock);
     }
-    json_decref(folder->owned);
+    forget_owned(folder);
     free(folder->draft);
     free(folder->path);
     *folder = (output_folder){0};

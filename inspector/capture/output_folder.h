@@ -5,7 +5,8 @@
 // is ready.
 #pragma once
 
-#include "inspector/support/json.h"
+#include "inspector/support/schema.h"
+#include "inspector/support/string_map.h"
 
 // Listings from before "owned_files" are recognised by two other keys.
 typedef struct listing_format {
@@ -14,13 +15,21 @@ typedef struct listing_format {
     const char *other_key; // any other key that this kind of listing always has
 } listing_format;
 
+typedef struct owned_file {
+    char *name, *checksum;
+} owned_file;
+typedef LIST_OF(owned_file) owned_list;
+
+extern const schema owned_file_schema;
+
 // Zero is a folder that has not been claimed.
 typedef struct output_folder {
     char *path;
     char *draft; // write each new file here, and then call output_folder_add
     const listing_format *format;
     int lock, journal;
-    json_t *owned; // names to checksums: the earlier run's until a file is added, then this run's
+    owned_list owned;         // the earlier run's files until one is added, and then this run's
+    string_map owned_numbers; // their places by name, counted from 1
     bool has_new_files;
 } output_folder;
 

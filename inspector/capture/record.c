@@ -95,7 +95,7 @@ static size_t part_size(const record_reader *reader)
     return (size_t)header->image.stride * header->image.height;
 }
 
-// Where the next bytes go, or NULL without memory. Cuts *size to the room that there is.
+// Returns where the next bytes go, or NULL without memory. Lowers *size to the room there.
 static char *make_room(record_reader *reader, size_t *size)
 {
     if (reader->part != PART_PIXELS)

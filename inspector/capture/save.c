@@ -1,9 +1,10 @@
-// Names a frame, writes its file and lists it.
-#include "inspector/capture/run.h"
+#include "inspector/capture/save.h"
 
 #include "inspector/capture/frame_pixels.h"
 #include "inspector/support/memory.h"
 
+#include "inspector/capture/receive.h"
+#include "inspector/support/text.h"
 #include <ctype.h>
 #include <dirent.h>
 
@@ -14,9 +15,7 @@ enum {
 // The name must stay inside the folder, and come back unchanged from JSON.
 static bool is_file_name(const char *name)
 {
-    json_t *text = json_string(name);
-    bool valid = text && name[0] != '.' && strlen(name) <= MAX_NAME_LENGTH;
-    json_decref(text);
+    bool valid = text_is_utf8(name) && name[0] != '.' && strlen(name) <= MAX_NAME_LENGTH;
     for (; valid && *name; name++)
         valid = *name != '/' && !iscntrl((unsigned char)*name);
     return valid;
@@ -38,25 +37,22 @@ static bool claim_name(capture *run, const char *name, const char *file)
     if (!*name)
         return true;
     if (!is_file_name(name) ||
-        (strncmp(name, "frame-", 6) == 0 && strspn(name + 6, "0123456789") >= 6))
-        return capture_break(run,
-                             "the program named a frame '%s'; a name is up to %d bytes of UTF-8 "
-                             "with no slash, no leading dot, and not like a numbered frame's",
-                             name, MAX_NAME_LENGTH);
-    if (json_object_get(run->file_names, file))
-        return capture_break(run, "the program named two frames '%s'", name);
-    json_object_set_new(run->file_names, file, json_true());
-    return true;
+        (text_starts_with(name, "frame-") && strspn(name + 6, "0123456789") >= 6))
+        return run_give_up(run,
+                           "the program named a frame '%s'; a name is up to %d bytes of UTF-8 "
+                           "with no slash, no leading dot, and not like a numbered frame's",
+                           name, MAX_NAME_LENGTH);
+    return string_map_add(&run->named_files, file)->number++ == 0 ||
+           run_give_up(run, "the program named two frames '%s'", name);
 }
 
-// A file that is in the way of a later frame is found before the earlier capture is given up.
+// Looks for a user's file in the way of a later frame, before the earlier capture is deleted.
 static bool check_later_names(capture *run, const char *extension)
 {
     DIR *entries = opendir(run->folder.path);
     if (!entries)
         return pxi_fail_errno(run->error, "cannot read %s", run->folder.path);
-    bool numbered = capture_boundary_parse(settings_text(run->options, OPTION_BOUNDARY)) !=
-                    CAPTURE_BOUNDARY_MARK;
+    bool numbered = run->options->boundary != CAPTURE_BOUNDARY_MARK;
     bool free_to_use = true;
     for (const struct dirent *entry; numbered && free_to_use && (entry = readdir(entries));) {
         uint32_t index =
@@ -71,41 +67,29 @@ static bool check_later_names(capture *run, const char *extension)
     return free_to_use;
 }
 
-// Sizes rarely change, and ten thousand entries share theirs.
-static void set_size(json_t *entry, const json_t *previous, const char *key, uint32_t size)
-{
-    json_t *same = json_object_get(previous, key);
-    json_object_set_new(entry, key,
-                        json_integer_value(same) == size ? json_incref(same) : json_integer(size));
-}
-
 static void list_colour(capture *run, const record *frame, const char *file)
 {
     const struct capture_frame_body *body = frame->body;
-    const json_t *previous = json_array_get(run->frames, json_array_size(run->frames) - 1);
-    json_t *entry = json_pack("{s:I, s:s}", "index", (json_int_t)body->index, "file", file);
-    set_size(entry, previous, "width", frame->image.width);
-    set_size(entry, previous, "height", frame->image.height);
-    if (body->surface)
-        json_set_number(entry, "surface", body->surface);
-    if (*frame->strings[0])
-        json_set_text(entry, "name", frame->strings[0]);
-    json_array_append_new(run->frames, entry);
+    LIST_ADD(run->result->frames, (captured_frame){.file = must_copy(file),
+                                                   .name = text_unless_empty(frame->strings[0]),
+                                                   .index = body->index,
+                                                   .surface = body->surface,
+                                                   .width = frame->image.width,
+                                                   .height = frame->image.height});
 }
 
 // Another thread's frame may have come between the colour and its depth.
 static bool list_depth(capture *run, const char *stem, const char *file)
 {
-    for (size_t i = json_array_size(run->frames); i-- > 0;) {
-        json_t *entry = json_array_get(run->frames, i);
-        const char *colour = json_get_text(entry, "file");
-        if (strncmp(colour, stem, strlen(stem)) == 0 &&
-            colour + strlen(stem) == strrchr(colour, '.')) {
-            json_set_text(entry, "depth_file", file);
+    for (size_t i = run->result->frames.count; i-- > 0;) {
+        captured_frame *entry = &run->result->frames.items[i];
+        if (text_starts_with(entry->file, stem) &&
+            entry->file + strlen(stem) == strrchr(entry->file, '.')) {
+            text_set(&entry->depth_file, file);
             return true;
         }
     }
-    return capture_break(run, "the program sent the depth of %s without its colour", stem);
+    return run_give_up(run, "the program sent the depth of %s without its colour", stem);
 }
 
 static bool is_black(const pxi_pixels *pixels)
@@ -129,16 +113,16 @@ bool capture_save_frame(capture *run, record *frame)
     char *file = must_format("%s%s%s", stem, depth ? ".depth" : "", frame_extension(&pixels));
     bool saved = claim_name(run, frame->strings[0], file) &&
                  (run->folder.has_new_files || check_later_names(run, frame_extension(&pixels))) &&
-                 frame_write(&pixels, run->folder.draft, settings_flag(run->options, OPTION_ALPHA),
-                             json_get_text(run->context, "renderer"), run->error) &&
+                 frame_write(&pixels, run->folder.draft, run->options->alpha,
+                             or_empty(run->result->context.renderer), run->error) &&
                  output_folder_add(&run->folder, file, run->error);
     if (saved && depth)
         saved = list_depth(run, stem, file);
     else if (saved)
         list_colour(run, frame, file);
     if (run->wanted.last == 0 && strcmp(file, "frame-000000.png") == 0 && is_black(&pixels))
-        capture_warn(run, "frame 0 is black; toolkits such as GLFW present one before the program "
-                          "draws, so try a later one with --frames");
+        run_warn(run, "frame 0 is black; toolkits such as GLFW present one before the program "
+                      "draws, so try a later one with --frames");
     free(file);
     free(stem);
     return saved;

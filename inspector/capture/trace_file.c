@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 #include <endian.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -107,7 +106,7 @@ bool trace_check_whole(const char *path, pxi_error *error)
         return pxi_fail_errno(error, "%s", path);
     char signature[5] = "";
     bool whole = fread(signature, 1, sizeof signature - 1, file) > 0, known = true;
-    brotli library; // That format has no signature.
+    brotli library; // Brotli has no signature, so it is tried last.
     if (memcmp(signature, "at", 2) == 0)
         whole = snappy_is_whole(file);
     else if (memcmp(signature, "\x1f\x8b", 2) == 0)

@@ -1,3 +1,4 @@
+// Private to this folder.
 // Checks of apitrace's files that its replayer does not make.
 #pragma once
 

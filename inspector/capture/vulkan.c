@@ -7,6 +7,7 @@
 #include "inspector/process/process.h"
 #include "inspector/support/memory.h"
 
+#include "inspector/support/text.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,7 +30,7 @@ static void exempt_from_filter(string_list *environment, const char *layer)
     if (!environment_get(environment, "VK_LOADER_LAYERS_DISABLE"))
         return;
     const char *others = environment_get(environment, "VK_LOADER_LAYERS_ENABLE");
-    char *list = must_format("%s%s%s", others ? others : "", others ? "," : "", layer);
+    char *list = must_format("%s%s%s", or_empty(others), others ? "," : "", layer);
     environment_set(environment, "VK_LOADER_LAYERS_ENABLE", list);
     free(list);
 }

@@ -1,4 +1,4 @@
-// The tool's side of Vulkan capture.
+// Gets our Vulkan layer into a program, and asks whether this machine can capture Vulkan.
 #pragma once
 
 #include "inspector/support/string_list.h"

@@ -1,8 +1,7 @@
-// The checks that `doctor` makes. Each adds rows to a JSON array.
+// Finds out whether this machine can capture, and which optional tools it has.
 #pragma once
 
-#include "inspector/options/settings.h"
-#include "inspector/support/json.h"
+#include "inspector/capture/result.h"
 
 typedef enum doctor_status {
     DOCTOR_OK,
@@ -10,12 +9,25 @@ typedef enum doctor_status {
     DOCTOR_FAILED,  // it is installed and gives wrong results, which fails `doctor`
 } doctor_status;
 
-// Adds {"name", "status", "detail"}, and "package" unless all is well or that is NULL. Gives the
-// row, which the array owns. A row with a "renderer" that is OK counts as a way to capture.
-json_t *doctor_add(json_t *checks, const char *name, doctor_status status, const char *detail,
-                   const char *package);
+typedef struct doctor_check {
+    doctor_status status;
+    char *name, *detail;
+    char *package; // to install, or NULL
+    // These are set only for an API that could be captured.
+    char *api, *renderer, *version;
+    check_set checks;
+    readback_set readbacks;
+} doctor_check;
 
-// Captures the probe through "egl" or "glx".
-void doctor_check_gl(json_t *checks, const settings *options, const char *window_system);
-void doctor_check_vulkan(json_t *checks, const settings *options);
-void doctor_check_tools(json_t *checks);
+typedef struct doctor_report {
+    char *version;  // of the tool
+    char *renderer; // the first that could be captured, or NULL
+    LIST_OF(doctor_check) checks;
+} doctor_report;
+
+extern const schema doctor_report_schema;
+
+// NULL past the last status.
+const char *doctor_status_name(unsigned status);
+// Overwrites the report, which the caller releases whatever this returns.
+exit_status doctor_examine(const capture_options *options, doctor_report *report, pxi_error *error);

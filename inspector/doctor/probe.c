@@ -1,27 +1,30 @@
-// Captures a probe as any program would be, and checks its pixels, its clock and its API error.
-#include "inspector/doctor/doctor.h"
+#include "inspector/doctor/probe.h"
 
 #include "capture/probe/probe.h"
 #include "image/image.h"
 #include "inspector/capture/capture.h"
 #include "inspector/capture/vulkan.h"
 #include "inspector/process/helpers.h"
+#include "inspector/support/files.h"
 #include "inspector/support/memory.h"
-
-#include <unistd.h>
+#include "inspector/support/paths.h"
+#include "inspector/support/text.h"
 
 enum {
     FRAMES_PER_SECOND = 50,
     BLUE = 1000 * PROBE_LAST_FRAME / FRAMES_PER_SECOND
 };
 
-#define VALIDATION_PACKAGE "vulkan-validationlayers"
 #define LIBRARY_NOT_FOUND 127
 
-typedef struct probe {
-    const char *name, *helper, *argument;
-    const char *marked_frame; // the file of a probe that marks its frames, else NULL
-} probe;
+static const struct probe {
+    const char *name, *helper;
+    char *argument;
+} probes[PROBE_API_COUNT] = {
+    [PROBE_EGL] = {"EGL", HELPER_PROBE, "egl"},
+    [PROBE_GLX] = {"GLX", HELPER_PROBE, "glx"},
+    [PROBE_VULKAN] = {"Vulkan", HELPER_VULKAN_PROBE, NULL},
+};
 
 static bool check_pixels(const char *path, pxi_error *error)
 {
@@ -43,125 +46,107 @@ static bool check_pixels(const char *path, pxi_error *error)
     return right;
 }
 
-static bool check_result(const json_t *result, const char *path, pxi_error *error)
+static bool check_result(const capture_result *result, const char *folder, pxi_error *error)
 {
-    const json_t *failures = json_object_get(result, "failures");
-    const char *reason = json_string_value(json_array_get(json_object_get(result, "reasons"), 0));
-    if (json_array_size(failures) == 0)
+    if (result->failures.count == 0)
         return pxi_fail(error, "a deliberate API error went unnoticed");
-    if (strcmp(json_get_text(result, "status"), "api-error") != 0)
-        return pxi_fail(error, "%s", reason);
-    return check_pixels(path, error);
+    if (result->failures.items[0] != STATUS_API_ERROR)
+        return pxi_fail(error, "%s", result->reasons.items[0]);
+    char *path = path_join(folder, result->frames.items[0].file);
+    bool right = check_pixels(path, error);
+    free(path);
+    return right;
 }
 
-static bool add_if_unavailable(json_t *checks, const char *name, const json_t *result)
+static doctor_check missing(const char *detail, const char *package)
 {
-    const json_t *program = json_object_get(result, "program");
-    if (json_get_number(program, "exit_code") != PROBE_UNAVAILABLE)
-        return false;
-    char *output = must_copy(json_get_text(program, "output")), *bar = strrchr(output, '|');
-    if (bar && bar > output) {
+    return (doctor_check){DOCTOR_MISSING, .detail = must_copy(detail),
+                          .package = must_copy(package)};
+}
+
+static doctor_check describe_success(const capture_result *result)
+{
+    const graphics_context *context = &result->context;
+    char *detail =
+        must_format("%s; %s; readback: %s; errors: %s", context->renderer, context->version,
+                    capture_readback_name((unsigned)ffs((int)result->readbacks) - 1),
+                    capture_check_name((unsigned)ffs((int)result->checks) - 1));
+    return (doctor_check){DOCTOR_OK,
+                          .detail = detail,
+                          .api = must_copy(context->api),
+                          .renderer = must_copy(context->renderer),
+                          .version = must_copy(context->version),
+                          .checks = result->checks,
+                          .readbacks = result->readbacks};
+}
+
+// Whether a Vulkan probe that was refused can be captured once validation is not asked for.
+static bool lacks_only_validation(capture_request request)
+{
+    capture_options unchecked = *request.options;
+    unchecked.no_api_checks = true;
+    request.options = &unchecked;
+    capture_result result;
+    bool captured = capture_run(&request, &result, &(pxi_error){""}) == EXIT_PASSED;
+    RELEASE(capture_result, &result);
+    return captured;
+}
+
+static doctor_check describe_failure(probe_api api, const capture_request *request,
+                                     capture_result *result, const pxi_error *error)
+{
+    char *output = result->program.output, *bar = output ? strrchr(output, '|') : NULL;
+    if (result->program.exit_code == PROBE_UNAVAILABLE && bar && bar > output) {
         bar[-1] = bar[strcspn(bar, "\n")] = '\0';
         const char *line = strrchr(output, '\n');
-        doctor_add(checks, name, DOCTOR_MISSING, line ? line + 1 : output, bar + 2);
+        return missing(line ? line + 1 : output, bar + 2);
     }
-    bool added = bar && bar > output;
-    free(output);
-    return added;
+    if (api == PROBE_VULKAN && result->error && lacks_only_validation(*request))
+        return missing("there is no validation layer, so capture needs --no-api-checks",
+                       "vulkan-validationlayers");
+    if (result->program.exit_code == LIBRARY_NOT_FOUND && strstr(or_empty(output), "libvulkan"))
+        return missing("there is no Vulkan loader", "libvulkan1");
+    return (doctor_check){DOCTOR_FAILED, .detail = must_copy(error->message)};
 }
 
-static bool add_if_vulkan_lacks(json_t *checks, const char *name, const json_t *result,
-                                const pxi_error *error)
+static doctor_check run_probe(probe_api api, capture_options options)
 {
-    if (strstr(error->message, VALIDATION_PACKAGE))
-        return doctor_add(checks, name, DOCTOR_MISSING,
-                          "there is no validation layer, so capture needs --no-api-checks",
-                          VALIDATION_PACKAGE);
-    const json_t *program = json_object_get(result, "program");
-    return json_get_number(program, "exit_code") == LIBRARY_NOT_FOUND &&
-           strstr(json_get_text(program, "output"), "libvulkan") &&
-           doctor_add(checks, name, DOCTOR_MISSING, "there is no Vulkan loader", "libvulkan1");
-}
-
-static void add_success(json_t *checks, const char *name, json_t *result)
-{
-    static const char *const keys[] = {"api", "renderer", "version", "checks", "readback"};
-    char *detail =
-        must_format("%s; %s; readback: %s; errors: %s", json_get_text(result, "renderer"),
-                    json_get_text(result, "version"),
-                    json_string_value(json_array_get(json_object_get(result, "readback"), 0)),
-                    json_string_value(json_array_get(json_object_get(result, "checks"), 0)));
-    json_t *row = doctor_add(checks, name, DOCTOR_OK, detail, NULL);
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
-        json_object_set(row, keys[i], json_object_get(result, keys[i]));
-    free(detail);
-}
-
-static void run_probe(json_t *checks, const probe *which, const capture_request *request)
-{
-    const char *name = which->name;
+    options.fps = FRAMES_PER_SECOND;
+    options.require_renderer = NULL; // any one of the APIs may satisfy it
+    if (api == PROBE_VULKAN) {
+        options.boundary = CAPTURE_BOUNDARY_MARK;
+        options.boundary_text = "mark";
+    }
     pxi_error error;
-    json_t *result = json_object();
-    char *frame = which->marked_frame
-                      ? must_format("%s/%s", request->folder, which->marked_frame)
-                      : must_format("%s/frame-%06d.png", request->folder, PROBE_LAST_FRAME);
-    char *listing = must_format("%s/capture.json", request->folder);
-    bool ran = capture_run(request, result, &error) != EXIT_ERROR;
-    if (ran && check_result(result, frame, &error))
-        add_success(checks, name, result);
-    else if (!add_if_unavailable(checks, name, result) &&
-             !add_if_vulkan_lacks(checks, name, result, &error))
-        doctor_add(checks, name, DOCTOR_FAILED, error.message, NULL);
-    unlink(frame);
-    unlink(listing);
-    free(listing);
-    free(frame);
-    json_decref(result);
-}
-
-static void check_probe(json_t *checks, const settings *options, const probe *which)
-{
-    const char *temporary = getenv("TMPDIR");
-    char *folder =
-        must_format("%s/pixinspect-XXXXXX", temporary && *temporary ? temporary : "/tmp");
-    char *frames = must_format("%d", PROBE_LAST_FRAME), *fps = must_format("%d", FRAMES_PER_SECOND);
-    pxi_error error;
-    settings chosen = {0};
-    settings_set(&chosen, OPTION_FPS, fps, NULL);
-    if (which->marked_frame)
-        settings_set(&chosen, OPTION_BOUNDARY, "mark", NULL);
-    settings_inherit(&chosen, options);
-    settings_unset(&chosen, OPTION_REQUIRE_RENDERER); // the command applies it, to every API
-
-    char *program = helper_path(which->helper, &error);
+    const char *temporary = or_empty(getenv("TMPDIR"));
+    char *folder = must_format("%s/pixinspect-XXXXXX", *temporary ? temporary : "/tmp");
+    char *program = helper_path(probes[api].helper, &error);
+    doctor_check check = {.status = DOCTOR_FAILED};
     if (program && (mkdtemp(folder) || pxi_fail_errno(&error, "cannot make %s", folder))) {
-        run_probe(checks, which,
-                  &(capture_request){&chosen, (char *[]){program, (char *)which->argument, NULL},
-                                     .folder = folder, .frames = frames});
-        rmdir(folder);
+        capture_request request = {
+            &options, (char *[]){program, probes[api].argument, NULL}, .folder = folder,
+            .frames = &(struct capture_range){PROBE_LAST_FRAME, PROBE_LAST_FRAME}};
+        capture_result result;
+        bool works = capture_run(&request, &result, &error) != EXIT_ERROR &&
+                     check_result(&result, folder, &error);
+        check =
+            works ? describe_success(&result) : describe_failure(api, &request, &result, &error);
+        RELEASE(capture_result, &result);
+        remove_tree(folder, NULL);
     } else {
-        doctor_add(checks, which->name, DOCTOR_FAILED, error.message, NULL);
+        check.detail = must_copy(error.message);
     }
-    settings_release(&chosen);
     free(program);
-    free(fps);
-    free(frames);
     free(folder);
+    return check;
 }
 
-void doctor_check_gl(json_t *checks, const settings *options, const char *window_system)
+doctor_check probe_check(probe_api api, const capture_options *options)
 {
-    const char *name = strcmp(window_system, "egl") == 0 ? "EGL" : "GLX";
-    check_probe(checks, options, &(probe){name, HELPER_PROBE, window_system, NULL});
-}
-
-void doctor_check_vulkan(json_t *checks, const settings *options)
-{
-    char *layer = helper_path(HELPER_VULKAN_LAYER, NULL);
-    if (layer)
-        check_probe(checks, options, &(probe){"Vulkan", HELPER_VULKAN_PROBE, NULL, "probe.png"});
-    else
-        doctor_add(checks, "Vulkan", DOCTOR_MISSING, "this build was made without Vulkan headers",
-                   "libvulkan-dev");
-    free(layer);
+    doctor_check check =
+        api == PROBE_VULKAN && !vulkan_can_be_captured()
+            ? missing("this build was made without Vulkan headers", "libvulkan-dev")
+            : run_probe(api, *options);
+    check.name = must_copy(probes[api].name);
+    return check;
 }

@@ -10,7 +10,6 @@
 #include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -51,7 +50,7 @@ static bool has_socket(const char *path)
         return true;
     FILE *sockets = fopen("/proc/net/unix", "re");
     if (!sockets)
-        return true; // there is no telling
+        return true; // without the list, assume that the server is there
     char line[512], *ending = must_format("@%s\n", path);
     bool found = false;
     while (!found && fgets(line, sizeof line, sockets))
@@ -76,7 +75,7 @@ bool display_check(const string_list *environment, pxi_error *error)
 
 // An Xauthority file that lives in memory, so that no kill can leave it behind. Its one entry is
 // for any host and display: a family, then four strings with big-endian lengths.
-static int make_authority(server *x)
+static int make_authority(server *xvfb)
 {
     static const char fields[] = "\xff\xff\0\0\0\0\0\x12MIT-MAGIC-COOKIE-1\0\x10";
     char entry[sizeof fields - 1 + COOKIE_SIZE];
@@ -87,7 +86,7 @@ static int make_authority(server *x)
         close(file);
         return -1;
     }
-    snprintf(x->authority, sizeof x->authority, "/proc/%d/fd/%d", (int)getpid(), file);
+    snprintf(xvfb->authority, sizeof xvfb->authority, "/proc/%d/fd/%d", (int)getpid(), file);
     return file;
 }
 
@@ -105,98 +104,98 @@ static bool wait_for(process *child, int file, double timeout)
     return false;
 }
 
-static bool launch(server *x, process *child, int number_file)
+static bool launch(server *xvfb, process *child, int number_file)
 {
     char number[16];
     snprintf(number, sizeof number, "%d", number_file);
-    char *words[] = {"Xvfb",  "-displayfd", number,      "-screen", "0",        x->screen,
-                     "-auth", x->authority, "-nolisten", "tcp",     "-noreset", NULL};
+    char *words[] = {"Xvfb",  "-displayfd",    number,      "-screen", "0",        xvfb->screen,
+                     "-auth", xvfb->authority, "-nolisten", "tcp",     "-noreset", NULL};
     process_request request = {words, .keep_file = number_file};
     return process_start(child, &request, NULL) ||
-           pxi_fail(&x->error, "there is no display, and Xvfb cannot be run; install xvfb");
+           pxi_fail(&xvfb->error, "there is no display, and Xvfb cannot be run; install xvfb");
 }
 
 // The server writes the number, then a newline, and takes a failure of either write as fatal.
-static void read_name(server *x, process *child, int file)
+static void read_name(server *xvfb, process *child, int file)
 {
-    char name[sizeof x->name] = ":";
+    char name[sizeof xvfb->name] = ":";
     size_t size = 1;
     while (size < sizeof name - 1 && wait_for(child, file, SECONDS_TO_START) &&
            read(file, name + size, 1) == 1) {
         if (name[size] == '\n') {
-            memcpy(x->name, name, size);
+            memcpy(xvfb->name, name, size);
             return;
         }
         size++;
     }
 }
 
-static void *keep_server(void *argument)
+static void *run_server(void *argument)
 {
-    server *x = argument;
+    server *xvfb = argument;
     process child;
-    int number[2], authority = make_authority(x);
+    int number[2], authority = make_authority(xvfb);
     bool launched = false;
     if (authority >= 0 && pipe2(number, O_CLOEXEC) == 0) {
-        launched = launch(x, &child, number[1]);
+        launched = launch(xvfb, &child, number[1]);
         close(number[1]);
         if (launched)
-            read_name(x, &child, number[0]);
+            read_name(xvfb, &child, number[0]);
         close(number[0]);
     } else {
-        pxi_error_set_errno(&x->error, "cannot start Xvfb");
+        pxi_error_set_errno(&xvfb->error, "cannot start Xvfb");
     }
-    bool running = x->name[0];
+    bool running = xvfb->name[0];
     if (running) {
-        sem_post(&x->started);
-        wait_for(&child, x->stop[0], 0);
+        sem_post(&xvfb->started);
+        wait_for(&child, xvfb->stop[0], 0);
     }
     if (launched) {
         process_result result;
         process_finish(&child, &result, NULL);
         if (!running)
-            pxi_error_set(&x->error, "there is no display, and Xvfb did not start:\n%s",
+            pxi_error_set(&xvfb->error, "there is no display, and Xvfb did not start:\n%s",
                           result.output_tail);
         process_result_release(&result);
     }
     if (authority >= 0)
         close(authority);
     if (!running)
-        sem_post(&x->started);
+        sem_post(&xvfb->started);
     return NULL;
 }
 
 static void stop_servers(void)
 {
     while (servers) {
-        server *x = servers;
-        servers = x->next;
-        close(x->stop[1]);
-        pthread_join(x->thread, NULL);
-        close(x->stop[0]);
-        free(x->screen);
-        free(x);
+        server *xvfb = servers;
+        servers = xvfb->next;
+        close(xvfb->stop[1]);
+        pthread_join(xvfb->thread, NULL);
+        close(xvfb->stop[0]);
+        free(xvfb->screen);
+        free(xvfb);
     }
 }
 
 // Call with the lock held.
 static server *start_server(const char *screen, pxi_error *error)
 {
-    server *x = must_allocate(1, sizeof *x);
-    x->screen = must_copy(screen);
-    sem_init(&x->started, 0, 0);
-    if (pipe2(x->stop, O_CLOEXEC) != 0 ||
-        (errno = pthread_create(&x->thread, NULL, keep_server, x)) != 0) {
+    server *xvfb = must_allocate(1, sizeof *xvfb);
+    xvfb->screen = must_copy(screen);
+    sem_init(&xvfb->started, 0, 0);
+    if (pipe2(xvfb->stop, O_CLOEXEC) != 0 ||
+        (errno = pthread_create(&xvfb->thread, NULL, run_server, xvfb)) != 0) {
         pxi_error_set_errno(error, "cannot start Xvfb");
-        free(x->screen);
-        free(x);
+        free(xvfb->screen);
+        free(xvfb);
         return NULL;
     }
-    TEMP_FAILURE_RETRY(sem_wait(&x->started));
+    TEMP_FAILURE_RETRY(sem_wait(&xvfb->started));
     if (!servers)
         atexit(stop_servers);
-    x->next = servers;
-    return servers = x;
+    xvfb->next = servers;
+    return servers = xvfb;
 }
 
 bool display_use_private(string_list *environment, const char *screen, pxi_error *error)
@@ -204,19 +203,19 @@ bool display_use_private(string_list *environment, const char *screen, pxi_error
     bool has_depth = strchr(screen, 'x') != strrchr(screen, 'x');
     char *full = must_format("%s%s", screen, has_depth ? "" : "x24");
     pthread_mutex_lock(&lock);
-    server *x = servers;
-    while (x && strcmp(x->screen, full) != 0)
-        x = x->next;
-    if (!x)
-        x = start_server(full, error);
+    server *xvfb = servers;
+    while (xvfb && strcmp(xvfb->screen, full) != 0)
+        xvfb = xvfb->next;
+    if (!xvfb)
+        xvfb = start_server(full, error);
     pthread_mutex_unlock(&lock);
     free(full);
-    if (!x)
+    if (!xvfb)
         return false;
-    if (!x->name[0])
-        return pxi_fail(error, "%s", x->error.message);
-    environment_set(environment, "DISPLAY", x->name);
-    environment_set(environment, "XAUTHORITY", x->authority);
+    if (!xvfb->name[0])
+        return pxi_fail(error, "%s", xvfb->error.message);
+    environment_set(environment, "DISPLAY", xvfb->name);
+    environment_set(environment, "XAUTHORITY", xvfb->authority);
     environment_set(environment, "WAYLAND_DISPLAY", NULL);
     return true;
 }

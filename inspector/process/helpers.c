@@ -25,7 +25,8 @@ static void find_folder(void)
     free(beside);
     free(installed);
 
-    // The loader's lists have no quoting. The descriptor stays open as the folder's other name.
+    // LD_PRELOAD has no quoting, so an awkward folder is named through a descriptor that stays
+    // open.
     int descriptor = strpbrk(folder, " :$") ? open(folder, O_PATH | O_CLOEXEC) : -1;
     if (descriptor >= 0)
         snprintf(folder, sizeof folder, "/proc/%d/fd/%d", (int)getpid(), descriptor);

@@ -46,7 +46,8 @@ static void install(void)
     for (size_t i = 0; i < PXI_COUNT(signals); i++) {
         struct sigaction old;
         sigaction(signals[i], NULL, &old);
-        // nohup's choice stands. A shell's for background jobs does not: `kill -INT` must work.
+        // A signal that nohup ignores stays ignored. A shell ignores SIGINT for its background
+        // jobs, but `kill -INT` must still work.
         if (old.sa_handler == SIG_DFL || (old.sa_handler == SIG_IGN && signals[i] == SIGINT))
             sigaction(signals[i], &action, NULL);
     }

@@ -1,5 +1,5 @@
-// On Ctrl-C, SIGTERM or SIGHUP, has every supervisor end its processes, waits for that, and then
-// lets the signal end the tool.
+// Handles Ctrl-C, SIGTERM and SIGHUP. The handler has every supervisor end its processes, waits for
+// that, and then lets the signal end the tool.
 #pragma once
 
 #include <stdbool.h>
@@ -13,5 +13,5 @@ void interrupt_unwatch(pid_t supervisor);
 
 // While a debugger has the terminal, Ctrl-C is meant for it.
 void interrupt_leave_to_child(bool leave);
-// Names the one file that such a signal removes; NULL for none. The text must last until then.
+// Names the one file that such a signal removes; NULL for none. The caller keeps the path alive.
 void interrupt_remove(const char *path);

@@ -1,20 +1,17 @@
 #include "inspector/process/memcheck.h"
 
 #include "base/file.h"
-#include "base/size.h"
 #include "capture/keep/forks.h"
 #include "inspector/process/environment.h"
 #include "inspector/process/helpers.h"
-#include "inspector/process/process.h"
+#include "inspector/process/memory_reports.h"
 #include "inspector/process/sanitizers.h"
-#include "inspector/results/result.h"
 #include "inspector/support/memory.h"
-#include "inspector/support/names.h"
 #include "inspector/support/paths.h"
+#include "inspector/support/text.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 // Valgrind follows a script into the program that it starts, but not into these.
 #define UTILITIES                                                                               \
@@ -25,20 +22,12 @@
 // Without stacks, LeakSanitizer reports nothing.
 #define FINDS_LEAKS "detect_leaks=1:malloc_context_size=30"
 
-static void add_option(string_list *words, const char *name, const char *value)
-{
-    char *word = must_format("%s%s", name, value);
-    string_list_add(words, word);
-    free(word);
-}
-
 static bool prepare_valgrind(const memcheck *self, string_list *wrapper, pxi_error *error)
 {
     static char *const options[] = {"--tool=memcheck",
                                     "--leak-check=full",
                                     "--show-leak-kinds=definite",
                                     "--errors-for-leak-kinds=definite",
-
                                     "--error-exitcode=0",
                                     "--num-callers=24",
                                     "--keep-debuginfo=yes",
@@ -49,27 +38,24 @@ static bool prepare_valgrind(const memcheck *self, string_list *wrapper, pxi_err
     char *valgrind = process_find("valgrind", getenv("PATH"), NULL, NULL);
     if (!valgrind)
         return pxi_fail(error, "--memcheck valgrind needs Valgrind; install the package valgrind");
-    string_list_add(wrapper, valgrind);
-    free(valgrind);
+    string_list_take(wrapper, valgrind);
     char *suppressions = helper_path(HELPER_SUPPRESSIONS, error);
     if (!suppressions)
         return false;
     string_list_add_all(wrapper, options);
-    add_option(wrapper, "--trace-children-skip=", UTILITIES);
-    add_option(wrapper, "--error-markers=", VALGRIND_BEGIN "," VALGRIND_END);
-    add_option(wrapper, "--suppressions=", suppressions);
+    string_list_add(wrapper, "--trace-children-skip=" UTILITIES);
+    string_list_add(wrapper, "--error-markers=" VALGRIND_BEGIN "," VALGRIND_END);
+    string_list_take(wrapper, must_format("--suppressions=%s", suppressions));
     free(suppressions);
-    char *pattern = must_allocate(2 * strlen(self->folder) + sizeof "/report.%p", 1),
-         *end = pattern;
+    char *log_option = must_copy("--log-file=");
     for (const char *letter = self->folder; *letter; letter++)
-        end = *letter == '%' ? stpcpy(end, "%%") : mempcpy(end, letter, 1);
-    stpcpy(end, "/report.%p");
-    add_option(wrapper, "--log-file=", pattern);
-    free(pattern);
+        text_append(&log_option, *letter == '%' ? "%%%c" : "%c", *letter);
+    text_append(&log_option, "/report.%%p");
+    string_list_take(wrapper, log_option);
     return true;
 }
 
-// Ours come last and so win, but the user's others, such as suppressions, stay.
+// Our settings come last and so win. The user's other settings, such as suppressions, stay.
 static void add_settings(string_list *changes, const char *variable, const char *ours,
                          const char *folder, const char *file)
 {
@@ -79,13 +65,12 @@ static void add_settings(string_list *changes, const char *variable, const char 
     char quote = strchr(folder, '"') ? '\'' : '"';
     char *change = must_format("%s=%s:%s:log_path=%c%s/%s%c:log_exe_name=0:color=never:"
                                "print_summary=1:exitcode=0",
-                               variable, theirs ? theirs : "", ours, quote, folder, file, quote);
-    string_list_add(changes, change);
-    free(change);
+                               variable, or_empty(theirs), ours, quote, folder, file, quote);
+    string_list_take(changes, change);
     string_list_release(&environment);
 }
 
-// Last in the list, because a sanitizer's runtime that the user preloads wants to be first.
+// The library goes last in LD_PRELOAD, because a preloaded sanitizer runtime must be first.
 static bool keep_drivers_loaded(string_list *changes, pxi_error *error)
 {
     char *keep = helper_path(HELPER_KEEP, error);
@@ -93,26 +78,24 @@ static bool keep_drivers_loaded(string_list *changes, pxi_error *error)
         return false;
     string_list environment = environment_with(changes->items);
     const char *theirs = environment_get(&environment, "LD_PRELOAD");
-    char *change = must_format("LD_PRELOAD=%s%s%s", theirs ? theirs : "", theirs ? ":" : "", keep);
-    string_list_add(changes, change);
-    free(change);
+    string_list_take(changes,
+                     must_format("LD_PRELOAD=%s%s%s", or_empty(theirs), theirs ? ":" : "", keep));
     string_list_release(&environment);
     free(keep);
     return true;
 }
 
-bool memcheck_prepare(memcheck *self, const char *tool, const char *scratch, string_list *wrapper,
+bool memcheck_prepare(memcheck *self, memory_tool tool, const char *scratch, string_list *wrapper,
                       string_list *changes, pxi_error *error)
 {
-    *self = (memcheck){strcmp(tool, "valgrind") == 0, path_join(scratch, "memory"),
-                       .forks = path_join(scratch, "forks"), .killed = json_array()};
+    *self = (memcheck){tool, path_join(scratch, "memory"), .forks = path_join(scratch, "forks")};
     if (!pxi_make_directories(self->folder, error) || !pxi_make_directories(self->forks, error) ||
         !keep_drivers_loaded(changes, error))
         return false;
-    add_option(changes, KEEP_ENV_FORKS "=", self->forks);
-    if (self->valgrind)
+    string_list_take(changes, must_format(KEEP_ENV_FORKS "=%s", self->forks));
+    if (self->tool == MEMORY_VALGRIND)
         return prepare_valgrind(self, wrapper, error);
-    // With these two, a clean run leaves proof that ASan started and that the leak check ran. A
+    // verbosity and log_threads make a clean run prove that ASan started and the leak check ran. A
     // leak leaves the exit status alone; an error that cuts the program short shows as a crash.
     add_settings(changes, "ASAN_OPTIONS", "verbosity=1:abort_on_error=1:" FINDS_LEAKS, self->folder,
                  "report");
@@ -134,7 +117,7 @@ static bool read_report(const memcheck *self, const char *path, bool is_output,
     FILE *stream = fopen(path, "rbe");
     if (!stream)
         return pxi_fail_errno(error, "%s: cannot open", path);
-    if (self->valgrind)
+    if (self->tool == MEMORY_VALGRIND)
         memory_read_valgrind(found, stream);
     else
         memory_read_sanitizer(found, stream, is_output);
@@ -142,27 +125,27 @@ static bool read_report(const memcheck *self, const char *path, bool is_output,
     return true;
 }
 
-// Such a child is checked as far as it goes, but may go on as a utility that is not.
-static bool is_only_forked(const memory_reports *found, const json_t *child)
+// A fork that still has its parent's command may go on to exec a utility, which is not checked.
+static bool is_only_forked(const memory_reports *found, const reported_process *child)
 {
-    const json_t *parent = json_object_get(found->processes, json_get_text(child, "parent"));
-    return parent &&
-           json_equal(json_object_get(parent, "command"), json_object_get(child, "command"));
+    const reported_process *parent = memory_find_process(found, child->parent);
+    return parent && parent->command && text_equals(parent->command, child->command);
+}
+
+static bool was_checked(const memory_reports *found, pid_t id)
+{
+    const reported_process *reported = memory_find_process(found, id);
+    return reported && reported->checked;
 }
 
 // Returns the number of a checked program's fork that was killed before its own check, or 0.
 static long find_killed_fork(const memcheck *self, const memory_reports *found)
 {
-    size_t index;
-    const json_t *killed;
-    json_array_foreach (self->killed, index, killed) {
-        char *path = must_format("%s/%ld", self->forks, (long)json_integer_value(killed));
-        bool unchecked =
-            access(path, F_OK) == 0 &&
-            !json_get_flag(json_object_get(found->processes, basename(path)), "checked");
-        free(path);
-        if (unchecked)
-            return (long)json_integer_value(killed);
+    FOR_EACH (const pid_t, killed, self->killed) {
+        char name[24];
+        snprintf(name, sizeof name, "%ld", (long)*killed);
+        if (path_exists(self->forks, name) && !was_checked(found, *killed))
+            return *killed;
     }
     return 0;
 }
@@ -170,29 +153,22 @@ static long find_killed_fork(const memcheck *self, const memory_reports *found)
 static bool check_finished(const memcheck *self, const memory_reports *found, pxi_error *error)
 {
     bool any = false, all = true;
-    const char *number;
-    json_t *seen;
-    json_object_foreach (found->processes, number, seen) {
-        bool started = json_get_flag(seen, "started");
-        any |= started;
-        all &= !started || is_only_forked(found, seen) ||
-               (json_get_flag(seen, "checked") && !json_get_flag(seen, "failed"));
+    FOR_EACH (const reported_process, each, found->processes) {
+        any |= each->started;
+        all &= !each->started || is_only_forked(found, each) || (each->checked && !each->failed);
     }
     // Another program's report says nothing about the one that drew.
     if (self->drawing_process) {
-        char drawing[24];
-        snprintf(drawing, sizeof drawing, "%ld", self->drawing_process);
-        seen = json_object_get(found->processes, drawing);
-        any &= seen != NULL;
-        all &= json_get_flag(seen, "checked");
+        any &= memory_find_process(found, self->drawing_process) != NULL;
+        all &= was_checked(found, self->drawing_process);
     }
     if (!any)
-        return pxi_fail(error, self->valgrind
+        return pxi_fail(error, self->tool == MEMORY_VALGRIND
                                    ? "Valgrind gave no report; the program's output says why"
                                    : "the program was not built with AddressSanitizer; compile and "
                                      "link it with -fsanitize=address,undefined");
-    // A finding may be what ended the program, and fails the test as it is.
-    if (json_array_size(found->findings) > 0)
+    // A finding fails the test anyway, and may be the reason why the program ended early.
+    if (found->findings.count > 0)
         return true;
     long lost = find_killed_fork(self, found);
     if (all && lost)
@@ -201,34 +177,31 @@ static bool check_finished(const memcheck *self, const memory_reports *found, px
                         "check; have it exit, and wait for it",
                         lost);
     return all ||
-           pxi_fail(error, self->valgrind
+           pxi_fail(error, self->tool == MEMORY_VALGRIND
                                ? "Valgrind's report is unfinished: it or the program was killed"
                                : "LeakSanitizer's check never ran: the program was killed, left "
                                  "through _exit, or is being traced");
 }
 
-bool memcheck_collect(const memcheck *self, const char *program_log, json_t *result,
+bool memcheck_collect(const memcheck *self, const char *program_log, memory_list *findings,
                       pxi_error *error)
 {
-    memory_reports found = {json_array(), json_object()};
+    memory_reports found = {0};
     pxi_paths files = {0};
     bool sound =
         pxi_list_files(self->folder, &(pxi_listing){.wanted = is_any_file}, &files, error) &&
-        (self->valgrind || read_report(self, program_log, true, &found, error));
+        (self->tool == MEMORY_VALGRIND || read_report(self, program_log, true, &found, error));
     for (size_t index = 0; sound && index < files.count; index++) {
         char *path = path_join(self->folder, files.items[index]);
         sound = read_report(self, path, false, &found, error);
         free(path);
     }
     pxi_paths_release(&files);
-    const json_t *first = json_array_get(found.findings, 0);
-    if (first) {
-        result_fail(result, "memory-error");
-        result_add_reason(result, json_get_text(first, "summary"));
-    }
     sound = sound && check_finished(self, &found, error);
-    json_decref(found.processes);
-    json_object_set_new(result, "memory", found.findings);
+    *findings = found.findings;
+    FOR_EACH (reported_process, each, found.processes)
+        free(each->command);
+    free(found.processes.items);
     return sound;
 }
 
@@ -236,6 +209,6 @@ void memcheck_release(memcheck *self)
 {
     free(self->folder);
     free(self->forks);
-    json_decref(self->killed);
+    free(self->killed.items);
     *self = (memcheck){0};
 }

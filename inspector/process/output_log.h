@@ -1,3 +1,4 @@
+// Private to this folder.
 // Keeps the start and the end of a program's output, however much there is.
 #pragma once
 

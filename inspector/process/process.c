@@ -4,6 +4,8 @@
 #include "inspector/support/clock.h"
 #include "inspector/support/memory.h"
 
+#include "inspector/support/paths.h"
+#include "inspector/support/text.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -25,9 +27,9 @@ enum {
 
 static bool can_run(const char *path, const char *directory)
 {
-    char *full = directory && path[0] != '/' ? must_format("%s/%s", directory, path) : NULL;
+    char *full = path_join(directory ? directory : ".", path);
     struct stat status;
-    bool runs = stat(full ? full : path, &status) == 0 && access(full ? full : path, X_OK) == 0;
+    bool runs = stat(full, &status) == 0 && access(full, X_OK) == 0;
     int cause = runs ? EISDIR : errno;
     free(full);
     errno = cause;
@@ -167,7 +169,7 @@ static bool spawn(process *child, const process_request *request, const char *pa
     return cause == 0 || pxi_fail_errno(error, "cannot run %s", request->words[0]);
 }
 
-static void wait_for_news(process *child, int pause_ms)
+static void poll_child(process *child, int pause_ms)
 {
     struct pollfd files[] = {{child->output_file, POLLIN, 0}, {child->ends_file, POLLIN, 0}};
     if (poll(files, 2, pause_ms) > 0 && files[0].revents)
@@ -180,12 +182,12 @@ static void end_all_processes(process *child)
     if (child->supervisor > 0) {
         shutdown(child->socket_file, SHUT_WR);
         while (child->ends_file >= 0)
-            wait_for_news(child, -1);
+            poll_child(child, -1);
         interrupt_unwatch(child->supervisor);
         kill(child->supervisor, SIGKILL);
         TEMP_FAILURE_RETRY(waitpid(child->supervisor, NULL, 0));
     }
-    // Bounded, as a process that could not be killed may still be writing.
+    // The reads are limited, because a process that could not be killed may still be writing.
     for (int i = 0; i < READS_AFTER_EXIT && process_read_output(child); i++)
         continue;
     close_if_open(child->output_file);
@@ -202,7 +204,7 @@ bool process_start(process *child, const process_request *request, pxi_error *er
         return pxi_fail(error, "the command is empty");
     const char *search_path = NULL;
     for (char *const *entry = request->environment; entry && *entry; entry++)
-        if (strncmp(*entry, "PATH=", strlen("PATH=")) == 0)
+        if (text_starts_with(*entry, "PATH="))
             search_path = *entry + strlen("PATH=");
     char *path = process_find(request->words[0], search_path, request->directory, error);
     child->interactive = request->interactive;
@@ -213,7 +215,7 @@ bool process_start(process *child, const process_request *request, pxi_error *er
     free(path);
     if (!started) {
         end_all_processes(child);
-        free(child->ends);
+        free(child->ends.items);
         output_log_close(&child->log, NULL);
     }
     return started;
@@ -250,8 +252,7 @@ bool process_read_ends(process *child)
             child->exited = true;
             child->status = end.status;
         }
-        child->ends = must_resize(child->ends, child->end_count + 1, sizeof end);
-        child->ends[child->end_count++] = end;
+        LIST_ADD(child->ends, end);
     }
     return child->exited;
 }
@@ -260,7 +261,7 @@ bool process_wait(process *child, double timeout)
 {
     double deadline = seconds_now() + timeout;
     while (!child->exited && (timeout <= 0 || seconds_now() < deadline))
-        wait_for_news(child, LONGEST_POLL_MS);
+        poll_child(child, LONGEST_POLL_MS);
     return child->exited;
 }
 
@@ -279,7 +280,6 @@ bool process_finish(process *child, process_result *result, pxi_error *error)
     result->stopped = stopped;
     result->seconds = seconds;
     result->ends = child->ends;
-    result->end_count = child->end_count;
     result->output_tail = output_log_tail(&child->log);
     return output_log_close(&child->log, error);
 }
@@ -299,10 +299,9 @@ bool process_run(const process_request *request, process_result *result, pxi_err
 void process_result_release(process_result *result)
 {
     free(result->output_tail);
-    free(result->ends);
+    free(result->ends.items);
     result->output_tail = NULL;
-    result->ends = NULL;
-    result->end_count = 0;
+    result->ends = (process_end_list){0};
 }
 
 char *process_describe(const process_result *result)

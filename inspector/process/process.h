@@ -1,12 +1,13 @@
-// Runs other programs, each under a supervisor, so that nothing that it starts outlives the run or
-// the tool. Any number of threads may do so at once; each finishes what it started.
+// Runs other programs. Each has a supervisor, so that none of its descendants outlives the run or
+// the tool. Several threads may run programs at once, but each must finish those that it started.
 #pragma once
 
 #include "inspector/process/output_log.h"
 #include "inspector/process/supervisor.h"
+#include "inspector/support/list.h"
 
 typedef enum process_output {
-    OUTPUT_TO_LOG,    // both streams, bounded, to log_path and to the result's tail
+    OUTPUT_TO_LOG,    // both streams go to log_path, within a limit, and to output_tail
     OUTPUT_INHERITED, // to the tool's own two streams
     OUTPUT_TO_STDERR, // both to the tool's standard error
 } process_output;
@@ -22,6 +23,9 @@ typedef struct process_request {
     int keep_file;        // a descriptor above 2 for the child to inherit, or 0
 } process_request;
 
+typedef LIST_OF(process_end) process_end_list;
+typedef LIST_OF(pid_t) pid_list;
+
 typedef struct process_result {
     bool timed_out;
     bool stopped;  // still running when the caller finished it; the next two then mean nothing
@@ -30,8 +34,7 @@ typedef struct process_result {
     double seconds;
     char *output_tail; // never NULL once the program has run
     // The program, and those of its descendants that outlived their parents, in order of ending.
-    process_end *ends;
-    size_t end_count;
+    process_end_list ends;
 } process_result;
 
 // False if the program could not be started, or its log not written. Release the result either way.
@@ -56,10 +59,9 @@ typedef struct process {
     pid_t pid, supervisor;
     int output_file; // poll this, and call process_read_output; -1 when there is no more
     int ends_file;   // poll this, and call process_read_ends; -1 when no process is left
-    bool exited;     // the program itself, with
-    int status;      // this status, as waitpid gives it
-    process_end *ends;
-    size_t end_count;
+    bool exited;     // the program itself has ended
+    int status;      // the program's, as waitpid gives it
+    process_end_list ends;
     int socket_file; // to the supervisor
     double started;
     bool interactive;
@@ -67,9 +69,9 @@ typedef struct process {
 } process;
 
 bool process_start(process *child, const process_request *request, pxi_error *error);
-// Whether it read anything.
+// Moves waiting output to the log, and returns whether there was any.
 bool process_read_output(process *child);
-// Takes the supervisor's news, and returns whether the program has exited.
+// Reads the supervisor's reports of ended processes, and returns whether the program has exited.
 bool process_read_ends(process *child);
 // Waits for the exit, reading output meanwhile. 0 waits for ever.
 bool process_wait(process *child, double timeout);

@@ -2,6 +2,8 @@
 
 #include "inspector/support/memory.h"
 
+#include "inspector/support/string_map.h"
+#include "inspector/support/text.h"
 #include <dlfcn.h>
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
@@ -29,8 +31,8 @@
     X(dwarf_diename)
 
 static struct {
-#define MEMBER(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses)
-    LIBDW_FUNCTIONS(MEMBER)
+#define DECLARE(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses)
+    LIBDW_FUNCTIONS(DECLARE)
     Dwfl_Callbacks callbacks;
     bool loaded;
 } dw;
@@ -44,7 +46,8 @@ typedef struct module {
 
 struct symbolizer {
     module *modules;
-    json_t *answers;
+    LIST_OF(code_symbol) answers;
+    string_map answer_numbers; // by address, counted from 1
 };
 
 static void load_libdw(void)
@@ -69,15 +72,11 @@ bool symbolizer_is_available(void)
 
 symbolizer *symbolizer_create(void)
 {
-    symbolizer *symbols = must_allocate(1, sizeof *symbols);
-    symbols->answers = json_object();
-    return symbols;
+    return must_allocate(1, sizeof(symbolizer));
 }
 
 void symbolizer_free(symbolizer *symbols)
 {
-    if (!symbols)
-        return;
     for (module *next, *loaded = symbols->modules; loaded; loaded = next) {
         next = loaded->next;
         if (loaded->session)
@@ -85,7 +84,8 @@ void symbolizer_free(symbolizer *symbols)
         free(loaded->path);
         free(loaded);
     }
-    json_decref(symbols->answers);
+    RELEASE_LIST(code_symbol, &symbols->answers);
+    string_map_release(&symbols->answer_numbers);
     free(symbols);
 }
 
@@ -107,8 +107,8 @@ static Dwfl_Module *open_module(symbolizer *symbols, const char *path)
     return added->elf;
 }
 
-// The innermost function, which the symbol table does not have if it was inlined.
-static void add_function(json_t *symbol, Dwarf_Die *unit, Dwarf_Addr address)
+// Finds the innermost function, which the symbol table does not have if it was inlined.
+static void add_function(code_symbol *symbol, Dwarf_Die *unit, Dwarf_Addr address)
 {
     Dwarf_Die *scopes = NULL;
     int count = dw.dwarf_getscopes(unit, address, &scopes);
@@ -118,14 +118,14 @@ static void add_function(json_t *symbol, Dwarf_Die *unit, Dwarf_Addr address)
             continue;
         const char *name = dw.dwarf_diename(&scopes[i]);
         if (name)
-            json_set_text(symbol, "function", name);
+            text_set(&symbol->function, name);
         break;
     }
     free(scopes);
 }
 
 // Goes through the units, because clang writes no table of their addresses.
-static void add_source(json_t *symbol, Dwfl_Module *elf, Dwarf_Addr address)
+static void add_source(code_symbol *symbol, Dwfl_Module *elf, Dwarf_Addr address)
 {
     Dwarf_Addr bias;
     Dwarf_Die *unit = NULL;
@@ -136,45 +136,41 @@ static void add_source(json_t *symbol, Dwfl_Module *elf, Dwarf_Addr address)
         const char *file = line ? dw.dwarf_linesrc(line, NULL, NULL) : NULL;
         int number;
         if (file && dw.dwarf_lineno(line, &number) == 0) {
-            json_set_text(symbol, "file", file);
-            json_set_number(symbol, "line", number);
+            symbol->file = must_copy(file);
+            symbol->line = (uint32_t)number;
+            symbol->has_line = true;
         }
         add_function(symbol, unit, address - bias);
         return;
     }
 }
 
-json_t *symbolizer_lookup(symbolizer *symbols, const char *address)
+code_symbol symbolizer_locate(symbolizer *symbols, const char *path, uint64_t address)
 {
-    json_t *symbol = json_object_get(symbols->answers, address);
-    if (symbol)
-        return json_incref(symbol);
-    char *path = must_copy(address), *plus = strrchr(path, '+');
-    if (plus)
-        *plus = '\0';
-    symbol = json_object();
-    json_set_text(symbol, "module", path);
-    json_set_text(symbol, "offset", plus ? plus + 1 : "0x0");
-    Dwfl_Module *elf = plus ? open_module(symbols, path) : NULL;
+    code_symbol symbol = {0};
+    Dwfl_Module *elf = open_module(symbols, path);
     if (elf) {
-        Dwarf_Addr call = strtoull(plus + 1, NULL, 16) - 1; // a return address follows its call
-        const char *name = dw.dwfl_module_addrname(elf, call);
-        if (name)
-            json_set_text(symbol, "function", name);
-        add_source(symbol, elf, call);
+        text_set(&symbol.function, dw.dwfl_module_addrname(elf, address));
+        add_source(&symbol, elf, address);
     }
-    free(path);
-    json_object_set_nocheck(symbols->answers, address, symbol);
     return symbol;
 }
 
-char *symbol_describe(const json_t *symbol)
+const code_symbol *symbolizer_lookup(symbolizer *symbols, const char *address)
 {
-    const char *function = json_get_text(symbol, "function"), *file = json_get_text(symbol, "file");
-    const char *library = basename(json_get_text(symbol, "module"));
-    if (*function && *file)
-        return must_format("%s (%s:%.0f)", function, file, json_get_number(symbol, "line"));
-    if (*function)
-        return must_format("%s (%s)", function, library);
-    return must_format("%s+%s", library, json_get_text(symbol, "offset"));
+    map_entry *known = string_map_add(&symbols->answer_numbers, address);
+    if (!known->number) {
+        code_symbol symbol = {0};
+        char *path = must_copy(address), *plus = strrchr(path, '+');
+        if (plus) {
+            *plus = '\0';
+            // A return address is that of the instruction after the call.
+            symbol = symbolizer_locate(symbols, path, strtoull(plus + 1, NULL, 16) - 1);
+        }
+        symbol.module = path;
+        symbol.offset = must_copy(plus ? plus + 1 : "0x0");
+        LIST_ADD(symbols->answers, symbol);
+        known->number = symbols->answers.count;
+    }
+    return &symbols->answers.items[known->number - 1];
 }

@@ -1,7 +1,7 @@
 // Turns the hook's "PATH+0xOFFSET" return addresses into functions and source lines.
 #pragma once
 
-#include "inspector/support/json.h"
+#include "inspector/results/findings.h"
 
 // For one thread at a time.
 typedef struct symbolizer symbolizer;
@@ -9,10 +9,10 @@ typedef struct symbolizer symbolizer;
 symbolizer *symbolizer_create(void);
 void symbolizer_free(symbolizer *symbols);
 
-// A new reference to {"module", "offset"}, with "function", "file" and "line" where the module has
-// symbols and libdw is installed. Answers are remembered and shared, so do not change them.
-json_t *symbolizer_lookup(symbolizer *symbols, const char *address);
-// "draw_scene (scene.c:12)", or as much of that as is known. The caller frees it.
-char *symbol_describe(const json_t *symbol);
+// The answer belongs to the symbolizer, and lasts until the next lookup.
+const code_symbol *symbolizer_lookup(symbolizer *symbols, const char *address);
+// The same for the instruction at an address in a module. The caller releases the answer.
+code_symbol symbolizer_locate(symbolizer *symbols, const char *path, uint64_t address);
 
+// False if libdw is not installed.
 bool symbolizer_is_available(void);

@@ -53,35 +53,6 @@ static const limit limits[] = {
      true},
 };
 
-bool budget_add(json_t *allowance, const char *name, const char *value, pxi_error *error)
-{
-    const limit *chosen = limits;
-    while (chosen < limits + PXI_COUNT(limits) && strcmp(chosen->name, name) != 0)
-        chosen++;
-    if (chosen == limits + PXI_COUNT(limits))
-        return pxi_fail(
-            error, "'%s' is not mean-gpu-ms, p95-gpu-ms, stalls or performance-warnings", name);
-    char *end;
-    double allowed = strtod(value, &end);
-    if (end == value || *end || !isfinite(allowed) || allowed < 0 ||
-        (chosen->is_count && allowed != floor(allowed)))
-        return pxi_fail(error, "%s needs a %s of 0 or more, not '%s'", name,
-                        chosen->is_count ? "whole number" : "number of milliseconds", value);
-    json_set_number(allowance, name, allowed);
-    return true;
-}
-
-bool budget_set_from(json_t *allowance, const char *text, pxi_error *error)
-{
-    const char *equals = strchr(text, '=');
-    if (!equals)
-        return pxi_fail(error, "expected a limit such as mean-gpu-ms=14, not '%s'", text);
-    char *name = must_format("%.*s", (int)(equals - text), text);
-    bool set = budget_add(allowance, name, equals + 1, error);
-    free(name);
-    return set;
-}
-
 static double measured_value(const limit *chosen, const json_t *profile)
 {
     if (!chosen->is_count)
@@ -115,16 +86,16 @@ static exit_status judge_limit(const limit *chosen, double allowed, json_t *prof
     return EXIT_FAILED;
 }
 
-exit_status budget_judge(const json_t *allowance, json_t *profile, pxi_error *error)
+exit_status budget_judge(const budget *allowance, json_t *profile, pxi_error *error)
 {
     json_t *rows = json_array();
     exit_status status = EXIT_PASSED;
     for (const limit *each = limits; each < limits + PXI_COUNT(limits); each++) {
-        if (!json_object_get(allowance, each->name))
+        if (!(allowance->limits >> (each - limits) & 1))
             continue;
         json_t *row = json_object();
         exit_status verdict =
-            judge_limit(each, json_get_number(allowance, each->name), profile, row, error);
+            judge_limit(each, allowance->allowed[each - limits], profile, row, error);
         status = PXI_MAX(status, verdict);
         json_array_append_new(rows, row);
     }
@@ -132,12 +103,17 @@ exit_status budget_judge(const json_t *allowance, json_t *profile, pxi_error *er
     return json_array_size(rows) ? status : cannot_check(error, "the budget sets no limit");
 }
 
-exit_status budget_measure(const capture_request *request, const json_t *allowance, json_t *result,
-                           pxi_error *error)
+SCHEMA(budget_result, {"failures", LIST(budget_result, failures, result_status)},
+       {"reasons", LIST(budget_result, reasons, string)},
+       {"budget", LIST(budget_result, checks, budget_check)},
+       {"profile", VALUE(budget_result, profile)});
+
+exit_status budget_measure(const capture_request *request, const profile_options *options,
+                           const budget *allowance, budget_result *result, pxi_error *error)
 {
     measurement taken;
     json_t *profile = json_object();
-    exit_status status = measure_profile(&taken, request, 1, profile, error);
+    exit_status status = measure_profile(&taken, request, options, 1, profile, error);
     measurement_release(&taken);
     if (status == EXIT_PASSED)
         status = budget_judge(allowance, profile, error);
@@ -146,8 +122,9 @@ exit_status budget_measure(const capture_request *request, const json_t *allowan
         json_set_text(profile, "status", "error");
         json_set_text(profile, "error", error->message);
     }
-    json_t *rows = json_object_get(profile, "budget");
-    json_object_set_new(result, "budget", rows ? json_incref(rows) : json_array());
-    json_object_set_new(result, "profile", profile);
+    *result = (budget_result){.profile = profile};
+    json_t *copy = json_deep_copy(profile);
+    (void)schema_read(&budget_result_schema, result, copy, &(pxi_error){""});
+    json_decref(copy);
     return status;
 }

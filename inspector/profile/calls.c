@@ -29,7 +29,7 @@ void stalls_add(json_t *stalls, const char *call, double count, const char *grou
     json_t *stall = json_entry(stalls, call);
     json_set_text(stall, "call", call);
     json_add_number(stall, "count", count);
-    char *place = caller ? symbol_describe(caller) : must_copy("");
+    char *place = must_copy(caller ? json_string_value(caller) : "");
     char *key = must_format("%s\n%s", group, place);
     json_t *site = json_entry(json_entry(stall, "sites"), key);
     json_set_text(site, "group", group);

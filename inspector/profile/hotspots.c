@@ -181,7 +181,7 @@ static void add_line(json_t *lines, const json_t *address, symbolizer *symbols)
     // The symbolizer takes a return address, which is one past the instruction that it looks up.
     uint64_t past = address_of(module, (uint64_t)json_get_number(address, "offset")) + 1;
     char *place = must_format("%s+0x%llx", module, (unsigned long long)past);
-    json_t *symbol = symbolizer_lookup(symbols, place);
+    json_t *symbol = schema_write(&code_symbol_schema, symbolizer_lookup(symbols, place));
     free(place);
     if (json_object_get(symbol, "line")) {
         place =

@@ -24,7 +24,7 @@ const char *profile_timer_fault(const json_t *document)
                : NULL;
 }
 
-static string_list environment_changes(const capture_request *request, run_variation variation)
+static string_list environment_changes(const measurement *taken, run_variation variation)
 {
     // Waiting for the display would hide what a frame costs, and Mesa remarks on the change unless
     // it is silenced. The user's own settings stay.
@@ -35,16 +35,14 @@ static string_list environment_changes(const capture_request *request, run_varia
     for (size_t i = 0; i < sizeof no_vsync / sizeof *no_vsync; i++)
         if (!getenv(no_vsync[i][0]))
             string_list_add(&changes, no_vsync[i][1]);
-    string_list_add_all(&changes, request->environment);
-    char *timer = must_format(PROFILE_ENV_TIMER "=%s",
-                              variation.without_timer
-                                  ? profile_timer_name(PROFILE_TIMER_OFF)
-                                  : settings_text(request->options, OPTION_PROFILE_TIMER));
+    string_list_add_all(&changes, taken->request.environment);
+    char *timer = must_format(PROFILE_ENV_TIMER "=%s", variation.without_timer
+                                                           ? profile_timer_name(PROFILE_TIMER_OFF)
+                                                           : taken->options->timer);
     string_list_add(&changes, timer);
     free(timer);
-    string_list_add(&changes, settings_flag(request->options, OPTION_PROFILE_TIME_CALLS)
-                                  ? PROFILE_ENV_EACH_CALL "=1"
-                                  : PROFILE_ENV_EACH_CALL);
+    string_list_add(&changes, taken->options->time_calls ? PROFILE_ENV_EACH_CALL "=1"
+                                                         : PROFILE_ENV_EACH_CALL);
     string_list_add(&changes,
                     variation.without_raster ? PROFILE_ENV_NO_RASTER "=1" : PROFILE_ENV_NO_RASTER);
     return changes;
@@ -68,26 +66,33 @@ static exit_status run_once(const measurement *taken, run_variation variation, t
                             json_t *outcome, pxi_error *error)
 {
     *run = (timings){.warm_up = taken->warm_up, .wanted = taken->count};
-    char frames[32] = "all";
-    if (taken->count)
-        snprintf(frames, sizeof frames, "0-%u", taken->warm_up + taken->count - 1);
-    string_list changes = environment_changes(&taken->request, variation);
+    struct capture_range frames = {0, taken->count ? taken->warm_up + taken->count - 1
+                                                   : CAPTURE_OPEN_END};
+    string_list changes = environment_changes(taken, variation);
+    capture_options options = *taken->request.options;
+    if (variation.wrapper)
+        options.wrapper.items = (char **)variation.wrapper;
     capture_request request = taken->request;
     request.folder = NULL;
-    request.frames = frames;
+    request.frames = &frames;
+    request.options = &options;
     request.warm_up = taken->warm_up;
     request.environment = changes.items;
-    request.wrapper = variation.wrapper ? variation.wrapper : request.wrapper;
+    request.unattended = variation.wrapper != NULL;
     request.extension = PROFILE_EXTENSION;
     request.on_record = timings_receive;
     request.context = run;
-    exit_status status = capture_run(&request, outcome, error);
+    capture_result result;
+    exit_status status = capture_run(&request, &result, error);
+    json_object_update_new(outcome, schema_write(&capture_result_schema, &result));
+    json_set_number(outcome, "schema", 1);
+    RELEASE(capture_result, &result);
     string_list_release(&changes);
     timings_finish(run);
     if (request.trace)
         json_object_clear(run->places); // the callers are the replayer's
 
-    bool count_asked = settings_has(request.options, OPTION_PROFILE_COUNT);
+    bool count_asked = taken->options->count > 0;
     if (status == EXIT_FAILED && !count_asked && run->presented > 0)
         status = forgive_early_end(outcome);
     if (status == EXIT_PASSED &&
@@ -104,11 +109,9 @@ static exit_status run_first(measurement *taken, json_t *document, pxi_error *er
 {
     timings *run = &taken->runs[taken->run_count++];
     exit_status status = run_once(taken, (run_variation){0}, run, document, error);
-    const settings *options = taken->request.options;
     bool all_was_warm_up = status == EXIT_FAILED && run->presented > 0 && run->frame_count == 0 &&
                            strcmp(json_get_text(document, "status"), "missing") == 0;
-    if (!all_was_warm_up || settings_has(options, OPTION_PROFILE_WARMUP) ||
-        settings_has(options, OPTION_PROFILE_COUNT))
+    if (!all_was_warm_up || taken->options->has_warm_up || taken->options->count)
         return status;
     uint32_t presented = run->presented;
     taken->warm_up = presented / 2;
@@ -175,28 +178,28 @@ static bool add_figures(const measurement *taken, json_t *document, pxi_error *e
 }
 
 // A test's budget must cover the frames that the test is about.
-static uint32_t default_count(const settings *options, uint32_t warm_up)
+static uint32_t default_count(const capture_options *options, uint32_t warm_up)
 {
     struct capture_frames named;
-    bool reaches_further = settings_has(options, OPTION_FRAMES) &&
-                           capture_frames_parse(settings_text(options, OPTION_FRAMES), &named) &&
+    bool reaches_further = options->frames && capture_frames_parse(options->frames, &named) &&
                            named.last != CAPTURE_OPEN_END && named.last >= warm_up + DEFAULT_COUNT;
     return reaches_further ? named.last + 1 - warm_up : DEFAULT_COUNT;
 }
 
-exit_status measure_profile(measurement *taken, const capture_request *request, size_t run_count,
-                            json_t *document, pxi_error *error)
+exit_status measure_profile(measurement *taken, const capture_request *request,
+                            const profile_options *options, size_t run_count, json_t *document,
+                            pxi_error *error)
 {
-    const settings *options = request->options;
     *taken = (measurement){
         .request = *request,
-        .group = settings_text(options, OPTION_PROFILE_GROUP),
-        .warm_up = (uint32_t)settings_number(options, OPTION_PROFILE_WARMUP),
-        .count = (uint32_t)settings_number(options, OPTION_PROFILE_COUNT),
+        .options = options,
+        .group = options->group,
+        .warm_up = options->warm_up,
+        .count = options->count,
         .runs = must_allocate(run_count, sizeof *taken->runs),
     };
     if (!taken->count && !request->trace)
-        taken->count = default_count(options, taken->warm_up);
+        taken->count = default_count(request->options, taken->warm_up);
     exit_status status = run_first(taken, document, error);
     while (status == EXIT_PASSED && taken->run_count < run_count)
         status = run_next(taken, document, error);

@@ -6,6 +6,7 @@
 
 typedef struct measurement {
     capture_request request;
+    const profile_options *options;
     const char *group; // or NULL
     uint32_t warm_up;
     uint32_t count; // 0 for all that come
@@ -21,8 +22,9 @@ typedef struct run_variation {
 
 // Fills in `taken`, and the document with capture_run's keys and the figures. The figures are
 // there whenever a frame was measured, also after a failure. Release `taken` whatever this gives.
-exit_status measure_profile(measurement *taken, const capture_request *request, size_t run_count,
-                            json_t *document, pxi_error *error);
+exit_status measure_profile(measurement *taken, const capture_request *request,
+                            const profile_options *options, size_t run_count, json_t *document,
+                            pxi_error *error);
 void measurement_release(measurement *taken);
 
 // One more run of the same frames, which has to pass as the first did. `purpose` names it in the

@@ -128,7 +128,7 @@ bool recorded_stalls_add(const measurement *taken, json_t *document, pxi_error *
 {
     reading *state = must_allocate(1, sizeof *state);
     state->taken = taken;
-    state->boundary = settings_text(taken->request.options, OPTION_BOUNDARY);
+    state->boundary = taken->request.options->boundary_text;
     state->paths = paths_by_outline(json_object_get(document, "passes"));
     state->stalls = json_object();
     char *path = must_have(realpath(taken->request.trace, NULL));

@@ -257,13 +257,18 @@ static void print_baseline(const json_t *baseline)
 static void print_verdict(const json_t *document)
 {
     size_t i;
-    json_t *message, *messages = json_array(), *rest = json_copy((json_t *)document);
+    json_t *message, *messages = json_array(), *rest = json_deep_copy(document);
     json_array_foreach (json_object_get(document, "messages"), i, message)
         if (json_get_flag(message, "fails"))
-            json_array_append(messages, message);
+            json_array_append_new(messages, json_deep_copy(message));
     json_object_set_new(rest, "messages", messages);
     fflush(stdout);
-    capture_print_findings(rest, stdout);
+    capture_result outcome = {0};
+    json_object_del(rest, "status");
+    json_object_del(rest, "checks");
+    (void)schema_read(&capture_outcome_schema, &outcome, rest, &(pxi_error){""});
+    capture_print_findings(&outcome, json_get_flag(document, "passed"), stdout);
+    RELEASE(capture_result, &outcome);
     json_decref(rest);
     if (json_get_flag(document, "passed") && json_object_get(document, "budget"))
         printf("%sPASS%s within the budget\n", terminal_style(stdout, STYLE_GOOD),

@@ -13,9 +13,9 @@ typedef struct timeline {
 
 static void print_text(FILE *stream, const char *text)
 {
-    json_t *string = json_text(text);
-    json_dumpf(string, stream, JSON_ENCODE_ANY);
-    json_decref(string);
+    json_t *quoted = json_text(text);
+    json_dumpf(quoted, stream, JSON_ENCODE_ANY);
+    json_decref(quoted);
 }
 
 static void name_row(timeline *out, uint64_t row, const char *name)

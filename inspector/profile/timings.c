@@ -70,9 +70,12 @@ static void look_up_callers(timings *run, const work *added, symbolizer *symbols
         run->places = json_object();
     for (uint32_t i = 0; symbols && i < added->head->tally_count; i++) {
         uint32_t caller = added->tallies[i].caller;
+        char *place = NULL;
         if (caller != PROFILE_NONE)
             json_object_set_new_nocheck(run->places, added->text + caller,
-                                        symbolizer_lookup(symbols, added->text + caller));
+                                        json_text(place = symbol_describe(symbolizer_lookup(
+                                                      symbols, added->text + caller))));
+        free(place);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "capture/profile/records.h"
 #include "inspector/capture/record.h"
 #include "inspector/process/symbols.h"
+#include "inspector/support/json.h"
 
 #define NANOSECONDS_IN_A_MS 1e6
 

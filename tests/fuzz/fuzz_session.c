@@ -1,11 +1,13 @@
 // What a sequence of records means: the frames that are saved, the messages and the verdict.
-#include "inspector/capture/run.h"
+#include "inspector/capture/command.h"
+#include "inspector/capture/listen.h"
+#include "inspector/capture/receive.h"
 #include "inspector/support/files.h"
 #include "tests/fuzz/support.h"
 
+#include "inspector/support/paths.h"
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static char folder[] = "/tmp/pixinspect-fuzz-XXXXXX";
 static int records;
@@ -23,7 +25,6 @@ bool capture_listen(capture *run)
 {
     peer from = {.file = -1, .pid = run->child = 1};
     record *received = &from.reader.current;
-    run->result.output_tail = strdup("");
     while (!run->broken && record_read(&from.reader, records, run->error) == RECORD_READY) {
         if (received->type == CAPTURE_RECORD_MESSAGE) {
             const struct capture_message_body *body = received->body;
@@ -41,38 +42,34 @@ static void remove_folder(void)
     remove_tree(folder, NULL);
 }
 
-static void check_pass(const json_t *document)
+static void check_pass(const capture_result *result)
 {
     bool has_wanted_frame = false;
-    size_t index;
-    const json_t *frame;
-    json_array_foreach (json_object_get(document, "frames"), index, frame) {
-        char path[512];
-        snprintf(path, sizeof path, "%s/%s", folder, json_get_text(frame, "file"));
-        REQUIRE(!strchr(json_get_text(frame, "file"), '/') && access(path, F_OK) == 0);
-        has_wanted_frame |= json_get_number(frame, "index") == 1;
+    FOR_EACH (const captured_frame, frame, result->frames) {
+        REQUIRE(!strchr(frame->file, '/') && path_exists(folder, frame->file));
+        has_wanted_frame |= frame->index == 1;
     }
     REQUIRE(has_wanted_frame && !heard_an_error);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static invocation call;
+    static capture_options options;
     pxi_error error = {""};
-    if (!call.program) {
-        static char *words[] = {"-o", folder, "--frames", "1", "--", "program", NULL};
+    if (!options.frames) {
         REQUIRE(mkdtemp(folder) && atexit(remove_folder) == 0);
-        REQUIRE(invocation_parse(&call, command_find("capture", &error), words, &error));
+        capture_options_resolve(&options, &(settings){0});
+        options.frames = "1";
     }
     records = fuzz_file(data, size);
     heard_an_error = false;
-    capture_request request = {.options = &call.options, .program = call.program, .folder = folder};
-    json_t *document = json_object();
-    exit_status status = capture_run(&request, document, &error);
+    capture_request request = {&options, (char *[]){"program", NULL}, .folder = folder};
+    capture_result result;
+    exit_status status = capture_run(&request, &result, &error);
     REQUIRE(status != EXIT_ERROR || *error.message);
     if (status == EXIT_PASSED)
-        check_pass(document);
-    json_decref(document);
+        check_pass(&result);
+    RELEASE(capture_result, &result);
     remove_folder();
     return 0;
 }

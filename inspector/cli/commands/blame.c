@@ -1,6 +1,6 @@
 #include "inspector/blame/blame.h"
-
-#include "inspector/capture/run.h"
+#include "inspector/cli/capture_request.h"
+#include "inspector/support/shell.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -16,11 +16,11 @@ static bool choose_reference(const char *good, capture_request *launch, string_l
     bool recording = is_file ? named_so || access(good, X_OK) != 0 : named_so && !strchr(good, ' ');
     if (is_file)
         string_list_add(words, good);
-    else if (!capture_split_words(good, words, error))
+    else if (!command_split(good, words, error))
         return false;
     launch->trace = recording ? good : NULL;
     launch->program = recording ? NULL : words->items;
-    return words->count > 0 || pxi_fail(error, "--against needs a recording or a command");
+    return words->count > 0 || pxi_fail(error, "must not be empty");
 }
 
 static exit_status run(const invocation *call, json_t *document, pxi_error *error)
@@ -46,22 +46,25 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
         request.folder = "pixinspect-blame";
     if (!capture_request_from(&request.launch, call, error))
         return EXIT_ERROR;
-    request.launch.output = OUTPUT_TO_STDERR; // it is ended in mid-line as often as not
+    capture_options launch_options;
+    capture_options_resolve(&launch_options, options);
+    request.launch.options = &launch_options;
+    request.launch.output = OUTPUT_TO_STDERR; // the program is often ended in the middle of a line
     capture_request reference = request.launch;
     string_list words = {0};
     request.against = good ? &reference : NULL;
+    capture_result outcome = {0};
     exit_status status = !good || choose_reference(good, &reference, &words, error)
-                             ? blame_run(&request, document, error)
+                             ? blame_run(&request, &outcome, document, error)
                              : EXIT_ERROR;
+    if (!call->json) {
+        blame_print(document, stdout, "", false);
+        capture_print_findings(&outcome, status == EXIT_PASSED, stdout);
+    }
+    RELEASE(capture_result, &outcome);
+    capture_options_release(&launch_options);
     string_list_release(&words);
     return status;
-}
-
-static void print(const invocation *call, const json_t *document)
-{
-    (void)call;
-    blame_print(document, stdout, "", false);
-    capture_print_findings(document, stdout);
 }
 
 const command blame_command = {
@@ -76,5 +79,4 @@ const command blame_command = {
     .rank = 70,
     .takes_program = true,
     .run = run,
-    .print = print,
 };

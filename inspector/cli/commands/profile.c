@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/size.h"
+#include "inspector/cli/capture_request.h"
 #include "inspector/profile/compare.h"
 #include "inspector/profile/perf.h"
 #include "inspector/profile/report.h"
@@ -15,15 +16,19 @@ enum {
 
 // All that can be refused is looked at before the program runs.
 typedef struct plan {
+    const settings *given;
+    capture_options launch_options;
+    profile_options options;
     capture_request request;
     size_t runs;
     const char *event; // NULL without --cpu
-    json_t *budget, *baseline;
+    budget allowance;
+    json_t *baseline;
 } plan;
 
 static bool check_output(const plan *chosen, option_id id, pxi_error *error)
 {
-    const settings *options = chosen->request.options;
+    const settings *options = chosen->given;
     const char *path = settings_text(options, id);
     const char *others[] = {
         chosen->request.trace, settings_text(options, OPTION_PROFILE_BASELINE),
@@ -51,10 +56,6 @@ static bool make_plan(plan *chosen, const invocation *call, pxi_error *error)
         chosen->event = settings_text(options, OPTION_PROFILE_EVENT);
     if (chosen->event && settings_has(options, OPTION_WRAPPER))
         return pxi_fail(error, "--cpu runs the program under perf, so it takes no --wrapper");
-    const setting *limits = &options->of[OPTION_PROFILE_BUDGET];
-    for (size_t i = 0; i < limits->count; i++)
-        if (!budget_set_from(chosen->budget, limits->values[i].text, error))
-            return false;
     return capture_request_from(&chosen->request, call, error) &&
            (!baseline || (chosen->baseline = baseline_load(baseline, error))) &&
            check_output(chosen, OPTION_PROFILE_TIMELINE, error) &&
@@ -83,19 +84,19 @@ static exit_status investigate(const plan *chosen, const measurement *taken, jso
 {
     if (chosen->baseline)
         baseline_compare(document, chosen->baseline);
-    if (settings_flag(chosen->request.options, OPTION_PROFILE_BOTTLENECK) &&
+    if (settings_flag(chosen->given, OPTION_PROFILE_BOTTLENECK) &&
         !find_bottleneck(taken, document, error))
         return EXIT_ERROR;
     if (chosen->event && !perf_sample(taken, chosen->event, document, error))
         return EXIT_ERROR;
-    return json_object_size(chosen->budget) ? budget_judge(chosen->budget, document, error)
-                                            : EXIT_PASSED;
+    return chosen->allowance.limits ? budget_judge(&chosen->allowance, document, error)
+                                    : EXIT_PASSED;
 }
 
-static bool write_output(const measurement *taken, const json_t *document, option_id id,
-                         pxi_error *error)
+static bool write_output(const measurement *taken, const json_t *document, const settings *given,
+                         option_id id, pxi_error *error)
 {
-    const char *path = settings_text(taken->request.options, id);
+    const char *path = settings_text(given, id);
     pxi_output output;
     if (!path)
         return true;
@@ -122,12 +123,13 @@ static exit_status carry_out(const plan *chosen, json_t *document, pxi_error *er
 {
     measurement taken;
     name_subject(&chosen->request, document);
-    exit_status status = measure_profile(&taken, &chosen->request, chosen->runs, document, error);
+    exit_status status =
+        measure_profile(&taken, &chosen->request, &chosen->options, chosen->runs, document, error);
     if (status == EXIT_PASSED)
         status = investigate(chosen, &taken, document, error);
     if (status != EXIT_ERROR && json_object_get(document, "frame_ms") &&
-        !(write_output(&taken, document, OPTION_PROFILE_TIMELINE, error) &&
-          write_output(&taken, document, OPTION_PROFILE_REPORT, error)))
+        !(write_output(&taken, document, chosen->given, OPTION_PROFILE_TIMELINE, error) &&
+          write_output(&taken, document, chosen->given, OPTION_PROFILE_REPORT, error)))
         status = EXIT_ERROR;
     measurement_release(&taken);
     return status;
@@ -135,18 +137,18 @@ static exit_status carry_out(const plan *chosen, json_t *document, pxi_error *er
 
 static exit_status run(const invocation *call, json_t *document, pxi_error *error)
 {
-    plan chosen = {.budget = json_object()};
+    plan chosen = {&call->options, .options = profile_options_resolve(&call->options),
+                   .allowance = budget_resolve(&call->options)};
+    capture_options_resolve(&chosen.launch_options, &call->options);
+    chosen.request.options = &chosen.launch_options;
     exit_status status =
         make_plan(&chosen, call, error) ? carry_out(&chosen, document, error) : EXIT_ERROR;
-    json_decref(chosen.budget);
+    json_object_set_new(document, "passed", json_boolean(status == EXIT_PASSED));
+    if (!call->json)
+        profile_print(document);
+    capture_options_release(&chosen.launch_options);
     json_decref(chosen.baseline);
     return status;
-}
-
-static void print(const invocation *call, const json_t *document)
-{
-    (void)call;
-    profile_print(document);
 }
 
 const command profile_command = {
@@ -161,5 +163,4 @@ const command profile_command = {
     .rank = 80,
     .takes_program = true,
     .run = run,
-    .print = print,
 };

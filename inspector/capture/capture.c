@@ -1,0 +1,86 @@
+#include "inspector/capture/capture.h"
+
+#include "inspector/capture/command.h"
+#include "inspector/capture/listen.h"
+#include "inspector/capture/messages.h"
+#include "inspector/capture/programs.h"
+#include "inspector/capture/verdict.h"
+#include "inspector/process/interrupt.h"
+#include "inspector/support/memory.h"
+#include "inspector/support/text.h"
+
+static void free_run(capture *run)
+{
+    string_list_release(&run->words);
+    string_list_release(&run->environment);
+    process_result_release(&run->child_result);
+    programs_release(run);
+    if (run->recording.stream)
+        interrupt_remove(NULL);
+    pxi_output_discard(&run->recording);
+    output_folder_release(&run->folder);
+    free(run->surfaces.items);
+    string_map_release(&run->named_files);
+    symbolizer_free(run->symbols);
+    free(run);
+}
+
+static void choose_frames(capture *run)
+{
+    const struct capture_range *range = run->request->frames;
+    struct capture_range usual = {
+        0, run->options->boundary == CAPTURE_BOUNDARY_MARK ? CAPTURE_OPEN_END : 0};
+    if (!range && run->options->frames) {
+        capture_frames_parse(run->options->frames, &run->wanted);
+    } else {
+        range = range ? range : &usual;
+        run->wanted = (struct capture_frames){1, range->last, {*range}};
+    }
+}
+
+// A recording is replayed without a display first. Not every driver and every build of apitrace can
+// do that, so a replay that made no context is tried again on a display.
+static bool execute(capture *run)
+{
+    const char *platform = getenv("WAFFLE_PLATFORM");
+    bool on_display =
+        (platform && strcmp(platform, "surfaceless_egl") != 0) || run->options->xvfb == XVFB_ALWAYS;
+    if (!capture_prepare_command(run, on_display) || !capture_listen(run))
+        return false;
+    if (!run->request->trace || run_has_context(run) || run->presenter || run->timed_out ||
+        on_display || platform)
+        return true;
+    programs_release(run);
+    return capture_prepare_command(run, true) && capture_listen(run);
+}
+
+static void save_listing(capture *run)
+{
+    capture_result *result = run->result;
+    json_t *listing =
+        json_pack("{s:i, s:b}", "schema", 1, "passed", capture_status(result) == EXIT_PASSED);
+    schema_write_fields(&capture_result_schema, result, listing);
+    if (!output_folder_save_listing(&run->folder, listing, result->error ? NULL : run->error))
+        text_set(&result->error, run->error->message);
+    json_decref(listing);
+    schema_copy(LIST_SCHEMA(owned_file), &result->owned_files, &run->folder.owned);
+    result->has_folder = true;
+}
+
+exit_status capture_run(const capture_request *request, capture_result *result, pxi_error *error)
+{
+    static const listing_format listing = {"capture.json", "frames", "readback"};
+    *result = (capture_result){0};
+    capture *run = must_allocate(1, sizeof *run);
+    *run = (capture){request, request->options, result, error, .symbols = symbolizer_create()};
+    choose_frames(run);
+    if ((request->folder && !output_folder_claim(&run->folder, request->folder, &listing, error)) ||
+        !execute(run))
+        run->broken = true;
+    messages_finish(run);
+    capture_conclude(run);
+    if (run->folder.path)
+        save_listing(run);
+    free_run(run);
+    return capture_status(result);
+}
