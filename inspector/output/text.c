@@ -126,9 +126,12 @@ char *result_headline(const json_t *result)
 
 static void print_findings(FILE *stream, const json_t *result)
 {
-    json_t *messages = json_pack("{s:O*}", "messages", json_object_get(result, "messages"));
-    capture_print_findings(messages, stream);
-    json_decref(messages);
+    json_t *copy = json_deep_copy(json_object_get(result, "messages"));
+    message_list messages = {0};
+    (void)schema_read(LIST_SCHEMA(api_message), &messages, copy, &(pxi_error){""});
+    messages_print(stream, &messages, false);
+    RELEASE_LIST(api_message, &messages);
+    json_decref(copy);
     const json_t *memory = json_object_get(result, "memory");
     for (size_t index = 0; index < PXI_MIN(json_array_size(memory), FINDINGS_SHOWN); index++) {
         print_field(stream, "memory", json_get_text(json_array_get(memory, index), "kind"));

@@ -18,7 +18,7 @@ const char *status_at(size_t index)
     return index < PXI_COUNT(statuses) ? statuses[index] : NULL;
 }
 
-bool status_passes(const char *status)
+bool status_text_passes(const char *status)
 {
     return words_contain("identical tolerated skipped expected-failure", status);
 }
@@ -122,7 +122,7 @@ bool result_matches(const json_t *result)
 void result_settle(json_t *result)
 {
     json_t *failures = json_object_get(result, "failures");
-    if (json_array_size(failures) == 0 && !status_passes(json_get_text(result, "status")))
+    if (json_array_size(failures) == 0 && !status_text_passes(json_get_text(result, "status")))
         result_break(result, "nothing was compared");
     const char *status;
     for (size_t index = 0; json_array_size(failures) > 1 && (status = status_at(index)); index++) {

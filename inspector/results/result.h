@@ -5,7 +5,7 @@
 
 // Every status, the gravest first; NULL past the last.
 const char *status_at(size_t index);
-bool status_passes(const char *status);
+bool status_text_passes(const char *status);
 
 json_t *result_new(const char *name);
 // `status` is one that fails.

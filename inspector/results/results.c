@@ -88,12 +88,12 @@ static bool check_verdict(const json_t *result, pxi_error *error)
     const char *status = json_get_text(result, "status");
     const json_t *failures = json_object_get(result, "failures"), *failure;
     bool passed = json_get_flag(result, "passed");
-    bool agree = is_a_status(status) && failures && passed == status_passes(status) &&
+    bool agree = is_a_status(status) && failures && passed == status_text_passes(status) &&
                  (passed ? json_array_size(failures) == 0 : result_has(result, status));
     size_t index;
     json_array_foreach (failures, index, failure)
-        agree &=
-            is_a_status(json_string_value(failure)) && !status_passes(json_string_value(failure));
+        agree &= is_a_status(json_string_value(failure)) &&
+                 !status_text_passes(json_string_value(failure));
     return agree || pxi_fail(error, "the status, failures and verdict of '%s' do not agree",
                              json_get_text(result, "name"));
 }

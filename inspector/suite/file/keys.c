@@ -1,5 +1,4 @@
 // Reads the keys of a test, of the defaults or of an override into a recipe.
-#include "inspector/profile/budget.h"
 #include "inspector/suite/file/recipe.h"
 #include "inspector/support/files.h"
 #include "inspector/support/memory.h"
@@ -179,13 +178,12 @@ static bool read_budget(recipe *self, const layer *from, const node *map, pxi_er
     if (!expect_kind(from->source, map, NODE_MAP, "budget", example, error))
         return false;
     // A layer's budget replaces the one before it, and an empty one lifts it.
-    json_decref(self->budget);
-    self->budget = map->count ? json_object() : NULL;
+    self->allowance = (budget){0};
     for (size_t index = 0; index < map->count; index++) {
         const node *key = map->keys[index], *value = map->values[index];
         if (!expect_kind(from->source, value, NODE_TEXT, key->text, example, error))
             return false;
-        if (!budget_add(self->budget, key->text, value->text, error))
+        if (!budget_set(&self->allowance, key->text, value->text, error))
             return fail_in(from, key, "budget", error);
     }
     return true;

@@ -200,7 +200,6 @@ void recipe_release(recipe *self)
     string_list_release(&self->subject);
     string_list_release(&self->environment);
     string_list_release(&self->modes_of_images);
-    json_decref(self->budget);
 }
 
 // A condition that can never hold is a misspelling.

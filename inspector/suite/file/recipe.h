@@ -2,6 +2,7 @@
 // overrides that apply, then the overrides at the top of the file, and last the command line.
 #pragma once
 
+#include "inspector/options/profile_options.h"
 #include "inspector/options/settings.h"
 #include "inspector/suite/file/placeholders.h"
 #include "inspector/support/json.h"
@@ -12,9 +13,9 @@ typedef struct recipe {
     string_list subject;            // the command's words, the trace, or the patterns of the images
     string_list environment;        // changes, as for environment_with()
     const char *skip, *expect_fail; // the reasons, which the suite owns; else NULL
-    json_t *budget;                 // the limits by name, or NULL
-    string_list modes_of_images;    // that overrides for single images choose
-    bool varies_by_image;           // make it again for each image
+    budget allowance;
+    string_list modes_of_images; // that overrides for single images choose
+    bool varies_by_image;        // make it again for each image
 } recipe;
 
 // `given` is the command line's options, or NULL. Release the recipe whatever this returns.

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/parallel.h"
 #include "base/size.h"
-#include "inspector/capture/run.h"
+#include "inspector/capture/capture.h"
 #include "inspector/suite/run/trial.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/names.h"
@@ -191,7 +191,7 @@ static void judge_items(trial *self)
     pxi_parallel_for(self->count, run->threads, judge_item, self);
     if (self->first.outcome)
         trial_repeat(self);
-    if (self->made.budget && !was_cut_short(self->first.outcome))
+    if (self->made.allowance.limits && !was_cut_short(self->first.outcome))
         case_measure_budget(run, &self->made, self->first.outcome);
     trial_apply_expectations(self);
     check_goldens_untouched(self);

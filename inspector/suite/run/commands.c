@@ -1,6 +1,6 @@
 #include "inspector/suite/run/commands.h"
 
-#include "inspector/capture/run.h"
+#include "inspector/capture/capture.h"
 #include "inspector/results/result.h"
 #include "inspector/results/results.h"
 #include "inspector/support/memory.h"
@@ -67,7 +67,7 @@ char *command_of_case(const plan *whole, const planned_case *chosen, const char 
     plan_recipe_to_show(whole, chosen, out, NULL, &shown, &(pxi_error){""});
     string_list words = {0};
     if (settings_has(&shown.options, OPTION_WRAPPER))
-        capture_split_words(settings_text(&shown.options, OPTION_WRAPPER), &words, NULL);
+        command_split(settings_text(&shown.options, OPTION_WRAPPER), &words, NULL);
     if (chosen->as.test->kind == KIND_TRACE)
         string_list_add_all(&words, (char *[]){"apitrace", "replay", NULL});
     string_list_add_all(&words, shown.subject.items);
@@ -131,8 +131,8 @@ void commands_offer_approval(json_t *document, const char *folder)
             bool is_pinned = json_object_get(item, "known_wrong") && !result_differs(item);
             offer(item, "approve", !result_approval_obstacle(item), prefix);
             offer(item, "approve_known_wrong", !result_pinning_obstacle(item) && !is_pinned, pin);
-            offer(item, "confirm", json_get_flag(item, "predates_common") && status_passes(status),
-                  prefix);
+            offer(item, "confirm",
+                  json_get_flag(item, "predates_common") && status_text_passes(status), prefix);
             if (strcmp(status, "tolerated") == 0 && json_object_get(document, "exact_rerun"))
                 offer_refresh(item, document, folder, prefix);
             dashes |= *json_get_text(item, "name") == '-';

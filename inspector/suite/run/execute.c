@@ -1,7 +1,7 @@
 #include "inspector/suite/run/execute.h"
 
 #include "base/file.h"
-#include "inspector/capture/run.h"
+#include "inspector/capture/capture.h"
 #include "inspector/process/memcheck.h"
 #include "inspector/suite/run/commands.h"
 #include "inspector/support/files.h"
@@ -44,13 +44,14 @@ static void note_skip(execution *self, const char *output)
     self->skipped = true;
 }
 
-void execution_request(capture_request *request, const plan *whole, const planned_case *chosen,
-                       const recipe *made, char **trace_path)
+void execution_request(capture_request *request, capture_options *options, const plan *whole,
+                       const planned_case *chosen, const recipe *made, char **trace_path)
 {
     bool replays = chosen->as.test->kind == KIND_TRACE;
     *trace_path = replays ? path_join(whole->source.folder, made->subject.items[0]) : NULL;
+    capture_options_resolve(options, &made->options);
     *request = (capture_request){
-        .options = &made->options,
+        .options = options,
         .program = replays ? NULL : made->subject.items,
         .trace = *trace_path,
         .directory = replays ? NULL : whole->source.folder,
@@ -92,19 +93,23 @@ static bool run_program(launch *self, pxi_error *error)
     free(out_variable);
     capture_request request;
     char *trace;
-    execution_request(&request, self->whole, self->chosen, &self->made, &trace);
+    capture_options options;
+    execution_request(&request, &options, self->whole, self->chosen, &self->made, &trace);
     request.watch_only = watched;
     request.may_skip = true;
     request.folder = watched ? NULL : self->run->out;
     request.log_path = self->run->log;
     request.scratch = self->run->folder;
-    request.wrapper = self->wrapper.items;
-    request.killed = self->checker.killed;
-    json_t *captured = json_object();
-    exit_status status = capture_run(&request, captured, error);
+    string_list_add_all(&options.wrapper, self->wrapper.items);
+    request.killed = &self->checker.killed;
+    capture_result result;
+    exit_status status = capture_run(&request, &result, error);
+    json_t *captured = schema_write(&capture_result_schema, &result);
+    RELEASE(capture_result, &result);
+    capture_options_release(&options);
     adopt_findings(self->run, captured, watched);
     self->checker.drawing_process =
-        (long)json_get_number(json_object_get(captured, "program"), "process_id");
+        (pid_t)json_get_number(json_object_get(captured, "program"), "process_id");
     json_decref(captured);
     free(trace);
     return status != EXIT_ERROR;
@@ -126,11 +131,7 @@ static bool choose_timeout(launch *self, bool under_valgrind, pxi_error *error)
 
 static bool prepare(launch *self, pxi_error *error)
 {
-    settings *options = &self->made.options;
     const char *tool = settings_text(self->whole->given, OPTION_MEMCHECK);
-    const char *wrapper = settings_text(options, OPTION_WRAPPER);
-    if (wrapper && !capture_split_words(wrapper, &self->wrapper, error))
-        return false;
     if (!tool)
         return choose_timeout(self, false, error);
     if (self->chosen->as.test->kind == KIND_TRACE) {
@@ -140,8 +141,23 @@ static bool prepare(launch *self, pxi_error *error)
         return true;
     }
     return choose_timeout(self, strcmp(tool, "valgrind") == 0, error) &&
-           memcheck_prepare(&self->checker, tool, self->run->folder, &self->wrapper,
-                            &self->made.environment, error);
+           memcheck_prepare(&self->checker,
+                            strcmp(tool, "valgrind") == 0 ? MEMORY_VALGRIND : MEMORY_ASAN,
+                            self->run->folder, &self->wrapper, &self->made.environment, error);
+}
+
+static bool collect_memory(launch *self, pxi_error *error)
+{
+    memory_list found;
+    bool finished = memcheck_collect(&self->checker, self->run->log, &found, error);
+    if (found.count) {
+        result_fail(self->run->outcome, "memory-error");
+        result_add_reason(self->run->outcome, found.items[0].summary);
+    }
+    json_object_set_new(self->run->outcome, "memory",
+                        schema_write(LIST_SCHEMA(memory_finding), &found));
+    RELEASE_LIST(memory_finding, &found);
+    return finished;
 }
 
 static bool open_log(execution *self, pxi_error *error)
@@ -173,8 +189,7 @@ void execution_run(execution *self, const plan *whole, const planned_case *chose
     if (!ran || !image_set_of_folder(&self->images, self->out, &error)) {
         result_break(self->outcome, error.message);
         image_set_release(&self->images);
-    } else if (steps.checker.folder &&
-               !memcheck_collect(&steps.checker, self->log, self->outcome, &error) &&
+    } else if (steps.checker.folder && !collect_memory(&steps, &error) &&
                !self->skipped) { // a script may decline before it starts the checked program
         result_break(self->outcome, error.message);
     }

@@ -1,6 +1,7 @@
 // Runs the program of one case, once.
 #pragma once
 
+#include "inspector/options/capture_options.h"
 #include "inspector/results/result.h"
 #include "inspector/suite/file/plan.h"
 
@@ -32,5 +33,5 @@ void execution_read_skips(execution *self, json_t *skips);
 
 // Fills in a request for a case that runs a program. `trace_path` gets memory to free afterwards.
 struct capture_request;
-void execution_request(struct capture_request *request, const plan *whole,
+void execution_request(struct capture_request *request, capture_options *options, const plan *whole,
                        const planned_case *chosen, const recipe *made, char **trace_path);

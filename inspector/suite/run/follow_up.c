@@ -12,8 +12,15 @@ void case_measure_budget(const case_run *self, const recipe *made, json_t *outco
     capture_request request;
     char *trace;
     pxi_error error;
-    execution_request(&request, self->whole, self->chosen, made, &trace);
-    exit_status status = budget_measure(&request, made->budget, outcome, &error);
+    capture_options options;
+    execution_request(&request, &options, self->whole, self->chosen, made, &trace);
+    profile_options timing = profile_options_resolve(&made->options);
+    budget_result measured;
+    exit_status status = budget_measure(&request, &timing, &made->allowance, &measured, &error);
+    schema_write_fields(&budget_result_schema, &measured, outcome);
+    json_object_del(outcome, "reasons");
+    RELEASE(budget_result, &measured);
+    capture_options_release(&options);
     free(trace);
     const json_t *profile = json_object_get(outcome, "profile"), *item;
     size_t index;
@@ -64,7 +71,9 @@ void case_explain(const case_run *self, const recipe *made, const execution *fir
                              .x = (uint32_t)json_get_number(worst, "x"),
                              .y = (uint32_t)json_get_number(worst, "y")};
     char *trace;
-    execution_request(&request.launch, self->whole, self->chosen, made, &trace);
+    capture_options options;
+    execution_request(&request.launch, &options, self->whole, self->chosen, made, &trace);
     json_object_set_new(result, "explanation", blame_explain(&request));
+    capture_options_release(&options);
     free(trace);
 }

@@ -84,7 +84,8 @@ static bool prepare_case(runner *self, const planned_case *chosen, pxi_error *er
     bool sound = plan_recipe(&self->whole, chosen, NULL, NULL, &made, error) &&
                  (made.skip || !lists ||
                   image_set_of_patterns(&run->images, &self->whole, chosen, &made, error));
-    run->needs_machine = !made.skip && (made.budget || run->images.names.count > self->jobs);
+    run->needs_machine =
+        !made.skip && (made.allowance.limits || run->images.names.count > self->jobs);
     self->steps += lists ? run->images.names.count : 1;
     recipe_release(&made);
     return sound;
