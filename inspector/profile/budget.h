@@ -19,5 +19,6 @@ extern const schema budget_result_schema;
 exit_status budget_measure(const capture_request *request, const profile_options *options,
                            const budget *allowance, budget_result *result, pxi_error *error);
 
-// Holds a finished profile against the limits, adding to its "budget", "failures" and "reasons".
-exit_status budget_judge(const budget *allowance, json_t *profile, pxi_error *error);
+// Checks a finished profile against the limits, and adds the checks and failures to it.
+struct profile_result;
+exit_status budget_judge(const budget *allowance, struct profile_result *profile, pxi_error *error);

@@ -1,8 +1,8 @@
 #include "inspector/profile/calls.h"
 
 #include "base/size.h"
-#include "inspector/profile/series.h"
 #include "inspector/support/memory.h"
+#include "inspector/support/text.h"
 
 enum {
     MAX_SITES = 20
@@ -23,95 +23,78 @@ static const char *remedy_for(const char *call)
            "GL_PIXEL_PACK_BUFFER, and map it a frame or two later.";
 }
 
-void stalls_add(json_t *stalls, const char *call, double count, const char *group,
-                const json_t *caller)
+stall *stalls_add(stall_list *stalls, const char *call, double count, const char *group,
+                  const char *caller)
 {
-    json_t *stall = json_entry(stalls, call);
-    json_set_text(stall, "call", call);
-    json_add_number(stall, "count", count);
-    char *place = must_copy(caller ? json_string_value(caller) : "");
-    char *key = must_format("%s\n%s", group, place);
-    json_t *site = json_entry(json_entry(stall, "sites"), key);
-    json_set_text(site, "group", group);
-    if (caller)
-        json_set_text(site, "caller", place);
-    json_add_number(site, "count", count);
+    stall *entry = KEYED_ITEM(*stalls, call);
+    if (!entry->call)
+        *entry = (stall){must_copy(call), .remedy = must_copy(remedy_for(call))};
+    entry->count += count;
+    char *key = must_format("%s\n%s", group, or_empty(caller));
+    occurrence *site = KEYED_ITEM(entry->sites, key);
     free(key);
-    free(place);
+    if (!site->group)
+        *site = (occurrence){must_copy(group), .caller = text_unless_empty(caller)};
+    site->count += count;
+    return entry;
 }
 
-json_t *stalls_describe(const json_t *stalls, double frames)
+void stalls_finish(stall_list *stalls, double frames)
 {
-    size_t i;
-    json_t *stall, *list = json_ranked(stalls, "count", SIZE_MAX);
-    json_array_foreach (list, i, stall) {
-        json_set_rounded(stall, "per_frame", json_get_number(stall, "count") / frames);
-        json_set_text(stall, "remedy", remedy_for(json_get_text(stall, "call")));
-        json_object_set_new(stall, "sites",
-                            json_ranked(json_object_get(stall, "sites"), "count", MAX_SITES));
+    FOR_EACH (stall, each, *stalls) {
+        each->per_frame = rounded(each->count / frames);
+        KEYED_RANK(occurrence, each->sites, count, MAX_SITES);
     }
-    return list;
+    KEYED_RANK(stall, *stalls, count, SIZE_MAX);
 }
 
-call_table calls_create(const char *group)
+static void add_tally(profile_result *profile, const timings *run, const work *from,
+                      const struct profile_tally *tally)
 {
-    return (call_table){group, json_object(), json_object(), json_object()};
-}
-
-static void add_tally(call_table *table, const work *from, const struct profile_tally *tally,
-                      const json_t *places)
-{
-    const char *name = from->text + tally->name, *path = work_path(from, tally->span);
-    if (tally->count == 0 || group_relate(path, table->group) == GROUP_OUTSIDE)
+    const char *name = from->text + tally->name, *path = tally_path(from, tally);
+    if (tally->count == 0 || group_relate(path, profile->group) == GROUP_OUTSIDE)
         return;
     double count = (double)tally->count, cpu_ms = (double)tally->cpu_ns / NANOSECONDS_IN_A_MS;
-    json_t *call = json_entry(table->calls, name);
-    if (json_object_size(call) == 0)
-        json_set_text(call, "call", name);
-    json_add_number(call, "count", count);
-    json_add_number(call, "cpu_ms", cpu_ms);
-    if (tally->gpu_ns)
-        json_add_number(call, "gpu_ms", (double)tally->gpu_ns / NANOSECONDS_IN_A_MS);
+    call_figures *call = KEYED_ITEM(profile->calls, name);
+    if (!call->call)
+        call->call = must_copy(name);
+    call->count += count;
+    call->cpu += cpu_ms;
+    call->gpu += (double)tally->gpu_ns / NANOSECONDS_IN_A_MS;
     if (tally->flags & PROFILE_CALL_RASTERISES) {
-        json_add_number(table->totals, "raster_calls", count);
-        json_add_number(table->totals, "draws", (double)tally->draws);
-        json_add_number(table->totals, "primitives", (double)tally->primitives);
-        json_add_number(table->totals, "uncounted_draws", (double)tally->uncounted_draws);
+        profile->load.raster_calls += count;
+        profile->load.draws += (double)tally->draws;
+        profile->load.primitives += (double)tally->primitives;
+        profile->uncounted_draws += (double)tally->uncounted_draws;
     }
     if (tally->flags & PROFILE_CALL_COMPUTES)
-        json_add_number(table->totals, "dispatches", count);
+        profile->load.dispatches += count;
     if (tally->flags & PROFILE_CALL_STALLS) {
-        bool placed = tally->caller != PROFILE_NONE;
-        stalls_add(table->stalls, name, count, path,
-                   placed ? json_object_get(places, from->text + tally->caller) : NULL);
-        json_add_number(json_entry(table->stalls, name), "total_ms", cpu_ms);
+        const char *address = tally->caller == PROFILE_NONE ? NULL : from->text + tally->caller;
+        const map_entry *caller =
+            address ? string_map_find(&run->callers_by_address, address) : NULL;
+        stall *entry =
+            stalls_add(&profile->stalls, name, count, path, caller ? caller->pointer : NULL);
+        entry->total += cpu_ms;
+        entry->was_timed = true;
     }
 }
 
-void calls_add_frame(call_table *table, const timed_frame *frame, const json_t *places)
+void calls_add_frame(profile_result *profile, const timings *run, const timed_frame *frame)
 {
-    for (size_t w = 0; w < frame->work_count; w++)
-        for (uint32_t i = 0; i < frame->works[w].head->tally_count; i++)
-            add_tally(table, &frame->works[w], &frame->works[w].tallies[i], places);
+    FOR_EACH (const work, from, frame->works)
+        FOR_EACH (const struct profile_tally, tally, from->tallies)
+            add_tally(profile, run, from, tally);
 }
 
-void calls_finish(call_table *table, size_t frames, json_t *document)
+void calls_finish(profile_result *profile)
 {
-    static const char *const totals[] = {"draws", "primitives", "uncounted_draws", "raster_calls",
-                                         "dispatches"};
-    for (size_t i = 0; i < PXI_COUNT(totals); i++)
-        json_set_number(document, totals[i], json_get_number(table->totals, totals[i]));
-    const char *name;
-    json_t *call;
-    json_object_foreach (table->calls, name, call) {
+    FOR_EACH (call_figures, call, profile->calls) {
         // The two processors work side by side, so a call costs what the slower one needs.
-        double total_ms = PXI_MAX(json_get_number(call, "cpu_ms"), json_get_number(call, "gpu_ms"));
-        json_set_rounded(call, "total_ms", total_ms);
-        json_set_rounded(call, "mean_ms", total_ms / json_get_number(call, "count"));
+        double total = PXI_MAX(call->cpu, call->gpu);
+        call->total = rounded(total);
+        call->mean = rounded(total / call->count);
     }
-    json_object_set_new(document, "calls", json_ranked(table->calls, "total_ms", SIZE_MAX));
-    json_object_set_new(document, "stalls", stalls_describe(table->stalls, (double)frames));
-    json_decref(table->calls);
-    json_decref(table->stalls);
-    json_decref(table->totals);
+    KEYED_RANK(call_figures, profile->calls, total, SIZE_MAX);
+    stalls_finish(&profile->stalls, profile->frames);
 }

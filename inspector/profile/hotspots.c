@@ -4,6 +4,7 @@
 #include "inspector/profile/series.h"
 #include "inspector/support/memory.h"
 
+#include "inspector/support/text.h"
 #include <fcntl.h>
 #include <link.h>
 #include <stdlib.h>
@@ -16,11 +17,32 @@ enum {
     MAX_ADDRESSES = 20000
 };
 
-hotspots hotspots_create(void)
-{
-    return (hotspots){json_object(), json_object(), json_object(), json_object(),
-                      json_pack("{s:s}", "name", "all")};
-}
+typedef hotspot flame_node;
+static const schema hotspot_schema, flame_node_schema;
+
+static SCHEMA(hotspot, {"name", VALUE(hotspot, name), IF_SET},
+              {"module", VALUE(hotspot, module), IF_SET}, {"id", VALUE(hotspot, thread_id), IF_SET},
+              {"samples", VALUE(hotspot, samples)}, {"events", VALUE(hotspot, events)},
+              {"share", VALUE(hotspot, share)}, {"file", VALUE(hotspot, file), IF_SET},
+              {"function", VALUE(hotspot, function), IF_SET},
+              {"line", VALUE(hotspot, line), ONLY_IF(hotspot, is_line)},
+              {"inclusive_events", VALUE(hotspot, inclusive_events), IF_SET},
+              {"inclusive_share", VALUE(hotspot, inclusive_share), ONLY_IF(hotspot, is_function)},
+              {"callers", LIST(hotspot, below, hotspot), ONLY_IF(hotspot, is_function)});
+
+static SCHEMA(flame_node, {"name", VALUE(hotspot, name)},
+              {"module", VALUE(hotspot, module), IF_SET},
+              {"samples", VALUE(hotspot, samples), IF_SET},
+              {"events", VALUE(hotspot, events), IF_SET},
+              {"children", LIST(hotspot, below, flame_node)});
+
+SCHEMA(cpu_figures, {"event", VALUE(cpu_figures, event)},
+       {"samples", VALUE(cpu_figures, flame.samples)}, {"events", VALUE(cpu_figures, flame.events)},
+       {"threads", LIST(cpu_figures, threads, hotspot)},
+       {"modules", LIST(cpu_figures, modules, hotspot)},
+       {"functions", LIST(cpu_figures, functions, hotspot)},
+       {"lines", LIST(cpu_figures, lines, hotspot)},
+       {"flame", NESTED(cpu_figures, flame, flame_node)});
 
 static bool is_ours(const stack_frame *frame)
 {
@@ -32,7 +54,7 @@ static const char *module_name(const stack_frame *frame)
 {
     const char *name = basename(frame->module);
     bool generated = strcmp(frame->module, "//anon") == 0 ||
-                     (strncmp(name, "perf-", strlen("perf-")) == 0 && strstr(name, ".map"));
+                     (text_starts_with(name, "perf-") && strstr(name, ".map"));
     return generated ? "[generated code]" : name;
 }
 
@@ -43,14 +65,14 @@ static char *function_name(const stack_frame *frame)
                            : must_format(*module == '[' ? "%s" : "[%s]", module);
 }
 
-static json_t *count_in(json_t *table, const char *key, const char *name, double weight)
+static hotspot *count_in(hotspot_list *list, const char *key, const char *name, double weight)
 {
-    json_t *entry = json_entry(table, key);
-    if (json_object_size(entry) == 0)
-        json_set_text(entry, "name", name);
-    json_add_number(entry, "samples", 1);
-    json_add_number(entry, "events", weight);
-    return entry;
+    hotspot *spot = KEYED_ITEM(*list, key);
+    if (!spot->name)
+        spot->name = must_copy(name);
+    spot->samples++;
+    spot->events += weight;
+    return spot;
 }
 
 // The stack as it is shown: without the hook, and with a run of nameless frames as one.
@@ -80,45 +102,43 @@ static void show_stack(const sample *taken, shown_stack *shown)
     }
 }
 
-static void add_functions(hotspots *spots, const shown_stack *shown, double weight)
+static void add_functions(hotspot_list *functions, const shown_stack *shown, double weight)
 {
-    json_t *met[SAMPLE_MAX_DEPTH];
+    ptrdiff_t met[SAMPLE_MAX_DEPTH];
     for (size_t i = 0; i < shown->depth; i++) {
         char *key = must_format("%s\n%s", shown->modules[i], shown->names[i]);
-        json_t *function = met[i] = json_entry(spots->functions, key);
-        if (json_object_size(function) == 0) {
-            json_set_text(function, "name", shown->names[i]);
-            json_set_text(function, "module", shown->modules[i]);
-        }
+        hotspot *function = KEYED_ITEM(*functions, key);
+        if (!function->name)
+            *function = (hotspot){must_copy(shown->names[i]), must_copy(shown->modules[i]),
+                                  .is_function = true};
         if (i == 0)
-            count_in(spots->functions, key, shown->names[i], weight);
+            count_in(functions, key, shown->names[0], weight);
+        if (i == 0 && shown->depth > 1)
+            count_in(&function->below, shown->names[1], shown->names[1], weight);
         free(key);
+        met[i] = function - functions->items;
         size_t first = 0; // a recursive function is in a sample only once
-        while (met[first] != function)
+        while (met[first] != met[i])
             first++;
         if (first == i)
-            json_add_number(function, "inclusive_events", weight);
+            function->inclusive_events += weight;
     }
-    if (shown->depth > 1)
-        count_in(json_entry(met[0], "callers"), shown->names[1], shown->names[1], weight);
 }
 
-static void add_to_flame(json_t *root, const sample *taken, const shown_stack *shown)
+static void add_to_flame(flame_node *root, const sample *taken, const shown_stack *shown)
 {
-    json_add_number(root, "samples", 1);
-    json_add_number(root, "events", taken->weight);
-    json_t *node =
-        count_in(json_entry(root, "children"), taken->thread, taken->thread, taken->weight);
+    root->samples++;
+    root->events += taken->weight;
+    flame_node *node = count_in(&root->below, taken->thread, taken->thread, taken->weight);
     for (size_t i = shown->depth; i-- > 0;) {
-        node =
-            count_in(json_entry(node, "children"), shown->names[i], shown->names[i], taken->weight);
-        if (!json_object_get(node, "module"))
-            json_set_text(node, "module", shown->modules[i]);
+        node = count_in(&node->below, shown->names[i], shown->names[i], taken->weight);
+        if (!node->module)
+            node->module = must_copy(shown->modules[i]);
     }
 }
 
-// The hook's own work is a sample that reaches it through nothing but the C library, the clock and
-// the kernel. The program's GL calls pass through the hook too, but on into the driver.
+// A sample is the hook's own work if only the C library, the clock and the kernel lie above the
+// hook on its stack. The program's GL calls pass through the hook too, but go on into the driver.
 static bool is_own_work(const sample *taken)
 {
     for (const stack_frame *frame = taken->stack; frame < taken->stack + taken->depth; frame++) {
@@ -130,24 +150,22 @@ static bool is_own_work(const sample *taken)
     return false;
 }
 
-void hotspots_add(hotspots *spots, const sample *taken)
+void hotspots_add(cpu_figures *cpu, const sample *taken)
 {
     if (is_own_work(taken))
         return;
     shown_stack shown;
     show_stack(taken, &shown);
-    char *key = must_format("%ld", taken->thread_id);
-    json_set_number(count_in(spots->threads, key, taken->thread, taken->weight), "id",
-                    (double)taken->thread_id);
+    char *key = must_format("%u", taken->thread_id);
+    count_in(&cpu->threads, key, taken->thread, taken->weight)->thread_id = taken->thread_id;
     free(key);
-    count_in(spots->modules, shown.modules[0], shown.modules[0], taken->weight);
-    add_functions(spots, &shown, taken->weight);
-    add_to_flame(spots->flame, taken, &shown);
-    if (taken->depth && taken->stack->function && *taken->stack->module == '/') {
-        key =
-            must_format("%s+%llx", taken->stack->module, (unsigned long long)taken->stack->offset);
-        json_t *address = count_in(spots->addresses, key, taken->stack->module, taken->weight);
-        json_set_number(address, "offset", (double)taken->stack->offset);
+    count_in(&cpu->modules, shown.modules[0], shown.modules[0], taken->weight);
+    add_functions(&cpu->functions, &shown, taken->weight);
+    add_to_flame(&cpu->flame, taken, &shown);
+    const stack_frame *top = taken->stack;
+    if (taken->depth && top->function && *top->module == '/') {
+        key = must_format("%s+%llx", top->module, (unsigned long long)top->offset);
+        count_in(&cpu->instructions, key, top->module, taken->weight)->offset = top->offset;
         free(key);
     }
     for (size_t i = 0; i < shown.depth; i++)
@@ -175,83 +193,57 @@ static uint64_t address_of(const char *path, uint64_t offset)
     return address;
 }
 
-static void add_line(json_t *lines, const json_t *address, symbolizer *symbols)
+static void add_line(hotspot_list *lines, const hotspot *instruction, symbolizer *symbols)
 {
-    const char *module = json_get_text(address, "name");
-    // The symbolizer takes a return address, which is one past the instruction that it looks up.
-    uint64_t past = address_of(module, (uint64_t)json_get_number(address, "offset")) + 1;
-    char *place = must_format("%s+0x%llx", module, (unsigned long long)past);
-    json_t *symbol = schema_write(&code_symbol_schema, symbolizer_lookup(symbols, place));
-    free(place);
-    if (json_object_get(symbol, "line")) {
-        place =
-            must_format("%s:%.0f", json_get_text(symbol, "file"), json_get_number(symbol, "line"));
-        json_t *line = json_entry(lines, place);
-        json_set_text(line, "file", json_get_text(symbol, "file"));
-        json_set_number(line, "line", json_get_number(symbol, "line"));
-        json_set_text(line, "function", json_get_text(symbol, "function"));
-        json_add_number(line, "samples", json_get_number(address, "samples"));
-        json_add_number(line, "events", json_get_number(address, "events"));
-        free(place);
+    const char *module = instruction->name;
+    code_symbol symbol =
+        symbolizer_locate(symbols, module, address_of(module, instruction->offset));
+    if (symbol.has_line) {
+        char *key = must_format("%s:%u", symbol.file, symbol.line);
+        hotspot *line = KEYED_ITEM(*lines, key);
+        free(key);
+        text_set(&line->file, symbol.file);
+        text_set(&line->function, or_empty(symbol.function));
+        line->line = symbol.line;
+        line->is_line = true;
+        line->samples += instruction->samples;
+        line->events += instruction->events;
     }
-    json_decref(symbol);
+    RELEASE(code_symbol, &symbol);
 }
 
-static json_t *find_lines(const json_t *addresses)
+// Functions that only call others have no events of their own, and are left out.
+static void rank(hotspot_list *list, size_t limit, double events)
 {
-    size_t i;
-    const json_t *address;
-    json_t *lines = json_object(), *busiest = json_ranked(addresses, "events", MAX_ADDRESSES);
-    symbolizer *symbols = symbolizer_create();
-    json_array_foreach (busiest, i, address)
-        add_line(lines, address, symbols);
-    symbolizer_free(symbols);
-    json_decref(busiest);
-    return lines;
-}
-
-// Takes the table. Functions that only call others have no events of their own, and are left out.
-static json_t *rank(json_t *table, size_t limit, double events)
-{
-    size_t i;
-    json_t *row, *rows = json_array(), *ranked = json_ranked(table, "events", limit);
-    json_array_foreach (ranked, i, row) {
-        double own = json_get_number(row, "events");
-        if (own == 0)
-            break;
-        json_set_rounded(row, "share", own / events);
-        if (json_object_get(row, "inclusive_events")) {
-            json_set_rounded(row, "inclusive_share",
-                             json_get_number(row, "inclusive_events") / events);
-            json_t *callers = json_incref(json_object_get(row, "callers"));
-            json_object_set_new(row, "callers", rank(callers, MAX_CALLERS, own));
-        }
-        json_array_append(rows, row);
+    size_t busy = 0;
+    FOR_EACH (hotspot, spot, *list) {
+        busy += spot->events > 0;
+        spot->share = rounded(spot->events / events);
+        spot->inclusive_share = rounded(spot->inclusive_events / events);
+        rank(&spot->below, MAX_CALLERS, spot->events);
     }
-    json_decref(ranked);
-    json_decref(table);
-    return rows;
+    KEYED_RANK(hotspot, *list, events, busy < limit ? busy : limit);
 }
 
-static void order_flame(json_t *node)
+static void order_flame(flame_node *node)
 {
-    size_t i;
-    json_t *child, *children = json_ranked(json_object_get(node, "children"), "events", SIZE_MAX);
-    json_array_foreach (children, i, child)
+    KEYED_RANK(flame_node, node->below, events, SIZE_MAX);
+    FOR_EACH (flame_node, child, node->below)
         order_flame(child);
-    json_object_set_new(node, "children", children);
 }
 
-void hotspots_finish(hotspots *spots, json_t *cpu)
+void hotspots_finish(cpu_figures *cpu)
 {
-    double events = json_get_number(spots->flame, "events");
-    json_set_number(cpu, "samples", json_get_number(spots->flame, "samples"));
-    json_set_number(cpu, "events", events);
-    json_object_set_new(cpu, "threads", rank(spots->threads, MAX_ROWS, events));
-    json_object_set_new(cpu, "modules", rank(spots->modules, MAX_ROWS, events));
-    json_object_set_new(cpu, "functions", rank(spots->functions, MAX_ROWS, events));
-    json_object_set_new(cpu, "lines", rank(find_lines(spots->addresses), MAX_ROWS, events));
-    json_decref(spots->addresses);
-    order_flame(spots->flame);
-    json_object_set_new(cpu, "flame", spots->flame);
+    symbolizer *symbols = symbolizer_create();
+    KEYED_RANK(hotspot, cpu->instructions, events, MAX_ADDRESSES);
+    FOR_EACH (const hotspot, instruction, cpu->instructions)
+        add_line(&cpu->lines, instruction, symbols);
+    RELEASE_LIST(hotspot, &cpu->instructions);
+    symbolizer_free(symbols);
+    rank(&cpu->threads, MAX_ROWS, cpu->flame.events);
+    rank(&cpu->modules, MAX_ROWS, cpu->flame.events);
+    rank(&cpu->functions, MAX_ROWS, cpu->flame.events);
+    rank(&cpu->lines, MAX_ROWS, cpu->flame.events);
+    cpu->flame.name = must_copy("all");
+    order_flame(&cpu->flame);
 }

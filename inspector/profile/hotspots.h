@@ -1,9 +1,7 @@
 // Adds up samples by thread, module, function, source line and stack.
 #pragma once
 
-#include "inspector/support/json.h"
-
-#include <stdint.h>
+#include "inspector/profile/keyed_list.h"
 
 enum {
     SAMPLE_MAX_DEPTH = 256
@@ -17,17 +15,35 @@ typedef struct stack_frame {
 
 typedef struct sample {
     char thread[32];
-    long thread_id;
+    uint32_t thread_id;
     double weight; // the events that it stands for
     size_t depth;
     stack_frame stack[SAMPLE_MAX_DEPTH]; // the innermost first
 } sample;
 
-typedef struct hotspots {
-    json_t *threads, *modules, *functions, *addresses, *flame;
-} hotspots;
+typedef KEYED_LIST_OF(struct hotspot) hotspot_list;
 
-hotspots hotspots_create(void);
-void hotspots_add(hotspots *spots, const sample *taken);
-// Adds the figures to `cpu`, and releases the tables.
-void hotspots_finish(hotspots *spots, json_t *cpu);
+// A thread, module, function, caller or source line, or a node of the flame graph.
+typedef struct hotspot {
+    char *name, *module, *file, *function;
+    double samples, events, share;
+    double inclusive_events, inclusive_share; // a function's, with those that it calls
+    hotspot_list below;                       // a function's callers, or a node's children
+    uint64_t offset;                          // of an instruction in its module's file
+    uint32_t thread_id, line;
+    bool is_function, is_line;
+} hotspot;
+
+// Zero is empty.
+typedef struct cpu_figures {
+    char *event;
+    hotspot_list threads, modules, functions, lines;
+    hotspot_list instructions; // hotspots_finish turns these into lines
+    hotspot flame;             // its root has the totals
+} cpu_figures;
+
+extern const schema cpu_figures_schema;
+
+void hotspots_add(cpu_figures *cpu, const sample *taken);
+// Call after the last sample, and before releasing the figures.
+void hotspots_finish(cpu_figures *cpu);

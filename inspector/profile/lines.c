@@ -3,7 +3,6 @@
 #include "inspector/process/environment.h"
 #include "inspector/process/process.h"
 #include "inspector/support/memory.h"
-#include "inspector/support/string_list.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -29,8 +28,7 @@ bool lines_read(char *const *words, void (*receive)(void *context, char *line), 
         line[strcspn(line, "\n")] = '\0';
         if (*line)
             snprintf(last, sizeof last, "%s", line);
-        if (receive)
-            receive(context, line);
+        receive(context, line);
     }
     free(line);
     fclose(stream);

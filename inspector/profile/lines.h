@@ -1,3 +1,4 @@
+// Private to this folder.
 // Reads what another program prints, however much that is.
 #pragma once
 

@@ -1,13 +1,7 @@
 #include "inspector/profile/passes.h"
 
 #include "base/size.h"
-#include "inspector/profile/series.h"
 #include "inspector/support/memory.h"
-
-// Sums over a pass and all that is inside it.
-typedef struct workload {
-    double draws, primitives, raster_calls, dispatches;
-} workload;
 
 typedef struct pass {
     char *path;
@@ -17,59 +11,27 @@ typedef struct pass {
     size_t last_frame; // the table's count when this last ran
     series frame_ms;   // in this run, for the frames that it ran in
     series run_medians;
-    struct pass *parent, *first_child, *next_sibling;
+    struct pass *parent, *first_child, *next_sibling; // set once all passes are known
 } pass;
 
-struct pass_table {
-    const char *group;
-    pass **passes; // in order of appearance
-    size_t count, frames;
-    json_t *places; // "DEPTH PATH" to its place among them
-};
-
-pass_table *passes_create(const char *group)
+// A name may hold a slash, so the depth is part of a pass's key.
+static char *key_of(const char *path, size_t length, unsigned depth)
 {
-    pass_table *table = must_allocate(1, sizeof *table);
-    *table = (pass_table){.group = group, .places = json_object()};
-    return table;
+    return must_format("%u %.*s", depth, (int)length, path);
 }
 
-void passes_free(pass_table *table)
+// NULL for a span outside the table's group.
+static pass *pass_of(pass_table *table, const work *from, const struct profile_span *span)
 {
-    for (size_t i = 0; i < table->count; i++) {
-        free(table->passes[i]->path);
-        series_release(&table->passes[i]->frame_ms);
-        series_release(&table->passes[i]->run_medians);
-        free(table->passes[i]);
-    }
-    free(table->passes);
-    json_decref(table->places);
-    free(table);
-}
-
-// A name may hold a slash, so the depth is part of what a pass is.
-static pass *find(pass_table *table, const char *path, size_t length, unsigned depth, bool add)
-{
-    char *key = must_format("%u %.*s", depth, (int)length, path);
-    const json_t *place = json_object_get(table->places, key);
-    pass *found = place ? table->passes[json_integer_value(place)] : NULL;
-    if (!found && add) {
-        found = must_allocate(1, sizeof *found);
-        *found = (pass){.path = must_copy(path), .depth = depth};
-        json_object_set_new_nocheck(table->places, key, json_integer((json_int_t)table->count));
-        table->passes = must_grow(table->passes, table->count, sizeof(pass *));
-        table->passes[table->count++] = found;
-    }
-    free(key);
-    return found;
-}
-
-static pass *pass_of(pass_table *table, const work *from, uint32_t span)
-{
-    const char *path = work_path(from, span);
-    if (span == PROFILE_NONE || group_relate(path, table->group) == GROUP_OUTSIDE)
+    const char *path = span_path(from, span);
+    if (group_relate(path, table->group) == GROUP_OUTSIDE)
         return NULL;
-    return find(table, path, strlen(path), from->spans[span].depth, true);
+    char *key = key_of(path, strlen(path), span->depth);
+    pass *found = KEYED_ITEM(table->passes, key);
+    free(key);
+    if (!found->path)
+        *found = (pass){must_copy(path), .depth = span->depth};
+    return found;
 }
 
 static void add_span(pass_table *table, pass *to, const struct profile_span *span)
@@ -79,9 +41,9 @@ static void add_span(pass_table *table, pass *to, const struct profile_span *spa
     to->gpu_ms += gpu_ms;
     to->cpu_ms += (double)span_cpu_ns(span) / NANOSECONDS_IN_A_MS;
     if (to->frame_ms.count == 0 || to->last_frame != table->frames)
-        series_add(&to->frame_ms, 0);
+        LIST_ADD(to->frame_ms, 0);
     to->last_frame = table->frames;
-    to->frame_ms.values[to->frame_ms.count - 1] += gpu_ms;
+    to->frame_ms.items[to->frame_ms.count - 1] += gpu_ms;
 }
 
 static void add_load(workload *sum, workload part)
@@ -95,50 +57,48 @@ static void add_load(workload *sum, workload part)
 void passes_add_frame(pass_table *table, const timed_frame *frame)
 {
     table->frames++;
-    for (size_t w = 0; w < frame->work_count; w++) {
-        const work *from = &frame->works[w];
-        pass **of_span = must_allocate(from->head->span_count + 1, sizeof(pass *));
-        for (uint32_t i = 0; i < from->head->span_count; i++)
-            if ((of_span[i] = pass_of(table, from, i)))
-                add_span(table, of_span[i], &from->spans[i]);
-        for (uint32_t i = 0; i < from->head->tally_count; i++) {
-            const struct profile_tally *tally = &from->tallies[i];
+    FOR_EACH (const work, from, frame->works) {
+        pass *to;
+        FOR_EACH (const struct profile_span, span, from->spans)
+            if ((to = pass_of(table, from, span)))
+                add_span(table, to, span);
+        FOR_EACH (const struct profile_tally, tally, from->tallies) {
             double calls = (double)tally->count;
-            if (tally->span != PROFILE_NONE && of_span[tally->span])
-                add_load(&of_span[tally->span]->load,
-                         (workload){(double)tally->draws, (double)tally->primitives,
-                                    tally->flags & PROFILE_CALL_RASTERISES ? calls : 0,
-                                    tally->flags & PROFILE_CALL_COMPUTES ? calls : 0});
+            if (tally->span != PROFILE_NONE &&
+                (to = pass_of(table, from, &from->spans.items[tally->span])))
+                add_load(&to->load, (workload){(double)tally->draws, (double)tally->primitives,
+                                               tally->flags & PROFILE_CALL_RASTERISES ? calls : 0,
+                                               tally->flags & PROFILE_CALL_COMPUTES ? calls : 0});
         }
-        free(of_span);
     }
 }
 
 void passes_end_run(pass_table *table)
 {
-    for (size_t i = 0; i < table->count; i++) {
-        pass *each = table->passes[i];
+    FOR_EACH (pass, each, table->passes) {
         if (each->frame_ms.count)
-            series_add(&each->run_medians, series_median(&each->frame_ms));
-        series_release(&each->frame_ms);
+            LIST_ADD(each->run_medians, series_median(&each->frame_ms));
+        RELEASE_LIST(double, &each->frame_ms);
     }
 }
 
 static pass *parent_of(pass_table *table, const pass *child)
 {
-    pass *parent = NULL;
-    for (size_t end = strlen(child->path); child->depth && !parent && end-- > 0;)
-        if (child->path[end] == '/')
-            parent = find(table, child->path, end, child->depth - 1, false);
-    return parent;
+    const map_entry *parent = NULL;
+    for (size_t end = strlen(child->path); child->depth && !parent && end-- > 0;) {
+        char *key = child->path[end] == '/' ? key_of(child->path, end, child->depth - 1) : NULL;
+        parent = key ? string_map_find(&table->passes.numbers, key) : NULL;
+        free(key);
+    }
+    return parent ? &table->passes.items[parent->number - 1] : NULL;
 }
 
 // Gives the first of the outermost passes.
 static pass *link_tree(pass_table *table)
 {
     pass *first = NULL;
-    for (size_t i = table->count; i-- > 0;) {
-        pass *child = table->passes[i];
+    for (size_t i = table->passes.count; i-- > 0;) {
+        pass *child = &table->passes.items[i];
         child->parent = parent_of(table, child);
         pass **list = child->parent ? &child->parent->first_child : &first;
         child->next_sibling = *list;
@@ -156,50 +116,49 @@ static void sum_upwards(pass *parent)
     }
 }
 
-static json_t *describe(const pass *each, const char *group, double frames, double gpu_ms)
+// Adds the pass to the profile, and then those inside it.
+static void describe(pass *each, uint32_t depth, double gpu_ms, profile_result *profile)
 {
-    const char *name = each->parent ? each->path + strlen(each->parent->path) + 1
-                       : group      ? group
-                                    : each->path;
-    unsigned depth = 0;
-    for (const pass *outer = each->parent; outer; outer = outer->parent)
-        depth++;
-    json_t *entry = json_object();
-    json_set_text(entry, "name", name);
-    json_set_text(entry, "path", each->path);
-    json_set_number(entry, "depth", depth);
-    json_set_number(entry, "count", each->count);
-    json_set_rounded(entry, "gpu_ms", each->gpu_ms / frames);
-    json_set_rounded(entry, "self_ms", PXI_MAX(each->gpu_ms - each->inner_ms, 0) / frames);
-    json_set_rounded(entry, "cpu_ms", each->cpu_ms / frames);
-    json_set_rounded(entry, "total_ms", each->gpu_ms);
-    json_set_rounded(entry, "mean_ms", each->gpu_ms / (each->count ? each->count : frames));
-    json_set_rounded(entry, "median_ms", series_median(&each->run_medians));
-    json_object_set_new(entry, "run_medians_ms", series_to_json(&each->run_medians));
-    json_set_rounded(entry, "share", gpu_ms > 0 ? each->gpu_ms / gpu_ms : 0);
-    json_set_number(entry, "draws", each->load.draws);
-    json_set_number(entry, "primitives", each->load.primitives);
-    json_set_number(entry, "raster_calls", each->load.raster_calls);
-    json_set_number(entry, "dispatches", each->load.dispatches);
-    return entry;
+    double frames = profile->timed_frames, median = series_median(&each->run_medians);
+    FOR_EACH (double, run_median, each->run_medians)
+        *run_median = rounded(*run_median);
+    pass_figures figures = {
+        .name = must_copy(each->parent     ? each->path + strlen(each->parent->path) + 1
+                          : profile->group ? profile->group
+                                           : each->path),
+        .path = each->path,
+        .depth = depth,
+        .count = each->count,
+        .total = rounded(each->gpu_ms),
+        .mean = rounded(each->gpu_ms / (each->count ? each->count : frames)),
+        .share = rounded(gpu_ms > 0 ? each->gpu_ms / gpu_ms : 0),
+        .gpu = rounded(each->gpu_ms / frames),
+        .self = rounded(PXI_MAX(each->gpu_ms - each->inner_ms, 0) / frames),
+        .cpu = rounded(each->cpu_ms / frames),
+        .run_medians = each->run_medians,
+        .load = each->load,
+        .time.median = rounded(median),
+    };
+    LIST_ADD(profile->passes, figures);
+    for (pass *child = each->first_child; child; child = child->next_sibling)
+        describe(child, depth + 1, gpu_ms, profile);
 }
 
-static const pass *next_in_tree(const pass *each)
+void passes_finish(pass_table *table, double gpu_ms, profile_result *profile)
 {
-    if (each->first_child)
-        return each->first_child;
-    while (each && !each->next_sibling)
-        each = each->parent;
-    return each ? each->next_sibling : NULL;
-}
-
-json_t *passes_describe(pass_table *table, size_t frames, double gpu_ms)
-{
-    pass *first = link_tree(table);
-    for (pass *outermost = first; outermost; outermost = outermost->next_sibling)
+    for (pass *outermost = link_tree(table); outermost; outermost = outermost->next_sibling) {
         sum_upwards(outermost);
-    json_t *list = json_array();
-    for (const pass *each = first; each; each = next_in_tree(each))
-        json_array_append_new(list, describe(each, table->group, (double)frames, gpu_ms));
-    return list;
+        describe(outermost, 0, gpu_ms, profile);
+    }
+    free(table->passes.items);
+    string_map_release(&table->passes.numbers);
+}
+
+// A name may hold a slash, but then it differs from the name at the end of the same path.
+map_entry *pass_entry(string_map *map, const char *path, const char *name)
+{
+    char *key = must_format("%s\n%s", path, name);
+    map_entry *entry = string_map_add(map, key);
+    free(key);
+    return entry;
 }

@@ -1,9 +1,10 @@
 #include "inspector/profile/perf.h"
 
+#include "base/size.h"
 #include "inspector/profile/lines.h"
 #include "inspector/profile/samples.h"
-#include "inspector/profile/summary.h"
 #include "inspector/support/memory.h"
+#include "inspector/support/text.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -29,15 +30,15 @@ static bool scratch_open(scratch_file *scratch, pxi_error *error)
     return scratch->file >= 0 || pxi_fail_errno(error, "cannot make a file for perf's samples");
 }
 
-typedef struct complaints {
+typedef struct perf_errors {
     bool unsupported, forbidden;
-} complaints;
+} perf_errors;
 
-static void hear_complaint(void *context, char *line)
+static void read_error_line(void *context, char *line)
 {
-    complaints *heard = context;
-    heard->unsupported |= strstr(line, "not supported") || strstr(line, "doesn't support");
-    heard->forbidden |= strstr(line, "perf_event_paranoid") || strstr(line, "ermission") ||
+    perf_errors *found = context;
+    found->unsupported |= strstr(line, "not supported") || strstr(line, "doesn't support");
+    found->forbidden |= strstr(line, "perf_event_paranoid") || strstr(line, "ermission") ||
                         strstr(line, "not permitted");
 }
 
@@ -51,15 +52,15 @@ bool perf_check(const char *event, pxi_error *error)
     scratch_file scratch;
     if (!scratch_open(&scratch, error))
         return false;
-    complaints heard = {0};
+    perf_errors found = {0};
     char *words[] = {RECORD_WORDS(event, scratch.path), "--", "true", NULL};
-    bool works = lines_read(words, hear_complaint, &heard, error);
+    bool works = lines_read(words, read_error_line, &found, error);
     close(scratch.file);
-    if (!works && heard.forbidden)
+    if (!works && found.forbidden)
         return pxi_fail(error, "perf is not allowed to sample; run `sudo sysctl "
                                "kernel.perf_event_paranoid=2`, and give a container "
                                "--cap-add PERFMON");
-    if (!works && heard.unsupported)
+    if (!works && found.unsupported)
         return pxi_fail(error,
                         "this machine does not count %s, as few virtual machines do; use real "
                         "hardware, or --event cpu-clock or page-faults",
@@ -67,37 +68,40 @@ bool perf_check(const char *event, pxi_error *error)
     return works;
 }
 
-static void add_periods(sample_table *samples, const timings *run, const char *group)
+static void add_periods(sample_reader *reader, const timed_frame *frame, const char *group)
 {
-    for (size_t f = 0; f < run->frame_count; f++) {
-        const timed_frame *frame = &run->frames[f];
-        if (!group)
-            samples_want(samples, frame->times.start_ns, frame->times.end_ns);
-        for (size_t w = 0; group && w < frame->work_count; w++) {
-            const work *from = &frame->works[w];
-            for (uint32_t i = 0; i < from->head->span_count; i++)
-                if (group_relate(work_path(from, i), group) == GROUP_ITSELF)
-                    samples_want(samples, from->spans[i].cpu_start_ns, from->spans[i].cpu_end_ns);
-        }
-    }
+    if (!group)
+        LIST_ADD(reader->periods, (period){frame->times.start_ns, frame->times.end_ns});
+    FOR_EACH (const work, from, frame->works)
+        FOR_EACH (const struct profile_span, span, from->spans)
+            if (group_relate(span_path(from, span), group) == GROUP_ITSELF)
+                LIST_ADD(reader->periods, (period){span->cpu_start_ns, span->cpu_end_ns});
 }
 
-static bool read_samples(char *path, const timings *run, const char *group, json_t *cpu,
-                         pxi_error *error)
+// NULL if perf fails.
+static cpu_figures *read_samples(char *path, const timings *run, const char *group,
+                                 pxi_error *error)
 {
-    sample_table *samples = samples_create();
-    add_periods(samples, run, group);
+    sample_reader reader = {.cpu = must_allocate(1, sizeof(cpu_figures))};
+    FOR_EACH (const timed_frame, frame, run->frames)
+        add_periods(&reader, frame, group);
     char *words[] = {
         "perf",    "script", "--ns", "--no-inline", "--fields=comm,tid,time,period,ip,sym,dso",
         "--input", path,     NULL};
-    bool read = lines_read(words, samples_read_line, samples, error);
-    samples_finish(samples, cpu);
-    return read;
+    bool read = lines_read(words, samples_read_line, &reader, error);
+    samples_finish(&reader);
+    if (read)
+        return reader.cpu;
+    RELEASE(cpu_figures, reader.cpu);
+    free(reader.cpu);
+    return NULL;
 }
 
-bool perf_sample(const measurement *taken, const char *event, json_t *document, pxi_error *error)
+bool perf_sample(measurement *taken, const char *event, pxi_error *error)
 {
-    if (taken->group && profile_is_vulkan(document))
+    profile_result *profile = &taken->profile;
+    const char *group = taken->options->group;
+    if (group && profile->run.context.is_vulkan)
         return pxi_fail(error, "--cpu cannot be limited to a Vulkan label, which has no CPU time");
     scratch_file scratch;
     if (!scratch_open(&scratch, error))
@@ -105,17 +109,17 @@ bool perf_sample(const measurement *taken, const char *event, json_t *document, 
     char *wrapper[] = {RECORD_WORDS(event, scratch.path), "--quiet", "--", NULL};
     // Timing would show in the samples. But a group needs it: only the timer's waits keep a
     // software renderer's threads on one pass at a time.
-    run_variation variation = {.without_timer = !taken->group, .wrapper = wrapper};
-    json_t *cpu = json_pack("{s:s}", "event", event);
+    run_variation variation = {.without_timer = !group,
+                               .wrapper = {wrapper, PXI_COUNT(wrapper) - 1}};
     timings run;
-    bool sampled = measure_again(taken, variation, "under perf", &run, error) &&
-                   read_samples(scratch.path, &run, taken->group, cpu, error);
+    if (measure_again(taken, variation, "under perf", &run, error))
+        profile->cpu = read_samples(scratch.path, &run, group, error);
     timings_release(&run);
     close(scratch.file);
-    if (sampled && json_get_number(cpu, "samples") == 0)
-        profile_warn(document, "perf took no sample in the measured frames; raise --count");
-    if (sampled)
-        json_object_set(document, "cpu", cpu);
-    json_decref(cpu);
-    return sampled;
+    if (!profile->cpu)
+        return false;
+    profile->cpu->event = must_copy(event);
+    if (profile->cpu->flame.samples == 0)
+        capture_warn(&profile->run, "perf took no sample in the measured frames; raise --count");
+    return true;
 }

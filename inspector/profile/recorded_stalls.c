@@ -5,6 +5,7 @@
 #include "inspector/support/memory.h"
 #include "inspector/support/words.h"
 
+#include "inspector/support/text.h"
 #include <ctype.h>
 
 #define SWAPS                                                    \
@@ -23,14 +24,15 @@ enum {
     PATH_SIZE = 4096
 };
 
-typedef struct reading {
+typedef struct dump_reader {
     const measurement *taken;
-    const char *boundary;
+    const capture_options *options;
     uint32_t frame;
     char path[PATH_SIZE]; // as an outline
     size_t parent_length[MAX_DEPTH], depth;
-    json_t *paths, *stalls;
-} reading;
+    string_map paths; // of the passes, by their outlines
+    stall_list stalls;
+} dump_reader;
 
 // apitrace prints a byte outside ASCII as a backslash and digits that do not tell which it was. So
 // paths are matched with the replay's by their outline, which has '?' for such a byte and for the
@@ -48,27 +50,14 @@ static void append_outline(char path[PATH_SIZE], const char *text, bool escaped)
     path[end] = '\0';
 }
 
-static json_t *paths_by_outline(const json_t *passes)
+static const char *current_path(const dump_reader *state)
 {
-    size_t i;
-    const json_t *pass;
-    json_t *paths = json_object();
-    json_array_foreach (passes, i, pass) {
-        char outline[PATH_SIZE] = "";
-        append_outline(outline, json_get_text(pass, "path"), false);
-        json_object_set(paths, outline, json_object_get(pass, "path"));
-    }
-    return paths;
-}
-
-static const char *current_path(const reading *state)
-{
-    const char *known = json_string_value(json_object_get(state->paths, state->path));
-    return known ? known : state->path;
+    const map_entry *known = string_map_find(&state->paths, state->path);
+    return known ? known->pointer : state->path;
 }
 
 // The name is the call's last argument, and its only one in quotes.
-static void push_group(reading *state, const char *arguments)
+static void push_group(dump_reader *state, const char *arguments)
 {
     if (state->depth == MAX_DEPTH)
         return;
@@ -78,27 +67,27 @@ static void push_group(reading *state, const char *arguments)
     append_outline(state->path, quote ? quote + 1 : "", true);
 }
 
-static void pop_group(reading *state)
+static void pop_group(dump_reader *state)
 {
     if (state->depth == 0)
         return;
-    if (capture_boundary_parse(state->boundary) == CAPTURE_BOUNDARY_GROUP)
-        state->frame +=
-            group_relate(current_path(state), state->boundary + strlen(CAPTURE_GROUP_PREFIX)) ==
-            GROUP_ITSELF;
+    if (state->options->boundary == CAPTURE_BOUNDARY_GROUP) {
+        const char *group = state->options->boundary_text + strlen(CAPTURE_GROUP_PREFIX);
+        state->frame += group_relate(current_path(state), group) == GROUP_ITSELF;
+    }
     state->path[state->parent_length[--state->depth]] = '\0';
 }
 
-static void count_stall(reading *state, const char *call)
+static void count_stall(dump_reader *state, const char *call)
 {
     const measurement *taken = state->taken;
     if (state->frame < taken->warm_up ||
-        state->frame - taken->warm_up >= taken->runs->frame_count ||
-        group_relate(current_path(state), taken->group) == GROUP_OUTSIDE)
+        state->frame - taken->warm_up >= taken->runs->frames.count ||
+        group_relate(current_path(state), taken->options->group) == GROUP_OUTSIDE)
         return;
     for (size_t i = 0; i < sizeof skipped / sizeof *skipped; i++)
-        if (strncmp(call, skipped[i], strlen(skipped[i])) == 0)
-            stalls_add(state->stalls, skipped[i], (double)taken->run_count, current_path(state),
+        if (text_starts_with(call, skipped[i]))
+            stalls_add(&state->stalls, skipped[i], (double)taken->run_count, current_path(state),
                        NULL);
 }
 
@@ -108,8 +97,8 @@ static void read_call(void *context, char *line)
         [CAPTURE_BOUNDARY_SWAP] = SWAPS,
         [CAPTURE_BOUNDARY_FINISH] = "glFinish",
         [CAPTURE_BOUNDARY_FLUSH] = "glFlush"};
-    reading *state = context;
-    const char *ends = frame_ends[capture_boundary_parse(state->boundary)];
+    dump_reader *state = context;
+    const char *ends = frame_ends[state->options->boundary];
     char *arguments = strchr(line, '(');
     if (!arguments)
         return;
@@ -124,25 +113,25 @@ static void read_call(void *context, char *line)
         count_stall(state, line);
 }
 
-bool recorded_stalls_add(const measurement *taken, json_t *document, pxi_error *error)
+bool recorded_stalls_add(measurement *taken, pxi_error *error)
 {
-    reading *state = must_allocate(1, sizeof *state);
-    state->taken = taken;
-    state->boundary = taken->request.options->boundary_text;
-    state->paths = paths_by_outline(json_object_get(document, "passes"));
-    state->stalls = json_object();
-    char *path = must_have(realpath(taken->request.trace, NULL));
+    dump_reader state = {taken, .options = taken->request->options};
+    FOR_EACH (const pass_figures, pass, taken->profile.passes) {
+        char outline[PATH_SIZE] = "";
+        append_outline(outline, pass->path, false);
+        string_map_add(&state.paths, outline)->pointer = pass->path;
+    }
+    char *path = must_have(realpath(taken->request->trace, NULL));
     char *wanted = "--grep=^(" SKIPPED "|" SWAPS "|" PUSHES "|" POPS "|glFinish|glFlush)$";
     char *words[] = {
         "apitrace", "dump", "--verbose", "--color=never", "--call-nos=no", "--multiline=no",
         wanted,     path,   NULL};
-    bool read = lines_read(words, read_call, state, error);
-    json_t *found = stalls_describe(state->stalls, json_get_number(document, "frames"));
-    json_array_extend(json_object_get(document, "stalls"), found);
-    json_decref(found);
-    json_decref(state->stalls);
-    json_decref(state->paths);
+    bool read = lines_read(words, read_call, &state, error);
+    stalls_finish(&state.stalls, taken->profile.frames);
+    FOR_EACH (const stall, found, state.stalls)
+        LIST_ADD(taken->profile.stalls, *found);
+    free(state.stalls.items);
+    string_map_release(&state.paths);
     free(path);
-    free(state);
     return read;
 }

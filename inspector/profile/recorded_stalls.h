@@ -1,7 +1,8 @@
-// apitrace's replayer skips calls that only ask, so these stalls are counted in the file itself.
+// Private to this folder.
+// Counts stalls in a recording's file, because apitrace's replayer skips calls that only query.
 #pragma once
 
 #include "inspector/profile/measure.h"
 
-// Adds to the document's "stalls". They have no time, as they were not made.
-bool recorded_stalls_add(const measurement *taken, json_t *document, pxi_error *error);
+// Adds to the profile's stalls. The new ones have no time, as their calls were not made.
+bool recorded_stalls_add(measurement *taken, pxi_error *error);

@@ -1,7 +1,7 @@
 // A profile as one self-contained web page.
 #pragma once
 
-#include "inspector/support/json.h"
+#include "inspector/profile/result.h"
 
 // The caller checks the stream.
-void profile_write_report(FILE *stream, const json_t *document);
+void profile_write_report(FILE *stream, const profile_result *profile);

@@ -1,38 +1,10 @@
 #include "inspector/profile/samples.h"
 
-#include "inspector/profile/hotspots.h"
-#include "inspector/profile/series.h"
 #include "inspector/support/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct period {
-    int64_t start_ns, end_ns;
-} period;
-
-struct sample_table {
-    period *periods;
-    size_t period_count;
-    bool sorted;
-    hotspots spots;
-    sample current;
-    bool wanted; // the sample being read
-};
-
-sample_table *samples_create(void)
-{
-    sample_table *table = must_allocate(1, sizeof *table);
-    table->spots = hotspots_create();
-    return table;
-}
-
-void samples_want(sample_table *table, int64_t start_ns, int64_t end_ns)
-{
-    table->periods = must_grow(table->periods, table->period_count, sizeof *table->periods);
-    table->periods[table->period_count++] = (period){start_ns, end_ns};
-}
 
 static int compare_periods(const void *first, const void *second)
 {
@@ -41,42 +13,42 @@ static int compare_periods(const void *first, const void *second)
 }
 
 // Periods of several threads may overlap. Each is made to reach as far as any before it.
-static void sort_periods(sample_table *table)
+static void sort_periods(sample_reader *reader)
 {
-    if (table->period_count)
-        qsort(table->periods, table->period_count, sizeof *table->periods, compare_periods);
-    for (size_t i = 1; i < table->period_count; i++)
-        if (table->periods[i].end_ns < table->periods[i - 1].end_ns)
-            table->periods[i].end_ns = table->periods[i - 1].end_ns;
-    table->sorted = true;
+    if (reader->periods.count)
+        qsort(reader->periods.items, reader->periods.count, sizeof(period), compare_periods);
+    for (size_t i = 1; i < reader->periods.count; i++)
+        if (reader->periods.items[i].end_ns < reader->periods.items[i - 1].end_ns)
+            reader->periods.items[i].end_ns = reader->periods.items[i - 1].end_ns;
+    reader->is_sorted = true;
 }
 
-static bool is_wanted(sample_table *table, double time_ns)
+static bool is_wanted(sample_reader *reader, double time_ns)
 {
-    if (!table->sorted)
-        sort_periods(table);
-    size_t low = 0, high = table->period_count;
+    if (!reader->is_sorted)
+        sort_periods(reader);
+    size_t low = 0, high = reader->periods.count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if ((double)table->periods[middle].start_ns <= time_ns)
+        if ((double)reader->periods.items[middle].start_ns <= time_ns)
             low = middle + 1;
         else
             high = middle;
     }
-    return low > 0 && time_ns <= (double)table->periods[low - 1].end_ns;
+    return low > 0 && time_ns <= (double)reader->periods.items[low - 1].end_ns;
 }
 
-static void end_sample(sample_table *table)
+static void end_sample(sample_reader *reader)
 {
-    sample *current = &table->current;
-    if (table->wanted)
-        hotspots_add(&table->spots, current);
+    sample *current = &reader->current;
+    if (reader->wants_current)
+        hotspots_add(reader->cpu, current);
     for (size_t i = 0; i < current->depth; i++) {
         free(current->stack[i].function);
         free(current->stack[i].module);
     }
     current->depth = 0;
-    table->wanted = false;
+    reader->wants_current = false;
 }
 
 // Cuts the last word off a line and gives it.
@@ -93,19 +65,19 @@ static char *take_last_word(char *line)
 }
 
 // "NAME TID SECONDS: PERIOD", read from the right because a thread's name may hold spaces.
-static void begin_sample(sample_table *table, char *line)
+static void begin_sample(sample_reader *reader, char *line)
 {
-    sample *current = &table->current;
+    sample *current = &reader->current;
     char *after_time;
     current->weight = strtod(take_last_word(line), NULL);
     double seconds = strtod(take_last_word(line), &after_time);
-    current->thread_id = strtol(take_last_word(line), NULL, 10);
+    current->thread_id = (uint32_t)strtol(take_last_word(line), NULL, 10);
     size_t length = strlen(line);
     while (length > 0 && line[length - 1] == ' ')
         length--;
     snprintf(current->thread, sizeof current->thread, "%.*s", (int)length, line);
-    table->wanted = *after_time == ':' && current->weight > 0 && isfinite(current->weight) &&
-                    is_wanted(table, seconds * 1e9);
+    reader->wants_current = *after_time == ':' && current->weight > 0 &&
+                            isfinite(current->weight) && is_wanted(reader, seconds * 1e9);
 }
 
 // "\tOFFSET FUNCTION (MODULE)". A C++ function has brackets of its own, but none before a path.
@@ -129,21 +101,20 @@ static void add_stack_frame(sample *current, char *line)
 
 void samples_read_line(void *context, char *line)
 {
-    sample_table *table = context;
+    sample_reader *reader = context;
     if (*line == '\t') {
-        if (table->wanted)
-            add_stack_frame(&table->current, line);
+        if (reader->wants_current)
+            add_stack_frame(&reader->current, line);
         return;
     }
-    end_sample(table);
+    end_sample(reader);
     if (*line)
-        begin_sample(table, line);
+        begin_sample(reader, line);
 }
 
-void samples_finish(sample_table *table, json_t *cpu)
+void samples_finish(sample_reader *reader)
 {
-    end_sample(table);
-    hotspots_finish(&table->spots, cpu);
-    free(table->periods);
-    free(table);
+    end_sample(reader);
+    hotspots_finish(reader->cpu);
+    free(reader->periods.items);
 }

@@ -1,17 +1,23 @@
+// Private to this folder.
 // Reads the samples that `perf script` prints, and keeps those of the measured frames.
 #pragma once
 
-#include "inspector/support/json.h"
+#include "inspector/profile/hotspots.h"
 
-#include <stdint.h>
+typedef struct period {
+    int64_t start_ns, end_ns;
+} period;
 
-typedef struct sample_table sample_table;
+// Set the first two members before the first line, and leave the rest zero.
+typedef struct sample_reader {
+    cpu_figures *cpu;
+    LIST_OF(period) periods; // only samples inside one of these count
+    sample current;
+    bool is_sorted, wants_current;
+} sample_reader;
 
-sample_table *samples_create(void);
-// Samples count only inside these periods, which are all given before the first line.
-void samples_want(sample_table *table, int64_t start_ns, int64_t end_ns);
-// For lines_read, with the table as its context.
+// For lines_read, with the reader as its context.
 // The fields are comm, tid, time, period, ip, sym and dso, with call chains.
 void samples_read_line(void *context, char *line);
-// Adds the figures to `cpu`, and frees the table.
-void samples_finish(sample_table *table, json_t *cpu);
+// Completes the figures, and releases the reader.
+void samples_finish(sample_reader *reader);

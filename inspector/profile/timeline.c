@@ -1,4 +1,5 @@
 #include "inspector/profile/timeline.h"
+#include "inspector/support/json.h"
 
 enum {
     FRAMES_ROW = 1,
@@ -8,7 +9,7 @@ enum {
 typedef struct timeline {
     FILE *stream;
     double origin_ns;
-    json_t *named_rows;
+    string_map named_rows;
 } timeline;
 
 static void print_text(FILE *stream, const char *text)
@@ -20,9 +21,8 @@ static void print_text(FILE *stream, const char *text)
 
 static void name_row(timeline *out, uint64_t row, const char *name)
 {
-    if (json_object_get(out->named_rows, name))
+    if (string_map_add(&out->named_rows, name)->number++)
         return;
-    json_object_set_new(out->named_rows, name, json_true());
     fprintf(out->stream,
             ",\n{\"ph\": \"M\", \"name\": \"thread_name\", \"pid\": 1, \"tid\": %llu, "
             "\"args\": {\"name\": \"%s\"}}",
@@ -43,24 +43,26 @@ static void begin_slice(timeline *out, uint64_t row, const char *category, const
 }
 
 // What follows the parent's path. That is the last part, unless a name holds a slash.
-static const char *own_name(const work *from, uint32_t index)
+static const char *own_name(const work *from, const struct profile_span *span)
 {
-    const char *path = work_path(from, index);
-    unsigned depth = from->spans[index].depth, slashes = 0;
+    const char *path = span_path(from, span);
+    unsigned slashes = 0;
     for (const char *at = path; (at = strchr(at, '/')); at++)
         slashes++;
-    for (uint32_t i = 0; depth && slashes != depth && i < from->head->span_count; i++) {
-        size_t length = strlen(work_path(from, i));
-        if (from->spans[i].depth == depth - 1 && strncmp(path, work_path(from, i), length) == 0 &&
+    if (span->depth == 0 || slashes == span->depth)
+        return span->depth ? basename(path) : path;
+    FOR_EACH (const struct profile_span, outer, from->spans) {
+        size_t length = strlen(span_path(from, outer));
+        if (outer->depth == span->depth - 1 && strncmp(path, span_path(from, outer), length) == 0 &&
             path[length] == '/')
             return path + length + 1;
     }
-    return depth ? basename(path) : path;
+    return basename(path);
 }
 
-static void write_span(timeline *out, const work *from, uint32_t index, bool on_gpu)
+static void write_span(timeline *out, const work *from, const struct profile_span *span,
+                       bool on_gpu)
 {
-    const struct profile_span *span = &from->spans[index];
     int64_t start = on_gpu ? span->gpu_start_ns : span->cpu_start_ns;
     int64_t end = on_gpu ? span->gpu_end_ns : span->cpu_end_ns;
     if (!start || end < start)
@@ -70,10 +72,9 @@ static void write_span(timeline *out, const work *from, uint32_t index, bool on_
     snprintf(row_name, sizeof row_name, "%s passes, context %u", on_gpu ? "GPU" : "CPU",
              from->head->track);
     name_row(out, row, row_name);
-    const char *path = work_path(from, index);
-    begin_slice(out, row, on_gpu ? "gpu" : "cpu", own_name(from, index), start, end);
+    begin_slice(out, row, on_gpu ? "gpu" : "cpu", own_name(from, span), start, end);
     fprintf(out->stream, ", \"args\": {\"frame\": %u, \"path\": ", from->head->frame);
-    print_text(out->stream, path);
+    print_text(out->stream, span_path(from, span));
     fputs("}}", out->stream);
 }
 
@@ -86,28 +87,27 @@ static void write_frame(timeline *out, const timed_frame *frame, const char *gro
     fputc('}', out->stream);
     begin_slice(out, FRAMES_ROW, "present", "present", times->drawn_ns, times->end_ns);
     fputc('}', out->stream);
-    for (size_t w = 0; w < frame->work_count; w++) {
-        const work *from = &frame->works[w];
-        for (uint32_t i = 0; i < from->head->span_count; i++) {
-            if (group_relate(work_path(from, i), group) == GROUP_OUTSIDE)
+    FOR_EACH (const work, from, frame->works) {
+        FOR_EACH (const struct profile_span, span, from->spans) {
+            if (group_relate(span_path(from, span), group) == GROUP_OUTSIDE)
                 continue;
-            write_span(out, from, i, false);
+            write_span(out, from, span, false);
             if (frame->has_gpu_time)
-                write_span(out, from, i, true);
+                write_span(out, from, span, true);
         }
     }
 }
 
 void timeline_write(FILE *stream, const timings *run, const char *group)
 {
-    timeline out = {stream, (double)run->frames[0].times.start_ns, json_object()};
+    timeline out = {stream, .origin_ns = (double)run->frames.items[0].times.start_ns};
     fputs("{\"displayTimeUnit\": \"ms\", \"traceEvents\": [\n"
           "{\"ph\": \"M\", \"name\": \"process_name\", \"pid\": 1, "
           "\"args\": {\"name\": \"pixinspect profile\"}}",
           stream);
     name_row(&out, FRAMES_ROW, "Frames");
-    for (size_t i = 0; i < run->frame_count; i++)
-        write_frame(&out, &run->frames[i], group);
+    FOR_EACH (const timed_frame, frame, run->frames)
+        write_frame(&out, frame, group);
     fputs("\n]}\n", stream);
-    json_decref(out.named_rows);
+    string_map_release(&out.named_rows);
 }

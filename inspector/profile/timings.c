@@ -1,7 +1,6 @@
 #include "inspector/profile/timings.h"
 
 #include "base/size.h"
-#include "inspector/profile/series.h"
 #include "inspector/support/memory.h"
 
 #define MAX_BYTES ((size_t)1 << 30)
@@ -29,14 +28,13 @@ static bool receive_frame(timings *run, const record *received)
     if (received->body_size != sizeof *frame || !is_period(frame->start_ns, frame->drawn_ns) ||
         !is_period(frame->drawn_ns, frame->end_ns) || !is_duration(frame->own_ns))
         return false;
-    // A second process may count frames of its own until the tool knows whose count is kept.
+    // Until the tool knows which process presents, a second one may send frames of its own.
     if (frame->index < run->presented)
         return true;
     run->presented = frame->index + 1;
     if (is_wanted(run, frame->index)) {
-        run->frames = must_grow(run->frames, run->frame_count, sizeof *run->frames);
-        run->frames[run->frame_count++] = (timed_frame){.times = *frame};
-        run->bytes += sizeof *run->frames;
+        LIST_ADD(run->frames, (timed_frame){.times = *frame});
+        run->bytes += sizeof(timed_frame);
     }
     return true;
 }
@@ -47,14 +45,12 @@ static bool contents_are_sound(const work *added, size_t text_size)
     if (head->timer >= PROFILE_TIMER_COUNT || !is_duration(head->gpu_ns) ||
         (text_size && added->text[text_size - 1] != '\0'))
         return false;
-    for (uint32_t i = 0; i < head->span_count; i++) {
-        const struct profile_span *span = &added->spans[i];
+    FOR_EACH (const struct profile_span, span, added->spans) {
         if (span->path >= text_size || !is_duration(span->gpu_ns) || !is_duration(span->own_ns) ||
             !is_period(span->cpu_start_ns, span->cpu_end_ns))
             return false;
     }
-    for (uint32_t i = 0; i < head->tally_count; i++) {
-        const struct profile_tally *tally = &added->tallies[i];
+    FOR_EACH (const struct profile_tally, tally, added->tallies) {
         if (tally->name >= text_size || !is_duration(tally->cpu_ns) ||
             !is_duration(tally->gpu_ns) ||
             (tally->span != PROFILE_NONE && tally->span >= head->span_count) ||
@@ -66,16 +62,14 @@ static bool contents_are_sound(const work *added, size_t text_size)
 
 static void look_up_callers(timings *run, const work *added, symbolizer *symbols)
 {
-    if (!run->places)
-        run->places = json_object();
-    for (uint32_t i = 0; symbols && i < added->head->tally_count; i++) {
-        uint32_t caller = added->tallies[i].caller;
-        char *place = NULL;
-        if (caller != PROFILE_NONE)
-            json_object_set_new_nocheck(run->places, added->text + caller,
-                                        json_text(place = symbol_describe(symbolizer_lookup(
-                                                      symbols, added->text + caller))));
-        free(place);
+    FOR_EACH (const struct profile_tally, tally, added->tallies) {
+        if (!symbols || tally->caller == PROFILE_NONE)
+            continue;
+        map_entry *known = string_map_add(&run->callers_by_address, added->text + tally->caller);
+        if (!known->pointer) {
+            known->pointer = symbol_describe(symbolizer_lookup(symbols, known->key));
+            string_list_take(&run->callers, known->pointer);
+        }
     }
 }
 
@@ -90,17 +84,19 @@ static bool receive_work(timings *run, const record *received, symbolizer *symbo
         return false;
     if (!is_wanted(run, head->frame))
         return true;
-    work added = {.head = memcpy(must_allocate(1, received->body_size), head, received->body_size)};
-    added.spans = (const struct profile_span *)(added.head + 1);
-    added.tallies = (const struct profile_tally *)(added.spans + head->span_count);
-    added.text = (const char *)added.head + text_start;
+    struct profile_work *copy =
+        memcpy(must_allocate(1, received->body_size), head, received->body_size);
+    const struct profile_span *spans = (const void *)(copy + 1);
+    work added = {copy,
+                  {spans, head->span_count},
+                  {(const void *)(spans + head->span_count), head->tally_count},
+                  (const char *)copy + text_start};
     if (!contents_are_sound(&added, received->body_size - text_start)) {
         free(added.head);
         return false;
     }
     look_up_callers(run, &added, symbols);
-    run->works = must_grow(run->works, run->work_count, sizeof *run->works);
-    run->works[run->work_count++] = added;
+    LIST_ADD(run->works, added);
     run->bytes += received->body_size;
     return true;
 }
@@ -115,7 +111,7 @@ bool timings_receive(void *context, record *received, symbolizer *symbols, pxi_e
         return pxi_fail(error, "the program sent a damaged timing record");
     return run->bytes <= MAX_BYTES ||
            pxi_fail(error, "the timings of %zu frames fill 1 GiB; ask for fewer with --count",
-                    run->frame_count);
+                    run->frames.count);
 }
 
 static int compare_works(const void *first, const void *second)
@@ -128,19 +124,18 @@ static int compare_works(const void *first, const void *second)
 
 void timings_finish(timings *run)
 {
-    if (run->work_count)
-        qsort(run->works, run->work_count, sizeof *run->works, compare_works);
+    if (run->works.count)
+        qsort(run->works.items, run->works.count, sizeof(work), compare_works);
     size_t next = 0;
-    for (size_t i = 0; i < run->frame_count; i++) {
-        timed_frame *frame = &run->frames[i];
+    FOR_EACH (timed_frame, frame, run->frames) {
         uint32_t timed = 0, disjoint = 0;
-        for (; next < run->work_count && run->works[next].head->frame <= frame->times.index;
+        for (; next < run->works.count && run->works.items[next].head->frame <= frame->times.index;
              next++) {
-            const struct profile_work *head = run->works[next].head;
+            const struct profile_work *head = run->works.items[next].head;
             if (head->frame < frame->times.index)
                 continue;
-            if (frame->work_count++ == 0)
-                frame->works = &run->works[next];
+            if (frame->works.count++ == 0)
+                frame->works.items = &run->works.items[next];
             timed += head->timer != PROFILE_TIMER_OFF;
             disjoint |= head->disjoint;
         }
@@ -150,11 +145,12 @@ void timings_finish(timings *run)
 
 void timings_release(timings *run)
 {
-    for (size_t i = 0; i < run->work_count; i++)
-        free(run->works[i].head);
-    free(run->works);
-    free(run->frames);
-    json_decref(run->places);
+    FOR_EACH (work, each, run->works)
+        free(each->head);
+    free(run->works.items);
+    free(run->frames.items);
+    string_list_release(&run->callers);
+    string_map_release(&run->callers_by_address);
     *run = (timings){0};
 }
 
@@ -167,6 +163,11 @@ group_relation group_relate(const char *path, const char *group)
         if ((at == path || at[-1] == '/') && (at[length] == '\0' || at[length] == '/'))
             return at[length] ? GROUP_INSIDE : GROUP_ITSELF;
     return GROUP_OUTSIDE;
+}
+
+const char *tally_path(const work *from, const struct profile_tally *tally)
+{
+    return tally->span == PROFILE_NONE ? "" : span_path(from, &from->spans.items[tally->span]);
 }
 
 int64_t span_cpu_ns(const struct profile_span *span)

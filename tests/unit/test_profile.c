@@ -1,7 +1,7 @@
 // The arithmetic of `profile`, on numbers written down here.
 #include "tests/unit/support.h"
 
-#include "inspector/profile/compare.h"
+#include "inspector/profile/bottleneck.h"
 #include "inspector/profile/samples.h"
 #include "inspector/profile/summary.h"
 #include "inspector/profile/timeline.h"
@@ -35,16 +35,6 @@ static void receive_frame(timings *run, uint32_t index)
     ck_assert(receive(run, PROFILE_RECORD_FRAME, &frame, sizeof frame));
 }
 
-static double figure(const json_t *document, const char *object, const char *key)
-{
-    return json_get_number(json_object_get(document, object), key);
-}
-
-static const json_t *row(const json_t *document, const char *list, size_t index)
-{
-    return json_array_get(json_object_get(document, list), index);
-}
-
 START_TEST(a_frame_whose_work_never_came_is_left_out_of_gpu_time)
 {
     timings run = {0};
@@ -52,18 +42,18 @@ START_TEST(a_frame_whose_work_never_came_is_left_out_of_gpu_time)
     receive_frame(&run, 1);
     ck_assert(receive(&run, PROFILE_RECORD_WORK, &sound_work, sizeof sound_work));
     timings_finish(&run);
-    json_t *document = json_object();
-    ck_assert(summary_add(document, &run, 1, NULL, NULL));
-    ck_assert_double_eq(json_get_number(document, "fps"), 50);
-    ck_assert_double_eq(figure(document, "cpu_ms", "mean"), 12);
-    ck_assert_double_eq(figure(document, "present_ms", "total"), 10);
-    ck_assert_double_eq(figure(document, "gpu_ms", "mean"), 8);
-    ck_assert_double_eq(json_get_number(document, "timed_frames"), 1);
-    ck_assert_str_eq(json_get_text(row(document, "passes", 0), "name"), "a/b");
-    ck_assert_double_eq(json_get_number(row(document, "passes", 0), "self_ms"), 4);
-    ck_assert_str_eq(json_get_text(row(document, "passes", 1), "name"), "c");
-    ck_assert_double_eq(json_get_number(row(document, "calls", 0), "mean_ms"), 0.25);
-    json_decref(document);
+    profile_result profile = {0};
+    ck_assert(summary_add(&profile, &run, 1, NULL));
+    ck_assert_double_eq(profile.fps, 50);
+    ck_assert_double_eq(profile.times[TIME_CPU].mean, 12);
+    ck_assert_double_eq(profile.times[TIME_PRESENT].total, 10);
+    ck_assert_double_eq(profile.times[TIME_GPU].mean, 8);
+    ck_assert_uint_eq(profile.timed_frames, 1);
+    ck_assert_str_eq(profile.passes.items[0].name, "a/b");
+    ck_assert_double_eq(profile.passes.items[0].self, 4);
+    ck_assert_str_eq(profile.passes.items[1].name, "c");
+    ck_assert_double_eq(profile.calls.items[0].mean, 0.25);
+    RELEASE(profile_result, &profile);
     timings_release(&run);
 }
 END_TEST
@@ -82,11 +72,11 @@ START_TEST(a_damaged_record_is_refused_or_harmless)
         size_t size = i % 4 ? sizeof body : random_below(sizeof body);
         refused += !receive(&run, PROFILE_RECORD_WORK, &body, size);
         timings_finish(&run);
-        json_t *document = json_object();
-        ck_assert(summary_add(document, &run, 1, NULL, NULL));
-        ck_assert_double_ge(figure(document, "gpu_ms", "max"), 0);
+        profile_result profile = {0};
+        ck_assert(summary_add(&profile, &run, 1, NULL));
+        ck_assert_double_ge(profile.times[TIME_GPU].max, 0);
         timeline_write(sink, &run, NULL);
-        json_decref(document);
+        RELEASE(profile_result, &profile);
         timings_release(&run);
     }
     fclose(sink);
@@ -104,21 +94,21 @@ static const struct {
     {0, 0, 1, 0, ""},
 };
 
-static json_t *one_pass(double median_ms, int draws, int dispatches)
+static pass_figures one_pass(double median_ms, int draws, int dispatches)
 {
-    return json_pack("{s:[{s:s, s:f, s:i, s:i, s:i}]}", "passes", "path", "a", "median_ms",
-                     median_ms, "raster_calls", 1, "draws", draws, "dispatches", dispatches);
+    return (pass_figures){"a", "a", .load = {draws, .raster_calls = 1, .dispatches = dispatches},
+                          .time.median = median_ms};
 }
 
 START_TEST(the_bottleneck_follows_from_the_time_that_is_left)
 {
-    json_t *full =
+    pass_figures full =
         one_pass(experiments[_i].full_ms, experiments[_i].draws, experiments[_i].dispatches);
-    json_t *cut = one_pass(experiments[_i].cut_ms, experiments[_i].draws, 0);
-    bottleneck_judge(full, cut);
-    ck_assert_str_eq(json_get_text(row(full, "passes", 0), "bound"), experiments[_i].bound);
-    json_decref(full);
-    json_decref(cut);
+    pass_figures cut = one_pass(experiments[_i].cut_ms, experiments[_i].draws, 0);
+    profile_result profile = {.frames = 1, .passes = {&full, 1}};
+    bottleneck_judge(&profile, &(profile_result){.frames = 1, .passes = {&cut, 1}});
+    ck_assert_str_eq(full.time.has_bound ? bound_name(full.time.bound) : "", experiments[_i].bound);
+    free(profile.bottleneck);
 }
 END_TEST
 
@@ -138,19 +128,19 @@ START_TEST(samples_are_weighed_and_the_hooks_own_are_dropped)
                     "game 7  1.300000000:  500 \n"
                     "\t  70 sendmsg@@GLIBC_2.2.5 (/absent/libc.so.6)\n"
                     "\t  80 hook_send (/absent/libpixinspect-hook.so)\n";
-    sample_table *table = samples_create();
-    samples_want(table, 1000 * MS, 2000 * MS);
+    cpu_figures cpu = {0};
+    sample_reader reader = {.cpu = &cpu};
+    LIST_ADD(reader.periods, (period){1000 * MS, 2000 * MS});
     for (char *rest = script, *line; (line = strsep(&rest, "\n"));)
-        samples_read_line(table, line);
-    json_t *cpu = json_object();
-    samples_finish(table, cpu);
-    ck_assert_double_eq(json_get_number(cpu, "samples"), 2);
-    ck_assert_str_eq(json_get_text(row(cpu, "threads", 0), "name"), "Web Content");
-    ck_assert_str_eq(json_get_text(row(cpu, "modules", 0), "name"), "my (old) game");
-    ck_assert_str_eq(json_get_text(row(cpu, "functions", 0), "name"), "apply<int (int)>");
-    ck_assert_double_eq(json_get_number(row(cpu, "functions", 0), "inclusive_share"), 0.75);
-    ck_assert_str_eq(json_get_text(row(row(cpu, "functions", 1), "callers", 0), "name"), "main");
-    json_decref(cpu);
+        samples_read_line(&reader, line);
+    samples_finish(&reader);
+    ck_assert_double_eq(cpu.flame.samples, 2);
+    ck_assert_str_eq(cpu.threads.items[0].name, "Web Content");
+    ck_assert_str_eq(cpu.modules.items[0].name, "my (old) game");
+    ck_assert_str_eq(cpu.functions.items[0].name, "apply<int (int)>");
+    ck_assert_double_eq(cpu.functions.items[0].inclusive_share, 0.75);
+    ck_assert_str_eq(cpu.functions.items[1].below.items[0].name, "main");
+    RELEASE(cpu_figures, &cpu);
 }
 END_TEST
 
