@@ -1,6 +1,8 @@
 #include "inspector/blame/against.h"
 
-#include "inspector/support/memory.h"
+#include "inspector/blame/align.h"
+#include "inspector/blame/describe.h"
+#include "inspector/blame/difference.h"
 
 #include <math.h>
 
@@ -12,13 +14,13 @@ enum {
 #define DEPTH_TOLERANCE (1.5 / 65535)
 
 typedef struct comparison {
-    history *sides[2]; // the actual and the good
-    bool stale[2];     // must run again to show something that the other side has
-    bool alpha;
+    history *sides[2];  // the actual and the good
+    bool stale[2];      // must run again to show something that the other side has
+    bool alpha;         // a window's alpha counts
     bool with_rewrites; // a call counts even if it wrote the value that was there already
 
-    // Where they first part ways.
-    bool parted;
+    // The first pair of calls that leaves different values.
+    bool diverged;
     const json_t *calls[2], *points[2];
     bool differed_before;
 } comparison;
@@ -31,7 +33,7 @@ static bool values_agree(const comparison *both, const json_t *image, const json
     if (!first || !second || json_equal(first, second))
         return true;
     // A window shows no alpha, and may not even have it.
-    bool alpha = both->alpha || strcmp(json_get_text(image, "object"), "window") != 0;
+    bool alpha = both->alpha || !blame_is(image, "object", "window");
     for (size_t i = 0; i < 3; i++)
         if (!json_equal(json_array_get(first, i), json_array_get(second, i)))
             return false;
@@ -60,7 +62,7 @@ static const json_t *same_sample(const comparison *both, int side, const json_t 
     return NULL;
 }
 
-// Whether one side's point, which has to do with the pixel, comes out otherwise on the other side.
+// Whether a point on the pixel's way gets another value from the other side's call.
 static bool point_differs(comparison *both, const call_pair *pair, int side, const json_t *point)
 {
     const json_t *other_call = pair->calls[!side], *sample;
@@ -77,8 +79,7 @@ static bool point_differs(comparison *both, const call_pair *pair, int side, con
             if (changed && (!other_call || json_is_array(json_object_get(sample, "after"))))
                 return true;
         } else if (!other_point) {
-            both->stale[!side] |=
-                history_add_probe(both->sides[!side], json_object_get(other, "image"), point);
+            both->stale[!side] |= history_add_probe(both->sides[!side], place_of(other, point));
         } else if ((changed || json_get_flag(other, "changed") ||
                     (both->with_rewrites && json_get_flag(sample, "covered"))) &&
                    !values_agree(both, image, json_object_get(sample, "after"),
@@ -111,12 +112,12 @@ static void find_divergence(comparison *both)
 {
     size_t count;
     call_pair *pairs = blame_align(both->sides[0]->calls, both->sides[1]->calls, &count);
-    both->parted = both->differed_before = both->stale[0] = both->stale[1] = false;
-    for (size_t i = 0; i < count && !both->parted; i++)
-        both->parted = pair_differs(both, &pairs[i]);
+    both->diverged = both->differed_before = both->stale[0] = both->stale[1] = false;
+    for (size_t i = 0; i < count && !both->diverged; i++)
+        both->diverged = pair_differs(both, &pairs[i]);
     free(pairs);
     // The contents of buffers and textures are read only for calls that touch a watched pixel.
-    for (int side = 0; both->parted && both->calls[0] && both->calls[1] && side < 2; side++) {
+    for (int side = 0; both->diverged && both->calls[0] && both->calls[1] && side < 2; side++) {
         if (!json_get_flag(both->calls[side], "detailed")) {
             both->sides[side]->detail = blame_integer(both->calls[side], "index");
             both->stale[side] = true;
@@ -171,7 +172,7 @@ static json_t *describe_divergence(const comparison *both)
                      "differences", differences, "actual", entries[0], "good", entries[1]);
 }
 
-// A reference that does not run is no failure of the program under test.
+// A run that fails here is an error, because it says nothing about the program under test.
 static bool record_side(const comparison *both, int side, pxi_error *error)
 {
     history *past = both->sides[side];
@@ -196,7 +197,7 @@ static bool search(comparison *both, pxi_error *error)
     }
 }
 
-static bool end_alike(const comparison *both)
+static bool final_values_agree(const comparison *both)
 {
     const history *actual = both->sides[0];
     return values_agree(both, history_image(actual, actual->frame),
@@ -215,20 +216,21 @@ static bool compare(comparison *both, pxi_error *error)
     if (!search(both, error))
         return false;
     // In a still scene, the last pass writes the wrong value over the same wrong value.
-    both->with_rewrites = !both->parted && !end_alike(both);
+    both->with_rewrites = !both->diverged && !final_values_agree(both);
     return !both->with_rewrites || search(both, error);
 }
 
 static json_t *conclude(const comparison *both)
 {
-    json_t *found = both->parted ? describe_divergence(both) : NULL;
-    // A rewrite in the same state that reads nothing can only have let an old value through.
+    json_t *found = both->diverged ? describe_divergence(both) : NULL;
+    // A call that changed nothing, read nothing and had the same state on both sides is not the
+    // cause: the wrong value is older.
     if (found && (!both->with_rewrites || json_array_size(json_object_get(found, "differences")) ||
                   json_array_size(json_object_get(json_object_get(found, "actual"), "reads"))))
         return found;
     json_decref(found);
-    return end_alike(both) ? json_null()
-                           : json_pack("{s:s, s:[]}", "kind", "inherited", "differences");
+    return final_values_agree(both) ? json_null()
+                                    : json_pack("{s:s, s:[]}", "kind", "inherited", "differences");
 }
 
 exit_status blame_against(history *actual, json_t *document, pxi_error *error)
@@ -238,14 +240,14 @@ exit_status blame_against(history *actual, json_t *document, pxi_error *error)
     exit_status status = EXIT_ERROR;
     if (compare(&both, error)) {
         json_t *value = json_object_get(good.frame, "value");
-        bool same = end_alike(&both);
+        bool same = final_values_agree(&both);
         json_object_set_new(document, "against",
                             json_pack("{s:O, s:b, s:I, s:s?}", "value", value, "same_value", same,
                                       "calls", (json_int_t)blame_integer(good.frame, "calls"),
                                       "renderer", good.outcome.context.renderer));
         json_object_set_new(document, "divergence", conclude(&both));
         actual->incomplete |= good.incomplete;
-        status = both.parted || !same ? EXIT_FAILED : EXIT_PASSED;
+        status = both.diverged || !same ? EXIT_FAILED : EXIT_PASSED;
     }
     history_release(&good);
     return status;

@@ -1,11 +1,18 @@
-// Pairs the calls of two frames so that they are as alike as can be, as diff does with lines.
-#include "inspector/blame/against.h"
+#include "inspector/blame/align.h"
 
 #include "base/size.h"
+#include "inspector/blame/difference.h"
 #include "inspector/support/memory.h"
 
+// What two calls may have in common.
 enum {
-    TRAITS = 6,
+    TRAIT_KIND,
+    TRAIT_CALL,
+    TRAIT_GROUP,
+    TRAIT_CALLER,
+    TRAIT_STATE,
+    TRAIT_OUTCOME,
+    TRAITS,
     // Beyond this, what lies between the common start and the common end is paired in order.
     MAX_CELLS = 1 << 26
 };
@@ -19,7 +26,7 @@ typedef struct side {
     size_t end;
 } side;
 
-// The values at the hook's guess, which both programs have.
+// The values that the call leaves at its first point, which the hook probes in both programs.
 static json_int_t outcome_of(const json_t *call)
 {
     json_t *values = json_array(), *sample;
@@ -55,7 +62,7 @@ static side describe_side(const json_t *calls)
 static int likeness(const json_int_t *first, const json_int_t *second)
 {
     int sum = 0;
-    for (int i = 0; i < TRAITS && first[0] == second[0]; i++)
+    for (int i = 0; i < TRAITS && first[TRAIT_KIND] == second[TRAIT_KIND]; i++)
         sum += first[i] == second[i] ? weights[i] : 0;
     return sum;
 }
@@ -63,7 +70,8 @@ static int likeness(const json_int_t *first, const json_int_t *second)
 // A recording has no callers, so all but that trait must agree.
 static bool is_same(const json_int_t *first, const json_int_t *second)
 {
-    return likeness(first, second) >= likeness(first, first) - (first[3] != second[3]);
+    return likeness(first, second) >=
+           likeness(first, first) - (first[TRAIT_CALLER] != second[TRAIT_CALLER]);
 }
 
 enum step {

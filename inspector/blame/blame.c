@@ -2,7 +2,8 @@
 
 #include "base/size.h"
 #include "inspector/blame/against.h"
-#include "inspector/support/memory.h"
+#include "inspector/blame/describe.h"
+#include "inspector/blame/dump.h"
 
 static void add_warnings(history *past)
 {
@@ -13,12 +14,11 @@ static void add_warnings(history *past)
             continue;
         char *name = blame_image_name(history_image(past, change));
         long index = blame_integer(change, "index");
-        char *when = index < blame_integer(past->frame, "calls")
-                         ? must_format("before call %ld", index)
-                         : must_copy("after the last call");
+        char when[48] = "after the last call";
+        if (index < blame_integer(past->frame, "calls"))
+            snprintf(when, sizeof when, "before call %ld", index);
         capture_warn(&past->outcome,
                      "something that blame does not watch changed the pixel in %s %s", name, when);
-        free(when);
         free(name);
     }
     if (past->unreadable) {
@@ -40,9 +40,8 @@ static void add_writes(history *past, json_t *document)
     const json_t *call, *point;
     json_array_foreach (past->calls, i, call) {
         BLAME_EACH (point, call, "points") {
-            const char *role = json_get_text(point, "role");
-            if (*role)
-                json_array_append_new(strcmp(role, "write") == 0 ? writes : unchanged,
+            if (json_object_get(point, "role"))
+                json_array_append_new(blame_is(point, "role", "write") ? writes : unchanged,
                                       history_describe(past, call, point));
         }
     }

@@ -1,20 +1,22 @@
-// From the hook's account of a call to an entry of the result.
-#include "inspector/blame/history.h"
+#include "inspector/blame/describe.h"
 
+#include "inspector/blame/summary.h"
 #include "inspector/support/memory.h"
+#include "inspector/support/text.h"
 
 char *blame_image_name(const json_t *image)
 {
-    const char *object = json_get_text(image, "object"), *label = json_get_text(image, "label");
-    if (strcmp(object, "window") == 0)
+    if (blame_is(image, "object", "window"))
         return must_copy("the window");
-    char level[32] = "", layer[32] = "";
+    char *name =
+        must_format("%s %ld", json_get_text(image, "object"), blame_integer(image, "name"));
+    if (*json_get_text(image, "label"))
+        text_append(&name, " \"%s\"", json_get_text(image, "label"));
     if (json_object_get(image, "level"))
-        snprintf(level, sizeof level, " level %ld", blame_integer(image, "level"));
+        text_append(&name, " level %ld", blame_integer(image, "level"));
     if (json_object_get(image, "layer"))
-        snprintf(layer, sizeof layer, " layer %ld", blame_integer(image, "layer"));
-    return must_format("%s %ld%s%s%s%s%s", object, blame_integer(image, "name"),
-                       *label ? " \"" : "", label, *label ? "\"" : "", level, layer);
+        text_append(&name, " layer %ld", blame_integer(image, "layer"));
+    return name;
 }
 
 static json_t *describe_image(const history *past, const json_t *owner)
@@ -40,8 +42,7 @@ static void copy_or_null(json_t *to, const char *key, const json_t *from, const 
     json_object_set(to, key, value ? value : json_null());
 }
 
-// Colour comes before depth, what is on the pixel's way before what is not, and a change before
-// none.
+// Ranks a sample by whether it is on the pixel's way, then is a colour, then has changed.
 static int prominence(const json_t *sample)
 {
     return 4 * json_get_flag(sample, "followed") +
@@ -52,7 +53,7 @@ static const json_t *best_sample(const json_t *point, const char *slot)
 {
     const json_t *sample, *best = NULL;
     BLAME_EACH (sample, point, "samples")
-        if ((!slot || strcmp(json_get_text(sample, "slot"), slot) == 0) &&
+        if ((!slot || blame_is(sample, "slot", slot)) &&
             (!best || prominence(sample) > prominence(best)))
             best = sample;
     return best;
@@ -117,8 +118,7 @@ static void describe_point(const history *past, json_t *entry, const json_t *poi
     if (json_get_flag(point, "uncertain"))
         json_object_set_new(entry, "uncertain", json_true());
     copy_or_null(target, "attachment", main, "slot");
-    json_object_set_new(target, "on_screen",
-                        json_boolean(strcmp(json_get_text(target, "object"), "window") == 0));
+    json_object_set_new(target, "on_screen", json_boolean(blame_is(target, "object", "window")));
     json_object_set_new(entry, "target", target);
     json_object_set_new(entry, "attachments", describe_attachments(past, point));
     json_object_set_new(entry, "reads", describe_reads(past, point));
@@ -139,7 +139,7 @@ json_t *history_describe(const history *past, const json_t *call, const json_t *
     }
     BLAME_EACH (shader, json_object_get(state, "program"), "shaders")
         json_object_del(shader, "text");
-    json_object_set_new(entry, "summary", blame_summarise(state, json_get_text(call, "kind")));
+    json_object_set_new(entry, "summary", blame_summarise(state, blame_is(call, "kind", "draw")));
     json_object_set_new(entry, "state", state);
     return entry;
 }

@@ -1,9 +1,10 @@
-// What differs between the states of two calls.
-#include "inspector/blame/against.h"
+#include "inspector/blame/difference.h"
 
 #include "base/size.h"
 #include "inspector/support/memory.h"
 #include "inspector/support/words.h"
+
+#include <string.h>
 
 enum {
     MAX_WHOLE_ARRAY = 16, // a matrix
@@ -91,7 +92,7 @@ static void compare_member(json_t *list, const char *path, const char *key, cons
 static void compare_objects(json_t *list, const char *path, const json_t *actual,
                             const json_t *good)
 {
-    // What is switched off in both has no effect, but for the masks, which clears obey too.
+    // A feature that is off on both sides has no effect, except that clears obey its write mask.
     if (json_is_false(json_object_get(actual, "enabled")) &&
         json_is_false(json_object_get(good, "enabled"))) {
         compare_member(list, path, "write", actual, good);

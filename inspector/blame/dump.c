@@ -1,60 +1,44 @@
-// Saves what --dump-call asked for into FOLDER/call-K, and lists it in call.json there.
-#include "inspector/blame/history.h"
+#include "inspector/blame/dump.h"
 
 #include "base/file.h"
+#include "inspector/blame/describe.h"
 #include "inspector/capture/frame_pixels.h"
 #include "inspector/support/memory.h"
 
 #include <unistd.h>
 
-static char *folder_of(const blame_request *request)
-{
-    return must_format("%s/call-%u", request->folder, request->dump_call);
-}
-
-static bool is_plain_name(const char *name)
-{
-    return *name && *name != '.' && !strchr(name, '/');
-}
-
 static bool claim_folder(history *past, pxi_error *error)
 {
     static const listing_format listing = {"call.json", "files", "call"};
-    char *path = folder_of(past->request);
-    bool claimed =
-        past->dump_folder.path || output_folder_claim(&past->dump_folder, path, &listing, error);
-    free(path);
-    return claimed;
+    return past->dump_folder.path ||
+           output_folder_claim(&past->dump_folder, past->dump_path, &listing, error);
 }
 
-// An earlier dump must not pass for this one's, but no folder is made for a call that never comes.
+// An existing folder is claimed at once, so that its old dump cannot be taken for this run's. A new
+// folder is made only when the call comes.
 bool blame_dump_prepare(history *past, pxi_error *error)
 {
-    char *path = folder_of(past->request);
-    bool exists = access(path, F_OK) == 0;
-    free(path);
-    return !exists || claim_folder(past, error);
+    past->dump_path = must_format("%s/call-%u", past->request->folder, past->request->dump_call);
+    return access(past->dump_path, F_OK) != 0 || claim_folder(past, error);
 }
 
 bool blame_dump_receive(history *past, json_t *entry, record *received, pxi_error *error)
 {
     const char *stem = json_get_text(entry, "file");
-    if (!past->request->dump || !is_plain_name(stem))
+    if (!past->dump_path || !*stem || *stem == '.' || strchr(stem, '/'))
         return pxi_fail(error, "the program sent a damaged record");
     json_array_append(past->dumped, entry);
     if (!received->pixels && received->string_count < 2) {
         json_set_text(entry, "problem",
-                      strcmp(json_get_text(entry, "role"), "shader") == 0
-                          ? "the program was not built from source"
-                          : "GL cannot read it back");
+                      blame_is(entry, "role", "shader") ? "the program was not built from source"
+                                                        : "GL cannot read it back");
         json_object_del(entry, "file");
         return true;
     }
     pxi_pixels pixels = received->pixels ? frame_pixels(received) : (pxi_pixels){0};
     char *name = must_format("%s%s", stem, received->pixels ? frame_extension(&pixels) : "");
     output_folder *folder = &past->dump_folder;
-    bool alpha =
-        strcmp(json_get_text(entry, "object"), "window") != 0 || past->launch->options->alpha;
+    bool alpha = !blame_is(entry, "object", "window") || past->launch->options->alpha;
     json_set_text(entry, "file", name);
     bool saved = claim_folder(past, error) &&
                  (received->pixels ? frame_write(&pixels, folder->draft, alpha, NULL, error)
@@ -76,15 +60,13 @@ bool blame_dump_finish(history *past, json_t *document, pxi_error *error)
     if (!dump)
         return pxi_fail(error, "there is no call %u: frame %u has %ld, counted from 0",
                         request->dump_call, request->frame, calls);
-    char *folder = folder_of(request);
     json_set_number(dump, "schema", 1);
     json_object_set(dump, "files", past->dumped);
     bool saved =
         claim_folder(past, error) && output_folder_save_listing(&past->dump_folder, dump, error);
     json_object_del(dump, "schema");
     json_object_del(dump, "owned_files");
-    json_set_text(dump, "folder", folder);
+    json_set_text(dump, "folder", past->dump_path);
     json_object_set_new(document, "dump", dump);
-    free(folder);
     return saved;
 }

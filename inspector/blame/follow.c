@@ -1,59 +1,40 @@
-// A call reads only what earlier calls wrote, so one pass from the last call to the first finds
-// every place that the frame's pixel came from.
-#include "inspector/blame/history.h"
+#include "inspector/blame/follow.h"
+
+typedef enum place_mark {
+    MARK_WANTED = 1 << 0,    // the pixel came from it
+    MARK_CERTAIN = 1 << 1,   // and no assumed position led to it
+    MARK_EXPLAINED = 1 << 2, // some call is known to have written it
+} place_mark;
 
 typedef struct walk {
     history *past;
-    json_t *wanted;    // places, by key
-    json_t *certain;   // those of them that no assumed position led to
-    json_t *explained; // places that some call is known to have written
-    bool asked;
+    string_map marks; // by place
+    bool asked;       // for a new probe
 } walk;
 
-typedef struct place_key {
-    char text[72];
-} place_key;
-
-// The image is named by one object and the coordinates by another, which may be the same.
-static place_key key_of(const json_t *owner, const json_t *point)
+static size_t *marks_at(walk *way, const json_t *owner, const json_t *point)
 {
-    place_key key;
-    snprintf(key.text, sizeof key.text, "%ld %ld %ld", blame_integer(owner, "image"),
-             blame_integer(point, "x"), blame_integer(point, "y"));
-    return key;
-}
-
-static bool contains(const json_t *set, const json_t *owner, const json_t *point)
-{
-    place_key key = key_of(owner, point);
-    return json_object_get(set, key.text) != NULL;
-}
-
-static void insert(json_t *set, const json_t *owner, const json_t *point)
-{
-    place_key key = key_of(owner, point);
-    json_object_set_new(set, key.text, json_true());
+    place at = place_of(owner, point);
+    char key[72];
+    snprintf(key, sizeof key, "%ld %ld %ld", at.image, at.x, at.y);
+    return &string_map_add(&way->marks, key)->number;
 }
 
 static void want(walk *way, const json_t *owner, const json_t *point, bool certain)
 {
-    insert(way->wanted, owner, point);
-    if (certain)
-        insert(way->certain, owner, point);
-    const json_t *image = json_array_get(way->past->images, (size_t)blame_integer(owner, "image"));
-    const json_t *probe;
+    *marks_at(way, owner, point) |= MARK_WANTED | (certain ? MARK_CERTAIN : 0);
+    place at = place_of(owner, point);
+    const json_t *probe, *image = json_array_get(way->past->images, (size_t)at.image);
     BLAME_EACH (probe, image, "probes")
-        if (blame_integer(probe, "x") == blame_integer(point, "x") &&
-            blame_integer(probe, "y") == blame_integer(point, "y"))
+        if (blame_integer(probe, "x") == at.x && blame_integer(probe, "y") == at.y)
             return;
     way->past->incomplete = true;
-    way->asked |= history_add_probe(way->past, json_object_get(owner, "image"), point);
+    way->asked |= history_add_probe(way->past, at);
 }
 
-static bool is_test_plane(const json_t *sample)
+static bool is_depth_or_stencil(const json_t *sample)
 {
-    const char *slot = json_get_text(sample, "slot");
-    return strcmp(slot, "depth") == 0 || strcmp(slot, "stencil") == 0;
+    return blame_is(sample, "slot", "depth") || blame_is(sample, "slot", "stencil");
 }
 
 static bool is_written(const json_t *sample)
@@ -69,14 +50,13 @@ static void follow_reads(walk *way, json_t *point, bool certain)
         const char *slot = json_get_text(read, "slot");
         BLAME_EACH (sample, point, "samples") {
             if (json_get_flag(sample, "followed") && is_written(sample) &&
-                (!*slot || strcmp(slot, json_get_text(sample, "slot")) == 0))
+                (!*slot || blame_is(sample, "slot", slot)))
                 json_object_set_new(read, "followed", json_true());
         }
     }
     BLAME_EACH (read, point, "reads")
         if (json_get_flag(read, "followed"))
-            want(way, read, read,
-                 certain && strcmp(json_get_text(read, "position"), "assumed") != 0);
+            want(way, read, read, certain && !blame_is(read, "position", "assumed"));
 }
 
 static void follow_point(walk *way, const json_t *call, json_t *point)
@@ -84,18 +64,20 @@ static void follow_point(walk *way, const json_t *call, json_t *point)
     bool colour_wanted = false, changed = false, covered = false, certain = false;
     json_t *sample;
     BLAME_EACH (sample, point, "samples")
-        colour_wanted |= !is_test_plane(sample) && contains(way->wanted, sample, point);
+        colour_wanted |=
+            !is_depth_or_stencil(sample) && *marks_at(way, sample, point) & MARK_WANTED;
     BLAME_EACH (sample, point, "samples") {
-        if (!contains(way->wanted, sample, point) && !(colour_wanted && is_test_plane(sample)))
+        size_t marks = *marks_at(way, sample, point);
+        if (!(marks & MARK_WANTED) && !(colour_wanted && is_depth_or_stencil(sample)))
             continue;
         json_object_set_new(sample, "followed", json_true());
-        if (!is_test_plane(sample) && !json_object_get(sample, "after"))
+        if (!is_depth_or_stencil(sample) && !json_object_get(sample, "after"))
             way->past->unreadable = history_image(way->past, sample);
-        certain |= contains(way->certain, sample, point);
+        certain |= (marks & MARK_CERTAIN) != 0;
         changed |= json_get_flag(sample, "changed");
         // A draw that may have missed the pixel counts only where nothing else accounts for it.
         covered |= json_get_flag(sample, "covered") &&
-                   !(json_get_flag(point, "uncertain") && contains(way->explained, sample, point));
+                   !(json_get_flag(point, "uncertain") && marks & MARK_EXPLAINED);
     }
     if (!changed && !covered)
         return;
@@ -103,9 +85,9 @@ static void follow_point(walk *way, const json_t *call, json_t *point)
     json_object_set_new(point, "assumed", json_boolean(!certain));
     follow_reads(way, point, certain);
     // Depth may have been laid down through another framebuffer, or copied from one.
-    if (strcmp(json_get_text(call, "kind"), "draw") == 0) {
+    if (blame_is(call, "kind", "draw")) {
         BLAME_EACH (sample, point, "samples")
-            if (is_test_plane(sample) && json_object_get(sample, "after"))
+            if (is_depth_or_stencil(sample) && json_object_get(sample, "after"))
                 want(way, sample, point, certain);
     }
 }
@@ -116,12 +98,12 @@ static void note_explained(walk *way, const json_t *call)
     BLAME_EACH (point, call, "points")
         BLAME_EACH (sample, point, "samples")
             if (is_written(sample) && !json_get_flag(point, "uncertain"))
-                insert(way->explained, sample, point);
+                *marks_at(way, sample, point) |= MARK_EXPLAINED;
 }
 
 bool history_follow(history *past)
 {
-    walk way = {past, json_object(), json_object(), json_object(), false};
+    walk way = {.past = past};
     size_t count = json_array_size(past->calls);
     past->incomplete = false;
     past->unreadable = NULL;
@@ -135,10 +117,9 @@ bool history_follow(history *past)
     }
     for (size_t i = 0; i < json_array_size(past->unseen); i++) {
         json_t *change = json_array_get(past->unseen, i);
-        json_object_set_new(change, "followed", json_boolean(contains(way.wanted, change, change)));
+        json_object_set_new(change, "followed",
+                            json_boolean(*marks_at(&way, change, change) & MARK_WANTED));
     }
-    json_decref(way.wanted);
-    json_decref(way.certain);
-    json_decref(way.explained);
+    string_map_release(&way.marks);
     return way.asked;
 }

@@ -1,9 +1,11 @@
 #include "inspector/blame/history.h"
 
 #include "capture/blame/protocol.h"
-#include "inspector/blame/against.h"
+#include "inspector/blame/difference.h"
+#include "inspector/blame/dump.h"
+#include "inspector/blame/follow.h"
 #include "inspector/support/memory.h"
-#include "inspector/support/string_list.h"
+#include "inspector/support/text.h"
 
 // Each pass that moves the pixel somewhere unforeseen costs a run.
 enum {
@@ -16,7 +18,6 @@ history history_create(const blame_request *request, const capture_request *laun
                      .launch = launch,
                      .comparing = request->against != NULL,
                      .detail = -1,
-                     .probes = json_array(),
                      .dumped = json_array()};
 }
 
@@ -34,27 +35,25 @@ static void forget_run(history *past)
 void history_release(history *past)
 {
     forget_run(past);
-    json_decref(past->probes);
+    free(past->probes.items);
     json_decref(past->dumped);
     output_folder_release(&past->dump_folder);
+    free(past->dump_path);
 }
 
-bool history_add_probe(history *past, const json_t *image_number, const json_t *point)
+bool history_add_probe(history *past, place wanted)
 {
-    char *words = must_format("%ld %ld %ld", (long)json_integer_value(image_number),
-                              blame_integer(point, "x"), blame_integer(point, "y"));
-    bool is_new = json_array_size(past->probes) < BLAME_MAX_PROBES;
-    for (size_t i = 0; is_new && i < json_array_size(past->probes); i++)
-        is_new = strcmp(json_string_value(json_array_get(past->probes, i)), words) != 0;
+    bool is_new = past->probes.count < BLAME_MAX_PROBES;
+    FOR_EACH (const place, probe, past->probes)
+        is_new &= memcmp(probe, &wanted, sizeof wanted) != 0;
     if (is_new)
-        json_array_append_new(past->probes, json_string(words));
-    free(words);
+        LIST_ADD(past->probes, wanted);
     return is_new;
 }
 
-const json_t *history_image(const history *past, const json_t *place)
+const json_t *history_image(const history *past, const json_t *owner)
 {
-    return json_object_get(json_array_get(past->images, (size_t)blame_integer(place, "image")),
+    return json_object_get(json_array_get(past->images, (size_t)blame_integer(owner, "image")),
                            "image");
 }
 
@@ -107,29 +106,18 @@ static bool receive(void *context, record *received, symbolizer *symbols, pxi_er
     return accepted;
 }
 
-static bool is_subject(const history *past)
-{
-    return past->launch != past->request->against;
-}
-
-static void add_plan(const history *past, string_list *environment)
+// Tells the hook what to watch. Only the first run saves a dump, but each describes its call.
+static char *plan_variable(const history *past, bool dumps)
 {
     const blame_request *request = past->request;
-    bool dump = request->dump && is_subject(past) && past->runs == 0;
-    char *plan = must_format(
-        BLAME_ENV_PLAN "=%u %u %u %u %ld %ld %ld %ld %d", request->frame, request->surface,
-        request->x, request->y, past->width, past->height, dump ? (long)request->dump_call : -1,
-        past->detail < 0 && request->dump && is_subject(past) ? (long)request->dump_call
-                                                              : past->detail,
-        past->comparing);
-    for (size_t i = 0; i < json_array_size(past->probes); i++) {
-        char *longer =
-            must_format("%s %s", plan, json_string_value(json_array_get(past->probes, i)));
-        free(plan);
-        plan = longer;
-    }
-    string_list_add(environment, plan);
-    free(plan);
+    long dump_call = dumps ? (long)request->dump_call : -1;
+    char *plan = must_format(BLAME_ENV_PLAN "=%u %u %u %u %ld %ld %ld %ld %d", request->frame,
+                             request->surface, request->x, request->y, past->width, past->height,
+                             past->runs == 0 ? dump_call : -1,
+                             past->detail < 0 ? dump_call : past->detail, past->comparing);
+    FOR_EACH (const place, probe, past->probes)
+        text_append(&plan, " %ld %ld %ld", probe->image, probe->x, probe->y);
+    return plan;
 }
 
 static void run_once(history *past, pxi_error *error)
@@ -139,20 +127,21 @@ static void run_once(history *past, pxi_error *error)
     past->calls = json_array();
     past->unseen = json_array();
 
+    const blame_request *request = past->request;
+    bool is_under_test = past->launch != request->against;
     string_list environment = {0};
     string_list_add_all(&environment, past->launch->environment);
-    add_plan(past, &environment);
-    char *folder = past->request->folder && is_subject(past)
-                       ? must_format("%s/frame", past->request->folder)
-                       : NULL;
+    string_list_take(&environment, plan_variable(past, request->dump && is_under_test));
+    char *folder =
+        request->folder && is_under_test ? must_format("%s/frame", request->folder) : NULL;
     capture_request launch = *past->launch;
     launch.folder = folder;
-    launch.frames = &(struct capture_range){past->request->frame, past->request->frame};
+    launch.frames = &(struct capture_range){request->frame, request->frame};
     launch.environment = environment.items;
     launch.extension = BLAME_EXTENSION;
     launch.on_record = receive;
     launch.context = past;
-    if (past->runs > 0) // the program has had its say
+    if (past->runs > 0) // the first run has shown the program's output
         launch.output = OUTPUT_TO_LOG;
     past->status = capture_run(&launch, &past->outcome, error);
     past->runs++;

@@ -1,26 +1,35 @@
-// What the hook reported about one frame of one program. capture/blame/ gives the records' shape.
+// Private to this folder.
+// What the hook reported about one frame of one program, as the JSON of capture/blame/. A call has
+// a "point" for each probed pixel that it may touch. A point has a "sample" of each image that the
+// call writes there, and a "read" for each texel that it takes in.
 #pragma once
 
 #include "inspector/blame/blame.h"
-#include "inspector/capture/output_folder.h"
+
+// A pixel of one of the frame's images.
+typedef struct place {
+    long image, x, y;
+} place;
 
 typedef struct history {
     const blame_request *request;
     const capture_request *launch;
-    bool comparing; // every call is reported, and not only those that touch a probed pixel
-    long detail;    // a call to report in full whatever it does, or -1
-    json_t *probes; // places to watch besides those that the hook guesses
+    bool comparing;        // every call is reported, and not only those that touch a probed pixel
+    long detail;           // a call to report in full whatever it does, or -1
+    LIST_OF(place) probes; // places to watch besides those that the hook guesses
     unsigned runs;
     long width, height; // of the frame
 
     // From the latest run.
     exit_status status;
     capture_result outcome;
-    json_t *images, *calls, *unseen, *frame;
+    json_t *images, *calls, *frame;
+    json_t *unseen;           // changes to a probed pixel between two calls
     bool incomplete;          // the pixel leads to a place that was not watched
     const json_t *unreadable; // an image on its way that GL would not give back, or NULL
 
-    json_t *dumped; // from the first
+    json_t *dumped; // the files that the first run saved
+    char *dump_path;
     output_folder dump_folder;
 } history;
 
@@ -31,36 +40,28 @@ void history_release(history *past);
 // is no history, and then `status` says whether that is the program's failure or an error.
 bool history_record(history *past, pxi_error *error);
 // Asks the next run to watch a place. False if it was asked for before, or too many were.
-bool history_add_probe(history *past, const json_t *image_number, const json_t *point);
+bool history_add_probe(history *past, place wanted);
 
 // The description of the image that a sample, a read or the frame names.
-const json_t *history_image(const history *past, const json_t *place);
-// A new reference.
+const json_t *history_image(const history *past, const json_t *owner);
+// The call's GL state, as a new reference.
 json_t *history_state(const json_t *call);
-
-// follow.c: walks back from the frame's pixel. Each sample on the way gets "followed", each point
-// that has to do with it a "role" of "write" or "unchanged", and each read that counts "followed".
-// Gives whether it asked for a new probe.
-bool history_follow(history *past);
-
-// describe.c: a new entry of "writes" for one point of a call. `point` may be NULL.
-json_t *history_describe(const history *past, const json_t *call, const json_t *point);
-// "texture 3 "albedo"", for the caller to free.
-char *blame_image_name(const json_t *image);
-
-// summary.c: a state as a few lines of text.
-json_t *blame_summarise(const json_t *state, const char *kind);
-// "[1, 0.5]" or "LESS", for the caller to free.
-char *blame_format(const json_t *value);
-
-// dump.c
-bool blame_dump_prepare(history *past, pxi_error *error);
-bool blame_dump_receive(history *past, json_t *entry, record *received, pxi_error *error);
-bool blame_dump_finish(history *past, json_t *document, pxi_error *error);
 
 static inline long blame_integer(const json_t *object, const char *key)
 {
     return (long)json_integer_value(json_object_get(object, key));
+}
+
+static inline bool blame_is(const json_t *object, const char *key, const char *text)
+{
+    return strcmp(json_get_text(object, key), text) == 0;
+}
+
+// The image is named by one object and the coordinates by another, which may be the same.
+static inline place place_of(const json_t *owner, const json_t *point)
+{
+    return (place){blame_integer(owner, "image"), blame_integer(point, "x"),
+                   blame_integer(point, "y")};
 }
 
 // Runs the statement for each element of the array that `object` has under `key`.

@@ -1,7 +1,6 @@
-// The parts of a call's state that a reader looks at first, as lines of text.
-#include "inspector/blame/history.h"
+#include "inspector/blame/summary.h"
 
-#include "inspector/support/memory.h"
+#include "inspector/support/text.h"
 
 enum {
     MAX_UNIFORMS_SHOWN = 8
@@ -29,16 +28,13 @@ static void print_value(FILE *stream, const json_t *value)
 
 char *blame_format(const json_t *value)
 {
-    char *text = NULL;
-    size_t size;
-    FILE *stream = must_have(open_memstream(&text, &size));
-    print_value(stream, value);
-    fclose(stream);
-    return must_have(text);
+    text_builder text;
+    print_value(text_builder_open(&text), value);
+    return text_builder_finish(&text);
 }
 
 // Prints the pattern with each {key} replaced by the object's value.
-static void fill(FILE *stream, const char *pattern, const json_t *object)
+static void print_template(FILE *stream, const char *pattern, const json_t *object)
 {
     for (; *pattern; pattern++) {
         if (*pattern != '{') {
@@ -55,7 +51,7 @@ static void print_object(FILE *stream, const char *kind, const json_t *object)
 {
     fprintf(stream, "%s %ld", kind, blame_integer(object, "name"));
     if (json_object_get(object, "label"))
-        fill(stream, " \"{label}\"", object);
+        print_template(stream, " \"{label}\"", object);
 }
 
 static void print_inputs(FILE *stream, const json_t *state)
@@ -74,20 +70,21 @@ static void print_inputs(FILE *stream, const json_t *state)
         }
         fputs(shown > MAX_UNIFORMS_SHOWN ? ", ...\n" : "\n", stream);
     } else if (json_get_flag(fixed, "lighting")) {
-        fill(stream, "fixed function, lit, diffuse {diffuse}\n",
-             json_object_get(fixed, "material"));
+        print_template(stream, "fixed function, lit, diffuse {diffuse}\n",
+                       json_object_get(fixed, "material"));
     } else if (fixed) {
-        fill(stream, "fixed function, colour {color}\n", fixed);
+        print_template(stream, "fixed function, colour {color}\n", fixed);
     }
     BLAME_EACH (texture, state, "textures") {
-        fill(stream,
-             json_object_get(texture, "uniform") ? "{uniform} (unit {unit}): " : "unit {unit}: ",
-             texture);
+        print_template(stream,
+                       json_object_get(texture, "uniform") ? "{uniform} (unit {unit}): "
+                                                           : "unit {unit}: ",
+                       texture);
         print_object(stream, "texture", texture);
         if (json_object_get(texture, "format"))
-            fill(stream, ", {width}x{height} {format}", texture);
+            print_template(stream, ", {width}x{height} {format}", texture);
         if (json_object_get(texture, "min_filter"))
-            fill(stream, ", {min_filter}/{mag_filter}", texture);
+            print_template(stream, ", {min_filter}/{mag_filter}", texture);
         fputc('\n', stream);
     }
 }
@@ -97,7 +94,7 @@ static void print_switch(FILE *stream, const json_t *state, const char *key, con
 {
     const json_t *part = json_object_get(state, key);
     fprintf(stream, "%s ", key);
-    fill(stream, json_get_flag(part, "enabled") ? pattern : "off", part);
+    print_template(stream, json_get_flag(part, "enabled") ? pattern : "off", part);
     fputs(end, stream);
 }
 
@@ -116,15 +113,14 @@ static void print_tests(FILE *stream, const json_t *state, bool draws)
     BLAME_EACH (channel, state, "color_mask")
         masked |= json_integer_value(channel) == 0;
     if (masked)
-        fill(stream, ", colour mask {color_mask}", state);
+        print_template(stream, ", colour mask {color_mask}", state);
     fputc('\n', stream);
 }
 
-json_t *blame_summarise(const json_t *state, const char *kind)
+json_t *blame_summarise(const json_t *state, bool is_draw)
 {
-    char *text = NULL;
-    size_t size;
-    FILE *stream = must_have(open_memstream(&text, &size));
+    text_builder builder;
+    FILE *stream = text_builder_open(&builder);
     const json_t *framebuffer = json_object_get(state, "framebuffer");
     if (blame_integer(framebuffer, "name")) {
         print_object(stream, "framebuffer", framebuffer);
@@ -132,12 +128,10 @@ json_t *blame_summarise(const json_t *state, const char *kind)
     }
     print_inputs(stream, state);
     if (framebuffer)
-        print_tests(stream, state, strcmp(kind, "draw") == 0);
-    fclose(stream);
+        print_tests(stream, state, is_draw);
     json_t *lines = json_array();
-    char *rest;
-    for (char *line = strtok_r(must_have(text), "\n", &rest); line;
-         line = strtok_r(NULL, "\n", &rest))
+    char *text = text_builder_finish(&builder), *rest;
+    for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
         json_array_append_new(lines, json_text(line));
     free(text);
     return lines;

@@ -1,10 +1,12 @@
-// A blame document as text.
-#include "inspector/blame/history.h"
+#include "inspector/blame/text.h"
+
+#include "inspector/blame/describe.h"
+#include "inspector/blame/summary.h"
 #include "inspector/support/terminal.h"
 #include "inspector/support/text.h"
 
+#include "inspector/support/memory.h"
 #include <ctype.h>
-#include <stdarg.h>
 
 enum {
     BRIEF_WRITES = 8,
@@ -18,18 +20,14 @@ typedef struct printer {
     bool brief;
 } printer;
 
-// Labels and groups are the program's, and must not steer the terminal.
-static void PXI_PRINTF(2) say(const printer *out, const char *format, ...)
+// Prints with '?' for control characters, so that a program's labels cannot steer the terminal.
+#define say(out, ...) say_and_free(out, must_format(__VA_ARGS__))
+
+static void say_and_free(const printer *out, char *text)
 {
-    char *text;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    for (int i = 0; i < length; i++)
-        fputc(iscntrl((unsigned char)text[i]) ? '?' : text[i], out->stream);
-    if (length >= 0)
-        free(text);
+    for (const char *letter = text; *letter; letter++)
+        fputc(iscntrl((unsigned char)*letter) ? '?' : *letter, out->stream);
+    free(text);
 }
 
 static void say_value(const printer *out, const json_t *value, const char *sample_type)
@@ -43,9 +41,7 @@ static void say_value(const printer *out, const json_t *value, const char *sampl
                         : strcmp(sample_type, "unorm16") == 0 ? 16
                                                               : 32);
     }
-    char *text = blame_format(value);
-    say(out, "%s", text);
-    free(text);
+    say_and_free(out, blame_format(value));
 }
 
 static void start_line(const printer *out, const char *label)
@@ -92,23 +88,19 @@ static void say_heading(const printer *out, const json_t *write)
 
 static void say_callers(const printer *out, const json_t *write)
 {
-    const json_t *stack = json_object_get(write, "stack");
-    for (size_t i = 0; i < json_array_size(stack) && i < (out->brief ? 1 : CALLERS_SHOWN); i++) {
+    bool reached_main = false;
+    for (size_t i = 0; !reached_main && i < (out->brief ? 1 : CALLERS_SHOWN); i++) {
+        const json_t *stored = json_array_get(json_object_get(write, "stack"), i);
+        if (!stored || (i > 0 && !json_object_get(stored, "line")))
+            break;
         code_symbol caller = {0};
-        json_t *copy = json_deep_copy(json_array_get(stack, i)); // reading removes the keys
+        json_t *copy = json_deep_copy(stored); // reading removes the keys
         (void)schema_read(&code_symbol_schema, &caller, copy, &(pxi_error){""});
         json_decref(copy);
-        bool shown = i == 0 || caller.has_line;
-        bool last = !shown || text_equals(caller.function, "main");
-        if (shown) {
-            char *place = symbol_describe(&caller);
-            start_line(out, i ? "" : "from");
-            say(out, "%s", place);
-            free(place);
-        }
+        start_line(out, i ? "" : "from");
+        say_and_free(out, symbol_describe(&caller));
+        reached_main = text_equals(caller.function, "main");
         RELEASE(code_symbol, &caller);
-        if (last)
-            break;
     }
 }
 
@@ -151,7 +143,7 @@ static void say_write(const printer *out, const json_t *write)
         start_line(out, "reads");
         say(out, "%s at %ld,%ld%s", json_get_text(read, "description"), blame_integer(read, "x"),
             blame_integer(read, "y"),
-            strcmp(json_get_text(read, "position"), "assumed") == 0 ? " (position assumed)" : "");
+            blame_is(read, "position", "assumed") ? " (position assumed)" : "");
     }
     BLAME_EACH (line, out->brief ? NULL : write, "summary") {
         start_line(out, line_index ? "" : "state");
@@ -168,7 +160,7 @@ static void say_writes(const printer *out, const json_t *document)
         blame_integer(document, "y"), blame_integer(document, "frame"));
     say_value(out, json_object_get(document, "value"), json_get_text(document, "sample_type"));
     if (changes)
-        say(out, ", after %zu write%s among %ld calls", changes, changes == 1 ? "" : "s",
+        say(out, ", after %zu write%s among %ld calls", changes, plural((double)changes),
             blame_integer(document, "calls"));
     else
         say(out, ". It had that value before the frame, and none of %ld calls changed it",

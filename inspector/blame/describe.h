@@ -1,0 +1,10 @@
+// Private to this folder.
+// Turns the hook's account of a call into an entry of the result.
+#pragma once
+
+#include "inspector/blame/history.h"
+
+// A new entry of "writes" for one point of a call. `point` may be NULL.
+json_t *history_describe(const history *past, const json_t *call, const json_t *point);
+// "texture 3 "albedo"", for the caller to free.
+char *blame_image_name(const json_t *image);

@@ -1,0 +1,9 @@
+// Private to this folder.
+// The parts of a call's state that a reader looks at first, as lines of text.
+#pragma once
+
+#include "inspector/blame/history.h"
+
+json_t *blame_summarise(const json_t *state, bool is_draw);
+// "[1, 0.5]" or "LESS", for the caller to free.
+char *blame_format(const json_t *value);
