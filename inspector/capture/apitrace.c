@@ -4,8 +4,8 @@
 #include "inspector/process/environment.h"
 #include "inspector/process/interrupt.h"
 #include "inspector/support/memory.h"
-
 #include "inspector/support/paths.h"
+
 #include <fcntl.h>
 #include <glob.h>
 #include <sys/mman.h>

@@ -1,14 +1,14 @@
 #include "inspector/capture/command.h"
 
+#include "inspector/capture/apitrace.h"
 #include "inspector/capture/vulkan.h"
 #include "inspector/process/display.h"
 #include "inspector/process/environment.h"
 #include "inspector/process/helpers.h"
 #include "inspector/process/sanitizers.h"
 #include "inspector/support/memory.h"
-
-#include "inspector/capture/apitrace.h"
 #include "inspector/support/text.h"
+
 #include <math.h>
 #include <unistd.h>
 
@@ -48,7 +48,7 @@ static void pass_frames(capture *run)
     free(list);
 }
 
-static void pass_settings(capture *run)
+static void pass_options(capture *run)
 {
     const capture_options *options = run->options;
     string_list *environment = &run->environment;
@@ -179,7 +179,7 @@ bool capture_prepare_command(capture *run, bool replay_on_display)
                         request->trace);
     if (request->trace && replay_on_display && capture_frames_contain(&run->wanted, 0))
         run_warn(run, "on a display, apitrace may draw frame 0 before its window has its size");
-    pass_settings(run);
+    pass_options(run);
     vulkan_prepare_environment(&run->environment, run->flags & CAPTURE_WANT_API_CHECKS);
     return add_wrapper(run) &&
            (request->trace ? apitrace_prepare_replay(run, replay_on_display) : add_program(run)) &&

@@ -1,12 +1,12 @@
 #include "inspector/capture/listen.h"
 
 #include "base/size.h"
+#include "inspector/capture/programs.h"
+#include "inspector/capture/receive.h"
 #include "inspector/process/environment.h"
 #include "inspector/support/clock.h"
 #include "inspector/support/memory.h"
 
-#include "inspector/capture/programs.h"
-#include "inspector/capture/receive.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>

@@ -87,9 +87,8 @@ static api_message *find_or_add(capture *run, const record *received)
     if (!entry->pointer) {
         entry->pointer = new_message(run, received, allowed && !overflow, overflow);
         LIST_ADD(run->messages, NULL);
-        api_message **place = &run->messages.items[run->messages.count - 1];
-        for (uint32_t i = 0; i < run->overflow_count; i++, place--)
-            place[0] = place[-1];
+        api_message **place = &run->messages.items[run->messages.count - 1 - run->overflow_count];
+        memmove(place + 1, place, run->overflow_count * sizeof(api_message *));
         *place = entry->pointer;
         run->overflow_count += overflow;
         ++*count;

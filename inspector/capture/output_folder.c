@@ -2,10 +2,10 @@
 
 #include "base/file.h"
 #include "inspector/support/files.h"
-#include "inspector/support/memory.h"
-
 #include "inspector/support/json.h"
+#include "inspector/support/memory.h"
 #include "inspector/support/text.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>

@@ -5,13 +5,6 @@
 
 #include <stdarg.h>
 
-// A key whose value follows from the whole result.
-#define DERIVED(writer)     \
-    .type = &(const schema) \
-    {                       \
-        .write = (writer)   \
-    }
-
 const char *capture_check_name(unsigned bit)
 {
     return NAME_AT(bit, "gl-debug-output", "gl-get-error", "vulkan-validation");
@@ -49,6 +42,7 @@ static json_t *write_status(const void *value)
                                                 : "captured");
 }
 
+static const schema status_of_result = {.write = write_status};
 const schema check_set_schema = {sizeof(check_set), .write = write_checks},
              readback_set_schema = {sizeof(readback_set), .write = write_readbacks};
 
@@ -74,7 +68,8 @@ static SCHEMA(program_ending, {"ended_early", VALUE(program_ending, ended_early)
               {"output", VALUE(program_ending, output), IF_SET});
 
 const schema capture_outcome_schema = {FIELDS(
-    {"status", DERIVED(write_status)}, {"failures", LIST(capture_result, failures, result_status)},
+    {"status", .type = &status_of_result},
+    {"failures", LIST(capture_result, failures, result_status)},
     {"reasons", LIST(capture_result, reasons, string)}, {"api", VALUE(capture_result, context.api)},
     {"renderer", VALUE(capture_result, context.renderer)},
     {"checks", NESTED(capture_result, checks, check_set)},

@@ -6,9 +6,7 @@
 #include "inspector/capture/capture.h"
 #include "inspector/support/string_map.h"
 
-enum {
-    MAX_WARNINGS = 20
-};
+#define MAX_WARNINGS 20
 
 typedef struct surface_progress {
     uint32_t presented;     // how many frames

@@ -1,10 +1,10 @@
 #include "inspector/capture/save.h"
 
 #include "inspector/capture/frame_pixels.h"
-#include "inspector/support/memory.h"
-
 #include "inspector/capture/receive.h"
+#include "inspector/support/memory.h"
 #include "inspector/support/text.h"
+
 #include <ctype.h>
 #include <dirent.h>
 

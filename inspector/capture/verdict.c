@@ -1,13 +1,13 @@
 #include "inspector/capture/verdict.h"
 
 #include "base/size.h"
+#include "inspector/capture/apitrace.h"
+#include "inspector/capture/receive.h"
 #include "inspector/capture/trace_file.h"
 #include "inspector/capture/vulkan.h"
 #include "inspector/support/memory.h"
-
-#include "inspector/capture/apitrace.h"
-#include "inspector/capture/receive.h"
 #include "inspector/support/text.h"
+
 #include <signal.h>
 
 static uint32_t most_presented(const capture *run)

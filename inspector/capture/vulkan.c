@@ -6,8 +6,8 @@
 #include "inspector/process/helpers.h"
 #include "inspector/process/process.h"
 #include "inspector/support/memory.h"
-
 #include "inspector/support/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,9 +40,9 @@ static void add_validation(string_list *environment, const char *folder)
     static const char *const mutes[] = {CAPTURE_VULKAN_MUTES, "VK_LAYER_DUPLICATE_MESSAGE_LIMIT"};
     for (size_t i = 0; i < sizeof mutes / sizeof *mutes; i++)
         environment_set(environment, mutes[i], NULL);
-    char *settings = must_format("%s/vulkan/vk_layer_settings.txt", folder);
-    environment_set(environment, "VK_LAYER_SETTINGS_PATH", settings);
-    free(settings);
+    char *path = must_format("%s/vulkan/vk_layer_settings.txt", folder);
+    environment_set(environment, "VK_LAYER_SETTINGS_PATH", path);
+    free(path);
     const char *layers = environment_get(environment, "VK_INSTANCE_LAYERS");
     if (!layers || !strstr(layers, VALIDATION_LAYER))
         environment_prepend(environment, "VK_INSTANCE_LAYERS", VALIDATION_LAYER);

@@ -4,6 +4,7 @@
 #include "inspector/process/process.h"
 #include "inspector/support/clock.h"
 #include "inspector/support/memory.h"
+#include "inspector/support/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -38,9 +39,8 @@ static server *servers;
 
 bool display_is_set(const string_list *environment)
 {
-    const char *x11 = environment_get(environment, "DISPLAY");
-    const char *wayland = environment_get(environment, "WAYLAND_DISPLAY");
-    return (x11 && *x11) || (wayland && *wayland);
+    return *or_empty(environment_get(environment, "DISPLAY")) ||
+           *or_empty(environment_get(environment, "WAYLAND_DISPLAY"));
 }
 
 // A server may have only an abstract socket, as when a container shares the host's network.

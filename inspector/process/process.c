@@ -3,9 +3,9 @@
 #include "inspector/process/interrupt.h"
 #include "inspector/support/clock.h"
 #include "inspector/support/memory.h"
-
 #include "inspector/support/paths.h"
 #include "inspector/support/text.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -16,7 +16,6 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {

@@ -7,8 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void suppress_driver_leaks(string_list *environment)
+void sanitizers_prepare(string_list *environment)
 {
+    environment_prepend(environment, "ASAN_OPTIONS", SANITIZER_ALLOWS_HOOK);
+    // LeakSanitizer guesses the extent of a loaded driver's thread-local data, and now and then
+    // crashes on a wrong guess. It finds that memory through the loader anyway.
+    environment_prepend(environment, "ASAN_OPTIONS", "intercept_tls_get_addr=0");
     char *path = helper_path(HELPER_LEAK_SUPPRESSIONS, NULL);
     if (!path)
         return;
@@ -17,13 +21,4 @@ static void suppress_driver_leaks(string_list *environment)
     environment_prepend(environment, "LSAN_OPTIONS", setting);
     free(setting);
     free(path);
-}
-
-void sanitizers_prepare(string_list *environment)
-{
-    environment_prepend(environment, "ASAN_OPTIONS", SANITIZER_ALLOWS_HOOK);
-    // LeakSanitizer guesses the extent of a loaded driver's thread-local data, and now and then
-    // crashes on a wrong guess. It finds that memory through the loader anyway.
-    environment_prepend(environment, "ASAN_OPTIONS", "intercept_tls_get_addr=0");
-    suppress_driver_leaks(environment);
 }

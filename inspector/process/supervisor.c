@@ -1,6 +1,8 @@
 // This code runs in the fork of a threaded program, which rules out malloc, stdio and opendir.
 #include "inspector/process/supervisor.h"
 
+#include "inspector/support/clock.h"
+
 #include <dirent.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -11,7 +13,6 @@
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -117,20 +118,13 @@ static bool reap_children(int tool, int child_signals)
     return pid == 0;
 }
 
-static long long now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000LL + now.tv_nsec / 1000000;
-}
-
 // SIGKILL is repeated, because a process may fork while the others are being looked for.
 static void end_descendants(int tool, int child_signals)
 {
     for_each_number("/proc", signal_if_descendant, SIGTERM);
-    long long start = now_ms(), waited = 0;
+    double start = seconds_now(), waited = 0;
     while (reap_children(tool, child_signals) && waited < MS_TO_OBEY_SIGTERM + MS_TO_OBEY_SIGKILL) {
-        waited = now_ms() - start;
+        waited = 1000 * (seconds_now() - start);
         if (waited >= MS_TO_OBEY_SIGTERM)
             for_each_number("/proc", signal_if_descendant, SIGKILL);
         poll(&(struct pollfd){child_signals, POLLIN, 0}, 1, MS_BETWEEN_KILLS);

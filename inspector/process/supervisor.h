@@ -1,3 +1,4 @@
+// Private to this folder.
 // Every program runs as the child of a supervisor, a fork of the tool that adopts each orphan
 // among the program's descendants. None of them can leave its tree, whatever session it joins.
 //

@@ -1,9 +1,9 @@
 #include "inspector/process/symbols.h"
 
 #include "inspector/support/memory.h"
-
 #include "inspector/support/string_map.h"
 #include "inspector/support/text.h"
+
 #include <dlfcn.h>
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
@@ -41,11 +41,10 @@ typedef struct module {
     char *path;
     Dwfl *session;
     Dwfl_Module *elf; // NULL if it cannot be read
-    struct module *next;
 } module;
 
 struct symbolizer {
-    module *modules;
+    LIST_OF(module) modules;
     LIST_OF(code_symbol) answers;
     string_map answer_numbers; // by address, counted from 1
 };
@@ -77,13 +76,12 @@ symbolizer *symbolizer_create(void)
 
 void symbolizer_free(symbolizer *symbols)
 {
-    for (module *next, *loaded = symbols->modules; loaded; loaded = next) {
-        next = loaded->next;
+    FOR_EACH (module, loaded, symbols->modules) {
         if (loaded->session)
             dw.dwfl_end(loaded->session);
         free(loaded->path);
-        free(loaded);
     }
+    free(symbols->modules.items);
     RELEASE_LIST(code_symbol, &symbols->answers);
     string_map_release(&symbols->answer_numbers);
     free(symbols);
@@ -91,20 +89,19 @@ void symbolizer_free(symbolizer *symbols)
 
 static Dwfl_Module *open_module(symbolizer *symbols, const char *path)
 {
-    for (module *loaded = symbols->modules; loaded; loaded = loaded->next)
+    FOR_EACH (module, loaded, symbols->modules)
         if (strcmp(loaded->path, path) == 0)
             return loaded->elf;
     struct stat status;
     if (!symbolizer_is_available() || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return NULL;
-    module *added = must_allocate(1, sizeof *added);
-    *added = (module){must_copy(path), dw.dwfl_begin(&dw.callbacks), NULL, symbols->modules};
-    symbols->modules = added;
-    if (added->session) {
-        added->elf = dw.dwfl_report_elf(added->session, path, path, -1, 0, true);
-        dw.dwfl_report_end(added->session, NULL, NULL);
+    module added = {must_copy(path), dw.dwfl_begin(&dw.callbacks), NULL};
+    if (added.session) {
+        added.elf = dw.dwfl_report_elf(added.session, path, path, -1, 0, true);
+        dw.dwfl_report_end(added.session, NULL, NULL);
     }
-    return added->elf;
+    LIST_ADD(symbols->modules, added);
+    return added.elf;
 }
 
 // Finds the innermost function, which the symbol table does not have if it was inlined.

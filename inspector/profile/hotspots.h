@@ -1,3 +1,4 @@
+// Private to this folder.
 // Adds up samples by thread, module, function, source line and stack.
 #pragma once
 

@@ -1,3 +1,4 @@
+// Private to this folder.
 // A list whose items are found by a key while it is being filled, and that is then ranked.
 #pragma once
 

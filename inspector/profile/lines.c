@@ -5,7 +5,6 @@
 #include "inspector/support/memory.h"
 
 #include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -4,7 +4,6 @@
 #include "inspector/profile/lines.h"
 #include "inspector/profile/samples.h"
 #include "inspector/support/memory.h"
-#include "inspector/support/text.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

@@ -1,3 +1,4 @@
+// Private to this folder.
 // Statistics of a list of measurements.
 #pragma once
 

@@ -4,6 +4,7 @@
 #include "inspector/profile/calls.h"
 #include "inspector/profile/passes.h"
 #include "inspector/support/words.h"
+
 #include <math.h>
 
 typedef struct summary {

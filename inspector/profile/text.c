@@ -2,8 +2,8 @@
 
 #include "base/size.h"
 #include "inspector/support/terminal.h"
-
 #include "inspector/support/text.h"
+
 #include <stdarg.h>
 
 enum {

@@ -1,4 +1,5 @@
 #include "inspector/profile/timeline.h"
+
 #include "inspector/support/json.h"
 
 enum {

@@ -1,3 +1,4 @@
+// Private to this folder.
 // The timing records of one run of a program, without those of its warm-up.
 #pragma once
 
