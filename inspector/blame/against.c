@@ -135,6 +135,19 @@ static json_t *texels_read(const json_t *entry)
     return texels;
 }
 
+// A replayer gives its window a depth and a stencil buffer whatever the program had. Such a buffer
+// is left out of the comparison unless one of the calls tests against it.
+static void drop_untested_buffer(json_t *const states[2], const char *name)
+{
+    bool tested = json_get_flag(json_object_get(states[0], name), "enabled") ||
+                  json_get_flag(json_object_get(states[1], name), "enabled");
+    for (int side = 0; side < 2 && !tested; side++) {
+        json_t *targets = json_object_get(states[side], "framebuffer");
+        if (blame_is(json_object_get(targets, name), "object", "window"))
+            json_object_del(targets, name);
+    }
+}
+
 static json_t *list_differences(const comparison *both, json_t *const entries[2])
 {
     json_t *list = json_array(), *states[2], *texels[2];
@@ -142,6 +155,8 @@ static json_t *list_differences(const comparison *both, json_t *const entries[2]
         states[side] = history_state(both->calls[side]);
         texels[side] = texels_read(entries[side]);
     }
+    drop_untested_buffer(states, "depth");
+    drop_untested_buffer(states, "stencil");
     blame_list_differences(list, "call", json_object_get(entries[0], "call"),
                            json_object_get(entries[1], "call"));
     blame_list_differences(list, "", states[0], states[1]);

@@ -58,6 +58,20 @@ def test_a_recording_has_the_programs_history_and_serves_as_the_good_run():
     assert [found["path"] for found in divergence["differences"]] == ["uniforms.tint"]
 
 
+@needs("apitrace", "eglretrace")
+def test_a_stencil_buffer_that_only_the_replayer_has_counts_only_under_the_stencil_test():
+    capture("--frames", 1, "--record", "good.trace", "--record-api", "egl",
+            *scene("forward stencilless"), env=FOREIGN)
+
+    def paths(fault):
+        found = blame(*PIXEL, "--against", "good.trace", *scene(f"forward stencilless {fault}"),
+                      expect=1, env=FOREIGN)
+        return [each["path"] for each in found["divergence"]["differences"]]
+
+    assert paths("blend") == ["blend.enabled"]
+    assert "framebuffer.stencil" in paths("uniform")
+
+
 @needs("vkcube", "Xvfb")
 def test_a_vulkan_program_is_refused():
     document = blame("--at", "0,0", "--", "vkcube", "--c", 3, expect=2, env=FOREIGN)
