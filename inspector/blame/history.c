@@ -84,9 +84,9 @@ static void complete_call(const history *past, json_t *call, const record *recei
 static bool receive(void *context, record *received, symbolizer *symbols, pxi_error *error)
 {
     history *past = context;
-    json_t *text = json_text(received->string_count ? received->strings[0] : "");
-    json_t *entry = json_loads(json_string_value(text), 0, NULL);
-    json_decref(text);
+    char *text = text_as_utf8(received->string_count ? received->strings[0] : "");
+    json_t *entry = json_loads(text, 0, NULL);
+    free(text);
     bool accepted = true;
     if (!json_is_object(entry)) {
         accepted = pxi_fail(error, "the program sent a damaged record");

@@ -105,8 +105,8 @@ void programs_collect_statuses(capture *run)
 
 void programs_release(capture *run)
 {
-    for (size_t i = 0; i < run->programs.count; i++) {
-        tested_program *program = run->programs.items[i];
+    while (run->programs.count > 0) {
+        tested_program *program = run->programs.items[--run->programs.count];
         close_pidfd(program);
         RELEASE(graphics_context, &program->context);
         string_map_release(&program->messages);
@@ -114,5 +114,4 @@ void programs_release(capture *run)
     }
     free(run->programs.items);
     run->programs.items = NULL;
-    run->programs.count = 0;
 }

@@ -67,17 +67,6 @@ static bool check_later_names(capture *run, const char *extension)
     return free_to_use;
 }
 
-static void list_colour(capture *run, const record *frame, const char *file)
-{
-    const struct capture_frame_body *body = frame->body;
-    LIST_ADD(run->result->frames, (captured_frame){.file = must_copy(file),
-                                                   .name = text_unless_empty(frame->strings[0]),
-                                                   .index = body->index,
-                                                   .surface = body->surface,
-                                                   .width = frame->image.width,
-                                                   .height = frame->image.height});
-}
-
 // Another thread's frame may have come between the colour and its depth.
 static bool list_depth(capture *run, const char *stem, const char *file)
 {
@@ -107,6 +96,7 @@ static bool is_black(const pxi_pixels *pixels)
 
 bool capture_save_frame(capture *run, record *frame)
 {
+    const struct capture_frame_body *body = frame->body;
     bool depth = capture_format_is_depth(frame->image.format);
     pxi_pixels pixels = frame_pixels(frame);
     char *stem = stem_of(frame);
@@ -119,7 +109,10 @@ bool capture_save_frame(capture *run, record *frame)
     if (saved && depth)
         saved = list_depth(run, stem, file);
     else if (saved)
-        list_colour(run, frame, file);
+        LIST_ADD(run->result->frames,
+                 (captured_frame){must_copy(file), .name = text_unless_empty(frame->strings[0]),
+                                  .index = body->index, .surface = body->surface,
+                                  .width = frame->image.width, .height = frame->image.height});
     if (run->wanted.last == 0 && strcmp(file, "frame-000000.png") == 0 && is_black(&pixels))
         run_warn(run, "frame 0 is black; toolkits such as GLFW present one before the program "
                       "draws, so try a later one with --frames");

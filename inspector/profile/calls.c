@@ -70,9 +70,9 @@ static void add_tally(profile_result *profile, const timings *run, const work *f
     if (tally->flags & PROFILE_CALL_COMPUTES)
         profile->load.dispatches += count;
     if (tally->flags & PROFILE_CALL_STALLS) {
-        const char *address = tally->caller == PROFILE_NONE ? NULL : from->text + tally->caller;
-        const map_entry *caller =
-            address ? string_map_find(&run->callers_by_address, address) : NULL;
+        const map_entry *caller = NULL;
+        if (tally->caller != PROFILE_NONE)
+            caller = string_map_find(&run->callers_by_address, from->text + tally->caller);
         stall *entry =
             stalls_add(&profile->stalls, name, count, path, caller ? caller->pointer : NULL);
         entry->total += cpu_ms;

@@ -33,8 +33,7 @@ static string_list environment_changes(const measurement *taken, run_variation v
 
 static bool ended_too_soon(const capture_result *outcome)
 {
-    return !outcome->error && outcome->failures.count &&
-           outcome->failures.items[0] == STATUS_MISSING;
+    return capture_status(outcome) == EXIT_FAILED && outcome->failures.items[0] == STATUS_MISSING;
 }
 
 static void drop_first_failure(capture_result *outcome)

@@ -43,7 +43,7 @@ static void read_error_line(void *context, char *line)
 
 bool perf_check(const char *event, pxi_error *error)
 {
-    char *perf = process_find("perf", getenv("PATH"), NULL, NULL);
+    char *perf = process_find("perf", NULL, NULL, NULL);
     if (!perf)
         return pxi_fail(error, "--cpu needs perf; install linux-perf (Debian), linux-tools-generic "
                                "(Ubuntu) or perf (Fedora, Arch)");
