@@ -38,7 +38,7 @@ static void print_command(const command *shown)
     print_text(prefix, shown->usage);
     fputs("\n.fi\n", stdout);
     for (option_id id = 0; id < OPTION_TOTAL; id++)
-        if (option_in_groups(id, shown->option_groups))
+        if (option_table[id].groups & shown->option_groups)
             print_option(&option_table[id]);
     fputs(".PP\nExample:\n.EX\n", stdout);
     print_text("  ", shown->example);
@@ -57,7 +57,7 @@ void describe_for_man(void)
          "A pixel's delta is its largest channel difference, in 8-bit steps at any depth.\n"
          ".SH OPTIONS\nEvery command takes these.");
     for (option_id id = 0; id < OPTION_TOTAL; id++)
-        if (option_in_groups(id, "general"))
+        if (option_table[id].groups & GROUP_GENERAL)
             print_option(&option_table[id]);
     puts(".SH COMMANDS");
     for (size_t index = 0; command_at(index); index++)

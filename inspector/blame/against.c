@@ -4,8 +4,6 @@
 #include "inspector/blame/describe.h"
 #include "inspector/blame/difference.h"
 
-#include <math.h>
-
 enum {
     MAX_ROUNDS = 4
 };

@@ -1,8 +1,7 @@
 #include "inspector/blame/align.h"
 
-#include "base/size.h"
 #include "inspector/blame/difference.h"
-#include "inspector/support/memory.h"
+#include "inspector/blame/history.h"
 
 // What two calls may have in common.
 enum {

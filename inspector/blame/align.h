@@ -2,7 +2,7 @@
 // Pairs the calls of two frames so that they are as alike as can be, as diff does with lines.
 #pragma once
 
-#include "inspector/blame/history.h"
+#include "inspector/support/support.h"
 
 // Either call may be NULL.
 typedef struct call_pair {

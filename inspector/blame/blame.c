@@ -1,6 +1,5 @@
 #include "inspector/blame/blame.h"
 
-#include "base/size.h"
 #include "inspector/blame/against.h"
 #include "inspector/blame/describe.h"
 #include "inspector/blame/dump.h"

@@ -1,7 +1,6 @@
 // Finds the GL calls that wrote one pixel. Any number of threads may do so at once.
 #pragma once
 
-#include "inspector/blame/text.h"
 #include "inspector/capture/capture.h"
 
 typedef struct blame_request {

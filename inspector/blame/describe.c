@@ -1,8 +1,6 @@
 #include "inspector/blame/describe.h"
 
 #include "inspector/blame/summary.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/text.h"
 
 char *blame_image_name(const json_t *image)
 {

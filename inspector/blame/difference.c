@@ -1,11 +1,5 @@
 #include "inspector/blame/difference.h"
 
-#include "base/size.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/words.h"
-
-#include <string.h>
-
 enum {
     MAX_WHOLE_ARRAY = 16, // a matrix
     MAX_DIFFERENCES = 200

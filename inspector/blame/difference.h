@@ -2,7 +2,7 @@
 // Compares the states of two calls, without GL's object names, which vary between programs.
 #pragma once
 
-#include "inspector/support/json.h"
+#include "inspector/support/support.h"
 
 // Equal states give equal numbers, whether or not their contents were read.
 json_int_t blame_fingerprint(const json_t *value);

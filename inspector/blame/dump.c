@@ -1,11 +1,7 @@
 #include "inspector/blame/dump.h"
 
-#include "base/file.h"
 #include "inspector/blame/describe.h"
 #include "inspector/capture/frame_pixels.h"
-#include "inspector/support/memory.h"
-
-#include <unistd.h>
 
 static bool claim_folder(history *past, pxi_error *error)
 {

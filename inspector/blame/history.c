@@ -4,8 +4,6 @@
 #include "inspector/blame/difference.h"
 #include "inspector/blame/dump.h"
 #include "inspector/blame/follow.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/text.h"
 
 // Each pass that moves the pixel somewhere unforeseen costs a run.
 enum {

@@ -1,6 +1,6 @@
 #include "inspector/blame/summary.h"
 
-#include "inspector/support/text.h"
+#include "inspector/blame/history.h"
 
 enum {
     MAX_UNIFORMS_SHOWN = 8

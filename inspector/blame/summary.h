@@ -2,7 +2,7 @@
 // The parts of a call's state that a reader looks at first, as lines of text.
 #pragma once
 
-#include "inspector/blame/history.h"
+#include "inspector/support/support.h"
 
 json_t *blame_summarise(const json_t *state, bool is_draw);
 // "[1, 0.5]" or "LESS", for the caller to free.

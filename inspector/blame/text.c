@@ -2,11 +2,6 @@
 
 #include "inspector/blame/describe.h"
 #include "inspector/blame/summary.h"
-#include "inspector/support/terminal.h"
-#include "inspector/support/text.h"
-
-#include "inspector/support/memory.h"
-#include <ctype.h>
 
 enum {
     BRIEF_WRITES = 8,

@@ -1,7 +1,7 @@
 // A blame document as text.
 #pragma once
 
-#include "inspector/support/json.h"
+#include "inspector/support/support.h"
 
 // Prints what blame_run or blame_explain made, with `indent` before each line.
 // `brief` leaves out the state.

@@ -3,14 +3,9 @@
 #include "inspector/capture/trace_file.h"
 #include "inspector/process/environment.h"
 #include "inspector/process/interrupt.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/paths.h"
 
-#include <fcntl.h>
 #include <glob.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static char *find_program(const capture *run, const char *name, const char *directory)
 {

@@ -6,8 +6,6 @@
 #include "inspector/capture/programs.h"
 #include "inspector/capture/verdict.h"
 #include "inspector/process/interrupt.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/text.h"
 
 static void free_run(capture *run)
 {

@@ -6,11 +6,6 @@
 #include "inspector/process/environment.h"
 #include "inspector/process/helpers.h"
 #include "inspector/process/sanitizers.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/text.h"
-
-#include <math.h>
-#include <unistd.h>
 
 static void set_number(capture *run, const char *name, long long value)
 {

@@ -2,9 +2,6 @@
 
 #include "image/exr.h"
 #include "image/png/write.h"
-#include "inspector/support/memory.h"
-
-#include <math.h>
 
 // To the nearest 16-bit value, so that 1023 becomes 65535.
 static uint16_t widen(uint32_t value, uint32_t maximum)

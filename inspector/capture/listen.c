@@ -1,18 +1,12 @@
 #include "inspector/capture/listen.h"
 
-#include "base/size.h"
 #include "inspector/capture/programs.h"
 #include "inspector/capture/receive.h"
 #include "inspector/process/environment.h"
-#include "inspector/support/clock.h"
-#include "inspector/support/memory.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/un.h>
-#include <unistd.h>
 
 #define SOCKET_FILE "socket"
 #define SECONDS_FOR_A_FRAME 60.0

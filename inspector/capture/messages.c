@@ -1,8 +1,5 @@
 #include "inspector/capture/messages.h"
 
-#include "inspector/support/memory.h"
-#include "inspector/support/text.h"
-
 // The strings of a message record.
 enum {
     TEXT,

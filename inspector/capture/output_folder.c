@@ -1,20 +1,8 @@
 #include "inspector/capture/output_folder.h"
 
-#include "base/file.h"
-#include "inspector/support/files.h"
-#include "inspector/support/json.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/text.h"
-
 #include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <fnmatch.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define OWNED_KEY "owned_files"
 // Each file gets a line "CHECKSUM NAME" here before it gets its name, so that a run that is killed

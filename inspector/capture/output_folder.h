@@ -5,8 +5,7 @@
 // is ready.
 #pragma once
 
-#include "inspector/support/schema.h"
-#include "inspector/support/string_map.h"
+#include "inspector/support/support.h"
 
 // Listings from before "owned_files" are recognised by two other keys.
 typedef struct listing_format {

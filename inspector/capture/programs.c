@@ -3,11 +3,8 @@
 // is the status that the process itself reported. One that reported none is taken to have crashed.
 #include "inspector/capture/programs.h"
 
-#include "inspector/support/memory.h"
-
 #include <sys/ioctl.h>
 #include <sys/socket.h>
-#include <unistd.h>
 
 // From the kernel's headers, which are older than these on many systems.
 #ifndef SO_PEERPIDFD

@@ -1,11 +1,8 @@
 #include "inspector/capture/receive.h"
 
-#include "base/size.h"
 #include "inspector/capture/messages.h"
 #include "inspector/capture/programs.h"
 #include "inspector/capture/save.h"
-#include "inspector/support/clock.h"
-#include "inspector/support/text.h"
 
 enum {
     MAX_SURFACES = 65536

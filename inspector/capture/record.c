@@ -1,10 +1,5 @@
 #include "inspector/capture/record.h"
 
-#include "base/size.h"
-
-#include <errno.h>
-#include <unistd.h>
-
 enum {
     PART_HEADER,
     PART_DATA,

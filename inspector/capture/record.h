@@ -2,8 +2,8 @@
 // corrupted, so a record that comes out of here has been checked in every field.
 #pragma once
 
-#include "base/error.h"
 #include "capture/protocol.h"
+#include "inspector/support/support.h"
 
 typedef struct record {
     uint32_t type;

@@ -1,10 +1,5 @@
 #include "inspector/capture/result.h"
 
-#include "inspector/support/terminal.h"
-#include "inspector/support/words.h"
-
-#include <stdarg.h>
-
 const char *capture_check_name(unsigned bit)
 {
     return NAME_AT(bit, "gl-debug-output", "gl-get-error", "vulkan-validation");

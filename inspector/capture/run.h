@@ -2,9 +2,7 @@
 // The state of one capture, which the files in this folder share.
 #pragma once
 
-#include "base/file.h"
 #include "inspector/capture/capture.h"
-#include "inspector/support/string_map.h"
 
 #define MAX_WARNINGS 20
 

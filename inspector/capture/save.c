@@ -2,10 +2,7 @@
 
 #include "inspector/capture/frame_pixels.h"
 #include "inspector/capture/receive.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/text.h"
 
-#include <ctype.h>
 #include <dirent.h>
 
 enum {

@@ -2,9 +2,6 @@
 
 #include <dlfcn.h>
 #include <endian.h>
-#include <stdio.h>
-#include <string.h>
-#include <sys/stat.h>
 #include <zlib.h>
 
 enum {

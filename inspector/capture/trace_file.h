@@ -2,7 +2,7 @@
 // Checks of apitrace's files that its replayer does not make.
 #pragma once
 
-#include "base/error.h"
+#include "inspector/support/support.h"
 
 // Refuses a file that is plainly no recording. The replayer judges the rest.
 bool trace_check_start(const char *path, pxi_error *error);

@@ -1,12 +1,9 @@
 #include "inspector/capture/verdict.h"
 
-#include "base/size.h"
 #include "inspector/capture/apitrace.h"
 #include "inspector/capture/receive.h"
 #include "inspector/capture/trace_file.h"
 #include "inspector/capture/vulkan.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/text.h"
 
 #include <signal.h>
 

@@ -5,11 +5,6 @@
 #include "inspector/process/environment.h"
 #include "inspector/process/helpers.h"
 #include "inspector/process/process.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/text.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 #define SECONDS_FOR_THE_PROBE 60.0
 

@@ -1,7 +1,7 @@
 // Gets our Vulkan layer into a program, and asks whether this machine can capture Vulkan.
 #pragma once
 
-#include "inspector/support/string_list.h"
+#include "inspector/support/support.h"
 
 #define HELPER_VULKAN_LAYER "libpixinspect-vulkan.so"
 #define HELPER_VULKAN_PROBE "pixinspect-vulkan-probe"

@@ -1,12 +1,7 @@
-// Reads a command line. getopt_long() is not used because it accepts abbreviations, and each new
+// getopt_long() is not used because it accepts abbreviations, and each new
 // option could then break a script that relied on one.
-#include "inspector/cli/command.h"
 
-#include "inspector/support/memory.h"
-#include "inspector/support/words.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "inspector/cli/arguments.h"
 
 // `spelling` is "--name" or "-n".
 static bool find_option(const command *chosen, const char *spelling, option_id *found,

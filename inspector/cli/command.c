@@ -1,11 +1,5 @@
 #include "inspector/cli/command.h"
 
-#include "base/size.h"
-#include "inspector/support/words.h"
-
-#include <stdlib.h>
-#include <string.h>
-
 static const command *const commands[] = {
 #define COMMAND(name) &name##_command,
 #include "commands.inc"
@@ -42,7 +36,7 @@ const command *command_find(const char *name, pxi_error *error)
 
 bool command_takes(const command *chosen, option_id id)
 {
-    return option_in_groups(id, "general") || option_in_groups(id, chosen->option_groups);
+    return option_table[id].groups & (GROUP_GENERAL | chosen->option_groups);
 }
 
 bool command_present(const invocation *call, const schema *type, void *found, json_t *document)

@@ -1,6 +1,5 @@
-#include "inspector/cli/command.h"
 
-#include <string.h>
+#include "inspector/cli/help.h"
 
 #define HELP_COLUMN 30
 #define PAGE_WIDTH 100
@@ -52,7 +51,7 @@ void help_print_command(FILE *stream, const command *chosen)
     fputs("\nOptions:\n", stream);
     for (int general = 0; general <= 1; general++)
         for (option_id id = 0; id < OPTION_TOTAL; id++)
-            if (command_takes(chosen, id) && option_in_groups(id, "general") == general)
+            if (command_takes(chosen, id) && (option_table[id].groups == GROUP_GENERAL) == general)
                 print_option(stream, &option_table[id]);
     fputs("\nExample:\n", stream);
     print_lines(stream, " ", "", chosen->example);

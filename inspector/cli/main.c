@@ -1,14 +1,9 @@
 // Runs one command, and keeps the promises that all commands share: the exit status, exactly one
 // JSON document under --json, and no success unless the output was written.
-#include "inspector/cli/command.h"
-
-#include "inspector/support/memory.h"
-#include "inspector/support/secrets.h"
-#include "inspector/support/words.h"
+#include "inspector/cli/arguments.h"
+#include "inspector/cli/help.h"
 
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 
 // Looked for before parsing, so that a usage error is reported as JSON too.
 static bool asks_for_json(char **words)
@@ -39,12 +34,8 @@ static exit_status run_command(const command *chosen, char **words, json_t *docu
         status = EXIT_PASSED;
         goto done;
     }
-    size_t common_keys = json_object_size(document);
     status = chosen->run(&call, document, error);
     json_object_set_new(document, "passed", json_boolean(status == EXIT_PASSED));
-    secrets_hide_in(document, ROLE_UNDECIDED);
-    if (!*json && chosen->print && json_object_size(document) > common_keys)
-        chosen->print(&call, document);
 done:
     invocation_release(&call);
     return status;

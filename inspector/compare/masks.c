@@ -1,11 +1,8 @@
 #include "inspector/compare/masks.h"
 
-#include "base/file.h"
 #include "diff/exclusion.h"
 #include "diff/pixel_set.h"
 #include "image/png/write.h"
-
-#include <stdlib.h>
 
 // Whitens the pixels that `mask` leaves out. `joined` is allocated for the first mask.
 static bool add_mask(pxi_pixels *joined, const pxi_image *mask, pxi_error *error)
@@ -24,15 +21,15 @@ static bool add_mask(pxi_pixels *joined, const pxi_image *mask, pxi_error *error
     return sound;
 }
 
-static bool join(const setting *paths, pxi_pixels *joined, pxi_error *error)
+static bool join(const string_list *paths, pxi_pixels *joined, pxi_error *error)
 {
     bool sound = true;
     for (size_t index = 0; sound && index < paths->count; index++) {
-        pxi_image *mask = pxi_image_open(paths->values[index].text, error);
+        pxi_image *mask = pxi_image_open(paths->items[index], error);
         if (mask && index > 0 && (mask->width != joined->width || mask->height != joined->height))
             sound = pxi_fail(
                 error, "the mask %s is %ux%u but %s is %ux%u; each must have the golden's size",
-                mask->name, mask->width, mask->height, paths->values[0].text, joined->width,
+                mask->name, mask->width, mask->height, paths->items[0], joined->width,
                 joined->height);
         else
             sound = mask && add_mask(joined, mask, error);
@@ -41,38 +38,30 @@ static bool join(const setting *paths, pxi_pixels *joined, pxi_error *error)
     return sound;
 }
 
-bool masks_open(rule *self, pxi_error *error)
+bool masks_open(joined_mask *self, const string_list *paths, pxi_error *error)
 {
-    const setting *paths = &self->given->of[OPTION_MASK];
-    pxi_pixels *joined = &self->joined_masks;
-    if (paths->count == 0)
-        return true;
+    *self = (joined_mask){0};
+    pxi_pixels *pixels = &self->pixels;
     // A single mask is read along with the images, in little memory.
     if (paths->count == 1)
-        self->mask = pxi_image_open(paths->values[0].text, error);
-    else if (join(paths, joined, error) &&
-             (self->mask = pxi_image_wrap(joined->data, joined->width, joined->height, 0,
-                                          joined->format, error)))
-        self->mask->name = paths->values[0].text;
-    self->options.mask = self->mask;
-    return self->mask != NULL;
+        self->image = pxi_image_open(paths->items[0], error);
+    else if (paths->count > 1 && join(paths, pixels, error) &&
+             (self->image = pxi_image_wrap(pixels->data, pixels->width, pixels->height, 0,
+                                           pixels->format, error)))
+        self->image->name = paths->items[0];
+    return self->image || paths->count == 0;
 }
 
-bool masks_include(const settings *given, const char *path)
+void masks_close(joined_mask *self)
 {
-    for (size_t index = 0; index < given->of[OPTION_MASK].count; index++)
-        if (pxi_same_file(path, given->of[OPTION_MASK].values[index].text))
-            return true;
-    return false;
+    pxi_image_close(self->image);
+    free(self->pixels.data);
 }
 
-bool masks_write(const rule *self, const char *path, pxi_error *error)
+bool masks_write(const string_list *paths, const char *output, pxi_error *error)
 {
-    if (!self->mask)
-        return pxi_fail(error, "%s: the rule has no mask to write", path);
     pxi_pixels pixels = {0};
-    bool written =
-        add_mask(&pixels, self->mask, error) && pxi_png_write(&pixels, path, NULL, error);
+    bool written = join(paths, &pixels, error) && pxi_png_write(&pixels, output, NULL, error);
     free(pixels.data);
     return written;
 }

@@ -1,12 +1,16 @@
 // A rule's masks, joined into one image.
 #pragma once
 
-#include "inspector/compare/rule.h"
+#include "image/pixels.h"
+#include "inspector/support/support.h"
 
-// Sets the rule's mask, which stays NULL if none was given.
-bool masks_open(rule *self, pxi_error *error);
-// Whether `path` leads to one of the masks' files.
-bool masks_include(const settings *given, const char *path);
-// Writes the joined mask of an open rule as a grey PNG, white where pixels are left out. The rule's
-// ignored rectangles are not part of it.
-bool masks_write(const rule *self, const char *path, pxi_error *error);
+typedef struct joined_mask {
+    pxi_image *image;  // NULL if there are no masks
+    pxi_pixels pixels; // behind it, if there are several
+} joined_mask;
+
+// Close the mask whatever this returns.
+bool masks_open(joined_mask *self, const string_list *paths, pxi_error *error);
+void masks_close(joined_mask *self);
+// Writes the masks as one grey PNG, white where pixels are left out.
+bool masks_write(const string_list *paths, const char *output, pxi_error *error);

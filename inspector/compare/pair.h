@@ -1,22 +1,26 @@
-// Compares two images, and describes the outcome in the result model.
+// Compares two images under a rule.
 #pragma once
 
-#include "inspector/compare/rule.h"
+#include "inspector/compare/masks.h"
+#include "inspector/results/comparison.h"
 
-// Adds "passed", "status" and the measurements to `result`. False if no comparison could be made.
-bool pair_compare(const pxi_image *actual, const pxi_image *golden, const rule *held_to,
-                  json_t *result, pxi_error *error);
+// A rule with its masks open.
+typedef struct comparer {
+    const rule *rule;
+    pxi_options options; // for the library; the caller may set the threads and the picture's path
+    joined_mask mask;
+} comparer;
 
-// The same for two of the many files of a suite or a tree. If their bytes are the same they may go
-// undecoded, and the result then has "identical_files". `picture_path` may be NULL; `threads` 0
-// means as many as help.
-bool pair_compare_files(const char *actual_path, const char *golden_path, const settings *given,
-                        const char *picture_path, unsigned threads, json_t *result,
-                        pxi_error *error);
+// The rule must outlive the comparer. Close it whatever this returns.
+bool comparer_open(comparer *self, const rule *held_to, pxi_error *error);
+void comparer_close(comparer *self);
 
-// [R, G, B, A]
-json_t *pair_describe_pixel(const double rgba[4]);
+// False if no comparison could be made. Also writes the maps that the rule asks for.
+bool pair_compare(const comparer *self, const pxi_image *actual, const pxi_image *golden,
+                  comparison *found, pxi_error *error);
 
-// Prints every differing pixel as CSV.
-bool pair_list_pixels(const pxi_image *actual, const pxi_image *golden, const rule *held_to,
-                      FILE *stream, pxi_error *error);
+// The same for two of the many files of a suite or a tree. If their bytes are the same, they may go
+// undecoded. Only a comparison that draws a `picture` looks for causes. The caller releases and
+// frees what this returns, which is NULL if no comparison could be made.
+comparison *pair_compare_files(const rule *held_to, const char *actual, const char *golden,
+                               const char *picture, unsigned threads, pxi_error *error);

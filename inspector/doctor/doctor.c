@@ -1,15 +1,8 @@
 #include "inspector/doctor/doctor.h"
 
-#include "base/size.h"
 #include "inspector/doctor/probe.h"
 #include "inspector/process/process.h"
 #include "inspector/process/symbols.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/text.h"
-#include "inspector/support/words.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 #define SECONDS_FOR_A_VERSION 20
 

@@ -5,10 +5,6 @@
 #include "inspector/capture/capture.h"
 #include "inspector/capture/vulkan.h"
 #include "inspector/process/helpers.h"
-#include "inspector/support/files.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/paths.h"
-#include "inspector/support/text.h"
 
 enum {
     FRAMES_PER_SECOND = 50,

@@ -1,51 +1,37 @@
+
+
 #include "inspector/goldens/approve_image.h"
 
 #include "golden/basis.h"
 #include "golden/closest.h"
-#include "inspector/compare/judge.h"
-#include "inspector/support/files.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/names.h"
-#include "inspector/support/paths.h"
-#include "inspector/support/secrets.h"
+#include "inspector/compare/evidence.h"
+#include "inspector/results/stored.h"
 
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-// One image on its way to being a golden.
-typedef struct newcomer {
+// An image that is about to become a golden.
+typedef struct new_golden {
     const image_approval *task;
     const char *name, *folder;
-    settings reading; // the layer that the run compared
     pxi_image *image;
     pxi_goldens present;    // that it would replace or join
     const pxi_golden *same; // among them, with the image's pixels
     bool adds;              // it joins them, as an alternative
-} newcomer;
+} new_golden;
 
-static bool open_at_layer(newcomer *self, const char *path, pxi_error *error)
+static bool open_reviewed(new_golden *self, pxi_error *error)
 {
-    const char *layer = json_get_text(self->task->result, "layer");
-    return (!*layer || settings_set(&self->reading, OPTION_LAYER, layer, error)) &&
-           (self->image = judge_open_image(&self->reading, path, error));
-}
-
-static bool open_reviewed(newcomer *self, pxi_error *error)
-{
-    const json_t *result = self->task->result;
+    const test_result *result = self->task->result;
     char *path = results_file(self->task->request->results_folder,
-                              json_get_text(json_object_get(result, "files"), "actual"), error);
+                              or_empty(result->files[FILE_ACTUAL]), error);
     digest sum;
     bool opened = path && file_digest(path, &sum, error) &&
-                  (strcmp(sum.text, json_get_text(result, "actual_sha256")) == 0 ||
+                  (text_equals(sum.text, result->actual_sha256) ||
                    pxi_fail(error, "%s is not the image that the run made", path)) &&
-                  open_at_layer(self, path, error);
+                  (self->image = pxi_image_open_layer(path, result->layer, error));
     free(path);
     return opened;
 }
 
-static const pxi_golden *find_same_pixels(const newcomer *self)
+static const pxi_golden *find_same_pixels(const new_golden *self)
 {
     for (const pxi_golden *each = self->present.items;
          each < self->present.items + self->present.count; each++) {
@@ -59,19 +45,19 @@ static const pxi_golden *find_same_pixels(const newcomer *self)
     return NULL;
 }
 
-static bool is_known(const newcomer *self, const pxi_golden *golden)
+static bool was_seen(const new_golden *self, const pxi_golden *golden)
 {
     return golden == self->same ||
-           judge_golden_is_as_recorded(self->folder, self->task->result, golden->file);
+           golden_is_as_recorded(self->folder, self->task->result, golden->file);
 }
 
-static bool fail_changed(const newcomer *self, const char *file, pxi_error *error)
+static bool fail_changed(const new_golden *self, const char *file, pxi_error *error)
 {
     return pxi_fail(error, "the golden %s/%s has changed since the run; run it again", self->folder,
                     file);
 }
 
-static bool is_present(const newcomer *self, const char *file)
+static bool is_present(const new_golden *self, const char *file)
 {
     for (size_t index = 0; index < self->present.count; index++)
         if (strcmp(self->present.items[index].file, file) == 0)
@@ -79,30 +65,29 @@ static bool is_present(const newcomer *self, const char *file)
     return false;
 }
 
-// So that nobody replaces a golden that they have not seen, such as one that came with a pull.
+// Nobody may replace a golden that they have not seen, such as one that came with a pull.
 // An addition replaces nothing, and depends only on the golden that it stands beside.
-static bool check_goldens_as_seen(const newcomer *self, pxi_error *error)
+static bool check_goldens_as_seen(const new_golden *self, pxi_error *error)
 {
-    const json_t *result = self->task->result;
+    const test_result *result = self->task->result;
     for (size_t index = 0; index < (self->adds ? 1 : self->present.count); index++)
-        if (!is_known(self, &self->present.items[index]))
+        if (!was_seen(self, &self->present.items[index]))
             return fail_changed(self, self->present.items[index].file, error);
-    const char *file;
-    json_t *sum;
-    json_object_foreach (json_object_get(result, "goldens_sha256"), file, sum) {
+    FOR_EACH (const named_text, sum, result->goldens_sha256) {
+        const char *file = sum->name;
         pxi_golden recorded = {0};
-        bool matters = strcmp(file, json_get_text(result, "golden")) == 0 ||
+        bool matters = text_equals(file, result->golden) ||
                        !pxi_golden_parse(&recorded, file, NULL) ||
                        strcmp(recorded.variant, self->task->variant) == 0;
         free(recorded.name);
         if (matters && !is_present(self, file) &&
-            !judge_golden_is_as_recorded(self->folder, result, file))
+            !golden_is_as_recorded(self->folder, result, file))
             return fail_changed(self, file, error);
     }
     return true;
 }
 
-static bool check_not_blank(const newcomer *self, pxi_error *error)
+static bool check_not_blank(const new_golden *self, pxi_error *error)
 {
     bool blank;
     return pxi_image_is_blank(self->image, &blank, error) &&
@@ -112,7 +97,7 @@ static bool check_not_blank(const newcomer *self, pxi_error *error)
 }
 
 // A variant's first golden takes the place of the common ones, so it cannot be added to them.
-static bool check_can_add(const newcomer *self, pxi_error *error)
+static bool check_can_add(const new_golden *self, pxi_error *error)
 {
     const image_approval *task = self->task;
     return !task->request->add || self->present.count > 0 ||
@@ -123,48 +108,46 @@ static bool check_can_add(const newcomer *self, pxi_error *error)
                     task->variant);
 }
 
-static json_t *shown_path(const char *folder, const char *file)
+static char *shown_path(const char *folder, const char *file)
 {
-    char *path = path_join(folder, file);
-    json_t *shown = secrets_hidden_json(path);
+    char *path = path_join(folder, file), *shown = secrets_hidden(path);
     free(path);
     return shown;
 }
 
-static void note_golden(const image_approval *task, const char *action, const char *file)
+static void note_golden(const image_approval *task, golden_action action, const char *file)
 {
-    json_set_text(task->outcome, "action", action);
-    json_object_set_new(task->outcome, "golden", shown_path(task->store->folder, file));
-    json_object_set_new(task->outcome, "removed", json_array());
+    task->entry->action = action;
+    task->entry->golden = shown_path(task->store->folder, file);
+    task->entry->has_golden = true;
 }
 
 // An alternative of the old picture would go on passing the old picture.
-static bool remove_superseded(const newcomer *self, const char *kept, pxi_error *error)
+static bool remove_superseded(const new_golden *self, const char *kept, pxi_error *error)
 {
     const approval *request = self->task->request;
     bool sound = true;
     for (size_t index = 0; sound && !request->add && index < self->present.count; index++) {
         const char *file = self->present.items[index].file;
-        if (strcmp(file, kept) == 0 || !is_known(self, &self->present.items[index]))
+        if (strcmp(file, kept) == 0 || !was_seen(self, &self->present.items[index]))
             continue;
         char *path = path_join(self->folder, file);
         sound = request->dry_run || unlink(path) == 0 ||
                 pxi_fail_errno(error, "%s: cannot remove", path);
-        json_array_append_new(json_object_get(self->task->outcome, "removed"),
-                              shown_path(self->folder, file));
+        string_list_take(&self->task->entry->removed, shown_path(self->folder, file));
         free(path);
     }
     return sound;
 }
 
 // An alternative records the golden that it joins, and a variant's golden the common one.
-static bool write_golden(const newcomer *self, const char *file, pxi_error *error)
+static bool write_golden(const new_golden *self, const char *file, pxi_error *error)
 {
     const image_approval *task = self->task;
     pxi_goldens beside = self->adds ? self->present : pxi_store_find(task->store, self->name, "");
     bool has_basis = self->adds || (*task->variant && !task->request->known_wrong);
     pxi_basis basis;
-    const char *renderer = json_get_text(task->result, "renderer");
+    const char *renderer = result_renderer(task->result);
     char *path = path_join(self->folder, file);
     bool written = task->request->dry_run ||
                    ((!has_basis || pxi_basis_of(self->folder, beside.count ? beside.items : NULL,
@@ -175,11 +158,11 @@ static bool write_golden(const newcomer *self, const char *file, pxi_error *erro
     return written;
 }
 
-static char *choose_file(const newcomer *self)
+static char *choose_file(const new_golden *self)
 {
     const image_approval *task = self->task;
     if (task->in_tree)
-        return must_copy(json_get_text(task->result, "golden"));
+        return must_copy(or_empty(task->result->golden));
     // An alternative that has lapsed is written again in its place.
     if (self->adds && self->same)
         return must_copy(self->same->file);
@@ -191,21 +174,21 @@ static char *choose_file(const newcomer *self)
                                      pxi_golden_extension(self->image), NULL));
 }
 
-static bool store_image(const newcomer *self, pxi_error *error)
+static bool store_image(const new_golden *self, pxi_error *error)
 {
     char *file = choose_file(self);
     note_golden(self->task,
-                self->task->request->known_wrong ? "pinned"
-                : self->adds                     ? "added"
-                : self->present.count            ? "replaced"
-                                                 : "created",
+                self->task->request->known_wrong ? GOLDEN_PINNED
+                : self->adds                     ? GOLDEN_ADDED
+                : self->present.count            ? GOLDEN_REPLACED
+                                                 : GOLDEN_CREATED,
                 file);
     bool stored = write_golden(self, file, error) && remove_superseded(self, file, error);
     free(file);
     return stored;
 }
 
-static bool accept_image(newcomer *self, pxi_error *error)
+static bool accept_image(new_golden *self, pxi_error *error)
 {
     const approval *request = self->task->request;
     const pxi_golden *same = self->same = find_same_pixels(self);
@@ -223,78 +206,69 @@ static bool accept_image(newcomer *self, pxi_error *error)
         return check_goldens_as_seen(self, error) && check_not_blank(self, error) &&
                check_can_add(self, error) && store_image(self, error);
     // This also completes an approval that was killed half-way.
-    note_golden(self->task, "unchanged", same->file);
-    json_set_text(self->task->outcome, "why", "the golden has this picture already");
+    note_golden(self->task, GOLDEN_UNCHANGED, same->file);
+    self->task->entry->why_unchanged = must_copy("the golden has this picture already");
     return remove_superseded(self, same->file, error);
 }
 
 pxi_goldens approval_targets(const image_approval *task, const char *variant)
 {
-    const char *name = json_get_text(task->result, "name");
+    const char *name = task->result->name;
     return task->request->known_wrong ? pxi_store_find_known_wrong(task->store, name, variant)
                                       : pxi_store_find(task->store, name, variant);
 }
 
-static newcomer newcomer_of(const image_approval *task)
+static new_golden new_golden_of(const image_approval *task)
 {
-    return (newcomer){.task = task,
-                      .name = json_get_text(task->result, "name"),
-                      .folder = task->store->folder,
-                      .present = approval_targets(task, task->variant)};
-}
-
-static void newcomer_release(newcomer *self)
-{
-    pxi_image_close(self->image);
-    settings_release(&self->reading);
+    return (new_golden){.task = task,
+                        .name = task->result->name,
+                        .folder = task->store->folder,
+                        .present = approval_targets(task, task->variant)};
 }
 
 bool approve_image(const image_approval *task, pxi_error *error)
 {
-    newcomer self = newcomer_of(task);
-    const pxi_golden in_tree = {.file = json_get_text(task->result, "golden")};
+    new_golden self = new_golden_of(task);
+    const pxi_golden in_tree = {.file = or_empty(task->result->golden)};
     if (task->in_tree) {
         char *path = path_join(self.folder, in_tree.file);
         self.present = (pxi_goldens){&in_tree, access(path, F_OK) == 0};
         free(path);
     }
     bool approved = open_reviewed(&self, error) && accept_image(&self, error);
-    newcomer_release(&self);
+    pxi_image_close(self.image);
     return approved;
 }
 
 // The variant's golden keeps its picture, and records the common golden of today.
 static bool confirm_variant(const image_approval *task, pxi_error *error)
 {
-    newcomer self = newcomer_of(task);
+    new_golden self = new_golden_of(task);
     pxi_goldens common = pxi_store_find(task->store, self.name, "");
     char *path = path_join(self.folder, self.present.items->file);
-    note_golden(task, "confirmed", self.present.items->file);
+    note_golden(task, GOLDEN_CONFIRMED, self.present.items->file);
     bool confirmed = check_goldens_as_seen(&self, error) &&
-                     (!common.count || is_known(&self, common.items) ||
+                     (!common.count || was_seen(&self, common.items) ||
                       fail_changed(&self, common.items->file, error)) &&
-                     open_at_layer(&self, path, error) &&
+                     (self.image = pxi_image_open_layer(path, task->result->layer, error)) &&
                      write_golden(&self, self.present.items->file, error);
     free(path);
-    newcomer_release(&self);
+    pxi_image_close(self.image);
     return confirmed;
 }
 
 bool approve_pass(const image_approval *task, pxi_error *error)
 {
-    const json_t *result = task->result;
-    if (json_get_flag(result, "predates_common") &&
-        strcmp(json_get_text(result, "golden_variant"), task->variant) == 0 &&
-        pxi_store_find(task->store, json_get_text(result, "name"), task->variant).count)
+    const test_result *result = task->result;
+    if (result->predates_common && text_equals(result->golden_variant, task->variant) &&
+        pxi_store_find(task->store, result->name, task->variant).count)
         return confirm_variant(task, error);
-    bool tolerated = strcmp(json_get_text(result, "status"), "tolerated") == 0;
-    note_golden(task, "unchanged", json_get_text(result, "golden"));
-    json_set_text(task->outcome, "why",
-                  tolerated
+    note_golden(task, GOLDEN_UNCHANGED, or_empty(result->golden));
+    task->entry->why_unchanged =
+        must_copy(result_status_of(result) == STATUS_TOLERATED
                       ? "the image differs, but it passed within its tolerance, so the run did not "
                         "keep it; to refresh the golden, compare exactly and then approve"
                       : "the image is identical to it");
-    if (json_object_get(result, "refresh"))
-        json_set_text(task->outcome, "refresh", json_get_text(result, "refresh"));
+    text_set(&task->entry->refresh, result->refresh);
     return true;
 }

@@ -1,17 +1,18 @@
+// Private to this folder.
 // Makes a golden of one result's image, once approve.c has chosen it.
 #pragma once
 
 #include "golden/store.h"
-#include "inspector/goldens/approve.h"
+#include "inspector/goldens/approval.h"
+#include "inspector/results/result.h"
 
 typedef struct image_approval {
     const approval *request;
     const pxi_store *store;
-    const json_t *result;
-    const char *variant; // of the golden to write
-    bool in_tree;        // the goldens pair up by their whole path, and have no variants
-    json_t *outcome; // gains "action", "golden" and "removed", and what applies of "why", "refresh"
-                     // and "warning"
+    const test_result *result;
+    const char *variant;   // of the golden to write
+    bool in_tree;          // the goldens pair up by their whole path, and have no variants
+    approval_entry *entry; // gains the action and the files
 } image_approval;
 
 // The files that this kind of approval would replace or join, for one variant of its image.

@@ -1,15 +1,6 @@
 #include "inspector/goldens/store_lock.h"
 
-#include "base/file.h"
-#include "inspector/support/names.h"
-#include "inspector/support/paths.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
 #include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static bool remove_abandoned_files(const char *folder, pxi_error *error)
 {

@@ -1,7 +1,8 @@
+// Private to this folder.
 // Lets one command at a time change a folder of goldens.
 #pragma once
 
-#include "base/error.h"
+#include "inspector/support/support.h"
 
 // Zero holds no lock.
 typedef struct store_lock {

@@ -1,35 +1,28 @@
+
+
 #include "inspector/goldens/walk.h"
 
-#include "inspector/suite/file/plan.h"
-#include "inspector/support/names.h"
-#include "inspector/support/paths.h"
-#include "inspector/support/terminal.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "inspector/suite/file/selection.h"
 
 static bool is_in_use(const plan *whole, const pxi_golden *golden)
 {
-    if (!*whole->variant)
+    if (!*whole->choice.variant)
         return golden->alternative != PXI_KNOWN_WRONG;
-    pxi_goldens used = pxi_store_lookup(&whole->store, golden->name, whole->variant);
+    pxi_goldens used = pxi_store_lookup(&whole->store, golden->name, whole->choice.variant);
     return golden >= used.items && golden < used.items + used.count;
 }
 
 static bool visit_golden(const plan *whole, const planned_case *chosen, const pxi_golden *golden,
-                         suite_golden_visitor *visit, void *context, pxi_error *error)
+                         golden_visitor *visit, void *context, pxi_error *error)
 {
     // A variant's golden is held to the overrides for that variant.
-    plan as_used = *whole;
-    as_used.variant = *whole->variant ? whole->variant : golden->variant;
+    const char *variant = *whole->choice.variant ? whole->choice.variant : golden->variant;
     char *path = path_join(whole->store.folder, golden->file);
     recipe made;
-    bool sound = plan_recipe(&as_used, chosen, NULL, pxi_path_below(golden->name, chosen->as.name),
-                             &made, error) &&
-                 visit(context,
-                       &(suite_golden){golden->name, chosen->as.test->name, golden->variant, path,
-                                       &made.options},
-                       error);
+    bool sound = plan_recipe(whole, chosen, variant, pxi_path_below(golden->name, chosen->as.name),
+                             &made, error);
+    if (sound)
+        visit(context, golden->name, path, &made);
     recipe_release(&made);
     free(path);
     return sound;
@@ -49,14 +42,13 @@ static bool check_named(const plan *whole, const char *typed, pxi_error *error)
     return found || pxi_fail(error, "'%s' has no goldens in %s yet", typed, whole->store.folder);
 }
 
-bool suite_walk_goldens(const settings *options, char *const *names, suite_golden_visitor *visit,
-                        void *context, pxi_error *error)
+bool walk_goldens(suite_choice choice, char *const *names, golden_visitor *visit, void *context,
+                  pxi_error *error)
 {
     plan whole;
-    bool sound = plan_open(&whole, options, error) && plan_select(&whole, names, error),
-         any = false;
-    for (size_t index = 0; sound && index < whole.count; index++) {
-        const planned_case *chosen = &whole.cases[index];
+    bool sound = plan_open(&whole, choice, error) && plan_select(&whole, names, error), any = false;
+    for (size_t index = 0; sound && index < whole.cases.count; index++) {
+        const planned_case *chosen = &whole.cases.items[index];
         pxi_goldens goldens = plan_goldens(&whole, chosen);
         if (chosen->selected && goldens.count == 0 && whole.store.count > 0)
             terminal_warn("%s has no golden, so its rule was not tried", chosen->as.name);

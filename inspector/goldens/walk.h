@@ -1,21 +1,13 @@
-// Visits a suite's goldens, each with the options of the test that it belongs to.
+// Visits a suite's goldens, each with the recipe of the test that it belongs to. Runs no program.
 #pragma once
 
-#include "inspector/options/settings.h"
+#include "inspector/options/run_options.h"
+#include "inspector/suite/file/recipe.h"
 
-typedef struct suite_golden {
-    const char *name; // as in the results
-    const char *test;
-    const char *variant; // "" for the common golden
-    const char *path;
-    const settings *options; // ready for rule_open()
-} suite_golden;
+// `name` is as in the results. The arguments last only for the call.
+typedef void golden_visitor(void *context, const char *name, const char *path, const recipe *made);
 
-// Returning false, with the error set, ends the walk. `golden` lasts only for the call.
-typedef bool suite_golden_visitor(void *context, const suite_golden *golden, pxi_error *error);
-
-// `options` gives --config and --variant (the groups "suite" and "variant"); without a variant the
-// goldens of all variants are visited. `names` ends with NULL and selects as for `test`. Runs no
-// program. Finding no golden is an error.
-bool suite_walk_goldens(const settings *options, char *const *names, suite_golden_visitor *visit,
-                        void *context, pxi_error *error);
+// Without a variant, the goldens of all variants are visited. `names` ends with NULL and selects as
+// for `test`. Finding no golden is an error.
+bool walk_goldens(suite_choice choice, char *const *names, golden_visitor *visit, void *context,
+                  pxi_error *error);

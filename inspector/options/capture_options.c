@@ -1,14 +1,6 @@
 #include "inspector/options/capture_options.h"
 
-#include "capture/protocol.h"
-#include "inspector/options/options.h"
-#include "inspector/options/settings.h"
-#include "inspector/support/shell.h"
-#include "inspector/support/words.h"
-
 #include <regex.h>
-#include <stdbool.h>
-#include <string.h>
 
 static bool matches_expression(const char *expression, const char *text, int flags)
 {

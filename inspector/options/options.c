@@ -1,13 +1,11 @@
 #include "inspector/options/options.h"
 
+#include "golden/store.h"
+#include "inspector/options/audit_options.h"
 #include "inspector/options/capture_options.h"
 #include "inspector/options/profile_options.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/words.h"
-
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
+#include "inspector/options/rule.h"
+#include "inspector/options/run_options.h"
 
 #define DIGITS "0123456789"
 // Past this a double no longer holds every whole number.
@@ -15,18 +13,16 @@
 
 const option option_table[OPTION_TOTAL] = {
 #define OPTION(id, ...) [OPTION_##id] = {__VA_ARGS__},
-#define OPTION_CHECK(function)
 #include "options.inc"
 };
 
-bool option_in_groups(option_id id, const char *groups)
+option_id option_of_key(const char *key)
 {
-    char *own = must_copy(option_table[id].groups), *rest = own;
-    bool found = false;
-    while (rest && !found)
-        found = words_contain(groups, strsep(&rest, " "));
-    free(own);
-    return found;
+    option_id id = 0;
+    while (id < OPTION_TOTAL &&
+           !(option_table[id].suite_key && strcmp(option_table[id].name, key) == 0))
+        id++;
+    return id;
 }
 
 // Reads a decimal number and returns what follows it, or NULL. strtod() alone would also take
@@ -112,6 +108,6 @@ static bool parse_type(const option *row, const char *text, option_value *value,
 bool option_parse(option_id id, const char *text, option_value *value, pxi_error *error)
 {
     const option *row = &option_table[id];
-    *value = (option_value){0};
+    *value = (option_value){.text = (char *)text, .id = id};
     return parse_type(row, text, value, error) && (!row->check || row->check(text, error));
 }

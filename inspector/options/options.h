@@ -2,7 +2,7 @@
 // Its rows are the OPTION(ID, fields...) lines of the .def files in this folder.
 #pragma once
 
-#include "base/error.h"
+#include "inspector/support/support.h"
 
 typedef enum option_type {
     TYPE_FLAG, // "true" or "false"; on the command line its presence says "true"
@@ -16,6 +16,35 @@ typedef enum option_type {
     TYPE_RECTANGLE, // "X,Y,W,H"
 } option_type;
 
+// A command takes the options of the groups that it names.
+enum option_group {
+    GROUP_APPROVE = 1 << 0,
+    GROUP_AT = 1 << 1,
+    GROUP_AUDIT = 1 << 2,
+    GROUP_BLAME = 1 << 3,
+    GROUP_CALIBRATE = 1 << 4,
+    GROUP_CAPTURE = 1 << 5,
+    GROUP_CHECKS = 1 << 6,
+    GROUP_DIFF = 1 << 7,
+    GROUP_DOCTOR = 1 << 8,
+    GROUP_FROM = 1 << 9,
+    GROUP_GENERAL = 1 << 10,
+    GROUP_GOLDENS = 1 << 11,
+    GROUP_INSPECT = 1 << 12,
+    GROUP_JOBS = 1 << 13,
+    GROUP_LAUNCH = 1 << 14,
+    GROUP_PROFILE = 1 << 15,
+    GROUP_PRUNE = 1 << 16,
+    GROUP_RESULTS = 1 << 17,
+    GROUP_REVIEW = 1 << 18,
+    GROUP_SUITE = 1 << 19,
+    GROUP_TEST = 1 << 20,
+    GROUP_VARIANT = 1 << 21,
+    GROUP_VERDICT = 1 << 22,
+};
+
+#define MODE_BIT(mode) (1u << (mode))
+
 // A further check of an option's value. The message need not name the option.
 typedef bool option_check(const char *value, pxi_error *error);
 
@@ -23,12 +52,12 @@ typedef struct option {
     const char *name;
     const char *value_name;
     const char *help;
-    const char *groups;   // a command takes the option if it names one of these words
-    const char *modes;    // the verdict modes that use it; NULL for all
     const char *fallback; // the value when none is given
     double minimum;
     double maximum; // 0 for none
     option_check *check;
+    unsigned groups; // of enum option_group
+    unsigned modes;  // MODE_BIT() of each mode that uses it; 0 for all
     option_type type;
     char letter;
     bool repeatable;
@@ -40,31 +69,25 @@ typedef struct option {
 
 typedef enum option_id {
 #define OPTION(id, ...) OPTION_##id,
-#define OPTION_CHECK(function)
 #include "options.inc"
 #undef OPTION
-#undef OPTION_CHECK
     OPTION_TOTAL
 } option_id;
 
-// A .def file declares each check function that its rows name with OPTION_CHECK(function).
-#define OPTION(id, ...)
-#define OPTION_CHECK(function) bool function(const char *value, pxi_error *error);
-#include "options.inc"
-#undef OPTION
-#undef OPTION_CHECK
-
 extern const option option_table[OPTION_TOTAL];
 
-bool option_in_groups(option_id id, const char *groups);
+// The option that a key of the suite file stands for, or OPTION_TOTAL.
+option_id option_of_key(const char *key);
 
 // A checked value, in the forms that its type has.
 typedef struct option_value {
     char *text;
-    double number; // also 0 or 1 for a flag, and the place of a choice among the words
-    bool percent;
+    double number;           // also 0 or 1 for a flag, and the place of a choice among the words
     pxi_rectangle rectangle; // a point is its x and y
+    option_id id;
+    bool percent;
+    bool inherited; // not written for this test alone, so no error where it does not apply
 } option_value;
 
-// Fills in all but value->text. The message says what was expected, without the option's name.
+// The value points to the text. The message says what was expected, without the option's name.
 bool option_parse(option_id id, const char *text, option_value *value, pxi_error *error);

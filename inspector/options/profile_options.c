@@ -1,12 +1,5 @@
 #include "inspector/options/profile_options.h"
 
-#include "inspector/support/memory.h"
-#include "inspector/support/words.h"
-
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 profile_options profile_options_resolve(const settings *given)
 {
     return (profile_options){

@@ -1,40 +1,35 @@
-// The values given to options, on a command line or by one test of a suite file.
+// The values given to options, on a command line or by a suite file, before they are resolved into
+// a rule or into capture or run options. Only cli/ and suite/file/ make and read these.
 #pragma once
 
 #include "inspector/options/options.h"
-#include "inspector/support/string_list.h"
 
-typedef struct setting {
-    option_value *values;
-    size_t count;
-    bool inherited; // from a suite's defaults, so not an error where it does not apply
-} setting;
-
-// Zero is empty.
-typedef struct settings {
-    setting of[OPTION_TOTAL];
-} settings;
+typedef LIST_OF(option_value) settings;
 
 // Checks the text and keeps a copy: after the earlier values if the option is repeatable, else in
 // their place. The message does not name the option.
 bool settings_set(settings *all, option_id id, const char *text, pxi_error *error);
 void settings_unset(settings *all, option_id id);
-// Copies each option that `all` lacks from `defaults`, marked as inherited.
-void settings_inherit(settings *all, const settings *defaults);
 void settings_release(settings *all);
+
+// The option's first value after `previous`, which may be NULL; or NULL if there is none.
+const option_value *settings_next(const settings *all, option_id id, const option_value *previous);
+#define FOR_EACH_VALUE(value, all, id) \
+    for (const option_value *value = NULL; (value = settings_next(all, id, value));) // NOLINT
 
 static inline bool settings_has(const settings *all, option_id id)
 {
-    return all->of[id].count > 0;
+    return settings_next(all, id, NULL) != NULL;
 }
 
-// Declares `value` as a pointer to each of an option's values in turn.
-#define FOR_EACH_VALUE(value, all, id)                     \
-    for (const option_value *value = (all)->of[id].values; \
-         value && value < (all)->of[id].values + (all)->of[id].count; value++)
-
-// These give the last value, else the table's fallback, else zero or NULL.
+// These give the option's value, else the table's fallback, else zero or NULL.
 option_value settings_value(const settings *all, option_id id);
 const char *settings_text(const settings *all, option_id id);
 double settings_number(const settings *all, option_id id);
 bool settings_flag(const settings *all, option_id id);
+
+// Appends the options of these groups as they were typed. `exactly` leaves out those that forgive
+// a difference.
+void settings_add_words(const settings *all, unsigned groups, bool exactly, string_list *words);
+// The same as a shell command that begins with `start`. The caller frees it.
+char *settings_as_command(const settings *all, const char *start, unsigned groups, bool exactly);

@@ -1,14 +1,13 @@
 // Writes a results folder.
 #pragma once
 
-#include "golden/files.h"
-#include "inspector/results/results.h"
+#include "inspector/results/run.h"
 
 typedef struct results_folder {
     const char *path;
     int lock;
     double started;
-    json_t *held; // the earlier failures that it keeps, from earlier_load(); or NULL
+    run_results held; // the earlier failures that it keeps, from earlier_load()
 } results_folder;
 
 typedef enum earlier_failures {
@@ -24,11 +23,7 @@ bool folder_open(results_folder *self, const char *path, const char *const *inpu
                  earlier_failures earlier, pxi_error *error);
 void folder_close(results_folder *self);
 
-// Counts the "results" of `document`, adds the failures that the folder holds, offers the commands
-// for approval and writes all the reports. Unless `may_be_idle`, a run in which nothing was
-// compared is an error.
-exit_status folder_finish(const results_folder *self, json_t *document, bool may_be_idle,
+// Concludes the run, as run_conclude() does, gives it the failures that the folder holds and the
+// commands for approval, and writes all the reports.
+exit_status folder_finish(results_folder *self, run_results *run, bool may_be_idle,
                           unsigned threads, pxi_error *error);
-
-// Adds "left_out": how many files were passed over as no images, and the first of their paths.
-void document_add_left_out(json_t *document, size_t count, const pxi_paths *paths);

@@ -1,18 +1,23 @@
-#include "inspector/output/writers.h"
+#include "inspector/output/junit.h"
 
-#include "inspector/results/result.h"
-#include "inspector/support/memory.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "inspector/output/wording.h"
 
 #define REPLACEMENT "\xef\xbf\xbd"
+
+// What a <testcase> has inside it.
+typedef enum element {
+    ELEMENT_NONE,
+    ELEMENT_SKIPPED, // also for an expected failure, as pytest shows one
+    ELEMENT_FAILURE,
+    ELEMENT_ERROR,
+    ELEMENT_COUNT,
+} element;
 
 // XML cannot hold most control characters, nor U+FFFE and U+FFFF, even as references.
 static void put_text(FILE *stream, const char *raw, bool in_attribute)
 {
-    json_t *valid = json_text(raw);
-    for (const char *at = json_string_value(valid); *at; at++) {
+    char *valid = text_as_utf8(raw);
+    for (const char *at = valid; *at; at++) {
         bool is_space = strchr("\t\n\r", *at) != NULL;
         const char *entity = *at == '<'   ? "&lt;"
                              : *at == '>' ? "&gt;"
@@ -32,7 +37,7 @@ static void put_text(FILE *stream, const char *raw, bool in_attribute)
             fputc(*at, stream);
         }
     }
-    json_decref(valid);
+    free(valid);
 }
 
 static void put_attribute(FILE *stream, const char *name, const char *value)
@@ -42,59 +47,54 @@ static void put_attribute(FILE *stream, const char *name, const char *value)
     fputc('"', stream);
 }
 
-// The element inside the testcase, or NULL for a pass. An expected failure is shown as skipped,
-// as pytest shows one.
-static const char *element_of(const json_t *result)
+static element element_of(const test_result *result)
 {
-    const char *status = json_get_text(result, "status");
-    if (!json_get_flag(result, "passed"))
-        return result_has(result, "error") ? "error" : "failure";
-    return strcmp(status, "skipped") == 0 || strcmp(status, "expected-failure") == 0 ? "skipped"
-                                                                                     : NULL;
+    if (!result_passes(result))
+        return result_has(result, STATUS_ERROR) ? ELEMENT_ERROR : ELEMENT_FAILURE;
+    return result_matches(result) ? ELEMENT_NONE : ELEMENT_SKIPPED;
 }
 
-static void put_verdict(FILE *stream, const json_t *result, const char *element)
+static void put_element(FILE *stream, const test_result *result)
 {
-    char *headline = result_headline(result), *details = NULL;
-    const char *pin =
-        json_get_flag(result, "passed") ? json_get_text(result, "approve_known_wrong") : "";
-    char *message = must_format("%s: %s%s%s", json_get_text(result, "status"), headline,
-                                *pin ? "; to pin this picture: " : "", pin);
-    fprintf(stream, "   <%s", element);
+    const char *tag = NAME_AT(element_of(result), "", "skipped", "failure", "error");
+    const char *status = status_name(result_status_of(result));
+    char *headline = result_headline(result), *message = must_format("%s: %s", status, headline);
+    if (result_passes(result) && result->approve_known_wrong)
+        text_append(&message, "; to pin this picture: %s", result->approve_known_wrong);
+    fprintf(stream, "   <%s", tag);
     put_attribute(stream, "message", message);
-    if (json_get_flag(result, "passed")) {
+    if (result_passes(result)) {
         fputs("/>\n", stream);
     } else {
-        size_t size;
-        FILE *memory = must_have(open_memstream(&details, &size));
-        fprintf(memory, "%s\n", message);
-        result_print_all(memory, result);
-        fclose(memory);
-        put_attribute(stream, "type", json_get_text(result, "status"));
-        fputc('>', stream);
-        put_text(stream, must_have(details), false);
-        fprintf(stream, "</%s>\n", element);
+        text_builder builder;
+        fprintf(text_builder_open(&builder), "%s\n", message);
+        result_print_details(builder.stream, result);
+        char *details = text_builder_finish(&builder);
+        fprintf(stream, " type=\"%s\">", status);
+        put_text(stream, details, false);
+        fprintf(stream, "</%s>\n", tag);
+        free(details);
     }
-    free(details);
     free(message);
     free(headline);
 }
 
-// A run's time goes to the first of its images, so that the times add up.
-static void put_case(FILE *stream, const json_t *result, const json_t *before)
+// A program's time goes to the first of its images, so that the times add up.
+static void put_case(FILE *stream, const test_result *result, const char *previous_case)
 {
-    const char *test = json_get_text(result, "test"), *element = element_of(result);
-    bool first = strcmp(json_get_text(result, "case"), json_get_text(before, "case")) != 0;
+    bool has_element = element_of(result) != ELEMENT_NONE,
+         is_empty = !has_element && !result_has_caveat(result);
     fputs("  <testcase", stream);
-    put_attribute(stream, "classname", *test ? test : "pixinspect");
-    put_attribute(stream, "name", json_get_text(result, "name"));
-    fprintf(stream, " time=\"%.3f\"%s>\n", first ? json_get_number(result, "seconds") : 0,
-            element || result_has_caveat(result) ? "" : "/");
-    if (!element && !result_has_caveat(result))
+    put_attribute(stream, "classname", result->test ? result->test : "pixinspect");
+    put_attribute(stream, "name", result->name);
+    fprintf(stream, " time=\"%.3f\"%s>\n",
+            text_equals(result->case_name, previous_case) ? 0 : result->run.seconds,
+            is_empty ? "/" : "");
+    if (is_empty)
         return;
-    if (element)
-        put_verdict(stream, result, element);
-    char *said = element ? must_copy(json_get_text(result, "output")) : result_headline(result);
+    if (has_element)
+        put_element(stream, result);
+    char *said = has_element ? must_copy(or_empty(result->run.output)) : result_headline(result);
     if (*said) {
         fputs("   <system-out>", stream);
         put_text(stream, said, false);
@@ -104,38 +104,27 @@ static void put_case(FILE *stream, const json_t *result, const json_t *before)
     fputs("  </testcase>\n", stream);
 }
 
-static size_t count_elements(const json_t *results, const char *wanted)
+void write_junit(FILE *stream, const run_results *run)
 {
-    size_t index, count = 0;
-    const json_t *result;
-    json_array_foreach (results, index, result) {
-        const char *element = element_of(result);
-        count += element && strcmp(element, wanted) == 0;
-    }
-    return count;
-}
-
-void write_junit(FILE *stream, const json_t *document)
-{
-    const json_t *results = json_object_get(document, "results"), *result;
-    size_t index, errors = count_elements(results, "error");
+    size_t counts[ELEMENT_COUNT] = {0};
+    FOR_EACH (const test_result, result, run->results)
+        counts[element_of(result)]++;
     // A CI system that reads only this file must not see a pass in a run that checked nothing.
-    bool run_error = errors == 0 && json_object_get(document, "error");
+    bool run_error = counts[ELEMENT_ERROR] == 0 && run->error;
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", stream);
     for (int inner = 0; inner < 2; inner++)
         fprintf(stream,
                 "%s name=\"pixinspect\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" "
                 "skipped=\"%zu\" time=\"%.3f\">\n",
-                inner ? " <testsuite" : "<testsuites", json_array_size(results) + run_error,
-                count_elements(results, "failure"), errors + run_error,
-                count_elements(results, "skipped"), json_get_number(document, "seconds"));
-    json_array_foreach (results, index, result)
-        put_case(stream, result, index ? json_array_get(results, index - 1) : NULL);
-    if (run_error) {
-        json_t *whole = result_new("the run");
-        result_break(whole, json_get_text(document, "error"));
-        put_case(stream, whole, NULL);
-        json_decref(whole);
-    }
+                inner ? " <testsuite" : "<testsuites", run->results.count + run_error,
+                counts[ELEMENT_FAILURE], counts[ELEMENT_ERROR] + run_error, counts[ELEMENT_SKIPPED],
+                run->seconds);
+    FOR_EACH (const test_result, result, run->results)
+        put_case(stream, result, result > run->results.items ? result[-1].case_name : NULL);
+    if (run_error)
+        put_case(stream,
+                 &(test_result){.name = "the run",
+                                .verdict = {STATUS_BIT(STATUS_ERROR), .error = run->error}},
+                 NULL);
     fputs(" </testsuite>\n</testsuites>\n", stream);
 }

@@ -1,12 +1,9 @@
-// summary.md, for a CI job's summary page or a comment on a change.
-#include "inspector/output/writers.h"
-
-#include "inspector/results/result.h"
-
-#include <stdlib.h>
-#include <string.h>
-
 // GitHub takes 1 MiB for a job's summary, and 64 KiB for a comment.
+#include "inspector/output/markdown.h"
+
+#include "inspector/output/wording.h"
+#include "inspector/results/remarks.h"
+
 enum {
     MOST_ROWS = 50,
     LONGEST_CELL = 400
@@ -30,48 +27,45 @@ static void put_text(FILE *stream, const char *text)
     fputs(text[at] ? "..." : "", stream);
 }
 
-static void put_row(FILE *stream, const json_t *result)
+static void put_row(FILE *stream, const test_result *result)
 {
-    const json_t *failures = json_object_get(result, "failures");
-    const json_t *cause = json_array_get(json_object_get(result, "causes"), 0);
+    const comparison *compared = result->compared;
     char *headline = result_headline(result);
     fputs("| ", stream);
-    put_text(stream, json_get_text(result, "name"));
-    fprintf(stream, " | %s", json_get_text(result, "status"));
-    for (size_t index = 1; index < json_array_size(failures); index++)
-        fprintf(stream, ", %s", json_string_value(json_array_get(failures, index)));
+    put_text(stream, result->name);
+    fprintf(stream, " | %s", status_name(result_status_of(result)));
+    for (result_status other = result_status_of(result) + 1; other < STATUS_COUNT; other++)
+        if (result_has(result, other))
+            fprintf(stream, ", %s", status_name(other));
     fputs(" | ", stream);
     put_text(stream, headline);
-    if (cause) {
-        fputs("; likely cause: ", stream);
-        put_text(stream, json_get_text(cause, "kind"));
-    }
-    const char *theirs = json_get_text(result, "golden_renderer");
-    const char *ours = json_get_text(result, "renderer");
-    if (result_differs(result) && *theirs && *ours && strcmp(theirs, ours) != 0) {
+    if (compared && compared->causes.count)
+        fprintf(stream, "; likely cause: %s", pxi_cause_name(compared->causes.items->kind));
+    if (compared && result_differs(result) && compared->golden_renderer &&
+        *result_renderer(result) &&
+        strcmp(compared->golden_renderer, result_renderer(result)) != 0) {
         fputs("; the golden was made by another renderer: ", stream);
-        put_text(stream, theirs);
+        put_text(stream, compared->golden_renderer);
     }
     fputs(" |\n", stream);
     free(headline);
 }
 
-static bool has_failed(const json_t *result)
+static bool has_failed(const test_result *result)
 {
-    return !json_get_flag(result, "passed");
+    return !result_passes(result);
 }
 
-static bool is_excused(const json_t *result)
+static bool is_excused(const test_result *result)
 {
-    return json_get_flag(result, "passed") && json_object_get(result, "reason");
+    return result_passes(result) && result->verdict.reason;
 }
 
-static size_t put_table(FILE *stream, const json_t *results, bool (*belongs)(const json_t *),
-                        const char *title)
+static void put_table(FILE *stream, const run_results *run, bool (*belongs)(const test_result *),
+                      const char *title)
 {
-    size_t index, rows = 0;
-    const json_t *result;
-    json_array_foreach (results, index, result) {
+    size_t rows = 0;
+    FOR_EACH (const test_result, result, run->results) {
         if (!belongs(result))
             continue;
         if (rows == 0)
@@ -81,59 +75,61 @@ static size_t put_table(FILE *stream, const json_t *results, bool (*belongs)(con
     }
     if (rows > MOST_ROWS)
         fprintf(stream, "\nAnd %zu more, in report.html.\n", rows - MOST_ROWS);
-    return rows;
 }
 
+typedef enum offer {
+    OFFER_RERUN,
+    OFFER_APPROVE,
+    OFFER_PIN,
+    OFFER_CONFIRM,
+} offer;
+
 // Indented code has no closing fence for a name to imitate.
-static void put_commands(FILE *stream, const json_t *results, const char *key, const char *lead)
+static void put_commands(FILE *stream, const run_results *run, offer which, const char *lead)
 {
-    size_t index, shown = 0;
-    const json_t *result;
-    const char *last = "";
-    json_array_foreach (results, index, result) {
-        const char *line = json_get_text(result, key);
-        if ((!has_failed(result) && strcmp(key, "rerun") == 0) || !*line ||
-            strcmp(line, last) == 0 || shown == MOST_ROWS)
+    size_t shown = 0;
+    const char *last = NULL;
+    FOR_EACH (const test_result, result, run->results) {
+        const char *lines[] = {has_failed(result) ? result->rerun : NULL, result->approve,
+                               result->approve_known_wrong, result->confirm};
+        if (!lines[which] || text_equals(lines[which], last) || shown == MOST_ROWS)
             continue;
         if (shown++ == 0)
             fprintf(stream, "\n%s\n\n", lead);
         fputs("    ", stream);
-        print_plainly(stream, last = line, SIZE_MAX);
+        print_plainly(stream, last = lines[which], SIZE_MAX);
         fputc('\n', stream);
     }
 }
 
-void write_markdown(FILE *stream, const json_t *document)
+static void put_remark(FILE *stream, const char *label, const char *text)
 {
-    const json_t *results = json_object_get(document, "results");
-    const json_t *shard = json_object_get(document, "shard");
-    char *counts = counts_text(document);
-    fprintf(stream, "## pixinspect: %s", json_get_flag(document, "passed") ? "passed" : "failed");
-    if (shard)
-        fprintf(stream, " (shard %.0f/%.0f)", json_get_number(shard, "index"),
-                json_get_number(shard, "count"));
-    fprintf(stream, "\n\n%s.\n", counts);
-    free(counts);
-    if (json_object_get(document, "error")) {
-        fputs("\n**The check could not be made:** ", stream);
-        put_text(stream, json_get_text(document, "error"));
-        fputc('\n', stream);
-    }
-    json_t *remarks = run_remarks(document), *remark;
-    size_t index;
-    json_array_foreach (remarks, index, remark) {
-        fprintf(stream, "\n**%s:** ", json_get_text(remark, "label"));
-        put_text(stream, json_get_text(remark, "text"));
-        fputc('\n', stream);
-    }
-    json_decref(remarks);
-    put_table(stream, results, has_failed, "Failures");
-    put_commands(stream, results, "rerun", "To run them again:");
-    put_commands(stream, results, "approve",
+    fprintf(stream, "\n**%s:** ", label);
+    put_text(stream, text);
+    fputc('\n', stream);
+}
+
+void write_markdown(FILE *stream, const run_results *run)
+{
+    fprintf(stream, "## pixinspect: %s", run->passed ? "passed" : "failed");
+    if (run->shard)
+        fprintf(stream, " (shard %u/%u)", run->shard->index, run->shard->count);
+    fputs("\n\n", stream);
+    print_counts(stream, run);
+    fputs(".\n", stream);
+    if (run->error)
+        put_remark(stream, "The check could not be made", run->error);
+    remark_list remarks = run_remarks(run);
+    FOR_EACH (const remark, each, remarks)
+        put_remark(stream, each->label, each->text);
+    RELEASE_LIST(remark, &remarks);
+    put_table(stream, run, has_failed, "Failures");
+    put_commands(stream, run, OFFER_RERUN, "To run them again:");
+    put_commands(stream, run, OFFER_APPROVE,
                  "To approve an image, once you have seen report.html:");
-    put_table(stream, results, is_excused, "Skipped, or expected to fail");
-    put_commands(stream, results, "approve_known_wrong",
+    put_table(stream, run, is_excused, "Skipped, or expected to fail");
+    put_commands(stream, run, OFFER_PIN,
                  "To pin a picture that is known to be wrong, so that any other fails:");
-    put_table(stream, results, result_has_caveat, "Passed against an alternative or a variant");
-    put_commands(stream, results, "confirm", "To confirm that a variant's golden is still right:");
+    put_table(stream, run, result_has_caveat, "Passed against an alternative or a variant");
+    put_commands(stream, run, OFFER_CONFIRM, "To confirm that a variant's golden is still right:");
 }

@@ -2,20 +2,12 @@
 
 #include "inspector/process/environment.h"
 #include "inspector/process/process.h"
-#include "inspector/support/clock.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/text.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/random.h>
-#include <unistd.h>
 
 #define SECONDS_TO_START 60.0
 enum {

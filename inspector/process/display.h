@@ -2,8 +2,7 @@
 // the tool exits. Safe from any thread.
 #pragma once
 
-#include "base/error.h"
-#include "inspector/support/string_list.h"
+#include "inspector/support/support.h"
 
 bool display_is_set(const string_list *environment);
 // False if the environment's only display is a local X server that is not there. Connects to none.

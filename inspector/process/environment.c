@@ -1,11 +1,5 @@
 #include "inspector/process/environment.h"
 
-#include "inspector/support/memory.h"
-
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
 // `name` may be followed by "=VALUE".
 static size_t position_of(const string_list *environment, const char *name)
 {

@@ -1,7 +1,7 @@
 // The environment of a program that is about to start, as a list of "NAME=VALUE".
 #pragma once
 
-#include "inspector/support/string_list.h"
+#include "inspector/support/support.h"
 
 // Starts from this process's environment, changed by "NAME=VALUE" entries. A bare "NAME" unsets.
 string_list environment_with(char *const *changes);

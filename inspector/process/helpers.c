@@ -1,14 +1,6 @@
 #include "inspector/process/helpers.h"
 
-#include "inspector/support/memory.h"
-
-#include <fcntl.h>
-#include <limits.h>
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 static char folder[PATH_MAX];
 

@@ -1,7 +1,7 @@
 // Files that come with the tool: beside it in a build tree, in ../lib/pixinspect once installed.
 #pragma once
 
-#include "base/error.h"
+#include "inspector/support/support.h"
 
 #define HELPER_HOOK "libpixinspect-hook.so"
 #define HELPER_KEEP "libpixinspect-keep.so"

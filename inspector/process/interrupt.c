@@ -1,13 +1,10 @@
 #include "inspector/process/interrupt.h"
 
-#include "base/size.h"
-
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 // Supervisors past this many end their processes just after the tool, and not before it.
 enum {

@@ -2,8 +2,7 @@
 // that, and then lets the signal end the tool.
 #pragma once
 
-#include <stdbool.h>
-#include <sys/types.h>
+#include "inspector/support/support.h"
 
 // `socket_file` is the tool's end of the supervisor's socket.
 void interrupt_watch(pid_t supervisor, int socket_file);

@@ -1,17 +1,10 @@
 #include "inspector/process/memcheck.h"
 
-#include "base/file.h"
 #include "capture/keep/forks.h"
 #include "inspector/process/environment.h"
 #include "inspector/process/helpers.h"
 #include "inspector/process/memory_reports.h"
 #include "inspector/process/sanitizers.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/paths.h"
-#include "inspector/support/text.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 // Valgrind follows a script into the program that it starts, but not into these.
 #define UTILITIES                                                                               \

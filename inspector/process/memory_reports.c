@@ -1,12 +1,5 @@
 #include "inspector/process/memory_reports.h"
 
-#include "base/size.h"
-#include "inspector/support/text.h"
-
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
-
 enum {
     MOST_FINDINGS = 50
 };

@@ -1,13 +1,5 @@
 #include "inspector/process/output_log.h"
 
-#include "base/file.h"
-#include "base/size.h"
-#include "inspector/support/memory.h"
-
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-
 enum {
     TEXT_TAIL_SIZE = 4096
 };

@@ -1,10 +1,7 @@
-// Private to this folder.
 // Keeps the start and the end of a program's output, however much there is.
 #pragma once
 
-#include "base/error.h"
-
-#include <stdio.h>
+#include "inspector/support/support.h"
 
 enum {
     OUTPUT_HEAD_SIZE = 1 << 20,

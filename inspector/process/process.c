@@ -1,22 +1,12 @@
 #include "inspector/process/process.h"
 
 #include "inspector/process/interrupt.h"
-#include "inspector/support/clock.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/paths.h"
-#include "inspector/support/text.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 enum {
     CANNOT_EXEC = 127,

@@ -4,7 +4,6 @@
 
 #include "inspector/process/output_log.h"
 #include "inspector/process/supervisor.h"
-#include "inspector/support/list.h"
 
 typedef enum process_output {
     OUTPUT_TO_LOG,    // both streams go to log_path, within a limit, and to output_tail

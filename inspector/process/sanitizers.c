@@ -2,10 +2,6 @@
 
 #include "inspector/process/environment.h"
 #include "inspector/process/helpers.h"
-#include "inspector/support/memory.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 void sanitizers_prepare(string_list *environment)
 {

@@ -1,7 +1,7 @@
 // The options that a program built with a sanitizer needs under the tool.
 #pragma once
 
-#include "inspector/support/string_list.h"
+#include "inspector/support/support.h"
 
 // Without this, gcc's runtime refuses to start when another library is preloaded before it.
 #define SANITIZER_ALLOWS_HOOK "verify_asan_link_order=0"

@@ -1,19 +1,16 @@
 // This code runs in the fork of a threaded program, which rules out malloc, stdio and opendir.
 #include "inspector/process/supervisor.h"
 
-#include "inspector/support/clock.h"
+#include "inspector/support/support.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 enum {
     MS_TO_OBEY_SIGTERM = 1000,
@@ -49,10 +46,10 @@ static long read_stat_field(pid_t pid, int position)
     ssize_t size = read(file, text, sizeof text - 1);
     close(file);
     text[size > 0 ? size : 0] = '\0';
-    const char *field = strrchr(text, ')');
-    for (int i = 0; field && i <= position; i++)
-        field = strchr(field + 1, ' ');
-    return field ? read_number(field + 1) : -1;
+    const char *column = strrchr(text, ')');
+    for (int i = 0; column && i <= position; i++)
+        column = strchr(column + 1, ' ');
+    return column ? read_number(column + 1) : -1;
 }
 
 bool process_is_running(pid_t pid)

@@ -1,4 +1,3 @@
-// Private to this folder.
 // Every program runs as the child of a supervisor, a fork of the tool that adopts each orphan
 // among the program's descendants. None of them can leave its tree, whatever session it joins.
 //
@@ -6,8 +5,7 @@
 // because the tool was killed, the supervisor ends the whole tree.
 #pragma once
 
-#include <stdbool.h>
-#include <sys/types.h>
+#include "inspector/support/support.h"
 
 // How a process ended. The supervisor sends one for the program and for each orphan, and last of
 // all one with a pid of 0, when no process is left.

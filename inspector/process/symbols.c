@@ -1,16 +1,9 @@
 #include "inspector/process/symbols.h"
 
-#include "inspector/support/memory.h"
-#include "inspector/support/string_map.h"
-#include "inspector/support/text.h"
-
 #include <dlfcn.h>
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
 #include <pthread.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 
 // Loaded on first use: linking libdw and its decompressors would slow every start of the tool.
 #define LIBDW_FUNCTIONS(X)          \

@@ -1,11 +1,6 @@
 #include "inspector/profile/baseline.h"
 
 #include "inspector/profile/passes.h"
-#include "inspector/support/json.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/text.h"
-
-#include <math.h>
 
 // Runs made one after another agree better than runs on different days do.
 #define LEAST_NOISE_SHARE 0.03

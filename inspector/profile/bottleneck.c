@@ -2,10 +2,6 @@
 
 #include "inspector/profile/passes.h"
 #include "inspector/profile/summary.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/text.h"
-
-#include <math.h>
 
 // The share of a pass's time that is left without rasterisation. Cutting that off also drops some
 // of the triangle set-up, so even a pass that draws no pixel keeps less than all.

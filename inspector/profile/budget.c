@@ -1,9 +1,6 @@
 #include "inspector/profile/budget.h"
 
-#include "base/size.h"
 #include "inspector/profile/measure.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/text.h"
 
 // A few frames at the end may go untimed when a program leaves by itself.
 #define LEAST_TIMED_SHARE 0.9

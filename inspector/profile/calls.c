@@ -1,9 +1,5 @@
 #include "inspector/profile/calls.h"
 
-#include "base/size.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/text.h"
-
 enum {
     MAX_SITES = 20
 };

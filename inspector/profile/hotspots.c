@@ -2,14 +2,8 @@
 
 #include "inspector/process/symbols.h"
 #include "inspector/profile/series.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/text.h"
 
-#include <fcntl.h>
 #include <link.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 enum {
     MAX_ROWS = 200,

@@ -1,4 +1,3 @@
-// Private to this folder.
 // Adds up samples by thread, module, function, source line and stack.
 #pragma once
 

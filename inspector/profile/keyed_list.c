@@ -1,11 +1,5 @@
 #include "inspector/profile/keyed_list.h"
 
-#include "base/size.h"
-#include "inspector/support/memory.h"
-
-#include <stdlib.h>
-#include <string.h>
-
 typedef KEYED_LIST_OF(char) any_keyed_list;
 
 void *keyed_item(void *list, size_t item_size, const char *key)

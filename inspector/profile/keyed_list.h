@@ -2,8 +2,7 @@
 // A list whose items are found by a key while it is being filled, and that is then ranked.
 #pragma once
 
-#include "inspector/support/schema.h"
-#include "inspector/support/string_map.h"
+#include "inspector/support/support.h"
 
 // It starts as LIST_OF does, so FOR_EACH and a schema's LIST take it. Zero is empty.
 // NOLINTBEGIN(bugprone-macro-parentheses): a type cannot be put in parentheses.

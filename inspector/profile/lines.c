@@ -2,11 +2,6 @@
 
 #include "inspector/process/environment.h"
 #include "inspector/process/process.h"
-#include "inspector/support/memory.h"
-
-#include <fcntl.h>
-#include <stdlib.h>
-#include <string.h>
 
 bool lines_read(char *const *words, void (*receive)(void *context, char *line), void *context,
                 pxi_error *error)

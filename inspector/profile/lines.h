@@ -2,7 +2,7 @@
 // Reads what another program prints, however much that is.
 #pragma once
 
-#include "base/error.h"
+#include "inspector/support/support.h"
 
 // Hands over each line of both streams, without its newline; the receiver may change it. False
 // unless the program exits with 0, and the message then ends with its last line.

@@ -2,8 +2,6 @@
 
 #include "inspector/profile/recorded_stalls.h"
 #include "inspector/profile/summary.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/text.h"
 
 enum {
     DEFAULT_COUNT = 100

@@ -1,8 +1,5 @@
 #include "inspector/profile/passes.h"
 
-#include "base/size.h"
-#include "inspector/support/memory.h"
-
 typedef struct pass {
     char *path;
     unsigned depth;

@@ -1,12 +1,9 @@
 #include "inspector/profile/perf.h"
 
-#include "base/size.h"
 #include "inspector/profile/lines.h"
 #include "inspector/profile/samples.h"
-#include "inspector/support/memory.h"
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 // Not a multiple of any frame rate, so that samples do not keep meeting the same part of a frame.
 #define FREQUENCY "--freq=997"

@@ -2,11 +2,6 @@
 
 #include "inspector/profile/calls.h"
 #include "inspector/profile/lines.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/text.h"
-#include "inspector/support/words.h"
-
-#include <ctype.h>
 
 #define SWAPS                                                    \
     "glXSwapBuffers|eglSwapBuffers|eglSwapBuffersWithDamageEXT|" \

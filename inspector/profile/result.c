@@ -1,10 +1,5 @@
 #include "inspector/profile/result.h"
 
-#include "inspector/support/json.h"
-#include "inspector/support/words.h"
-
-#include <math.h>
-
 typedef enum profile_timer timer_kind;
 typedef double sample_ms;
 

@@ -1,11 +1,5 @@
 #include "inspector/profile/samples.h"
 
-#include "inspector/support/memory.h"
-
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 static int compare_periods(const void *first, const void *second)
 {
     const period *a = first, *b = second;

@@ -1,12 +1,5 @@
 #include "inspector/profile/series.h"
 
-#include "base/size.h"
-#include "inspector/support/memory.h"
-
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 double series_sum(const series *list)
 {
     double sum = 0;

@@ -1,8 +1,7 @@
-// Private to this folder.
 // Statistics of a list of measurements.
 #pragma once
 
-#include "inspector/support/list.h"
+#include "inspector/support/support.h"
 
 typedef LIST_OF(double) series;
 

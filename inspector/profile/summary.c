@@ -1,11 +1,7 @@
 #include "inspector/profile/summary.h"
 
-#include "base/size.h"
 #include "inspector/profile/calls.h"
 #include "inspector/profile/passes.h"
-#include "inspector/support/words.h"
-
-#include <math.h>
 
 typedef struct summary {
     profile_result *profile;

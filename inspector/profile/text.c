@@ -1,11 +1,5 @@
 #include "inspector/profile/text.h"
 
-#include "base/size.h"
-#include "inspector/support/terminal.h"
-#include "inspector/support/text.h"
-
-#include <stdarg.h>
-
 enum {
     NAME_WIDTH = 28,
     PASSES_SHOWN = 60,

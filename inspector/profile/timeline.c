@@ -1,7 +1,5 @@
 #include "inspector/profile/timeline.h"
 
-#include "inspector/support/json.h"
-
 enum {
     FRAMES_ROW = 1,
     FIRST_TRACK_ROW

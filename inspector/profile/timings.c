@@ -1,8 +1,5 @@
 #include "inspector/profile/timings.h"
 
-#include "base/size.h"
-#include "inspector/support/memory.h"
-
 #define MAX_BYTES ((size_t)1 << 30)
 // Eleven days: far past any frame, and small enough for sums not to overflow a double's digits.
 #define MAX_DURATION_NS INT64_C(1000000000000000)

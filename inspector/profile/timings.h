@@ -1,11 +1,9 @@
-// Private to this folder.
 // The timing records of one run of a program, without those of its warm-up.
 #pragma once
 
 #include "capture/profile/records.h"
 #include "inspector/capture/record.h"
 #include "inspector/process/symbols.h"
-#include "inspector/support/string_map.h"
 
 #define NANOSECONDS_IN_A_MS 1e6
 

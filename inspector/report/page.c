@@ -1,7 +1,5 @@
 #include "inspector/report/page.h"
 
-#include <string.h>
-
 // The browser itself then refuses any request that would leave the page's folder or server.
 #define POLICY                                                                                 \
     "default-src 'none'; script-src 'unsafe-inline' 'self' file:; style-src 'unsafe-inline'; " \

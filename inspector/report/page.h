@@ -1,7 +1,7 @@
 // A web page whose styles, markup and script were embedded at build time: see mk/report.mk.
 #pragma once
 
-#include "inspector/support/json.h"
+#include "inspector/support/support.h"
 
 typedef struct page {
     const unsigned char *style, *body, *script;

@@ -1,13 +1,8 @@
 // Each byte, less the base's and less the result for the row above, as a zlib stream in base64.
 #include "inspector/report/plane.h"
 
-#include "base/size.h"
-#include "inspector/support/memory.h"
-
 #include <isa-l/igzip_lib.h>
 #include <nettle/base64.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum {
     BASE64_PIECE = 3 * 4096,

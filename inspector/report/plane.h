@@ -5,8 +5,7 @@
 #pragma once
 
 #include "image/pixels.h"
-
-#include <stdio.h>
+#include "inspector/support/support.h"
 
 // Browsers limit the length of a string, which this keeps clear of even if nothing compresses.
 #define PLANE_MOST_BYTES (UINT64_C(256) << 20)

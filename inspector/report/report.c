@@ -1,33 +1,33 @@
 #include "inspector/report/report.h"
 
-#include "base/file.h"
 #include "base/parallel.h"
 #include "inspector/report/catalogue.h"
-#include "inspector/support/memory.h"
+#include "inspector/report/thumbnails.h"
+#include "inspector/results/offers.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 
-bool report_write_images(const char *path, const json_t *result, const pxi_image *actual,
+bool report_write_images(const char *path, const comparison *compared, const pxi_image *actual,
                          const pxi_image *golden, const pxi_options *options, pxi_error *error)
 {
     pxi_output output;
     if (!pxi_output_open(&output, path, error))
         return false;
-    json_t *named = json_copy((json_t *)result);
-    json_set_text(named, "name", actual->name);
-    json_set_text(named, "golden", golden->name);
+    test_result result = {.name = (char *)actual->name,
+                          .golden = (char *)golden->name,
+                          .compared = (comparison *)compared,
+                          .verdict.warnings = compared->warnings};
+    verdict_add(&result.verdict, compared->status);
     scene loaded;
-    scene_load_pair(&loaded, actual, golden, options);
-    catalogue_print_pair(output.stream, &loaded, named);
+    scene_load_pair(&loaded, actual, golden, options, compared);
+    catalogue_print_pair(output.stream, &loaded, &result);
     scene_release(&loaded);
-    json_decref(named);
     return pxi_output_commit(&output, error);
 }
 
 typedef struct folder_writer {
     const char *folder;
-    const json_t *results;
+    const test_result *results;
     atomic_bool failed;
     pxi_error *error; // belongs to the thread that set `failed`
 } folder_writer;
@@ -42,18 +42,19 @@ static bool open_data(pxi_output *output, const char *folder, size_t index, cons
     return opened;
 }
 
-static bool write_entry(const char *folder, size_t index, const json_t *result, pxi_error *error)
+static bool write_entry(const char *folder, size_t index, const test_result *result,
+                        pxi_error *error)
 {
     pxi_output output;
     if (!open_data(&output, folder, index, "js", error))
         return false;
     scene loaded;
-    catalogue_load_scene(&loaded, folder, result);
+    scene_load(&loaded, folder, result);
     catalogue_print_entry(output.stream, &loaded, folder, index, result);
     bool written = pxi_output_commit(&output, error);
     if (written && catalogue_has_images(result))
         written = open_data(&output, folder, index, "png", error) &&
-                  scene_print_thumbnails(output.stream, &loaded, error) &&
+                  thumbnails_print(output.stream, &loaded, error) &&
                   pxi_output_commit(&output, error);
     pxi_output_discard(&output);
     scene_release(&loaded);
@@ -63,23 +64,32 @@ static bool write_entry(const char *folder, size_t index, const json_t *result, 
 static void write_result(void *context, size_t index)
 {
     folder_writer *self = context;
-    const json_t *result = json_array_get(self->results, index);
+    const test_result *result = &self->results[index];
     pxi_error error;
     if (!self->failed && catalogue_has_entry(result) &&
         !write_entry(self->folder, index, result, &error) && !atomic_exchange(&self->failed, true))
         pxi_fail(self->error, "%s", error.message);
 }
 
-bool report_write_folder(const char *folder, const json_t *document, unsigned threads,
+bool report_write_folder(const char *folder, const run_results *run, unsigned threads,
                          pxi_error *error)
 {
-    folder_writer writer = {folder, json_object_get(document, "results"), false, error};
-    pxi_parallel_for(json_array_size(writer.results), threads, write_result, &writer);
+    // The page lists the earlier failures among the results. This copy only borrows them.
+    run_results shown = *run;
+    shown.results = shown.earlier = (result_list){0};
+    for (int earlier = 0; earlier < 2; earlier++)
+        FOR_EACH (const test_result, result, earlier ? run->earlier : run->results)
+            LIST_ADD(shown.results, *result);
+    folder_writer writer = {folder, shown.results.items, false, error};
+    pxi_parallel_for(shown.results.count, threads, write_result, &writer);
     pxi_output output;
     char *path = must_format("%s/" REPORT_PAGE, folder);
+    string_list approve_options = approve_options_of(run, folder, true);
     bool opened = !writer.failed && pxi_output_open(&output, path, error);
-    free(path);
     if (opened)
-        catalogue_print_page(output.stream, document, NULL);
+        catalogue_print_page(output.stream, &shown, &approve_options, NULL);
+    string_list_release(&approve_options);
+    free(path);
+    free(shown.results.items);
     return opened && pxi_output_commit(&output, error);
 }

@@ -2,17 +2,13 @@
 
 #include "diff/exclusion.h"
 #include "diff/metrics/map.h"
-#include "diff/pixel_set.h"
 #include "inspector/report/page.h"
 #include "inspector/report/plane.h"
-#include "inspector/support/memory.h"
+#include "inspector/results/stored.h"
 
-#include <math.h>
-#include <stdlib.h>
-
-static void note(const scene *self, const pxi_error *error)
+static void note(scene *self, const pxi_error *error)
 {
-    json_array_append_new(self->problems, json_text(error->message));
+    string_list_add(&self->problems, error->message);
 }
 
 static bool load_side(const pxi_image *image, pxi_format format, pxi_pixels *pixels,
@@ -33,7 +29,7 @@ static bool load_excluded(scene *self, const pxi_image *actual, const pxi_image 
     pxi_exclusion exclusion;
     uint32_t height = PXI_MIN(actual->height, golden->height);
     bool loaded =
-        pxi_exclusion_open(&exclusion, &self->held_to.options, actual, golden, error) &&
+        pxi_exclusion_open(&exclusion, &self->options, actual, golden, error) &&
         pxi_pixels_allocate(&self->excluded, exclusion.width, height, PXI_FORMAT_GREY8, error);
     for (uint32_t y = 0; loaded && y < height; y++)
         if ((loaded = pxi_exclusion_next_row(&exclusion, error)))
@@ -55,31 +51,63 @@ static void decode(scene *self, const pxi_image *const images[SIDE_TOTAL])
             note(self, &error);
     const pxi_image *reference = images[images[SIDE_GOLDEN] ? SIDE_GOLDEN : SIDE_OTHER];
     if (images[SIDE_ACTUAL] && reference && self->sides[SIDE_ACTUAL].data &&
-        pxi_options_exclude(&self->held_to.options) &&
+        pxi_options_exclude(&self->options) &&
         !load_excluded(self, images[SIDE_ACTUAL], reference, &error))
         note(self, &error);
 }
 
-void scene_load(scene *self, const char *const paths[SIDE_TOTAL], const settings *given)
+char *scene_find_file(scene *self, const char *folder, const test_result *result, file_role role)
 {
-    *self = (scene){.problems = json_array()};
     pxi_error error;
-    if (!rule_open(&self->held_to, given, &error))
+    char *path = result->files[role] ? results_file(folder, result->files[role], &error) : NULL;
+    if (result->files[role] && !path)
         note(self, &error);
+    return path;
+}
+
+// Only the metrics that the result has are measured again, since that is what costs.
+static void choose_maps(scene *self, const comparison *compared)
+{
+    self->options.picture_path = NULL;
+    self->options.metrics = (compared->flip ? PXI_METRIC_BIT(PXI_METRIC_FLIP) : 0) |
+                            (compared->ssim ? PXI_METRIC_BIT(PXI_METRIC_SSIM) : 0) |
+                            (compared->yiq ? PXI_METRIC_BIT(PXI_METRIC_YIQ) : 0);
+}
+
+// The rule's mask is the copy in the folder.
+void scene_load(scene *self, const char *folder, const test_result *result)
+{
+    static const file_role roles[SIDE_TOTAL] = {FILE_GOLDEN, FILE_ACTUAL, FILE_REPEAT};
+    const rule *held_to =
+        result->compared ? &result->compared->rule : &(rule){.limits = PXI_OPTIONS()};
+    *self = (scene){.options = held_to->limits};
+    pxi_error error;
+    char *mask = scene_find_file(self, folder, result, FILE_MASK);
+    if (!masks_open(&self->mask, &(string_list){&mask, mask != NULL}, &error))
+        note(self, &error);
+    free(mask);
+    self->options.struct_size = sizeof self->options;
+    self->options.mask = self->mask.image;
+    self->options.ignore = held_to->ignored.items;
+    self->options.ignore_count = held_to->ignored.count;
+    choose_maps(self, result->compared ? result->compared : &(comparison){0});
     pxi_image *images[SIDE_TOTAL] = {0};
-    for (scene_side side = 0; side < SIDE_TOTAL; side++)
-        if (paths[side] && !(images[side] = rule_open_image(&self->held_to, paths[side], &error)))
+    for (scene_side side = 0; side < SIDE_TOTAL; side++) {
+        char *path = scene_find_file(self, folder, result, roles[side]);
+        if (path && !(images[side] = pxi_image_open_layer(path, held_to->layer, &error)))
             note(self, &error);
+        free(path);
+    }
     decode(self, (const pxi_image *const *)images);
     for (scene_side side = 0; side < SIDE_TOTAL; side++)
         pxi_image_close(images[side]);
 }
 
 void scene_load_pair(scene *self, const pxi_image *actual, const pxi_image *golden,
-                     const pxi_options *options)
+                     const pxi_options *options, const comparison *compared)
 {
-    *self = (scene){.held_to.options = *options, .problems = json_array()};
-    self->held_to.options.picture_path = NULL;
+    *self = (scene){.options = *options};
+    choose_maps(self, compared);
     decode(self, (const pxi_image *[SIDE_TOTAL]){[SIDE_GOLDEN] = golden, [SIDE_ACTUAL] = actual});
 }
 
@@ -88,8 +116,8 @@ void scene_release(scene *self)
     for (scene_side side = 0; side < SIDE_TOTAL; side++)
         free(self->sides[side].data);
     free(self->excluded.data);
-    rule_close(&self->held_to);
-    json_decref(self->problems);
+    masks_close(&self->mask);
+    string_list_release(&self->problems);
 }
 
 pxi_image *scene_wrap(const pxi_pixels *side)
@@ -114,15 +142,10 @@ static void print_map(FILE *stream, const pxi_result *measured, pxi_metric metri
     free(levels);
 }
 
-// Only for the metrics that the result has, since measuring them again is what costs.
-static void print_maps(FILE *stream, const scene *self, const json_t *result)
+static void print_maps(FILE *stream, scene *self)
 {
-    pxi_options options = self->held_to.options;
-    options.metrics = 0;
+    pxi_options options = self->options;
     options.keep_maps = true;
-    for (pxi_metric metric = 0; pxi_metric_name(metric); metric++)
-        if (json_object_get(json_object_get(result, "metrics"), pxi_metric_name(metric)))
-            options.metrics |= PXI_METRIC_BIT(metric);
     if (!options.metrics || !self->sides[SIDE_ACTUAL].data || !self->sides[SIDE_GOLDEN].data)
         return;
     pxi_error error;
@@ -138,7 +161,7 @@ static void print_maps(FILE *stream, const scene *self, const json_t *result)
     pxi_image_close(golden);
 }
 
-void scene_print_entry(FILE *stream, const scene *self, size_t index, const json_t *result)
+void scene_print_entry(FILE *stream, scene *self, size_t index, const json_t *result)
 {
     static const char *const names[SIDE_TOTAL] = {"golden", "actual", "other"};
     fprintf(stream, "(self.entries = self.entries || {})[%zu] = {\"planes\":{", index);
@@ -150,9 +173,11 @@ void scene_print_entry(FILE *stream, const scene *self, size_t index, const json
     }
     if (excluded.data)
         plane_print(stream, "excluded", &excluded, NULL);
-    print_maps(stream, self, result);
+    print_maps(stream, self);
     fputs("\n},\n\"problems\":", stream);
-    page_print_json(stream, self->problems);
+    json_t *problems = schema_write(LIST_SCHEMA(string), &self->problems);
+    page_print_json(stream, problems);
+    json_decref(problems);
     fputs(",\n\"result\":", stream);
     page_print_json(stream, result);
     fputs("};\n", stream);

@@ -1,8 +1,8 @@
 // The images of one result, decoded at the depth at which they were compared.
 #pragma once
 
-#include "image/image.h"
-#include "inspector/compare/rule.h"
+#include "inspector/compare/masks.h"
+#include "inspector/results/result.h"
 
 typedef enum scene_side {
     SIDE_GOLDEN,
@@ -14,23 +14,23 @@ typedef enum scene_side {
 typedef struct scene {
     pxi_pixels sides[SIDE_TOTAL]; // RGBA; no data where there is no such image
     pxi_pixels excluded;          // a byte for each pixel of the overlap, if the rule excludes any
-    rule held_to;
-    json_t *problems; // why something is left out, for the page to show
+    pxi_options options;          // those of the comparison, with the metrics that it measured
+    joined_mask mask;
+    string_list problems; // why something is left out, for the page to show
 } scene;
 
-// Any path may be NULL.
-void scene_load(scene *self, const char *const paths[SIDE_TOTAL], const settings *given);
-// What the options point to must outlive the scene.
+// The result, and what `options` points to, must outlive the scene.
+void scene_load(scene *self, const char *folder, const test_result *result);
 void scene_load_pair(scene *self, const pxi_image *actual, const pxi_image *golden,
-                     const pxi_options *options);
+                     const pxi_options *options, const comparison *compared);
 void scene_release(scene *self);
+
+// The path of one of the result's files, for the caller to free. NULL if the result has none, or if
+// it cannot be had, which is then among the problems.
+char *scene_find_file(scene *self, const char *folder, const test_result *result, file_role role);
 
 // One of its sides as an image, which the caller closes.
 pxi_image *scene_wrap(const pxi_pixels *side);
 
-// Prints the script that hands the page this result and its samples, as entries[index].
-void scene_print_entry(FILE *stream, const scene *self, size_t index, const json_t *result);
-
-// A PNG of three small pictures in a row: the golden (or the other run), the actual and where
-// they differ.
-bool scene_print_thumbnails(FILE *stream, const scene *self, pxi_error *error);
+// Prints the script that hands the page a result and its samples, as entries[index].
+void scene_print_entry(FILE *stream, scene *self, size_t index, const json_t *result);

@@ -1,16 +1,9 @@
-// The overview's small pictures. A changed pixel is never averaged away: each small pixel shows
+// A changed pixel is never averaged away: each small pixel shows
 // the largest delta under it and around it.
-#include "inspector/report/scene.h"
+#include "inspector/report/thumbnails.h"
 
-#include "base/size.h"
 #include "diff/picture.h"
-#include "diff/scan.h"
 #include "image/png/write.h"
-#include "inspector/support/memory.h"
-
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 // Twice the size at which assets/overview.css shows them, for dense screens.
 enum {
@@ -134,7 +127,7 @@ static void draw_difference(sheet *self)
     }
 }
 
-bool scene_print_thumbnails(FILE *stream, const scene *shown, pxi_error *error)
+bool thumbnails_print(FILE *stream, const scene *shown, pxi_error *error)
 {
     const pxi_pixels *actual = &shown->sides[SIDE_ACTUAL], *golden = &shown->sides[SIDE_GOLDEN];
     if (shown->sides[SIDE_OTHER].data)
@@ -150,8 +143,7 @@ bool scene_print_thumbnails(FILE *stream, const scene *shown, pxi_error *error)
     if (actual->data)
         draw_image(self, SIDE_ACTUAL, actual);
     // What keeps two images from being compared is among the scene's problems already.
-    if (actual->data && golden->data &&
-        gather_levels(self, actual, golden, &shown->held_to.options, NULL))
+    if (actual->data && golden->data && gather_levels(self, actual, golden, &shown->options, NULL))
         draw_difference(self);
     const pxi_pixels pixels = {self->rgba[0][0][0], PICTURES * WIDTH, HEIGHT, sizeof self->rgba[0],
                                PXI_FORMAT_RGBA8};

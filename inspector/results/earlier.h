@@ -1,18 +1,17 @@
-// The failures of earlier runs, which a run of some tests keeps so that they can still be reviewed
-// and approved. They are a document's "earlier", never its "results", and decide no exit status.
+// The failures of earlier runs, which a run of only some tests keeps so that they can still be
+// reviewed and approved.
 #pragma once
 
-#include "inspector/results/results.h"
+#include "inspector/results/stored.h"
 
-// What awaits review in the folder, as a document with "earlier" and no "results". NULL if nothing.
-json_t *earlier_load(const char *folder);
-// Stores such a document, for the case that this run never finishes, and removes every image and
-// log that it does not name. NULL keeps nothing.
-bool earlier_store(const char *folder, const json_t *held, pxi_error *error);
-// Removes the stored document, once results.json holds the same.
+// What awaits review in the folder, as a run that has only `earlier`. It is empty if nothing does.
+run_results earlier_load(const char *folder);
+// Stores such a run, in case the present one never finishes, and removes every image and log that
+// it does not name.
+bool earlier_store(const char *folder, const run_results *held, pxi_error *error);
+// Removes the stored run, once results.json holds the same.
 void earlier_forget(const char *folder);
 
-// A shallow copy of the document whose "results" go on with the earlier ones.
-json_t *results_with_earlier(const json_t *document);
-// The same for a folder. After a run that did not finish, it has only the earlier ones.
-json_t *results_load_for_review(const char *folder, pxi_error *error);
+// Loads a folder's results, with the earlier ones moved to their end. After a run that did not
+// finish, there are only the earlier ones.
+bool results_load_for_review(run_results *run, const char *folder, pxi_error *error);

@@ -1,12 +1,5 @@
 #include "inspector/results/findings.h"
 
-#include "inspector/support/memory.h"
-#include "inspector/support/terminal.h"
-#include "inspector/support/text.h"
-#include "inspector/support/words.h"
-
-#include <inttypes.h>
-
 enum {
     FAILING_SHOWN = 8,
     OTHERS_SHOWN = 3,

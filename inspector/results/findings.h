@@ -3,9 +3,6 @@
 
 #include "inspector/options/capture_options.h"
 #include "inspector/options/profile_options.h"
-#include "inspector/support/schema.h"
-
-#include <stdio.h>
 
 // A place in a program's code.
 typedef struct code_symbol {

@@ -1,84 +1,69 @@
 #include "inspector/results/merge.h"
 
-#include "base/file.h"
-#include "inspector/output/folder.h"
-#include "inspector/support/files.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/names.h"
-#include "inspector/support/paths.h"
-
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
-typedef struct part {
-    const char *folder;
-    json_t *run;
-    double index, count;
-} part;
-
-static bool load_part(part *self, const char *folder, pxi_error *error)
+bool shards_load(shard_list *shards, char *const *folders, pxi_error *error)
 {
-    *self = (part){folder, results_load(folder, error), 1, 1};
-    const json_t *shard = json_object_get(self->run, "shard");
-    if (shard) {
-        self->index = (double)json_integer_value(json_object_get(shard, "index"));
-        self->count = (double)json_integer_value(json_object_get(shard, "count"));
+    *shards = (shard_list){0};
+    for (; *folders; folders++) {
+        loaded_shard next = {.folder = *folders, .part = {1, 1}};
+        if (!results_load(&next.run, *folders, RESULTS_FILE, error))
+            return false;
+        next.part = next.run.shard ? *next.run.shard : next.part;
+        LIST_ADD(*shards, next);
+        if (next.part.index < 1 || next.part.index > next.part.count)
+            return pxi_fail(error, "%s: its shard number is damaged", *folders);
     }
-    return self->run && ((self->index >= 1 && self->index <= self->count) ||
-                         pxi_fail(error, "%s: its shard number is damaged", folder));
+    return true;
 }
 
 static int by_index(const void *first, const void *second)
 {
-    const part *a = first, *b = second;
-    return (a->index > b->index) - (a->index < b->index);
+    const loaded_shard *a = first, *b = second;
+    return (a->part.index > b->part.index) - (a->part.index < b->part.index);
 }
 
-static const char *name_difference(const json_t *first, const json_t *second)
+static const char *name_difference(const run_results *first, const run_results *second)
 {
-    json_t *parts[] = {json_object_get(first, "suite_parts"),
-                       json_object_get(second, "suite_parts")},
-           *sum;
-    const char *name;
-    for (size_t side = 0; parts[0] && parts[1] && side < 2; side++)
-        json_object_foreach (parts[side], name, sum)
-            if (!json_equal(sum, json_object_get(parts[1 - side], name)))
-                return name;
+    const named_texts *parts[] = {&first->suite_parts, &second->suite_parts};
+    for (size_t side = 0; parts[0]->count && parts[1]->count && side < 2; side++)
+        FOR_EACH (const named_text, part, *parts[side])
+            if (!text_equals(part->text, named_texts_find(parts[1 - side], part->name)))
+                return part->name;
     return "the suite, the number of shards or the release of pixinspect";
 }
 
-static bool check_complete(part *parts, size_t count, pxi_error *error)
+bool shards_check_complete(shard_list *shards, pxi_error *error)
 {
-    qsort(parts, count, sizeof *parts, by_index);
-    for (const part *each = parts + 1; each < parts + count; each++) {
-        if (!json_equal(json_object_get(each->run, "suite"), json_object_get(parts->run, "suite")))
+    qsort(shards->items, shards->count, sizeof *shards->items, by_index);
+    const loaded_shard *first = shards->items;
+    for (const loaded_shard *each = first + 1; each < first + shards->count; each++) {
+        // A run without a stamp may be of any suite.
+        if (!first->run.suite_stamp || !text_equals(each->run.suite_stamp, first->run.suite_stamp))
             return pxi_fail(error, "%s and %s are of different suites: they differ in %s",
-                            parts->folder, each->folder, name_difference(parts->run, each->run));
-        if (each->count != parts->count)
-            return pxi_fail(error, "%s is one of %.0f shards, but %s is one of %.0f", parts->folder,
-                            parts->count, each->folder, each->count);
-        if (each->index == each[-1].index)
-            return pxi_fail(error, "shard %.0f/%.0f is there twice: in %s and in %s", each->index,
-                            each->count, each[-1].folder, each->folder);
+                            first->folder, each->folder, name_difference(&first->run, &each->run));
+        if (each->part.count != first->part.count)
+            return pxi_fail(error, "%s is one of %u shards, but %s is one of %u", first->folder,
+                            first->part.count, each->folder, each->part.count);
+        if (each->part.index == each[-1].part.index)
+            return pxi_fail(error, "shard %u/%u is there twice: in %s and in %s", each->part.index,
+                            each->part.count, each[-1].folder, each->folder);
     }
     size_t present = 0;
-    while (present < count && parts[present].index == (double)present + 1)
+    while (present < shards->count && first[present].part.index == present + 1)
         present++;
-    return (double)count == parts->count ||
-           pxi_fail(error, "shard %zu/%.0f is missing: only %zu of the %.0f were given",
-                    present + 1, parts->count, count, parts->count);
+    return shards->count == first->part.count ||
+           pxi_fail(error, "shard %zu/%u is missing: only %zu of the %u were given", present + 1,
+                    first->part.count, shards->count, first->part.count);
 }
 
-static bool copy_files(const part *from, const json_t *result, const char *output, pxi_error *error)
+static bool copy_files(const char *folder, const test_result *result, const char *output,
+                       pxi_error *error)
 {
-    const char *role;
-    json_t *relative;
     bool copied = true;
-    json_object_foreach (json_object_get(result, "files"), role, relative) {
-        char *source =
-            copied ? results_file(from->folder, json_string_value(relative), error) : NULL;
-        char *target = path_join(output, json_string_value(relative));
+    for (file_role role = 0; copied && role < FILE_ROLE_COUNT; role++) {
+        if (!result->files[role])
+            continue;
+        char *source = results_file(folder, result->files[role], error);
+        char *target = path_join(output, result->files[role]);
         copied = source && file_copy(source, target, NULL, error);
         free(target);
         free(source);
@@ -86,102 +71,81 @@ static bool copy_files(const part *from, const json_t *result, const char *outpu
     return copied;
 }
 
-// Cases were dealt to the shards in turn, so taking one from each in turn restores their order.
-static bool interleave(const part *parts, size_t count, const char *output, json_t *merged,
-                       pxi_error *error)
+// Moves the results of the shard's next case.
+static bool take_case(loaded_shard *from, const char *output, result_list *merged, pxi_error *error)
 {
-    size_t *taken = must_allocate(count, sizeof *taken);
-    bool sound = true;
-    for (size_t before = SIZE_MAX; sound && json_array_size(merged) != before;) {
-        before = json_array_size(merged);
-        for (size_t index = 0; index < count; index++) {
-            const json_t *results = json_object_get(parts[index].run, "results");
-            const char *name = json_get_text(json_array_get(results, taken[index]), "case");
-            for (json_t *result; sound && (result = json_array_get(results, taken[index])) &&
-                                 strcmp(json_get_text(result, "case"), name) == 0;
-                 taken[index]++) {
-                sound = copy_files(&parts[index], result, output, error);
-                json_array_append(merged, result);
-            }
-        }
+    for (size_t start = merged->count; from->taken < from->run.results.count; from->taken++) {
+        test_result *next = &from->run.results.items[from->taken];
+        if (merged->count > start && !text_equals(next->case_name, merged->items[start].case_name))
+            break;
+        if (!copy_files(from->folder, next, output, error))
+            return false;
+        LIST_ADD(*merged, result_take(next));
     }
-    free(taken);
-    return sound;
+    return true;
 }
 
-// A shard cannot tell whether an override's image is in another.
-static void add_overrides_unused_by_all(const part *parts, size_t count, json_t *merged)
+static bool is_unused_in(const loaded_shard *one, const char *place)
 {
-    const char *place;
-    json_t *result;
-    json_object_foreach (json_object_get(parts->run, "unused_overrides"), place, result) {
-        bool unused = true;
-        for (const part *each = parts + 1; unused && each < parts + count; each++)
-            unused = json_object_get(json_object_get(each->run, "unused_overrides"), place);
-        if (unused)
-            json_array_append(merged, result);
-    }
+    FOR_EACH (const unused_override, unused, one->run.unused_overrides)
+        if (strcmp(unused->place, place) == 0)
+            return true;
+    return false;
 }
 
-static void join_left_out(const part *parts, size_t count, json_t *document)
+// A shard cannot tell whether an override's image is in another shard, nor whose a golden is.
+static void add_errors_of_whole_run(shard_list *shards, result_list *merged)
 {
-    pxi_paths files = {0};
-    size_t total = 0, index;
-    for (const part *each = parts; each < parts + count; each++) {
-        const json_t *left_out = json_object_get(each->run, "left_out"), *file;
-        total += (size_t)json_integer_value(json_object_get(left_out, "count"));
-        json_array_foreach (json_object_get(left_out, "files"), index, file)
-            if (json_is_string(file))
-                must_add_path(&files, json_string_value(file));
+    FOR_EACH (unused_override, unused, shards->items->run.unused_overrides) {
+        bool everywhere = true;
+        FOR_EACH (const loaded_shard, each, *shards)
+            everywhere = everywhere && is_unused_in(each, unused->place);
+        if (everywhere)
+            LIST_ADD(*merged, result_take(&unused->error));
     }
-    document_add_left_out(document, total, &files);
-    pxi_paths_release(&files);
+    FOR_EACH (loaded_shard, each, *shards)
+        results_move(merged, &each->run.unclaimed);
 }
 
-static bool join(const part *parts, size_t count, const char *output, json_t *document,
-                 pxi_error *error)
+bool shards_join(shard_list *shards, const char *output, run_results *merged, pxi_error *error)
 {
-    static const char *const kept[] = {"kind",           "suite",           "suite_file",
-                                       "variant",        "approve_options", "exact_rerun",
-                                       "shared_goldens", "checkout"};
-    json_t *merged = json_array();
-    bool joined = interleave(parts, count, output, merged, error);
-    add_overrides_unused_by_all(parts, count, merged);
-    double seconds = 0;
-    for (const part *each = parts; joined && each < parts + count; each++) {
-        json_array_extend(merged, json_object_get(each->run, "unclaimed"));
-        seconds += json_number_value(json_object_get(each->run, "seconds"));
+    // Cases were dealt to the shards in turn, so taking one from each in turn restores their order.
+    for (size_t before = SIZE_MAX; merged->results.count != before;) {
+        before = merged->results.count;
+        FOR_EACH (loaded_shard, each, *shards)
+            if (!take_case(each, output, &merged->results, error))
+                return false;
     }
-    for (size_t index = 0; joined && index < sizeof kept / sizeof *kept; index++)
-        json_object_set(document, kept[index], json_object_get(parts->run, kept[index]));
-    if (joined) {
-        json_set_number(document, "seconds", seconds);
-        json_object_set(document, "results", merged);
-        join_left_out(parts, count, document);
+    add_errors_of_whole_run(shards, &merged->results);
+    const run_results *first = &shards->items->run;
+    const run_results common = {.kind = first->kind,
+                                .has_begun = true,
+                                .suite_stamp = first->suite_stamp,
+                                .file_stamp = first->file_stamp,
+                                .variant = first->variant,
+                                .approve_options = first->approve_options,
+                                .exact_rerun = first->exact_rerun,
+                                .shared_goldens = first->shared_goldens,
+                                .checkout = first->checkout};
+    result_list results = merged->results;
+    COPY(run_results, merged, &common);
+    merged->results = results;
+    pxi_paths left_out = {0};
+    size_t left_out_count = 0;
+    FOR_EACH (const loaded_shard, each, *shards) {
+        merged->seconds += each->run.seconds;
+        left_out_count += each->run.left_out_count;
+        FOR_EACH (char *const, file, each->run.left_out_files)
+            must_add_path(&left_out, *file);
     }
-    json_decref(merged);
-    return joined;
+    run_set_left_out(merged, left_out_count, &left_out);
+    pxi_paths_release(&left_out);
+    return true;
 }
 
-exit_status results_merge(char *const *folders, size_t count, const char *output, json_t *document,
-                          pxi_error *error)
+void shards_release(shard_list *shards)
 {
-    for (size_t index = 0; index < count; index++)
-        if (pxi_same_file(folders[index], output))
-            return cannot_check(error, "%s is one of the shards; give -o another folder", output);
-    results_folder merged;
-    part *parts = must_allocate(count, sizeof *parts);
-    bool sound = true;
-    for (size_t index = 0; sound && index < count; index++)
-        sound = load_part(&parts[index], folders[index], error);
-    sound = sound && check_complete(parts, count, error);
-    sound = folder_open(&merged, output, (const char *const *)folders,
-                        sound ? DISCARD_EARLIER : KEEP_EARLIER, error) &&
-            sound && join(parts, count, output, document, error);
-    exit_status status = sound ? folder_finish(&merged, document, false, 0, error) : EXIT_ERROR;
-    for (size_t index = 0; index < count; index++)
-        json_decref(parts[index].run);
-    free(parts);
-    folder_close(&merged);
-    return status;
+    FOR_EACH (loaded_shard, each, *shards)
+        RELEASE(run_results, &each->run);
+    free(shards->items);
 }

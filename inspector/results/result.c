@@ -1,193 +1,180 @@
 #include "inspector/results/result.h"
 
-#include "base/size.h"
-#include "golden/files.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/words.h"
-
-#include <stdlib.h>
-#include <string.h>
-
-const char *status_at(size_t index)
+const char *file_role_name(unsigned role)
 {
-    static const char *const statuses[] = {
-        "error",       "memory-error",    "crashed",          "timed-out", "api-error",
-        "unstable",    "size-mismatch",   "different",        "new",       "missing",
-        "over-budget", "unexpected-pass", "expected-failure", "skipped",   "tolerated",
-        "identical"};
-    return index < PXI_COUNT(statuses) ? statuses[index] : NULL;
+    return NAME_AT(role, "actual", "golden", "mask", "diff", "repeat", "repeat_diff", "log");
 }
 
-bool status_text_passes(const char *status)
+static SCHEMA(program_run, {"command", VALUE(program_run, command), IF_SET},
+              {"renderer", VALUE(program_run, renderer), IF_SET},
+              {"seconds", VALUE(program_run, seconds), ONLY_IF(program_run, has_seconds)},
+              {"output", VALUE(program_run, output), IF_SET},
+              {"messages", LIST(program_run, messages, api_message), IF_SET},
+              {"memory", LIST(program_run, memory, memory_finding),
+               ONLY_IF(program_run, has_memory_check)},
+              {"budget", LIST(program_run, budget, budget_check), ONLY_IF(program_run, has_budget)},
+              {"profile", VALUE(program_run, profile), IF_SET});
+
+SCHEMA(run_outcome, {NESTED(run_outcome, verdict, verdict)},
+       {NESTED(run_outcome, run, program_run)});
+
+static SCHEMA(new_image, {"width", VALUE(new_image, width)}, {"height", VALUE(new_image, height)},
+              {"blank", VALUE(new_image, is_blank)},
+              {"renderer", VALUE(new_image, renderer), IF_SET});
+
+static SCHEMA(repeat_difference, {NESTED(repeat_difference, compared, comparison)},
+              {"run", VALUE(repeat_difference, run)});
+
+static bool read_result(void *value, json_t *json, pxi_error *error)
 {
-    return words_contain("identical tolerated skipped expected-failure", status);
+    if (!json_is_object(json))
+        return false;
+    if (!verdict_is_sound(json))
+        return pxi_fail(error, "the status, failures and verdict of '%s' do not agree",
+                        json_get_text(json, "name"));
+    if (!schema_read_fields(&test_result_schema, value, json, error))
+        return false;
+    // What is left goes to the page unchecked, so none of it may pose as part of a comparison.
+    for (const field *each = comparison_schema.fields; each->type; each++)
+        if (json_object_get(json, each->key))
+            return pxi_fail(error, "\"compared_pixels\" is missing");
+    return true;
 }
 
-json_t *result_new(const char *name)
+const schema test_result_schema = {
+    sizeof(test_result),
+    FIELDS({"name", VALUE(test_result, name)}, {NESTED(test_result, verdict, verdict)},
+           {"test", VALUE(test_result, test), IF_SET},
+           {"case", VALUE(test_result, case_name), IF_SET},
+           {"asset", VALUE(test_result, asset), IF_SET},
+           {"matrix", MAP(test_result, matrix, named_text), IF_SET},
+           {"layer", VALUE(test_result, layer), IF_SET},
+           {"golden", VALUE(test_result, golden), IF_SET},
+           {POINTER(test_result, compared, comparison), .sign = "compared_pixels"},
+           {POINTER(test_result, uncompared, new_image), .sign = "blank"},
+           {"alternative", VALUE(test_result, alternative), IF_SET},
+           {"golden_variant", VALUE(test_result, golden_variant), IF_SET},
+           {"predates_common", VALUE(test_result, predates_common), IF_SET},
+           {"expected_wrong", VALUE(test_result, expected_wrong), IF_SET},
+           {"known_wrong", VALUE(test_result, known_wrong), IF_SET},
+           {"repeat", POINTER(test_result, repeat, repeat_difference), IF_SET},
+           {NESTED(test_result, run, program_run)},
+           {"explanation", VALUE(test_result, explanation), IF_SET},
+           {"files", TABLE(test_result, files, file_role_name), IF_SET},
+           {"actual_sha256", VALUE(test_result, actual_sha256), IF_SET},
+           {"goldens_sha256", MAP(test_result, goldens_sha256, named_text),
+            ONLY_IF(test_result, has_goldens_sha256)},
+           {"test_sha256", VALUE(test_result, test_sha256), IF_SET},
+           {"asset_sha256", VALUE(test_result, asset_sha256), IF_SET},
+           {"rerun", VALUE(test_result, rerun), IF_SET},
+           {"approve", VALUE(test_result, approve), IF_SET},
+           {"approve_known_wrong", VALUE(test_result, approve_known_wrong), IF_SET},
+           {"confirm", VALUE(test_result, confirm), IF_SET},
+           {"refresh", VALUE(test_result, refresh), IF_SET},
+           {"variant", VALUE(test_result, variant), IF_SET},
+           {"checkout", POINTER(test_result, checkout, checkout), IF_SET},
+           {"earlier", VALUE(test_result, is_earlier), IF_SET}, {VALUE(test_result, other_keys)}),
+    .read = read_result};
+
+// Only a file that is being refused, or reported as an orphan, has a name that needs mending.
+test_result result_new(const char *name)
 {
-    // Only a file that is being refused or reported as an orphan can have such a name.
-    char *shown = must_format("%s_", name);
+    char *shown = text_as_utf8(name);
     for (char *letter = shown; *letter; letter++)
         if ((unsigned char)*letter < ' ' || *letter == '\x7f')
             *letter = '?';
-    shown[strlen(name)] = '\0';
-    if (!pxi_is_inner_path(shown))
-        shown[strlen(name)] = '_';
-    json_t *result = json_pack("{s:o, s:b, s:s, s:[]}", "name", json_text(shown), "passed", false,
-                               "status", "error", "failures");
+    test_result self = {.name = must_format("%s%s", shown, pxi_is_inner_path(shown) ? "" : "_")};
     free(shown);
-    return result;
+    return self;
 }
 
-static size_t place_of(const json_t *result, const char *failure)
+test_result result_take(test_result *from)
 {
-    const json_t *failures = json_object_get(result, "failures");
-    for (size_t index = 0; index < json_array_size(failures); index++)
-        if (strcmp(json_string_value(json_array_get(failures, index)), failure) == 0)
-            return index;
-    return SIZE_MAX;
+    test_result taken = *from;
+    *from = (test_result){0};
+    return taken;
 }
 
-bool result_has(const json_t *result, const char *failure)
+void results_move(result_list *to, result_list *from)
 {
-    return place_of(result, failure) != SIZE_MAX;
+    FOR_EACH (const test_result, result, *from)
+        LIST_ADD(*to, *result);
+    free(from->items);
+    *from = (result_list){0};
 }
 
-void result_fail(json_t *result, const char *status)
+void result_adopt_outcome(test_result *self, const run_outcome *outcome, unsigned except)
 {
-    if (!result_has(result, status))
-        json_array_append_new(json_object_get(result, "failures"), json_string(status));
+    verdict_adopt(&self->verdict, &outcome->verdict, except);
+    RELEASE(program_run, &self->run);
+    COPY(program_run, &self->run, &outcome->run);
 }
 
-void result_forgive(json_t *result, const char *failure)
+bool result_has_caveat(const test_result *self)
 {
-    json_array_remove(json_object_get(result, "failures"), place_of(result, failure));
+    return result_matches(self) && (self->alternative || self->golden_variant);
 }
 
-void result_break(json_t *result, const char *message)
+bool result_is_expected_wrong(const test_result *self)
 {
-    result_fail(result, "error");
-    if (!json_object_get(result, "error"))
-        json_set_text(result, "error", message);
+    return self->expected_wrong || result_status_of(self) == STATUS_EXPECTED_FAILURE;
 }
 
-void result_add_reason(json_t *result, const char *text)
+bool result_needs_review(const test_result *self)
 {
-    const char *before = json_get_text(result, "reason");
-    if (strstr(before, text))
-        return;
-    char *joined = must_format("%s%s%s", before, *before ? "; " : "", text);
-    json_set_text(result, "reason", joined);
-    free(joined);
+    return !result_passes(self) || result_is_expected_wrong(self);
 }
 
-void result_add_warnings(json_t *result, json_t *warnings)
+const char *result_renderer(const test_result *self)
 {
-    if (json_array_size(warnings) && !json_object_get(result, "warnings"))
-        json_object_set_new(result, "warnings", json_array());
-    json_array_extend(json_object_get(result, "warnings"), warnings);
-}
-
-void result_take_outcome(json_t *result, json_t *outcome, bool with_missing)
-{
-    size_t index, taken = 0;
-    json_t *value;
-    json_array_foreach (json_object_get(outcome, "failures"), index, value) {
-        if (with_missing || strcmp(json_string_value(value), "missing") != 0) {
-            result_fail(result, json_string_value(value));
-            taken++;
-        }
-    }
-    const char *key;
-    json_object_foreach (outcome, key, value) {
-        if (strcmp(key, "reason") == 0 && taken)
-            result_add_reason(result, json_string_value(value));
-        else if (strcmp(key, "warnings") == 0)
-            result_add_warnings(result, value);
-        else if (strcmp(key, "reason") != 0 && !json_object_get(result, key))
-            json_object_set(result, key, value);
-    }
-}
-
-bool result_differs(const json_t *result)
-{
-    return result_has(result, "different") || result_has(result, "size-mismatch");
-}
-
-bool result_matches(const json_t *result)
-{
-    return words_contain("identical tolerated", json_get_text(result, "status"));
-}
-
-void result_settle(json_t *result)
-{
-    json_t *failures = json_object_get(result, "failures");
-    if (json_array_size(failures) == 0 && !status_text_passes(json_get_text(result, "status")))
-        result_break(result, "nothing was compared");
-    const char *status;
-    for (size_t index = 0; json_array_size(failures) > 1 && (status = status_at(index)); index++) {
-        if (result_has(result, status)) {
-            result_forgive(result, status);
-            result_fail(result, status);
-        }
-    }
-    if (json_array_size(failures) > 0)
-        json_object_set(result, "status", json_array_get(failures, 0));
-    json_object_set_new(result, "passed", json_boolean(json_array_size(failures) == 0));
-}
-
-bool result_is_expected_wrong(const json_t *result)
-{
-    return json_get_flag(result, "expected_wrong") ||
-           strcmp(json_get_text(result, "status"), "expected-failure") == 0;
-}
-
-bool result_needs_review(const json_t *result)
-{
-    return !json_get_flag(result, "passed") || result_is_expected_wrong(result);
+    const char *of_image = self->compared     ? self->compared->renderer
+                           : self->uncompared ? self->uncompared->renderer
+                                              : NULL;
+    return of_image ? of_image : or_empty(self->run.renderer);
 }
 
 // Why its image may not be stored at all, or NULL.
-static const char *obstacle_to_storing(const json_t *result)
+static const char *obstacle_to_storing(const test_result *self)
 {
     static const struct {
-        const char *failure, *obstacle;
+        result_status failure;
+        const char *obstacle;
     } obstacles[] = {
-        {"crashed", "its program crashed, so the image may be unfinished"},
-        {"timed-out", "its program timed out, so the image may be unfinished"},
-        {"error", "it could not be checked"},
-        {"unstable", "it changes from run to run"},
-        {"missing", "nothing made this image; 'pixinspect prune' deletes goldens"},
-        {"unexpected-pass", "it matches its golden; remove its 'expect-fail'"},
+        {STATUS_CRASHED, "its program crashed, so the image may be unfinished"},
+        {STATUS_TIMED_OUT, "its program timed out, so the image may be unfinished"},
+        {STATUS_ERROR, "it could not be checked"},
+        {STATUS_UNSTABLE, "it changes from run to run"},
+        {STATUS_MISSING, "nothing made this image; 'pixinspect prune' deletes goldens"},
+        {STATUS_UNEXPECTED_PASS, "it matches its golden; remove its 'expect-fail'"},
     };
     for (size_t index = 0; index < PXI_COUNT(obstacles); index++)
-        if (result_has(result, obstacles[index].failure))
+        if (result_has(self, obstacles[index].failure))
             return obstacles[index].obstacle;
-    return strcmp(json_get_text(result, "status"), "skipped") == 0 ? "it was skipped" : NULL;
+    return result_status_of(self) == STATUS_SKIPPED ? "it was skipped" : NULL;
 }
 
-static const char *obstacle_unless_kept(const json_t *result)
+static const char *obstacle_unless_kept(const test_result *self)
 {
-    return json_object_get(result, "actual_sha256") ? NULL : "its image was not kept";
+    return self->actual_sha256 ? NULL : "its image was not kept";
 }
 
-const char *result_approval_obstacle(const json_t *result)
+const char *result_approval_obstacle(const test_result *self)
 {
-    if (obstacle_to_storing(result))
-        return obstacle_to_storing(result);
-    if (result_is_expected_wrong(result))
+    if (obstacle_to_storing(self))
+        return obstacle_to_storing(self);
+    if (result_is_expected_wrong(self))
         return "it is expected to be wrong; pin it with --known-wrong, or remove its 'expect-fail' "
                "and run it again";
-    if (!result_differs(result) && !result_has(result, "new"))
+    if (!result_differs(self) && !result_has(self, STATUS_NEW))
         return "its pixels passed, so the golden stays as it is";
-    return obstacle_unless_kept(result);
+    return obstacle_unless_kept(self);
 }
 
-const char *result_pinning_obstacle(const json_t *result)
+const char *result_pinning_obstacle(const test_result *self)
 {
-    if (obstacle_to_storing(result))
-        return obstacle_to_storing(result);
-    if (!result_is_expected_wrong(result))
+    if (obstacle_to_storing(self))
+        return obstacle_to_storing(self);
+    if (!result_is_expected_wrong(self))
         return "--known-wrong is for an image that differs from its golden under 'expect-fail'";
-    return obstacle_unless_kept(result);
+    return obstacle_unless_kept(self);
 }

@@ -1,37 +1,140 @@
-// Builds one result. It starts as a failure and passes only by being given a status that does.
+// One result of a suite or of two trees: an image, or a test that made none. docs/results.md
+// describes its JSON. A string or pointer is NULL where it does not apply.
 #pragma once
 
-#include "inspector/results/results.h"
+#include "inspector/results/checkout.h"
+#include "inspector/results/comparison.h"
+#include "inspector/results/findings.h"
+#include "inspector/results/verdict.h"
 
-// Every status, the gravest first; NULL past the last.
-const char *status_at(size_t index);
-bool status_text_passes(const char *status);
+// What was seen while a test's program ran.
+typedef struct program_run {
+    char *command; // as a shell would take it
+    char *output;  // the end of what it printed
+    char *renderer;
+    message_list messages;
+    memory_list memory;
+    budget_check_list budget;
+    json_t *profile; // the document of `pixinspect profile`
+    double seconds;
+    bool has_seconds, has_memory_check, has_budget;
+} program_run;
 
-json_t *result_new(const char *name);
-// `status` is one that fails.
-void result_fail(json_t *result, const char *status);
-// Keeps the first error.
-void result_break(json_t *result, const char *message);
-// Joins the text to any reason that it has.
-void result_add_reason(json_t *result, const char *text);
-void result_add_warnings(json_t *result, json_t *warnings);
-bool result_has(const json_t *result, const char *failure);
-void result_forgive(json_t *result, const char *failure);
-bool result_differs(const json_t *result);
+// What running a test's program came to. Each of its images then takes this on.
+typedef struct run_outcome {
+    verdict verdict;
+    program_run run;
+} run_outcome;
+
+// An image that has no golden yet.
+typedef struct new_image {
+    uint32_t width, height;
+    bool is_blank;
+    char *renderer;
+} new_image;
+
+// The first run, as the actual image, against a later one that disagreed with it.
+typedef struct repeat_difference {
+    comparison compared;
+    uint32_t run; // counted from 1
+} repeat_difference;
+
+// The files that a results folder can hold for one result.
+typedef enum file_role {
+    FILE_ACTUAL,
+    FILE_GOLDEN,
+    FILE_MASK,
+    FILE_DIFF,
+    FILE_REPEAT,
+    FILE_REPEAT_DIFF,
+    FILE_LOG,
+    FILE_ROLE_COUNT,
+} file_role;
+
+typedef struct {
+    char *name;
+    verdict verdict;
+    char *test, *case_name, *asset;
+    named_texts matrix;
+
+    comparison *compared;
+    new_image *uncompared;
+    repeat_difference *repeat;
+    program_run run;
+    json_t *explanation; // the document of `pixinspect blame`, for the worst pixel
+
+    char *golden, *known_wrong; // files inside the folder of goldens
+    char *layer, *golden_variant;
+    uint64_t alternative; // the golden's number, if it is one
+    bool predates_common; // the common golden has changed since this variant's was approved
+    bool expected_wrong;  // it differs from its golden under `expect-fail`
+
+    // For `approve` to verify that nothing has changed since the run.
+    bool has_goldens_sha256;
+    named_texts goldens_sha256;
+    char *actual_sha256, *test_sha256, *asset_sha256;
+
+    char *files[FILE_ROLE_COUNT];                                    // inside the results folder
+    char *rerun, *approve, *approve_known_wrong, *confirm, *refresh; // shell commands
+
+    // A failure that is kept from an earlier run has that run's variant and checkout.
+    bool is_earlier;
+    char *variant;
+    checkout *checkout;
+
+    json_t *other_keys; // of a stored result, that this release does not know
+} test_result;
+typedef LIST_OF(test_result) result_list;
+
+extern const schema run_outcome_schema, test_result_schema;
+
+// NULL past the last role.
+const char *file_role_name(unsigned role);
+
+test_result result_new(const char *name);
+// Gives the result, and leaves an empty one in its place.
+test_result result_take(test_result *from);
+// Moves all of `from` to the end of `to`.
+void results_move(result_list *to, result_list *from);
+// Takes on a copy of the outcome, but for the failures in `except`.
+void result_adopt_outcome(test_result *self, const run_outcome *outcome, unsigned except);
+
+static inline result_status result_status_of(const test_result *self)
+{
+    return verdict_status(&self->verdict);
+}
+
+static inline bool result_passes(const test_result *self)
+{
+    return verdict_passes(&self->verdict);
+}
+
+static inline bool result_has(const test_result *self, result_status failure)
+{
+    return verdict_has(&self->verdict, failure);
+}
+
+static inline bool result_differs(const test_result *self)
+{
+    return self->verdict.failures & DIFFERENCES;
+}
+
 // Whether it passed by matching a golden, and not by being skipped or expected to fail.
-bool result_matches(const json_t *result);
+static inline bool result_matches(const test_result *self)
+{
+    return status_is_match(result_status_of(self));
+}
 
-// Adds what a program's run came to. A "missing" frame is not held against the frames that came.
-void result_take_outcome(json_t *result, json_t *outcome, bool with_missing);
-
-// Sets "status" and "passed" from "failures", and may be called again after more are added.
-void result_settle(json_t *result);
+// Whether it matches an alternative or a variant's golden, and not simply the common one.
+bool result_has_caveat(const test_result *self);
+// Whether it differs from its golden under `expect-fail`, in the foreseen way or in another.
+bool result_is_expected_wrong(const test_result *self);
+// Whether its images and log are kept: for a failure, and for one that was expected.
+bool result_needs_review(const test_result *self);
+// The renderer that its image names, else the one that its program used, else "".
+const char *result_renderer(const test_result *self);
 
 // Why its image may not become a golden, or NULL if it may.
-const char *result_approval_obstacle(const json_t *result);
+const char *result_approval_obstacle(const test_result *self);
 // Likewise for becoming its test's known-wrong picture.
-const char *result_pinning_obstacle(const json_t *result);
-// Whether it differs from its golden under `expect-fail`, as foreseen or otherwise.
-bool result_is_expected_wrong(const json_t *result);
-// Whether its images and log are kept: a failure, or one that was expected.
-bool result_needs_review(const json_t *result);
+const char *result_pinning_obstacle(const test_result *self);

@@ -2,8 +2,7 @@
 // report.
 #pragma once
 
-#include "inspector/support/exit_status.h"
-#include "inspector/support/schema.h"
+#include "inspector/support/support.h"
 
 // The gravest comes first, so that a status that nobody has set is an error.
 typedef enum result_status {
@@ -44,4 +43,10 @@ const char *status_name(unsigned status);
 static inline bool status_passes(result_status status)
 {
     return status_table[status].exit == EXIT_PASSED;
+}
+
+// Whether the status is that of an image which matches its golden.
+static inline bool status_is_match(result_status status)
+{
+    return status == STATUS_IDENTICAL || status == STATUS_TOLERATED;
 }

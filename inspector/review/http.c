@@ -2,14 +2,9 @@
 // start of every other command.
 #include "inspector/review/http.h"
 
-#include "inspector/support/memory.h"
-
 #include <dlfcn.h>
 #include <microhttpd.h>
 #include <netinet/in.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 #define LIBRARY "libmicrohttpd.so.12"
 #define FUNCTIONS(EACH)               \

@@ -1,9 +1,7 @@
 // A small HTTP server on the loopback address, made with libmicrohttpd.
 #pragma once
 
-#include "base/error.h"
-
-#include <stdio.h>
+#include "inspector/support/support.h"
 
 // A header or argument that was not sent is "".
 typedef struct http_request {

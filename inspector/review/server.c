@@ -1,17 +1,15 @@
+
+
 #include "inspector/review/server.h"
 
+#include "inspector/goldens/approve.h"
 #include "inspector/report/catalogue.h"
-#include "inspector/report/report.h"
+#include "inspector/report/thumbnails.h"
 #include "inspector/results/earlier.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/secrets.h"
 
 #include <nettle/base16.h>
 #include <nettle/memops.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/random.h>
-#include <sys/stat.h>
 
 #define STALE "The results have changed since this page was loaded. Reload it, and look again."
 
@@ -30,7 +28,7 @@ static bool is_current(const review_site *self, const char *run)
 {
     char now[sizeof self->run];
     identify_run(self, now);
-    return self->document && strcmp(run, self->run) == 0 && strcmp(run, now) == 0;
+    return self->results.has_results && strcmp(run, self->run) == 0 && strcmp(run, now) == 0;
 }
 
 static bool refresh(review_site *self, pxi_error *error)
@@ -38,21 +36,15 @@ static bool refresh(review_site *self, pxi_error *error)
     if (is_current(self, self->run))
         return true;
     identify_run(self, self->run);
-    json_array_clear(self->approved_in_run);
-    json_decref(self->document);
-    self->document = results_load_for_review(self->request.results_folder, error);
-    if (self->document)
-        json_set_text(self->document, "approve_prefix", self->approve_prefix);
-    return self->document != NULL;
+    self->approved_before = self->approved.count;
+    RELEASE(run_results, &self->results);
+    return results_load_for_review(&self->results, self->request.results_folder, error);
 }
 
-bool review_site_open(review_site *self, const approval *request, const char *approve_prefix,
-                      pxi_error *error)
+bool review_site_open(review_site *self, const approval *request,
+                      const string_list *approve_options, pxi_error *error)
 {
-    *self = (review_site){.request = *request,
-                          .approve_prefix = approve_prefix,
-                          .approved_in_run = json_array(),
-                          .approved = json_array()};
+    *self = (review_site){.request = *request, .approve_options = approve_options};
     uint8_t secret[REVIEW_TOKEN_LENGTH / 2];
     if (getentropy(secret, sizeof secret) != 0)
         return pxi_fail_errno(error, "cannot get random bytes for the token");
@@ -62,9 +54,8 @@ bool review_site_open(review_site *self, const approval *request, const char *ap
 
 void review_site_close(review_site *self)
 {
-    json_decref(self->document);
-    json_decref(self->approved_in_run);
-    json_decref(self->approved);
+    RELEASE(run_results, &self->results);
+    RELEASE_LIST(approval_entry, &self->approved);
 }
 
 static http_reply refuse(FILE *body, unsigned status, const char *reason)
@@ -78,8 +69,11 @@ static http_reply serve_page(review_site *self, FILE *body)
     pxi_error error;
     if (!refresh(self, &error))
         return refuse(body, 503, error.message);
-    json_t *review = json_pack("{s:s, s:O}", "run", self->run, "approved", self->approved_in_run);
-    catalogue_print_page(body, self->document, review);
+    json_t *approved = json_array();
+    for (size_t index = self->approved_before; index < self->approved.count; index++)
+        json_array_append_new(approved, json_text(self->approved.items[index].name));
+    json_t *review = json_pack("{s:s, s:o}", "run", self->run, "approved", approved);
+    catalogue_print_page(body, &self->results, self->approve_options, review);
     json_decref(review);
     return (http_reply){200, "text/html; charset=utf-8"};
 }
@@ -91,73 +85,75 @@ static http_reply serve_data(const review_site *self, const char *name, const ch
         return refuse(body, 409, STALE);
     char *extension;
     size_t index = strtoul(name, &extension, 10);
-    const json_t *result = json_array_get(json_object_get(self->document, "results"), index);
+    const test_result *result =
+        index < self->results.results.count ? &self->results.results.items[index] : NULL;
     bool is_script = strcmp(extension, ".js") == 0;
     if (!result || extension == name || (!is_script && strcmp(extension, ".png") != 0))
         return refuse(body, 404, "Not found");
     scene loaded;
     pxi_error error;
     http_reply reply = {200, is_script ? "text/javascript; charset=utf-8" : "image/png"};
-    catalogue_load_scene(&loaded, self->request.results_folder, result);
+    scene_load(&loaded, self->request.results_folder, result);
     if (is_script)
         catalogue_print_entry(body, &loaded, self->request.results_folder, index, result);
-    else if (!scene_print_thumbnails(body, &loaded, &error))
+    else if (!thumbnails_print(body, &loaded, &error))
         reply = refuse(body, 500, error.message);
     scene_release(&loaded);
     return reply;
 }
 
-// Borrows from the array; NULL unless it holds strings, at least one.
-static char **names_in(const json_t *list)
-{
-    size_t count = json_array_size(list), found = 0;
-    char **names = must_allocate(count + 1, sizeof *names);
-    while (found < count && (names[found] = (char *)json_string_value(json_array_get(list, found))))
-        found++;
-    if (count > 0 && found == count)
-        return names;
-    free(names);
-    return NULL;
-}
+// What the page sends to approve some results.
+typedef struct page_approval {
+    char *run;
+    string_list names;
+    bool known_wrong;
+} page_approval;
 
-static bool approve_names(review_site *self, char **names, bool known_wrong, json_t *answer,
+static SCHEMA(page_approval, {"run", VALUE(page_approval, run), IF_SET},
+              {"names", LIST(page_approval, names, string)},
+              {"known_wrong", VALUE(page_approval, known_wrong), IF_SET});
+
+static bool approve_names(review_site *self, const page_approval *asked, json_t *answer,
                           pxi_error *error)
 {
     approval request = self->request;
-    request.names = names;
+    request.names = asked->names.items;
     request.exact_names = true;
-    request.known_wrong = known_wrong;
-    request.add &= !known_wrong;
-    bool all_approved = approve_results(&request, answer, error);
-    size_t index;
-    json_t *approved;
-    json_array_foreach (json_object_get(answer, "approved"), index, approved) {
-        json_array_append(self->approved, approved);
-        json_array_append(self->approved_in_run, json_object_get(approved, "name"));
-    }
+    request.known_wrong = asked->known_wrong;
+    request.add &= !asked->known_wrong;
+    approval_report report = {0};
+    bool all_approved = approve_results(&request, &report, error);
+    schema_make_presentable(&approval_report_schema, &report);
+    schema_write_fields(&approval_report_schema, &report, answer);
+    FOR_EACH (const approval_entry, entry, report.approved)
+        LIST_ADD(self->approved, *entry);
+    report.approved.count = 0;
+    RELEASE(approval_report, &report);
     return all_approved;
 }
 
 static http_reply serve_approval(review_site *self, const http_request *request, FILE *body)
 {
-    json_t *asked = json_loadb(request->body, request->body_size, 0, NULL), *answer = json_object();
-    char **names = names_in(json_object_get(asked, "names"));
+    json_t *sent = json_loadb(request->body, request->body_size, 0, NULL), *answer = json_object();
+    page_approval asked = {0};
     pxi_error error = {STALE};
     unsigned status = 200;
-    if (!names) {
+    if (!schema_read(&page_approval_schema, &asked, sent, &(pxi_error){""}) ||
+        asked.names.count == 0) {
         status = 400;
         pxi_error_set(&error, "expected {\"run\": RUN, \"names\": [NAME, ...]}");
-    } else if (!is_current(self, json_get_text(asked, "run")) ||
-               !approve_names(self, names, json_get_flag(asked, "known_wrong"), answer, &error)) {
+    } else if (!is_current(self, or_empty(asked.run)) ||
+               !approve_names(self, &asked, answer, &error)) {
         status = 409;
     }
+    char *message = secrets_hidden(error.message);
     if (status != 200)
-        json_set_text(answer, "error", error.message);
-    secrets_hide_in(answer, ROLE_UNDECIDED);
+        json_set_text(answer, "error", message);
     json_print(answer, body);
-    free(names);
+    free(message);
+    RELEASE(page_approval, &asked);
     json_decref(answer);
-    json_decref(asked);
+    json_decref(sent);
     return (http_reply){status, "application/json"};
 }
 

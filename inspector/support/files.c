@@ -1,17 +1,9 @@
 #include "inspector/support/files.h"
 
-#include "base/file.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/names.h"
-#include "inspector/support/secrets.h"
-#include "inspector/support/text.h"
+#include "inspector/support/support.h"
 
-#include <errno.h>
 #include <ftw.h>
 #include <nettle/base16.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 
 digest digest_finish(struct sha256_ctx *state)
 {
@@ -78,6 +70,18 @@ bool log_copy(const char *from, const char *to, pxi_error *error)
     }
     free(text);
     return copied;
+}
+
+char *file_first_line(const char *folder, const char *name, int size)
+{
+    char *path = path_join(folder, name), *line = must_allocate((size_t)size, 1);
+    FILE *stream = path_is_plain_file(path) ? fopen(path, "rbe") : NULL;
+    if (stream && fgets(line, size, stream))
+        line[strcspn(line, "\r\n")] = '\0';
+    if (stream)
+        fclose(stream);
+    free(path);
+    return line;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)

@@ -15,5 +15,8 @@ bool file_digest(const char *path, digest *sum, pxi_error *error);
 bool file_copy(const char *from, const char *to, digest *sum, pxi_error *error);
 // The same for a program's output, of a few megabytes at most, with the secrets hidden.
 bool log_copy(const char *from, const char *to, pxi_error *error);
+// The first line of FOLDER/NAME, in under `size` bytes, or "" if it cannot be read. The caller
+// frees it.
+char *file_first_line(const char *folder, const char *name, int size);
 // A file, or a folder with all in it, if it exists. Never follows a symbolic link.
 bool remove_tree(const char *path, pxi_error *error);

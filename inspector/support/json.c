@@ -1,12 +1,6 @@
 #include "inspector/support/json.h"
 
-#include "base/file.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/text.h"
-
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
+#include "inspector/support/support.h"
 
 // Nine digits give back every float exactly; the tenth keeps sums of them honest.
 #define SIGNIFICANT_DIGITS 10

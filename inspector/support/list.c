@@ -1,8 +1,6 @@
 #include "inspector/support/list.h"
 
-#include "inspector/support/memory.h"
-
-#include <string.h>
+#include "inspector/support/support.h"
 
 // The room doubles whenever the count reaches a power of two, so it need not be stored.
 void *list_grow(void *items, size_t count, size_t item_size)

@@ -1,11 +1,6 @@
 #include "inspector/support/memory.h"
 
-#include <errno.h>
-#include <jansson.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "inspector/support/support.h"
 
 static bool report_as_json;
 
@@ -35,14 +30,24 @@ char *must_copy(const char *text)
     return must_have(strdup(text));
 }
 
-char *must_format(const char *format, ...)
+void *must_duplicate(const void *memory, size_t size)
+{
+    return memory ? memcpy(must_allocate(1, size), memory, size) : NULL;
+}
+
+char *must_format_list(const char *format, va_list arguments)
 {
     char *text;
+    return must_have(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+char *must_format(const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    char *text = must_format_list(format, arguments);
     va_end(arguments);
-    return must_have(length < 0 ? NULL : text);
+    return text;
 }
 
 static void *allocate_for_json(size_t size)

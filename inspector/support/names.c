@@ -1,14 +1,9 @@
 #include "inspector/support/names.h"
 
-#include "inspector/support/json.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/text.h"
-#include "inspector/support/words.h"
+#include "inspector/support/support.h"
 
 #include <fnmatch.h>
 #include <locale.h>
-#include <stdlib.h>
-#include <string.h>
 #include <wchar.h>
 #include <wctype.h>
 

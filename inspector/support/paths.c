@@ -1,13 +1,8 @@
 #include "inspector/support/paths.h"
 
-#include "inspector/support/memory.h"
-#include "inspector/support/names.h"
+#include "inspector/support/support.h"
 
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <libgen.h>
 
 char *path_join(const char *folder, const char *path)
 {
@@ -16,6 +11,13 @@ char *path_join(const char *folder, const char *path)
     if (*path == '/' || !*folder || strcmp(folder, ".") == 0)
         return must_copy(path);
     return must_format("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", path);
+}
+
+char *path_parent(const char *path)
+{
+    char *copy = must_copy(path), *parent = must_copy(dirname(copy));
+    free(copy);
+    return parent;
 }
 
 char *path_stem(const char *path)
@@ -84,13 +86,17 @@ void must_add_path(pxi_paths *paths, const char *path)
         free(must_have(NULL));
 }
 
+void paths_add_joined(pxi_paths *paths, const char *folder, const char *path)
+{
+    char *joined = path_join(folder, path);
+    must_add_path(paths, joined);
+    free(joined);
+}
+
 void paths_add_below(pxi_paths *paths, const char *folder, const pxi_paths *relative)
 {
-    for (size_t index = 0; index < relative->count; index++) {
-        char *path = path_join(folder, relative->items[index]);
-        must_add_path(paths, path);
-        free(path);
-    }
+    FOR_EACH (char *const, path, *relative)
+        paths_add_joined(paths, folder, *path);
 }
 
 static int against_path(const void *path, const void *item)

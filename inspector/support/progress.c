@@ -1,12 +1,9 @@
 #include "inspector/support/progress.h"
 
-#include "inspector/process/process.h"
-#include "inspector/support/clock.h"
+#include "inspector/support/support.h"
 
 #include <pthread.h>
-#include <string.h>
 #include <sys/ioctl.h>
-#include <unistd.h>
 
 #define CLEAR_LINE "\r\033[K"
 #define SECONDS_BETWEEN_LINES 0.05

@@ -1,14 +1,6 @@
 #include "inspector/support/schema.h"
 
-#include "inspector/support/json.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/secrets.h"
-#include "inspector/support/text.h"
-#include "inspector/support/words.h"
-
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
+#include "inspector/support/support.h"
 
 #define EACH_FIELD(each, of) \
     for (const field *each = (of)->fields; each && each->type; each++) // NOLINT
@@ -130,24 +122,39 @@ json_t *schema_write(const schema *type, const void *value)
     return object;
 }
 
-void schema_write_fields(const schema *type, const void *value, json_t *object)
+static bool is_among(const char *key, const char *const *keys)
 {
+    while (*keys && (**keys != *key || strcmp(*keys, key) != 0))
+        keys++;
+    return *keys;
+}
+
+void schema_write_keys(const schema *type, const void *value, const char *const *keys,
+                       json_t *object)
+{
+    if (type == &any_json_schema && *(json_t *const *)value && !keys)
+        json_object_update_missing(object, *(json_t *const *)value);
     if (type->kind == SCHEMA_POINTER && items_of(type, value).count)
-        schema_write_fields(type->item, item_at(type, value, 0), object);
+        schema_write_keys(type->item, item_at(type, value, 0), keys, object);
     EACH_FIELD (each, type) {
         const void *member = member_of(each, value);
         if (each->flag_end && !((const bool *)value)[each->flag_end - 1])
             continue;
         if (!each->key) {
-            schema_write_fields(each->type, member, object);
-        } else if (!json_object_get(object, each->key)) {
+            schema_write_keys(each->type, member, keys, object);
+        } else if ((!keys || is_among(each->key, keys)) && !json_object_get(object, each->key)) {
             json_t *written = each->type->kind == SCHEMA_TABLE
                                   ? write_items(each->type, member, each->optional)
                                   : schema_write(each->type, member);
-            if (!each->optional || keep_unless_unset(written))
+            if (!(each->optional || (keys && json_is_array(written))) || keep_unless_unset(written))
                 json_object_set_new_nocheck(object, each->key, written);
         }
     }
+}
+
+void schema_write_fields(const schema *type, const void *value, json_t *object)
+{
+    schema_write_keys(type, value, NULL, object);
 }
 
 static bool read_integer(const schema *type, void *value, const json_t *json)
@@ -224,11 +231,15 @@ bool schema_read(const schema *type, void *value, json_t *json, pxi_error *error
 
 bool schema_read_fields(const schema *type, void *value, json_t *object, pxi_error *error)
 {
+    if (type == &any_json_schema && json_object_size(object))
+        *(json_t **)value = json_incref(object);
     if (type->kind == SCHEMA_POINTER)
         return schema_read_fields(type->item, add_item(type, value), object, error);
     EACH_FIELD (each, type) {
         const char *key = each->key ? each->key : each->sign;
         json_t *json = key ? json_object_get(object, key) : object;
+        if (!json && each->key && !each->optional && !each->flag_end && !each->may_be_absent)
+            return pxi_fail(error, "\"%s\" is missing", key);
         if (!json)
             continue;
         if (each->flag_end)

@@ -32,12 +32,13 @@ typedef struct schema {
 
 typedef struct field {
     // NULL puts the keys of a struct among its owner's. Of two with one key, the first counts.
+    // A last json_t pointer without a key keeps the keys that no field has read.
     const char *key;
     size_t offset;
     const schema *type;
     size_t flag_end;  // see ONLY_IF
     const char *sign; // for a pointer without a key: the key that shows that its struct is there
-    bool optional;
+    bool optional, may_be_absent;
 } field;
 
 // A schema is written as SCHEMA(point, {"x", VALUE(point, x)}, ...), which defines `point_schema`.
@@ -75,6 +76,8 @@ typedef struct field {
 
 // Leaves out a value that is zero, NULL or empty, and such entries of a table.
 #define IF_SET .optional = true
+// Always written, but not needed in what is read.
+#define MAY_BE_ABSENT .may_be_absent = true
 // Writes the value only if this bool is true, and sets the bool when the key is read.
 #define ONLY_IF(owner, flag) \
     .flag_end = _Generic(MEMBER(owner, flag), bool : offsetof(owner, flag) + 1)
@@ -102,8 +105,13 @@ typedef struct field {
 
 // For example, RELEASE(point, &corner). A list of points is RELEASE_LIST(point, &corners).
 #define RELEASE(type, value) schema_release(&type##_schema, (type *){value})
+// The same for a struct on the heap, or NULL.
+#define FREE(type, value)                                                           \
+    schema_release(&(const schema){.item = &type##_schema, .kind = SCHEMA_POINTER}, \
+                   &(type *){value})
 #define RELEASE_LIST(type, list) schema_release(LIST_SCHEMA(type), list)
 #define COPY(type, to, from) schema_copy(&type##_schema, (type *){to}, (const type *){from})
+#define COPY_LIST(type, to, from) schema_copy(LIST_SCHEMA(type), to, from)
 #define LIST_SCHEMA(type) (&(const schema){.item = &type##_schema, .kind = SCHEMA_LIST})
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -115,9 +123,12 @@ extern const schema string_schema, flag_schema, int32_schema, uint32_schema, uin
 json_t *schema_write(const schema *type, const void *value);
 // Adds a struct's fields to an object, but for those whose keys it has already.
 void schema_write_fields(const schema *type, const void *value, json_t *object);
+// The same for only these keys, which end with NULL, and without empty lists.
+void schema_write_keys(const schema *type, const void *value, const char *const *keys,
+                       json_t *object);
 
-// `value` starts as zero; release it whatever this returns. An absent key leaves its member zero.
-// Each key that is read is removed from its object.
+// `value` starts as zero; release it whatever this returns. A key that is always
+// written must be there. Each key that is read is removed from its object.
 bool schema_read(const schema *type, void *value, json_t *json, pxi_error *error);
 bool schema_read_fields(const schema *type, void *value, json_t *object, pxi_error *error);
 

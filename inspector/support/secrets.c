@@ -1,14 +1,8 @@
 #include "inspector/support/secrets.h"
 
-#include "base/size.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/shell.h"
-#include "inspector/support/text.h"
-#include "inspector/support/words.h"
+#include "inspector/support/support.h"
 
 #include <pthread.h>
-#include <stdlib.h>
-#include <string.h>
 
 #define FREE_TEXT_KEYS "error reason output warnings messages memory profile explanation mask"
 #define NAME_KEYS "kind type status failures tool renderer files matrix"

@@ -1,10 +1,6 @@
 #include "inspector/support/shell.h"
 
-#include "inspector/support/memory.h"
-#include "inspector/support/text.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "inspector/support/support.h"
 
 #define SPACES " \t\r\n"
 
@@ -76,6 +72,12 @@ char *shell_quote(const char *word)
 void command_line_add(char **line, const char *word)
 {
     command_line_add_quoted(line, word, shell_quote);
+}
+
+void command_line_add_all(char **line, const string_list *words)
+{
+    FOR_EACH (char *const, word, *words)
+        command_line_add(line, *word);
 }
 
 void command_line_add_quoted(char **line, const char *word, char *(*quote)(const char *word))

@@ -13,6 +13,7 @@ char *shell_quote(const char *word);
 
 // Appends a space and the quoted word to a command line that is on the heap.
 void command_line_add(char **line, const char *word);
+void command_line_add_all(char **line, const string_list *words);
 // The same with another way of quoting, which returns text to free.
 void command_line_add_quoted(char **line, const char *word, char *(*quote)(const char *word));
 // PREFIX NAME, with "--" between them if the name would look like an option. The caller frees it.

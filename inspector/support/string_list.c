@@ -1,9 +1,6 @@
 #include "inspector/support/string_list.h"
 
-#include "inspector/support/memory.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "inspector/support/support.h"
 
 void string_list_take(string_list *list, char *text)
 {

@@ -1,10 +1,8 @@
 #include "inspector/support/string_map.h"
 
-#include "inspector/support/memory.h"
+#include "inspector/support/support.h"
 
 #include <search.h>
-#include <stdlib.h>
-#include <string.h>
 
 static int by_key(const void *first, const void *second)
 {

@@ -1,9 +1,6 @@
 #include "inspector/support/terminal.h"
 
-#include <math.h>
-#include <stdarg.h>
-#include <stdlib.h>
-#include <unistd.h>
+#include "inspector/support/support.h"
 
 bool terminal_has_colour(FILE *stream)
 {
@@ -29,6 +26,12 @@ void terminal_swatch(FILE *stream, const double rgba[4], unsigned depth)
     for (int channel = 0; channel < 3; channel++)
         rgb[channel] = lround(fmin(fmax(rgba[channel] * scale, 0), 255));
     fprintf(stream, "\033[48;2;%ld;%ld;%ldm  \033[0m ", rgb[0], rgb[1], rgb[2]);
+}
+
+void print_plainly(FILE *stream, const char *text, size_t length)
+{
+    for (size_t at = 0; at < length && text[at]; at++)
+        fputc((unsigned char)text[at] < ' ' || text[at] == '\x7f' ? ' ' : text[at], stream);
 }
 
 void terminal_warn(const char *format, ...)

@@ -21,5 +21,11 @@ const char *terminal_style(FILE *stream, text_style style);
 // Prints a block in this colour and a space, or nothing where there is no colour.
 void terminal_swatch(FILE *stream, const double rgba[4], unsigned depth);
 
+// Starts a line of details in printf(), and takes its label.
+#define LABEL "  %-12s "
+
+// Users' text on one line, with no control character that a terminal would obey.
+void print_plainly(FILE *stream, const char *text, size_t length);
+
 // "pixinspect: warning: ..." on standard error.
 void terminal_warn(const char *format, ...) PXI_PRINTF(1);

@@ -1,12 +1,6 @@
 #include "inspector/support/text.h"
 
-#include "inspector/support/memory.h"
-
-#include <inttypes.h>
-#include <jansson.h>
-#include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
+#include "inspector/support/support.h"
 
 bool text_equals(const char *first, const char *second)
 {
@@ -32,15 +26,13 @@ void text_set(char **text, const char *value)
 
 void text_append(char **text, const char *format, ...)
 {
-    char *more;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&more, format, arguments);
+    char *more = must_format_list(format, arguments);
     va_end(arguments);
-    more = must_have(length < 0 ? NULL : more);
-    size_t used = strlen(or_empty(*text));
-    *text = must_resize(*text, used + (size_t)length + 1, 1);
-    memcpy(*text + used, more, (size_t)length + 1);
+    size_t used = strlen(or_empty(*text)), size = strlen(more) + 1;
+    *text = must_resize(*text, used + size, 1);
+    memcpy(*text + used, more, size);
     free(more);
 }
 
@@ -87,9 +79,9 @@ char *text_builder_finish(text_builder *self)
     return must_have(whole ? self->text : NULL);
 }
 
-count_text format_count(uint64_t count)
+short_text format_count(uint64_t count)
 {
-    count_text grouped = {""};
+    short_text grouped = {""};
     char digits[21], *end = grouped.text;
     snprintf(digits, sizeof digits, "%" PRIu64, count);
     for (const char *digit = digits; *digit; digit++) {
@@ -98,4 +90,11 @@ count_text format_count(uint64_t count)
         *end++ = *digit;
     }
     return grouped;
+}
+
+short_text format_box(pxi_rectangle box)
+{
+    short_text all;
+    snprintf(all.text, sizeof all.text, "%u,%u,%u,%u", box.x, box.y, box.width, box.height);
+    return all;
 }

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 
+#include <math.h>
 #include <stdio.h>
 
 static inline const char *or_empty(const char *text)
@@ -10,9 +11,15 @@ static inline const char *or_empty(const char *text)
     return text ? text : "";
 }
 
-static inline const char *plural(double count)
+static inline const char *plural(uint64_t count)
 {
     return count == 1 ? "" : "s";
+}
+
+// Without the sign of a zero or of a NaN, which printf() would show.
+static inline double printable(double value)
+{
+    return isnan(value) ? NAN : value + 0.0;
 }
 
 // NULL counts as "".
@@ -41,8 +48,12 @@ FILE *text_builder_open(text_builder *self);
 // Closes the stream, and returns the text for the caller to free.
 char *text_builder_finish(text_builder *self) __attribute__((returns_nonnull));
 
-// With separators, such as "307,200". The text lasts until the end of the statement.
-typedef struct count_text {
-    char text[32];
-} count_text;
-count_text format_count(uint64_t count);
+// The text of these lasts until the end of the statement.
+typedef struct short_text {
+    char text[48];
+} short_text;
+
+// With separators, such as "307,200".
+short_text format_count(uint64_t count);
+// As "X,Y,W,H".
+short_text format_box(pxi_rectangle box);

@@ -1,10 +1,6 @@
 #include "inspector/support/words.h"
 
-#include "base/size.h"
-#include "inspector/support/memory.h"
-
-#include <ctype.h>
-#include <string.h>
+#include "inspector/support/support.h"
 
 #define LONGEST_WORD 63
 

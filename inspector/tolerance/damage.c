@@ -146,13 +146,13 @@ static void blur(const specimen *from, pxi_pixels *to)
 }
 
 const damage damages[DAMAGE_KINDS] = {
-    {"blank", "nothing drawn but the background", blank},
-    {"shifted", "moved one pixel right and down", shift},
-    {"flipped", "upside down", flip},
-    {"mirrored", "left and right exchanged", mirror},
-    {"tinted", "red 8 steps lower and blue 8 higher", tint},
-    {"darkened", "5% darker", darken},
-    {"patch", "an 8x8 patch removed", remove_patch},
-    {"aliased", "anti-aliasing lost", alias},
-    {"blurred", "texture detail lost to a 3x3 blur", blur},
+    [DAMAGE_BLANK] = {"nothing drawn but the background", blank},
+    [DAMAGE_SHIFTED] = {"moved one pixel right and down", shift},
+    [DAMAGE_FLIPPED] = {"upside down", flip},
+    [DAMAGE_MIRRORED] = {"left and right exchanged", mirror},
+    [DAMAGE_TINTED] = {"red 8 steps lower and blue 8 higher", tint},
+    [DAMAGE_DARKENED] = {"5% darker", darken},
+    [DAMAGE_PATCH] = {"an 8x8 patch removed", remove_patch},
+    [DAMAGE_ALIASED] = {"anti-aliasing lost", alias},
+    [DAMAGE_BLURRED] = {"texture detail lost to a 3x3 blur", blur},
 };

@@ -1,9 +1,9 @@
-#include "inspector/tolerance/calibration.h"
 
-#include "inspector/support/memory.h"
 
-#include <math.h>
-#include <stdlib.h>
+#include "inspector/tolerance/limits.h"
+
+#include "inspector/compare/pair.h"
+#include "inspector/tolerance/rule_edits.h"
 
 // The tolerances to choose from: 0, halvings of a step for deep images, whole steps, and doublings
 // for float images.
@@ -20,25 +20,6 @@ typedef struct tally {
     uint64_t excluded;
     double max_delta;
 } tally;
-
-bool calibration_next_pair(const calibration *self, bool both_ways, pairing *pair)
-{
-    size_t end = self->has_golden ? self->count : self->count * self->count;
-    while (pair->next < end) {
-        pair->golden = pair->next / self->count;
-        pair->actual = pair->next++ % self->count;
-        if (both_ways ? pair->actual != pair->golden : pair->actual > pair->golden)
-            return true;
-    }
-    return false;
-}
-
-bool calibration_open_rule(const calibration *self, rule *opened, pxi_error *error)
-{
-    bool sound = rule_open(opened, &self->rule, error);
-    opened->options.no_causes = true;
-    return sound;
-}
 
 static bool tally_row(void *context, const pxi_row *row, pxi_error *error)
 {
@@ -61,15 +42,15 @@ static bool tally_row(void *context, const pxi_row *row, pxi_error *error)
     return true;
 }
 
-static void set_limit(calibration *self, option_id id, double needed, double allowed,
-                      json_t *limits)
+static void set_limit(calibration *self, option_id id, double needed, double allowed)
 {
-    char text[32];
-    snprintf(text, sizeof text, "%.12g", allowed);
-    settings_set(&self->rule, id, text, NULL);
-    json_array_append_new(limits,
-                          json_pack("{s:s, s:o, s:o}", "key", option_table[id].name, "needed",
-                                    json_measure(needed), "allowed", json_measure(allowed)));
+    rule_set_limit(&self->rule, id, allowed);
+    LIST_ADD(self->limits, (chosen_limit){id, needed, allowed});
+}
+
+static double with_headroom(const calibration *self, double needed)
+{
+    return needed * (1 + self->headroom_percent / 100);
 }
 
 // To three significant digits, and past any error of printing them.
@@ -81,15 +62,15 @@ static double rounded_up(double value)
     return ceil(value * scale * (1 + 1e-9)) / scale;
 }
 
-static void set_count(calibration *self, double needed, json_t *limits)
+static void set_count(calibration *self, double needed)
 {
-    set_limit(self, OPTION_MAX_PIXELS, needed, ceil(needed * self->headroom), limits);
+    set_limit(self, OPTION_MAX_PIXELS, needed, ceil(with_headroom(self, needed)));
 }
 
 static void list_tolerances(const calibration *self, tally *to)
 {
-    if (settings_has(&self->rule, OPTION_TOLERANCE)) {
-        to->tolerances[to->count++] = settings_number(&self->rule, OPTION_TOLERANCE);
+    if (rule_stated(&self->rule, OPTION_TOLERANCE)) {
+        to->tolerances[to->count++] = self->rule.limits.tolerance;
         return;
     }
     to->count = 1;
@@ -104,18 +85,17 @@ static void list_tolerances(const calibration *self, tally *to)
 // A higher tolerance needs fewer failing pixels, so no one rule is the tightest in both. This takes
 // the one that admits the least error: the tolerance at every pixel, and white at those that may
 // fail, or the largest delta of a float image.
-static bool choose_for_pixels(calibration *self, const pxi_options *options, json_t *limits,
+static bool choose_for_pixels(calibration *self, const renderings *all, const pxi_options *options,
                               pxi_error *error)
 {
     tally seen = {.ignore_hidden = options->ignore_hidden};
     list_tolerances(self, &seen);
     double failing[TOLERANCES] = {0};
-    for (pairing pair = {0}; calibration_next_pair(self, false, &pair);) {
+    for (pairing pair = {0}; renderings_next_pair(all, false, &pair);) {
         seen.excluded = 0;
         for (size_t index = 0; index <= seen.count; index++)
             seen.first_within[index] = 0;
-        if (!pxi_scan(self->images[pair.actual], self->images[pair.golden], options, false,
-                      tally_row, &seen, error))
+        if (!pxi_scan(pair.actual, pair.golden, options, false, tally_row, &seen, error))
             return false;
         uint64_t over = 0;
         for (size_t index = seen.count; index-- > 0;) {
@@ -124,18 +104,18 @@ static bool choose_for_pixels(calibration *self, const pxi_options *options, jso
         }
     }
     double compared =
-        (double)self->images[0]->width * self->images[0]->height - (double)seen.excluded;
+        (double)all->images.items[0]->width * all->images.items[0]->height - (double)seen.excluded;
     size_t best = 0;
     for (size_t index = 1; index < seen.count; index++)
         if ((seen.tolerances[index] - seen.tolerances[best]) * compared <
             (failing[best] - failing[index]) * fmax(255, seen.max_delta))
             best = index;
-    set_limit(self, OPTION_TOLERANCE, seen.tolerances[best], seen.tolerances[best], limits);
-    set_count(self, failing[best], limits);
-    double ceiling = seen.max_delta * self->headroom;
+    set_limit(self, OPTION_TOLERANCE, seen.tolerances[best], seen.tolerances[best]);
+    set_count(self, failing[best]);
+    double ceiling = with_headroom(self, seen.max_delta);
     if (failing[best] > 0 && (ceiling < 255 || seen.max_delta > 255))
         set_limit(self, OPTION_HARD_LIMIT, seen.max_delta,
-                  ceiling >= 1 ? ceil(ceiling) : rounded_up(ceiling), limits);
+                  ceiling >= 1 ? ceil(ceiling) : rounded_up(ceiling));
     return true;
 }
 
@@ -165,53 +145,50 @@ static bool find_alpha_delta(void *context, const pxi_row *row, pxi_error *error
 }
 
 // FLIP and SSIM do not see alpha, which is held to the tolerance.
-static bool choose_for_alpha(calibration *self, const pxi_options *options, json_t *limits,
+static bool choose_for_alpha(calibration *self, const renderings *all, const pxi_options *options,
                              pxi_error *error)
 {
-    if (options->mode == PXI_MODE_YIQ || settings_has(&self->rule, OPTION_TOLERANCE))
+    if (options->mode == PXI_MODE_YIQ || rule_stated(&self->rule, OPTION_TOLERANCE))
         return true;
     double largest = 0;
-    for (pairing pair = {0}; calibration_next_pair(self, false, &pair);)
-        if (!pxi_scan(self->images[pair.actual], self->images[pair.golden], options, false,
-                      find_alpha_delta, &largest, error))
+    for (pairing pair = {0}; renderings_next_pair(all, false, &pair);)
+        if (!pxi_scan(pair.actual, pair.golden, options, false, find_alpha_delta, &largest, error))
             return false;
     if (largest > 0)
         set_limit(self, OPTION_TOLERANCE, largest,
-                  largest >= 1 ? ceil(largest) : rounded_up(largest), limits);
+                  largest >= 1 ? ceil(largest) : rounded_up(largest));
     return true;
 }
 
-static bool choose_for_metric(calibration *self, const pxi_options *options, json_t *limits,
+static bool choose_for_metric(calibration *self, const renderings *all, const pxi_options *options,
                               pxi_error *error)
 {
     double worst = 0;
-    for (pairing pair = {0}; calibration_next_pair(self, true, &pair);) {
-        pxi_result *found =
-            pxi_compare(self->images[pair.actual], self->images[pair.golden], options, error);
+    for (pairing pair = {0}; renderings_next_pair(all, true, &pair);) {
+        pxi_result *found = pxi_compare(pair.actual, pair.golden, options, error);
         if (!found)
             return false;
         worst = fmax(worst, distance(found, options->mode));
         pxi_result_free(found);
     }
-    double allowed = rounded_up(worst * self->headroom);
+    double allowed = rounded_up(with_headroom(self, worst));
     if (options->mode == PXI_MODE_FLIP)
-        set_limit(self, OPTION_MAX_FLIP, worst, fmin(allowed, 1), limits);
+        set_limit(self, OPTION_MAX_FLIP, worst, fmin(allowed, 1));
     else if (options->mode == PXI_MODE_SSIM)
-        set_limit(self, OPTION_MIN_SSIM, 1 - worst, fmax(floor((1 - allowed) * 1e9) / 1e9, -1),
-                  limits);
+        set_limit(self, OPTION_MIN_SSIM, 1 - worst, fmax(floor((1 - allowed) * 1e9) / 1e9, -1));
     else
-        set_count(self, worst, limits);
-    return choose_for_alpha(self, options, limits, error);
+        set_count(self, worst);
+    return choose_for_alpha(self, all, options, error);
 }
 
-bool calibration_choose_limits(calibration *self, json_t *limits, pxi_error *error)
+bool limits_choose(calibration *self, const renderings *all, pxi_error *error)
 {
-    rule so_far;
-    bool sound = calibration_open_rule(self, &so_far, error);
-    if (sound && so_far.options.mode == PXI_MODE_PIXEL)
-        sound = choose_for_pixels(self, &so_far.options, limits, error);
-    else if (sound && so_far.options.mode != PXI_MODE_DRIVER)
-        sound = choose_for_metric(self, &so_far.options, limits, error);
-    rule_close(&so_far);
+    comparer so_far;
+    bool sound = comparer_open(&so_far, &self->rule, error);
+    so_far.options.no_causes = true;
+    if (sound && so_far.options.mode != PXI_MODE_DRIVER)
+        sound = (so_far.options.mode == PXI_MODE_PIXEL ? choose_for_pixels : choose_for_metric)(
+            self, all, &so_far.options, error);
+    comparer_close(&so_far);
     return sound;
 }

@@ -1,17 +1,15 @@
-#include "inspector/tolerance/damage.h"
 
-#include "inspector/support/memory.h"
 
-#include <stdlib.h>
+#include "inspector/tolerance/specimen.h"
 
 #define PATCH_SIDE 8
 
-typedef struct survey {
+typedef struct specimen_scan {
     specimen *found;
     uint64_t lead;    // of the background colour over all others, so far
     float *contrasts; // of each square in the current strip
     float best_contrast;
-} survey;
+} specimen_scan;
 
 static bool is_compared(const pxi_row *row, size_t x)
 {
@@ -22,7 +20,7 @@ static bool is_compared(const pxi_row *row, size_t x)
 static bool elect_background(void *context, const pxi_row *row, pxi_error *error)
 {
     (void)error;
-    survey *self = context;
+    specimen_scan *self = context;
     specimen *found = self->found;
     for (size_t x = 0; x < row->width; x++) {
         if (!is_compared(row, x))
@@ -38,7 +36,7 @@ static bool elect_background(void *context, const pxi_row *row, pxi_error *error
     return true;
 }
 
-static void close_strip(survey *self, uint32_t last_row)
+static void close_strip(specimen_scan *self, uint32_t last_row)
 {
     uint32_t top = last_row - last_row % PATCH_SIDE, width = self->found->pixels.width;
     for (uint32_t left = 0; left < width; left += PATCH_SIDE) {
@@ -55,7 +53,7 @@ static void close_strip(survey *self, uint32_t last_row)
 static bool measure_foreground(void *context, const pxi_row *row, pxi_error *error)
 {
     (void)error;
-    survey *self = context;
+    specimen_scan *self = context;
     specimen *found = self->found;
     for (size_t x = 0; x < row->width; x++) {
         if (!is_compared(row, x))
@@ -71,28 +69,28 @@ static bool measure_foreground(void *context, const pxi_row *row, pxi_error *err
     return true;
 }
 
-bool specimen_open(specimen *self, const char *path, const rule *held_to, pxi_error *error)
+bool specimen_open(specimen *self, const char *path, const comparer *with, pxi_error *error)
 {
     *self = (specimen){0};
     pxi_pixels *pixels = &self->pixels;
-    pxi_image *file = rule_open_image(held_to, path, error);
+    pxi_image *file = pxi_image_open_layer(path, with->rule->layer, error);
     bool loaded = file && pxi_image_load(file, NULL, pxi_format_common(file->format, file->format),
                                          pixels, error);
     pxi_image_close(file);
     if (!loaded || !(self->image = pxi_image_wrap(pixels->data, pixels->width, pixels->height, 0,
                                                   pixels->format, error)))
         return false;
-    const pxi_options *options = &held_to->options;
+    const pxi_options *options = &with->options;
     self->same_within = pixels->format == PXI_FORMAT_RGBA8 ? 2 : 2.0F / 256;
-    survey state = {
+    specimen_scan state = {
         .found = self,
         .contrasts = must_allocate(pxi_divide_up(pixels->width, PATCH_SIDE), sizeof(float)),
     };
-    bool surveyed =
+    bool scanned =
         pxi_scan(self->image, self->image, options, true, elect_background, &state, error) &&
         pxi_scan(self->image, self->image, options, true, measure_foreground, &state, error);
     free(state.contrasts);
-    return surveyed;
+    return scanned;
 }
 
 void specimen_close(specimen *self)

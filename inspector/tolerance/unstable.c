@@ -1,13 +1,9 @@
 // A region is unstable where large deltas crowd together, as on a clock or a particle effect. Those
 // of rasteriser noise lie apart, or along one edge.
-#include "inspector/tolerance/calibration.h"
 
-#include "diff/regions.h"
-#include "inspector/support/memory.h"
+#include "inspector/tolerance/unstable.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
+#include "inspector/compare/pair.h"
 
 #define CELL 4
 #define LARGE_DELTA 8
@@ -15,8 +11,8 @@
 
 typedef struct grid {
     size_t columns, rows;
-    uint8_t *counts;          // of large deltas in one pair
-    bool *unstable, *stirred; // in any pair
+    uint8_t *counts;                  // of large deltas in one pair
+    bool *unstable, *has_large_delta; // in any pair
     pxi_pixels *mask;
     bool ignore_hidden;
 } grid;
@@ -36,7 +32,7 @@ static bool count_row(void *context, const pxi_row *row, pxi_error *error)
             continue;
         size_t cell = first_cell + x / CELL;
         self->counts[cell] += row->levels[x] > LARGE_DELTA;
-        self->stirred[cell] |= row->levels[x] > LARGE_DELTA;
+        self->has_large_delta[cell] |= row->levels[x] > LARGE_DELTA;
         // No limit can accept this.
         self->unstable[cell] |= isinf(pxi_row_delta(row, x));
     }
@@ -73,20 +69,19 @@ static void paint(const grid *self)
 {
     for (size_t y = 0; y < self->rows; y++)
         for (size_t x = 0; x < self->columns; x++) {
-            bool *cell = &self->stirred[y * self->columns + x];
+            bool *cell = &self->has_large_delta[y * self->columns + x];
             *cell = *cell && touches(self, self->unstable, x, y);
         }
     for (uint32_t y = 0; y < self->mask->height; y++)
         for (uint32_t x = 0; x < self->mask->width; x += CELL)
-            if (touches(self, self->stirred, x / CELL, y / CELL))
+            if (touches(self, self->has_large_delta, x / CELL, y / CELL))
                 memset(pxi_pixels_row(self->mask, y) + x, 255,
                        PXI_MIN(CELL, self->mask->width - x));
 }
 
-// Until now, what the user left out has been 1.
-static void list_regions(calibration *self, json_t *regions)
+// In the mask, unstable pixels are 255 and those that the rule leaves out are 1. Both become 255.
+static void list_regions(calibration *self, const pxi_pixels *mask, uint64_t *pixels)
 {
-    const pxi_pixels *mask = &self->mask;
     size_t words = pxi_set_words(mask->width);
     pxi_region_finder *finder = must_have(pxi_regions_begin(mask->width, NULL));
     uint64_t *set = must_allocate(words, sizeof *set);
@@ -97,26 +92,23 @@ static void list_regions(calibration *self, json_t *regions)
         pxi_row line = {.y = y, .width = mask->width, .levels = levels};
         pxi_row_select_over(&line, 1, set);
         pxi_regions_add(finder, &line, set);
-        self->unstable_pixels += pxi_set_count(set, mask->width);
+        *pixels += pxi_set_count(set, mask->width);
         for (size_t x = 0; x < mask->width; x++)
             row[x] = row[x] ? 255 : 0;
     }
     pxi_region_list list;
     pxi_regions_finish(finder, &list);
-    self->unstable_regions = list.total;
-    for (const pxi_region *next = list.worst; next < list.worst + list.kept; next++)
-        json_array_append_new(regions,
-                              json_pack("{s:i, s:i, s:i, s:i, s:I}", "x", next->box.x, "y",
-                                        next->box.y, "width", next->box.width, "height",
-                                        next->box.height, "pixels", (json_int_t)next->pixels));
+    self->unstable_region_count = list.total;
+    for (size_t index = 0; index < list.kept; index++)
+        LIST_ADD(self->unstable_regions, list.worst[index]);
     pxi_regions_free(finder);
     free(set);
     free(levels);
 }
 
 // Where one pair differs by no more than rasteriser noise, limits are the remedy, not a mask.
-static bool survey_pair(grid *cells, const pxi_image *actual, const pxi_image *golden,
-                        const pxi_options *given, pxi_error *error)
+static bool mark_pair(grid *cells, const pxi_image *actual, const pxi_image *golden,
+                      const pxi_options *given, pxi_error *error)
 {
     pxi_options options =
         PXI_OPTIONS(.mode = PXI_MODE_DRIVER, .no_causes = true, .ignore_metadata = true,
@@ -133,28 +125,28 @@ static bool survey_pair(grid *cells, const pxi_image *actual, const pxi_image *g
     return sound;
 }
 
-bool calibration_find_unstable(calibration *self, json_t *regions, pxi_error *error)
+bool unstable_find(calibration *self, const renderings *all, pxi_pixels *mask, uint64_t *pixels,
+                   pxi_error *error)
 {
-    uint32_t width = self->images[0]->width, height = self->images[0]->height;
-    grid cells = {pxi_divide_up(width, CELL), pxi_divide_up(height, CELL), .mask = &self->mask};
+    uint32_t width = all->images.items[0]->width, height = all->images.items[0]->height;
+    grid cells = {pxi_divide_up(width, CELL), pxi_divide_up(height, CELL), .mask = mask};
     size_t total = cells.columns * cells.rows;
     cells.counts = must_allocate(total, sizeof *cells.counts);
     cells.unstable = must_allocate(total, sizeof *cells.unstable);
-    cells.stirred = must_allocate(total, sizeof *cells.stirred);
-    rule given;
-    bool sound = calibration_open_rule(self, &given, error) &&
-                 pxi_pixels_allocate(&self->mask, width, height, PXI_FORMAT_GREY8, error);
+    cells.has_large_delta = must_allocate(total, sizeof *cells.has_large_delta);
+    comparer given;
+    bool sound = comparer_open(&given, &self->rule, error) &&
+                 pxi_pixels_allocate(mask, width, height, PXI_FORMAT_GREY8, error);
     cells.ignore_hidden = given.options.ignore_hidden;
-    for (pairing pair = {0}; sound && calibration_next_pair(self, false, &pair);)
-        sound = survey_pair(&cells, self->images[pair.actual], self->images[pair.golden],
-                            &given.options, error);
+    for (pairing pair = {0}; sound && renderings_next_pair(all, false, &pair);)
+        sound = mark_pair(&cells, pair.actual, pair.golden, &given.options, error);
     if (sound) {
         paint(&cells);
-        list_regions(self, regions);
+        list_regions(self, mask, pixels);
     }
-    rule_close(&given);
+    comparer_close(&given);
     free(cells.counts);
     free(cells.unstable);
-    free(cells.stirred);
+    free(cells.has_large_delta);
     return sound;
 }

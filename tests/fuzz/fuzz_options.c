@@ -1,8 +1,10 @@
 // Command lines: words between zeros, of which the first names the command. The last is also
 // tried as the value of every option. Nothing is run.
 #include "capture/protocol.h"
+#include "inspector/cli/arguments.h"
 #include "inspector/cli/command.h"
-#include "inspector/compare/rule.h"
+#include "inspector/compare/pair.h"
+#include "inspector/options/rule.h"
 #include "tests/fuzz/support.h"
 
 #include <math.h>
@@ -44,16 +46,18 @@ static void try_rule(settings *given)
     settings_unset(given, OPTION_MASK);
     settings_unset(given, OPTION_IGNORE);
     rule held_to;
+    comparer with = {0};
     pxi_error error;
-    if (rule_open(&held_to, given, &error)) {
+    if (rule_resolve(&held_to, given, NULL, &error) && comparer_open(&with, &held_to, &error)) {
         pxi_image *image = pxi_image_wrap(pixel, 1, 1, 0, PXI_FORMAT_RGBA8, NULL);
-        held_to.options.threads = 1;
-        pxi_result *result = pxi_compare(image, image, &held_to.options, &error);
+        with.options.threads = 1;
+        pxi_result *result = pxi_compare(image, image, &with.options, &error);
         REQUIRE(result && result->passed);
         pxi_result_free(result);
         pxi_image_close(image);
     }
-    rule_close(&held_to);
+    comparer_close(&with);
+    RELEASE(rule, &held_to);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,8 +1,10 @@
 // results.json, which may come from another machine, and all that is written from it.
 #include "base/size.h"
-#include "inspector/output/writers.h"
+#include "inspector/output/junit.h"
+#include "inspector/output/markdown.h"
+#include "inspector/output/text.h"
 #include "inspector/report/catalogue.h"
-#include "inspector/results/results.h"
+#include "inspector/results/stored.h"
 #include "tests/fuzz/support.h"
 
 #include <stdlib.h>
@@ -58,41 +60,62 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsi
     return PXI_MIN(size, capacity);
 }
 
-static void write_page(FILE *stream, const json_t *document)
+static void write_page(FILE *stream, const run_results *run)
 {
-    catalogue_print_page(stream, document, NULL);
+    catalogue_print_page(stream, run, &run->approve_options, NULL);
 }
 
-static void write_for_terminal(FILE *stream, const json_t *document)
+static void write_for_terminal(FILE *stream, const run_results *run)
 {
-    write_text(stream, document, "out");
+    write_text(stream, run, "out");
 }
 
 // The caller frees the text.
-static char *written(void (*writer)(FILE *, const json_t *), const json_t *document)
+static char *written(void (*writer)(FILE *, const run_results *), const run_results *run)
 {
-    char *text;
-    size_t size;
-    FILE *stream = open_memstream(&text, &size);
-    writer(stream, document);
-    REQUIRE(fclose(stream) == 0);
-    return text;
+    text_builder builder;
+    writer(text_builder_open(&builder), run);
+    return text_builder_finish(&builder);
+}
+
+static json_t *as_json(const run_results *run)
+{
+    json_t *document = schema_write(&run_results_schema, run);
+    json_object_set_new(document, "schema", json_integer(1));
+    return document;
+}
+
+// What was accepted can be written and read again, and then stays the same.
+static void check_round_trip(const run_results *run)
+{
+    json_t *first = as_json(run);
+    char *text = json_dumps(first, 0);
+    run_results again;
+    REQUIRE(results_parse(&again, text, strlen(text), &(pxi_error){""}));
+    json_t *second = as_json(&again);
+    REQUIRE(json_equal(first, second));
+    json_decref(second);
+    json_decref(first);
+    RELEASE(run_results, &again);
+    free(text);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     pxi_error error = {""};
-    json_t *document = results_parse((const char *)data, size, &error);
-    REQUIRE(document || *error.message);
-    if (!document)
+    run_results run;
+    bool parsed = results_parse(&run, (const char *)data, size, &error);
+    REQUIRE(parsed || *error.message);
+    if (!parsed)
         return 0;
-    char *junit = written(write_junit, document), *page = written(write_page, document);
+    char *junit = written(write_junit, &run), *page = written(write_page, &run);
     REQUIRE(!strstr(junit, "<planted>") && !strpbrk(junit, "\x01\x08\x0b\x1b"));
     REQUIRE(!strstr(page, "<planted>"));
     free(junit);
     free(page);
-    free(written(write_markdown, document));
-    free(written(write_for_terminal, document));
-    json_decref(document);
+    free(written(write_markdown, &run));
+    free(written(write_for_terminal, &run));
+    check_round_trip(&run);
+    RELEASE(run_results, &run);
     return 0;
 }

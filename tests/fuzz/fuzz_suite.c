@@ -17,7 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             REQUIRE(*test->name && *test->name != '/' && strncmp(test->name, "../", 3) != 0 &&
                     !strstr(test->name, "/../"));
             REQUIRE(test->combinations > 0 && test->combinations <= SUITE_MOST_CASES);
-            for (size_t key = 0; test->matrix && key < test->matrix->count; key++)
+            for (size_t key = 0; matrix_key(test, key); key++)
                 REQUIRE(matrix_value(test, test->combinations - 1, key));
         }
     } else {

@@ -7,19 +7,17 @@
 
 #include <stdlib.h>
 
-static void add_mask(settings *given, const char *path, size_t x)
+static void add_mask(string_list *given, const char *path, size_t x)
 {
     uint8_t row[3] = {0};
     row[x] = 7;
     ck_assert(pxi_png_write(&(pxi_pixels){row, 3, 1, 3, PXI_FORMAT_GREY8}, path, NULL, NULL));
-    ck_assert(settings_set(given, OPTION_MASK, path, NULL));
+    string_list_add(given, path);
 }
 
-static void assert_written_as(const settings *given, const uint8_t expected[3])
+static void assert_written_as(const string_list *given, const uint8_t expected[3])
 {
-    rule opened;
-    ck_assert(rule_open(&opened, given, NULL) && masks_write(&opened, "joined.png", NULL));
-    rule_close(&opened);
+    ck_assert(masks_write(given, "joined.png", NULL));
     pxi_image *image = pxi_image_open("joined.png", NULL);
     pxi_pixels pixels;
     ck_assert(image && pxi_image_load(image, NULL, PXI_FORMAT_RGBA8, &pixels, NULL));
@@ -31,12 +29,12 @@ static void assert_written_as(const settings *given, const uint8_t expected[3])
 
 START_TEST(the_file_is_white_where_any_mask_leaves_a_pixel_out)
 {
-    settings given = {0};
+    string_list given = {0};
     add_mask(&given, "first.png", 0);
     assert_written_as(&given, (const uint8_t[]){255, 0, 0});
     add_mask(&given, "second.png", 2);
     assert_written_as(&given, (const uint8_t[]){255, 0, 255});
-    settings_release(&given);
+    string_list_release(&given);
 }
 END_TEST
 

@@ -1,8 +1,34 @@
 #include "inspector/goldens/approve.h"
-#include "inspector/output/writers.h"
-#include "inspector/support/terminal.h"
+#include "inspector/cli/results_command.h"
 
-#include <stdlib.h>
+static void print_entry(const approval_entry *entry)
+{
+    printf("%-9s %s%s%s%s\n", golden_action_name(entry->action), entry->golden,
+           entry->is_earlier ? " (from an earlier run)" : "", entry->why_unchanged ? ": " : "",
+           or_empty(entry->why_unchanged));
+    if (entry->refresh) {
+        fputs("    ", stdout);
+        print_plainly(stdout, entry->refresh, SIZE_MAX);
+        putchar('\n');
+    }
+    FOR_EACH (char *const, removed, entry->removed)
+        printf("%-9s %s\n", "removed", *removed);
+    if (entry->warning)
+        terminal_warn("%s: %s", entry->name, entry->warning);
+}
+
+static void print_report(const approval *request, const approval_report *report)
+{
+    FOR_EACH (const approval_entry, entry, report->approved)
+        print_entry(entry);
+    FOR_EACH (const approval_entry, entry, report->refused)
+        printf("%-9s %s: %s\n", "refused", entry->name, entry->refusal);
+    if (report->approved.count + report->refused.count == 0)
+        puts(request->known_wrong ? "nothing to pin: none of these images is an expected failure"
+                                  : "nothing to approve: none of these images is new or changed");
+    else if (request->dry_run)
+        puts("this was a dry run: no file was changed");
+}
 
 static exit_status run(const invocation *call, json_t *document, pxi_error *error)
 {
@@ -16,53 +42,16 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
     if (settings_flag(given, OPTION_KNOWN_WRONG) && settings_flag(given, OPTION_APPROVE_ADD))
         return cannot_check(error,
                             "an image has one known-wrong picture, so --add cannot add another");
-    char *goldens = goldens_folder_of(given, error);
-    const approval request = {
-        .results_folder = settings_text(given, OPTION_FROM),
-        .goldens_folder = goldens,
-        .suite_file = suite_file_of(given),
-        .names = all ? NULL : call->operands,
-        .variant = common ? "" : settings_text(given, OPTION_VARIANT),
-        .run = settings_text(given, OPTION_APPROVE_RUN),
-        .add = settings_flag(given, OPTION_APPROVE_ADD),
-        .known_wrong = settings_flag(given, OPTION_KNOWN_WRONG),
-        .allow_blank = settings_flag(given, OPTION_ALLOW_BLANK),
-        .dry_run = settings_flag(given, OPTION_DRY_RUN),
-    };
-    bool approved = goldens && approve_results(&request, document, error);
+    approval request;
+    approval_report report = {0};
+    char *goldens = approval_from(&request, given, error);
+    request.names = all ? NULL : call->operands;
+    bool approved = goldens && approve_results(&request, &report, error);
+    if (report.was_tried && command_present(call, &approval_report_schema, &report, document))
+        print_report(&request, &report);
+    RELEASE(approval_report, &report);
     free(goldens);
     return approved ? EXIT_PASSED : EXIT_ERROR;
-}
-
-static void print(const invocation *call, const json_t *document)
-{
-    const json_t *approved = json_object_get(document, "approved"), *entry, *removed;
-    const json_t *refused = json_object_get(document, "refused");
-    size_t index, which;
-    json_array_foreach (approved, index, entry) {
-        const char *why = json_get_text(entry, "why");
-        printf("%-9s %s%s%s%s\n", json_get_text(entry, "action"), json_get_text(entry, "golden"),
-               json_get_flag(entry, "earlier") ? " (from an earlier run)" : "", *why ? ": " : "",
-               why);
-        if (json_object_get(entry, "refresh")) {
-            fputs("    ", stdout);
-            print_plainly(stdout, json_get_text(entry, "refresh"), SIZE_MAX);
-            putchar('\n');
-        }
-        json_array_foreach (json_object_get(entry, "removed"), which, removed)
-            printf("%-9s %s\n", "removed", json_string_value(removed));
-        if (json_object_get(entry, "warning"))
-            terminal_warn("%s: %s", json_get_text(entry, "name"), json_get_text(entry, "warning"));
-    }
-    json_array_foreach (refused, index, entry)
-        printf("%-9s %s: %s\n", "refused", json_get_text(entry, "name"),
-               json_get_text(entry, "reason"));
-    if (json_array_size(approved) + json_array_size(refused) == 0)
-        puts(settings_flag(&call->options, OPTION_KNOWN_WRONG)
-                 ? "nothing to pin: none of these images is an expected failure"
-                 : "nothing to approve: none of these images is new or changed");
-    else if (settings_flag(&call->options, OPTION_DRY_RUN))
-        puts("this was a dry run: no file was changed");
 }
 
 const command approve_command = {
@@ -71,8 +60,7 @@ const command approve_command = {
     .usage = "NAME... [OPTION...]\n--all [OPTION...]",
     .example = "pixinspect approve gears/frame-000030\n"
                "pixinspect approve --all --from ~/Downloads/pixinspect-out",
-    .option_groups = "suite from goldens variant approve",
+    .option_groups = GROUP_SUITE | GROUP_FROM | GROUP_GOLDENS | GROUP_VARIANT | GROUP_APPROVE,
     .rank = 42,
     .run = run,
-    .print = print,
 };

@@ -1,41 +1,53 @@
 #include "inspector/tolerance/audit.h"
 #include "inspector/cli/command.h"
-#include "inspector/compare/text.h"
 #include "inspector/goldens/walk.h"
-#include "inspector/support/secrets.h"
-#include "inspector/support/terminal.h"
-#include "inspector/support/text.h"
 
-#include <math.h>
-#include <string.h>
+typedef struct audited_golden {
+    char *name, *path;
+    audit_findings *found; // NULL, with the error set, if the audit could not be made
+    char *error;
+    bool passed;
+} audited_golden;
 
-typedef struct audit {
-    const settings *command_line;
-    json_t *results;
-    size_t failed, broken;
-    pxi_error first_error;
-} audit;
+typedef struct audit_run {
+    LIST_OF(audited_golden) goldens;
+    unsigned waivers, threads; // the waivers add to those of each test
+} audit_run;
+
+static SCHEMA(audited_golden, {"name", VALUE(audited_golden, name)},
+              {"golden", VALUE(audited_golden, path)},
+              {POINTER(audited_golden, found, audit_findings)},
+              {"passed", VALUE(audited_golden, passed)},
+              {"error", VALUE(audited_golden, error), IF_SET});
+
+static SCHEMA(audit_run, {"results", LIST(audit_run, goldens, audited_golden)});
 
 // One golden that cannot be read does not keep the others from being audited.
-static bool visit(void *context, const suite_golden *golden, pxi_error *unused)
+static void audit_one(audit_run *self, const char *name, const char *path, const rule *held_to,
+                      unsigned waivers)
 {
-    (void)unused;
-    audit *self = context;
-    json_t *result = json_object();
-    json_array_append_new(self->results, result);
-    json_set_text(result, "name", golden->name);
-    json_object_set_new(result, "golden", secrets_hidden_json(golden->path));
     pxi_error error;
-    unsigned threads = (unsigned)settings_number(self->command_line, OPTION_JOBS);
-    if (audit_golden(golden->path, golden->options, self->command_line, threads, result, &error)) {
-        self->failed += !json_get_flag(result, "passed");
-        return true;
-    }
-    json_object_set_new(result, "passed", json_false());
-    json_set_text(result, "error", error.message);
-    if (self->broken++ == 0)
-        pxi_error_set(&self->first_error, "%s: %s", golden->name, error.message);
-    return true;
+    audit_findings *found =
+        audit_golden(path, held_to, self->waivers | waivers, self->threads, &error);
+    LIST_ADD(self->goldens,
+             (audited_golden){must_copy(name), secrets_hidden(path), found,
+                              found ? NULL : must_copy(error.message), found && found->passed});
+}
+
+static void visit_golden(void *self, const char *name, const char *path, const recipe *made)
+{
+    audit_one(self, name, path, &made->rule, made->audit_waivers);
+}
+
+static bool audit_images(audit_run *self, const settings *given, pxi_error *error)
+{
+    rule held_to;
+    bool resolved = rule_resolve(&held_to, given, NULL, error);
+    FOR_EACH_VALUE (image, given, OPTION_AUDIT_IMAGE)
+        if (resolved)
+            audit_one(self, image->text, image->text, &held_to, 0);
+    RELEASE(rule, &held_to);
+    return resolved;
 }
 
 static bool check_usage(const invocation *call, pxi_error *error)
@@ -46,93 +58,81 @@ static bool check_usage(const invocation *call, pxi_error *error)
             settings_has(given, OPTION_VARIANT))
             return pxi_fail(error,
                             "--image takes the place of a suite, its variants and test names");
-        return rule_check(given, error);
+        return true;
     }
     for (option_id id = 0; id < OPTION_TOTAL; id++)
-        if (settings_has(given, id) && option_in_groups(id, "verdict"))
+        if (settings_has(given, id) && option_table[id].groups & GROUP_VERDICT)
             return pxi_fail(error, "--%s needs --image; a suite's tests have their own rules",
                             option_table[id].name);
     return true;
 }
 
-static exit_status run(const invocation *call, json_t *document, pxi_error *error)
+static void print_failure(const audited_golden *golden)
 {
-    if (!check_usage(call, error))
-        return EXIT_ERROR;
-    audit self = {.command_line = &call->options, .results = json_array()};
-    const setting *images = &call->options.of[OPTION_AUDIT_IMAGE];
-    for (size_t index = 0; index < images->count; index++) {
-        const char *path = images->values[index].text;
-        visit(&self, &(suite_golden){.name = path, .path = path, .options = &call->options}, error);
+    const audit_findings *found = golden->found;
+    printf("%s%s%s %s\n", terminal_style(stdout, STYLE_BAD), found ? "FAIL" : "ERROR",
+           terminal_style(stdout, STYLE_PLAIN), found ? golden->path : golden->error);
+    if (!found)
+        return;
+    FOR_EACH (const audit_check, flag, found->flags) {
+        if (*flag == AUDIT_BLANK_GOLDEN)
+            printf(LABEL "%.4g%% of what is compared is one colour\n", audit_check_name(*flag),
+                   floor(1e4 * found->background_share) / 100);
+        else
+            printf(LABEL "%.3g%% of the image is masked or ignored\n", audit_check_name(*flag),
+                   100 * found->masked_share);
     }
-    // The command line's waivers add to a test's own, where other options would replace them.
-    settings selection = call->options;
-    selection.of[OPTION_AUDIT_ALLOW] = (setting){0};
-    bool walked =
-        images->count || suite_walk_goldens(&selection, call->operands, visit, &self, error);
-    if (walked)
-        json_object_set(document, "results", self.results);
-    json_decref(self.results);
-    if (walked && self.broken)
-        return cannot_check(error, "%s", self.first_error.message);
-    return !walked ? EXIT_ERROR : self.failed ? EXIT_FAILED : EXIT_PASSED;
+    FOR_EACH (const audit_check, kind, found->missed) {
+        const damage_trial *trial = &found->trials.items[*kind];
+        printf(LABEL "would pass: %s (%s pixels, largest delta %.4g)\n", audit_check_name(*kind),
+               trial->text, format_count(trial->differing_pixels).text, trial->max_delta);
+    }
 }
 
-static bool lists(const json_t *result, const char *key, const char *word)
+static void print_run(const audit_run *self)
 {
-    size_t index;
-    const json_t *entry;
-    json_array_foreach (json_object_get(result, key), index, entry)
-        if (strcmp(json_string_value(entry), word) == 0)
-            return true;
-    return false;
-}
-
-static void print_failure(const json_t *result)
-{
-    bool broken = json_object_get(result, "error");
-    printf("%s%s%s %s\n", terminal_style(stdout, STYLE_BAD), broken ? "ERROR" : "FAIL",
-           terminal_style(stdout, STYLE_PLAIN), json_get_text(result, broken ? "error" : "golden"));
-    if (lists(result, "flags", "blank-golden"))
-        printf("  %-12s %.4g%% of what is compared is one colour\n", "blank-golden",
-               floor(1e4 * json_get_number(result, "background_share")) / 100);
-    if (lists(result, "flags", "large-mask"))
-        printf("  %-12s %.3g%% of the image is masked or ignored\n", "large-mask",
-               100 * json_get_number(result, "masked_share"));
-    size_t index;
-    const json_t *tried;
-    json_array_foreach (json_object_get(result, "damage"), index, tried)
-        if (lists(result, "missed", json_get_text(tried, "kind")))
-            printf("  %-12s would pass: %s (%s pixels, largest delta %.4g)\n",
-                   json_get_text(tried, "kind"), json_get_text(tried, "text"),
-                   format_count(json_get_number(tried, "differing_pixels")).text,
-                   json_get_number(tried, "max_delta"));
-}
-
-static void print(const invocation *call, const json_t *document)
-{
-    (void)call;
-    const json_t *results = json_object_get(document, "results"), *result, *tried;
-    size_t index, other, failed = 0, caught = 0, missed = 0, allowed = 0;
-    json_array_foreach (results, index, result) {
-        json_array_foreach (json_object_get(result, "damage"), other, tried) {
-            caught += strcmp(json_get_text(tried, "outcome"), "caught") == 0;
-            missed += strcmp(json_get_text(tried, "outcome"), "missed") == 0;
-        }
-        allowed += json_array_size(json_object_get(result, "allowed"));
-        if (!json_get_flag(result, "passed")) {
-            print_failure(result);
-            failed++;
+    size_t total = self->goldens.count, failed = 0, caught = 0, missed = 0, waived = 0;
+    FOR_EACH (const audited_golden, golden, self->goldens) {
+        failed += !golden->passed;
+        if (!golden->passed)
+            print_failure(golden);
+        if (!golden->found)
+            continue;
+        waived += golden->found->waived.count;
+        FOR_EACH (const damage_trial, trial, golden->found->trials) {
+            caught += trial->outcome == DAMAGE_WAS_CAUGHT;
+            missed += trial->outcome == DAMAGE_WAS_MISSED;
         }
     }
-    size_t total = json_array_size(results);
     printf("%s%s%s %zu of %zu golden%s sound; %zu of %zu damaged copies caught",
            terminal_style(stdout, failed ? STYLE_BAD : STYLE_GOOD), failed ? "FAIL" : "PASS",
-           terminal_style(stdout, STYLE_PLAIN), total - failed, total, total == 1 ? "" : "s",
-           caught, caught + missed);
-    if (allowed)
-        printf("; %zu waived by audit-allow", allowed);
+           terminal_style(stdout, STYLE_PLAIN), total - failed, total, plural(total), caught,
+           caught + missed);
+    if (waived)
+        printf("; %zu waived by audit-allow", waived);
     putchar('\n');
+}
+
+static exit_status run(const invocation *call, json_t *document, pxi_error *error)
+{
+    const settings *given = &call->options;
+    audit_run self = {.waivers = audit_waivers_resolve(given),
+                      .threads = (unsigned)settings_number(given, OPTION_JOBS)};
+    suite_choice choice = suite_choice_resolve(given);
+    choice.command_line = NULL;
+    bool walked = check_usage(call, error) &&
+                  (settings_has(given, OPTION_AUDIT_IMAGE)
+                       ? audit_images(&self, given, error)
+                       : walk_goldens(choice, call->operands, visit_golden, &self, error));
+    exit_status status = walked ? EXIT_PASSED : EXIT_ERROR;
+    FOR_EACH (const audited_golden, golden, self.goldens)
+        if (status != EXIT_ERROR && !golden->passed)
+            status = golden->found ? EXIT_FAILED
+                                   : cannot_check(error, "%s: %s", golden->name, golden->error);
+    if (walked && command_present(call, &audit_run_schema, &self, document))
+        print_run(&self);
+    RELEASE(audit_run, &self);
+    return status;
 }
 
 const command audit_command = {
@@ -141,8 +141,7 @@ const command audit_command = {
     .usage = "[NAME...] [OPTION...]\n--image FILE [OPTION...]",
     .example =
         "pixinspect audit\npixinspect audit --image golden.png --tolerance 8 --max-pixels 1%",
-    .option_groups = "audit suite variant jobs verdict",
+    .option_groups = GROUP_AUDIT | GROUP_SUITE | GROUP_VARIANT | GROUP_JOBS | GROUP_VERDICT,
     .rank = 72,
     .run = run,
-    .print = print,
 };

@@ -1,9 +1,6 @@
 #include "inspector/blame/blame.h"
+#include "inspector/blame/text.h"
 #include "inspector/cli/capture_request.h"
-#include "inspector/support/shell.h"
-
-#include <sys/stat.h>
-#include <unistd.h>
 
 // GOOD is a recording, a program's path, or a command line.
 static bool choose_reference(const char *good, capture_request *launch, string_list *words,
@@ -75,7 +72,7 @@ const command blame_command = {
     .example = "pixinspect blame --frame 30 --at 100,200 -- glxgears\n"
                "pixinspect blame --frame 120 --at 319,237 --against good.trace -- ./game\n"
                "pixinspect blame --frame 120 --dump-call 14 -o dump level1.trace",
-    .option_groups = "at blame launch",
+    .option_groups = GROUP_AT | GROUP_BLAME | GROUP_LAUNCH,
     .rank = 70,
     .takes_program = true,
     .run = run,

@@ -1,8 +1,5 @@
 #include "inspector/cli/capture_request.h"
 
-#include "inspector/support/terminal.h"
-#include "inspector/support/text.h"
-
 enum {
     FILES_SHOWN = 6
 };
@@ -65,7 +62,7 @@ const command capture_command = {
     .usage = "-o DIR [OPTIONS] -- PROGRAM [ARGS]\n-o DIR [OPTIONS] FILE.trace",
     .example = "pixinspect capture -o out --frames 30 -- glxgears\n"
                "pixinspect capture -o out --frames 0,100-102 --depth level1.trace",
-    .option_groups = "capture launch",
+    .option_groups = GROUP_CAPTURE | GROUP_LAUNCH,
     .rank = 30,
     .takes_program = true,
     .run = run,

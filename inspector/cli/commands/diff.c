@@ -1,29 +1,18 @@
-#include "base/file.h"
-#include "base/size.h"
-#include "inspector/cli/command.h"
-#include "inspector/compare/masks.h"
-#include "inspector/compare/metrics.h"
+#include "base/parallel.h"
+#include "inspector/cli/results_command.h"
 #include "inspector/compare/pair.h"
+#include "inspector/compare/pixel_list.h"
 #include "inspector/compare/text.h"
 #include "inspector/compare/trees.h"
-#include "inspector/output/writers.h"
+#include "inspector/output/folder.h"
 #include "inspector/report/report.h"
-#include "inspector/support/files.h"
-#include "inspector/support/names.h"
-#include "inspector/support/paths.h"
-#include "inspector/support/terminal.h"
 
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-static bool check_output(const invocation *call, option_id id, pxi_error *error)
+static bool check_output(const invocation *call, const rule *held_to, option_id id,
+                         pxi_error *error)
 {
     const char *output = settings_text(&call->options, id);
-    if (output &&
-        (pxi_same_file(output, call->operands[0]) || pxi_same_file(output, call->operands[1]) ||
-         masks_include(&call->options, output)))
+    if (output && (pxi_same_file(output, call->operands[0]) ||
+                   pxi_same_file(output, call->operands[1]) || rule_has_mask(held_to, output)))
         return pxi_fail(error, "--%s %s would overwrite an input", option_table[id].name, output);
     return true;
 }
@@ -54,61 +43,123 @@ static bool check_outputs_differ(const settings *given, pxi_error *error)
     return true;
 }
 
-static void warn(const json_t *document)
+static void print_pair(FILE *stream, const comparison *found, const char *picture, const char *page)
 {
-    size_t index;
-    const json_t *warning;
-    json_array_foreach (json_object_get(document, "warnings"), index, warning)
-        terminal_warn("%s", json_string_value(warning));
+    fprintf(stream, "%s%s%s %s: ", terminal_style(stream, found->passed ? STYLE_GOOD : STYLE_BAD),
+            found->passed ? "PASS" : "FAIL", terminal_style(stream, STYLE_PLAIN),
+            status_name(found->status));
+    comparison_print_summary(stream, found);
+    fputc('\n', stream);
+    comparison_print_details(stream, found);
+    if (picture)
+        fprintf(stream, LABEL "%s\n", "picture", picture);
+    if (page)
+        fprintf(stream, LABEL "%s\n", "report", page);
+}
+
+static exit_status diff_images(const invocation *call, comparer *with, const pxi_image *actual,
+                               const pxi_image *golden, json_t *document, pxi_error *error)
+{
+    const char *page = settings_text(&call->options, OPTION_DIFF_REPORT);
+    bool list = settings_flag(&call->options, OPTION_DIFF_LIST);
+    with->options.threads = (unsigned)settings_number(&call->options, OPTION_JOBS);
+    with->options.picture_path = settings_text(&call->options, OPTION_DIFF_OUTPUT);
+    comparison found;
+    if (!pair_compare(with, actual, golden, &found, error))
+        return EXIT_ERROR;
+    // The list takes a second pass, so that none of it is printed for a damaged file.
+    bool written =
+        (!list || pixel_list_print(stdout, actual, golden, &with->options, error)) &&
+        (!page || report_write_images(page, &found, actual, golden, &with->options, error));
+    found.passed &= written;
+    bool as_text = command_present(call, &comparison_schema, &found, document);
+    FOR_EACH (char *const, warning, found.warnings)
+        terminal_warn("%s", *warning);
+    if (as_text)
+        print_pair(list ? stderr : stdout, &found, with->options.picture_path, page);
+    exit_status status = written ? status_table[found.status].exit : EXIT_ERROR;
+    RELEASE(comparison, &found);
+    return status;
 }
 
 static exit_status diff_files(const invocation *call, json_t *document, pxi_error *error)
 {
-    const settings *given = &call->options;
-    bool list = settings_flag(given, OPTION_DIFF_LIST);
-    if (list && settings_flag(given, OPTION_JSON))
+    if (settings_flag(&call->options, OPTION_DIFF_LIST) && call->json)
         return cannot_check(error, "--list and --json both need standard output; choose one");
-
     rule held_to;
+    comparer with = {0};
     pxi_image *actual = NULL, *golden = NULL;
-    bool opened = rule_open(&held_to, given, error) && check_outputs_differ(given, error) &&
-                  check_output(call, OPTION_DIFF_OUTPUT, error) &&
-                  check_output(call, OPTION_DIFF_REPORT, error) &&
-                  (actual = rule_open_image(&held_to, call->operands[0], error)) &&
-                  (golden = rule_open_image(&held_to, call->operands[1], error));
-    held_to.options.threads = (unsigned)settings_number(given, OPTION_JOBS);
-    held_to.options.picture_path = settings_text(given, OPTION_DIFF_OUTPUT);
-    // The list takes a second pass, so that none of it is printed for a damaged file.
-    bool compared = opened && pair_compare(actual, golden, &held_to, document, error) &&
-                    (!list || pair_list_pixels(actual, golden, &held_to, stdout, error));
-    const char *page = settings_text(given, OPTION_DIFF_REPORT);
-    compared = compared && (!page || report_write_images(page, document, actual, golden,
-                                                         &held_to.options, error));
-    warn(document);
+    bool opened = rule_resolve(&held_to, &call->options, NULL, error) &&
+                  comparer_open(&with, &held_to, error) &&
+                  check_outputs_differ(&call->options, error) &&
+                  check_output(call, &held_to, OPTION_DIFF_OUTPUT, error) &&
+                  check_output(call, &held_to, OPTION_DIFF_REPORT, error) &&
+                  (actual = pxi_image_open_layer(call->operands[0], held_to.layer, error)) &&
+                  (golden = pxi_image_open_layer(call->operands[1], held_to.layer, error));
+    exit_status status =
+        opened ? diff_images(call, &with, actual, golden, document, error) : EXIT_ERROR;
     pxi_image_close(actual);
     pxi_image_close(golden);
-    rule_close(&held_to);
-    return !compared ? EXIT_ERROR : json_get_flag(document, "passed") ? EXIT_PASSED : EXIT_FAILED;
+    comparer_close(&with);
+    RELEASE(rule, &held_to);
+    return status;
 }
 
-static const char *results_folder_of(const invocation *call)
+static bool check_tree_options(const settings *given, pxi_error *error)
 {
-    const char *output = settings_text(&call->options, OPTION_DIFF_OUTPUT);
-    return output ? output : RESULTS_DEFAULT_FOLDER;
+    if (settings_flag(given, OPTION_DIFF_LIST))
+        return pxi_fail(error, "--list is for two images, not two directories");
+    if (settings_has(given, OPTION_DIFF_REPORT))
+        return pxi_fail(error, "--report is for two images; two directories get " REPORT_PAGE
+                               " in the folder that -o names");
+    for (pxi_metric metric = 0; metric < PXI_METRICS; metric++)
+        if (settings_has(given, rule_map_option(metric)))
+            return pxi_fail(error, "--%s is for two files, not two directories",
+                            option_table[rule_map_option(metric)].name);
+    return true;
 }
 
+// The results folder loses its old results even if the trees cannot be compared, so that no old
+// pass stays.
 static exit_status diff_trees(const invocation *call, json_t *document, pxi_error *error)
 {
     const settings *given = &call->options;
-    if (settings_flag(given, OPTION_DIFF_LIST))
-        return cannot_check(error, "--list is for two images, not two directories");
-    if (settings_has(given, OPTION_DIFF_REPORT))
-        return cannot_check(error, "--report is for two images; two directories get " REPORT_PAGE
-                                   " in the folder that -o names");
-    if (!metrics_refuse_maps(given, error))
+    if (!check_tree_options(given, error))
         return EXIT_ERROR;
-    return trees_compare(call->operands[0], call->operands[1], results_folder_of(call), given,
-                         document, error);
+    rule held_to;
+    const char *output = settings_text(given, OPTION_DIFF_OUTPUT);
+    trees both = {.actual = call->operands[0],
+                  .golden = call->operands[1],
+                  .results_folder = output ? output : RESULTS_DEFAULT_FOLDER,
+                  .rule = &held_to,
+                  .jobs = pxi_thread_count((unsigned)settings_number(given, OPTION_JOBS)),
+                  .rerun = settings_as_command(given, "pixinspect diff", GROUP_VERDICT, false),
+                  .exact_rerun =
+                      settings_as_command(given, "pixinspect diff", GROUP_VERDICT, true)};
+    bool resolved = rule_resolve(&held_to, given, NULL, error);
+    bool listed =
+        (!pxi_same_file(both.actual, both.golden) ||
+         pxi_fail(error, "%s and %s are one folder, which would only be compared with itself",
+                  both.actual, both.golden)) &&
+        resolved && trees_list(&both, error);
+    string_list inputs = {0};
+    string_list_add_all(&inputs, call->operands);
+    string_list_add_all(&inputs, held_to.masks.items);
+    results_folder folder;
+    run_results results = {0};
+    exit_status status = EXIT_ERROR;
+    if (folder_open(&folder, both.results_folder, (const char *const *)inputs.items,
+                    listed ? DISCARD_EARLIER : KEEP_EARLIER, error) &&
+        listed) {
+        trees_compare(&both, &results);
+        status = folder_finish(&folder, &results, false, both.jobs, error);
+    }
+    folder_close(&folder);
+    present_run(call, &results, both.results_folder, document);
+    string_list_release(&inputs);
+    trees_release(&both);
+    RELEASE(rule, &held_to);
+    return status;
 }
 
 static bool is_directory(const char *path)
@@ -135,36 +186,15 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
                                    "ACTUAL GOLDEN");
     // With one directory, the other operand's fault is reported either way.
     const char *actual = call->operands[0], *golden = call->operands[1];
-    bool trees = (is_directory(actual) && (is_directory(golden) || access(golden, F_OK) != 0)) ||
-                 (is_directory(golden) && access(actual, F_OK) != 0);
-    if (!trees && pxi_same_file(actual, golden)) {
+    bool are_trees =
+        (is_directory(actual) && (is_directory(golden) || access(golden, F_OK) != 0)) ||
+        (is_directory(golden) && access(actual, F_OK) != 0);
+    if (!are_trees && pxi_same_file(actual, golden)) {
         if (!is_same_spelling(actual, golden))
             return cannot_check(error, "%s and %s are one file, through a link", actual, golden);
         terminal_warn("%s is being compared with itself", actual);
     }
-    return (trees ? diff_trees : diff_files)(call, document, error);
-}
-
-static void print(const invocation *call, const json_t *document)
-{
-    if (json_object_get(document, "results")) {
-        write_text(stdout, document, results_folder_of(call));
-        return;
-    }
-    FILE *stream = settings_flag(&call->options, OPTION_DIFF_LIST) ? stderr : stdout;
-    bool passed = json_get_flag(document, "passed");
-    fprintf(stream, "%s%s%s %s: ", terminal_style(stream, passed ? STYLE_GOOD : STYLE_BAD),
-            passed ? "PASS" : "FAIL", terminal_style(stream, STYLE_PLAIN),
-            json_get_text(document, "status"));
-    result_print_summary(stream, document);
-    fputc('\n', stream);
-    result_print_details(stream, document);
-    const char *picture = settings_text(&call->options, OPTION_DIFF_OUTPUT);
-    if (picture)
-        fprintf(stream, "  %-12s %s\n", "picture", picture);
-    const char *page = settings_text(&call->options, OPTION_DIFF_REPORT);
-    if (page)
-        fprintf(stream, "  %-12s %s\n", "report", page);
+    return (are_trees ? diff_trees : diff_files)(call, document, error);
 }
 
 const command diff_command = {
@@ -173,8 +203,7 @@ const command diff_command = {
     .usage = "ACTUAL GOLDEN [OPTION...]\nACTUAL-DIR GOLDEN-DIR [OPTION...]",
     .example = "pixinspect diff out/frame-000030.png golden.png --tolerance 2 -o diff.png\n"
                "pixinspect diff build/shots goldens -o results",
-    .option_groups = "verdict diff jobs",
+    .option_groups = GROUP_VERDICT | GROUP_DIFF | GROUP_JOBS,
     .rank = 10,
     .run = run,
-    .print = print,
 };

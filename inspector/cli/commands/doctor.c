@@ -1,8 +1,5 @@
-#include "inspector/cli/command.h"
-
 #include "inspector/doctor/doctor.h"
-#include "inspector/support/terminal.h"
-#include "inspector/support/text.h"
+#include "inspector/cli/command.h"
 
 static void print(const doctor_report *report, bool passed)
 {
@@ -38,7 +35,7 @@ const command doctor_command = {
     .summary = "check that this machine can capture, and say what is missing",
     .usage = "[OPTIONS]",
     .example = "pixinspect doctor\npixinspect doctor --require-renderer 'NVIDIA|Radeon'",
-    .option_groups = "doctor",
+    .option_groups = GROUP_DOCTOR,
     .rank = 200,
     .run = run,
 };

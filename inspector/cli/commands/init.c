@@ -1,17 +1,5 @@
-#include "base/file.h"
 #include "inspector/cli/command.h"
 #include "inspector/suite/file/recipe.h"
-#include "inspector/support/files.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/names.h"
-#include "inspector/support/paths.h"
-#include "inspector/support/shell.h"
-
-#include <libgen.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static const char opening[] =
     "# 'pixinspect test' runs these tests. Look at pixinspect-out/report.html, accept the images\n"
@@ -72,13 +60,10 @@ static char *seen_from(const char *folder, const char *word, bool is_program)
     char *start = path_resolve(folder), *here = path_resolve("."), *way = must_copy("");
     while (*start && !name_within(here, start)) {
         *strrchr(start, '/') = '\0';
-        char *longer = must_format("../%s", way);
-        free(way);
-        way = longer;
+        text_append(&way, "../");
     }
-    char *to_here = must_format("%s%s", way, here + strlen(start) + (here[strlen(start)] == '/'));
-    char *path = path_join(to_here, word);
-    free(to_here);
+    text_append(&way, "%s", here + strlen(start) + (here[strlen(start)] == '/'));
+    char *path = path_join(way, word);
     free(way);
     free(here);
     free(start);
@@ -87,8 +72,7 @@ static char *seen_from(const char *folder, const char *word, bool is_program)
 
 static void put_capture(FILE *stream, const char *suite_path, char *const *program)
 {
-    char *copy = must_copy(suite_path);
-    const char *folder = dirname(copy);
+    char *folder = path_parent(suite_path);
     const char *slash = strrchr(program[0], '/'), *name = slash ? slash + 1 : program[0];
     fputs("  - name: ", stream);
     put_word(stream, name_check(name, NULL) ? name : "program");
@@ -99,8 +83,21 @@ static void put_capture(FILE *stream, const char *suite_path, char *const *progr
         put_word(stream, moved);
         free(moved);
     }
-    free(copy);
+    free(folder);
     fputs("]\n    frames: [0]\n", stream);
+}
+
+static void print_next_steps(const char *path, bool was_named)
+{
+    char *quoted = shell_quote(path),
+         *which = was_named ? must_format(" -c %s", quoted) : must_copy("");
+    printf("wrote %s. Next:\n"
+           "  pixinspect test%s\n"
+           "  pixinspect approve --all%s\n"
+           "Add pixinspect-out/ to .gitignore.\n",
+           path, which, which);
+    free(which);
+    free(quoted);
 }
 
 static exit_status run(const invocation *call, json_t *document, pxi_error *error)
@@ -123,22 +120,9 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
     if (!pxi_output_commit(&output, error))
         return EXIT_ERROR;
     json_set_text(document, "file", path);
+    if (!call->json)
+        print_next_steps(path, settings_has(&call->options, OPTION_CONFIG));
     return EXIT_PASSED;
-}
-
-static void print(const invocation *call, const json_t *document)
-{
-    char *which = must_copy("");
-    if (settings_has(&call->options, OPTION_CONFIG)) {
-        command_line_add(&which, "-c");
-        command_line_add(&which, json_get_text(document, "file"));
-    }
-    printf("wrote %s. Next:\n"
-           "  pixinspect test%s\n"
-           "  pixinspect approve --all%s\n"
-           "Add pixinspect-out/ to .gitignore.\n",
-           json_get_text(document, "file"), which, which);
-    free(which);
 }
 
 const command init_command = {
@@ -146,9 +130,8 @@ const command init_command = {
     .summary = "write a starter suite file",
     .usage = "[OPTION...]\n[OPTION...] -- PROGRAM [ARGUMENT...]",
     .example = "pixinspect init\npixinspect init -- ./build/viewer --scene sponza",
-    .option_groups = "suite",
+    .option_groups = GROUP_SUITE,
     .rank = 40,
     .takes_program = true,
     .run = run,
-    .print = print,
 };

@@ -1,7 +1,4 @@
 #include "inspector/cli/capture_request.h"
-
-#include "base/file.h"
-#include "base/size.h"
 #include "inspector/profile/baseline.h"
 #include "inspector/profile/bottleneck.h"
 #include "inspector/profile/budget.h"
@@ -142,7 +139,7 @@ const command profile_command = {
                "pixinspect profile --bottleneck --cpu --report profile.html level1.trace\n"
                "pixinspect profile --runs 5 --json -- ./game >before.json\n"
                "pixinspect profile --baseline before.json -- ./game",
-    .option_groups = "profile launch",
+    .option_groups = GROUP_PROFILE | GROUP_LAUNCH,
     .rank = 80,
     .takes_program = true,
     .run = run,

@@ -1,13 +1,9 @@
+#include "inspector/cli/results_command.h"
 #include "inspector/review/server.h"
-#include "inspector/suite/run/commands.h"
-#include "inspector/support/names.h"
-#include "inspector/support/secrets.h"
-#include "inspector/support/shell.h"
 
 #include <signal.h>
-#include <stdlib.h>
 
-static bool serve(review_site *site, const settings *given, pxi_error *error)
+static bool serve(review_site *site, const invocation *call, pxi_error *error)
 {
     // Blocked before the server's thread starts, so that no signal cuts an approval short.
     sigset_t stops;
@@ -16,11 +12,11 @@ static bool serve(review_site *site, const settings *given, pxi_error *error)
     sigaddset(&stops, SIGTERM);
     sigaddset(&stops, SIGHUP);
     pthread_sigmask(SIG_BLOCK, &stops, NULL);
-    unsigned port = (unsigned)settings_number(given, OPTION_REVIEW_PORT);
+    unsigned port = (unsigned)settings_number(&call->options, OPTION_REVIEW_PORT);
     http_server *server = http_start(port, review_site_handle, site, error);
     if (!server)
         return false;
-    FILE *stream = settings_flag(given, OPTION_JSON) ? stderr : stdout;
+    FILE *stream = call->json ? stderr : stdout;
     char *goldens = secrets_hidden(site->request.goldens_folder);
     fprintf(stream, "Reviewing %s; Approve writes into %s. Stop with Ctrl+C.\n",
             site->request.results_folder, goldens);
@@ -35,39 +31,29 @@ static bool serve(review_site *site, const settings *given, pxi_error *error)
 
 static exit_status run(const invocation *call, json_t *document, pxi_error *error)
 {
-    const settings *given = &call->options;
     if (call->operand_count > 0)
         return cannot_check(error, "review takes no names; choose the results with --from DIR");
-    char *goldens = goldens_folder_of(given, error);
+    approval request;
+    char *goldens = approval_from(&request, &call->options, error);
     if (!goldens)
         return EXIT_ERROR;
-    const approval request = {
-        .results_folder = settings_text(given, OPTION_FROM),
-        .goldens_folder = goldens,
-        .suite_file = suite_file_of(given),
-        .variant = settings_flag(given, OPTION_APPROVE_COMMON) ? "" : NULL,
-        .add = settings_flag(given, OPTION_APPROVE_ADD),
-        .allow_blank = settings_flag(given, OPTION_ALLOW_BLANK),
-    };
-    char *prefix = command_with_options("pixinspect approve", given, "suite goldens from approve");
-    command_line_add(&prefix, "--");
+    string_list approve_options = {0};
+    settings_add_words(&call->options, GROUP_SUITE | GROUP_GOLDENS | GROUP_FROM | GROUP_APPROVE,
+                       false, &approve_options);
+    string_list_add(&approve_options, "--");
     review_site site;
-    bool served = review_site_open(&site, &request, prefix, error) && serve(&site, given, error);
+    bool served =
+        review_site_open(&site, &request, &approve_options, error) && serve(&site, call, error);
     if (served)
-        json_object_set(document, "approved", site.approved);
+        json_object_set_new(document, "approved",
+                            schema_write(LIST_SCHEMA(approval_entry), &site.approved));
+    for (size_t index = 0; served && !call->json && index < site.approved.count; index++)
+        printf("%-9s %s\n", golden_action_name(site.approved.items[index].action),
+               site.approved.items[index].golden);
     review_site_close(&site);
-    free(prefix);
+    string_list_release(&approve_options);
     free(goldens);
     return served ? EXIT_PASSED : EXIT_ERROR;
-}
-
-static void print(const invocation *call, const json_t *document)
-{
-    (void)call;
-    size_t index;
-    const json_t *approved;
-    json_array_foreach (json_object_get(document, "approved"), index, approved)
-        printf("%-9s %s\n", json_get_text(approved, "action"), json_get_text(approved, "golden"));
 }
 
 const command review_command = {
@@ -75,8 +61,7 @@ const command review_command = {
     .summary = "serve the report on this machine only, with an Approve button",
     .usage = "[OPTION...]",
     .example = "pixinspect review\npixinspect review --from ~/Downloads/pixinspect-out",
-    .option_groups = "suite goldens from review",
+    .option_groups = GROUP_SUITE | GROUP_GOLDENS | GROUP_FROM | GROUP_REVIEW,
     .rank = 55,
     .run = run,
-    .print = print,
 };

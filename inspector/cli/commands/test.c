@@ -1,20 +1,48 @@
-#include "inspector/cli/command.h"
-#include "inspector/output/writers.h"
+#include "inspector/cli/results_command.h"
+#include "inspector/suite/file/selection.h"
 #include "inspector/suite/run/runner.h"
+
+// Nothing is listed unless every case is sound.
+static exit_status list_cases(const invocation *call, const run_options *options, json_t *document,
+                              pxi_error *error)
+{
+    plan whole;
+    bool sound =
+        plan_open(&whole, options->suite, error) && plan_select(&whole, call->operands, error);
+    plan_select_shard(&whole, options->part);
+    json_t *tests = json_array();
+    FOR_EACH (const planned_case, each, whole.cases) {
+        if (!sound || !each->selected)
+            continue;
+        recipe made;
+        sound = plan_recipe(&whole, each, options->suite.variant, NULL, &made, error);
+        json_array_append_new(tests,
+                              json_pack("{s:s, s:s, s:s, s:s*}", "name", each->as.name, "test",
+                                        each->as.test->name, "kind",
+                                        test_kind_keys[each->as.test->kind], "skip", made.skip));
+        recipe_release(&made);
+    }
+    FOR_EACH (const planned_case, each, whole.cases)
+        if (sound && each->selected && !call->json)
+            puts(each->as.name);
+    if (sound)
+        json_object_set(document, "tests", tests);
+    json_decref(tests);
+    plan_release(&whole);
+    return sound ? EXIT_PASSED : EXIT_ERROR;
+}
 
 static exit_status run(const invocation *call, json_t *document, pxi_error *error)
 {
-    bool lists = settings_flag(&call->options, OPTION_LIST_TESTS);
-    return (lists ? suite_list : suite_run)(&call->options, call->operands, document, error);
-}
-
-static void print(const invocation *call, const json_t *document)
-{
-    size_t index;
-    const json_t *entry;
-    json_array_foreach (json_object_get(document, "tests"), index, entry)
-        puts(json_get_text(entry, "name"));
-    write_text(stdout, document, settings_text(&call->options, OPTION_RESULTS));
+    run_options options;
+    run_results results = {0};
+    run_options_resolve(&options, &call->options);
+    exit_status status = settings_flag(&call->options, OPTION_LIST_TESTS)
+                             ? list_cases(call, &options, document, error)
+                             : suite_run(&options, call->operands, &results, error);
+    present_run(call, &results, options.results_folder, document);
+    run_options_release(&options);
+    return status;
 }
 
 const command test_command = {
@@ -24,8 +52,8 @@ const command test_command = {
     .example = "pixinspect test\n"
                "pixinspect test gears 'svg/*/backend=gl' --repeat 5\n"
                "pixinspect test --shard 2/4 -o shard-2",
-    .option_groups = "suite results variant jobs test checks verdict launch",
+    .option_groups = GROUP_SUITE | GROUP_RESULTS | GROUP_VARIANT | GROUP_JOBS | GROUP_TEST |
+                     GROUP_CHECKS | GROUP_VERDICT | GROUP_LAUNCH,
     .rank = 41,
     .run = run,
-    .print = print,
 };

@@ -1,17 +1,8 @@
 // glob() has no **, and would take the suite's own folder for a pattern too.
 #include "inspector/suite/file/glob.h"
 
-#include "base/file.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/names.h"
-#include "inspector/support/paths.h"
-
 #include <dirent.h>
-#include <errno.h>
 #include <fnmatch.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 
 #define WILDCARDS "*?["
 

@@ -1,7 +1,8 @@
+// Private to this folder.
 // File patterns: * ? and [ ] within a name, and ** for any depth of folders.
 #pragma once
 
-#include "golden/files.h"
+#include "inspector/support/support.h"
 
 typedef struct glob_scope {
     const char *folder;   // that a relative pattern starts from

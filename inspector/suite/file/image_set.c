@@ -1,13 +1,8 @@
-#include "base/file.h"
-#include "inspector/suite/file/glob.h"
-#include "inspector/suite/file/plan.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/names.h"
-#include "inspector/support/paths.h"
 
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
+#include "inspector/suite/file/image_set.h"
+
+#include "inspector/suite/file/glob.h"
+#include "inspector/suite/file/yaml.h"
 
 static void add_image(image_set *set, const char *path, const char *relative)
 {
@@ -119,20 +114,21 @@ bool image_set_check_apart(const image_set *set, const char *goldens, pxi_error 
     return apart;
 }
 
-bool image_set_of_patterns(image_set *set, const plan *self, const planned_case *chosen,
-                           const recipe *made, pxi_error *error)
+bool image_set_of_patterns(image_set *set, const suite *source, const recipe *made,
+                           pxi_error *error)
 {
     *set = (image_set){0};
-    const glob_scope scope = {self->source.folder, self->source.goldens};
-    const node *patterns = chosen->as.test->subject, *place = patterns;
+    const glob_scope scope = {source->folder, source->goldens};
+    case_command filled = case_command_of(made, NULL);
+    size_t next = 0;
     bool sound = true;
-    for (size_t index = 0; sound && index < made->subject.count; index++) {
-        place = node_item(patterns, index);
-        sound = add_matches(set, &scope, made->subject.items[index], error);
-    }
+    while (sound && next < filled.subject.count)
+        sound = add_matches(set, &scope, filled.subject.items[next++], error);
+    case_command_release(&filled);
     return (sound && put_in_order(set, error) &&
             image_set_check_apart(set, scope.excluded, error)) ||
-           fail_at(&self->source.tree, place, error, "images: %s", error->message);
+           fail_at(source->tree, node_item(made->values.chosen->test->subject, next - 1), error,
+                   "images: %s", error->message);
 }
 
 const char *image_set_find(const image_set *set, const char *name)

@@ -1,40 +1,31 @@
-// Reads the keys of a test, of the defaults or of an override into a recipe.
-#include "inspector/suite/file/recipe.h"
-#include "inspector/support/files.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/names.h"
-#include "inspector/support/paths.h"
-#include "inspector/support/shell.h"
-#include "inspector/support/words.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include "inspector/suite/file/keys.h"
+
+#include "inspector/suite/file/expect.h"
 
 #define YES "true True TRUE yes Yes YES on On ON y Y 1"
 #define NO "false False FALSE no No NO off Off OFF n N 0"
 
-option_id option_of_key(const char *key)
-{
-    option_id id = 0;
-    while (id < OPTION_TOTAL &&
-           !(option_table[id].suite_key && strcmp(option_table[id].name, key) == 0))
-        id++;
-    return id;
-}
-
 // Puts the place and the key before the message that is already in `error`.
 static bool fail_in(const layer *from, const node *place, const char *key, pxi_error *error)
 {
-    return fail_at(&from->source->tree, place, error, "%s: %s", key, error->message);
+    return fail_at(from->source->tree, place, error, "%s: %s", key, error->message);
 }
 
-static bool add_filled(const layer *from, const char *text, string_list *list, pxi_error *error)
+// Placeholders are filled in when the command is needed. This checks that they can be.
+static bool check_placeholders(const layer *from, const char *text, pxi_error *error)
 {
     char *filled = placeholders_fill(from->values, text, error);
-    if (!filled)
-        return false;
-    string_list_add(list, filled);
+    bool known = filled != NULL;
     free(filled);
+    return known;
+}
+
+static bool check_words(const layer *from, const string_list *words, pxi_error *error)
+{
+    FOR_EACH (char *const, word, *words)
+        if (!check_placeholders(from, *word, error))
+            return false;
     return true;
 }
 
@@ -50,29 +41,10 @@ static char *join_items(const node *value)
     return joined;
 }
 
-// Filled in word by word, so that a placeholder's value stays inside its own.
-static char *fill_command(const layer *from, const char *line, pxi_error *error)
-{
-    string_list words = {0}, filled = {0};
-    bool sound = command_split(line, &words, error);
-    for (size_t index = 0; sound && index < words.count; index++)
-        sound = add_filled(from, words.items[index], &filled, error);
-    char *quoted = NULL;
-    for (size_t index = 0; sound && index < filled.count; index++)
-        command_line_add(&quoted, filled.items[index]);
-    string_list_release(&words);
-    string_list_release(&filled);
-    return sound && !quoted ? must_copy("") : quoted;
-}
-
 static char *spell_value(const layer *from, const option *row, const node *value, pxi_error *error)
 {
     char *joined = join_items(value);
-    // An option's value must parse, so only a wrapper's can name its variables.
-    placeholders values = *from->values;
-    values.names_variables = false;
-    char *text = row == &option_table[OPTION_WRAPPER] ? fill_command(from, joined, error)
-                                                      : placeholders_fill(&values, joined, error);
+    char *text = placeholders_fill(from->values, joined, error);
     free(joined);
     if (!text)
         return NULL;
@@ -83,6 +55,15 @@ static char *spell_value(const layer *from, const option *row, const node *value
                                                         : must_copy(text);
     free(text);
     return spelt;
+}
+
+// Splitting comes first, so that a placeholder's value stays inside its word.
+static bool read_wrapper(recipe *self, const layer *from, const node *value, pxi_error *error)
+{
+    string_list *words = &self->written.wrapper;
+    string_list_release(words);
+    return command_split(value->text, words, error) && check_words(from, words, error) &&
+           (words->count || pxi_fail(error, "the value is empty"));
 }
 
 static bool set_value(recipe *self, const layer *from, option_id id, const node *value,
@@ -97,15 +78,17 @@ static bool set_value(recipe *self, const layer *from, option_id id, const node 
     if (joins ? !expect_texts(from->source, value, row->name, example, error)
               : !expect_kind(from->source, value, NODE_TEXT, row->name, example, error))
         return false;
+    if (id == OPTION_WRAPPER)
+        return read_wrapper(self, from, value, error) || fail_in(from, value, row->name, error);
     char *text = spell_value(from, row, value, error);
-    // It would be taken for a golden there, and pruned.
+    // Among the goldens, a file would be taken for one of them, and pruned.
     bool misplaced = text && row->type == TYPE_PATH &&
                      (pxi_path_below(text, from->source->goldens) ||
                       path_is_inside(text, from->source->goldens));
     if (misplaced)
         pxi_error_set(error, "keep %s outside the folder of goldens", text);
     bool set = text && !misplaced &&
-               (settings_set(&self->options, id, text, error) ||
+               (settings_set(&self->given, id, text, error) ||
                 (from->values->rehearsal && strstr(value->text, "{env:")));
     free(text);
     return set || fail_in(from, value, row->name, error);
@@ -113,7 +96,7 @@ static bool set_value(recipe *self, const layer *from, option_id id, const node 
 
 static bool suits_kind(option_id id, test_kind kind)
 {
-    if (!option_in_groups(id, RUNNING_GROUPS) || kind == KIND_CAPTURE || kind == KIND_TRACE)
+    if (!(option_table[id].groups & RUNNING_GROUPS) || kind == KIND_CAPTURE || kind == KIND_TRACE)
         return true;
     return words_contain(kind == KIND_RUN ? "timeout require-renderer wrapper xvfb screen "
                                             "no-api-checks fail-on allow-message"
@@ -124,7 +107,7 @@ static bool suits_kind(option_id id, test_kind kind)
 static bool fail_for_kind(const layer *from, const node *key, pxi_error *error)
 {
     test_kind kind = from->values->chosen->test->kind;
-    return fail_at(&from->source->tree, key, error,
+    return fail_at(from->source->tree, key, error,
                    "'%s' has no effect on a test with '%s'; remove it, or use 'capture'", key->text,
                    test_kind_keys[kind]);
 }
@@ -137,11 +120,12 @@ static bool read_option(recipe *self, const layer *from, option_id id, const nod
     bool several = row->repeatable && value->kind == NODE_LIST &&
                    !(row->type == TYPE_RECTANGLE && value->count &&
                      value->values[0]->kind == NODE_TEXT && !strchr(value->values[0]->text, ','));
-    settings_unset(&self->options, id);
+    settings_unset(&self->given, id);
     for (size_t index = 0; index < (several ? value->count : 1); index++)
         if (!set_value(self, from, id, several ? value->values[index] : value, error))
             return false;
-    self->options.of[id].inherited = from->inherited;
+    FOR_EACH (option_value, each, self->given)
+        each->inherited |= each->id == id && from->inherited;
     return true;
 }
 
@@ -153,21 +137,17 @@ static bool read_environment(recipe *self, const layer *from, const node *map, p
     for (size_t index = 0; index < map->count; index++) {
         const node *key = map->keys[index], *value = map->values[index];
         if (!*key->text || strchr(key->text, '='))
-            return fail_at(&from->source->tree, key, error,
+            return fail_at(from->source->tree, key, error,
                            "env: '%s' cannot name a variable; for example: %s", key->text, example);
         if (value->kind == NODE_EMPTY) {
-            string_list_add(&self->environment, key->text);
+            string_list_add(&self->written.environment, key->text);
             continue;
         }
         if (!expect_kind(from->source, value, NODE_TEXT, key->text, example, error))
             return false;
-        char *filled = placeholders_fill(from->values, value->text, error);
-        if (!filled)
+        if (!check_placeholders(from, value->text, error))
             return fail_in(from, value, key->text, error);
-        char *entry = must_format("%s=%s", key->text, filled);
-        string_list_add(&self->environment, entry);
-        free(entry);
-        free(filled);
+        string_list_take(&self->written.environment, must_format("%s=%s", key->text, value->text));
     }
     return true;
 }
@@ -178,12 +158,12 @@ static bool read_budget(recipe *self, const layer *from, const node *map, pxi_er
     if (!expect_kind(from->source, map, NODE_MAP, "budget", example, error))
         return false;
     // A layer's budget replaces the one before it, and an empty one lifts it.
-    self->allowance = (budget){0};
+    self->budget = (budget){0};
     for (size_t index = 0; index < map->count; index++) {
         const node *key = map->keys[index], *value = map->values[index];
         if (!expect_kind(from->source, value, NODE_TEXT, key->text, example, error))
             return false;
-        if (!budget_set(&self->allowance, key->text, value->text, error))
+        if (!budget_set(&self->budget, key->text, value->text, error))
             return fail_in(from, key, "budget", error);
     }
     return true;
@@ -196,7 +176,7 @@ static bool read_reason(const char **reason, const layer *from, const node *key,
         return false;
     // Taken as a reason, it would always apply.
     if (*value->text == '{' && value->text[strlen(value->text) - 1] == '}')
-        return fail_at(&from->source->tree, value, error,
+        return fail_at(from->source->tree, value, error,
                        "%s: placeholders do not work here; for a condition, use 'overrides'",
                        key->text);
     *reason = !*value->text || words_contain(NO, value->text) ? NULL
@@ -228,23 +208,23 @@ static bool read_key(recipe *self, const layer *from, const node *key, const nod
            read_reason(&self->expect_fail, from, key, value, error);
 }
 
-void recipe_forgive_other_modes(recipe *self)
+void keys_forgive_other_modes(recipe *self)
 {
-    for (option_id id = 0; id < OPTION_TOTAL; id++)
-        self->options.of[id].inherited = true;
+    FOR_EACH (option_value, value, self->given)
+        value->inherited = true;
 }
 
-bool recipe_apply(recipe *self, const layer *from, pxi_error *error)
+bool keys_apply(recipe *self, const layer *from, pxi_error *error)
 {
     if (node_get(from->keys, "mode"))
-        recipe_forgive_other_modes(self);
+        keys_forgive_other_modes(self);
     for (size_t index = 0; index < from->keys->count; index++)
         if (!read_key(self, from, from->keys->keys[index], from->keys->values[index], error))
             return false;
     return true;
 }
 
-bool recipe_read_subject(recipe *self, const layer *from, pxi_error *error)
+bool keys_read_subject(recipe *self, const layer *from, pxi_error *error)
 {
     static const char *const examples[KIND_COUNT] = {
         "capture: glxgears -geometry 300x300", "trace: traces/level1.trace",
@@ -255,17 +235,13 @@ bool recipe_read_subject(recipe *self, const layer *from, pxi_error *error)
     if (test->kind == KIND_TRACE ? !expect_kind(from->source, value, NODE_TEXT, key, example, error)
                                  : !expect_texts(from->source, value, key, example, error))
         return false;
-    // Splitting comes first, so that a placeholder's value stays inside its word.
-    string_list words = {0};
+    string_list *words = &self->written.subject;
     bool splits =
         value->kind == NODE_TEXT && (test->kind == KIND_CAPTURE || test->kind == KIND_RUN);
-    bool sound = !splits || command_split(value->text, &words, error);
+    bool sound = !splits || command_split(value->text, words, error);
     for (size_t index = 0; !splits && index < node_item_count(value); index++)
-        string_list_add(&words, node_item(value, index)->text);
-    if (sound && (words.count == 0 || !*words.items[0]))
+        string_list_add(words, node_item(value, index)->text);
+    if (sound && (words->count == 0 || !*words->items[0]))
         sound = pxi_fail(error, "it is empty; for example: %s", example);
-    for (size_t index = 0; sound && index < words.count; index++)
-        sound = add_filled(from, words.items[index], &self->subject, error);
-    string_list_release(&words);
-    return sound || fail_in(from, value, key, error);
+    return (sound && check_words(from, words, error)) || fail_in(from, value, key, error);
 }

@@ -1,12 +1,7 @@
-// Finds the overrides that name no file, or no image, which only a run can tell. Their rules would
-// be off.
-#include "inspector/suite/run/case.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/names.h"
-#include "inspector/support/paths.h"
-#include "inspector/support/words.h"
+#include "inspector/suite/file/overrides.h"
 
-#include <stdlib.h>
+#include "inspector/suite/file/conditions.h"
+#include "inspector/suite/file/yaml.h"
 
 typedef enum use {
     MAYBE_USED,
@@ -14,91 +9,80 @@ typedef enum use {
     UNUSED
 } use;
 
-typedef struct survey {
+// The overrides of one test, or those outside the tests.
+typedef struct override_scope {
     const plan *whole;
-    const case_run *runs;
-    size_t count;
-    const suite_test *test; // whose overrides these are; NULL for those outside the tests
-} survey;
+    const suite_test *test; // or NULL
+    run_results *run;
+} override_scope;
 
 // Goldens count too, since an image may be made only under another variant.
-static bool has_image(const case_run *run, const node *pattern)
+static bool has_image(const plan *whole, const planned_case *chosen, const node *pattern)
 {
-    bool found = false;
-    for (size_t index = 0; !found && index < run->image_names.count; index++)
-        found = condition_matches(pattern, run->image_names.items[index]);
-    pxi_goldens goldens = plan_goldens(run->whole, run->chosen);
-    for (size_t index = 0; !found && index < goldens.count; index++)
-        found = condition_matches(pattern,
-                                  pxi_path_below(goldens.items[index].name, run->chosen->as.name));
-    return found;
+    FOR_EACH (char *const, name, chosen->image_names)
+        if (condition_matches(pattern, *name))
+            return true;
+    pxi_goldens goldens = plan_goldens(whole, chosen);
+    FOR_EACH (const pxi_golden, golden, goldens)
+        if (condition_matches(pattern, pxi_path_below(golden->name, chosen->as.name)))
+            return true;
+    return false;
 }
 
-// It is unused only if every case that the other conditions choose showed all its images.
-static use find_use(const survey *self, const node *when, const node *pattern)
+// A pattern is unused only if every case that the other conditions choose has shown all its images.
+static use find_use(const override_scope *self, const node *when, const node *pattern)
 {
-    const plan *whole = self->whole;
-    size_t next = 0;
     bool any = false, elsewhere = false;
-    for (const planned_case *each = whole->cases; each < whole->cases + whole->count; each++) {
-        bool ran = next < self->count && self->runs[next].chosen == each;
-        next += ran;
+    FOR_EACH (const planned_case, each, self->whole->cases) {
         // A pattern matches its own text, which leaves the other conditions to decide.
         const placeholders values = {
-            .chosen = &each->as, .variant = whole->variant, .image = pattern->text};
+            .chosen = &each->as, .variant = self->whole->choice.variant, .image = pattern->text};
         if ((self->test && each->as.test != self->test) || !conditions_hold(when, &values))
             continue;
-        if (each->in_another_shard)
-            elsewhere = true;
-        else if (!ran || self->runs[next - 1].image_names.count == 0 ||
-                 has_image(&self->runs[next - 1], pattern))
+        if (!each->in_another_shard &&
+            (each->image_names.count == 0 || has_image(self->whole, each, pattern)))
             return MAYBE_USED;
+        elsewhere |= each->in_another_shard;
         any = true;
     }
     return !any ? MAYBE_USED : elsewhere ? UNUSED_IN_THIS_SHARD : UNUSED;
 }
 
-static json_t *describe_unused(const survey *self, const node *name, bool is_result)
+static test_result describe_unused(const override_scope *self, const node *name, bool is_result)
 {
     pxi_error error;
-    if (is_result)
-        fail_at(&self->whole->source.tree, name, &error,
-                "result: its test has no image '%s', so the override is not applied", name->text);
-    else
-        fail_at(
-            &self->whole->source.tree, name, &error,
-            "when: no image matches '%s', so the override is not applied to it; an image is named "
-            "without its test, asset, matrix values or extension",
-            name->text);
-    json_t *result = result_new(self->test  ? self->test->name
-                                : is_result ? "overrides"
-                                            : "defaults");
-    if (self->test)
-        json_set_text(result, "test", self->test->name);
-    result_break(result, error.message);
-    result_settle(result);
+    yaml_tree_error(self->whole->source.tree, name->line, &error,
+                    is_result
+                        ? "result: its test has no image '%s', so the override is not applied"
+                        : "when: no image matches '%s', so the override is not applied to it; an "
+                          "image is named without its test, asset, matrix values or extension",
+                    name->text);
+    test_result result = result_new(self->test  ? self->test->name
+                                    : is_result ? "overrides"
+                                                : "defaults");
+    text_set(&result.test, self->test ? self->test->name : NULL);
+    verdict_add_error(&result.verdict, error.message);
     return result;
 }
 
 // Whether the one case that could make this result has shown all its images, and it was not there.
-static bool lacks_result(const survey *self, const char *name)
+static bool lacks_result(const plan *whole, const char *name)
 {
-    for (const case_run *run = self->runs; run < self->runs + self->count; run++) {
-        const char *image = pxi_path_below(name, run->chosen->as.name);
+    FOR_EACH (const planned_case, each, whole->cases) {
+        const char *image = pxi_path_below(name, each->as.name);
         if (image)
-            return run->image_names.count > 0 && !paths_find(&run->image_names, image) &&
-                   pxi_store_named(&self->whole->store, name).count == 0;
+            return each->image_names.count > 0 && !paths_find(&each->image_names, image) &&
+                   pxi_store_named(&whole->store, name).count == 0;
     }
     return false;
 }
 
-static void report_unused(const survey *self, const node *overrides, json_t *results,
-                          json_t *undecided)
+static void report_unused(const override_scope *self, const node *overrides)
 {
     for (size_t index = 0; overrides && index < overrides->count; index++) {
         const node *named = node_get(overrides->values[index], "result");
-        if (named && lacks_result(self, named->text)) {
-            json_array_append_new(results, describe_unused(self, named, true));
+        if (named && lacks_result(self->whole, named->text)) {
+            LIST_ADD(self->run->results, describe_unused(self, named, true));
             return;
         }
         const node *when = node_get(overrides->values[index], "when");
@@ -107,14 +91,13 @@ static void report_unused(const survey *self, const node *overrides, json_t *res
             use found = find_use(self, when, node_item(patterns, which));
             if (found == MAYBE_USED)
                 continue;
-            json_t *result = describe_unused(self, node_item(patterns, which), false);
+            test_result result = describe_unused(self, node_item(patterns, which), false);
             if (found == UNUSED) {
-                json_array_append_new(results, result);
+                LIST_ADD(self->run->results, result);
                 return;
             }
-            char *place = must_format("%zu/%zu/%s", index, which, json_get_text(result, "test"));
-            json_object_set_new(undecided, place, result);
-            free(place);
+            char *place = must_format("%zu/%zu/%s", index, which, or_empty(result.test));
+            LIST_ADD(self->run->unused_overrides, (unused_override){place, result});
         }
     }
 }
@@ -125,16 +108,15 @@ static bool check_names_asset(const plan *whole, const suite_test *test, const c
 {
     char *example = NULL;
     bool found = false;
-    for (const planned_case *each = whole->cases; !found && each < whole->cases + whole->count;
-         each++) {
-        if (!each->as.asset || (test && each->as.test != test))
+    FOR_EACH (const planned_case, each, whole->cases) {
+        if (found || !each->as.asset || (test && each->as.test != test))
             continue;
         free(example);
         example = placeholder_value(&(placeholders){.chosen = &each->as}, key);
         found = condition_matches(pattern, example);
     }
     found = found ||
-            fail_at(&whole->source.tree, pattern, error, "when: no %s from 'each' matches '%s'%s%s",
+            fail_at(whole->source.tree, pattern, error, "when: no %s from 'each' matches '%s'%s%s",
                     key, pattern->text, example ? "; one is " : "", example ? example : "");
     free(example);
     return found;
@@ -143,10 +125,10 @@ static bool check_names_asset(const plan *whole, const suite_test *test, const c
 static bool check_names_case(const plan *whole, const suite_test *test, const node *result,
                              pxi_error *error)
 {
-    for (const planned_case *each = whole->cases; each < whole->cases + whole->count; each++)
+    FOR_EACH (const planned_case, each, whole->cases)
         if ((!test || each->as.test == test) && pxi_path_below(result->text, each->as.name))
             return true;
-    return fail_at(&whole->source.tree, result, error,
+    return fail_at(whole->source.tree, result, error,
                    "result: '%s' is no image of %s; give its whole name, as the results show it",
                    result->text, test ? "this test" : "any test");
 }
@@ -169,7 +151,7 @@ static bool check_overrides(const plan *whole, const suite_test *test, const nod
     return sound;
 }
 
-bool plan_check_overrides(const plan *whole, pxi_error *error)
+bool overrides_check_cases(const plan *whole, pxi_error *error)
 {
     const suite *source = &whole->source;
     bool sound = check_overrides(whole, NULL, node_get(source->defaults, "overrides"), error) &&
@@ -180,15 +162,11 @@ bool plan_check_overrides(const plan *whole, pxi_error *error)
     return sound;
 }
 
-json_t *case_check_overrides(const plan *whole, const case_run *runs, size_t count, json_t *results)
+void overrides_check_images(const plan *whole, run_results *run)
 {
     const suite *source = &whole->source;
-    json_t *undecided = json_object();
-    const survey of_any_test = {whole, runs, count, NULL};
-    report_unused(&of_any_test, node_get(source->defaults, "overrides"), results, undecided);
-    report_unused(&of_any_test, source->overrides, results, undecided);
+    report_unused(&(override_scope){whole, NULL, run}, node_get(source->defaults, "overrides"));
+    report_unused(&(override_scope){whole, NULL, run}, source->overrides);
     for (const suite_test *test = source->tests; test < source->tests + source->test_count; test++)
-        report_unused(&(survey){whole, runs, count, test}, node_get(test->keys, "overrides"),
-                      results, undecided);
-    return undecided;
+        report_unused(&(override_scope){whole, test, run}, node_get(test->keys, "overrides"));
 }

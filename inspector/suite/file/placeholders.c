@@ -1,13 +1,8 @@
+
+
 #include "inspector/suite/file/placeholders.h"
 
-#include "inspector/support/memory.h"
-#include "inspector/support/secrets.h"
-#include "inspector/support/shell.h"
-#include "inspector/support/words.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "inspector/suite/file/yaml.h"
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 #define FROM_ENVIRONMENT "env:"
@@ -114,9 +109,8 @@ static bool put_value(const placeholders *values, const char *text, size_t lengt
 
 char *placeholders_fill(const placeholders *values, const char *text, pxi_error *error)
 {
-    char *filled = NULL;
-    size_t size;
-    FILE *to = must_have(open_memstream(&filled, &size));
+    text_builder builder;
+    FILE *to = text_builder_open(&builder);
     bool sound = true;
     for (const char *at = text; sound && *at;) {
         size_t length = at > text && at[-1] == '$' ? 0 : placeholder_length(at);
@@ -131,9 +125,9 @@ char *placeholders_fill(const placeholders *values, const char *text, pxi_error 
             fputc(*at++, to);
         }
     }
-    fclose(to);
+    char *filled = text_builder_finish(&builder);
     if (sound)
-        return must_have(filled);
+        return filled;
     free(filled);
     return NULL;
 }
@@ -158,12 +152,12 @@ char *placeholders_quote(const char *word)
         const char *part = strsep(&rest, MARK);
         bool is_plain_name = strspn(part, LETTERS) && !part[strspn(part, LETTERS "0123456789")];
         char *quoted = shell_quote(part);
-        char *longer = !is_name        ? must_format("%s%s", line, *part ? quoted : "")
-                       : is_plain_name ? must_format("%s\"${%s}\"", line, part)
-                                       : must_format("%s\"$(printenv -- %s)\"", line, quoted);
+        if (is_name)
+            text_append(&line, is_plain_name ? "\"${%s}\"" : "\"$(printenv -- %s)\"",
+                        is_plain_name ? part : quoted);
+        else if (*part)
+            text_append(&line, "%s", quoted);
         free(quoted);
-        free(line);
-        line = longer;
     }
     free(parts);
     return line;

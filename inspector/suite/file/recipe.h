@@ -1,57 +1,35 @@
-// All that one case is run and judged by: the defaults, then its test's keys, each followed by the
-// overrides that apply, then the overrides at the top of the file, and last the command line.
+// All that one case is run and judged by. It is resolved from the defaults and then the test's
+// keys, each followed by its overrides, then the overrides at the top of the file, and last the
+// command line.
 #pragma once
 
+#include "inspector/options/capture_options.h"
 #include "inspector/options/profile_options.h"
-#include "inspector/options/settings.h"
+#include "inspector/options/rule.h"
+#include "inspector/suite/file/case_command.h"
 #include "inspector/suite/file/placeholders.h"
-#include "inspector/support/json.h"
-#include "inspector/support/string_list.h"
 
 typedef struct recipe {
-    settings options;
-    string_list subject;            // the command's words, the trace, or the patterns of the images
-    string_list environment;        // changes, as for environment_with()
+    rule rule;
+    capture_options capture; // but for the wrapper, which case_command_of() gives
+    profile_options profile;
+    budget budget;
     const char *skip, *expect_fail; // the reasons, which the suite owns; else NULL
-    budget allowance;
-    string_list modes_of_images; // that overrides for single images choose
-    bool varies_by_image;        // make it again for each image
+    unsigned audit_waivers;
+    unsigned modes_of_images; // MODE_BIT() of each mode that an override for single images chooses
+    bool varies_by_image;     // each image needs a recipe of its own
+
+    // For this folder alone.
+    settings given;
+    case_command written; // with its placeholders
+    placeholders values;
 } recipe;
 
-// `given` is the command line's options, or NULL. Release the recipe whatever this returns.
+// `command_line` may be NULL. Release the recipe whatever this returns.
 bool recipe_make(recipe *self, const suite *source, const placeholders *values,
-                 const settings *given, pxi_error *error);
+                 const settings *command_line, pxi_error *error);
+// Checks that a recipe can be made with the override `forced` and no other; or with none, if that
+// is the test's own keys.
+bool recipe_rehearse(const suite *source, const suite_test *test, const node *forced,
+                     pxi_error *error);
 void recipe_release(recipe *self);
-
-// For the loading of the file. `extra` is the keys allowed beside those that any layer may have.
-bool recipe_check_keys(const suite *source, const node *layer, const char *extra, pxi_error *error);
-// `overrides` may be NULL. Those `at_top` of the file must each name a result.
-bool recipe_check_overrides(const suite *source, const node *overrides, bool at_top,
-                            pxi_error *error);
-// Makes the test's recipe with each override in turn, so that no mistake waits for its case.
-bool recipe_check(const suite *source, const suite_test *test, pxi_error *error);
-
-// Whether an override's `when` holds, and its `result` is the image's name.
-bool override_applies(const node *entry, const placeholders *values);
-// An override's `when`, and the value or list of one of its keys.
-bool conditions_hold(const node *when, const placeholders *values);
-bool condition_matches(const node *patterns, const char *value);
-
-// Between recipe.c and keys.c.
-
-// The options that say how a program is run, and not how its images are judged.
-#define RUNNING_GROUPS "launch capture profile"
-
-typedef struct layer {
-    const suite *source;
-    const placeholders *values;
-    const node *keys;
-    bool inherited;
-} layer;
-
-bool recipe_apply(recipe *self, const layer *from, pxi_error *error);
-bool recipe_read_subject(recipe *self, const layer *from, pxi_error *error);
-// The option that a key stands for, or OPTION_TOTAL.
-option_id option_of_key(const char *key);
-// Options that were set for another mode stop being errors once a later layer changes the mode.
-void recipe_forgive_other_modes(recipe *self);

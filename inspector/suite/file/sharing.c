@@ -1,21 +1,11 @@
+
+
 #include "inspector/suite/file/sharing.h"
 
-#include "base/file.h"
-#include "base/size.h"
-#include "image/file_types.h"
 #include "inspector/results/checkout.h"
-#include "inspector/support/files.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/names.h"
-#include "inspector/support/paths.h"
-#include "inspector/support/words.h"
+#include "inspector/suite/file/yaml.h"
 
-#include <errno.h>
 #include <fts.h>
-#include <libgen.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 enum {
     DEEPEST_SEARCH = 5 // levels below each starting folder
@@ -27,18 +17,11 @@ static const char *ending_of(const char *name)
     return dot ? dot : "";
 }
 
-static char *parent_of(const char *path)
-{
-    char *copy = must_copy(path), *parent = must_copy(dirname(copy));
-    free(copy);
-    return parent;
-}
-
 static bool is_named_as_suite(const char *name, const suite *own)
 {
     const char *ending = ending_of(name);
-    return *ending && (words_contain(".yml .yaml", ending) ||
-                       strcmp(ending, ending_of(own->tree.file_name)) == 0);
+    return *ending &&
+           (words_contain(".yml .yaml", ending) || strcmp(ending, ending_of(own->file)) == 0);
 }
 
 static void add_files_below(char *root, const char *goldens, const suite *own, pxi_paths *files)
@@ -64,7 +47,7 @@ static void add_files_below(char *root, const char *goldens, const suite *own, p
 // checkout, and the YAML files below these places.
 static pxi_paths find_candidates(const suite *source, const char *goldens)
 {
-    char *starts[] = {path_resolve(source->folder), parent_of(goldens), path_resolve("."),
+    char *starts[] = {path_resolve(source->folder), path_parent(goldens), path_resolve("."),
                       checkout_top(source->folder)};
     pxi_paths roots = {0}, files = {0};
     for (size_t index = 0; index < PXI_COUNT(starts); index++) {
@@ -101,14 +84,14 @@ static bool may_share(const suite *own, const char *goldens, const char *path)
     errno = 0;
     if (!suite_load(&other, path, &(pxi_error){""}))
         must_not_lack_memory(errno);
-    const node *tests = node_get(other.tree.root, "tests");
-    bool is_suite = other.tree.root ? tests && tests->kind == NODE_LIST && tests->count &&
-                                          node_get(tests->values[0], "name")
-                                    : is_named_as_suite(path, own) && has_line_of_tests(path);
-    const node *named = node_get(other.tree.root, "goldens");
+    const node *root = other.tree ? other.tree->root : NULL, *tests = node_get(root, "tests");
+    bool is_suite = root ? tests && tests->kind == NODE_LIST && tests->count &&
+                               node_get(tests->values[0], "name")
+                         : is_named_as_suite(path, own) && has_line_of_tests(path);
+    const node *named = node_get(root, "goldens");
     bool may_be_anywhere = named && strstr(named->text, "{env:");
     char *theirs = other.goldens ? path_resolve(other.goldens) : NULL;
-    char *folder = parent_of(path), *beside_goldens = parent_of(goldens);
+    char *folder = path_parent(path), *beside_goldens = path_parent(goldens);
     bool shares = is_suite && (theirs ? name_within(theirs, goldens) || name_within(goldens, theirs)
                                       : may_be_anywhere || pxi_same_file(folder, own->folder) ||
                                             pxi_same_file(folder, beside_goldens));
@@ -122,25 +105,17 @@ static bool may_share(const suite *own, const char *goldens, const char *path)
 static bool list_goldens_in_use(const char *suite_file, const char *variant, golden_use *uses,
                                 pxi_paths *in_use, pxi_error *error)
 {
-    settings given = {0};
-    settings_set(&given, OPTION_CONFIG, suite_file, NULL);
-    if (*variant)
-        settings_set(&given, OPTION_VARIANT, variant, NULL);
     plan other;
-    bool sound = plan_open(&other, &given, error);
+    bool sound = plan_open(&other, (suite_choice){.file = suite_file, .variant = variant}, error);
     bool *used = sound ? uses(&other) : NULL;
     char *folder = sound ? path_resolve(other.store.folder) : NULL;
-    for (size_t index = 0; sound && index < other.store.count; index++) {
-        char *path = path_join(folder, other.store.goldens[index].file);
+    for (size_t index = 0; sound && index < other.store.count; index++)
         if (used[index])
-            must_add_path(in_use, path);
-        free(path);
-    }
+            paths_add_joined(in_use, folder, other.store.goldens[index].file);
     pxi_paths_sort(in_use);
     free(folder);
     free(used);
     plan_release(&other);
-    settings_release(&given);
     return sound || pxi_fail(error, "%s may use these goldens too, and cannot be read: %s",
                              suite_file, error->message);
 }
@@ -151,7 +126,7 @@ static void find_suites(sharing *self, const suite *own, const char *goldens)
     char *here = path_resolve(".");
     for (size_t index = 0; index < candidates.count; index++) {
         const char *path = candidates.items[index], *below = pxi_path_below(path, here);
-        if (path_is_plain_file(path) && !pxi_same_file(path, own->tree.file_name) &&
+        if (path_is_plain_file(path) && !pxi_same_file(path, own->file) &&
             may_share(own, goldens, path))
             must_add_path(&self->suites, below ? below : path);
     }
@@ -168,8 +143,8 @@ bool sharing_find(sharing *self, const plan *whole, golden_use *uses, pxi_error 
     bool sound = true;
     for (size_t other = 0; sound && other < self->suites.count; other++) {
         pxi_paths in_use = {0};
-        sound =
-            list_goldens_in_use(self->suites.items[other], whole->variant, uses, &in_use, error);
+        sound = list_goldens_in_use(self->suites.items[other], whole->choice.variant, uses, &in_use,
+                                    error);
         for (size_t index = 0; index < store->count; index++) {
             char *path = path_join(goldens, store->goldens[index].file);
             if (paths_find(&in_use, path))

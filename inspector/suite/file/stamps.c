@@ -1,29 +1,26 @@
+
+
 #include "inspector/suite/file/stamps.h"
 
-#include "inspector/support/memory.h"
-#include "inspector/support/names.h"
-#include "inspector/support/paths.h"
+#include "inspector/suite/file/conditions.h"
+#include "inspector/suite/file/yaml.h"
 
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
+typedef struct sha256_ctx checksum;
 
-typedef struct sha256_ctx summing;
-
-static summing start_summing(void)
+static checksum checksum_start(void)
 {
-    summing state;
+    checksum state;
     sha256_init(&state);
     return state;
 }
 
-static void add_text(summing *state, const char *text)
+static void add_text(checksum *state, const char *text)
 {
     sha256_update(state, strlen(text) + 1, (const uint8_t *)text);
 }
 
 // The parsed file, so that comments and line endings do not count.
-static void add_node(summing *state, const node *value)
+static void add_node(checksum *state, const node *value)
 {
     add_text(state, value ? value->text : "");
     for (size_t index = 0; value && index < value->count; index++) {
@@ -34,7 +31,7 @@ static void add_node(summing *state, const node *value)
     add_text(state, "\n");
 }
 
-static bool add_file(summing *state, const char *path, pxi_error *error)
+static bool add_file(checksum *state, const char *path, pxi_error *error)
 {
     digest sum = {""};
     bool read = file_digest(path, &sum, error);
@@ -48,7 +45,7 @@ static bool is_visible_file(const char *path)
 }
 
 // A file, or a folder with all that is in it. A pipe or a device has no content that lasts.
-static bool add_content(summing *state, const char *folder, const char *name, pxi_error *error)
+static bool add_content(checksum *state, const char *folder, const char *name, pxi_error *error)
 {
     char *path = path_join(folder, name);
     pxi_paths files = {0};
@@ -69,7 +66,7 @@ static bool add_content(summing *state, const char *folder, const char *name, px
 
 digest stamp_goldens(const plan *whole, const planned_case *chosen)
 {
-    summing state = start_summing();
+    checksum state = checksum_start();
     pxi_goldens goldens = plan_goldens(whole, chosen);
     for (const pxi_golden *each = goldens.items; each < goldens.items + goldens.count; each++) {
         char *path = path_join(whole->store.folder, each->file);
@@ -85,7 +82,7 @@ digest stamp_goldens(const plan *whole, const planned_case *chosen)
 
 digest stamp_suite(const plan *whole)
 {
-    summing state = start_summing();
+    checksum state = checksum_start();
     add_node(&state, whole->source.defaults);
     for (size_t index = 0; index < whole->source.test_count; index++)
         add_node(&state, whole->source.tests[index].keys);
@@ -95,16 +92,16 @@ digest stamp_suite(const plan *whole)
 }
 
 // The keys of a test that shape its images, as the layers so far have left them.
-typedef struct making {
+typedef struct shaping_keys {
     const node *options[OPTION_TOTAL];
-    summing environment;
-} making;
+    checksum environment;
+} shaping_keys;
 
-static void take_keys(making *self, const node *keys)
+static void take_keys(shaping_keys *self, const node *keys)
 {
     for (size_t index = 0; index < keys->count; index++) {
         option_id id = option_of_key(keys->keys[index]->text);
-        if (id < OPTION_TOTAL && option_in_groups(id, "launch capture") &&
+        if (id < OPTION_TOTAL && option_table[id].groups & (GROUP_LAUNCH | GROUP_CAPTURE) &&
             !option_table[id].incidental)
             self->options[id] = keys->values[index];
     }
@@ -112,7 +109,7 @@ static void take_keys(making *self, const node *keys)
         add_node(&self->environment, node_get(keys, "env"));
 }
 
-static void take_layer(making *self, const node *keys, const placeholders *values)
+static void take_layer(shaping_keys *self, const node *keys, const placeholders *values)
 {
     const node *overrides = node_get(keys, "overrides");
     if (keys)
@@ -127,12 +124,12 @@ static void take_layer(making *self, const node *keys, const placeholders *value
 digest stamp_test(const suite *source, const test_case *chosen, const char *variant)
 {
     const placeholders values = {.chosen = chosen, .variant = variant};
-    making made = {.environment = start_summing()};
+    shaping_keys made = {.environment = checksum_start()};
     if (chosen->test->kind != KIND_IMAGES) {
         take_layer(&made, source->defaults, &values);
         take_layer(&made, chosen->test->keys, &values);
     }
-    summing state = made.environment;
+    checksum state = made.environment;
     add_text(&state, test_kind_keys[chosen->test->kind]);
     add_node(&state, chosen->test->subject);
     // By name, so that a later release with more options gives the same stamp.
@@ -152,7 +149,7 @@ digest stamp_test(const suite *source, const test_case *chosen, const char *vari
 bool stamp_assets(const suite *source, const test_case *chosen, const char *variant, digest *sum,
                   pxi_error *error)
 {
-    summing state = start_summing();
+    checksum state = checksum_start();
     bool replays = chosen->test->kind == KIND_TRACE;
     bool sound = !chosen->asset || add_content(&state, source->folder, chosen->asset, error);
     if (sound && replays) {
@@ -168,51 +165,62 @@ bool stamp_assets(const suite *source, const test_case *chosen, const char *vari
 // All that the shards of one run must have in common. What cannot be read counts as empty here,
 // and is an error in the shard that needs it.
 typedef struct run_parts {
-    summing names, assets, goldens, options[OPTION_TOTAL];
+    checksum names, assets, goldens, options[OPTION_TOTAL];
     bool has_option[OPTION_TOTAL];
 } run_parts;
 
 // A file counts by its content, since it may lie elsewhere on each machine.
-static void add_options(run_parts *self, const plan *whole, const planned_case *chosen,
-                        const char *image)
+static void add_option(run_parts *self, const planned_case *chosen, option_id id, const char *text)
 {
-    recipe made;
-    plan_recipe_to_show(whole, chosen, NULL, image, &made, &(pxi_error){""});
-    for (option_id id = 0; id < OPTION_TOTAL; id++) {
-        const option *row = &option_table[id];
-        for (size_t index = 0; !row->incidental && index < made.options.of[id].count; index++) {
-            const char *text = made.options.of[id].values[index].text;
-            if (row->fallback && strcmp(text, row->fallback) == 0)
-                continue;
-            self->has_option[id] = true;
-            add_text(&self->options[id], chosen->as.name);
-            if (row->type == TYPE_PATH)
-                add_content(&self->options[id], ".", text, NULL);
-            else
-                add_text(&self->options[id], text);
-        }
-    }
+    const option *row = &option_table[id];
+    if (row->incidental || text_equals(text, row->fallback))
+        return;
+    self->has_option[id] = true;
+    add_text(&self->options[id], chosen->as.name);
+    if (row->type == TYPE_PATH)
+        add_content(&self->options[id], ".", text, NULL);
+    else
+        add_text(&self->options[id], text);
+}
+
+static void add_options(run_parts *self, const planned_case *chosen, const recipe *made)
+{
+    FOR_EACH (const option_value, value, made->given)
+        add_option(self, chosen, value->id, value->text);
+    char *wrapper = made->written.wrapper.count ? case_command_wrapper(made) : NULL;
+    if (wrapper)
+        add_option(self, chosen, OPTION_WRAPPER, wrapper);
+    free(wrapper);
+}
+
+static void add_case_options(run_parts *self, const plan *whole, const planned_case *chosen)
+{
+    add_options(self, chosen, chosen->made);
     pxi_goldens goldens =
-        !image && made.varies_by_image ? plan_goldens(whole, chosen) : (pxi_goldens){0};
-    recipe_release(&made);
-    for (size_t index = 0; index < goldens.count; index++)
-        add_options(self, whole, chosen,
-                    pxi_path_below(goldens.items[index].name, chosen->as.name));
+        chosen->made->varies_by_image ? plan_goldens(whole, chosen) : (pxi_goldens){0};
+    FOR_EACH (const pxi_golden, golden, goldens) {
+        recipe own;
+        if (plan_recipe(whole, chosen, whole->choice.variant,
+                        pxi_path_below(golden->name, chosen->as.name), &own, &(pxi_error){""}))
+            add_options(self, chosen, &own);
+        recipe_release(&own);
+    }
 }
 
 static void add_inputs(run_parts *self, const plan *whole)
 {
     const test_case *last = NULL;
-    for (const planned_case *each = whole->cases; each < whole->cases + whole->count; each++) {
+    FOR_EACH (const planned_case, each, whole->cases) {
         if (!each->selected)
             continue;
-        add_options(self, whole, each, NULL);
+        add_case_options(self, whole, each);
         // The combinations of a matrix share their file from `each`, which is read once.
         if (last && last->test == each->as.test && last->test->kind != KIND_TRACE &&
             each->as.asset && strcmp(last->asset, each->as.asset) == 0)
             continue;
         digest sum;
-        stamp_assets(&whole->source, last = &each->as, whole->variant, &sum, &(pxi_error){""});
+        stamp_assets(&whole->source, last = &each->as, whole->choice.variant, &sum,
+                     &(pxi_error){""});
         add_text(&self->assets, sum.text);
     }
     for (size_t index = 0; index < whole->store.count; index++) {
@@ -221,20 +229,20 @@ static void add_inputs(run_parts *self, const plan *whole)
     }
 }
 
-static void add_part(json_t *parts, summing *all, const char *name, digest sum)
+static void add_part(named_texts *parts, checksum *all, const char *name, digest sum)
 {
-    json_set_text(parts, name, sum.text);
+    named_texts_add(parts, name, sum.text);
     add_text(all, name);
     add_text(all, sum.text);
 }
 
-void stamp_run(const plan *whole, bool sharded, json_t *document)
+void stamp_run(const plan *whole, bool sharded, run_results *run)
 {
     run_parts *found = must_allocate(1, sizeof *found);
-    summing all = found->names = found->assets = found->goldens = start_summing();
+    checksum all = found->names = found->assets = found->goldens = checksum_start();
     for (option_id id = 0; id < OPTION_TOTAL; id++)
-        found->options[id] = start_summing();
-    for (const planned_case *each = whole->cases; each < whole->cases + whole->count; each++) {
+        found->options[id] = checksum_start();
+    FOR_EACH (const planned_case, each, whole->cases) {
         add_text(&found->names, each->selected ? each->as.name : "");
         for (size_t index = 0; index < each->only.count; index++)
             add_text(&found->names, each->only.items[index]);
@@ -243,7 +251,7 @@ void stamp_run(const plan *whole, bool sharded, json_t *document)
     if (sharded)
         add_inputs(found, whole);
 
-    json_t *parts = json_object();
+    named_texts *parts = &run->suite_parts;
     add_part(parts, &all, "the suite file", stamp_suite(whole));
     add_part(parts, &all, "the names of the tests that were run", digest_finish(&found->names));
     add_part(parts, &all, "the content of the assets", digest_finish(&found->assets));
@@ -254,9 +262,8 @@ void stamp_run(const plan *whole, bool sharded, json_t *document)
             add_part(parts, &all, name, digest_finish(&found->options[id]));
         free(name);
     }
-    json_set_text(document, "suite", digest_finish(&all).text);
-    if (sharded)
-        json_object_set(document, "suite_parts", parts);
-    json_decref(parts);
+    run->suite_stamp = must_copy(digest_finish(&all).text);
+    if (!sharded)
+        RELEASE_LIST(named_text, parts);
     free(found);
 }

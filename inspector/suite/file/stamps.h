@@ -2,8 +2,8 @@
 // shards belong together, and whether a result is of the test that the suite has now.
 #pragma once
 
+#include "inspector/results/run.h"
 #include "inspector/suite/file/plan.h"
-#include "inspector/support/files.h"
 
 // Changes when a golden in the case's folder is written or removed on this machine.
 digest stamp_goldens(const plan *whole, const planned_case *chosen);
@@ -16,6 +16,7 @@ digest stamp_test(const suite *source, const test_case *chosen, const char *vari
 bool stamp_assets(const suite *source, const test_case *chosen, const char *variant, digest *sum,
                   pxi_error *error);
 
-// Adds "suite", which is the same for runs that may be merged, and "suite_parts", which says by
-// name what went into it. Call it before the cases are dealt to the shards.
-void stamp_run(const plan *whole, bool sharded, json_t *document);
+// Sets the run's stamp, which is the same for runs that may be merged, and for a shard the parts
+// that went into it. Call it once the plan is resolved, and before its cases are dealt to the
+// shards.
+void stamp_run(const plan *whole, bool sharded, run_results *run);

@@ -1,74 +1,44 @@
+
+
 #include "inspector/suite/file/suite.h"
 
+#include "inspector/suite/file/expect.h"
 #include "inspector/suite/file/placeholders.h"
-#include "inspector/suite/file/recipe.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/names.h"
-#include "inspector/support/paths.h"
-#include "inspector/support/words.h"
-
-#include <errno.h>
-#include <libgen.h>
-#include <stdlib.h>
-#include <string.h>
+#include "inspector/suite/file/validate.h"
 
 const char *const test_kind_keys[KIND_COUNT] = {"capture", "trace", "run", "images"};
 
-bool expect_kind(const suite *self, const node *value, node_kind kind, const char *key,
-                 const char *example, pxi_error *error)
+const char *test_subject_text(const suite_test *test)
 {
-    if (value->kind == kind)
-        return true;
-    bool unquoted = value->kind == NODE_MAP && value->count == 1 &&
-                    value->values[0]->kind == NODE_EMPTY && kind == NODE_TEXT;
-    if (unquoted)
-        return fail_at(&self->tree, value, error, "%s: put the placeholder in quotes: \"{%s}\"",
-                       key, value->keys[0]->text);
-    return fail_at(&self->tree, value, error, "%s: expected %s, not %s; for example: %s", key,
-                   node_describe(&(node){.kind = kind}), node_describe(value), example);
+    return test->subject->text;
 }
 
-bool expect_texts(const suite *self, const node *value, const char *key, const char *example,
-                  pxi_error *error)
+const suite_test *suite_find_test(const suite *self, const char *name)
 {
-    if (node_item_count(value) == 0)
-        return fail_at(&self->tree, value, error, "%s: the list is empty; for example: %s", key,
-                       example);
-    for (size_t index = 0; index < node_item_count(value); index++)
-        if (!expect_kind(self, node_item(value, index), NODE_TEXT, key, example, error))
-            return false;
-    return true;
+    for (const suite_test *test = self->tests; test < self->tests + self->test_count; test++)
+        if (strcmp(test->name, name) == 0)
+            return test;
+    return NULL;
 }
 
-static bool fail_unknown_key(const suite *self, const node *key, const char *known,
-                             pxi_error *error)
+static bool mentions_variant(const node *value)
 {
-    suggestion meant = {.typed = key->text};
-    char *words = must_copy(known);
-    for (char *rest = words; rest;)
-        suggestion_offer(&meant, strsep(&rest, " "));
-    if (meant.best)
-        yaml_tree_error(&self->tree, key->line, error, "unknown key '%s'; did you mean '%s'?",
-                        key->text, meant.best);
-    else
-        yaml_tree_error(&self->tree, key->line, error,
-                        "'%s' is not a key here; check its indenting, or use one of: %s", key->text,
-                        known);
-    free(words);
-    return false;
+    bool found = value && (strstr(value->text, "{variant}") ||
+                           (value->kind == NODE_MAP && node_get(value, "variant")));
+    for (size_t index = 0; value && !found && index < value->count; index++)
+        found = mentions_variant(value->values[index]);
+    return found;
 }
 
-bool expect_keys(const suite *self, const node *map, const char *known, pxi_error *error)
+bool test_depends_on_variant(const suite *self, const suite_test *test)
 {
-    for (size_t index = 0; index < map->count; index++) {
-        const node *key = map->keys[index];
-        // At the top, such keys are a place to keep anchors.
-        bool spare =
-            map == self->tree.root && (*key->text == '.' || strncmp(key->text, "x-", 2) == 0);
-        if (!spare && !words_contain(known, key->text))
-            return fail_unknown_key(self, key, known, error);
-    }
-    return true;
+    return mentions_variant(test->keys) || mentions_variant(self->defaults) ||
+           mentions_variant(self->overrides);
+}
+
+const char *matrix_key(const suite_test *test, size_t key)
+{
+    return test->matrix && key < test->matrix->count ? test->matrix->keys[key]->text : NULL;
 }
 
 const char *matrix_value(const suite_test *test, size_t combination, size_t key)
@@ -89,7 +59,7 @@ static bool read_matrix(const suite *self, suite_test *test, pxi_error *error)
     for (size_t index = 0; matrix && index < matrix->count; index++) {
         const node *key = matrix->keys[index];
         if (!is_placeholder_name(key->text) || words_contain(BUILT_IN_PLACEHOLDERS, key->text))
-            return fail_at(&self->tree, key, error,
+            return fail_at(self->tree, key, error,
                            "matrix: '%s' cannot be a key; start with a letter, go on with letters, "
                            "digits, _ or -, and avoid: " BUILT_IN_PLACEHOLDERS,
                            key->text);
@@ -97,7 +67,7 @@ static bool read_matrix(const suite *self, suite_test *test, pxi_error *error)
             return false;
         test->combinations *= node_item_count(matrix->values[index]);
         if (test->combinations > SUITE_MOST_CASES)
-            return fail_at(&self->tree, key, error, "matrix: more than %d combinations",
+            return fail_at(self->tree, key, error, "matrix: more than %d combinations",
                            SUITE_MOST_CASES);
     }
     return true;
@@ -108,7 +78,7 @@ static bool read_kind(const suite *self, suite_test *test, pxi_error *error)
     for (test_kind kind = 0; kind < KIND_COUNT; kind++) {
         const node *subject = node_get(test->keys, test_kind_keys[kind]);
         if (subject && test->subject)
-            return fail_at(&self->tree, subject, error,
+            return fail_at(self->tree, subject, error,
                            "'%s' has both '%s' and '%s'; make them two tests", test->name,
                            test_kind_keys[test->kind], test_kind_keys[kind]);
         if (subject) {
@@ -116,7 +86,7 @@ static bool read_kind(const suite *self, suite_test *test, pxi_error *error)
             test->kind = kind;
         }
     }
-    return test->subject || fail_at(&self->tree, test->keys, error,
+    return test->subject || fail_at(self->tree, test->keys, error,
                                     "'%s' needs one of capture, trace, run or images", test->name);
 }
 
@@ -124,20 +94,19 @@ static bool read_test(const suite *self, suite_test *test, const node *keys, pxi
 {
     test->keys = keys;
     if (!expect_kind(self, keys, NODE_MAP, "a test", "- name: gears", error) ||
-        !recipe_check_keys(self, keys, "name capture trace run images each matrix overrides",
-                           error))
+        !validate_keys(self, keys, "name capture trace run images each matrix overrides", error))
         return false;
     const node *name = node_get(keys, "name"), *each = node_get(keys, "each");
     if (!name)
-        return fail_at(&self->tree, keys, error, "this test has no name; add 'name: ...'");
+        return fail_at(self->tree, keys, error, "this test has no name; add 'name: ...'");
     if (!expect_kind(self, name, NODE_TEXT, "name", "name: gears", error))
         return false;
     test->name = name->text;
     if (!name_check(test->name, error))
-        return fail_at(&self->tree, name, error, "%s", error->message);
+        return fail_at(self->tree, name, error, "%s", error->message);
     return read_kind(self, test, error) && read_matrix(self, test, error) &&
            (!each || expect_texts(self, each, "each", "each: assets/*.svg", error)) &&
-           recipe_check(self, test, error);
+           validate_test(self, test, error);
 }
 
 static bool check_names_differ(const suite *self, pxi_error *error)
@@ -152,7 +121,7 @@ static bool check_names_differ(const suite *self, pxi_error *error)
         return true;
     const node *first = node_get(self->tests[pair[0]].keys, "name");
     const node *second = node_get(self->tests[pair[1]].keys, "name");
-    return fail_at(&self->tree, second, error,
+    return fail_at(self->tree, second, error,
                    "duplicate name: '%s' would share a folder of goldens with '%s' on line %zu; "
                    "rename one of them",
                    second->text, first->text, first->line);
@@ -161,7 +130,7 @@ static bool check_names_differ(const suite *self, pxi_error *error)
 static bool read_tests(suite *self, const node *tests, pxi_error *error)
 {
     if (!tests || tests->kind == NODE_EMPTY || (tests->kind == NODE_LIST && tests->count == 0))
-        return fail_at(&self->tree, tests ? tests : self->tree.root, error,
+        return fail_at(self->tree, tests ? tests : self->tree->root, error,
                        "the suite has no tests; list them under 'tests:'");
     if (!expect_kind(self, tests, NODE_LIST, "tests", "- name: gears", error))
         return false;
@@ -178,10 +147,10 @@ static bool read_goldens(suite *self, const node *goldens, pxi_error *error)
     char *filled =
         placeholders_fill(&(placeholders){0}, goldens ? goldens->text : "goldens", error);
     if (goldens && !filled)
-        return fail_at(&self->tree, goldens, error, "goldens: %s", error->message);
+        return fail_at(self->tree, goldens, error, "goldens: %s", error->message);
     bool sound =
         !goldens || (*filled && !strchr(filled, '\\')) ||
-        fail_at(&self->tree, goldens, error, "goldens: name a folder, with / between parts");
+        fail_at(self->tree, goldens, error, "goldens: name a folder, with / between parts");
     char *folder = name_as_typed(filled);
     self->goldens = sound ? path_join(self->folder, folder) : NULL;
     free(folder);
@@ -195,7 +164,7 @@ static bool read_top(suite *self, const node *root, pxi_error *error)
         return false;
     const node *version = node_get(root, "version"), *goldens = node_get(root, "goldens");
     if (version && !words_contain("1 1.0", version->text))
-        return fail_at(&self->tree, version, error,
+        return fail_at(self->tree, version, error,
                        "this pixinspect reads version 1, not '%s'; a later release may",
                        version->text);
     if (!expect_keys(self, root, "version goldens defaults tests overrides", error) ||
@@ -207,21 +176,20 @@ static bool read_top(suite *self, const node *root, pxi_error *error)
     if (defaults && defaults->kind != NODE_EMPTY) {
         self->defaults = defaults;
         if (!expect_kind(self, defaults, NODE_MAP, "defaults", "defaults: {timeout: 60}", error) ||
-            !recipe_check_keys(self, defaults, "overrides", error))
+            !validate_keys(self, defaults, "overrides", error))
             return false;
     }
     self->overrides = node_get(root, "overrides");
-    return recipe_check_overrides(self, self->overrides, true, error) &&
+    return validate_overrides(self, self->overrides, true, error) &&
            read_tests(self, node_get(root, "tests"), error);
 }
 
 bool suite_parse(suite *self, const char *path, const char *bytes, size_t size, pxi_error *error)
 {
-    char *copy = must_copy(path);
-    *self = (suite){.folder = must_copy(dirname(copy))};
-    free(copy);
-    return yaml_tree_parse(&self->tree, path, bytes, size, error) &&
-           read_top(self, self->tree.root, error);
+    *self = (suite){
+        .file = path, .tree = must_allocate(1, sizeof(yaml_tree)), .folder = path_parent(path)};
+    return yaml_tree_parse(self->tree, path, bytes, size, error) &&
+           read_top(self, self->tree->root, error);
 }
 
 bool suite_load(suite *self, const char *path, pxi_error *error)
@@ -247,7 +215,9 @@ bool suite_load(suite *self, const char *path, pxi_error *error)
 
 void suite_release(suite *self)
 {
-    yaml_tree_release(&self->tree);
+    if (self->tree)
+        yaml_tree_release(self->tree);
+    free(self->tree);
     free(self->tests);
     free(self->goldens);
     free(self->folder);

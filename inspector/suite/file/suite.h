@@ -1,7 +1,10 @@
 // The suite file, checked in every key. docs/suite.md describes it.
 #pragma once
 
-#include "inspector/suite/file/yaml.h"
+#include "inspector/support/support.h"
+
+// Only this folder looks inside the YAML.
+typedef struct node node;
 
 typedef enum test_kind {
     KIND_CAPTURE,
@@ -21,10 +24,12 @@ typedef struct suite_test {
     const node *subject; // the value of its kind's key
     const node *matrix;  // may be NULL
     size_t combinations; // of the matrix's values
+
 } suite_test;
 
 typedef struct suite {
-    yaml_tree tree;
+    const char *file;
+    struct yaml_tree *tree;
     char *folder;  // that the file's paths are relative to
     char *goldens; // as a path from the current directory
     const node *defaults;
@@ -43,25 +48,22 @@ bool suite_load(suite *self, const char *path, pxi_error *error);
 bool suite_parse(suite *self, const char *path, const char *bytes, size_t size, pxi_error *error);
 void suite_release(suite *self);
 
+static inline bool test_is_captured(const suite_test *test)
+{
+    return test->kind == KIND_CAPTURE || test->kind == KIND_TRACE;
+}
+
+// The value of the key that gives the test its kind, or "" if that is a list.
+const char *test_subject_text(const suite_test *test);
+// NULL if the suite has no such test.
+const suite_test *suite_find_test(const suite *self, const char *name);
+
+// Whether the test, the defaults or the overrides name the variant. If so, variants may differ in
+// more than their goldens.
+bool test_depends_on_variant(const suite *self, const suite_test *test);
+
+// The matrix's key number `key`; NULL past the last.
+const char *matrix_key(const suite_test *test, size_t key);
 // The value that the matrix's key number `key` has in a combination. The last key in the file
 // changes fastest.
 const char *matrix_value(const suite_test *test, size_t combination, size_t key);
-
-// A key that takes a list also takes a single value.
-static inline size_t node_item_count(const node *value)
-{
-    return value->kind == NODE_LIST ? value->count : 1;
-}
-
-static inline const node *node_item(const node *value, size_t index)
-{
-    return value->kind == NODE_LIST ? value->values[index] : value;
-}
-
-// For the checks of the file. These say what `key` should have been, and give an `example`.
-bool expect_kind(const suite *self, const node *value, node_kind kind, const char *key,
-                 const char *example, pxi_error *error);
-bool expect_texts(const suite *self, const node *value, const char *key, const char *example,
-                  pxi_error *error);
-// `known` is words between spaces.
-bool expect_keys(const suite *self, const node *map, const char *known, pxi_error *error);

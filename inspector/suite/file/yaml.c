@@ -2,11 +2,6 @@
 // an alias that contains itself, and sets no limit on depth.
 #include "inspector/suite/file/yaml.h"
 
-#include "inspector/support/json.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/words.h"
-
-#include <stdarg.h>
 #include <yaml.h>
 
 #define NO_BREAK_SPACE "\xc2\xa0"
@@ -22,8 +17,7 @@ typedef struct builder {
     yaml_event_t event;
     const char *bytes;
     size_t size;
-    json_t *anchor_places; // by name, as indices into `anchored`
-    node anchored;
+    string_map anchors; // their nodes, by name
     pxi_error *error;
 } builder;
 
@@ -128,14 +122,20 @@ static node *new_node(builder *self, node_kind kind, size_t line, const char *te
     return self->tree->last_made = made;
 }
 
+static size_t place_of(const node *map, const char *key)
+{
+    for (size_t index = 0; map && map->kind == NODE_MAP && index < map->count; index++)
+        if (strcmp(map->keys[index]->text, key) == 0)
+            return index;
+    return SIZE_MAX;
+}
+
 // The report offers an override with its key, to be pasted whether or not the file has others. So
 // this one key may be repeated, and its lists are joined.
 static bool join_overrides(builder *self, node *map, const node *key, const node *more)
 {
-    size_t place = 0;
-    while (place < map->count && strcmp(map->keys[place]->text, key->text) != 0)
-        place++;
-    if (strcmp(key->text, "overrides") != 0 || place == map->count || more->kind != NODE_LIST ||
+    size_t place = place_of(map, key->text);
+    if (strcmp(key->text, "overrides") != 0 || place == SIZE_MAX || more->kind != NODE_LIST ||
         map->values[place]->kind != NODE_LIST ||
         map->values[place]->count + more->count > YAML_MOST_OVERRIDES)
         return false;
@@ -202,9 +202,9 @@ static bool build_text(builder *self, node *made)
 static const node *follow_alias(builder *self)
 {
     const char *name = (const char *)self->event.data.alias.anchor;
-    const json_t *place = json_object_get(self->anchor_places, name);
-    if (place && self->anchored.values)
-        return self->anchored.values[json_integer_value(place)];
+    const map_entry *anchor = string_map_find(&self->anchors, name);
+    if (anchor)
+        return anchor->pointer;
     yaml_tree_error(self->tree, self->event.start_mark.line + 1, self->error,
                     "*%s has no finished &%s before it; if it is a pattern, put it in quotes", name,
                     name);
@@ -233,11 +233,8 @@ static const node *build(builder *self, int depth)
                  : is_text       ? build_text(self, made)
                  : is_list       ? build_list(self, made, depth)
                                  : build_map(self, made, depth);
-    if (built && anchor) {
-        json_object_set_new(self->anchor_places, anchor,
-                            json_integer((json_int_t)self->anchored.count));
-        append(&self->anchored, NULL, made);
-    }
+    if (built && anchor)
+        string_map_add(&self->anchors, anchor)->pointer = made;
     free(anchor);
     return built ? made : NULL;
 }
@@ -275,13 +272,11 @@ bool yaml_tree_parse(yaml_tree *tree, const char *file_name, const char *bytes, 
     builder self = {.tree = tree, .bytes = bytes, .size = size, .error = error};
     if (!yaml_parser_initialize(&self.parser))
         return pxi_fail_memory(error);
-    self.anchor_places = json_object();
     yaml_parser_set_input_string(&self.parser, (const unsigned char *)bytes, size);
     bool built = build_stream(&self);
     yaml_event_delete(&self.event);
     yaml_parser_delete(&self.parser);
-    json_decref(self.anchor_places);
-    free(self.anchored.values);
+    string_map_release(&self.anchors);
     return built;
 }
 
@@ -299,10 +294,14 @@ void yaml_tree_release(yaml_tree *tree)
 
 const node *node_get(const node *map, const char *key)
 {
-    for (size_t index = 0; map && map->kind == NODE_MAP && index < map->count; index++)
-        if (strcmp(map->keys[index]->text, key) == 0)
-            return map->values[index];
-    return NULL;
+    size_t place = place_of(map, key);
+    return place == SIZE_MAX ? NULL : map->values[place];
+}
+
+const node *node_key(const node *map, const char *key)
+{
+    size_t place = place_of(map, key);
+    return place == SIZE_MAX ? NULL : map->keys[place];
 }
 
 const char *node_describe(const node *value)

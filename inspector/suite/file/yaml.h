@@ -1,7 +1,8 @@
+// Private to this folder.
 // A YAML file as a tree that remembers its lines. Aliases and merge keys are already resolved.
 #pragma once
 
-#include "base/error.h"
+#include "inspector/support/support.h"
 
 #define YAML_LARGEST_FILE (8 << 20)
 #define YAML_MOST_OVERRIDES 1000
@@ -38,8 +39,21 @@ void yaml_tree_release(yaml_tree *tree);
 
 // NULL if `map` is NULL or lacks the key.
 const node *node_get(const node *map, const char *key);
+// The key itself, which knows its line.
+const node *node_key(const node *map, const char *key);
 // "a list", "nothing"..., for messages.
 const char *node_describe(const node *value);
+
+// A key that takes a list also takes a single value.
+static inline size_t node_item_count(const node *value)
+{
+    return value->kind == NODE_LIST ? value->count : 1;
+}
+
+static inline const node *node_item(const node *value, size_t index)
+{
+    return value->kind == NODE_LIST ? value->values[index] : value;
+}
 
 // Sets the error to "FILE:LINE: MESSAGE". The arguments may include the error's own message.
 void yaml_tree_error(const yaml_tree *tree, size_t line, pxi_error *error, const char *format, ...)

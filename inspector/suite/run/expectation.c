@@ -1,80 +1,79 @@
-// `expect-fail`, and the known-wrong pictures that pin it.
-#include "inspector/suite/run/trial.h"
-
-#include "inspector/support/memory.h"
-#include "inspector/support/names.h"
-
-#include <stdlib.h>
-
 // The variant's own, or else the common one.
+#include "inspector/suite/run/expectation.h"
+
 static pxi_goldens known_wrong_of(const plan *whole, const char *name)
 {
-    pxi_goldens own = pxi_store_find_known_wrong(&whole->store, name, whole->variant);
+    pxi_goldens own = pxi_store_find_known_wrong(&whole->store, name, whole->choice.variant);
     return own.count ? own : pxi_store_find_known_wrong(&whole->store, name, "");
 }
 
 // Whether any image of the case is pinned, including those that this run was not asked for.
-static bool case_is_pinned(const trial *self)
+static bool case_is_pinned(const running_case *self)
 {
     const plan *whole = self->run->whole;
-    pxi_goldens all = plan_goldens(whole, self->run->chosen);
+    const planned_case *chosen = self->run->chosen;
+    pxi_goldens all = plan_goldens(whole, chosen);
     bool pinned = false;
-    for (const pxi_golden *each = all.items; !pinned && each < all.items + all.count; each++) {
-        if (each->alternative != PXI_KNOWN_WRONG || known_wrong_of(whole, each->name).count == 0)
+    FOR_EACH (const pxi_golden, golden, all) {
+        if (pinned || golden->alternative != PXI_KNOWN_WRONG ||
+            known_wrong_of(whole, golden->name).count == 0)
             continue;
         recipe own;
-        const char *image = pxi_path_below(each->name, self->run->chosen->as.name);
-        pinned = !plan_recipe(whole, self->run->chosen, NULL, image, &own, &(pxi_error){""}) ||
-                 own.expect_fail == self->made.expect_fail;
+        pinned =
+            !plan_recipe(whole, chosen, whole->choice.variant,
+                         pxi_path_below(golden->name, chosen->as.name), &own, &(pxi_error){""}) ||
+            own.expect_fail == self->made->expect_fail;
         recipe_release(&own);
     }
     return pinned;
 }
 
 // Whether an image that differs from its golden is wrong in the way that was foreseen.
-static bool is_wrong_as_expected(const trial *self, const item *each, bool others_are_pinned)
+static bool is_wrong_as_expected(const running_case *self, case_image *image,
+                                 bool others_are_pinned)
 {
     const plan *whole = self->run->whole;
-    pxi_goldens pinned = known_wrong_of(whole, json_get_text(each->result, "name"));
+    pxi_goldens pinned = known_wrong_of(whole, image->result.name);
     pxi_error error;
     if (!pxi_goldens_check(&whole->store, pinned, &error)) {
-        result_break(each->result, error.message);
+        verdict_add_error(&image->result.verdict, error.message);
         return false;
     }
     if (pinned.count)
-        return judge_known_wrong(&self->judging, each->result, each->path, pinned.items,
-                                 &recipe_of(self, each)->options);
+        return judge_known_wrong(&self->judging, &image->result, image->path, pinned.items,
+                                 &image->made->rule);
     if (others_are_pinned)
-        result_add_reason(each->result, "it is not among this test's known-wrong pictures");
+        verdict_add_reason(&image->result.verdict,
+                           "it is not among this test's known-wrong pictures");
     return !others_are_pinned;
 }
 
 // A test with several images is expected to get at least one wrong, not all. An expectation that
 // an override gives to an image is that image's alone.
-void trial_apply_expectations(const trial *self)
+void case_apply_expectations(const running_case *self)
 {
-    bool any_differs = self->count < self->names.count; // it may be one that was not asked for
-    for (const item *each = self->items; each < self->items + self->count; each++)
-        any_differs |= result_differs(each->result) &&
-                       recipe_of(self, each)->expect_fail == self->made.expect_fail;
-    bool pinned = self->made.expect_fail && case_is_pinned(self);
-    for (const item *each = self->items; each < self->items + self->count; each++) {
-        const char *reason = recipe_of(self, each)->expect_fail;
-        bool is_of_case = reason == self->made.expect_fail;
-        if (!reason || !json_object_get(each->result, "compared_pixels"))
+    const char *of_case = self->made->expect_fail;
+    bool any_differs =
+        self->images.count < self->names.count; // it may be one that was not asked for
+    FOR_EACH (const case_image, image, self->images)
+        any_differs |= result_differs(&image->result) && image->made->expect_fail == of_case;
+    bool pinned = of_case && case_is_pinned(self);
+    FOR_EACH (case_image, image, self->images) {
+        const char *reason = image->made->expect_fail;
+        test_result *result = &image->result;
+        if (!reason || !result->compared)
             continue;
-        if (result_differs(each->result)) {
-            json_object_set_new(each->result, "expected_wrong", json_true());
-            if (!is_wrong_as_expected(self, each, pinned && is_of_case))
+        if (result_differs(result)) {
+            result->expected_wrong = true;
+            if (!is_wrong_as_expected(self, image, pinned && reason == of_case))
                 continue;
-            result_forgive(each->result, "different");
-            result_forgive(each->result, "size-mismatch");
-            json_set_text(each->result, "status", "expected-failure");
-        } else if (!any_differs || !is_of_case) {
-            result_fail(each->result, "unexpected-pass");
+            result->verdict.failures &= ~DIFFERENCES;
+            verdict_add(&result->verdict, STATUS_EXPECTED_FAILURE);
+        } else if (!any_differs || reason != of_case) {
+            verdict_add(&result->verdict, STATUS_UNEXPECTED_PASS);
         } else {
             continue;
         }
-        result_add_reason(each->result, reason);
+        verdict_add_reason(&result->verdict, "%s", reason);
     }
 }

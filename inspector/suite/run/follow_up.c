@@ -1,79 +1,61 @@
-// Further runs of a GL or Vulkan case: to time it, and to find the calls behind a wrong pixel.
-#include "inspector/suite/run/case.h"
+#include "inspector/suite/run/follow_up.h"
 
 #include "inspector/blame/blame.h"
 #include "inspector/profile/budget.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-void case_measure_budget(const case_run *self, const recipe *made, json_t *outcome)
+void case_measure_budget(running_case *self)
 {
-    capture_request request;
-    char *trace;
-    pxi_error error;
-    capture_options options;
-    execution_request(&request, &options, self->whole, self->chosen, made, &trace);
-    profile_options timing = profile_options_resolve(&made->options);
+    launch start = launch_of(self->run->whole, self->run->chosen, NULL);
+    const capture_request request = launch_request(&start);
     budget_result measured;
-    exit_status status = budget_measure(&request, &timing, &made->allowance, &measured, &error);
-    schema_write_fields(&budget_result_schema, &measured, outcome);
-    json_object_del(outcome, "reasons");
-    RELEASE(budget_result, &measured);
-    capture_options_release(&options);
-    free(trace);
-    const json_t *profile = json_object_get(outcome, "profile"), *item;
-    size_t index;
-    // Too few frames for the measurement is no missing image: the budget was not checked.
-    json_array_foreach (json_object_get(profile, "failures"), index, item) {
-        const char *failure = json_string_value(item);
-        result_fail(outcome, strcmp(failure, "missing") == 0 ? "over-budget" : failure);
-    }
-    json_array_foreach (json_object_get(profile, "reasons"), index, item)
-        result_add_reason(outcome, json_string_value(item));
+    pxi_error error;
+    exit_status status =
+        budget_measure(&request, &self->made->profile, &self->made->budget, &measured, &error);
+    run_outcome *outcome = &self->first.outcome;
+    // Too few frames to measure is no missing image: it is a budget that was not shown to hold.
+    FOR_EACH (const result_status, failure, measured.failures)
+        verdict_add(&outcome->verdict, *failure == STATUS_MISSING ? STATUS_OVER_BUDGET : *failure);
+    FOR_EACH (char *const, reason, measured.reasons)
+        verdict_add_reason(&outcome->verdict, "%s", *reason);
     if (status == EXIT_ERROR)
-        result_break(outcome, error.message);
-    else if (status == EXIT_FAILED && json_array_size(json_object_get(outcome, "failures")) == 0)
-        result_fail(outcome, "over-budget");
+        verdict_add_error(&outcome->verdict, error.message);
+    else if (status == EXIT_FAILED && !outcome->verdict.failures)
+        verdict_add(&outcome->verdict, STATUS_OVER_BUDGET);
+    COPY_LIST(budget_check, &outcome->run.budget, &measured.checks);
+    outcome->run.has_budget = true;
+    outcome->run.profile = json_incref(measured.profile);
+    RELEASE(budget_result, &measured);
+    launch_release(&start);
 }
 
-static const json_t *frame_of(const execution *run, const char *image_path)
+static const captured_frame *frame_of(const execution *run, const char *image_path)
 {
-    const char *file = basename(image_path);
-    size_t index;
-    const json_t *frame;
-    json_array_foreach (run->frames, index, frame)
-        if (strcmp(json_get_text(frame, "file"), file) == 0 ||
-            strcmp(json_get_text(frame, "depth_file"), file) == 0)
+    FOR_EACH (const captured_frame, frame, run->frames)
+        if (text_equals(frame->file, basename(image_path)) ||
+            text_equals(frame->depth_file, basename(image_path)))
             return frame;
     return NULL;
 }
 
-void case_explain(const case_run *self, const recipe *made, const execution *first,
-                  const char *image_path, json_t *result)
+void case_explain(const running_case *self, case_image *image)
 {
-    const json_t *worst = json_object_get(result, "worst");
-    if (!settings_flag(self->whole->given, OPTION_EXPLAIN) || !first->frames ||
-        !result_differs(result) || !json_is_object(worst))
+    test_result *result = &image->result;
+    if (!test_is_captured(self->run->chosen->as.test) || !result_differs(result) ||
+        !result->compared->worst)
         return;
-    const json_t *frame = frame_of(first, image_path);
-    // Any other named frame has the number of the frame around it, which is another image.
-    bool marked = strcmp(settings_text(&made->options, OPTION_BOUNDARY), "mark") == 0;
-    if (!json_is_integer(json_object_get(frame, "index")) ||
-        (json_object_get(frame, "name") && !marked)) {
-        json_object_set_new(
-            result, "explanation",
-            json_pack("{s:s}", "error", "a named frame has a number only under 'boundary: mark'"));
+    const captured_frame *frame = frame_of(&self->first, image->path);
+    // Under any other boundary, a named frame has the number of the frame around it, which is
+    // another image.
+    if (!frame || (frame->name && self->made->capture.boundary != CAPTURE_BOUNDARY_MARK)) {
+        result->explanation =
+            json_pack("{s:s}", "error", "a named frame has a number only under 'boundary: mark'");
         return;
     }
-    blame_request request = {.frame = (uint32_t)json_get_number(frame, "index"),
-                             .surface = (uint32_t)json_get_number(frame, "surface"),
-                             .x = (uint32_t)json_get_number(worst, "x"),
-                             .y = (uint32_t)json_get_number(worst, "y")};
-    char *trace;
-    capture_options options;
-    execution_request(&request.launch, &options, self->whole, self->chosen, made, &trace);
-    json_object_set_new(result, "explanation", blame_explain(&request));
-    capture_options_release(&options);
-    free(trace);
+    launch start = launch_of(self->run->whole, self->run->chosen, NULL);
+    result->explanation = blame_explain(&(blame_request){.launch = launch_request(&start),
+                                                         .frame = frame->index,
+                                                         .surface = frame->surface,
+                                                         .x = result->compared->worst->x,
+                                                         .y = result->compared->worst->y});
+    launch_release(&start);
 }

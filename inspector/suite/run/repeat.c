@@ -1,66 +1,70 @@
-// `test --repeat`
-#include "inspector/suite/run/trial.h"
+// Copies what only the earlier run has.
+#include "inspector/suite/run/repeat.h"
 
-#include "inspector/support/memory.h"
+#include "inspector/compare/evidence.h"
 
-#include <fcntl.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-// The outcome of a repeat that failed stands for the case, with its log.
-static void adopt_failure(trial *self, execution *again, unsigned run)
+static void keep_earlier_findings(program_run *later, const program_run *earlier)
 {
-    char *reason = must_format("in run %u", run);
-    result_add_reason(again->outcome, reason);
-    free(reason);
-    if (again->skipped)
-        result_fail(again->outcome, "unstable");
-    result_take_outcome(again->outcome, self->first.outcome, true);
-    if (result_has(again->outcome, "missing"))
-        result_fail(again->outcome, "unstable");
-    result_forgive(again->outcome, "missing");
-    json_decref(self->first.outcome);
-    self->first.outcome = json_incref(again->outcome);
-    if (again->log && self->first.log)
-        dup3(again->log_file, self->first.log_file, O_CLOEXEC);
+    if (!later->output)
+        text_set(&later->output, earlier->output);
+    if (!later->renderer)
+        text_set(&later->renderer, earlier->renderer);
+    if (!later->messages.count)
+        COPY_LIST(api_message, &later->messages, &earlier->messages);
+    if (!later->has_memory_check)
+        COPY_LIST(memory_finding, &later->memory, &earlier->memory);
+    later->has_memory_check |= earlier->has_memory_check;
+    later->seconds = later->has_seconds ? later->seconds : earlier->seconds;
+    later->has_seconds |= earlier->has_seconds;
 }
 
-static void compare_runs(trial *self, const execution *again, unsigned run)
+// The outcome of a later run that failed stands for the case, with its log.
+static void adopt_failure(execution *first, execution *again, unsigned number)
 {
-    for (item *each = self->items; each < self->items + self->count; each++) {
-        const char *path = image_set_find(&again->images, each->image);
-        if (each->path && path && !result_has(each->result, "unstable"))
-            judge_repeat(&self->judging, each->result, each->path, path, run,
-                         &recipe_of(self, each)->options);
+    run_outcome earlier = first->outcome;
+    COPY(run_outcome, &first->outcome, &again->outcome);
+    verdict *now = &first->outcome.verdict;
+    verdict_add_reason(now, "in run %u", number);
+    verdict_adopt(now, &earlier.verdict, 0);
+    if (again->skipped || verdict_has(now, STATUS_MISSING))
+        verdict_add(now, STATUS_UNSTABLE);
+    now->failures &= ~STATUS_BIT(STATUS_MISSING);
+    keep_earlier_findings(&first->outcome.run, &earlier.run);
+    RELEASE(run_outcome, &earlier);
+    if (again->log && first->log)
+        dup3(again->log_file, first->log_file, O_CLOEXEC);
+}
+
+static void compare_runs(running_case *self, const execution *again, unsigned number)
+{
+    FOR_EACH (case_image, image, self->images) {
+        const char *path = image_set_find(&again->images, image->name);
+        if (image->path && path && !result_has(&image->result, STATUS_UNSTABLE))
+            evidence_compare_runs(&self->judging, &image->result, image->path, path, number,
+                                  &image->made->rule);
     }
-    const pxi_paths *before = &self->images->names, *after = &again->images.names;
-    bool same = before->count == after->count;
-    for (size_t index = 0; same && index < before->count; index++)
-        same = strcmp(before->items[index], after->items[index]) == 0;
-    if (same)
+    const pxi_paths *before = &self->files->names, *after = &again->images.names;
+    if (string_list_equals(&(string_list){before->items, before->count},
+                           &(string_list){after->items, after->count}))
         return;
-    char *reason = must_format("run %u did not make the same set of images as the first", run);
-    result_fail(self->first.outcome, "unstable");
-    result_add_reason(self->first.outcome, reason);
-    free(reason);
+    verdict_add(&self->first.outcome.verdict, STATUS_UNSTABLE);
+    verdict_add_reason(&self->first.outcome.verdict,
+                       "run %u did not make the same set of images as the first", number);
 }
 
 // An image is compared until it first changes, so its first run is also its previous one.
-void trial_repeat(trial *self)
+void case_repeat(running_case *self)
 {
     const case_run *run = self->run;
-    unsigned runs = (unsigned)settings_number(run->whole->given, OPTION_REPEAT);
     char *folder = must_format("%s.again", run->scratch);
-    for (unsigned number = 2; number <= runs && !was_cut_short(self->first.outcome); number++) {
+    for (unsigned number = 2;
+         number <= run->options->repeat && !execution_was_cut_short(&self->first); number++) {
         execution again;
-        execution_run(&again, run->whole, run->chosen, folder);
-        json_t *failures = json_object_get(again.outcome, "failures");
-        if (again.skipped ||
-            (json_array_size(failures) > 0 &&
-             !json_equal(failures, json_object_get(self->first.outcome, "failures"))))
-            adopt_failure(self, &again, number);
-        if (!again.skipped && !was_cut_short(again.outcome))
+        execution_run(&again, run->whole, run->chosen, run->options->memcheck, folder);
+        unsigned failures = again.outcome.verdict.failures;
+        if (again.skipped || (failures && failures != self->first.outcome.verdict.failures))
+            adopt_failure(&self->first, &again, number);
+        if (!again.skipped && !execution_was_cut_short(&again))
             compare_runs(self, &again, number);
         execution_release(&again);
     }

@@ -1,85 +1,68 @@
+// U+0300 to U+037F, which is how macOS writes the accents in the names of files.
 #include "inspector/suite/run/unclaimed.h"
 
+#include "inspector/compare/evidence.h"
 #include "inspector/suite/file/sharing.h"
-#include "inspector/suite/run/commands.h"
-#include "inspector/support/memory.h"
-#include "inspector/support/names.h"
-#include "inspector/support/paths.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-// U+0300 to U+037F, which is how macOS writes the accents in the names of files.
 static bool has_separate_accent(const char *name)
 {
     return strpbrk(name, "\xcc\xcd") != NULL;
 }
 
-static char *explain(const plan *whole, const pxi_error *doubt)
+static void count_shared(run_results *run, const sharing *others, const bool *claimed, size_t count)
 {
-    if (doubt)
-        return must_format("no test of this suite makes this golden; %s", doubt->message);
-    char *prune = command_with_options("pixinspect prune", whole->given, "suite");
-    char *reason = must_format("no test makes this golden; `%s --delete` deletes it", prune);
-    free(prune);
-    return reason;
-}
-
-static void count_shared(json_t *document, const sharing *others, const bool *claimed, size_t count)
-{
-    json_t *shared = json_array();
-    for (size_t other = 0; other < others->suites.count; other++) {
-        json_int_t used = 0;
+    FOR_EACH (char *const, other, others->suites) {
+        uint64_t used = 0;
         for (size_t index = 0; index < count; index++)
-            used += !claimed[index] && others->users[index] == others->suites.items[other];
+            used += !claimed[index] && others->users[index] == *other;
         if (used)
-            json_array_append_new(shared,
-                                  json_pack("{s:o, s:I}", "suite",
-                                            json_text(others->suites.items[other]), "count", used));
+            LIST_ADD(run->shared_goldens, (sharing_suite){must_copy(*other), used});
     }
-    if (json_array_size(shared))
-        json_object_set(document, "shared_goldens", shared);
-    json_decref(shared);
 }
 
-json_t *unclaimed_results(const plan *whole, const judge *judging, const char *rerun,
-                          bool with_images, json_t *document)
+static void report_goldens(const plan *whole, const run_options *options, const bool *claimed,
+                           run_results *run)
 {
-    json_t *results = json_array();
-    bool *claimed = plan_claims(whole);
-    if (!memchr(claimed, false, whole->store.count)) {
-        free(claimed);
-        return results;
-    }
+    const judge judging = {options->results_folder, whole->store.folder, 1};
     sharing others;
     pxi_error doubt;
     char *reason =
-        explain(whole, sharing_find(&others, whole, plan_claims, &doubt) ? NULL : &doubt);
+        sharing_find(&others, whole, plan_claims, &doubt)
+            ? must_format("no test makes this golden; `%s --delete` deletes it", options->prune)
+            : must_format("no test of this suite makes this golden; %s", doubt.message);
     bool accents = false;
-    for (size_t index = 0; index < whole->count; index++)
-        accents |= has_separate_accent(whole->cases[index].as.name);
+    FOR_EACH (const planned_case, each, whole->cases)
+        accents |= has_separate_accent(each->as.name);
     for (size_t index = 0; index < whole->store.count; index++) {
         if (claimed[index] || others.users[index])
             continue;
         const char *file = whole->store.goldens[index].file;
         char *name = path_stem(file);
-        json_t *result = result_new(name);
-        judge_missing(judging, result, file);
-        if (!result_has(result, "error"))
-            result_add_reason(result, reason);
+        test_result result = result_new(name);
+        judge_missing(&judging, &result, file);
+        if (!result_has(&result, STATUS_ERROR))
+            verdict_add_reason(&result.verdict, "%s", reason);
         if (accents != has_separate_accent(file))
-            result_add_reason(result, "if a test seems to have this name, its accents are encoded "
-                                      "differently (NFC and NFD)");
-        json_set_text(result, "rerun", rerun);
-        if (with_images)
-            judge_keep_images(judging, result, NULL, whole->given);
-        result_settle(result);
-        json_array_append_new(results, result);
+            verdict_add_reason(&result.verdict, "if a test seems to have this name, its accents "
+                                                "are encoded differently (NFC and NFD)");
+        result.rerun = must_copy(options->rerun);
+        if (!run->has_unclaimed)
+            evidence_keep_images(&judging, &result, NULL, &(rule){0});
+        result_list *list = run->has_unclaimed ? &run->unclaimed : &run->results;
+        LIST_ADD(*list, result);
         free(name);
     }
-    count_shared(document, &others, claimed, whole->store.count);
+    count_shared(run, &others, claimed, whole->store.count);
     sharing_release(&others);
     free(reason);
+}
+
+// No shard fails for these, but the first passes them on, so that the merged run does.
+void unclaimed_report(const plan *whole, const run_options *options, run_results *run)
+{
+    bool *claimed = plan_claims(whole);
+    run->has_unclaimed = options->part.count > 1;
+    if (memchr(claimed, false, whole->store.count))
+        report_goldens(whole, options, claimed, run);
     free(claimed);
-    return results;
 }

@@ -1,0 +1,7 @@
+// `--help`
+#pragma once
+
+#include "inspector/cli/command.h"
+
+void help_print_overview(FILE *stream);
+void help_print_command(FILE *stream, const command *chosen);

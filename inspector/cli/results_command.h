@@ -1,0 +1,13 @@
+// What the commands that write or read a results folder share.
+#pragma once
+
+#include "inspector/cli/command.h"
+#include "inspector/goldens/approval.h"
+#include "inspector/results/run.h"
+
+// Shows as much of the run as there is, and releases it.
+void present_run(const invocation *call, run_results *run, const char *folder, json_t *document);
+
+// Fills in what `approve` and `review` have in common. Returns the request's folder of goldens, for
+// the caller to free; or NULL if the results are not of the suite.
+char *approval_from(approval *request, const settings *given, pxi_error *error);

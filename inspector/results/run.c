@@ -1,0 +1,131 @@
+#include "inspector/results/run.h"
+
+enum {
+    MOST_LEFT_OUT_NAMED = 100
+};
+
+static const char *run_kind_name(unsigned kind)
+{
+    return NAME_AT(kind, "suite", "trees", "pair");
+}
+
+size_t run_count(const run_results *self, result_status status)
+{
+    size_t count = 0;
+    FOR_EACH (const test_result, result, self->results)
+        count += result_status_of(result) == status;
+    return count;
+}
+
+static json_t *write_counts(const void *self)
+{
+    json_t *counts = json_object();
+    for (result_status status = 0; status < STATUS_COUNT; status++)
+        if (run_count(self, status))
+            json_set_number(counts, status_name(status), (double)run_count(self, status));
+    return counts;
+}
+
+ENUM_SCHEMA(run_kind, run_kind_name);
+static SCHEMA(unused_override, {VALUE(unused_override, place)},
+              {NESTED(unused_override, error, test_result)});
+static SCHEMA(sharing_suite, {"suite", VALUE(sharing_suite, file)},
+              {"count", VALUE(sharing_suite, golden_count)});
+
+SCHEMA(run_results, {"passed", VALUE(run_results, passed), MAY_BE_ABSENT},
+       {"kind", NESTED(run_results, kind, run_kind), ONLY_IF(run_results, has_begun)},
+       {"suite", VALUE(run_results, suite_stamp), IF_SET},
+       {"suite_parts", MAP(run_results, suite_parts, named_text), IF_SET},
+       {"suite_file", VALUE(run_results, file_stamp), IF_SET},
+       {"variant", VALUE(run_results, variant), IF_SET},
+       {"checkout", POINTER(run_results, checkout, checkout), IF_SET},
+       {"exact_rerun", VALUE(run_results, exact_rerun), IF_SET},
+       {"shard", POINTER(run_results, shard, shard), IF_SET},
+       {"approve_options", LIST(run_results, approve_options, string),
+        ONLY_IF(run_results, has_results)},
+       {"unused_overrides", MAP(run_results, unused_overrides, unused_override), IF_SET},
+       {"results", LIST(run_results, results, test_result), ONLY_IF(run_results, has_results)},
+       {"left_out",
+        GROUP({"count", VALUE(run_results, left_out_count)},
+              {"files", LIST(run_results, left_out_files, string)}),
+        ONLY_IF(run_results, has_left_out)},
+       {"shared_goldens", LIST(run_results, shared_goldens, sharing_suite), IF_SET},
+       {"unclaimed", LIST(run_results, unclaimed, test_result),
+        ONLY_IF(run_results, has_unclaimed)},
+       {"counts", .type = &(const schema){.write = write_counts},
+        ONLY_IF(run_results, is_finished)},
+       {"error", VALUE(run_results, error), IF_SET},
+       {"seconds", VALUE(run_results, seconds), ONLY_IF(run_results, is_finished)},
+       {"earlier", LIST(run_results, earlier, test_result), IF_SET},
+       {"approve_all", VALUE(run_results, approve_all), IF_SET},
+       {"approve_prefix", VALUE(run_results, approve_prefix), IF_SET},
+       {"unwritten", VALUE(run_results, is_unwritten), IF_SET});
+
+void run_set_left_out(run_results *self, size_t count, const pxi_paths *paths)
+{
+    self->left_out_count = count;
+    self->has_left_out = count > 0;
+    for (size_t index = 0; index < PXI_MIN(paths->count, MOST_LEFT_OUT_NAMED); index++)
+        string_list_take(&self->left_out_files, secrets_hidden(paths->items[index]));
+}
+
+static exit_status judge_run(const run_results *self, bool may_be_idle, pxi_error *error)
+{
+    exit_status status = EXIT_PASSED;
+    FOR_EACH (const test_result, result, self->results) {
+        status = PXI_MAX(status, status_table[result_status_of(result)].exit);
+        if (status == EXIT_ERROR)
+            return cannot_check(error, "%s: %s%s", result->name, or_empty(result->verdict.error),
+                                run_count(self, STATUS_ERROR) > 1 ? " (the first of several)" : "");
+    }
+    if (!may_be_idle && run_count(self, STATUS_SKIPPED) == self->results.count)
+        return cannot_check(error, "%s, so nothing was compared",
+                            self->results.count ? "every test was skipped" : "there are no images");
+    return status;
+}
+
+exit_status run_conclude(run_results *self, bool may_be_idle, pxi_error *error)
+{
+    FOR_EACH (test_result, result, self->results)
+        if (result_status_of(result) == STATUS_ERROR)
+            verdict_add_error(&result->verdict, "nothing was compared");
+    exit_status status = judge_run(self, may_be_idle, error);
+    self->has_results = self->is_finished = true;
+    self->passed = status == EXIT_PASSED;
+    text_set(&self->error, status == EXIT_ERROR ? error->message : NULL);
+    return status;
+}
+
+const char *run_suite_file(const run_results *self)
+{
+    return self->approve_options.count > 1 ? self->approve_options.items[1]
+                                           : option_table[OPTION_CONFIG].fallback;
+}
+
+const char *run_variant(const run_results *self, const test_result *result)
+{
+    return or_empty(result && result->is_earlier ? result->variant : self->variant);
+}
+
+const checkout *run_checkout(const run_results *self, const test_result *result)
+{
+    return result && result->is_earlier ? result->checkout : self->checkout;
+}
+
+run_id run_identify(const run_results *self)
+{
+    struct sha256_ctx state;
+    sha256_init(&state);
+    FOR_EACH (const test_result, result, self->results) {
+        const char *sum = or_empty(result->actual_sha256);
+        sha256_update(&state, *sum ? strlen(result->name) + 1 : 0, (const uint8_t *)result->name);
+        sha256_update(&state, strlen(sum), (const uint8_t *)sum);
+        // The variant decides which golden is written. A stored report of results that have no
+        // test_sha256 shows an id that does not cover it.
+        const char *variant = result->test_sha256 ? run_variant(self, result) : "";
+        sha256_update(&state, strlen(variant), (const uint8_t *)variant);
+    }
+    run_id id = {""};
+    memcpy(id.text, digest_finish(&state).text, sizeof id.text - 1);
+    return id;
+}

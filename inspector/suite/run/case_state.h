@@ -1,0 +1,41 @@
+// Private to this folder.
+// A case before, while and after it runs: what case.c and the files of its steps share.
+#pragma once
+
+#include "inspector/compare/judge.h"
+#include "inspector/suite/run/execution.h"
+
+typedef struct case_run {
+    const plan *whole;
+    const run_options *options;
+    planned_case *chosen;
+    char *scratch;        // an absolute path that is this case's own
+    image_set images;     // of an `images` test, found beforehand
+    digest goldens_stamp; // from before any program ran
+    bool runs_alone;      // nothing else may run meanwhile
+    unsigned threads;
+    result_list results;
+    pxi_paths left_out; // the files that it made or matched, and that are no images
+} case_run;
+
+// An image that was made, has a golden, or both.
+typedef struct case_image {
+    const char *name;   // below the case
+    const char *path;   // NULL if it was not made
+    const recipe *made; // the case's, or `own`
+    recipe *own;        // if overrides give it one
+    test_result result;
+} case_image;
+
+typedef struct running_case {
+    case_run *run;
+    const recipe *made;
+    judge judging;
+    execution first; // of its program; empty if it has none
+    const image_set *files;
+    string_map skip_reasons;         // for the images that the program declined to make
+    pxi_paths names;                 // of all its images, sorted
+    LIST_OF(case_image) images;      // those that were asked for
+    char *kept_log;                  // inside the results folder, once it has been copied there
+    digest test_stamp, assets_stamp; // made when the first image needs them
+} running_case;

@@ -1,0 +1,9 @@
+// Private to this folder.
+// Which failures of earlier runs a run of only some tests keeps.
+#pragma once
+
+#include "inspector/results/run.h"
+#include "inspector/suite/file/plan.h"
+
+// Drops those that are of another suite, that this run will replace, or whose goldens have changed.
+void kept_failures_narrow(run_results *held, const plan *whole);

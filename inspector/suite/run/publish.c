@@ -1,0 +1,62 @@
+#include "inspector/suite/run/publish.h"
+
+#include "inspector/compare/evidence.h"
+#include "inspector/suite/file/stamps.h"
+
+void case_keep_evidence(void *context, size_t index)
+{
+    const running_case *self = context;
+    case_image *image = &self->images.items[index];
+    test_result *result = &image->result;
+    if (result_needs_review(result))
+        evidence_keep_images(&self->judging, result, image->path, &image->made->rule);
+    // The goldens of every variant are recorded, since `approve --variant` may name any.
+    if (result_needs_review(result) || result->predates_common)
+        evidence_record_goldens(&self->judging, result,
+                                pxi_store_named(&self->run->whole->store, result->name));
+}
+
+// All the results of a case share one copy of its log.
+static void keep_log(running_case *self, test_result *result)
+{
+    if (self->kept_log) {
+        result->files[FILE_LOG] = must_copy(self->kept_log);
+        return;
+    }
+    evidence_keep_file(&self->judging, result, FILE_LOG, self->run->chosen->as.name,
+                       self->first.log);
+    text_set(&self->kept_log, result->files[FILE_LOG]);
+}
+
+// An asset that cannot be read has no stamp, and approval then goes by its name alone.
+static void add_stamps(running_case *self, test_result *result)
+{
+    const plan *whole = self->run->whole;
+    const test_case *as = &self->run->chosen->as;
+    if (!*self->test_stamp.text) {
+        self->test_stamp = stamp_test(&whole->source, as, whole->choice.variant);
+        stamp_assets(&whole->source, as, whole->choice.variant, &self->assets_stamp,
+                     &(pxi_error){""});
+    }
+    result->test_sha256 = must_copy(self->test_stamp.text);
+    result->asset_sha256 = text_unless_empty(self->assets_stamp.text);
+}
+
+void case_publish(running_case *self, test_result *result)
+{
+    const test_case *as = &self->run->chosen->as;
+    if (result_needs_review(result)) {
+        if (self->first.log && result->run.command)
+            keep_log(self, result);
+        if (result->actual_sha256)
+            add_stamps(self, result);
+        // A program makes all its images at once, and an expectation is judged on all of them.
+        bool whole_case =
+            as->test->kind != KIND_IMAGES || result_has(result, STATUS_UNEXPECTED_PASS);
+        result->rerun =
+            command_line_for(self->run->options->rerun, whole_case ? as->name : result->name);
+    } else {
+        text_set(&result->run.output, NULL);
+    }
+    LIST_ADD(self->run->results, *result);
+}
