@@ -33,5 +33,10 @@ lint-files: dependencies $$(GENERATED)
 	    clang-tidy --quiet {} -- $(PARSE_FLAGS) $(TIDY_FLAGS)
 	@$(call for_each,$(filter %.cpp,$(FILES))) -I{} clang-tidy --quiet {} -- -I. $(TIDY_FLAGS)
 
+LINT_STEPS += lint-structure
+.PHONY: lint-structure
+lint-structure:
+	$(PYTHON) scripts/check_structure.py
+
 format:
 	@$(call for_each,$(C_FILES)) clang-format -i
