@@ -6,8 +6,9 @@ from pathlib import Path
 
 PRIVATE_MARK = "// Private to this folder."
 # What each folder outside inspector/ may include, besides itself.
-LIBRARIES = {"base": [], "image": ["base"], "diff": ["base", "image"], "golden": ["base", "image"],
-             "capture": []}
+LIBRARIES: dict[str, list[str]] = {
+    "base": [], "image": ["base"], "diff": ["base", "image"], "golden": ["base", "image"],
+    "capture": []}
 # Everywhere else, options have been resolved into structs.
 READERS_OF_SETTINGS = ("cli", "options", "suite/file")
 

@@ -100,7 +100,7 @@ json_t *blame_explain(const blame_request *request)
     pxi_error error = {""};
     capture_result outcome;
     exit_status status = blame_run(request, &outcome, document, &error);
-    // The test's own result has these.
+    // The test's result already has these keys, so its explanation need not repeat them.
     static const char *const repeated[] = {"status", "failures", "reasons", "messages", "program"};
     for (size_t i = 0; i < PXI_COUNT(repeated); i++)
         json_object_del(document, repeated[i]);

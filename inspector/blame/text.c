@@ -155,7 +155,7 @@ static void say_writes(const printer *out, const json_t *document)
         blame_integer(document, "y"), blame_integer(document, "frame"));
     say_value(out, json_object_get(document, "value"), json_get_text(document, "sample_type"));
     if (changes)
-        say(out, ", after %zu write%s among %ld calls", changes, plural((double)changes),
+        say(out, ", after %zu write%s among %ld calls", changes, plural(changes),
             blame_integer(document, "calls"));
     else
         say(out, ". It had that value before the frame, and none of %ld calls changed it",

@@ -1,5 +1,5 @@
-// getopt_long() is not used because it accepts abbreviations, and each new
-// option could then break a script that relied on one.
+// getopt_long() is not used because it accepts abbreviations, and each new option could then break
+// a script that relied on one.
 
 #include "inspector/cli/arguments.h"
 

@@ -10,7 +10,7 @@ bool capture_request_from(capture_request *request, const invocation *call, pxi_
         return pxi_fail(error, "give one FILE.trace, or a program after --");
     request->program = has_program ? call->program : NULL;
     request->trace = has_program ? NULL : call->operands[0];
-    // What the replayer prints is not part of the result.
+    // A replayer's output is kept off standard output, as a program's is under --json.
     request->output = call->json || request->trace ? OUTPUT_TO_STDERR : OUTPUT_INHERITED;
     return true;
 }

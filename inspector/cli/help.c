@@ -1,4 +1,3 @@
-
 #include "inspector/cli/help.h"
 
 #define HELP_COLUMN 30

@@ -1,4 +1,4 @@
-// `--help`
+// Prints `--help`, from the tables of commands and options.
 #pragma once
 
 #include "inspector/cli/command.h"

@@ -1,8 +1,8 @@
-// Names the result's file of this role, and returns its path from the current directory.
 #include "inspector/compare/evidence.h"
 
 #include "inspector/compare/pair.h"
 
+// Names the result's file of this role, and returns its path from the current directory.
 static char *place_file(const judge *self, test_result *result, file_role role, const char *name,
                         const char *extension)
 {
@@ -42,13 +42,13 @@ void evidence_keep_file(const judge *self, test_result *result, file_role role, 
 
 // Returns the comparison that drew the picture, or NULL.
 static comparison *draw_difference(const judge *self, test_result *result, file_role role,
-                                   const char *actual, const char *golden, const rule *held_to)
+                                   const char *actual, const char *golden, const rule *rule_used)
 {
     char *picture = place_file(self, result, role, result->name, ".png");
     pxi_error error;
     comparison *found =
         pxi_make_parent_directories(picture, &error)
-            ? pair_compare_files(held_to, actual, golden, picture, self->threads, &error)
+            ? pair_compare_files(rule_used, actual, golden, picture, self->threads, &error)
             : NULL;
     if (!found)
         give_up_file(result, role, &error);
@@ -71,18 +71,18 @@ static void keep_mask(const judge *self, test_result *result, const string_list 
 }
 
 void evidence_keep_images(const judge *self, test_result *result, const char *actual,
-                          const rule *held_to)
+                          const rule *rule_used)
 {
     char *actual_copy = actual ? copy_file(self, result, FILE_ACTUAL, result->name, actual) : NULL;
     char *golden = result->golden ? path_join(self->goldens_folder, result->golden) : NULL;
     char *golden_copy = golden ? copy_file(self, result, FILE_GOLDEN, result->name, golden) : NULL;
-    if (actual_copy && golden_copy && held_to->masks.count)
-        keep_mask(self, result, &held_to->masks);
+    if (actual_copy && golden_copy && rule_used->masks.count)
+        keep_mask(self, result, &rule_used->masks);
     comparison *quick = result->compared;
     bool differs = quick && (quick->differing_pixels || quick->golden_size);
     comparison *with_causes =
         actual_copy && golden_copy && differs && !result_has(result, STATUS_ERROR)
-            ? draw_difference(self, result, FILE_DIFF, actual_copy, golden_copy, held_to)
+            ? draw_difference(self, result, FILE_DIFF, actual_copy, golden_copy, rule_used)
             : NULL;
     if (with_causes) {
         string_list_release(&with_causes->warnings); // the result has them already
@@ -95,9 +95,9 @@ void evidence_keep_images(const judge *self, test_result *result, const char *ac
 }
 
 void evidence_compare_runs(const judge *self, test_result *result, const char *first,
-                           const char *again, unsigned run, const rule *held_to)
+                           const char *again, unsigned run, const rule *rule_used)
 {
-    rule exact = rule_without_tolerances(held_to);
+    rule exact = rule_without_tolerances(rule_used);
     pxi_error error;
     comparison *found = pair_compare_files(&exact, first, again, NULL, self->threads, &error);
     if (!found) {
@@ -121,7 +121,8 @@ static bool digest_golden(const char *folder, const char *file, digest *sum)
     return read;
 }
 
-// A golden that cannot be recorded later counts as changed.
+// Records each golden's checksum. One that cannot be read gets none, so `approve` sees it as
+// changed.
 void evidence_record_goldens(const judge *self, test_result *result, pxi_goldens goldens)
 {
     digest sum;

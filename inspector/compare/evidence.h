@@ -5,14 +5,14 @@
 
 // Copies the image and its golden, either of which may be absent, and draws their difference.
 void evidence_keep_images(const judge *self, test_result *result, const char *actual,
-                          const rule *held_to);
+                          const rule *rule_used);
 // Copies a file as the result's `role`, under `name` and with its own extension.
 void evidence_keep_file(const judge *self, test_result *result, file_role role, const char *name,
                         const char *path);
 // Fails the result as unstable unless two runs gave the same pixels, outside the rule's masks, and
 // then keeps the image of the later run.
 void evidence_compare_runs(const judge *self, test_result *result, const char *first,
-                           const char *again, unsigned run, const rule *held_to);
+                           const char *again, unsigned run, const rule *rule_used);
 
 // Records what these goldens hold now, so that `approve` and `prune` can tell if they change.
 void evidence_record_goldens(const judge *self, test_result *result, pxi_goldens goldens);

@@ -1,4 +1,3 @@
-// Decodes the image, so that a damaged file is an error now and not when it is approved.
 #include "inspector/compare/judge.h"
 
 #include "golden/basis.h"
@@ -6,13 +5,14 @@
 #include "inspector/compare/pair.h"
 #include "inspector/compare/text.h"
 
-static void describe_new(test_result *result, const char *actual, const rule *held_to)
+// Decodes the image, so that a damaged file is an error now and not when it is approved.
+static void describe_new(test_result *result, const char *actual, const rule *rule_used)
 {
     pxi_error error;
     comparer with;
     bool blank;
-    pxi_image *image = comparer_open(&with, held_to, &error)
-                           ? pxi_image_open_layer(actual, held_to->layer, &error)
+    pxi_image *image = comparer_open(&with, rule_used, &error)
+                           ? pxi_image_open_layer(actual, rule_used->layer, &error)
                            : NULL;
     if (image && pxi_image_is_blank(image, &blank, &error)) {
         verdict_add(&result->verdict, STATUS_NEW);
@@ -33,11 +33,11 @@ static char *storable_name(const char *file)
 
 // NULL, with the result's error set, if no comparison could be made.
 static comparison *compare_with(const judge *self, test_result *result, const char *actual,
-                                const pxi_golden *golden, const rule *held_to)
+                                const pxi_golden *golden, const rule *rule_used)
 {
     pxi_error error;
     char *path = path_join(self->goldens_folder, golden->file);
-    comparison *found = pair_compare_files(held_to, actual, path, NULL, self->threads, &error);
+    comparison *found = pair_compare_files(rule_used, actual, path, NULL, self->threads, &error);
     free(path);
     if (!found)
         verdict_add_error(&result->verdict, error.message);
@@ -45,12 +45,12 @@ static comparison *compare_with(const judge *self, test_result *result, const ch
 }
 
 void judge_image(const judge *self, test_result *result, const char *actual,
-                 const pxi_golden *golden, const rule *held_to)
+                 const pxi_golden *golden, const rule *rule_used)
 {
-    text_set(&result->layer, held_to->layer);
+    text_set(&result->layer, rule_used->layer);
     if (!golden)
-        describe_new(result, actual, held_to);
-    if (!golden || !(result->compared = compare_with(self, result, actual, golden, held_to)))
+        describe_new(result, actual, rule_used);
+    if (!golden || !(result->compared = compare_with(self, result, actual, golden, rule_used)))
         return;
     result->golden = storable_name(golden->file);
     verdict_add(&result->verdict, result->compared->status);
@@ -59,7 +59,7 @@ void judge_image(const judge *self, test_result *result, const char *actual,
 }
 
 static bool choose_golden(const judge *self, const char *actual, pxi_goldens accepted,
-                          const rule *held_to, pxi_closest *closest, pxi_error *error)
+                          const rule *rule_used, pxi_closest *closest, pxi_error *error)
 {
     *closest = (pxi_closest){.golden = accepted.count ? accepted.items : NULL};
     if (accepted.count == 0 || (accepted.count == 1 && accepted.items->alternative == 0))
@@ -69,8 +69,8 @@ static bool choose_golden(const judge *self, const char *actual, pxi_goldens acc
         if (!golden_type_is_readable(self->goldens_folder, golden->file, error))
             return false;
     comparer with;
-    pxi_image *image = comparer_open(&with, held_to, error)
-                           ? pxi_image_open_layer(actual, held_to->layer, error)
+    pxi_image *image = comparer_open(&with, rule_used, error)
+                           ? pxi_image_open_layer(actual, rule_used->layer, error)
                            : NULL;
     with.options.threads = self->threads;
     with.options.no_causes = true;
@@ -84,16 +84,16 @@ static bool choose_golden(const judge *self, const char *actual, pxi_goldens acc
 }
 
 void judge_image_among(const judge *self, test_result *result, const char *actual,
-                       pxi_goldens accepted, pxi_goldens common, const rule *held_to)
+                       pxi_goldens accepted, pxi_goldens common, const rule *rule_used)
 {
     pxi_closest closest;
     pxi_error error;
-    if (!choose_golden(self, actual, accepted, held_to, &closest, &error)) {
+    if (!choose_golden(self, actual, accepted, rule_used, &closest, &error)) {
         verdict_add_error(&result->verdict, error.message);
         return;
     }
     const pxi_golden *golden = closest.golden;
-    judge_image(self, result, actual, golden, held_to);
+    judge_image(self, result, actual, golden, rule_used);
     if (closest.lapsed && !result_passes(result))
         verdict_add_reason(
             &result->verdict,
@@ -109,7 +109,7 @@ void judge_image_among(const judge *self, test_result *result, const char *actua
 }
 
 bool judge_known_wrong(const judge *self, test_result *result, const char *actual,
-                       const pxi_golden *pinned, const rule *held_to)
+                       const pxi_golden *pinned, const rule *rule_used)
 {
     result->known_wrong = storable_name(pinned->file);
     pxi_error error;
@@ -117,7 +117,7 @@ bool judge_known_wrong(const judge *self, test_result *result, const char *actua
         verdict_add_error(&result->verdict, error.message);
         return false;
     }
-    comparison *found = compare_with(self, result, actual, pinned, held_to);
+    comparison *found = compare_with(self, result, actual, pinned, rule_used);
     bool matches = found && found->passed;
     if (found && !matches) {
         text_builder builder;

@@ -1,4 +1,4 @@
-// Holds one image to its goldens. Whatever goes wrong becomes the result's error.
+// Compares one image with its goldens. Whatever goes wrong becomes the result's error.
 #pragma once
 
 #include "golden/store.h"
@@ -12,15 +12,15 @@ typedef struct judge {
 
 // Compares the image with one golden. Without a golden, the image is new.
 void judge_image(const judge *self, test_result *result, const char *actual,
-                 const pxi_golden *golden, const rule *held_to);
+                 const pxi_golden *golden, const rule *rule_used);
 // The image passes if it matches any of `accepted`; otherwise the result describes the closest.
 // `common` is the goldens of no variant, which a variant's golden may predate.
 void judge_image_among(const judge *self, test_result *result, const char *actual,
-                       pxi_goldens accepted, pxi_goldens common, const rule *held_to);
+                       pxi_goldens accepted, pxi_goldens common, const rule *rule_used);
 // Whether an image that differs from its golden matches the known-wrong picture. If it does not,
 // the result's reason says how they differ.
 bool judge_known_wrong(const judge *self, test_result *result, const char *actual,
-                       const pxi_golden *pinned, const rule *held_to);
+                       const pxi_golden *pinned, const rule *rule_used);
 // For a golden whose image was not made. It is an error if the golden cannot be read.
 void judge_missing(const judge *self, test_result *result, const char *file);
 // Fails if a link makes the image and a golden one file, which would be compared with itself.

@@ -12,30 +12,29 @@ static bool add_mask(pxi_pixels *joined, const pxi_image *mask, pxi_error *error
         return false;
     const pxi_options options = PXI_OPTIONS(.mask = mask);
     pxi_exclusion rows;
-    bool sound = pxi_exclusion_open(&rows, &options, mask, mask, error);
-    for (uint32_t y = 0;
-         sound && y < mask->height && (sound = pxi_exclusion_next_row(&rows, error)); y++)
+    bool ok = pxi_exclusion_open(&rows, &options, mask, mask, error);
+    for (uint32_t y = 0; ok && y < mask->height && (ok = pxi_exclusion_next_row(&rows, error)); y++)
         PXI_FOR_EACH_IN_SET (x, rows.set, mask->width)
             pxi_pixels_row(joined, y)[x] = 255;
     pxi_exclusion_close(&rows);
-    return sound;
+    return ok;
 }
 
 static bool join(const string_list *paths, pxi_pixels *joined, pxi_error *error)
 {
-    bool sound = true;
-    for (size_t index = 0; sound && index < paths->count; index++) {
+    bool ok = true;
+    for (size_t index = 0; ok && index < paths->count; index++) {
         pxi_image *mask = pxi_image_open(paths->items[index], error);
         if (mask && index > 0 && (mask->width != joined->width || mask->height != joined->height))
-            sound = pxi_fail(
-                error, "the mask %s is %ux%u but %s is %ux%u; each must have the golden's size",
-                mask->name, mask->width, mask->height, paths->items[0], joined->width,
-                joined->height);
+            ok = pxi_fail(error,
+                          "the mask %s is %ux%u but %s is %ux%u; each must have the golden's size",
+                          mask->name, mask->width, mask->height, paths->items[0], joined->width,
+                          joined->height);
         else
-            sound = mask && add_mask(joined, mask, error);
+            ok = mask && add_mask(joined, mask, error);
         pxi_image_close(mask);
     }
-    return sound;
+    return ok;
 }
 
 bool masks_open(joined_mask *self, const string_list *paths, pxi_error *error)

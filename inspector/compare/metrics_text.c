@@ -1,6 +1,6 @@
-// Enough to tell the score from its limit, so that "0.99 is under 0.99" is never printed.
 #include "inspector/compare/metrics_text.h"
 
+// How many digits tell the score from its limit, so that "0.99 is under 0.99" is never printed.
 static int digits_apart(double score, double limit)
 {
     double gap = fabs(score - limit) / fmax(fabs(score), fabs(limit));

@@ -1,8 +1,8 @@
-// What can be shown of a place. The first two are the images.
 #include "inspector/compare/neighbourhood.h"
 
 #include "inspector/compare/text.h"
 
+// What can be shown of a place. The first two are the images.
 typedef enum view {
     VIEW_ACTUAL,
     VIEW_GOLDEN,

@@ -1,11 +1,11 @@
 #include "inspector/compare/pair.h"
 
-bool comparer_open(comparer *self, const rule *held_to, pxi_error *error)
+bool comparer_open(comparer *self, const rule *rule_used, pxi_error *error)
 {
-    *self = (comparer){.rule = held_to, .options = held_to->limits};
-    bool opened = masks_open(&self->mask, &held_to->masks, error);
-    self->options.ignore = held_to->ignored.items;
-    self->options.ignore_count = held_to->ignored.count;
+    *self = (comparer){.rule = rule_used, .options = rule_used->limits};
+    bool opened = masks_open(&self->mask, &rule_used->masks, error);
+    self->options.ignore = rule_used->ignored.items;
+    self->options.ignore_count = rule_used->ignored.count;
     self->options.mask = self->mask.image;
     return opened;
 }
@@ -15,13 +15,13 @@ void comparer_close(comparer *self)
     masks_close(&self->mask);
 }
 
-static bool check_input(const rule *held_to, const pxi_image *input, pxi_error *error)
+static bool check_input(const rule *rule_used, const pxi_image *input, pxi_error *error)
 {
-    if (held_to->layer && input->codec && !input->layer)
+    if (rule_used->layer && input->codec && !input->layer)
         return pxi_fail(error, "%s: this command cannot choose a layer", input->name);
     for (pxi_metric metric = 0; metric < PXI_METRICS; metric++) {
-        const char *map = held_to->maps[metric];
-        if (map && (pxi_same_file(map, input->name) || rule_has_mask(held_to, map)))
+        const char *map = rule_used->maps[metric];
+        if (map && (pxi_same_file(map, input->name) || rule_has_mask(rule_used, map)))
             return pxi_fail(error, "--%s %s would overwrite an input",
                             option_table[rule_map_option(metric)].name, map);
     }
@@ -44,15 +44,15 @@ bool pair_compare(const comparer *self, const pxi_image *actual, const pxi_image
     return compared;
 }
 
-comparison *pair_compare_files(const rule *held_to, const char *actual, const char *golden,
+comparison *pair_compare_files(const rule *rule_used, const char *actual, const char *golden,
                                const char *picture, unsigned threads, pxi_error *error)
 {
     comparer with;
     comparison found;
     pxi_image *ours = NULL, *theirs = NULL;
-    bool opened = comparer_open(&with, held_to, error) &&
-                  (ours = pxi_image_open_layer(actual, held_to->layer, error)) &&
-                  (theirs = pxi_image_open_layer(golden, held_to->layer, error));
+    bool opened = comparer_open(&with, rule_used, error) &&
+                  (ours = pxi_image_open_layer(actual, rule_used->layer, error)) &&
+                  (theirs = pxi_image_open_layer(golden, rule_used->layer, error));
     with.options.picture_path = picture;
     with.options.no_causes |= !picture;
     with.options.threads = threads;

@@ -12,7 +12,7 @@ typedef struct comparer {
 } comparer;
 
 // The rule must outlive the comparer. Close it whatever this returns.
-bool comparer_open(comparer *self, const rule *held_to, pxi_error *error);
+bool comparer_open(comparer *self, const rule *rule_used, pxi_error *error);
 void comparer_close(comparer *self);
 
 // False if no comparison could be made. Also writes the maps that the rule asks for.
@@ -22,5 +22,5 @@ bool pair_compare(const comparer *self, const pxi_image *actual, const pxi_image
 // The same for two of the many files of a suite or a tree. If their bytes are the same, they may go
 // undecoded. Only a comparison that draws a `picture` looks for causes. The caller releases and
 // frees what this returns, which is NULL if no comparison could be made.
-comparison *pair_compare_files(const rule *held_to, const char *actual, const char *golden,
+comparison *pair_compare_files(const rule *rule_used, const char *actual, const char *golden,
                                const char *picture, unsigned threads, pxi_error *error);

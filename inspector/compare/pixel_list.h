@@ -1,4 +1,4 @@
-// `diff --list`
+// The list of differing pixels, for `diff --list`.
 #pragma once
 
 #include "inspector/support/support.h"

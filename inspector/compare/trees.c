@@ -45,7 +45,7 @@ static void pair_up(tree_comparison *self)
     }
 }
 
-// A name has no extension, unless another file would then share it.
+// A result is named after its file without the extension, unless two files would then share a name.
 static void name_results(tree_comparison *self)
 {
     string_map uses = {0};

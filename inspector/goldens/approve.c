@@ -98,13 +98,13 @@ static bool select_candidates(approver *self, pxi_error *error)
                  (candidate){.result = result,
                              .selected = !names && !left_behind && awaits_decision(self, result)});
     }
-    bool sound = true;
-    for (; sound && names && *names; names++) {
+    bool ok = true;
+    for (; ok && names && *names; names++) {
         char *name = name_as_typed(*names);
-        sound = select_name(self, name, error);
+        ok = select_name(self, name, error);
         free(name);
     }
-    return sound;
+    return ok;
 }
 
 // Refuses the selected results that cannot be approved, or are not of the suite as it is now.
@@ -112,11 +112,11 @@ static bool screen_candidates(const approver *self, pxi_error *error)
 {
     const char *suite_file = self->request->suite_file;
     origin_checker checker = {0};
-    bool sound = !suite_file || origin_checker_open(&checker, suite_file, error);
+    bool ok = !suite_file || origin_checker_open(&checker, suite_file, error);
     FOR_EACH (candidate, each, self->candidates) {
         const test_result *result = each->result;
         pxi_error mismatch;
-        if (!sound || !each->selected || needs_no_image(self, result))
+        if (!ok || !each->selected || needs_no_image(self, result))
             continue;
         if (obstacle_to(self, result))
             each->entry.refusal = must_copy(obstacle_to(self, result));
@@ -127,7 +127,7 @@ static bool screen_candidates(const approver *self, pxi_error *error)
             each->entry.refusal = must_copy(mismatch.message);
     }
     origin_checker_release(&checker);
-    return sound;
+    return ok;
 }
 
 static void approve_candidate(void *context, size_t index)
@@ -194,19 +194,19 @@ bool approve_results(const approval *request, approval_report *report, pxi_error
     self.checkout = checkout_describe(suite_folder);
     free(suite_folder);
     store_lock lock = {0};
-    bool sound = check_run(&self, error) && select_candidates(&self, error) &&
-                 (request->dry_run || store_lock_take(&lock, request->goldens_folder, error)) &&
-                 pxi_store_open(&self.store, request->goldens_folder, &(pxi_listing){0}, error) &&
-                 (self.run.kind == RUN_OF_TREES ||
-                  pxi_store_check_variants(&self.store, variant_to_write(&self, NULL), error)) &&
-                 screen_candidates(&self, error);
-    if (sound)
+    bool ok = check_run(&self, error) && select_candidates(&self, error) &&
+              (request->dry_run || store_lock_take(&lock, request->goldens_folder, error)) &&
+              pxi_store_open(&self.store, request->goldens_folder, &(pxi_listing){0}, error) &&
+              (self.run.kind == RUN_OF_TREES ||
+               pxi_store_check_variants(&self.store, variant_to_write(&self, NULL), error)) &&
+              screen_candidates(&self, error);
+    if (ok)
         pxi_parallel_for(self.candidates.count, 0, approve_candidate, &self);
-    sound = sound && write_report(&self, report, error);
+    ok = ok && write_report(&self, report, error);
     store_lock_release(&lock);
     pxi_store_close(&self.store);
     FREE(checkout, self.checkout);
     free(self.candidates.items);
     RELEASE(run_results, &self.run);
-    return sound;
+    return ok;
 }

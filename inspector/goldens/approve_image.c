@@ -1,5 +1,3 @@
-
-
 #include "inspector/goldens/approve_image.h"
 
 #include "golden/basis.h"
@@ -12,8 +10,8 @@ typedef struct new_golden {
     const image_approval *task;
     const char *name, *folder;
     pxi_image *image;
-    pxi_goldens present;    // that it would replace or join
-    const pxi_golden *same; // among them, with the image's pixels
+    pxi_goldens existing;   // the goldens that it would replace or join
+    const pxi_golden *same; // the one of them that has the image's pixels, if any
     bool adds;              // it joins them, as an alternative
 } new_golden;
 
@@ -33,8 +31,8 @@ static bool open_reviewed(new_golden *self, pxi_error *error)
 
 static const pxi_golden *find_same_pixels(const new_golden *self)
 {
-    for (const pxi_golden *each = self->present.items;
-         each < self->present.items + self->present.count; each++) {
+    for (const pxi_golden *each = self->existing.items;
+         each < self->existing.items + self->existing.count; each++) {
         pxi_result *found =
             pxi_compare_with_golden(self->image, self->folder, each, NULL, &(pxi_error){""});
         bool same = found && found->status == PXI_STATUS_IDENTICAL;
@@ -57,10 +55,10 @@ static bool fail_changed(const new_golden *self, const char *file, pxi_error *er
                     file);
 }
 
-static bool is_present(const new_golden *self, const char *file)
+static bool is_among_existing(const new_golden *self, const char *file)
 {
-    for (size_t index = 0; index < self->present.count; index++)
-        if (strcmp(self->present.items[index].file, file) == 0)
+    for (size_t index = 0; index < self->existing.count; index++)
+        if (strcmp(self->existing.items[index].file, file) == 0)
             return true;
     return false;
 }
@@ -70,9 +68,9 @@ static bool is_present(const new_golden *self, const char *file)
 static bool check_goldens_as_seen(const new_golden *self, pxi_error *error)
 {
     const test_result *result = self->task->result;
-    for (size_t index = 0; index < (self->adds ? 1 : self->present.count); index++)
-        if (!was_seen(self, &self->present.items[index]))
-            return fail_changed(self, self->present.items[index].file, error);
+    for (size_t index = 0; index < (self->adds ? 1 : self->existing.count); index++)
+        if (!was_seen(self, &self->existing.items[index]))
+            return fail_changed(self, self->existing.items[index].file, error);
     FOR_EACH (const named_text, sum, result->goldens_sha256) {
         const char *file = sum->name;
         pxi_golden recorded = {0};
@@ -80,7 +78,7 @@ static bool check_goldens_as_seen(const new_golden *self, pxi_error *error)
                        !pxi_golden_parse(&recorded, file, NULL) ||
                        strcmp(recorded.variant, self->task->variant) == 0;
         free(recorded.name);
-        if (matters && !is_present(self, file) &&
+        if (matters && !is_among_existing(self, file) &&
             !golden_is_as_recorded(self->folder, result, file))
             return fail_changed(self, file, error);
     }
@@ -100,7 +98,7 @@ static bool check_not_blank(const new_golden *self, pxi_error *error)
 static bool check_can_add(const new_golden *self, pxi_error *error)
 {
     const image_approval *task = self->task;
-    return !task->request->add || self->present.count > 0 ||
+    return !task->request->add || self->existing.count > 0 ||
            pxi_store_find(task->store, self->name, "").count == 0 ||
            pxi_fail(error,
                     "the variant %s has no golden to add to; add to the common one with --common, "
@@ -122,29 +120,29 @@ static void note_golden(const image_approval *task, golden_action action, const 
     task->entry->has_golden = true;
 }
 
-// An alternative of the old picture would go on passing the old picture.
+// Replacing a golden removes its alternatives, which would otherwise keep passing the old picture.
 static bool remove_superseded(const new_golden *self, const char *kept, pxi_error *error)
 {
     const approval *request = self->task->request;
-    bool sound = true;
-    for (size_t index = 0; sound && !request->add && index < self->present.count; index++) {
-        const char *file = self->present.items[index].file;
-        if (strcmp(file, kept) == 0 || !was_seen(self, &self->present.items[index]))
+    bool ok = true;
+    for (size_t index = 0; ok && !request->add && index < self->existing.count; index++) {
+        const char *file = self->existing.items[index].file;
+        if (strcmp(file, kept) == 0 || !was_seen(self, &self->existing.items[index]))
             continue;
         char *path = path_join(self->folder, file);
-        sound = request->dry_run || unlink(path) == 0 ||
-                pxi_fail_errno(error, "%s: cannot remove", path);
+        ok = request->dry_run || unlink(path) == 0 ||
+             pxi_fail_errno(error, "%s: cannot remove", path);
         string_list_take(&self->task->entry->removed, shown_path(self->folder, file));
         free(path);
     }
-    return sound;
+    return ok;
 }
 
 // An alternative records the golden that it joins, and a variant's golden the common one.
 static bool write_golden(const new_golden *self, const char *file, pxi_error *error)
 {
     const image_approval *task = self->task;
-    pxi_goldens beside = self->adds ? self->present : pxi_store_find(task->store, self->name, "");
+    pxi_goldens beside = self->adds ? self->existing : pxi_store_find(task->store, self->name, "");
     bool has_basis = self->adds || (*task->variant && !task->request->known_wrong);
     pxi_basis basis;
     const char *renderer = result_renderer(task->result);
@@ -168,7 +166,7 @@ static char *choose_file(const new_golden *self)
         return must_copy(self->same->file);
     unsigned long alternative = task->request->known_wrong ? PXI_KNOWN_WRONG
                                 : self->adds
-                                    ? self->present.items[self->present.count - 1].alternative + 1
+                                    ? self->existing.items[self->existing.count - 1].alternative + 1
                                     : 0;
     return must_have(pxi_golden_file(self->name, task->variant, alternative,
                                      pxi_golden_extension(self->image), NULL));
@@ -180,7 +178,7 @@ static bool store_image(const new_golden *self, pxi_error *error)
     note_golden(self->task,
                 self->task->request->known_wrong ? GOLDEN_PINNED
                 : self->adds                     ? GOLDEN_ADDED
-                : self->present.count            ? GOLDEN_REPLACED
+                : self->existing.count           ? GOLDEN_REPLACED
                                                  : GOLDEN_CREATED,
                 file);
     bool stored = write_golden(self, file, error) && remove_superseded(self, file, error);
@@ -193,11 +191,11 @@ static bool accept_image(new_golden *self, pxi_error *error)
     const approval *request = self->task->request;
     const pxi_golden *same = self->same = find_same_pixels(self);
     bool first_lapsed = true, same_lapsed = false;
-    if (request->add && self->present.count &&
-        (!pxi_alternative_has_lapsed(self->folder, self->present, self->present.items,
+    if (request->add && self->existing.count &&
+        (!pxi_alternative_has_lapsed(self->folder, self->existing, self->existing.items,
                                      &first_lapsed, error) ||
          (same &&
-          !pxi_alternative_has_lapsed(self->folder, self->present, same, &same_lapsed, error))))
+          !pxi_alternative_has_lapsed(self->folder, self->existing, same, &same_lapsed, error))))
         return false;
     self->adds = !first_lapsed;
     bool is_in_place =
@@ -223,7 +221,7 @@ static new_golden new_golden_of(const image_approval *task)
     return (new_golden){.task = task,
                         .name = task->result->name,
                         .folder = task->store->folder,
-                        .present = approval_targets(task, task->variant)};
+                        .existing = approval_targets(task, task->variant)};
 }
 
 bool approve_image(const image_approval *task, pxi_error *error)
@@ -232,7 +230,7 @@ bool approve_image(const image_approval *task, pxi_error *error)
     const pxi_golden in_tree = {.file = or_empty(task->result->golden)};
     if (task->in_tree) {
         char *path = path_join(self.folder, in_tree.file);
-        self.present = (pxi_goldens){&in_tree, access(path, F_OK) == 0};
+        self.existing = (pxi_goldens){&in_tree, access(path, F_OK) == 0};
         free(path);
     }
     bool approved = open_reviewed(&self, error) && accept_image(&self, error);
@@ -245,13 +243,13 @@ static bool confirm_variant(const image_approval *task, pxi_error *error)
 {
     new_golden self = new_golden_of(task);
     pxi_goldens common = pxi_store_find(task->store, self.name, "");
-    char *path = path_join(self.folder, self.present.items->file);
-    note_golden(task, GOLDEN_CONFIRMED, self.present.items->file);
+    char *path = path_join(self.folder, self.existing.items->file);
+    note_golden(task, GOLDEN_CONFIRMED, self.existing.items->file);
     bool confirmed = check_goldens_as_seen(&self, error) &&
                      (!common.count || was_seen(&self, common.items) ||
                       fail_changed(&self, common.items->file, error)) &&
                      (self.image = pxi_image_open_layer(path, task->result->layer, error)) &&
-                     write_golden(&self, self.present.items->file, error);
+                     write_golden(&self, self.existing.items->file, error);
     free(path);
     pxi_image_close(self.image);
     return confirmed;

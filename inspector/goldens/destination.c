@@ -1,9 +1,10 @@
-// Two suites share one results folder by default, so a forgotten -c would cross them.
 #include "inspector/goldens/destination.h"
 
 #include "inspector/results/earlier.h"
 #include "inspector/suite/file/suite.h"
 
+// Suites share a results folder by default. Without this check, a forgotten -c would approve one
+// suite's images into the other's goldens.
 static bool check_same_file(const run_results *run, const suite_choice *choice, pxi_error *error)
 {
     const char *used = run_suite_file(run);

@@ -1,5 +1,3 @@
-
-
 #include "inspector/goldens/origin.h"
 
 bool origin_checker_open(origin_checker *self, const char *suite_file, pxi_error *error)

@@ -1,5 +1,3 @@
-
-
 #include "inspector/goldens/prune.h"
 
 #include "golden/basis.h"
@@ -84,14 +82,14 @@ static bool search_case(orphan_search *self, const planned_case *chosen, pxi_err
     recipe made;
     image_set images = {0};
     test_kind kind = chosen->as.test->kind;
-    bool sound = plan_recipe(self->whole, chosen, self->whole->choice.variant, NULL, &made, error);
-    bool listed = sound && kind == KIND_IMAGES && !made.skip && !made.varies_by_image &&
+    bool ok = plan_recipe(self->whole, chosen, self->whole->choice.variant, NULL, &made, error);
+    bool listed = ok && kind == KIND_IMAGES && !made.skip && !made.varies_by_image &&
                   image_set_of_patterns(&images, &self->whole->source, &made, &(pxi_error){""});
-    sound = sound && image_set_check_apart(&images, self->whole->source.goldens, error);
+    ok = ok && image_set_check_apart(&images, self->whole->source.goldens, error);
     const char *variant = self->whole->choice.variant;
     bool for_all = !test_depends_on_variant(&self->whole->source, chosen->as.test);
     pxi_goldens goldens = plan_goldens(self->whole, chosen);
-    for (size_t index = 0; sound && index < goldens.count; index++) {
+    for (size_t index = 0; ok && index < goldens.count; index++) {
         const char *name = goldens.items[index].name,
                    *image = pxi_path_below(name, chosen->as.name);
         search_unused_extra(self, chosen, &goldens.items[index], for_all);
@@ -102,7 +100,7 @@ static bool search_case(orphan_search *self, const planned_case *chosen, pxi_err
     }
     image_set_release(&images);
     recipe_release(&made);
-    return sound;
+    return ok;
 }
 
 // What a program writes is known only from a run of it that went well, of this suite file.
@@ -173,22 +171,22 @@ static bool delete_golden(const char *store, const char *file, pxi_error *error)
 static bool search_suite(orphan_search *self, pxi_error *error)
 {
     const plan *whole = self->whole;
-    bool *claimed = plan_claims(whole), sound = true;
+    bool *claimed = plan_claims(whole), ok = true;
     self->reasons = must_allocate(whole->store.count + 1, sizeof *self->reasons);
     for (size_t index = 0; index < whole->store.count; index++)
         self->reasons[index] = claimed[index] ? NULL : "no test has its folder";
     FOR_EACH (const planned_case, each, whole->cases)
-        sound = sound && search_case(self, each, error);
+        ok = ok && search_case(self, each, error);
     free(claimed);
-    return sound;
+    return ok;
 }
 
 // What another suite would keep. If its tests cannot be read, that is all in their folders.
 static bool *goldens_in_use(const plan *other)
 {
     orphan_search self = {.whole = other};
-    bool sound = search_suite(&self, &(pxi_error){""}), *used = plan_claims(other);
-    for (size_t index = 0; sound && index < other->store.count; index++)
+    bool ok = search_suite(&self, &(pxi_error){""}), *used = plan_claims(other);
+    for (size_t index = 0; ok && index < other->store.count; index++)
         used[index] = !self.reasons[index];
     free(self.reasons);
     return used;
@@ -252,16 +250,16 @@ bool prune_goldens(const prune_request *request, prune_report *report, pxi_error
     plan whole;
     orphan_search self = {.whole = &whole};
     store_lock lock = {0};
-    bool sound = plan_open(&whole, request->suite, error) &&
-                 (!request->deletes || (store_lock_take(&lock, whole.source.goldens, error) &&
-                                        plan_list_goldens(&whole, error))) &&
-                 search_suite(&self, error) && search_last_run(&self, request, error) &&
-                 spare_others_files(&self, report, error) &&
-                 (!request->deletes || check_none_in_use(&self, error)) &&
-                 list_or_delete(&self, request->deletes, report, error);
+    bool ok = plan_open(&whole, request->suite, error) &&
+              (!request->deletes || (store_lock_take(&lock, whole.source.goldens, error) &&
+                                     plan_list_goldens(&whole, error))) &&
+              search_suite(&self, error) && search_last_run(&self, request, error) &&
+              spare_others_files(&self, report, error) &&
+              (!request->deletes || check_none_in_use(&self, error)) &&
+              list_or_delete(&self, request->deletes, report, error);
     store_lock_release(&lock);
     free(self.not_made);
     free(self.reasons);
     plan_release(&whole);
-    return sound;
+    return ok;
 }

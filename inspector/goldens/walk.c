@@ -1,5 +1,3 @@
-
-
 #include "inspector/goldens/walk.h"
 
 #include "inspector/suite/file/selection.h"
@@ -15,17 +13,17 @@ static bool is_in_use(const plan *whole, const pxi_golden *golden)
 static bool visit_golden(const plan *whole, const planned_case *chosen, const pxi_golden *golden,
                          golden_visitor *visit, void *context, pxi_error *error)
 {
-    // A variant's golden is held to the overrides for that variant.
+    // A variant's golden gets the overrides for that variant.
     const char *variant = *whole->choice.variant ? whole->choice.variant : golden->variant;
     char *path = path_join(whole->store.folder, golden->file);
     recipe made;
-    bool sound = plan_recipe(whole, chosen, variant, pxi_path_below(golden->name, chosen->as.name),
-                             &made, error);
-    if (sound)
+    bool ok = plan_recipe(whole, chosen, variant, pxi_path_below(golden->name, chosen->as.name),
+                          &made, error);
+    if (ok)
         visit(context, golden->name, path, &made);
     recipe_release(&made);
     free(path);
-    return sound;
+    return ok;
 }
 
 // Of several names, each must lead to a golden.
@@ -46,24 +44,24 @@ bool walk_goldens(suite_choice choice, char *const *names, golden_visitor *visit
                   pxi_error *error)
 {
     plan whole;
-    bool sound = plan_open(&whole, choice, error) && plan_select(&whole, names, error), any = false;
-    for (size_t index = 0; sound && index < whole.cases.count; index++) {
+    bool ok = plan_open(&whole, choice, error) && plan_select(&whole, names, error), any = false;
+    for (size_t index = 0; ok && index < whole.cases.count; index++) {
         const planned_case *chosen = &whole.cases.items[index];
         pxi_goldens goldens = plan_goldens(&whole, chosen);
         if (chosen->selected && goldens.count == 0 && whole.store.count > 0)
             terminal_warn("%s has no golden, so its rule was not tried", chosen->as.name);
-        for (size_t which = 0; sound && chosen->selected && which < goldens.count; which++) {
+        for (size_t which = 0; ok && chosen->selected && which < goldens.count; which++) {
             const pxi_golden *golden = &goldens.items[which];
             if (!case_wants(chosen, golden->name) || !is_in_use(&whole, golden))
                 continue;
             any = true;
-            sound = visit_golden(&whole, chosen, golden, visit, context, error);
+            ok = visit_golden(&whole, chosen, golden, visit, context, error);
         }
     }
-    sound = sound &&
-            (any || pxi_fail(error, "these tests have no goldens in %s yet", whole.store.folder));
-    for (; sound && names && *names; names++)
-        sound = check_named(&whole, *names, error);
+    ok =
+        ok && (any || pxi_fail(error, "these tests have no goldens in %s yet", whole.store.folder));
+    for (; ok && names && *names; names++)
+        ok = check_named(&whole, *names, error);
     plan_release(&whole);
-    return sound;
+    return ok;
 }

@@ -61,7 +61,7 @@ typedef struct option {
     option_type type;
     char letter;
     bool repeatable;
-    // It changes neither the images nor what they are held to, so the shards of a run may differ in
+    // It changes neither the images nor how they are judged, so the shards of a run may differ in
     // it. Every other option must be the same in all of them.
     bool incidental;
     bool suite_key; // also a key of a test, and of `defaults`, in the suite file

@@ -186,25 +186,25 @@ static json_t *write_rule(const void *value)
     return all;
 }
 
-// A stored rule keeps its wording even where this release cannot resolve it.
+// A stored rule is kept as it was written, even if this release cannot resolve its options.
 static bool read_rule(void *value, json_t *json, pxi_error *error)
 {
     (void)error;
     rule *self = value;
     settings given = {0};
     named_texts stated = {0};
-    bool sound = json_is_object(json);
+    bool ok = json_is_object(json);
     const char *name;
     json_t *texts;
     json_object_foreach (json, name, texts) {
         option_id id = option_of_key(name);
-        for (size_t index = 0; sound && index < (json_is_array(texts) ? json_array_size(texts) : 1);
+        for (size_t index = 0; ok && index < (json_is_array(texts) ? json_array_size(texts) : 1);
              index++) {
             const char *text =
                 json_string_value(json_is_array(texts) ? json_array_get(texts, index) : texts);
-            if ((sound = text != NULL))
+            if ((ok = text != NULL))
                 named_texts_add(&stated, name, text);
-            if (sound && id < OPTION_TOTAL)
+            if (ok && id < OPTION_TOTAL)
                 settings_set(&given, id, text, NULL);
         }
     }
@@ -212,7 +212,7 @@ static bool read_rule(void *value, json_t *json, pxi_error *error)
     RELEASE_LIST(named_text, &self->stated);
     self->stated = stated;
     settings_release(&given);
-    return sound;
+    return ok;
 }
 
 ENUM_SCHEMA(pxi_mode, mode_name);

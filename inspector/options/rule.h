@@ -1,4 +1,4 @@
-// The rule that a pair of images is held to: the rows of verdict*.def, resolved.
+// The rule that decides whether a pair of images passes: the options of verdict*.def, resolved.
 #pragma once
 
 #include "diff/metrics/findings.h"

@@ -1,4 +1,3 @@
-
 #include "inspector/options/run_options.h"
 
 #include "base/parallel.h"

@@ -14,8 +14,10 @@ void settings_release(settings *all);
 
 // The option's first value after `previous`, which may be NULL; or NULL if there is none.
 const option_value *settings_next(const settings *all, option_id id, const option_value *previous);
+// NOLINTBEGIN(bugprone-macro-parentheses): `value` is being declared.
 #define FOR_EACH_VALUE(value, all, id) \
-    for (const option_value *value = NULL; (value = settings_next(all, id, value));) // NOLINT
+    for (const option_value *value = NULL; (value = settings_next(all, id, value));)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline bool settings_has(const settings *all, option_id id)
 {

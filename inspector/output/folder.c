@@ -11,7 +11,8 @@
 #define JUNIT_FILE "junit.xml"
 #define SUMMARY_FILE "summary.md"
 
-// A file of one of these names is ours if it starts with the first text and soon has the second.
+// A file with one of these names is taken for pixinspect's own if it starts with the first mark and
+// has the second in its first 2 KB.
 static const struct {
     const char *name, *marks[2];
 } own_files[] = {
@@ -23,17 +24,17 @@ static const struct {
 static const char *const own_folders[] = {PXI_EVIDENCE_FOLDER, PXI_SCRATCH_FOLDER,
                                           PXI_REPORT_FOLDER};
 
-static bool check_spared(const char *folder, const char *input, pxi_error *error)
+static bool check_input_is_safe(const char *folder, const char *input, pxi_error *error)
 {
-    bool spared = true;
-    for (size_t index = 0; spared && index < PXI_COUNT(own_folders); index++) {
+    bool safe = true;
+    for (size_t index = 0; safe && index < PXI_COUNT(own_folders); index++) {
         char *path = path_join(folder, own_folders[index]);
-        spared = !path_is_inside(input, path) ||
-                 pxi_fail(error, "%s is among the results that this run replaces; use another -o",
-                          input);
+        safe = !path_is_inside(input, path) ||
+               pxi_fail(error, "%s is among the results that this run replaces; use another -o",
+                        input);
         free(path);
     }
-    return spared;
+    return safe;
 }
 
 static bool check_own_file(const char *path, const char *const marks[2], pxi_error *error)
@@ -66,12 +67,12 @@ static bool check_own_files(const char *folder, pxi_error *error)
     return own;
 }
 
-// Leaves only the failures that the folder holds.
-static bool clear(const results_folder *self, pxi_error *error)
+// Removes the last run's reports, all but the earlier failures that are being kept.
+static bool remove_reports(const results_folder *self, pxi_error *error)
 {
-    // What is held is stored before results.json, its old place, goes.
-    bool holds = self->held.earlier.count > 0;
-    bool removed = !holds || earlier_store(self->path, &self->held, error);
+    // Save them first, since until now they are only in results.json.
+    bool keeps_failures = self->kept.earlier.count > 0;
+    bool removed = !keeps_failures || earlier_store(self->path, &self->kept, error);
     for (size_t index = 0; removed && index < PXI_COUNT(own_files); index++) {
         char *path = path_join(self->path, own_files[index].name);
         removed = unlink(path) == 0 || errno == ENOENT ||
@@ -80,7 +81,7 @@ static bool clear(const results_folder *self, pxi_error *error)
     }
     for (size_t index = 0; removed && index < PXI_COUNT(own_folders); index++) {
         char *path = path_join(self->path, own_folders[index]);
-        removed = (holds && strcmp(own_folders[index], PXI_EVIDENCE_FOLDER) == 0) ||
+        removed = (keeps_failures && strcmp(own_folders[index], PXI_EVIDENCE_FOLDER) == 0) ||
                   remove_tree(path, error);
         free(path);
     }
@@ -92,7 +93,7 @@ bool folder_open(results_folder *self, const char *path, const char *const *inpu
 {
     *self = (results_folder){.path = path, .lock = -1, .started = seconds_now()};
     for (; inputs && *inputs; inputs++)
-        if (!check_spared(path, *inputs, error))
+        if (!check_input_is_safe(path, *inputs, error))
             return false;
     if (!pxi_make_directories(path, error))
         return false;
@@ -104,15 +105,15 @@ bool folder_open(results_folder *self, const char *path, const char *const *inpu
     if (!check_own_files(path, error))
         return false;
     if (earlier == KEEP_EARLIER)
-        self->held = earlier_load(path);
-    return clear(self, error);
+        self->kept = earlier_load(path);
+    return remove_reports(self, error);
 }
 
 void folder_close(results_folder *self)
 {
     if (self->lock >= 0)
         close(self->lock);
-    RELEASE(run_results, &self->held);
+    RELEASE(run_results, &self->kept);
     *self = (results_folder){.lock = -1};
 }
 
@@ -136,7 +137,7 @@ exit_status folder_finish(results_folder *self, run_results *run, bool may_be_id
     exit_status status = run_conclude(run, may_be_idle, error);
     if (run->seconds == 0) // a merged run has the sum of its shards'
         run->seconds = round(1000 * (seconds_now() - self->started)) / 1000;
-    COPY_LIST(test_result, &run->earlier, &self->held.earlier);
+    COPY_LIST(test_result, &run->earlier, &self->kept.earlier);
     offer_approval(run, self->path);
     schema_make_presentable(&run_results_schema, run);
     // results.json comes last, so that a folder that has it is complete.
@@ -147,7 +148,7 @@ exit_status folder_finish(results_folder *self, run_results *run, bool may_be_id
         earlier_forget(self->path);
         return status;
     }
-    clear(self, NULL);
+    remove_reports(self, NULL);
     run->is_unwritten = true;
     run->passed = false;
     return EXIT_ERROR;

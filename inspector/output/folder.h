@@ -7,7 +7,7 @@ typedef struct results_folder {
     const char *path;
     int lock;
     double started;
-    run_results held; // the earlier failures that it keeps, from earlier_load()
+    run_results kept; // the earlier failures that it keeps, from earlier_load()
 } results_folder;
 
 typedef enum earlier_failures {

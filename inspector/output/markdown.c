@@ -1,9 +1,9 @@
-// GitHub takes 1 MiB for a job's summary, and 64 KiB for a comment.
 #include "inspector/output/markdown.h"
 
 #include "inspector/output/wording.h"
 #include "inspector/results/remarks.h"
 
+// GitHub takes 1 MiB for a job's summary, and 64 KiB for a comment.
 enum {
     MOST_ROWS = 50,
     LONGEST_CELL = 400

@@ -6,7 +6,8 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
-// Supervisors past this many end their processes just after the tool, and not before it.
+// On an interrupt the tool waits for at most this many supervisors. Any others end their processes
+// by themselves, just after the tool.
 enum {
     MAX_CHILDREN = 1024
 };

@@ -150,7 +150,8 @@ static bool check_finished(const memcheck *self, const memory_reports *found, px
         any |= each->started;
         all &= !each->started || is_only_forked(found, each) || (each->checked && !each->failed);
     }
-    // Another program's report says nothing about the one that drew.
+    // The program that drew must have been checked itself. A report on some other process is not
+    // enough.
     if (self->drawing_process) {
         any &= memory_find_process(found, self->drawing_process) != NULL;
         all &= was_checked(found, self->drawing_process);
@@ -181,21 +182,21 @@ bool memcheck_collect(const memcheck *self, const char *program_log, memory_list
 {
     memory_reports found = {0};
     pxi_paths files = {0};
-    bool sound =
+    bool ok =
         pxi_list_files(self->folder, &(pxi_listing){.wanted = is_any_file}, &files, error) &&
         (self->tool == MEMORY_VALGRIND || read_report(self, program_log, true, &found, error));
-    for (size_t index = 0; sound && index < files.count; index++) {
+    for (size_t index = 0; ok && index < files.count; index++) {
         char *path = path_join(self->folder, files.items[index]);
-        sound = read_report(self, path, false, &found, error);
+        ok = read_report(self, path, false, &found, error);
         free(path);
     }
     pxi_paths_release(&files);
-    sound = sound && check_finished(self, &found, error);
+    ok = ok && check_finished(self, &found, error);
     *findings = found.findings;
     FOR_EACH (reported_process, each, found.processes)
         free(each->command);
     free(found.processes.items);
-    return sound;
+    return ok;
 }
 
 void memcheck_release(memcheck *self)

@@ -145,7 +145,8 @@ void memory_read_sanitizer(memory_reports *found, FILE *stream, bool ubsan_only)
         add_line(&current, text_starts_with(line, "ERROR: ") ? line + strlen("ERROR: ") : line);
         if (!ubsan_only && text_starts_with(line, "AddressSanitizer Init done"))
             process_of(found, buffer)->started = true;
-        // A helper process writes this line. The checked process has its main thread's number.
+        // LeakSanitizer's helper process writes this line. The thread number in it identifies the
+        // checked process, whose main thread has the process's own number.
         if (!ubsan_only && text_starts_with(line, "Processing thread "))
             process_of(found, line + strlen("Processing thread "))->checked = true;
         if (!ubsan_only && text_starts_with(line, "LeakSanitizer has encountered a fatal error"))

@@ -6,7 +6,7 @@
 #define LEAST_NOISE_SHARE 0.03
 #define LEAST_NOISE_MS 0.01
 
-// Leaves the list empty and gives false, unless the figures have medians and all are times.
+// Reads the median of each run. If there are none, or one is not a time, the list stays empty.
 static bool read_medians(series *medians, const json_t *figures)
 {
     size_t i;
@@ -36,9 +36,9 @@ static bool read_profile(baseline *old, const json_t *document)
         pass_figures pass = {0};
         text_set(&pass.name, json_string_value(json_object_get(stored, "name")));
         text_set(&pass.path, json_string_value(json_object_get(stored, "path")));
-        bool sound = pass.name && pass.path && read_medians(&pass.run_medians, stored);
+        bool ok = pass.name && pass.path && read_medians(&pass.run_medians, stored);
         LIST_ADD(profile->passes, pass);
-        if (!sound)
+        if (!ok)
             return false;
     }
     return json_is_array(passes) && read_medians(&profile->times[TIME_FRAME].run_medians,

@@ -8,7 +8,8 @@
 #define VERTEX_BOUND_FROM 0.6
 #define FRAGMENT_BOUND_UP_TO 0.3
 
-// Sets no bound where the experiment says nothing.
+// Decides what limits a pass, from its time with rasterisation cut off. A pass that rasterises
+// nothing gets no answer.
 static void set_bound(bottleneck *time, const workload *full, const workload *cut, double cut_ms)
 {
     time->has_bound = full->raster_calls && cut->raster_calls && time->median > 0;

@@ -5,7 +5,7 @@
 // A few frames at the end may go untimed when a program leaves by itself.
 #define LEAST_TIMED_SHARE 0.9
 
-// Why the profile cannot say whether it keeps to the limit, or NULL.
+// Returns the reason why this limit cannot be checked against the profile, or NULL if it can.
 static const char *find_obstacle(budget_limit limit, const profile_result *profile)
 {
     if (profile->frames == 0)

@@ -1,4 +1,3 @@
-// Private to this folder.
 // A list whose items are found by a key while it is being filled, and that is then ranked.
 #pragma once
 

@@ -151,7 +151,7 @@ void passes_finish(pass_table *table, double gpu_ms, profile_result *profile)
     string_map_release(&table->passes.numbers);
 }
 
-// A name may hold a slash, but then it differs from the name at the end of the same path.
+// The key has the name as well as the path, to tell a group "a/b" from "b" inside "a".
 map_entry *pass_entry(string_map *map, const char *path, const char *name)
 {
     char *key = must_format("%s\n%s", path, name);

@@ -103,8 +103,8 @@ bool perf_sample(measurement *taken, const char *event, pxi_error *error)
     if (!scratch_open(&scratch, error))
         return false;
     char *wrapper[] = {RECORD_WORDS(event, scratch.path), "--quiet", "--", NULL};
-    // Timing would show in the samples. But a group needs it: only the timer's waits keep a
-    // software renderer's threads on one pass at a time.
+    // The timer is left off, since its own work would show in the samples. Sampling one group needs
+    // it, though: only the timer's waits keep a software renderer's threads on one pass at a time.
     run_variation variation = {.without_timer = !group,
                                .wrapper = {wrapper, PXI_COUNT(wrapper) - 1}};
     timings run;

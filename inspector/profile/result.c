@@ -98,7 +98,7 @@ static const schema figures_part = {FIELDS(
     EACH_TIME(FIGURES), {"passes", LIST(profile_result, passes, pass_figures)},
     {"performance_warnings", LIST(profile_result, performance_warnings, occurrence)})};
 
-// The number of frames comes first, and so takes the place of the capture's list of them.
+// The capture has a key "frames" too, for its list. The profile's count comes first, so it wins.
 SCHEMA(profile_result, {"frames", VALUE(profile_result, frames)},
        {"subject", LIST(profile_result, subject, string), IF_SET},
        {NESTED(profile_result, run, capture_result)},

@@ -101,10 +101,10 @@ static bool receive_work(timings *run, const record *received, symbolizer *symbo
 bool timings_receive(void *context, record *received, symbolizer *symbols, pxi_error *error)
 {
     timings *run = context;
-    bool sound = received->type == PROFILE_RECORD_FRAME ? receive_frame(run, received)
-                                                        : received->type == PROFILE_RECORD_WORK &&
-                                                              receive_work(run, received, symbols);
-    if (!sound)
+    bool ok = received->type == PROFILE_RECORD_FRAME
+                  ? receive_frame(run, received)
+                  : received->type == PROFILE_RECORD_WORK && receive_work(run, received, symbols);
+    if (!ok)
         return pxi_fail(error, "the program sent a damaged timing record");
     return run->bytes <= MAX_BYTES ||
            pxi_fail(error, "the timings of %zu frames fill 1 GiB; ask for fewer with --count",

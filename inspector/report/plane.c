@@ -1,4 +1,5 @@
-// Each byte, less the base's and less the result for the row above, as a zlib stream in base64.
+// To pack well, each byte is stored as its difference from the byte above it, less the same
+// difference in the base plane. The result is a zlib stream, written in base64.
 #include "inspector/report/plane.h"
 
 #include <isa-l/igzip_lib.h>

@@ -74,13 +74,13 @@ static void choose_maps(scene *self, const comparison *compared)
                             (compared->yiq ? PXI_METRIC_BIT(PXI_METRIC_YIQ) : 0);
 }
 
-// The rule's mask is the copy in the folder.
+// The mask is read from its copy in the results folder, and not from where the rule names it.
 void scene_load(scene *self, const char *folder, const test_result *result)
 {
     static const file_role roles[SIDE_TOTAL] = {FILE_GOLDEN, FILE_ACTUAL, FILE_REPEAT};
-    const rule *held_to =
+    const rule *rule_used =
         result->compared ? &result->compared->rule : &(rule){.limits = PXI_OPTIONS()};
-    *self = (scene){.options = held_to->limits};
+    *self = (scene){.options = rule_used->limits};
     pxi_error error;
     char *mask = scene_find_file(self, folder, result, FILE_MASK);
     if (!masks_open(&self->mask, &(string_list){&mask, mask != NULL}, &error))
@@ -88,13 +88,13 @@ void scene_load(scene *self, const char *folder, const test_result *result)
     free(mask);
     self->options.struct_size = sizeof self->options;
     self->options.mask = self->mask.image;
-    self->options.ignore = held_to->ignored.items;
-    self->options.ignore_count = held_to->ignored.count;
+    self->options.ignore = rule_used->ignored.items;
+    self->options.ignore_count = rule_used->ignored.count;
     choose_maps(self, result->compared ? result->compared : &(comparison){0});
     pxi_image *images[SIDE_TOTAL] = {0};
     for (scene_side side = 0; side < SIDE_TOTAL; side++) {
         char *path = scene_find_file(self, folder, result, roles[side]);
-        if (path && !(images[side] = pxi_image_open_layer(path, held_to->layer, &error)))
+        if (path && !(images[side] = pxi_image_open_layer(path, rule_used->layer, &error)))
             note(self, &error);
         free(path);
     }

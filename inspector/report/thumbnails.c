@@ -1,5 +1,5 @@
-// A changed pixel is never averaged away: each small pixel shows
-// the largest delta under it and around it.
+// A changed pixel is never averaged away: each small pixel shows the largest delta under it and
+// around it.
 #include "inspector/report/thumbnails.h"
 
 #include "diff/picture.h"
@@ -15,7 +15,7 @@ enum {
 typedef struct sheet {
     uint8_t rgba[HEIGHT][PICTURES][WIDTH][4];
     uint8_t levels[HEIGHT][WIDTH];
-    // The same for every picture, so that images of different sizes look it.
+    // One scale for both images, so that a difference in size can be seen.
     double scale;
     uint32_t left, top;
 } sheet;

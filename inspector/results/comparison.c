@@ -152,12 +152,12 @@ static void take_lists(comparison *self, const pxi_result *found)
     }
 }
 
-comparison comparison_of(const pxi_result *found, const rule *held_to, const pxi_image *actual,
+comparison comparison_of(const pxi_result *found, const rule *rule_used, const pxi_image *actual,
                          const pxi_image *golden)
 {
     const pxi_flip *flip = pxi_result_flip(found);
     const pxi_yiq *yiq = pxi_result_yiq(found);
-    pxi_mode mode = held_to->limits.mode;
+    pxi_mode mode = rule_used->limits.mode;
     comparison self = {
         .passed = found->passed,
         .mode = mode,
@@ -182,7 +182,7 @@ comparison comparison_of(const pxi_result *found, const rule *held_to, const pxi
         .worst = worst_of(found),
         .flip = flip ? DUPLICATE(&(flip_figures){*flip, flip->exposures > 0}) : NULL,
         .ssim = DUPLICATE(pxi_result_ssim(found)),
-        .yiq = yiq ? DUPLICATE(&(yiq_figures){*yiq, held_to->limits.yiq_threshold}) : NULL,
+        .yiq = yiq ? DUPLICATE(&(yiq_figures){*yiq, rule_used->limits.yiq_threshold}) : NULL,
         .actual_non_finite = DUPLICATE(pxi_result_actual_non_finite(found)),
         .golden_non_finite = DUPLICATE(pxi_result_golden_non_finite(found)),
         .mismatch = text_unless_empty(pxi_result_mismatch(found)),
@@ -199,7 +199,7 @@ comparison comparison_of(const pxi_result *found, const rule *held_to, const pxi
         self.actual_size = DUPLICATE(&(image_size){actual->width, actual->height});
         self.golden_size = DUPLICATE(&(image_size){golden->width, golden->height});
     }
-    COPY(rule, &self.rule, held_to);
+    COPY(rule, &self.rule, rule_used);
     take_lists(&self, found);
     return self;
 }

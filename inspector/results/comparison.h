@@ -80,7 +80,7 @@ typedef struct comparison {
 extern const schema comparison_schema;
 
 // Takes the figures from the library's result.
-comparison comparison_of(const pxi_result *found, const rule *held_to, const pxi_image *actual,
+comparison comparison_of(const pxi_result *found, const rule *rule_used, const pxi_image *actual,
                          const pxi_image *golden);
 // The highest of driver mode's scores, and its kind. 0 in any other mode.
 double comparison_driver_score(const comparison *self, pxi_finding_kind *kind);

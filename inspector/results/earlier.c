@@ -2,12 +2,12 @@
 
 #include <fts.h>
 
-#define HELD_FILE PXI_EVIDENCE_FOLDER "/earlier.json"
+#define KEPT_FILE PXI_EVIDENCE_FOLDER "/earlier.json"
 
 bool results_load_for_review(run_results *run, const char *folder, pxi_error *error)
 {
-    bool unfinished = !path_exists(folder, RESULTS_FILE) && path_exists(folder, HELD_FILE);
-    bool loaded = results_load(run, folder, unfinished ? HELD_FILE : RESULTS_FILE, error);
+    bool unfinished = !path_exists(folder, RESULTS_FILE) && path_exists(folder, KEPT_FILE);
+    bool loaded = results_load(run, folder, unfinished ? KEPT_FILE : RESULTS_FILE, error);
     results_move(&run->results, &run->earlier);
     return loaded;
 }
@@ -18,12 +18,12 @@ run_results earlier_load(const char *folder)
     errno = 0;
     if (!results_load_for_review(&run, folder, &(pxi_error){""}))
         must_not_lack_memory(errno);
-    run_results held = {.kind = run.kind,
+    run_results kept = {.kind = run.kind,
                         .has_begun = true,
                         .has_results = true,
                         .error = must_copy("the last run did not finish")};
-    text_set(&held.variant, run.variant);
-    string_list_add_all(&held.approve_options, run.approve_options.items);
+    text_set(&kept.variant, run.variant);
+    string_list_add_all(&kept.approve_options, run.approve_options.items);
     FOR_EACH (test_result, result, run.results) {
         if (!result_needs_review(result))
             continue;
@@ -31,44 +31,44 @@ run_results earlier_load(const char *folder)
         if (!result->is_earlier && !result->checkout && run.checkout)
             COPY(checkout, result->checkout = must_allocate(1, sizeof(checkout)), run.checkout);
         result->is_earlier = true;
-        LIST_ADD(held.earlier, result_take(result));
+        LIST_ADD(kept.earlier, result_take(result));
     }
     RELEASE(run_results, &run);
-    return held;
+    return kept;
 }
 
-// Links go too: the folder may come from anywhere, and this run will write into it.
+// Symbolic links are always removed: the folder may be a download, and this run writes into it.
 static bool remove_all_but(char *evidence, const pxi_paths *spared, pxi_error *error)
 {
     FTS *walk = fts_open((char *[]){evidence, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
-    bool sound = walk || pxi_fail_errno(error, "%s: cannot read", evidence);
-    for (const FTSENT *entry; sound && (errno = 0, entry = fts_read(walk));) {
+    bool ok = walk || pxi_fail_errno(error, "%s: cannot read", evidence);
+    for (const FTSENT *entry; ok && (errno = 0, entry = fts_read(walk));) {
         if (entry->fts_info == FTS_DP)
             rmdir(entry->fts_path);
         else if (entry->fts_info != FTS_D &&
                  (entry->fts_info != FTS_F || !paths_find(spared, entry->fts_path)))
-            sound = remove_tree(entry->fts_path, error);
+            ok = remove_tree(entry->fts_path, error);
     }
-    sound = sound && (errno == 0 || pxi_fail_errno(error, "%s: cannot read", evidence));
+    ok = ok && (errno == 0 || pxi_fail_errno(error, "%s: cannot read", evidence));
     if (walk)
         fts_close(walk);
-    return sound;
+    return ok;
 }
 
-bool earlier_store(const char *folder, const run_results *held, pxi_error *error)
+bool earlier_store(const char *folder, const run_results *kept, pxi_error *error)
 {
     char *evidence = path_join(folder, PXI_EVIDENCE_FOLDER);
     pxi_paths spared = {0};
-    paths_add_joined(&spared, folder, HELD_FILE);
-    FOR_EACH (const test_result, result, held->earlier)
+    paths_add_joined(&spared, folder, KEPT_FILE);
+    FOR_EACH (const test_result, result, kept->earlier)
         for (file_role role = 0; role < FILE_ROLE_COUNT; role++)
             if (result->files[role])
                 paths_add_joined(&spared, folder, result->files[role]);
     pxi_paths_sort(&spared);
-    bool stored = held->earlier.count == 0 ? remove_tree(evidence, error)
+    bool stored = kept->earlier.count == 0 ? remove_tree(evidence, error)
                                            : remove_all_but(evidence, &spared, error) &&
                                                  pxi_make_directories(evidence, error) &&
-                                                 results_save(held, folder, HELD_FILE, error);
+                                                 results_save(kept, folder, KEPT_FILE, error);
     pxi_paths_release(&spared);
     free(evidence);
     return stored;
@@ -76,7 +76,7 @@ bool earlier_store(const char *folder, const run_results *held, pxi_error *error
 
 void earlier_forget(const char *folder)
 {
-    char *path = path_join(folder, HELD_FILE);
+    char *path = path_join(folder, KEPT_FILE);
     unlink(path);
     free(path);
 }

@@ -8,7 +8,7 @@
 run_results earlier_load(const char *folder);
 // Stores such a run, in case the present one never finishes, and removes every image and log that
 // it does not name.
-bool earlier_store(const char *folder, const run_results *held, pxi_error *error);
+bool earlier_store(const char *folder, const run_results *kept, pxi_error *error);
 // Removes the stored run, once results.json holds the same.
 void earlier_forget(const char *folder);
 

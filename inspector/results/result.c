@@ -34,7 +34,8 @@ static bool read_result(void *value, json_t *json, pxi_error *error)
                         json_get_text(json, "name"));
     if (!schema_read_fields(&test_result_schema, value, json, error))
         return false;
-    // What is left goes to the page unchecked, so none of it may pose as part of a comparison.
+    // Unknown keys reach the report's page unchecked. So refuse any that belong to a comparison,
+    // which would be left over here if the comparison was incomplete.
     for (const field *each = comparison_schema.fields; each->type; each++)
         if (json_object_get(json, each->key))
             return pxi_fail(error, "\"compared_pixels\" is missing");

@@ -26,7 +26,7 @@ static json_t *write_counts(const void *self)
     return counts;
 }
 
-ENUM_SCHEMA(run_kind, run_kind_name);
+static ENUM_SCHEMA(run_kind, run_kind_name);
 static SCHEMA(unused_override, {VALUE(unused_override, place)},
               {NESTED(unused_override, error, test_result)});
 static SCHEMA(sharing_suite, {"suite", VALUE(sharing_suite, file)},
@@ -120,8 +120,8 @@ run_id run_identify(const run_results *self)
         const char *sum = or_empty(result->actual_sha256);
         sha256_update(&state, *sum ? strlen(result->name) + 1 : 0, (const uint8_t *)result->name);
         sha256_update(&state, strlen(sum), (const uint8_t *)sum);
-        // The variant decides which golden is written. A stored report of results that have no
-        // test_sha256 shows an id that does not cover it.
+        // The variant counts, as it decides which golden is written. It is left out for results
+        // without test_sha256, because their stored reports show an id that was made without it.
         const char *variant = result->test_sha256 ? run_variant(self, result) : "";
         sha256_update(&state, strlen(variant), (const uint8_t *)variant);
     }

@@ -52,7 +52,7 @@ typedef struct run_results {
     bool is_unwritten; // the results folder could not be written
 } run_results;
 
-extern const schema run_results_schema, run_kind_schema;
+extern const schema run_results_schema;
 
 size_t run_count(const run_results *self, result_status status);
 // Records how many files were passed over as no images, and the first of their paths.

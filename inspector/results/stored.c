@@ -23,17 +23,17 @@ static bool check_depth(const comparison *compared, pxi_error *error)
 
 static bool check_result(const test_result *result, pxi_error *error)
 {
-    bool sound = check_variant(result->variant, error) &&
-                 check_path(or_empty(result->name), NULL, error) &&
-                 check_depth(result->compared, error) &&
-                 (!result->repeat || check_depth(&result->repeat->compared, error)) &&
-                 (!result->golden || check_path(result->golden, NULL, error));
+    bool ok = check_variant(result->variant, error) &&
+              check_path(or_empty(result->name), NULL, error) &&
+              check_depth(result->compared, error) &&
+              (!result->repeat || check_depth(&result->repeat->compared, error)) &&
+              (!result->golden || check_path(result->golden, NULL, error));
     for (file_role role = 0; role < FILE_ROLE_COUNT; role++)
-        sound = sound && (!result->files[role] ||
-                          check_path(result->files[role], PXI_EVIDENCE_FOLDER, error));
+        ok = ok &&
+             (!result->files[role] || check_path(result->files[role], PXI_EVIDENCE_FOLDER, error));
     FOR_EACH (const named_text, golden, result->goldens_sha256)
-        sound = sound && check_path(golden->name, NULL, error);
-    return sound;
+        ok = ok && check_path(golden->name, NULL, error);
+    return ok;
 }
 
 static bool read_document(run_results *run, json_t *document, pxi_error *error)
@@ -44,27 +44,27 @@ static bool read_document(run_results *run, json_t *document, pxi_error *error)
     if (version != 1 || !json_object_get(document, "results") ||
         !words_contain("suite trees", json_get_text(document, "kind")))
         return pxi_fail(error, "it does not hold pixinspect's results");
-    bool sound = schema_read(&run_results_schema, run, document, error) &&
-                 check_variant(run->variant, error);
+    bool ok = schema_read(&run_results_schema, run, document, error) &&
+              check_variant(run->variant, error);
     const result_list *lists[] = {&run->results, &run->unclaimed, &run->earlier};
     for (size_t index = 0; index < PXI_COUNT(lists); index++)
         FOR_EACH (const test_result, result, *lists[index])
-            sound = sound && check_result(result, error);
+            ok = ok && check_result(result, error);
     FOR_EACH (const unused_override, unused, run->unused_overrides)
-        sound = sound && check_result(&unused->error, error);
-    return sound;
+        ok = ok && check_result(&unused->error, error);
+    return ok;
 }
 
 // Takes the document, which is NULL if it could not be parsed.
 static bool accept_document(run_results *run, json_t *document, const json_error_t *trouble,
                             pxi_error *error)
 {
-    bool sound = document ? read_document(run, document, error)
-                          : pxi_fail(error, "damaged at line %d: %s", trouble->line, trouble->text);
+    bool ok = document ? read_document(run, document, error)
+                       : pxi_fail(error, "damaged at line %d: %s", trouble->line, trouble->text);
     json_decref(document);
-    if (!sound)
+    if (!ok)
         RELEASE(run_results, run);
-    return sound;
+    return ok;
 }
 
 bool results_parse(run_results *run, const char *text, size_t size, pxi_error *error)
@@ -113,12 +113,11 @@ char *results_file(const char *folder, const char *relative, pxi_error *error)
         return NULL;
     char *path = path_join(folder, relative), *real = realpath(path, NULL);
     struct stat status;
-    bool sound =
-        (real && stat(real, &status) == 0) || pxi_fail_errno(error, "%s: cannot open", path);
-    sound = sound && ((S_ISREG(status.st_mode) && path_is_inside(real, folder)) ||
-                      pxi_fail(error, "%s: not a plain file inside the results folder", path));
+    bool ok = (real && stat(real, &status) == 0) || pxi_fail_errno(error, "%s: cannot open", path);
+    ok = ok && ((S_ISREG(status.st_mode) && path_is_inside(real, folder)) ||
+                pxi_fail(error, "%s: not a plain file inside the results folder", path));
     free(path);
-    if (sound)
+    if (ok)
         return real;
     free(real);
     return NULL;

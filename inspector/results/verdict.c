@@ -60,7 +60,7 @@ static json_t *write_failures(const void *self)
     return names;
 }
 
-// Reads one status, or a list of them. A flag holds nothing that these do not.
+// Reads "status" or "failures". "passed" follows from those, so its value is ignored.
 static bool read_statuses(void *self, json_t *json, pxi_error *error)
 {
     result_status status;
@@ -88,13 +88,13 @@ bool verdict_is_sound(const json_t *stored)
     const json_t *failures = json_object_get(stored, "failures");
     result_status status = STATUS_ERROR, failure = STATUS_ERROR;
     bool passed = json_get_flag(stored, "passed"), is_listed = false;
-    bool sound = json_is_array(failures) &&
-                 name_find(status_name, json_get_text(stored, "status"), &status) &&
-                 passed == status_passes(status);
-    for (size_t index = 0; sound && index < json_array_size(failures); index++) {
+    bool ok = json_is_array(failures) &&
+              name_find(status_name, json_get_text(stored, "status"), &status) &&
+              passed == status_passes(status);
+    for (size_t index = 0; ok && index < json_array_size(failures); index++) {
         const char *name = or_empty(json_string_value(json_array_get(failures, index)));
-        sound = !passed && name_find(status_name, name, &failure) && !status_passes(failure);
+        ok = !passed && name_find(status_name, name, &failure) && !status_passes(failure);
         is_listed |= failure == status;
     }
-    return sound && (passed || is_listed);
+    return ok && (passed || is_listed);
 }

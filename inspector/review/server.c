@@ -1,5 +1,3 @@
-
-
 #include "inspector/review/server.h"
 
 #include "inspector/goldens/approve.h"
@@ -163,8 +161,8 @@ static const char *after(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
 }
 
-// Any port will do, since a tunnel may change it. Any other name is a web site's, made to lead
-// here.
+// The host must be the loopback's: any other name is a web site that has pointed its DNS here. The
+// port is not checked, since a tunnel may change it.
 static bool comes_from_our_page(const http_request *request)
 {
     const char *port = after(request->host, "127.0.0.1");

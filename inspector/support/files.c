@@ -40,7 +40,7 @@ bool file_digest(const char *path, digest *sum, pxi_error *error)
 {
     errno = 0;
     bool read = read_through(path, NULL, sum, error);
-    // Callers take a file that cannot be read for one that has changed.
+    // Callers treat an unreadable file as changed, so a lack of memory must stop the tool.
     must_not_lack_memory(read ? 0 : errno);
     return read;
 }

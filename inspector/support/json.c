@@ -54,7 +54,7 @@ bool json_get_flag(const json_t *object, const char *key)
     return json_is_true(value);
 }
 
-// Whole before any of it is written, because jansson allocates as it goes.
+// The text is made whole before any is written, so a lack of memory cannot leave half a document.
 static char *dump(const json_t *document)
 {
     return must_have(

@@ -2,10 +2,10 @@
 
 #include "inspector/support/support.h"
 
-#define EACH_FIELD(each, of) \
-    for (const field *each = (of)->fields; each && each->type; each++) // NOLINT
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `each` is being declared.
+#define EACH_FIELD(each, of) for (const field *each = (of)->fields; each && each->type; each++)
 
-// Each of these is known by its address.
+// The schemas of plain values. The functions below tell them apart by their addresses.
 const schema string_schema = {.size = sizeof(char *)}, flag_schema = {.size = sizeof(bool)},
              int32_schema = {.size = sizeof(int32_t)}, uint32_schema = {.size = sizeof(uint32_t)},
              uint64_schema = {.size = sizeof(uint64_t)}, double_schema = {.size = sizeof(double)},
@@ -14,7 +14,7 @@ const schema string_schema = {.size = sizeof(char *)}, flag_schema = {.size = si
 SCHEMA(pxi_rectangle, {"x", VALUE(pxi_rectangle, x)}, {"y", VALUE(pxi_rectangle, y)},
        {"width", VALUE(pxi_rectangle, width)}, {"height", VALUE(pxi_rectangle, height)});
 
-// Every list starts like this, and a pointer is its first half.
+// The layout of any LIST_OF. A pointer can be viewed through it too, as just its `items`.
 typedef LIST_OF(char) any_list;
 
 static bool is_on_heap(const schema *type)
@@ -173,33 +173,33 @@ static bool read_integer(const schema *type, void *value, const json_t *json)
 
 static bool read_items(const schema *type, void *value, json_t *json, pxi_error *error)
 {
-    bool sound = type->kind == SCHEMA_MAP || type->kind == SCHEMA_TABLE ? json_is_object(json)
-                 : type->kind == SCHEMA_LIST                            ? json_is_array(json)
-                                             : json_array_size(json) == items_of(type, value).count;
+    bool ok = type->kind == SCHEMA_MAP || type->kind == SCHEMA_TABLE ? json_is_object(json)
+              : type->kind == SCHEMA_LIST                            ? json_is_array(json)
+                                          : json_array_size(json) == items_of(type, value).count;
     size_t index;
     const char *key;
     json_t *item;
     json_array_foreach (json, index, item)
-        sound = sound && !json_is_null(item) &&
-                schema_read(type->item,
-                            type->kind == SCHEMA_LIST ? add_item(type, value)
-                                                      : item_at(type, value, index),
-                            item, error);
+        ok = ok && !json_is_null(item) &&
+             schema_read(type->item,
+                         type->kind == SCHEMA_LIST ? add_item(type, value)
+                                                   : item_at(type, value, index),
+                         item, error);
     json_object_foreach (json, key, item) {
         unsigned place;
-        if (!sound || json_is_null(item))
+        if (!ok || json_is_null(item))
             return false;
         if (type->kind == SCHEMA_MAP) {
             const field *pair = type->item->fields;
             void *entry = add_item(type, value);
             *(char **)member_of(pair, entry) = must_copy(key);
-            sound = schema_read(pair[1].type, member_of(&pair[1], entry), item, error);
+            ok = schema_read(pair[1].type, member_of(&pair[1], entry), item, error);
         } else {
-            sound = name_find(type->name_of, key, &place) &&
-                    schema_read(type->item, item_at(type, value, place), item, error);
+            ok = name_find(type->name_of, key, &place) &&
+                 schema_read(type->item, item_at(type, value, place), item, error);
         }
     }
-    return sound;
+    return ok;
 }
 
 // A value of the wrong type leaves the message empty, for the caller that knows its key.

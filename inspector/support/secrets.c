@@ -94,14 +94,6 @@ char *secrets_hidden(const char *text)
     return text_builder_finish(&hidden);
 }
 
-json_t *secrets_hidden_json(const char *text)
-{
-    char *hidden = secrets_hidden(text);
-    json_t *value = json_text(hidden);
-    free(hidden);
-    return value;
-}
-
 bool secrets_are_known(void)
 {
     pthread_mutex_lock(&lock);

@@ -22,5 +22,3 @@ typedef enum text_role {
 
 text_role secrets_role_below(text_role outer, const char *key);
 void secrets_hide_in(json_t *value, text_role role);
-
-json_t *secrets_hidden_json(const char *text);

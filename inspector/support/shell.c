@@ -39,20 +39,20 @@ static const char *skip_spaces(const char *at)
 bool command_split(const char *line, string_list *words, pxi_error *error)
 {
     char *word = must_allocate(strlen(line) + 1, 1);
-    bool sound = true;
-    for (const char *at = line; sound && *(at = skip_spaces(at));) {
+    bool ok = true;
+    for (const char *at = line; ok && *(at = skip_spaces(at));) {
         if (is_shell_operator(at))
-            sound = pxi_fail(error,
-                             "no shell runs this, so '%.*s' would not work; use a script, or "
-                             "[sh, -c, \"...\"]",
-                             (int)strcspn(at, SPACES), at);
+            ok = pxi_fail(error,
+                          "no shell runs this, so '%.*s' would not work; use a script, or "
+                          "[sh, -c, \"...\"]",
+                          (int)strcspn(at, SPACES), at);
         else if ((at = read_word(at, word)))
             string_list_add(words, word);
         else
-            sound = pxi_fail(error, "a quote is not closed; close it, or give a list of words");
+            ok = pxi_fail(error, "a quote is not closed; close it, or give a list of words");
     }
     free(word);
-    return sound;
+    return ok;
 }
 
 char *shell_quote(const char *word)

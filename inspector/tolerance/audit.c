@@ -80,14 +80,14 @@ static void add_weakness(audit_findings *found, audit_check check, unsigned waiv
     LIST_ADD(*list, check);
 }
 
-static audit_findings *findings_of(const auditor *self, const rule *held_to, unsigned waivers)
+static audit_findings *findings_of(const auditor *self, const rule *rule_used, unsigned waivers)
 {
     const specimen *golden = &self->golden;
     double compared = (double)golden->compared_pixels;
     audit_findings found = {.background_share = (double)golden->background_pixels / compared,
                             .masked_share =
                                 1 - compared / golden->pixels.width / golden->pixels.height};
-    COPY(rule, &found.rule, held_to);
+    COPY(rule, &found.rule, rule_used);
     for (audit_check kind = 0; kind < DAMAGE_KINDS; kind++) {
         damage_trial trial = self->trials[kind];
         trial.kind = kind;
@@ -104,23 +104,23 @@ static audit_findings *findings_of(const auditor *self, const rule *held_to, uns
     return DUPLICATE(&found);
 }
 
-audit_findings *audit_golden(const char *path, const rule *held_to, unsigned waivers,
+audit_findings *audit_golden(const char *path, const rule *rule_used, unsigned waivers,
                              unsigned threads, pxi_error *error)
 {
     comparer with;
     auditor self = {0};
-    bool sound =
-        comparer_open(&with, held_to, error) && specimen_open(&self.golden, path, &with, error);
-    if (sound) {
+    bool ok =
+        comparer_open(&with, rule_used, error) && specimen_open(&self.golden, path, &with, error);
+    if (ok) {
         self.options = with.options;
         self.options.threads = 1;
         self.options.metrics = 0;
         self.options.no_causes = true;
         pxi_parallel_for(DAMAGE_KINDS, threads, try_damage, &self);
     }
-    for (audit_check kind = 0; sound && kind < DAMAGE_KINDS; kind++)
-        sound = !*self.errors[kind].message || pxi_fail(error, "%s", self.errors[kind].message);
-    audit_findings *found = sound ? findings_of(&self, held_to, waivers) : NULL;
+    for (audit_check kind = 0; ok && kind < DAMAGE_KINDS; kind++)
+        ok = !*self.errors[kind].message || pxi_fail(error, "%s", self.errors[kind].message);
+    audit_findings *found = ok ? findings_of(&self, rule_used, waivers) : NULL;
     specimen_close(&self.golden);
     comparer_close(&with);
     return found;

@@ -34,5 +34,5 @@ typedef struct audit_findings {
 extern const schema audit_findings_schema;
 
 // `waivers` has a bit for each audit_check. NULL if the audit could not be made.
-audit_findings *audit_golden(const char *path, const rule *held_to, unsigned waivers,
+audit_findings *audit_golden(const char *path, const rule *rule_used, unsigned waivers,
                              unsigned threads, pxi_error *error);

@@ -88,26 +88,26 @@ static exit_status leave_out_unstable(calibration *self, const renderings *all, 
     return status;
 }
 
-// Holds every pair to the rule that has been chosen.
+// Compares every pair again under the chosen rule, to show that it accepts them.
 static bool verify(calibration *self, const renderings *all, pxi_error *error)
 {
     comparer chosen;
-    bool sound = comparer_open(&chosen, &self->rule, error);
+    bool ok = comparer_open(&chosen, &self->rule, error);
     chosen.options.no_causes = self->has_rejected = true;
     for (pairing pair = {0};
-         sound && renderings_next_pair(all, chosen.options.mode != PXI_MODE_PIXEL, &pair);) {
+         ok && renderings_next_pair(all, chosen.options.mode != PXI_MODE_PIXEL, &pair);) {
         comparison found;
-        sound = pair_compare(&chosen, pair.actual, pair.golden, &found, error);
+        ok = pair_compare(&chosen, pair.actual, pair.golden, &found, error);
         self->driver_score =
             fmax(self->driver_score, comparison_driver_score(&found, &(pxi_finding_kind){0}));
-        if (sound && !found.passed)
+        if (ok && !found.passed)
             LIST_ADD(self->rejected, (rejected_pair){found, must_copy(pair.actual->name),
                                                      must_copy(pair.golden->name)});
         else
             RELEASE(comparison, &found);
     }
     comparer_close(&chosen);
-    return sound;
+    return ok;
 }
 
 static exit_status choose_rule(calibration *self, const renderings *all,

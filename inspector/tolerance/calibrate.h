@@ -6,7 +6,7 @@
 #include "inspector/tolerance/audit.h"
 
 typedef struct calibration_request {
-    const char *golden;      // what each rendering is held to; if NULL, every other rendering
+    const char *golden;      // what each rendering is compared with; if NULL, every other rendering
     char *const *renderings; // ends with NULL
     const char *mask_output; // NULL leaves out unstable regions as rectangles
     double headroom_percent;

@@ -1,5 +1,3 @@
-
-
 #include "inspector/tolerance/limits.h"
 
 #include "inspector/compare/pair.h"
@@ -144,7 +142,7 @@ static bool find_alpha_delta(void *context, const pxi_row *row, pxi_error *error
     return true;
 }
 
-// FLIP and SSIM do not see alpha, which is held to the tolerance.
+// FLIP and SSIM do not see alpha, so the tolerance covers it.
 static bool choose_for_alpha(calibration *self, const renderings *all, const pxi_options *options,
                              pxi_error *error)
 {
@@ -184,11 +182,11 @@ static bool choose_for_metric(calibration *self, const renderings *all, const px
 bool limits_choose(calibration *self, const renderings *all, pxi_error *error)
 {
     comparer so_far;
-    bool sound = comparer_open(&so_far, &self->rule, error);
+    bool ok = comparer_open(&so_far, &self->rule, error);
     so_far.options.no_causes = true;
-    if (sound && so_far.options.mode != PXI_MODE_DRIVER)
-        sound = (so_far.options.mode == PXI_MODE_PIXEL ? choose_for_pixels : choose_for_metric)(
+    if (ok && so_far.options.mode != PXI_MODE_DRIVER)
+        ok = (so_far.options.mode == PXI_MODE_PIXEL ? choose_for_pixels : choose_for_metric)(
             self, all, &so_far.options, error);
     comparer_close(&so_far);
-    return sound;
+    return ok;
 }

@@ -15,17 +15,17 @@ static bool open_one(renderings *self, const char *path, const char *output, con
                     image->width, image->height, first->name, first->width, first->height);
 }
 
-bool renderings_open(renderings *self, const calibration_request *request, const rule *held_to,
+bool renderings_open(renderings *self, const calibration_request *request, const rule *rule_used,
                      pxi_error *error)
 {
     const char *output = request->mask_output;
     *self = (renderings){.has_golden = request->golden != NULL};
-    if (output && rule_has_mask(held_to, output))
+    if (output && rule_has_mask(rule_used, output))
         return pxi_fail(error, "--output %s would overwrite an input", output);
     bool opened =
-        !request->golden || open_one(self, request->golden, output, held_to->layer, error);
+        !request->golden || open_one(self, request->golden, output, rule_used->layer, error);
     for (char *const *path = request->renderings; opened && *path; path++)
-        opened = open_one(self, *path, output, held_to->layer, error);
+        opened = open_one(self, *path, output, rule_used->layer, error);
     return opened;
 }
 

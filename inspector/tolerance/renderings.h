@@ -10,7 +10,7 @@ typedef struct renderings {
 } renderings;
 
 // Close them whatever this returns.
-bool renderings_open(renderings *self, const calibration_request *request, const rule *held_to,
+bool renderings_open(renderings *self, const calibration_request *request, const rule *rule_used,
                      pxi_error *error);
 void renderings_close(renderings *self);
 

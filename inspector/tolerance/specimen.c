@@ -1,5 +1,3 @@
-
-
 #include "inspector/tolerance/specimen.h"
 
 #define PATCH_SIDE 8

@@ -33,7 +33,7 @@ static bool count_row(void *context, const pxi_row *row, pxi_error *error)
         size_t cell = first_cell + x / CELL;
         self->counts[cell] += row->levels[x] > LARGE_DELTA;
         self->has_large_delta[cell] |= row->levels[x] > LARGE_DELTA;
-        // No limit can accept this.
+        // No tolerance can accept an infinite delta, so only a mask helps.
         self->unstable[cell] |= isinf(pxi_row_delta(row, x));
     }
     return true;
@@ -115,14 +115,14 @@ static bool mark_pair(grid *cells, const pxi_image *actual, const pxi_image *gol
                     .ignore_hidden = given->ignore_hidden, .ignore = given->ignore,
                     .ignore_count = given->ignore_count, .mask = given->mask);
     pxi_result *verdict = pxi_compare(actual, golden, &options, error);
-    bool sound = verdict != NULL;
-    if (sound && !verdict->passed) {
+    bool ok = verdict != NULL;
+    if (ok && !verdict->passed) {
         memset(cells->counts, 0, cells->columns * cells->rows);
-        sound = pxi_scan(actual, golden, &options, false, count_row, cells, error);
+        ok = pxi_scan(actual, golden, &options, false, count_row, cells, error);
         mark_crowds(cells);
     }
     pxi_result_free(verdict);
-    return sound;
+    return ok;
 }
 
 bool unstable_find(calibration *self, const renderings *all, pxi_pixels *mask, uint64_t *pixels,
@@ -135,12 +135,12 @@ bool unstable_find(calibration *self, const renderings *all, pxi_pixels *mask, u
     cells.unstable = must_allocate(total, sizeof *cells.unstable);
     cells.has_large_delta = must_allocate(total, sizeof *cells.has_large_delta);
     comparer given;
-    bool sound = comparer_open(&given, &self->rule, error) &&
-                 pxi_pixels_allocate(mask, width, height, PXI_FORMAT_GREY8, error);
+    bool ok = comparer_open(&given, &self->rule, error) &&
+              pxi_pixels_allocate(mask, width, height, PXI_FORMAT_GREY8, error);
     cells.ignore_hidden = given.options.ignore_hidden;
-    for (pairing pair = {0}; sound && renderings_next_pair(all, false, &pair);)
-        sound = mark_pair(&cells, pair.actual, pair.golden, &given.options, error);
-    if (sound) {
+    for (pairing pair = {0}; ok && renderings_next_pair(all, false, &pair);)
+        ok = mark_pair(&cells, pair.actual, pair.golden, &given.options, error);
+    if (ok) {
         paint(&cells);
         list_regions(self, mask, pixels);
     }
@@ -148,5 +148,5 @@ bool unstable_find(calibration *self, const renderings *all, pxi_pixels *mask, u
     free(cells.counts);
     free(cells.unstable);
     free(cells.has_large_delta);
-    return sound;
+    return ok;
 }

@@ -23,12 +23,12 @@ static SCHEMA(audited_golden, {"name", VALUE(audited_golden, name)},
 static SCHEMA(audit_run, {"results", LIST(audit_run, goldens, audited_golden)});
 
 // One golden that cannot be read does not keep the others from being audited.
-static void audit_one(audit_run *self, const char *name, const char *path, const rule *held_to,
+static void audit_one(audit_run *self, const char *name, const char *path, const rule *rule_used,
                       unsigned waivers)
 {
     pxi_error error;
     audit_findings *found =
-        audit_golden(path, held_to, self->waivers | waivers, self->threads, &error);
+        audit_golden(path, rule_used, self->waivers | waivers, self->threads, &error);
     LIST_ADD(self->goldens,
              (audited_golden){must_copy(name), secrets_hidden(path), found,
                               found ? NULL : must_copy(error.message), found && found->passed});
@@ -41,12 +41,12 @@ static void visit_golden(void *self, const char *name, const char *path, const r
 
 static bool audit_images(audit_run *self, const settings *given, pxi_error *error)
 {
-    rule held_to;
-    bool resolved = rule_resolve(&held_to, given, NULL, error);
+    rule rule_used;
+    bool resolved = rule_resolve(&rule_used, given, NULL, error);
     FOR_EACH_VALUE (image, given, OPTION_AUDIT_IMAGE)
         if (resolved)
-            audit_one(self, image->text, image->text, &held_to, 0);
-    RELEASE(rule, &held_to);
+            audit_one(self, image->text, image->text, &rule_used, 0);
+    RELEASE(rule, &rule_used);
     return resolved;
 }
 

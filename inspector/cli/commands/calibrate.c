@@ -24,10 +24,10 @@ static bool check_usage(const invocation *call, pxi_error *error)
 
 // The limit that a metric's mode lacks is what is being worked out, so only a wrong option is
 // refused.
-static bool resolve_rule(rule *held_to, const settings *given, pxi_error *error)
+static bool resolve_rule(rule *rule_used, const settings *given, pxi_error *error)
 {
     option_id culprit = OPTION_TOTAL;
-    return rule_resolve(held_to, given, &culprit, error) || culprit == OPTION_TOTAL;
+    return rule_resolve(rule_used, given, &culprit, error) || culprit == OPTION_TOTAL;
 }
 
 static exit_status run(const invocation *call, json_t *document, pxi_error *error)

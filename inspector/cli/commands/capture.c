@@ -21,7 +21,7 @@ static void print(capture_result *result, const char *folder, bool passed)
 {
     size_t count = result->frames.count;
     if (count > 0)
-        printf("%zu frame%s from %s (%s)\n", count, plural((double)count), result->context.renderer,
+        printf("%zu frame%s from %s (%s)\n", count, plural(count), result->context.renderer,
                result->context.api);
     print_frames(folder, &result->frames);
     capture_print_findings(result, passed, stdout);

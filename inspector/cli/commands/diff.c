@@ -7,17 +7,17 @@
 #include "inspector/output/folder.h"
 #include "inspector/report/report.h"
 
-static bool check_output(const invocation *call, const rule *held_to, option_id id,
+static bool check_output(const invocation *call, const rule *rule_used, option_id id,
                          pxi_error *error)
 {
     const char *output = settings_text(&call->options, id);
     if (output && (pxi_same_file(output, call->operands[0]) ||
-                   pxi_same_file(output, call->operands[1]) || rule_has_mask(held_to, output)))
+                   pxi_same_file(output, call->operands[1]) || rule_has_mask(rule_used, output)))
         return pxi_fail(error, "--%s %s would overwrite an input", option_table[id].name, output);
     return true;
 }
 
-// A device such as /dev/null can take any number of them.
+// Whether two outputs would overwrite each other. Several may go to a device such as /dev/null.
 static bool is_one_output(const char *first, const char *second)
 {
     struct stat status;
@@ -86,22 +86,22 @@ static exit_status diff_files(const invocation *call, json_t *document, pxi_erro
 {
     if (settings_flag(&call->options, OPTION_DIFF_LIST) && call->json)
         return cannot_check(error, "--list and --json both need standard output; choose one");
-    rule held_to;
+    rule rule_used;
     comparer with = {0};
     pxi_image *actual = NULL, *golden = NULL;
-    bool opened = rule_resolve(&held_to, &call->options, NULL, error) &&
-                  comparer_open(&with, &held_to, error) &&
+    bool opened = rule_resolve(&rule_used, &call->options, NULL, error) &&
+                  comparer_open(&with, &rule_used, error) &&
                   check_outputs_differ(&call->options, error) &&
-                  check_output(call, &held_to, OPTION_DIFF_OUTPUT, error) &&
-                  check_output(call, &held_to, OPTION_DIFF_REPORT, error) &&
-                  (actual = pxi_image_open_layer(call->operands[0], held_to.layer, error)) &&
-                  (golden = pxi_image_open_layer(call->operands[1], held_to.layer, error));
+                  check_output(call, &rule_used, OPTION_DIFF_OUTPUT, error) &&
+                  check_output(call, &rule_used, OPTION_DIFF_REPORT, error) &&
+                  (actual = pxi_image_open_layer(call->operands[0], rule_used.layer, error)) &&
+                  (golden = pxi_image_open_layer(call->operands[1], rule_used.layer, error));
     exit_status status =
         opened ? diff_images(call, &with, actual, golden, document, error) : EXIT_ERROR;
     pxi_image_close(actual);
     pxi_image_close(golden);
     comparer_close(&with);
-    RELEASE(rule, &held_to);
+    RELEASE(rule, &rule_used);
     return status;
 }
 
@@ -126,17 +126,17 @@ static exit_status diff_trees(const invocation *call, json_t *document, pxi_erro
     const settings *given = &call->options;
     if (!check_tree_options(given, error))
         return EXIT_ERROR;
-    rule held_to;
+    rule rule_used;
     const char *output = settings_text(given, OPTION_DIFF_OUTPUT);
     trees both = {.actual = call->operands[0],
                   .golden = call->operands[1],
                   .results_folder = output ? output : RESULTS_DEFAULT_FOLDER,
-                  .rule = &held_to,
+                  .rule = &rule_used,
                   .jobs = pxi_thread_count((unsigned)settings_number(given, OPTION_JOBS)),
                   .rerun = settings_as_command(given, "pixinspect diff", GROUP_VERDICT, false),
                   .exact_rerun =
                       settings_as_command(given, "pixinspect diff", GROUP_VERDICT, true)};
-    bool resolved = rule_resolve(&held_to, given, NULL, error);
+    bool resolved = rule_resolve(&rule_used, given, NULL, error);
     bool listed =
         (!pxi_same_file(both.actual, both.golden) ||
          pxi_fail(error, "%s and %s are one folder, which would only be compared with itself",
@@ -144,7 +144,7 @@ static exit_status diff_trees(const invocation *call, json_t *document, pxi_erro
         resolved && trees_list(&both, error);
     string_list inputs = {0};
     string_list_add_all(&inputs, call->operands);
-    string_list_add_all(&inputs, held_to.masks.items);
+    string_list_add_all(&inputs, rule_used.masks.items);
     results_folder folder;
     run_results results = {0};
     exit_status status = EXIT_ERROR;
@@ -158,7 +158,7 @@ static exit_status diff_trees(const invocation *call, json_t *document, pxi_erro
     present_run(call, &results, both.results_folder, document);
     string_list_release(&inputs);
     trees_release(&both);
-    RELEASE(rule, &held_to);
+    RELEASE(rule, &rule_used);
     return status;
 }
 
@@ -184,7 +184,7 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
     if (call->operand_count != 2)
         return cannot_check(error, "diff takes two images or two directories: pixinspect diff "
                                    "ACTUAL GOLDEN");
-    // With one directory, the other operand's fault is reported either way.
+    // A directory and a path that does not exist count as two trees, one of them missing.
     const char *actual = call->operands[0], *golden = call->operands[1];
     bool are_trees =
         (is_directory(actual) && (is_directory(golden) || access(golden, F_OK) != 0)) ||

@@ -2,20 +2,20 @@
 #include "inspector/suite/file/selection.h"
 #include "inspector/suite/run/runner.h"
 
-// Nothing is listed unless every case is sound.
+// Nothing is listed unless every case is valid.
 static exit_status list_cases(const invocation *call, const run_options *options, json_t *document,
                               pxi_error *error)
 {
     plan whole;
-    bool sound =
+    bool ok =
         plan_open(&whole, options->suite, error) && plan_select(&whole, call->operands, error);
     plan_select_shard(&whole, options->part);
     json_t *tests = json_array();
     FOR_EACH (const planned_case, each, whole.cases) {
-        if (!sound || !each->selected)
+        if (!ok || !each->selected)
             continue;
         recipe made;
-        sound = plan_recipe(&whole, each, options->suite.variant, NULL, &made, error);
+        ok = plan_recipe(&whole, each, options->suite.variant, NULL, &made, error);
         json_array_append_new(tests,
                               json_pack("{s:s, s:s, s:s, s:s*}", "name", each->as.name, "test",
                                         each->as.test->name, "kind",
@@ -23,13 +23,13 @@ static exit_status list_cases(const invocation *call, const run_options *options
         recipe_release(&made);
     }
     FOR_EACH (const planned_case, each, whole.cases)
-        if (sound && each->selected && !call->json)
+        if (ok && each->selected && !call->json)
             puts(each->as.name);
-    if (sound)
+    if (ok)
         json_object_set(document, "tests", tests);
     json_decref(tests);
     plan_release(&whole);
-    return sound ? EXIT_PASSED : EXIT_ERROR;
+    return ok ? EXIT_PASSED : EXIT_ERROR;
 }
 
 static exit_status run(const invocation *call, json_t *document, pxi_error *error)

@@ -1,8 +1,8 @@
-// Making the recipe has shown that every placeholder has a value.
 #include "inspector/suite/file/case_command.h"
 
 #include "inspector/suite/file/recipe.h"
 
+// This cannot fail: recipe_make() has already checked that every placeholder has a value.
 static string_list fill_words(const placeholders *values, const string_list *written)
 {
     string_list filled = {0};

@@ -48,7 +48,8 @@ bool expect_keys(const suite *self, const node *map, const char *known, pxi_erro
 {
     for (size_t index = 0; index < map->count; index++) {
         const node *key = map->keys[index];
-        // At the top, such keys are a place to keep anchors.
+        // Top-level keys that start with "." or "x-" are ignored, as a place to define YAML
+        // anchors.
         bool spare =
             map == self->tree->root && (*key->text == '.' || strncmp(key->text, "x-", 2) == 0);
         if (!spare && !words_contain(known, key->text))

@@ -1,4 +1,4 @@
-// glob() has no **, and would take the suite's own folder for a pattern too.
+// The C library's glob() has no **, and would read wildcards in the name of the suite's folder.
 #include "inspector/suite/file/glob.h"
 
 #include <dirent.h>
@@ -12,95 +12,98 @@ typedef struct search {
     pxi_error *error;
 } search;
 
-static bool look_at(const glob_scope *scope, const char *spelt, struct stat *status)
+static bool exists_in_scope(const glob_scope *scope, const char *relative, struct stat *status)
 {
-    char *path = path_join(scope->folder, spelt);
+    char *path = path_join(scope->folder, relative);
     bool exists = lstat(path, status) == 0;
     free(path);
     return exists;
 }
 
-static bool is_excluded(const glob_scope *scope, const char *spelt)
+static bool is_excluded(const glob_scope *scope, const char *relative)
 {
-    char *path = path_join(scope->folder, spelt);
-    bool excluded = pxi_is_unsearched(basename(spelt)) || pxi_same_file(path, scope->excluded);
+    char *path = path_join(scope->folder, relative);
+    bool excluded = pxi_is_unsearched(basename(relative)) || pxi_same_file(path, scope->excluded);
     free(path);
     return excluded;
 }
 
-static bool descend(const search *self, const char *done, const char *rest);
+static bool match_pattern(const search *self, const char *prefix, const char *pattern);
 
-// `spelt` matched one part of the pattern, and `after` is what follows that part.
-static bool follow(const search *self, const char *spelt, const char *after)
+// The path `relative` has matched up to a part of the pattern. `after` is the rest of the pattern.
+static bool match_after(const search *self, const char *relative, const char *after)
 {
     struct stat status;
     if (!*after) {
-        if (look_at(self->scope, spelt, &status))
-            must_add_path(self->matches, spelt);
+        if (exists_in_scope(self->scope, relative, &status))
+            must_add_path(self->matches, relative);
         return true;
     }
-    char *folder = must_format("%s/", spelt);
-    bool sound = descend(self, folder, after + 1);
+    char *folder = must_format("%s/", relative);
+    bool ok = match_pattern(self, folder, after + 1);
     free(folder);
-    return sound;
+    return ok;
 }
 
 // ** stays out of symbolic links, which could lead round in a circle.
-static bool see_entry(const search *self, const char *spelt, const char *part, const char *rest)
+static bool match_entry(const search *self, const char *relative, const char *part,
+                        const char *pattern)
 {
-    const char *name = basename(spelt);
+    const char *name = basename(relative);
     struct stat status;
     if (strcmp(part, "**") != 0)
-        return fnmatch(part, name, FNM_PERIOD) != 0 || is_excluded(self->scope, spelt) ||
-               follow(self, spelt, rest + strlen(part));
-    if (*name == '.' || !look_at(self->scope, spelt, &status))
+        return fnmatch(part, name, FNM_PERIOD) != 0 || is_excluded(self->scope, relative) ||
+               match_after(self, relative, pattern + strlen(part));
+    if (*name == '.' || !exists_in_scope(self->scope, relative, &status))
         return true;
     if (!S_ISDIR(status.st_mode))
-        return rest[2] || follow(self, spelt, "");
-    char *folder = must_format("%s/", spelt);
-    bool sound = is_excluded(self->scope, spelt) || descend(self, folder, rest);
+        return pattern[2] || match_after(self, relative, "");
+    char *folder = must_format("%s/", relative);
+    bool ok = is_excluded(self->scope, relative) || match_pattern(self, folder, pattern);
     free(folder);
-    return sound;
+    return ok;
 }
 
-static bool search_folder(const search *self, const char *done, const char *part, const char *rest)
+static bool search_folder(const search *self, const char *prefix, const char *part,
+                          const char *pattern)
 {
-    char *path = path_join(self->scope->folder, *done ? done : ".");
+    char *path = path_join(self->scope->folder, *prefix ? prefix : ".");
     struct dirent **entries = NULL;
     int count = scandir(path, &entries, NULL, NULL);
-    bool sound = count >= 0 || errno == ENOENT || errno == ENOTDIR ||
-                 pxi_fail_errno(self->error, "%s: cannot read", path);
+    bool ok = count >= 0 || errno == ENOENT || errno == ENOTDIR ||
+              pxi_fail_errno(self->error, "%s: cannot read", path);
     for (int index = 0; index < count; index++) {
         const char *name = entries[index]->d_name;
-        char *spelt = must_format("%s%s", done, name);
-        if (sound && strcmp(name, ".") != 0 && strcmp(name, "..") != 0)
-            sound = see_entry(self, spelt, part, rest);
-        free(spelt);
+        char *relative = must_format("%s%s", prefix, name);
+        if (ok && strcmp(name, ".") != 0 && strcmp(name, "..") != 0)
+            ok = match_entry(self, relative, part, pattern);
+        free(relative);
         free(entries[index]);
     }
     free(entries);
     free(path);
-    return sound;
+    return ok;
 }
 
-// `done` is empty or ends in a slash.
-static bool descend(const search *self, const char *done, const char *rest)
+// Finds what matches the pattern inside the folder `prefix`, which is empty or ends in a slash.
+static bool match_pattern(const search *self, const char *prefix, const char *pattern)
 {
-    if (!*rest)
-        return follow(self, done, "");
-    char *part = must_have(strndup(rest, strcspn(rest, "/")));
-    char *spelt = must_format("%s%s", done, part);
+    if (!*pattern)
+        return match_after(self, prefix, "");
+    char *part = must_have(strndup(pattern, strcspn(pattern, "/")));
+    char *relative = must_format("%s%s", prefix, part);
     struct stat status;
-    bool sound;
+    bool ok;
     // A name that exists as it is written, such as "shot[1].png", means itself.
-    if (!strpbrk(part, WILDCARDS) || (!strchr(part, '*') && look_at(self->scope, spelt, &status)))
-        sound = follow(self, spelt, rest + strlen(part));
+    if (!strpbrk(part, WILDCARDS) ||
+        (!strchr(part, '*') && exists_in_scope(self->scope, relative, &status)))
+        ok = match_after(self, relative, pattern + strlen(part));
     else
-        sound = (strncmp(rest, "**/", 3) != 0 || descend(self, done, rest + 3)) &&
-                search_folder(self, done, part, rest);
-    free(spelt);
+        ok = (strncmp(pattern, "**/", 3) != 0 || match_pattern(self, prefix, pattern + 3)) &&
+             search_folder(self, prefix, part, pattern);
+    free(relative);
     free(part);
-    return sound;
+    return ok;
 }
 
 bool glob_require(const glob_scope *scope, const char *pattern, pxi_paths *matches,
@@ -108,7 +111,7 @@ bool glob_require(const glob_scope *scope, const char *pattern, pxi_paths *match
 {
     if (strlen(pattern) >= PATH_MAX)
         return pxi_fail(error, "the pattern is longer than any path");
-    if (*pattern && !descend(&(search){scope, matches, error}, "", pattern))
+    if (*pattern && !match_pattern(&(search){scope, matches, error}, "", pattern))
         return false;
     pxi_paths_sort(matches);
     return matches->count > 0 ||
@@ -125,7 +128,7 @@ size_t glob_fixed_length(const glob_scope *scope, const char *pattern)
     for (const char *slash; (slash = strchr(pattern + fixed, '/'));) {
         char *folder = must_have(strndup(pattern, (size_t)(slash + 1 - pattern)));
         struct stat status;
-        bool wild = strpbrk(folder + fixed, WILDCARDS) && !look_at(scope, folder, &status);
+        bool wild = strpbrk(folder + fixed, WILDCARDS) && !exists_in_scope(scope, folder, &status);
         free(folder);
         if (wild)
             break;

@@ -1,4 +1,3 @@
-
 #include "inspector/suite/file/image_set.h"
 
 #include "inspector/suite/file/glob.h"
@@ -81,13 +80,13 @@ static bool add_matches(image_set *set, const glob_scope *scope, const char *pat
 {
     pxi_paths matches = {0};
     size_t fixed = glob_fixed_length(scope, pattern), before = set->paths.count;
-    bool sound = glob_require(scope, pattern, &matches, error);
-    for (size_t index = 0; sound && index < matches.count; index++) {
+    bool ok = glob_require(scope, pattern, &matches, error);
+    for (size_t index = 0; ok && index < matches.count; index++) {
         const char *spelt = matches.items[index];
         char *path = path_join(scope->folder, spelt);
         struct stat status;
         if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
-            sound = add_folder(set, path, strcmp(spelt, pattern) == 0 ? "" : spelt + fixed, error);
+            ok = add_folder(set, path, strcmp(spelt, pattern) == 0 ? "" : spelt + fixed, error);
         else if (pxi_is_image_file(path))
             add_image(set, path, spelt + fixed);
         else
@@ -95,8 +94,8 @@ static bool add_matches(image_set *set, const glob_scope *scope, const char *pat
         free(path);
     }
     pxi_paths_release(&matches);
-    return sound && (set->paths.count > before ||
-                     pxi_fail(error, "'%s' matches nothing that is an image", pattern));
+    return ok && (set->paths.count > before ||
+                  pxi_fail(error, "'%s' matches nothing that is an image", pattern));
 }
 
 bool image_set_check_apart(const image_set *set, const char *goldens, pxi_error *error)
@@ -121,12 +120,11 @@ bool image_set_of_patterns(image_set *set, const suite *source, const recipe *ma
     const glob_scope scope = {source->folder, source->goldens};
     case_command filled = case_command_of(made, NULL);
     size_t next = 0;
-    bool sound = true;
-    while (sound && next < filled.subject.count)
-        sound = add_matches(set, &scope, filled.subject.items[next++], error);
+    bool ok = true;
+    while (ok && next < filled.subject.count)
+        ok = add_matches(set, &scope, filled.subject.items[next++], error);
     case_command_release(&filled);
-    return (sound && put_in_order(set, error) &&
-            image_set_check_apart(set, scope.excluded, error)) ||
+    return (ok && put_in_order(set, error) && image_set_check_apart(set, scope.excluded, error)) ||
            fail_at(source->tree, node_item(made->values.chosen->test->subject, next - 1), error,
                    "images: %s", error->message);
 }

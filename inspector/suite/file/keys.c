@@ -1,4 +1,3 @@
-
 #include "inspector/suite/file/keys.h"
 
 #include "inspector/suite/file/expect.h"
@@ -174,7 +173,7 @@ static bool read_reason(const char **reason, const layer *from, const node *key,
 {
     if (!expect_kind(from->source, value, NODE_TEXT, key->text, "the reason, or true", error))
         return false;
-    // Taken as a reason, it would always apply.
+    // A user who writes `skip: {env:X}` means a condition, but as a reason it would always skip.
     if (*value->text == '{' && value->text[strlen(value->text) - 1] == '}')
         return fail_at(from->source->tree, value, error,
                        "%s: placeholders do not work here; for a condition, use 'overrides'",
@@ -238,10 +237,10 @@ bool keys_read_subject(recipe *self, const layer *from, pxi_error *error)
     string_list *words = &self->written.subject;
     bool splits =
         value->kind == NODE_TEXT && (test->kind == KIND_CAPTURE || test->kind == KIND_RUN);
-    bool sound = !splits || command_split(value->text, words, error);
+    bool ok = !splits || command_split(value->text, words, error);
     for (size_t index = 0; !splits && index < node_item_count(value); index++)
         string_list_add(words, node_item(value, index)->text);
-    if (sound && (words->count == 0 || !*words->items[0]))
-        sound = pxi_fail(error, "it is empty; for example: %s", example);
-    return (sound && check_words(from, words, error)) || fail_in(from, value, key, error);
+    if (ok && (words->count == 0 || !*words->items[0]))
+        ok = pxi_fail(error, "it is empty; for example: %s", example);
+    return (ok && check_words(from, words, error)) || fail_in(from, value, key, error);
 }

@@ -34,7 +34,8 @@ static use find_use(const override_scope *self, const node *when, const node *pa
 {
     bool any = false, elsewhere = false;
     FOR_EACH (const planned_case, each, self->whole->cases) {
-        // A pattern matches its own text, which leaves the other conditions to decide.
+        // Passing the pattern as the image's name makes that condition hold, so this tests the
+        // others.
         const placeholders values = {
             .chosen = &each->as, .variant = self->whole->choice.variant, .image = pattern->text};
         if ((self->test && each->as.test != self->test) || !conditions_hold(when, &values))
@@ -136,30 +137,30 @@ static bool check_names_case(const plan *whole, const suite_test *test, const no
 static bool check_overrides(const plan *whole, const suite_test *test, const node *overrides,
                             pxi_error *error)
 {
-    bool sound = true;
-    for (size_t index = 0; sound && overrides && index < overrides->count; index++) {
+    bool ok = true;
+    for (size_t index = 0; ok && overrides && index < overrides->count; index++) {
         const node *when = node_get(overrides->values[index], "when"),
                    *result = node_get(overrides->values[index], "result");
-        sound = !result || check_names_case(whole, test, result, error);
+        ok = !result || check_names_case(whole, test, result, error);
         for (size_t key = 0; when && key < when->count; key++)
-            for (size_t which = 0; sound && words_contain("file stem", when->keys[key]->text) &&
+            for (size_t which = 0; ok && words_contain("file stem", when->keys[key]->text) &&
                                    which < node_item_count(when->values[key]);
                  which++)
-                sound = check_names_asset(whole, test, when->keys[key]->text,
-                                          node_item(when->values[key], which), error);
+                ok = check_names_asset(whole, test, when->keys[key]->text,
+                                       node_item(when->values[key], which), error);
     }
-    return sound;
+    return ok;
 }
 
 bool overrides_check_cases(const plan *whole, pxi_error *error)
 {
     const suite *source = &whole->source;
-    bool sound = check_overrides(whole, NULL, node_get(source->defaults, "overrides"), error) &&
-                 check_overrides(whole, NULL, source->overrides, error);
-    for (const suite_test *test = source->tests; sound && test < source->tests + source->test_count;
+    bool ok = check_overrides(whole, NULL, node_get(source->defaults, "overrides"), error) &&
+              check_overrides(whole, NULL, source->overrides, error);
+    for (const suite_test *test = source->tests; ok && test < source->tests + source->test_count;
          test++)
-        sound = check_overrides(whole, test, node_get(test->keys, "overrides"), error);
-    return sound;
+        ok = check_overrides(whole, test, node_get(test->keys, "overrides"), error);
+    return ok;
 }
 
 void overrides_check_images(const plan *whole, run_results *run)

@@ -1,12 +1,10 @@
-
-
 #include "inspector/suite/file/placeholders.h"
 
 #include "inspector/suite/file/yaml.h"
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 #define FROM_ENVIRONMENT "env:"
-// Before and after a variable's name, where that stands in for its value.
+// In a command to be shown, a variable's name replaces its value, between two of these marks.
 #define MARK "\1"
 
 static size_t name_length(const char *text)
@@ -111,22 +109,22 @@ char *placeholders_fill(const placeholders *values, const char *text, pxi_error 
 {
     text_builder builder;
     FILE *to = text_builder_open(&builder);
-    bool sound = true;
-    for (const char *at = text; sound && *at;) {
+    bool ok = true;
+    for (const char *at = text; ok && *at;) {
         size_t length = at > text && at[-1] == '$' ? 0 : placeholder_length(at);
         size_t inner = *at == '{' ? placeholder_length(at + 1) : 0;
         if (inner && at[inner + 1] == '}') {
             fwrite(at + 1, 1, inner, to);
             at += inner + 2;
         } else if (length) {
-            sound = put_value(values, at, length, to, error);
+            ok = put_value(values, at, length, to, error);
             at += length;
         } else {
             fputc(*at++, to);
         }
     }
     char *filled = text_builder_finish(&builder);
-    if (sound)
+    if (ok)
         return filled;
     free(filled);
     return NULL;

@@ -1,5 +1,3 @@
-
-
 #include "inspector/suite/file/plan.h"
 
 #include "inspector/suite/file/glob.h"
@@ -68,7 +66,7 @@ static bool add_cases(plan *self, const suite_test *test, const char *asset, pxi
     return true;
 }
 
-// Among the goldens, an asset would be taken for one of them, and pruned.
+// An asset inside the folder of goldens would be taken for a golden, and pruned.
 static bool check_not_among_goldens(const plan *self, const char *asset, pxi_error *error)
 {
     char *path = path_join(self->source.folder, asset);
@@ -81,20 +79,20 @@ static bool check_not_among_goldens(const plan *self, const char *asset, pxi_err
 static bool find_assets(const plan *self, const node *each, pxi_paths *assets, pxi_error *error)
 {
     const glob_scope scope = {self->source.folder, self->source.goldens};
-    bool sound = true;
-    for (size_t index = 0; sound && index < node_item_count(each); index++) {
+    bool ok = true;
+    for (size_t index = 0; ok && index < node_item_count(each); index++) {
         const node *pattern = node_item(each, index);
         pxi_paths matches = {0};
-        sound = glob_require(&scope, pattern->text, &matches, error);
-        for (size_t match = 0; sound && match < matches.count; match++) {
-            sound = check_not_among_goldens(self, matches.items[match], error);
+        ok = glob_require(&scope, pattern->text, &matches, error);
+        for (size_t match = 0; ok && match < matches.count; match++) {
+            ok = check_not_among_goldens(self, matches.items[match], error);
             must_add_path(assets, matches.items[match]);
         }
-        sound = sound || fail_at(self->source.tree, pattern, error, "each: %s", error->message);
+        ok = ok || fail_at(self->source.tree, pattern, error, "each: %s", error->message);
         pxi_paths_release(&matches);
     }
     pxi_paths_sort(assets);
-    return sound;
+    return ok;
 }
 
 static bool expand_test(plan *self, const suite_test *test, pxi_error *error)
@@ -103,11 +101,11 @@ static bool expand_test(plan *self, const suite_test *test, pxi_error *error)
     if (!each)
         return add_cases(self, test, NULL, error);
     pxi_paths assets = {0};
-    bool sound = find_assets(self, each, &assets, error);
-    for (size_t index = 0; sound && index < assets.count; index++)
-        sound = add_cases(self, test, assets.items[index], error);
+    bool ok = find_assets(self, each, &assets, error);
+    for (size_t index = 0; ok && index < assets.count; index++)
+        ok = add_cases(self, test, assets.items[index], error);
     pxi_paths_release(&assets);
-    return sound;
+    return ok;
 }
 
 static bool check_cases_differ(const plan *self, pxi_error *error)
@@ -137,15 +135,15 @@ bool plan_list_goldens(plan *self, pxi_error *error)
 bool plan_open(plan *self, suite_choice choice, pxi_error *error)
 {
     *self = (plan){.choice = choice};
-    bool sound = suite_load(&self->source, choice.file, error);
-    for (size_t index = 0; sound && index < self->source.test_count; index++)
-        sound = expand_test(self, &self->source.tests[index], error);
+    bool ok = suite_load(&self->source, choice.file, error);
+    for (size_t index = 0; ok && index < self->source.test_count; index++)
+        ok = expand_test(self, &self->source.tests[index], error);
     // Every image in the project would be an orphan there, for `prune` to delete.
-    if (sound && path_is_inside(self->source.folder, self->source.goldens))
+    if (ok && path_is_inside(self->source.folder, self->source.goldens))
         return pxi_fail(
             error, "%s: 'goldens' must be a folder that holds nothing else, not the suite's own",
             self->source.file);
-    return sound && check_cases_differ(self, error) && overrides_check_cases(self, error) &&
+    return ok && check_cases_differ(self, error) && overrides_check_cases(self, error) &&
            plan_list_goldens(self, error);
 }
 

@@ -1,4 +1,3 @@
-// With `forced`, that override applies and no other does.
 #include "inspector/suite/file/recipe.h"
 
 #include "inspector/options/audit_options.h"
@@ -6,11 +5,12 @@
 #include "inspector/suite/file/keys.h"
 #include "inspector/suite/file/yaml.h"
 
+// Applies each override whose conditions hold. If `forced` is given, applies that one alone.
 static bool apply_overrides(recipe *self, layer from, const node *overrides, const node *forced,
                             pxi_error *error)
 {
-    bool sound = true;
-    for (size_t index = 0; sound && overrides && index < overrides->count; index++) {
+    bool ok = true;
+    for (size_t index = 0; ok && overrides && index < overrides->count; index++) {
         from.keys = overrides->values[index];
         bool by_image = node_get(from.keys, "result")
                             ? override_image(from.keys, from.values->chosen) != NULL
@@ -21,9 +21,9 @@ static bool apply_overrides(recipe *self, layer from, const node *overrides, con
             name_find(mode_name, node_get(from.keys, "mode")->text, &mode))
             self->modes_of_images |= MODE_BIT(mode);
         if (forced ? from.keys == forced : override_applies(from.keys, from.values))
-            sound = keys_apply(self, &from, error);
+            ok = keys_apply(self, &from, error);
     }
-    return sound;
+    return ok;
 }
 
 static bool apply_with_overrides(recipe *self, layer from, const node *forced, pxi_error *error)
@@ -101,10 +101,10 @@ bool recipe_rehearse(const suite *source, const suite_test *test, const node *fo
                               .variant = "variant",
                               .rehearsal = true}};
     // An override that changes the mode may rely on a limit that another override sets.
-    bool sound = apply_layers(&made, source, NULL, forced, error) &&
-                 (forced != test->keys || resolve(&made, source, test->keys, error));
+    bool ok = apply_layers(&made, source, NULL, forced, error) &&
+              (forced != test->keys || resolve(&made, source, test->keys, error));
     recipe_release(&made);
-    return sound;
+    return ok;
 }
 
 void recipe_release(recipe *self)

@@ -1,6 +1,6 @@
-// Whether the pattern's first parts match the case, so that the rest may match its images.
 #include "inspector/suite/file/selection.h"
 
+// Whether the pattern's first parts match the case, so that the rest may match its images.
 static bool pattern_reaches_into(const char *pattern, const char *case_name)
 {
     const char *end = pattern;
@@ -53,22 +53,22 @@ static bool fail_unknown_name(const plan *self, const char *name, pxi_error *err
 bool plan_select(plan *self, char *const *names, pxi_error *error)
 {
     self->filtered = names && names[0];
-    bool *whole = must_allocate(self->cases.count, sizeof *whole), sound = true;
+    bool *whole = must_allocate(self->cases.count, sizeof *whole), ok = true;
     for (size_t index = 0; index < self->cases.count; index++)
         self->cases.items[index].selected = !self->filtered;
-    for (; sound && self->filtered && *names; names++) {
+    for (; ok && self->filtered && *names; names++) {
         char *name = name_as_typed(*names);
         reading as = AS_NAME;
         while (as < READING_COUNT && !select_by(self, name, as, whole))
             as++;
-        sound = as < READING_COUNT || fail_unknown_name(self, name, error);
+        ok = as < READING_COUNT || fail_unknown_name(self, name, error);
         free(name);
     }
     for (size_t index = 0; index < self->cases.count; index++)
         if (whole[index])
             pxi_paths_release(&self->cases.items[index].only);
     free(whole);
-    return sound;
+    return ok;
 }
 
 void plan_select_shard(plan *self, shard part)

@@ -1,5 +1,3 @@
-
-
 #include "inspector/suite/file/sharing.h"
 
 #include "inspector/results/checkout.h"
@@ -43,8 +41,8 @@ static void add_files_below(char *root, const char *goldens, const suite *own, p
     fts_close(walk);
 }
 
-// The files beside the suite file and the goldens, in the current directory and at the top of the
-// checkout, and the YAML files below these places.
+// Lists the files that could be other suite files. It looks beside this suite file, beside the
+// goldens, in the current directory and at the top of the checkout, and for YAML files below those.
 static pxi_paths find_candidates(const suite *source, const char *goldens)
 {
     char *starts[] = {path_resolve(source->folder), path_parent(goldens), path_resolve("."),
@@ -106,18 +104,18 @@ static bool list_goldens_in_use(const char *suite_file, const char *variant, gol
                                 pxi_paths *in_use, pxi_error *error)
 {
     plan other;
-    bool sound = plan_open(&other, (suite_choice){.file = suite_file, .variant = variant}, error);
-    bool *used = sound ? uses(&other) : NULL;
-    char *folder = sound ? path_resolve(other.store.folder) : NULL;
-    for (size_t index = 0; sound && index < other.store.count; index++)
+    bool ok = plan_open(&other, (suite_choice){.file = suite_file, .variant = variant}, error);
+    bool *used = ok ? uses(&other) : NULL;
+    char *folder = ok ? path_resolve(other.store.folder) : NULL;
+    for (size_t index = 0; ok && index < other.store.count; index++)
         if (used[index])
             paths_add_joined(in_use, folder, other.store.goldens[index].file);
     pxi_paths_sort(in_use);
     free(folder);
     free(used);
     plan_release(&other);
-    return sound || pxi_fail(error, "%s may use these goldens too, and cannot be read: %s",
-                             suite_file, error->message);
+    return ok || pxi_fail(error, "%s may use these goldens too, and cannot be read: %s", suite_file,
+                          error->message);
 }
 
 static void find_suites(sharing *self, const suite *own, const char *goldens)
@@ -140,11 +138,11 @@ bool sharing_find(sharing *self, const plan *whole, golden_use *uses, pxi_error 
     *self = (sharing){.users = must_allocate(store->count + 1, sizeof *self->users)};
     char *goldens = path_resolve(store->folder);
     find_suites(self, &whole->source, goldens);
-    bool sound = true;
-    for (size_t other = 0; sound && other < self->suites.count; other++) {
+    bool ok = true;
+    for (size_t other = 0; ok && other < self->suites.count; other++) {
         pxi_paths in_use = {0};
-        sound = list_goldens_in_use(self->suites.items[other], whole->choice.variant, uses, &in_use,
-                                    error);
+        ok = list_goldens_in_use(self->suites.items[other], whole->choice.variant, uses, &in_use,
+                                 error);
         for (size_t index = 0; index < store->count; index++) {
             char *path = path_join(goldens, store->goldens[index].file);
             if (paths_find(&in_use, path))
@@ -154,7 +152,7 @@ bool sharing_find(sharing *self, const plan *whole, golden_use *uses, pxi_error 
         pxi_paths_release(&in_use);
     }
     free(goldens);
-    return sound;
+    return ok;
 }
 
 void sharing_release(sharing *self)

@@ -1,5 +1,3 @@
-
-
 #include "inspector/suite/file/stamps.h"
 
 #include "inspector/suite/file/conditions.h"
@@ -19,7 +17,7 @@ static void add_text(checksum *state, const char *text)
     sha256_update(state, strlen(text) + 1, (const uint8_t *)text);
 }
 
-// The parsed file, so that comments and line endings do not count.
+// Hashes the parsed YAML, so that comments and line endings do not count.
 static void add_node(checksum *state, const node *value)
 {
     add_text(state, value ? value->text : "");
@@ -44,24 +42,24 @@ static bool is_visible_file(const char *path)
     return *basename(path) != '.' && path_is_plain_file(path);
 }
 
-// A file, or a folder with all that is in it. A pipe or a device has no content that lasts.
+// Hashes a file, or a folder with all that is in it. A pipe or a device is left unread.
 static bool add_content(checksum *state, const char *folder, const char *name, pxi_error *error)
 {
     char *path = path_join(folder, name);
     pxi_paths files = {0};
     struct stat status;
-    bool sound = stat(path, &status) == 0 || pxi_fail_errno(error, "%s: cannot open", path);
-    if (sound && S_ISDIR(status.st_mode))
-        sound = pxi_list_files(path, &(pxi_listing){.wanted = is_visible_file}, &files, error);
-    else if (sound && S_ISREG(status.st_mode))
-        sound = add_file(state, path, error);
-    for (size_t index = 0; sound && index < files.count; index++) {
+    bool ok = stat(path, &status) == 0 || pxi_fail_errno(error, "%s: cannot open", path);
+    if (ok && S_ISDIR(status.st_mode))
+        ok = pxi_list_files(path, &(pxi_listing){.wanted = is_visible_file}, &files, error);
+    else if (ok && S_ISREG(status.st_mode))
+        ok = add_file(state, path, error);
+    for (size_t index = 0; ok && index < files.count; index++) {
         add_text(state, files.items[index]);
-        sound = add_content(state, path, files.items[index], error);
+        ok = add_content(state, path, files.items[index], error);
     }
     pxi_paths_release(&files);
     free(path);
-    return sound;
+    return ok;
 }
 
 digest stamp_goldens(const plan *whole, const planned_case *chosen)
@@ -91,7 +89,7 @@ digest stamp_suite(const plan *whole)
     return digest_finish(&state);
 }
 
-// The keys of a test that shape its images, as the layers so far have left them.
+// The keys that affect a test's images. Those of a later layer replace those of an earlier one.
 typedef struct shaping_keys {
     const node *options[OPTION_TOTAL];
     checksum environment;
@@ -151,15 +149,15 @@ bool stamp_assets(const suite *source, const test_case *chosen, const char *vari
 {
     checksum state = checksum_start();
     bool replays = chosen->test->kind == KIND_TRACE;
-    bool sound = !chosen->asset || add_content(&state, source->folder, chosen->asset, error);
-    if (sound && replays) {
+    bool ok = !chosen->asset || add_content(&state, source->folder, chosen->asset, error);
+    if (ok && replays) {
         const placeholders values = {.chosen = chosen, .variant = variant};
         char *trace = placeholders_fill(&values, chosen->test->subject->text, error);
-        sound = trace && add_content(&state, source->folder, trace, error);
+        ok = trace && add_content(&state, source->folder, trace, error);
         free(trace);
     }
-    *sum = sound && (chosen->asset || replays) ? digest_finish(&state) : (digest){""};
-    return sound;
+    *sum = ok && (chosen->asset || replays) ? digest_finish(&state) : (digest){""};
+    return ok;
 }
 
 // All that the shards of one run must have in common. What cannot be read counts as empty here,

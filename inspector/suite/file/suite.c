@@ -1,5 +1,3 @@
-
-
 #include "inspector/suite/file/suite.h"
 
 #include "inspector/suite/file/expect.h"
@@ -148,14 +146,13 @@ static bool read_goldens(suite *self, const node *goldens, pxi_error *error)
         placeholders_fill(&(placeholders){0}, goldens ? goldens->text : "goldens", error);
     if (goldens && !filled)
         return fail_at(self->tree, goldens, error, "goldens: %s", error->message);
-    bool sound =
-        !goldens || (*filled && !strchr(filled, '\\')) ||
-        fail_at(self->tree, goldens, error, "goldens: name a folder, with / between parts");
+    bool ok = !goldens || (*filled && !strchr(filled, '\\')) ||
+              fail_at(self->tree, goldens, error, "goldens: name a folder, with / between parts");
     char *folder = name_as_typed(filled);
-    self->goldens = sound ? path_join(self->folder, folder) : NULL;
+    self->goldens = ok ? path_join(self->folder, folder) : NULL;
     free(folder);
     free(filled);
-    return sound;
+    return ok;
 }
 
 static bool read_top(suite *self, const node *root, pxi_error *error)

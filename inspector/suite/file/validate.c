@@ -43,9 +43,9 @@ bool validate_keys(const suite *source, const node *keys, const char *extra, pxi
         if (option_table[id].suite_key)
             fprintf(builder.stream, " %s", option_table[id].name);
     char *known = text_builder_finish(&builder);
-    bool sound = expect_keys(source, keys, known, error);
+    bool ok = expect_keys(source, keys, known, error);
     free(known);
-    return sound && validate_overrides(source, node_get(keys, "overrides"), false, error);
+    return ok && validate_overrides(source, node_get(keys, "overrides"), false, error);
 }
 
 bool validate_overrides(const suite *source, const node *overrides, bool at_top, pxi_error *error)
@@ -96,7 +96,7 @@ bool validate_test(const suite *source, const suite_test *test, pxi_error *error
 {
     if (!recipe_rehearse(source, test, test->keys, error))
         return false;
-    // Those outside the tests read the same for every test.
+    // Overrides outside the tests are shared by all of them, so only the first test checks those.
     const node *lists[] = {node_get(test->keys, "overrides"),
                            node_get(source->defaults, "overrides"), source->overrides};
     for (size_t list = 0; list < (test == source->tests ? PXI_COUNT(lists) : 1); list++) {

@@ -95,7 +95,7 @@ static bool add_key(builder *self, node *map, const node *key, const node *value
     return true;
 }
 
-// What the map says itself wins, and then the earlier of the merged maps.
+// Applies a `<<` key. The map's own keys win, and then those of the earliest merged map.
 static bool merge(builder *self, node *map, const node *merged)
 {
     bool several = merged->kind == NODE_LIST;

@@ -1,4 +1,3 @@
-// `image` is NULL for the result that stands for the whole case.
 #include "inspector/suite/run/case.h"
 
 #include "base/parallel.h"
@@ -10,6 +9,7 @@
 #include "inspector/suite/run/repeat.h"
 #include "inspector/support/progress.h"
 
+// `image` is NULL for the result that stands for the whole case.
 static test_result new_result(const running_case *self, const char *image)
 {
     const test_case *as = &self->run->chosen->as;
@@ -64,7 +64,7 @@ static void note_left_out(const running_case *self)
 }
 
 // The images are those that were made or skipped, and those that have a common golden or one of
-// this variant. A program that was cut short is not held to the goldens that it did not reach.
+// this variant. If a program was cut short, the goldens that it never reached do not count.
 static void list_images(running_case *self)
 {
     const case_run *run = self->run;
@@ -91,7 +91,7 @@ static void list_images(running_case *self)
     }
 }
 
-// Only for the images that a test supplies itself: a capture checks its own renderer.
+// Applies `require-renderer` to images that a test writes itself. A capture does its own check.
 static void check_renderer(const running_case *self, test_result *result)
 {
     const char *pattern = self->made->capture.require_renderer, *renderer = result_renderer(result);
@@ -154,7 +154,7 @@ static void judge_images(running_case *self)
         if (!untouched)
             verdict_add_error(&image->result.verdict,
                               "a golden of this test changed during the run");
-        // A frame that never came is not held against those that did.
+        // The frames that did come are not failed for one that never came.
         if (image->path || result_has(&image->result, STATUS_MISSING))
             result_adopt_outcome(&image->result, &self->first.outcome,
                                  image->path ? STATUS_BIT(STATUS_MISSING) : 0);

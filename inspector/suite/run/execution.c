@@ -128,7 +128,7 @@ static void collect_memory_findings(execution *self, const memcheck *checker)
         verdict_add(&self->outcome.verdict, STATUS_MEMORY_ERROR);
         verdict_add_reason(&self->outcome.verdict, "%s", found->items->summary);
     }
-    // A script may decline before it starts the checked program.
+    // A script may skip its test before it starts the program, so a skip needs no memory report.
     if (!finished && !self->skipped)
         verdict_add_error(&self->outcome.verdict, error.message);
 }

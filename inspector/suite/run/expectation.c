@@ -1,6 +1,6 @@
-// The variant's own, or else the common one.
 #include "inspector/suite/run/expectation.h"
 
+// Finds an image's known-wrong picture: the variant's own, or else the common one.
 static pxi_goldens known_wrong_of(const plan *whole, const char *name)
 {
     pxi_goldens own = pxi_store_find_known_wrong(&whole->store, name, whole->choice.variant);

@@ -44,8 +44,8 @@ void case_explain(const running_case *self, case_image *image)
         !result->compared->worst)
         return;
     const captured_frame *frame = frame_of(&self->first, image->path);
-    // Under any other boundary, a named frame has the number of the frame around it, which is
-    // another image.
+    // Blame finds a frame by its number. Unless marks are the boundary, a named frame shares the
+    // number of the frame around it, which is a different picture.
     if (!frame || (frame->name && self->made->capture.boundary != CAPTURE_BOUNDARY_MARK)) {
         result->explanation =
             json_pack("{s:s}", "error", "a named frame has a number only under 'boundary: mark'");

@@ -24,14 +24,14 @@ static bool still_awaits_review(const plan *whole, const test_result *result)
     return has_same_goldens(whole, result);
 }
 
-void kept_failures_narrow(run_results *held, const plan *whole)
+void kept_failures_narrow(run_results *kept, const plan *whole)
 {
     bool of_this_suite =
-        held->kind == RUN_OF_SUITE && pxi_same_file(run_suite_file(held), whole->source.file);
-    result_list kept = {0};
-    FOR_EACH (test_result, result, held->earlier)
+        kept->kind == RUN_OF_SUITE && pxi_same_file(run_suite_file(kept), whole->source.file);
+    result_list still_valid = {0};
+    FOR_EACH (test_result, result, kept->earlier)
         if (of_this_suite && still_awaits_review(whole, result))
-            LIST_ADD(kept, result_take(result));
-    RELEASE_LIST(test_result, &held->earlier);
-    held->earlier = kept;
+            LIST_ADD(still_valid, result_take(result));
+    RELEASE_LIST(test_result, &kept->earlier);
+    kept->earlier = still_valid;
 }

@@ -6,4 +6,4 @@
 #include "inspector/suite/file/plan.h"
 
 // Drops those that are of another suite, that this run will replace, or whose goldens have changed.
-void kept_failures_narrow(run_results *held, const plan *whole);
+void kept_failures_narrow(run_results *kept, const plan *whole);

@@ -1,8 +1,8 @@
-// Copies what only the earlier run has.
 #include "inspector/suite/run/repeat.h"
 
 #include "inspector/compare/evidence.h"
 
+// Gives a repeated run the findings that only the run before it had.
 static void keep_earlier_findings(program_run *later, const program_run *earlier)
 {
     if (!later->output)

@@ -1,5 +1,5 @@
 // Private to this folder.
-// `test --repeat`
+// Finds images that change between runs, for `test --repeat`.
 #pragma once
 
 #include "inspector/suite/run/case_state.h"

@@ -47,13 +47,13 @@ static bool prepare_case(runner *self, planned_case *chosen, pxi_error *error)
                     .scratch = must_format("%s/%zu", self->scratch, self->runs.count + 1)};
     const recipe *made = chosen->made;
     bool has_files = chosen->as.test->kind == KIND_IMAGES;
-    bool sound = made->skip || !has_files ||
-                 image_set_of_patterns(&run.images, &self->whole.source, made, error);
+    bool ok = made->skip || !has_files ||
+              image_set_of_patterns(&run.images, &self->whole.source, made, error);
     run.runs_alone =
         !made->skip && (made->budget.limits || run.images.names.count > self->options->jobs);
     self->progress_steps += has_files ? run.images.names.count : 1;
     LIST_ADD(self->runs, run);
-    return sound;
+    return ok;
 }
 
 static bool prepare(runner *self, pxi_error *error)
@@ -66,10 +66,10 @@ static bool prepare(runner *self, pxi_error *error)
     FOR_EACH (planned_case, each, self->whole.cases)
         if (each->selected && !prepare_case(self, each, error))
             return false;
-    if (self->folder.held.earlier.count == 0)
+    if (self->folder.kept.earlier.count == 0)
         return true;
-    kept_failures_narrow(&self->folder.held, &self->whole);
-    return earlier_store(self->folder.path, &self->folder.held, error);
+    kept_failures_narrow(&self->folder.kept, &self->whole);
+    return earlier_store(self->folder.path, &self->folder.kept, error);
 }
 
 static void run_case(case_run *run, unsigned threads)
@@ -113,7 +113,8 @@ static bool has_result_named(const result_list *results, const char *wanted)
     return false;
 }
 
-// Which images a program makes is known only now. Those of a pattern may all be in another shard.
+// Checks that each image named on the command line was made, which is known only after the run. A
+// shard leaves patterns unchecked, since their images may all be in another shard.
 static void check_names_found(const runner *self, result_list *results)
 {
     pxi_paths wanted = {0};

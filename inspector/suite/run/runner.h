@@ -1,4 +1,4 @@
-// `pixinspect test`
+// Runs a whole suite into a results folder, for `pixinspect test`.
 #pragma once
 
 #include "inspector/results/run.h"

@@ -1,9 +1,9 @@
-// U+0300 to U+037F, which is how macOS writes the accents in the names of files.
 #include "inspector/suite/run/unclaimed.h"
 
 #include "inspector/compare/evidence.h"
 #include "inspector/suite/file/sharing.h"
 
+// U+0300 to U+037F, which is how macOS writes the accents in the names of files.
 static bool has_separate_accent(const char *name)
 {
     return strpbrk(name, "\xcc\xcd") != NULL;
