@@ -33,7 +33,7 @@ static bool load_area(neighbourhood *self, pxi_image *const *images, uint32_t ra
     uint32_t left = self->x - PXI_MIN(self->x, radius), top = self->y - PXI_MIN(self->y, radius);
     self->area = (pxi_rectangle){left, top, PXI_MIN(self->x + radius + 1, width) - left,
                                  PXI_MIN(self->y + radius + 1, height) - top};
-    for (size_t side = 0; side < self->image_count; side++) {
+    for (size_t side = 0; side < 2 && images[side]; side++) {
         const pxi_image *image = images[side];
         pxi_rectangle part = {PXI_MIN(left, image->width), top,
                               span(left, self->area.width, image->width),

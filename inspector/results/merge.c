@@ -109,6 +109,8 @@ static void add_errors_of_whole_run(shard_list *shards, result_list *merged)
 
 bool shards_join(shard_list *shards, const char *output, run_results *merged, pxi_error *error)
 {
+    if (!shards->items)
+        return pxi_fail(error, "there are no results to merge");
     // Cases were dealt to the shards in turn, so taking one from each in turn restores their order.
     for (size_t before = SIZE_MAX; merged->results.count != before;) {
         before = merged->results.count;

@@ -28,9 +28,8 @@ static bool apply_overrides(recipe *self, layer from, const node *overrides, con
 
 static bool apply_with_overrides(recipe *self, layer from, const node *forced, pxi_error *error)
 {
-    return !from.keys ||
-           (keys_apply(self, &from, error) &&
-            apply_overrides(self, from, node_get(from.keys, "overrides"), forced, error));
+    return keys_apply(self, &from, error) &&
+           apply_overrides(self, from, node_get(from.keys, "overrides"), forced, error);
 }
 
 static void apply_command_line(recipe *self, const settings *command_line)
@@ -52,8 +51,9 @@ static void apply_command_line(recipe *self, const settings *command_line)
 }
 
 // A faulty rule is blamed on the line of its option, if the test itself has that.
-static bool resolve(recipe *self, const suite *source, const node *keys, pxi_error *error)
+static bool resolve(recipe *self, const suite *source, pxi_error *error)
 {
+    const node *keys = self->values.chosen->test->keys;
     capture_options_resolve(&self->capture, &self->given);
     self->profile = profile_options_resolve(&self->given);
     self->audit_waivers = audit_waivers_resolve(&self->given);
@@ -69,9 +69,9 @@ static bool apply_layers(recipe *self, const suite *source, const settings *comm
 {
     const suite_test *test = self->values.chosen->test;
     const layer own = {source, &self->values, test->keys, false};
+    const layer defaults = {source, &self->values, source->defaults, true};
     if (!keys_read_subject(self, &own, error) ||
-        !apply_with_overrides(self, (layer){source, &self->values, source->defaults, true}, forced,
-                              error) ||
+        (defaults.keys && !apply_with_overrides(self, defaults, forced, error)) ||
         !apply_with_overrides(self, own, forced, error) ||
         !apply_overrides(self, own, source->overrides, forced, error))
         return false;
@@ -88,8 +88,7 @@ bool recipe_make(recipe *self, const suite *source, const placeholders *values,
                  const settings *command_line, pxi_error *error)
 {
     *self = (recipe){.values = *values};
-    return apply_layers(self, source, command_line, NULL, error) &&
-           resolve(self, source, values->chosen->test->keys, error);
+    return apply_layers(self, source, command_line, NULL, error) && resolve(self, source, error);
 }
 
 bool recipe_rehearse(const suite *source, const suite_test *test, const node *forced,
@@ -102,7 +101,7 @@ bool recipe_rehearse(const suite *source, const suite_test *test, const node *fo
                               .rehearsal = true}};
     // An override that changes the mode may rely on a limit that another override sets.
     bool ok = apply_layers(&made, source, NULL, forced, error) &&
-              (forced != test->keys || resolve(&made, source, test->keys, error));
+              (forced != test->keys || resolve(&made, source, error));
     recipe_release(&made);
     return ok;
 }

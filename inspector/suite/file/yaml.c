@@ -122,29 +122,28 @@ static node *new_node(builder *self, node_kind kind, size_t line, const char *te
     return self->tree->last_made = made;
 }
 
-static size_t place_of(const node *map, const char *key)
+static const node **find_value(const node *map, const char *key)
 {
     for (size_t index = 0; map && map->kind == NODE_MAP && index < map->count; index++)
         if (strcmp(map->keys[index]->text, key) == 0)
-            return index;
-    return SIZE_MAX;
+            return &map->values[index];
+    return NULL;
 }
 
 // The report offers an override with its key, to be pasted whether or not the file has others. So
 // this one key may be repeated, and its lists are joined.
 static bool join_overrides(builder *self, node *map, const node *key, const node *more)
 {
-    size_t place = place_of(map, key->text);
-    if (strcmp(key->text, "overrides") != 0 || place == SIZE_MAX || more->kind != NODE_LIST ||
-        map->values[place]->kind != NODE_LIST ||
-        map->values[place]->count + more->count > YAML_MOST_OVERRIDES)
+    const node **value = find_value(map, key->text);
+    if (strcmp(key->text, "overrides") != 0 || !value || more->kind != NODE_LIST ||
+        (*value)->kind != NODE_LIST || (*value)->count + more->count > YAML_MOST_OVERRIDES)
         return false;
-    const node *before = map->values[place];
+    const node *before = *value;
     node *joined = new_node(self, NODE_LIST, before->line, "");
     for (size_t index = 0; index < before->count + more->count; index++)
         append(joined, NULL,
                index < before->count ? before->values[index] : more->values[index - before->count]);
-    map->values[place] = joined;
+    *value = joined;
     return true;
 }
 
@@ -294,14 +293,14 @@ void yaml_tree_release(yaml_tree *tree)
 
 const node *node_get(const node *map, const char *key)
 {
-    size_t place = place_of(map, key);
-    return place == SIZE_MAX ? NULL : map->values[place];
+    const node **value = find_value(map, key);
+    return value ? *value : NULL;
 }
 
 const node *node_key(const node *map, const char *key)
 {
-    size_t place = place_of(map, key);
-    return place == SIZE_MAX ? NULL : map->keys[place];
+    const node **value = find_value(map, key);
+    return value ? map->keys[value - map->values] : NULL;
 }
 
 const char *node_describe(const node *value)

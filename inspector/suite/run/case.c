@@ -113,10 +113,11 @@ static void judge_one_image(void *context, size_t index)
     pxi_goldens accepted = pxi_store_lookup(&whole->store, result->name, whole->choice.variant);
     const map_entry *declined = string_map_find(&self->skip_reasons, image->name);
     pxi_error error;
-    if (self->made->varies_by_image)
+    bool has_own_recipe = self->made->varies_by_image;
+    if (has_own_recipe)
         image->made = image->own = must_allocate(1, sizeof *image->own);
-    if ((image->own && !plan_recipe(whole, self->run->chosen, whole->choice.variant, image->name,
-                                    image->own, &error)) ||
+    if ((has_own_recipe && !plan_recipe(whole, self->run->chosen, whole->choice.variant,
+                                        image->name, image->own, &error)) ||
         !pxi_goldens_check(&whole->store, accepted, &error) ||
         (!image->made->skip && !judge_check_apart(&self->judging, image->path, accepted, &error))) {
         verdict_add_error(&result->verdict, error.message);
