@@ -83,6 +83,10 @@ def unwanted_row(name: str, program: Command, frames: int) -> list[str]:
             f"{100 * (ms['hooked'] / ms['bare'] - 1):+.1f}%"]
 
 
+def children_of(pid: int) -> list[int]:
+    return [int(word) for word in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
+
+
 def memory_row(frames: int) -> list[str]:
     words: Command = [*CAPTURE, "--xvfb", "never", "--frames", f"0-{frames - 1}", "--",
                       BUILD / "tests/clients/client", "pattern", "width=640", "height=480"]
@@ -90,8 +94,9 @@ def memory_row(frames: int) -> list[str]:
     with subprocess.Popen(words, stdout=subprocess.DEVNULL) as tool:
         while tool.poll() is None:
             with suppress(OSError):
-                children = Path(f"/proc/{tool.pid}/task/{tool.pid}/children").read_text().split()
-                for which, pid in enumerate([str(tool.pid), *children[:1]]):
+                programs = [pid for supervisor in children_of(tool.pid)
+                            for pid in children_of(supervisor)]
+                for which, pid in enumerate([tool.pid, *programs[:1]]):
                     status = Path(f"/proc/{pid}/status").read_text()
                     for size in re.findall(r"VmHWM:\s*(\d+)", status):
                         peaks[which] = max(peaks[which], int(size) * 1024 / 1e6)
