@@ -62,6 +62,12 @@ pageTest("a GL program's pixel history, timings and renderer", async (reader) =>
     assert((await reader.text("#tab-body")).includes(renderer));
 });
 
+// An API message with every key that a stored one has.
+const message = (kind, text, more) => ({
+    ...{ kind, type: kind, text, frame: 0, group: "", count: 1, fails: true },
+    ...more,
+});
+
 pageTest("API messages and memory findings stay text", async (reader) => {
     save("shots/a.png", png(8, 8, texture(1)));
     writeSuite({ images: "shots/*.png" });
@@ -69,8 +75,8 @@ pageTest("API messages and memory findings stay text", async (reader) => {
     const results = JSON.parse(readFileSync("pixinspect-out/results.json"));
     Object.assign(results.results[0], {
         failures: ["new", "api-error", "memory-error"],
-        messages: [{ kind: "error", text: MARKUP, frame: 3, group: MARKUP, count: 1200 }],
-        memory: [{ kind: "leak", summary: MARKUP, text: `${MARKUP}\n  at main` }],
+        messages: [message("error", MARKUP, { frame: 3, group: MARKUP, count: 1200 })],
+        memory: [{ tool: "lsan", kind: "leak", summary: MARKUP, text: `${MARKUP}\n  at main` }],
     });
     save("pixinspect-out/results.json", JSON.stringify(results));
     await reader.openReview();
@@ -92,9 +98,9 @@ pageTest("an allowed message neither heads a failure nor groups it", async (read
     writeSuite({ images: "shots/*.png" });
     const results = runJson(1, "test");
     const [faulty, flipped] = results.results;
-    const allowed = { kind: "error", text: "harmless", allowed: true, fails: false };
+    const allowed = message("error", "harmless", { allowed: true, fails: false });
     flipped.messages = [allowed];
-    faulty.messages = [allowed, { kind: "performance", text: "the real one", fails: true }];
+    faulty.messages = [allowed, message("performance", "the real one")];
     Object.assign(faulty, { status: "api-error", failures: ["api-error", "different"] });
     save("pixinspect-out/results.json", JSON.stringify(results));
     await reader.openReview();
