@@ -40,12 +40,28 @@ bool capture_check_screen(const char *value, pxi_error *error)
            pxi_fail(error, "expected a size such as 3840x2160, then perhaps x16, x24 or x30");
 }
 
-#define KINDS "error|performance|undefined|deprecated|portability|warning|other"
+// Gives a bit for each type in a list such as "error, performance". False if one is unknown.
+static bool parse_message_types(const char *list, unsigned *types)
+{
+    *types = 0;
+    if (strcmp(list, "none") == 0)
+        return true;
+    char *names = must_copy(list), *rest = names;
+    bool known = true;
+    for (unsigned type; known && rest; rest = rest ? rest + strspn(rest, " ") : NULL)
+        if ((known = name_find(message_type_name, strsep(&rest, ","), &type)))
+            *types |= MESSAGE_BIT(type);
+    free(names);
+    return known;
+}
 
 bool capture_check_fail_on(const char *value, pxi_error *error)
 {
-    return matches_expression("^(none|(" KINDS ")(, *(" KINDS "))*)$", value, 0) ||
-           pxi_fail(error, "expected none, or any of " KINDS " joined by commas, not '%s'", value);
+    return parse_message_types(value, &(unsigned){0}) ||
+           pxi_fail(error,
+                    "expected none, or any of error|performance|undefined|deprecated|portability|"
+                    "warning|other joined by commas, not '%s'",
+                    value);
 }
 
 bool capture_check_wrapper(const char *value, pxi_error *error)
@@ -64,14 +80,14 @@ const char *message_type_name(unsigned type)
 }
 
 // "other" stands for all but errors and performance warnings, and "error" takes in Vulkan
-// validation's warnings. No name is part of another.
-static unsigned failing_types(const char *list)
+// validation's warnings.
+static unsigned failing_types(unsigned named)
 {
-    unsigned types = 0;
+    unsigned types = named;
+    if (named & MESSAGE_BIT(CAPTURE_MESSAGE_ERROR))
+        types |= MESSAGE_BIT(CAPTURE_MESSAGE_WARNING);
     for (message_type type = 0; type < CAPTURE_MESSAGE_TYPE_COUNT; type++)
-        if (strstr(list, message_type_name(type)) ||
-            (type > CAPTURE_MESSAGE_PERFORMANCE && strstr(list, "other")) ||
-            (type == CAPTURE_MESSAGE_WARNING && strstr(list, "error")))
+        if (type > CAPTURE_MESSAGE_PERFORMANCE && named & MESSAGE_BIT(CAPTURE_MESSAGE_OTHER))
             types |= MESSAGE_BIT(type);
     return types;
 }
@@ -84,6 +100,8 @@ static unsigned choice_or(const settings *given, option_id id, unsigned otherwis
 void capture_options_resolve(capture_options *self, const settings *given)
 {
     const char *fail_on = settings_text(given, OPTION_FAIL_ON);
+    unsigned named_types;
+    parse_message_types(fail_on, &named_types);
     *self = (capture_options){
         .frames = settings_text(given, OPTION_FRAMES),
         .boundary_text = settings_text(given, OPTION_BOUNDARY),
@@ -97,9 +115,9 @@ void capture_options_resolve(capture_options *self, const settings *given)
         .xvfb = choice_or(given, OPTION_XVFB, XVFB_NOT_CHOSEN),
         .fps = settings_number(given, OPTION_FPS),
         .timeout = settings_number(given, OPTION_TIMEOUT),
-        .fail_on = failing_types(fail_on),
+        .fail_on = failing_types(named_types),
         .fail_on_text = fail_on,
-        .needs_debug_output = !matches_expression("^(none|error(, *error)*)$", fail_on, 0),
+        .needs_debug_output = named_types & ~MESSAGE_BIT(CAPTURE_MESSAGE_ERROR),
         .has_timeout = settings_has(given, OPTION_TIMEOUT),
         .alpha = settings_flag(given, OPTION_ALPHA),
         .depth = settings_flag(given, OPTION_DEPTH),
