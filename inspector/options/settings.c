@@ -52,7 +52,8 @@ option_value settings_value(const settings *all, option_id id)
 
 const char *settings_text(const settings *all, option_id id)
 {
-    return settings_value(all, id).text;
+    const option_value *given = settings_next(all, id, NULL);
+    return given ? given->text : option_table[id].fallback;
 }
 
 double settings_number(const settings *all, option_id id)
