@@ -41,7 +41,9 @@ def check_includes(path: Path, floors: dict[str, int]) -> Iterator[str]:
         return
     for header in map(Path, INCLUDE.findall(path.read_text())):
         other = folder_of(header, floors)
-        if other not in (None, own) and floors[str(other)] >= floors[own]:
+        if ".." in header.parts or not header.is_file():
+            yield f"includes {header}, which is not a path from the project's root"
+        elif other not in (None, own) and floors[str(other)] >= floors[own]:
             yield f"includes {header}, which is not on a lower floor"
         elif is_private(header) and other != own:
             yield f"includes {header}, which is private to its folder"
@@ -51,12 +53,16 @@ def check_includes(path: Path, floors: dict[str, int]) -> Iterator[str]:
         yield "reads settings; resolve the option in inspector/options/"
 
 
+def code_of(path: Path) -> str:
+    return re.sub(r"//.*", "", path.read_text()) if path.exists() else ""
+
+
 def check_declarations(path: Path) -> Iterator[str]:
     twin = path.with_suffix(".h" if path.suffix == ".c" else ".c")
-    twin_words = set(re.findall(r"\w+", twin.read_text() if twin.exists() else ""))
-    code = re.sub(r"//.*", "", path.read_text())
-    for name in (DEFINITION if path.suffix == ".c" else DECLARATION).findall(code):
-        if name not in twin_words and name != "main":
+    # A header may declare a function through a typedef, so there any use of the name counts.
+    in_twin = re.findall(r"\w+" if twin.suffix == ".h" else DEFINITION, code_of(twin))
+    for name in (DEFINITION if path.suffix == ".c" else DECLARATION).findall(code_of(path)):
+        if name not in in_twin and name != "main":
             verb = "declared" if path.suffix == ".c" else "defined"
             yield f"{name}() is not {verb} in {twin.name}"
 

@@ -10,7 +10,7 @@ from harness import ROOT
 
 
 def lint(planted=None, text=""):
-    for folder in ("inspector", "docs", "base"):
+    for folder in ("inspector", "docs", "base", "image", "diff", "golden", "capture"):
         shutil.copytree(ROOT / folder, folder)
     if planted:
         Path(planted).parent.mkdir(exist_ok=True)
@@ -30,6 +30,10 @@ def test_the_source_passes():
     ("inspector/compare/pair.c", '#include "inspector/capture/capture.h"\n', "not on a lower"),
     ("inspector/suite/run/case.c", '#include "inspector/suite/file/yaml.h"\n', "private to its"),
     ("inspector/suite/file/plan.h", '#include "inspector/suite/file/yaml.h"\n', "is public"),
+    ("inspector/results/run.c", '#include "../output/text.h"\n', "from the project's root"),
+    # It is not enough that run.h has the word in a comment, or that run.c calls the function.
+    ("inspector/results/run.c", "void compared(void)\n{\n}\n", "compared() is not declared"),
+    ("inspector/results/run.h", "void text_set(void);\n", "text_set() is not defined"),
     ("inspector/results/run.c", "char *stray(void)\n{\n}\n", "stray() is not declared in run.h"),
     ("inspector/results/run.h", "void stray(int one,\n    int two);\n", "not defined in run.c"),
     ("inspector/compare/pair.c", "// settings_flag(given)\n", "reads settings"),
