@@ -3,6 +3,7 @@
 #include "base/size.h"
 #include "image/image.h"
 #include "image/png/metadata.h"
+#include "image/tga.h"
 
 #include <arpa/inet.h>
 #include <inttypes.h>
@@ -18,24 +19,12 @@
 #define TRAILER_START "\n" KEYWORD " "
 #define PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
 
-#define TGA_FOOTER_END "TRUEVISION-XFILE."
-
 enum {
     DIGITS = sizeof(pxi_basis) - 1,
     TEXT_SIZE = sizeof KEYWORD + DIGITS,
     TRAILER_SIZE = sizeof TRAILER_START + DIGITS,
     PNG_HEADER_END = 33,
-    TGA_FOOTER_SIZE = 26,
 };
-
-// `last` is the last TGA_FOOTER_SIZE bytes of a file.
-static size_t footer_size(const char *last)
-{
-    return memcmp(last + TGA_FOOTER_SIZE - sizeof TGA_FOOTER_END, TGA_FOOTER_END,
-                  sizeof TGA_FOOTER_END) == 0
-               ? TGA_FOOTER_SIZE
-               : 0;
-}
 
 // Where the image's own data ends. Of several records, the last one counts.
 static off_t read_trailers(FILE *stream, pxi_basis *basis)
@@ -43,9 +32,10 @@ static off_t read_trailers(FILE *stream, pxi_basis *basis)
     char trailer[TRAILER_SIZE];
     size_t start = strlen(TRAILER_START);
     off_t end = fseeko(stream, 0, SEEK_END) == 0 ? ftello(stream) : -1;
-    char last[TGA_FOOTER_SIZE];
-    if (fseeko(stream, -TGA_FOOTER_SIZE, SEEK_END) == 0 && fread(last, sizeof last, 1, stream) == 1)
-        end -= (off_t)footer_size(last);
+    char last[PXI_TGA_FOOTER_SIZE];
+    if (fseeko(stream, -PXI_TGA_FOOTER_SIZE, SEEK_END) == 0 &&
+        fread(last, sizeof last, 1, stream) == 1)
+        end -= (off_t)pxi_tga_footer_size(last);
     for (; fseeko(stream, end - TRAILER_SIZE, SEEK_SET) == 0 &&
            fread(trailer, sizeof trailer, 1, stream) == 1 &&
            memcmp(trailer, TRAILER_START, start) == 0;
@@ -151,9 +141,10 @@ static void write_chunk(const pxi_basis *basis, FILE *stream)
 
 void pxi_basis_write(const pxi_basis *basis, const char *bytes, size_t size, FILE *stream)
 {
-    size_t place = is_png(bytes, size)      ? PNG_HEADER_END
-                   : size < TGA_FOOTER_SIZE ? size
-                                            : size - footer_size(bytes + size - TGA_FOOTER_SIZE);
+    size_t place = is_png(bytes, size) ? PNG_HEADER_END
+                   : size < PXI_TGA_FOOTER_SIZE
+                       ? size
+                       : size - pxi_tga_footer_size(bytes + size - PXI_TGA_FOOTER_SIZE);
     fwrite(bytes, 1, place, stream);
     if (is_png(bytes, size))
         write_chunk(basis, stream);

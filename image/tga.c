@@ -1,4 +1,6 @@
 // Reads Truevision TGA: grey, colour or with a palette, each plain or run-length coded.
+#include "image/tga.h"
+
 #include "base/size.h"
 #include "image/bytes.h"
 #include "image/image.h"
@@ -10,7 +12,6 @@
 
 enum {
     HEADER_SIZE = 18,
-    FOOTER_SIZE = 26,
     EXTENSION_SIZE = 495,
     CORRECTION_TABLE_SIZE = 2048,
     // The kind of image.
@@ -97,16 +98,22 @@ static bool read_extension_area(pxi_image *image, uint32_t start, pxi_error *err
     return true;
 }
 
+size_t pxi_tga_footer_size(const void *last)
+{
+    const char *signature = (const char *)last + PXI_TGA_FOOTER_SIZE - sizeof FOOTER_SIGNATURE;
+    bool is_footer = memcmp(signature, FOOTER_SIGNATURE, sizeof FOOTER_SIGNATURE) == 0;
+    return is_footer ? PXI_TGA_FOOTER_SIZE : 0;
+}
+
 static bool read_footer(pxi_image *image, pxi_error *error)
 {
-    if (image->file_size < HEADER_SIZE + FOOTER_SIZE)
+    if (image->file_size < HEADER_SIZE + PXI_TGA_FOOTER_SIZE)
         return true;
-    uint8_t *footer =
-        pxi_image_read_part(image, image->file_size - FOOTER_SIZE, FOOTER_SIZE, error);
+    uint8_t *footer = pxi_image_read_part(image, image->file_size - PXI_TGA_FOOTER_SIZE,
+                                          PXI_TGA_FOOTER_SIZE, error);
     if (!footer)
         return false;
-    bool is_footer = memcmp(footer + 8, FOOTER_SIGNATURE, sizeof FOOTER_SIGNATURE) == 0;
-    uint32_t extension_start = is_footer ? pxi_little32(footer) : 0;
+    uint32_t extension_start = pxi_tga_footer_size(footer) ? pxi_little32(footer) : 0;
     free(footer);
     return !extension_start || read_extension_area(image, extension_start, error);
 }
@@ -213,10 +220,9 @@ static bool read_plain_rows(const targa *self, const pxi_pixels *pixels, pxi_err
 static bool check_rest(const targa *self, pxi_error *error)
 {
     uint64_t end = (uint64_t)ftello(self->stream);
-    uint8_t footer[FOOTER_SIZE];
-    if (fread(footer, sizeof footer, 1, self->stream) &&
-        memcmp(footer + 8, FOOTER_SIGNATURE, sizeof FOOTER_SIGNATURE) == 0)
-        end += FOOTER_SIZE;
+    uint8_t footer[PXI_TGA_FOOTER_SIZE];
+    if (fread(footer, sizeof footer, 1, self->stream))
+        end += pxi_tga_footer_size(footer);
     return pxi_image_check_no_second(self->image, end, error);
 }
 
