@@ -126,7 +126,7 @@ json_t *history_describe(const history *past, const json_t *call, const json_t *
 {
     json_t *entry = json_object(), *state = history_state(call), *shader;
     const char *const keys[] = {"call", "index", "kind", "group"};
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
+    for (size_t i = 0; i < PXI_COUNT(keys); i++)
         copy_or_null(entry, keys[i], call, keys[i]);
     if (point)
         describe_point(past, entry, point);

@@ -22,7 +22,7 @@ history history_create(const blame_request *request, const capture_request *laun
 static void forget_run(history *past)
 {
     json_t **parts[] = {&past->images, &past->calls, &past->unseen, &past->frame};
-    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+    for (size_t i = 0; i < PXI_COUNT(parts); i++) {
         json_decref(*parts[i]);
         *parts[i] = NULL;
     }

@@ -61,7 +61,7 @@ static void save_listing(capture *run)
     if (!output_folder_save_listing(&run->folder, listing, result->error ? NULL : run->error))
         text_set(&result->error, run->error->message);
     json_decref(listing);
-    schema_copy(LIST_SCHEMA(owned_file), &result->owned_files, &run->folder.owned);
+    COPY_LIST(named_text, &result->owned_files, &run->folder.owned);
     result->has_folder = true;
 }
 

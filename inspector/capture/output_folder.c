@@ -11,21 +11,19 @@
 #define DRAFT ".pixinspect-0-0.tmp"
 #define HALF_WRITTEN ".pixinspect-[0-9]*-[0-9]*.tmp"
 
-SCHEMA(owned_file, {"name", VALUE(owned_file, name)}, {"checksum", VALUE(owned_file, checksum)});
-
 static void note_owned(output_folder *folder, const char *name, const char *checksum)
 {
     map_entry *known = string_map_add(&folder->owned_numbers, name);
     if (!known->number) {
-        LIST_ADD(folder->owned, (owned_file){.name = must_copy(name)});
+        LIST_ADD(folder->owned, (named_text){.name = must_copy(name)});
         known->number = folder->owned.count;
     }
-    text_set(&folder->owned.items[known->number - 1].checksum, checksum);
+    text_set(&folder->owned.items[known->number - 1].text, checksum);
 }
 
 static void forget_owned(output_folder *folder)
 {
-    RELEASE_LIST(owned_file, &folder->owned);
+    RELEASE_LIST(named_text, &folder->owned);
     string_map_release(&folder->owned_numbers);
 }
 
@@ -54,7 +52,7 @@ static bool is_ours(const output_folder *folder, const char *name)
     const map_entry *known = string_map_find(&folder->owned_numbers, name);
     digest sum;
     return known && checksum_of(folder, name, &sum) &&
-           strcmp(sum.text, folder->owned.items[known->number - 1].checksum) == 0;
+           strcmp(sum.text, folder->owned.items[known->number - 1].text) == 0;
 }
 
 // Without a checksum, a file counts as unchanged if it is no newer than its listing.
@@ -181,7 +179,7 @@ bool output_folder_check_name(const output_folder *folder, const char *name, pxi
 
 static bool remove_earlier_files(output_folder *folder, pxi_error *error)
 {
-    FOR_EACH (const owned_file, file, folder->owned)
+    FOR_EACH (const named_text, file, folder->owned)
         if (is_ours(folder, file->name) && unlinkat(folder->lock, file->name, 0) != 0)
             return pxi_fail_errno(error, "cannot remove the earlier %s/%s", folder->path,
                                   file->name);
@@ -217,7 +215,7 @@ bool output_folder_add(output_folder *folder, const char *name, pxi_error *error
 bool output_folder_save_listing(output_folder *folder, json_t *document, pxi_error *error)
 {
     char *path = path_in(folder, folder->format->name);
-    static const schema by_name = {.item = &owned_file_schema, .kind = SCHEMA_MAP};
+    static const schema by_name = {.item = &named_text_schema, .kind = SCHEMA_MAP};
     json_object_set_new(document, OWNED_KEY, schema_write(&by_name, &folder->owned));
     bool saved = json_save(document, path, error);
     if (saved)

@@ -14,20 +14,14 @@ typedef struct listing_format {
     const char *other_key; // any other key that this kind of listing always has
 } listing_format;
 
-typedef struct owned_file {
-    char *name, *checksum;
-} owned_file;
-typedef LIST_OF(owned_file) owned_list;
-
-extern const schema owned_file_schema;
-
 // Zero is a folder that has not been claimed.
 typedef struct output_folder {
     char *path;
     char *draft; // write each new file here, and then call output_folder_add
     const listing_format *format;
     int lock, journal;
-    owned_list owned;         // the earlier run's files until one is added, and then this run's
+    // Checksums by name: of the earlier run's files until one is added, and then of this run's.
+    named_texts owned;
     string_map owned_numbers; // their places by name, counted from 1
     bool has_new_files;
 } output_folder;

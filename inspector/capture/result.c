@@ -80,7 +80,7 @@ SCHEMA(capture_result, {.type = &capture_outcome_schema},
        {"readback", NESTED(capture_result, readbacks, readback_set)},
        {"frames", LIST(capture_result, frames, captured_frame)},
        {"recording", VALUE(capture_result, recording), IF_SET},
-       {"owned_files", MAP(capture_result, owned_files, owned_file),
+       {"owned_files", MAP(capture_result, owned_files, named_text),
         ONLY_IF(capture_result, has_folder)});
 
 exit_status capture_status(const capture_result *result)

@@ -43,7 +43,7 @@ typedef struct capture_result {
     frame_list frames;
     program_ending program;
     char *recording;
-    owned_list owned_files;
+    named_texts owned_files;
     check_set checks;
     readback_set readbacks;
     bool was_started, has_folder;

@@ -33,7 +33,7 @@ static void exempt_from_filter(string_list *environment, const char *layer)
 static void add_validation(string_list *environment, const char *folder)
 {
     static const char *const mutes[] = {CAPTURE_VULKAN_MUTES, "VK_LAYER_DUPLICATE_MESSAGE_LIMIT"};
-    for (size_t i = 0; i < sizeof mutes / sizeof *mutes; i++)
+    for (size_t i = 0; i < PXI_COUNT(mutes); i++)
         environment_set(environment, mutes[i], NULL);
     char *path = must_format("%s/vulkan/vk_layer_settings.txt", folder);
     environment_set(environment, "VK_LAYER_SETTINGS_PATH", path);

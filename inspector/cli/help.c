@@ -28,7 +28,7 @@ static int print_wrapped(FILE *stream, int column, const char *text)
 static void print_option(FILE *stream, const option *row)
 {
     int column = row->letter ? fprintf(stream, "  -%c, ", row->letter) : fprintf(stream, "      ");
-    column += fprintf(stream, "--%s %s", row->name, row->value_name ? row->value_name : "");
+    column += fprintf(stream, "--%s %s", row->name, or_empty(row->value_name));
     if (column > HELP_COLUMN)
         column = fprintf(stream, "\n") - 1;
     fprintf(stream, "%*s", HELP_COLUMN - column, "");

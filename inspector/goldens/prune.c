@@ -41,8 +41,7 @@ static bool frame_is_dropped(const recipe *made, const char *image)
 {
     static const char start[] = "frame-";
     struct capture_frames frames;
-    if (strncmp(image, start, strlen(start)) != 0 ||
-        made->capture.boundary == CAPTURE_BOUNDARY_MARK ||
+    if (!text_starts_with(image, start) || made->capture.boundary == CAPTURE_BOUNDARY_MARK ||
         !capture_frames_parse(made->capture.frames, &frames))
         return false;
     char *end;

@@ -15,7 +15,7 @@ static string_list environment_changes(const measurement *taken, run_variation v
                                               {"MESA_DEBUG", "MESA_DEBUG=silent"},
                                               {"__GL_SYNC_TO_VBLANK", "__GL_SYNC_TO_VBLANK=0"}};
     string_list changes = {0};
-    for (size_t i = 0; i < sizeof no_vsync / sizeof *no_vsync; i++)
+    for (size_t i = 0; i < PXI_COUNT(no_vsync); i++)
         if (!getenv(no_vsync[i][0]))
             string_list_add(&changes, no_vsync[i][1]);
     string_list_add_all(&changes, taken->request->environment);

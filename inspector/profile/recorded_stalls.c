@@ -80,7 +80,7 @@ static void count_stall(dump_reader *state, const char *call)
         state->frame - taken->warm_up >= taken->runs->frames.count ||
         group_relate(current_path(state), taken->options->group) == GROUP_OUTSIDE)
         return;
-    for (size_t i = 0; i < sizeof skipped / sizeof *skipped; i++)
+    for (size_t i = 0; i < PXI_COUNT(skipped); i++)
         if (text_starts_with(call, skipped[i]))
             stalls_add(&state->stalls, skipped[i], (double)taken->run_count, current_path(state),
                        NULL);

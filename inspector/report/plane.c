@@ -16,7 +16,7 @@ plane plane_of(const pxi_pixels *pixels)
                    pxi_format_depth(pixels->format)};
 }
 
-void print_base64(FILE *stream, const uint8_t *data, size_t size)
+static void print_base64(FILE *stream, const uint8_t *data, size_t size)
 {
     char text[BASE64_ENCODE_RAW_LENGTH(BASE64_PIECE)];
     for (size_t done = 0; done < size; done += BASE64_PIECE) {

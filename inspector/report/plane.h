@@ -21,5 +21,3 @@ plane plane_of(const pxi_pixels *pixels);
 // Prints `"name": {...},`. A `base` of the same shape, printed earlier as "golden", is subtracted
 // first, which leaves next to nothing of an image that differs little. It may be NULL.
 void plane_print(FILE *stream, const char *name, const plane *samples, const plane *base);
-
-void print_base64(FILE *stream, const uint8_t *data, size_t size);

@@ -20,9 +20,11 @@ size_t run_count(const run_results *self, result_status status)
 static json_t *write_counts(const void *self)
 {
     json_t *counts = json_object();
-    for (result_status status = 0; status < STATUS_COUNT; status++)
-        if (run_count(self, status))
-            json_set_number(counts, status_name(status), (double)run_count(self, status));
+    for (result_status status = 0; status < STATUS_COUNT; status++) {
+        size_t count = run_count(self, status);
+        if (count)
+            json_set_number(counts, status_name(status), (double)count);
+    }
     return counts;
 }
 

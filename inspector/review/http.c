@@ -47,8 +47,7 @@ static bool load_library(http_server *self, pxi_error *error)
 static const char *look_up(const http_server *self, struct MHD_Connection *connection,
                            enum MHD_ValueKind kind, const char *name)
 {
-    const char *value = self->lookup_connection_value(connection, kind, name);
-    return value ? value : "";
+    return or_empty(self->lookup_connection_value(connection, kind, name));
 }
 
 static enum MHD_Result reply_to(const http_server *self, struct MHD_Connection *connection,
@@ -101,7 +100,7 @@ static enum MHD_Result on_request(void *server, struct MHD_Connection *connectio
         .host = look_up(server, connection, MHD_HEADER_KIND, "Host"),
         .origin = look_up(server, connection, MHD_HEADER_KIND, "Origin"),
         .run = look_up(server, connection, MHD_GET_ARGUMENT_KIND, "run"),
-        .body = body->data ? body->data : "",
+        .body = or_empty(body->data),
         .body_size = body->size,
     };
     return reply_to(server, connection, &request);

@@ -158,7 +158,7 @@ static http_reply serve_approval(review_site *self, const http_request *request,
 // The rest of the text if it starts with the prefix, else NULL.
 static const char *after(const char *text, const char *prefix)
 {
-    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+    return text_starts_with(text, prefix) ? text + strlen(prefix) : NULL;
 }
 
 // The host must be the loopback's: any other name is a web site that has pointed its DNS here. The

@@ -39,8 +39,7 @@ void json_set_number(json_t *object, const char *key, double value)
 
 const char *json_get_text(const json_t *object, const char *key)
 {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
+    return or_empty(json_string_value(json_object_get(object, key)));
 }
 
 double json_get_number(const json_t *object, const char *key)

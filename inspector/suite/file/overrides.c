@@ -118,7 +118,7 @@ static bool check_names_asset(const plan *whole, const suite_test *test, const c
     }
     found = found ||
             fail_at(whole->source.tree, pattern, error, "when: no %s from 'each' matches '%s'%s%s",
-                    key, pattern->text, example ? "; one is " : "", example ? example : "");
+                    key, pattern->text, example ? "; one is " : "", or_empty(example));
     free(example);
     return found;
 }

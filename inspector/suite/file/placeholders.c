@@ -22,7 +22,7 @@ static size_t placeholder_length(const char *text)
 {
     if (*text != '{')
         return 0;
-    bool variable = strncmp(text + 1, FROM_ENVIRONMENT, strlen(FROM_ENVIRONMENT)) == 0;
+    bool variable = text_starts_with(text + 1, FROM_ENVIRONMENT);
     size_t length = variable ? strcspn(text + 1, "{}") : name_length(text + 1);
     return length && text[1 + length] == '}' ? length + 2 : 0;
 }
@@ -51,7 +51,7 @@ static void explain_unknown(const placeholders *values, const char *name, pxi_er
     static const char *const built_in[] = {"out", "file", "stem", "variant"};
     const node *matrix = values->chosen->test->matrix;
     suggestion meant = {.typed = name};
-    for (size_t index = 0; index < sizeof built_in / sizeof *built_in; index++)
+    for (size_t index = 0; index < PXI_COUNT(built_in); index++)
         suggestion_offer(&meant, built_in[index]);
     for (size_t key = 0; matrix && key < matrix->count; key++)
         suggestion_offer(&meant, matrix->keys[key]->text);

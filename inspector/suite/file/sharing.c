@@ -11,8 +11,7 @@ enum {
 
 static const char *ending_of(const char *name)
 {
-    const char *dot = strrchr(name, '.');
-    return dot ? dot : "";
+    return or_empty(strrchr(name, '.'));
 }
 
 static bool is_named_as_suite(const char *name, const suite *own)
@@ -68,7 +67,7 @@ static bool has_line_of_tests(const char *path)
     char line[256];
     bool found = false;
     while (stream && !found && fgets(line, sizeof line, stream))
-        found = strncmp(line, "tests:", strlen("tests:")) == 0;
+        found = text_starts_with(line, "tests:");
     if (stream)
         fclose(stream);
     return found;

@@ -34,7 +34,7 @@ void yaml_tree_error(const yaml_tree *tree, size_t line, pxi_error *error, const
 static const char *likely_fix(const builder *self)
 {
     const yaml_parser_t *parser = &self->parser;
-    const char *context = parser->context ? parser->context : "";
+    const char *context = or_empty(parser->context);
     if (parser->error == YAML_READER_ERROR)
         return "save the file as UTF-8";
     if (strstr(parser->problem, "tab character") ||
@@ -77,13 +77,11 @@ static bool advance(builder *self)
 
 static void append(node *parent, const node *key, const node *value)
 {
-    if ((parent->count & (parent->count - 1)) == 0) {
-        parent->values = must_resize(parent->values, 2 * parent->count + 1, sizeof(void *));
-        if (key)
-            parent->keys = must_resize(parent->keys, 2 * parent->count + 1, sizeof(void *));
-    }
-    if (key)
+    if (key) {
+        parent->keys = list_grow(parent->keys, parent->count, sizeof(void *));
         parent->keys[parent->count] = key;
+    }
+    parent->values = list_grow(parent->values, parent->count, sizeof(void *));
     parent->values[parent->count++] = value;
 }
 
