@@ -9,7 +9,13 @@
 #   CI_STEPS        phony targets that .ci/run adds to those, through `make check-extras`
 #   LINT_FLAGS      compiler flags that the area's files need in order to parse
 #   LIBRARY_MODULES, TOOL_MODULES, OTHER_MODULES
-#                   pkg-config-name:debian-package pairs; the first two lists are linked
+#                   the libraries that are required, each as pkg-config-name:minimum:debian-package;
+#                   the first two lists are linked
+#   OPTIONAL_MODULES
+#                   NAME:pkg-config-name:minimum:debian-package, for a library that is not linked
+#                   and whose feature can be left out. SOURCES_WITH_NAME lists the files that are
+#                   compiled only with it. Make asks $(call have,NAME), and C asks base/optional.h.
+#                   `make WITHOUT='NAME...'` or `WITHOUT=all` leaves features out by hand.
 #   PACKAGES_BUILD, PACKAGES_DEMO, PACKAGES_CHECK, PACKAGES_CI, PACKAGES_BENCH
 #                   Debian packages for ./bootstrap, which reads these lines as text: write each
 #                   as one `NAME += words` line. `a|b` takes the first that the system offers.
@@ -40,13 +46,29 @@ PACKAGES_BUILD += make gcc libc6-dev pkg-config
 LIBRARY_MODULES += libpng:libpng-dev zlib:zlib1g-dev libisal:libisal-dev
 TOOL_MODULES += jansson:libjansson-dev
 # These two are loaded when a file needs them: linking them would slow the start of every run.
-OTHER_MODULES += libjpeg:libjpeg-dev lcms2:liblcms2-dev
+OPTIONAL_MODULES += JPEG:libjpeg:2.0:libjpeg-dev
+SOURCES_WITH_JPEG := image/jpeg.c
+OTHER_MODULES += lcms2:liblcms2-dev
 PACKAGES_BUILD += libpng-dev zlib1g-dev libisal-dev libjansson-dev libjpeg-dev liblcms2-dev
 
-module_names = $(foreach module,$(1),$(firstword $(subst :, ,$(module))))
+field = $(foreach module,$(2),$(word $(1),$(subst :, ,$(module))))
+module_names = $(call field,1,$(1))
+
+# Gives "yes" or nothing, and asks pkg-config once.
+have = $(if $(filter undefined,$(origin HAVE.$(1))),$(eval HAVE.$(1) := $(call look_for,$(1))))$(HAVE.$(1))
+look_for = $(if $(filter $(1) all,$(WITHOUT)),,$(foreach entry,$(filter $(1):%,$(OPTIONAL_MODULES)),$(shell \
+    $(PKG_CONFIG) --atleast-version=$(call field,3,$(entry)) $(call field,2,$(entry)) 2>/dev/null && echo yes)))
+FEATURES = $(call module_names,$(OPTIONAL_MODULES))
+FEATURES_ON = $(foreach name,$(FEATURES),$(if $(call have,$(name)),$(name)))
+MODULES_FOUND = $(call field,2,$(filter $(FEATURES_ON:=:%),$(OPTIONAL_MODULES)))
+SOURCES_LEFT_OUT = $(foreach name,$(filter-out $(FEATURES_ON),$(FEATURES)),$(SOURCES_WITH_$(name)))
+optional_modules = PKG_CONFIG='$(PKG_CONFIG)' scripts/optional-modules $(1) '$(FEATURES_ON)' \
+    $(OPTIONAL_MODULES)
+
 # Evaluated once, on first use, when all the fragments have been read.
 MODULE_FLAGS = $(eval MODULE_FLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags \
-    $(call module_names,$(LIBRARY_MODULES) $(TOOL_MODULES) $(OTHER_MODULES)))))$(MODULE_FLAGS)
+    $(call module_names,$(LIBRARY_MODULES) $(TOOL_MODULES) $(OTHER_MODULES)) \
+    $(MODULES_FOUND))))$(MODULE_FLAGS)
 LIBRARY_LIBS = $(shell $(PKG_CONFIG) --libs $(call module_names,$(LIBRARY_MODULES))) -lm -pthread
 TOOL_LIBS = $(shell $(PKG_CONFIG) --libs $(call module_names,$(TOOL_MODULES))) $(LIBRARY_LIBS)
 
@@ -58,12 +80,10 @@ COMPILE = $(CC) $(LANGUAGE_FLAGS) $(MODULE_FLAGS) $(CODE_FLAGS) $(CPPFLAGS) $(CF
     $(FLAVOUR_FLAGS)
 LINK = $(CC) $(CFLAGS) $(FLAVOUR_FLAGS) $(FLAVOUR_LINK_FLAGS) $(LDFLAGS) -Wl,--as-needed
 
-sources_in = $(sort $(shell find $(wildcard $(1)) -name '*.c'))
+sources_in = $(filter-out $(SOURCES_LEFT_OUT),$(sort $(shell find $(wildcard $(1)) -name '*.c')))
 objects_of = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
-LIBRARY_OBJECTS := $(call objects_of,$(call sources_in,base image diff golden))
-TOOL_OBJECTS := $(call objects_of,$(call sources_in,inspector))
 TOOL_MAIN := $(call objects_of,inspector/cli/main.c)
-GENERATED := $(BUILD)/generated/commands.inc $(BUILD)/generated/options.inc
+GENERATED := $(addprefix $(BUILD)/generated/,commands.inc options.inc optional.inc)
 PRODUCTS := $(BUILD)/pixinspect $(BUILD)/libpixinspect.a $(BUILD)/libpixinspect.so
 
 .DEFAULT_GOAL := all
@@ -73,7 +93,14 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 
 include $(sort $(wildcard mk/*.mk))
 
+ifneq ($(filter-out all $(FEATURES),$(WITHOUT)),)
+$(error WITHOUT takes all, or any of: $(FEATURES))
+endif
+LIBRARY_OBJECTS := $(call objects_of,$(call sources_in,base image diff golden))
+TOOL_OBJECTS := $(call objects_of,$(call sources_in,inspector))
+
 all: $(PRODUCTS)
+	@$(call optional_modules,report) >&2
 
 dependencies:
 	@PKG_CONFIG='$(PKG_CONFIG)' scripts/require-modules \
@@ -83,7 +110,7 @@ $(BUILD)/objects/%.o: %.c | dependencies $(GENERATED)
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c $< -o $@
 
-# The two lists follow the files present, and are touched only when they change.
+# These follow the files and the libraries present, and are touched only when they change.
 # No temporary file, so that several makes can share a finished build.
 write_lines = mkdir -p $(@D); printf $(1) | cmp -s - $@ || printf $(1) >$@
 $(BUILD)/generated/commands.inc: FORCE
@@ -91,6 +118,8 @@ $(BUILD)/generated/commands.inc: FORCE
 	    $(sort $(basename $(notdir $(wildcard inspector/cli/commands/*.c)))))
 $(BUILD)/generated/options.inc: FORCE
 	@$(call write_lines,'#include "%s"\n' $(sort $(wildcard inspector/options/*.def)))
+$(BUILD)/generated/optional.inc: FORCE
+	@macros=$$($(call optional_modules,header)) && { $(call write_lines,'%s\n' "$$macros"); }
 
 $(BUILD)/libpixinspect.a: $(LIBRARY_OBJECTS)
 	@rm -f $@

@@ -350,4 +350,4 @@ static pxi_reader *open_reader(const pxi_image *image, pxi_error *error)
     return pxi_reader_of_whole(image, decode, error);
 }
 
-const pxi_codec pxi_bmp_codec = {read_header, open_reader};
+const pxi_codec pxi_bmp_codec = {.read_header = read_header, .open_reader = open_reader};

@@ -78,6 +78,9 @@ static bool read_header(pxi_image *image, pxi_error *error)
     if (!found)
         return pxi_fail(error, "%s: not an image (PNG, EXR, JPEG, BMP, TGA, PNM or Radiance HDR)",
                         image->name);
+    if (found->codec->absence)
+        return pxi_fail(error, "%s: %s files cannot be read: %s", image->name, found->name,
+                        found->codec->absence);
     image->codec = found->codec;
     return image->codec->read_header(image, error);
 }

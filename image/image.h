@@ -13,6 +13,9 @@ typedef struct pxi_codec {
     // Sets the size, through pxi_image_set_size(), and the format and any metadata.
     bool (*read_header)(pxi_image *image, pxi_error *error);
     pxi_reader *(*open_reader)(const pxi_image *image, pxi_error *error);
+    // Set, in place of the functions, if the build lacks the codec's library. It says what to
+    // install.
+    const char *absence;
 } pxi_codec;
 
 typedef struct pxi_channel {

@@ -237,4 +237,4 @@ static pxi_reader *open_reader(const pxi_image *image, pxi_error *error)
     return NULL;
 }
 
-const pxi_codec pxi_jpeg_codec = {read_header, open_reader};
+const pxi_codec pxi_jpeg_codec = {.read_header = read_header, .open_reader = open_reader};

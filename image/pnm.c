@@ -189,4 +189,4 @@ static pxi_reader *open_reader(const pxi_image *image, pxi_error *error)
     return &reader->base;
 }
 
-const pxi_codec pxi_pnm_codec = {read_header, open_reader};
+const pxi_codec pxi_pnm_codec = {.read_header = read_header, .open_reader = open_reader};

@@ -209,4 +209,4 @@ static pxi_reader *open_reader(const pxi_image *image, pxi_error *error)
     return NULL;
 }
 
-const pxi_codec pxi_hdr_codec = {read_header, open_reader};
+const pxi_codec pxi_hdr_codec = {.read_header = read_header, .open_reader = open_reader};

@@ -12,7 +12,7 @@ LINUX_INCLUDES := include <(linux/|sys/(?!($(POSIX_SYS_HEADERS))\.h)|($(GLIBC_HE
 LINUX_TEXT := $(LINUX_INCLUDES)|"/(proc|sys)\b|define _(GNU|DEFAULT)_SOURCE
 
 .PHONY: lint-portability
-lint-portability: dependencies
+lint-portability: dependencies $(BUILD)/generated/optional.inc
 	@echo 'POSIX only, outside base/os/'
 	@grep -HnP '$(LINUX_TEXT)' $(PORTABLE_FILES); test $$? -eq 1
 	@printf '%s\n' $(filter %.c,$(PORTABLE_FILES)) | xargs -n 16 -P $(JOBS) \

@@ -1,6 +1,6 @@
 import pytest
 
-from harness import FLAVOUR
+from harness import FLAVOUR, need
 
 
 @pytest.fixture(autouse=True)
@@ -13,3 +13,5 @@ def pytest_runtest_setup(item):
     mark = item.get_closest_marker("uninstrumented")
     if mark and FLAVOUR:
         pytest.skip(f"not in the {FLAVOUR} build: {mark.args[0]}")
+    for mark in item.iter_markers("needs"):
+        need(mark.args[0])

@@ -211,4 +211,4 @@ bool pxi_image_view_level(const pxi_image *image, int across, int down, pxi_imag
     return describe(view, true, error);
 }
 
-const pxi_codec pxi_exr_codec = {read_header, pxi_exr_open_reader};
+const pxi_codec pxi_exr_codec = {.read_header = read_header, .open_reader = pxi_exr_open_reader};

@@ -61,4 +61,4 @@ static pxi_reader *open_reader(const pxi_image *image, pxi_error *error)
     return image->plain_png ? pxi_png_open_fast(image, error) : pxi_png_open_general(image, error);
 }
 
-const pxi_codec pxi_png_codec = {read_header, open_reader};
+const pxi_codec pxi_png_codec = {.read_header = read_header, .open_reader = open_reader};
