@@ -1,10 +1,20 @@
-// What takes the place of each codec whose library this build lacks.
+// What takes the place of the code whose library this build lacks.
 #include "base/optional.h"
 #include "image/exr.h"
 #include "image/image.h"
+#include "image/metadata/colour_space.h"
 
 #if !PXI_HAVE_JPEG
 const pxi_codec pxi_jpeg_codec = {.absence = PXI_WITHOUT_JPEG};
+#endif
+
+#if !PXI_HAVE_ICC
+bool pxi_measure_profile(const uint8_t *data, size_t size, const char *file,
+                         pxi_colour_space *space, pxi_error *error)
+{
+    (void)data, (void)size, (void)space;
+    return pxi_fail(error, "%s: its ICC profile cannot be compared: " PXI_WITHOUT_ICC, file);
+}
 #endif
 
 #if !PXI_HAVE_EXR

@@ -1,7 +1,9 @@
 # The preloaded hook, libpixinspect-capture, doctor's probe and the programs that test them.
 
 # Headers only: the hook and the library link nothing but libc, and libdw is loaded at run time.
-OTHER_MODULES += gl:libgl-dev egl:libegl-dev x11:libx11-dev libdw:libdw-dev
+OPTIONAL_MODULES += CAPTURE:egl:1.5:libegl-dev SYMBOLS:libdw:0.158:libdw-dev
+if_capturing = $(if $(call have,CAPTURE),$(1))
+OTHER_MODULES += $(call if_capturing,gl:libgl-dev x11:libx11-dev)
 PACKAGES_BUILD += libgl-dev libegl-dev libx11-dev libdw-dev
 PACKAGES_DEMO += xvfb mesa-utils libgl1-mesa-dri libglx-mesa0 libegl-mesa0
 PACKAGES_CHECK += apitrace glmark2-x11|glmark2 glmark2-es2-x11|glmark2-es2 g++ gdb valgrind
@@ -15,14 +17,14 @@ CAPTURE_SONAME := libpixinspect-capture.so.0
 CAPTURE_OBJECTS := $(call objects_of,$(call sources_in,capture/gl capture/library))
 KEEP := $(BUILD)/libpixinspect-keep.so
 DRIVER_SUPPRESSIONS := $(BUILD)/driver.supp $(BUILD)/driver.lsan
-PRODUCTS += $(HOOK) $(BUILD)/libpixinspect-capture.so $(BUILD)/libpixinspect-capture.a \
-    $(KEEP) $(DRIVER_SUPPRESSIONS) $(BUILD)/pixinspect-probe
+PRODUCTS += $(call if_capturing,$(HOOK) $(BUILD)/libpixinspect-capture.so \
+    $(BUILD)/libpixinspect-capture.a $(KEEP) $(DRIVER_SUPPRESSIONS) $(BUILD)/pixinspect-probe)
 
 # The signatures of the hook's GL calls and the names of GL's constants come from Khronos's registry.
 PACKAGES_BUILD += khronos-api python3
 GL_XML ?= /usr/share/khronos-api/gl.xml
 GL_TABLES := $(BUILD)/generated/gl_calls.def $(BUILD)/generated/gl_enum_names.inc
-GENERATED += $(GL_TABLES)
+GENERATED += $(call if_capturing,$(GL_TABLES))
 
 $(BUILD)/generated/gl_calls.def: capture/preload/calls.txt
 $(BUILD)/generated/gl_enum_names.inc: capture/preload/enum_names.txt
@@ -88,7 +90,7 @@ $(DRIVER_SUPPRESSIONS): $(BUILD)/%: sanitizers/%
 	@mkdir -p $(@D)
 	cp $< $@
 
-INSTALL_STEPS += install-capture
+INSTALL_STEPS += $(call if_capturing,install-capture)
 .PHONY: install-capture
 install-capture: all
 	install -D -m 644 -t '$(DESTDIR)$(HELPERDIR)' $(HOOK) $(KEEP) $(DRIVER_SUPPRESSIONS)

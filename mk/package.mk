@@ -4,6 +4,9 @@ PACKAGES_CHECK += groff-base zsh
 PACKAGES_CI += git dpkg-dev
 CI_STEPS += check-packages
 TARBALL = $(BUILD)/pixinspect-$(VERSION).tar.gz
+# The optional libraries that the tool loads when it needs them. Of the others, OpenEXR is linked,
+# and the graphics libraries are the tested program's own.
+LOADED_MODULES = $(filter-out OpenEXR egl vulkan,$(MODULES_FOUND))
 
 .PHONY: dist deb check-packages
 dist:
@@ -15,6 +18,8 @@ deb: all
 	rm -rf $(BUILD)/deb
 	$(MAKE) install PREFIX=/usr LIBDIR=/usr/lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH) \
 	    DESTDIR='$(abspath $(BUILD))/deb/debian/pixinspect'
+	$(CC) -shared -x c /dev/null -Wl,--no-as-needed -o $(BUILD)/deb/loaded.so \
+	    $(if $(LOADED_MODULES),$$($(PKG_CONFIG) --libs $(LOADED_MODULES)))
 	packaging/make-deb $(BUILD)/deb $(VERSION) $(BUILD)
 
 check-packages: dist

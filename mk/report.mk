@@ -5,9 +5,9 @@
 # which is linked with all that it imports.
 # `#include "NAME_page.inc"` then defines `NAME_page`: see inspector/report/page.h.
 
-TOOL_MODULES += nettle:nettle-dev
+TOOL_MODULES += nettle:3.4:nettle-dev
 # Not linked: `review` loads it, because its TLS libraries would slow every command's start.
-OTHER_MODULES += libmicrohttpd:libmicrohttpd-dev
+OPTIONAL_MODULES += REVIEW:libmicrohttpd:0.9.71:libmicrohttpd-dev
 PACKAGES_BUILD += nettle-dev libmicrohttpd-dev
 # Node from outside Debian comes as one package, with npm in it.
 PACKAGES_CI += chromium npm|nodejs mesa-utils

@@ -11,7 +11,7 @@ $(BUILD)/tests/gl-scenes: $(call objects_of,$(wildcard tests/scenes/gl/*.c)) $(S
 	@mkdir -p $(@D)
 	$(LINK) $^ $$($(PKG_CONFIG) --libs epoxy) -lm -ldl -o $@
 
-VULKAN_TEST = $(if $(filter yes,$(VULKAN)),vulkan)
+VULKAN_TEST = $(if $(call have,VULKAN),vulkan)
 # $(1) names the results folder, and $(2) is what else `test` is given.
 run_gate = BUILD='$(abspath $(BUILD))' LIBGL_ALWAYS_SOFTWARE=1 \
     $(BUILD)/pixinspect test -o $(BUILD)/gate/$(1) $(2)

@@ -1,6 +1,6 @@
 # The suite runner, and the examples that show it in use.
 
-TOOL_MODULES += yaml-0.1:libyaml-dev nettle:nettle-dev
+TOOL_MODULES += yaml-0.1:0.2.1:libyaml-dev nettle:3.4:nettle-dev
 PACKAGES_BUILD += libyaml-dev nettle-dev
 PACKAGES_CHECK += cmake python3-yaml valgrind
 

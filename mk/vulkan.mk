@@ -3,8 +3,10 @@
 PACKAGES_BUILD += libvulkan-dev
 PACKAGES_CHECK += mesa-vulkan-drivers vulkan-tools vulkan-validationlayers glslang-tools libxcb1-dev
 
-VULKAN ?= $(shell $(PKG_CONFIG) --atleast-version=1.3 vulkan 2>/dev/null && echo yes)
-ifeq ($(VULKAN),yes)
+OPTIONAL_MODULES += VULKAN:vulkan:1.3:libvulkan-dev
+# The layer works only together with the hook. VULKAN=no is another way to say WITHOUT=VULKAN.
+override WITHOUT += $(if $(filter no,$(VULKAN))$(if $(call have,CAPTURE),,no),VULKAN)
+ifeq ($(call have,VULKAN),yes)
 
 VULKAN_LAYER := $(BUILD)/libpixinspect-vulkan.so
 VULKAN_FILES := $(BUILD)/vulkan/implicit_layer.d/pixinspect.json $(BUILD)/vulkan/vk_layer_settings.txt

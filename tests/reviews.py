@@ -7,7 +7,7 @@ import shlex
 import signal
 import subprocess
 
-from harness import TOOL, VALGRIND
+from harness import TOOL, VALGRIND, need
 
 
 class Review:
@@ -33,6 +33,7 @@ class Review:
 
 @contextlib.contextmanager
 def serving(*words):
+    need("REVIEW")
     command = [*VALGRIND, TOOL, "review", "--json", *words]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
                           text=True) as process:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import BUILD, ROOT, run_json
+from harness import BUILD, ROOT, features_of, run_json
 
 CLIENT = BUILD / "tests/vulkan-client"
 WORKLOAD = BUILD / "tests/vulkan-workload"
@@ -15,7 +15,7 @@ SYNC_VALIDATION = {
     "LSAN_OPTIONS": f"suppressions={ROOT}/sanitizers/vulkan-validation.lsan"}
 
 needs_vulkan = pytest.mark.skipif(
-    not CLIENT.exists() or not LAVAPIPE,
+    bool(features_of(BUILD)["VULKAN"]) or not LAVAPIPE,
     reason="needs Vulkan headers (libvulkan-dev) and lavapipe (mesa-vulkan-drivers)")
 
 

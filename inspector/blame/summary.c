@@ -42,7 +42,9 @@ static void print_template(FILE *stream, const char *pattern, const json_t *obje
             continue;
         }
         size_t length = strcspn(++pattern, "}");
-        print_value(stream, json_object_getn(object, pattern, length));
+        char *key = must_format("%.*s", (int)length, pattern);
+        print_value(stream, json_object_get(object, key));
+        free(key);
         pattern += length;
     }
 }

@@ -1,5 +1,6 @@
 #include "inspector/capture/vulkan.h"
 
+#include "base/optional.h"
 #include "capture/probe/probe.h"
 #include "capture/protocol.h"
 #include "inspector/process/environment.h"
@@ -44,9 +45,15 @@ static void add_validation(string_list *environment, const char *folder)
     exempt_from_filter(environment, VALIDATION_LAYER);
 }
 
+// A build without Vulkan must not use a layer that an earlier build left behind.
+static char *layer_path(void)
+{
+    return PXI_HAVE_VULKAN ? helper_path(HELPER_VULKAN_LAYER, NULL) : NULL;
+}
+
 bool vulkan_can_be_captured(void)
 {
-    char *layer = helper_path(HELPER_VULKAN_LAYER, NULL);
+    char *layer = layer_path();
     bool found = layer != NULL;
     free(layer);
     return found;
@@ -68,7 +75,7 @@ bool vulkan_lacks_driver(char *const *environment_changes, const char *directory
 
 void vulkan_prepare_environment(string_list *environment, bool validate)
 {
-    char *folder = helper_path(HELPER_VULKAN_LAYER, NULL);
+    char *folder = layer_path();
     if (folder)
         *strrchr(folder, '/') = '\0';
     environment_set(environment, CAPTURE_ENV_LAYER, folder);

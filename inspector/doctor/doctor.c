@@ -1,5 +1,6 @@
 #include "inspector/doctor/doctor.h"
 
+#include "base/optional.h"
 #include "inspector/doctor/probe.h"
 #include "inspector/process/process.h"
 #include "inspector/process/symbols.h"
@@ -87,8 +88,10 @@ static exit_status judge(doctor_report *report, const char *pattern, pxi_error *
 
 exit_status doctor_examine(const capture_options *options, doctor_report *report, pxi_error *error)
 {
-    static const struct tool libdw = {"libdw", .package = "libdw1",
-                                      .purpose = "functions and lines in backtraces"};
+    static const struct tool libdw = {
+        "libdw", .package = PXI_HAVE_SYMBOLS ? "libdw1" : "libdw-dev",
+        .purpose = PXI_HAVE_SYMBOLS ? "functions and lines in backtraces"
+                                    : "functions and lines in backtraces; " PXI_WITHOUT_SYMBOLS};
     *report = (doctor_report){.version = must_copy(pxi_version())};
     for (probe_api api = 0; api < PROBE_API_COUNT; api++)
         LIST_ADD(report->checks, probe_check(api, options));

@@ -1,5 +1,6 @@
 #include "inspector/doctor/probe.h"
 
+#include "base/optional.h"
 #include "capture/probe/probe.h"
 #include "image/image.h"
 #include "inspector/capture/capture.h"
@@ -140,7 +141,8 @@ static doctor_check run_probe(probe_api api, capture_options options)
 doctor_check probe_check(probe_api api, const capture_options *options)
 {
     doctor_check check =
-        api == PROBE_VULKAN && !vulkan_can_be_captured()
+        !PXI_HAVE_CAPTURE ? missing(PXI_WITHOUT_CAPTURE, "libegl-dev")
+        : api == PROBE_VULKAN && !vulkan_can_be_captured()
             ? missing("this build was made without Vulkan headers", "libvulkan-dev")
             : run_probe(api, *options);
     check.name = must_copy(probes[api].name);

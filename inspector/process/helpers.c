@@ -1,5 +1,7 @@
 #include "inspector/process/helpers.h"
 
+#include "base/optional.h"
+
 #include <pthread.h>
 
 static char folder[PATH_MAX];
@@ -27,6 +29,10 @@ static void find_folder(void)
 char *helper_path(const char *name, pxi_error *error)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (!PXI_HAVE_CAPTURE) {
+        pxi_error_set(error, "programs cannot be captured or checked: " PXI_WITHOUT_CAPTURE);
+        return NULL;
+    }
     pthread_once(&once, find_folder);
     char *path = must_format("%s/%s", folder, name);
     if (access(path, R_OK) == 0)

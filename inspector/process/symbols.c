@@ -1,9 +1,20 @@
 #include "inspector/process/symbols.h"
 
+#include "base/optional.h"
+#include "inspector/support/terminal.h"
+
+#include <pthread.h>
+
+struct symbolizer {
+    LIST_OF(struct module) modules;
+    LIST_OF(code_symbol) answers;
+    string_map answer_numbers; // by address, counted from 1
+};
+
+#if PXI_HAVE_SYMBOLS
 #include <dlfcn.h>
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
-#include <pthread.h>
 
 // Loaded on first use: linking libdw and its decompressors would slow every start of the tool.
 #define LIBDW_FUNCTIONS(X)          \
@@ -36,12 +47,6 @@ typedef struct module {
     Dwfl_Module *elf; // NULL if it cannot be read
 } module;
 
-struct symbolizer {
-    LIST_OF(module) modules;
-    LIST_OF(code_symbol) answers;
-    string_map answer_numbers; // by address, counted from 1
-};
-
 static void load_libdw(void)
 {
     void *library = dlopen("libdw.so.1", RTLD_NOW | RTLD_LOCAL);
@@ -62,12 +67,7 @@ bool symbolizer_is_available(void)
     return dw.loaded;
 }
 
-symbolizer *symbolizer_create(void)
-{
-    return must_allocate(1, sizeof(symbolizer));
-}
-
-void symbolizer_free(symbolizer *symbols)
+static void close_modules(symbolizer *symbols)
 {
     FOR_EACH (module, loaded, symbols->modules) {
         if (loaded->session)
@@ -75,9 +75,6 @@ void symbolizer_free(symbolizer *symbols)
         free(loaded->path);
     }
     free(symbols->modules.items);
-    RELEASE_LIST(code_symbol, &symbols->answers);
-    string_map_release(&symbols->answer_numbers);
-    free(symbols);
 }
 
 static Dwfl_Module *open_module(symbolizer *symbols, const char *path)
@@ -86,7 +83,7 @@ static Dwfl_Module *open_module(symbolizer *symbols, const char *path)
         if (strcmp(loaded->path, path) == 0)
             return loaded->elf;
     struct stat status;
-    if (!symbolizer_is_available() || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return NULL;
     module added = {must_copy(path), dw.dwfl_begin(&dw.callbacks), NULL};
     if (added.session) {
@@ -135,7 +132,7 @@ static void add_source(code_symbol *symbol, Dwfl_Module *elf, Dwarf_Addr address
     }
 }
 
-code_symbol symbolizer_locate(symbolizer *symbols, const char *path, uint64_t address)
+static code_symbol find_symbol(symbolizer *symbols, const char *path, uint64_t address)
 {
     code_symbol symbol = {0};
     Dwfl_Module *elf = open_module(symbols, path);
@@ -144,6 +141,49 @@ code_symbol symbolizer_locate(symbolizer *symbols, const char *path, uint64_t ad
         add_source(&symbol, elf, address);
     }
     return symbol;
+}
+
+#else
+bool symbolizer_is_available(void)
+{
+    return false;
+}
+
+static void close_modules(symbolizer *symbols)
+{
+    (void)symbols;
+}
+#endif
+
+symbolizer *symbolizer_create(void)
+{
+    return must_allocate(1, sizeof(symbolizer));
+}
+
+void symbolizer_free(symbolizer *symbols)
+{
+    close_modules(symbols);
+    RELEASE_LIST(code_symbol, &symbols->answers);
+    string_map_release(&symbols->answer_numbers);
+    free(symbols);
+}
+
+static void warn_of_absence(void)
+{
+    terminal_warn("functions and source lines are not shown: %s",
+                  PXI_HAVE_SYMBOLS ? "install libdw (Debian: libdw1)" : PXI_WITHOUT_SYMBOLS);
+}
+
+code_symbol symbolizer_locate(symbolizer *symbols, const char *path, uint64_t address)
+{
+#if PXI_HAVE_SYMBOLS
+    if (symbolizer_is_available())
+        return find_symbol(symbols, path, address);
+#endif
+    (void)symbols, (void)path, (void)address;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, warn_of_absence);
+    return (code_symbol){0};
 }
 
 const code_symbol *symbolizer_lookup(symbolizer *symbols, const char *address)

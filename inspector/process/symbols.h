@@ -14,5 +14,5 @@ const code_symbol *symbolizer_lookup(symbolizer *symbols, const char *address);
 // The same for the instruction at an address in a module. The caller releases the answer.
 code_symbol symbolizer_locate(symbolizer *symbols, const char *path, uint64_t address);
 
-// False if libdw is not installed.
+// False if libdw is not installed, or the build lacks it.
 bool symbolizer_is_available(void);

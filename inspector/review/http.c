@@ -2,6 +2,9 @@
 // start of every other command.
 #include "inspector/review/http.h"
 
+#include "base/optional.h"
+
+#if PXI_HAVE_REVIEW
 #include <dlfcn.h>
 #include <microhttpd.h>
 #include <netinet/in.h>
@@ -166,3 +169,24 @@ void http_stop(http_server *server)
     server->stop_daemon(server->daemon);
     free(server);
 }
+#else
+http_server *http_start(unsigned port, http_handler *handle, void *context, pxi_error *error)
+{
+    (void)port, (void)handle, (void)context;
+    pxi_error_set(error, "the report cannot be served: " PXI_WITHOUT_REVIEW);
+    return NULL;
+}
+
+// No server can be started, so nothing calls these two.
+unsigned http_port(const http_server *server)
+{
+    (void)server;
+    abort();
+}
+
+void http_stop(http_server *server)
+{
+    (void)server;
+    abort();
+}
+#endif

@@ -4,12 +4,17 @@
 
 #include <ftw.h>
 #include <nettle/base16.h>
+#include <nettle/version.h>
 
 digest digest_finish(struct sha256_ctx *state)
 {
     uint8_t bytes[SHA256_DIGEST_SIZE];
     digest sum = {""};
+#if NETTLE_VERSION_MAJOR >= 4
+    sha256_digest(state, bytes);
+#else
     sha256_digest(state, sizeof bytes, bytes);
+#endif
     base16_encode_update(sum.text, sizeof bytes, bytes);
     return sum;
 }

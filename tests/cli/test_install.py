@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import BUILD, ROOT
+from harness import BUILD, ROOT, features_of
 
 pytestmark = pytest.mark.uninstrumented("it installs the plain build")
 
@@ -75,6 +75,44 @@ def test_plain_make_names_a_missing_package():
     done = subprocess.run(["make", "-C", ROOT, "dependencies"], capture_output=True, text=True,
                           env={**os.environ, "PKG_CONFIG_LIBDIR": "/nonexistent", "MAKEFLAGS": ""})
     assert done.returncode != 0 and "libisal-dev" in done.stderr
+
+
+def make_with_version(module, version, *words):
+    Path(f"{module}.pc").write_text(f"Name: {module}\nDescription:\nVersion: {version}\n")
+    return subprocess.run(["make", "-s", "-C", ROOT, f"BUILD={Path.cwd()}", *words],
+                          capture_output=True, text=True,
+                          env={**os.environ, "PKG_CONFIG_PATH": os.getcwd(), "MAKEFLAGS": ""})
+
+
+def test_plain_make_names_a_library_that_is_too_old():
+    done = make_with_version("jansson", "2.9", "dependencies")
+    assert done.returncode != 0
+    assert "needs jansson 2.13 or later (libjansson-dev), and this system has 2.9" in done.stderr
+
+
+def test_an_optional_library_counts_only_if_it_is_new_enough_and_wanted():
+    def look(version, *words):
+        done = make_with_version("OpenEXR", version, Path.cwd() / "generated/optional.inc", "all",
+                                 "PRODUCTS=", *words)
+        assert done.returncode == 0, done.stderr
+        said = [line for line in done.stderr.splitlines() if line.startswith("EXR is off")]
+        assert bool(said) == bool(features_of(Path())["EXR"])
+        return said
+
+    assert look("2.5.7") == [
+        "EXR is off: it needs OpenEXR 3.1.5 or later (libopenexr-dev), and this system has 2.5.7"]
+    assert not look("3.1.13")
+    assert "left out" in look("3.1.13", "WITHOUT=EXR")[0]
+    assert "any of: JPEG" in make_with_version("OpenEXR", "3.2", "WITHOUT=exr").stderr
+
+
+def test_the_manual_lists_every_library_with_its_minimum():
+    rules = "".join(path.read_text() for path in [ROOT / "Makefile", *ROOT.glob("mk/*.mk")])
+    rows = (ROOT / "docs/install.md").read_text().splitlines()
+    entries = re.findall(r":(\d[\d.]*):([\w.-]+-dev)", rules)
+    assert ("3.1.5", "libopenexr-dev") in entries
+    for minimum, package in entries:
+        assert any(f"| {minimum} | `{package}`" in row for row in rows), package
 
 
 def test_the_manual_page_formats_cleanly_and_covers_every_command(stage):

@@ -4,9 +4,19 @@
 #include <check.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 // Each test runs in an empty temporary directory.
 void add_tests(TCase *tests);
+
+// Says that a test is skipped, if the build lacks a feature that it needs. See base/optional.h.
+#define add_test_if_built_with(feature, tests, test)           \
+    do {                                                       \
+        if (PXI_HAVE_##feature)                                \
+            tcase_add_test(tests, test);                       \
+        else                                                   \
+            puts("SKIPPED " #test ": " PXI_WITHOUT_##feature); \
+    } while (0)
 
 // How many random cases to try: `wanted`, or a few under Valgrind.
 int case_count(int wanted);

@@ -1,4 +1,5 @@
 // The EXR writer, and the metrics through the public header.
+#include "base/optional.h"
 #include "image/exr.h"
 #include "image/image.h"
 #include "tests/unit/support.h"
@@ -81,7 +82,7 @@ START_TEST(metrics_are_given_only_when_asked_for)
 
 void add_tests(TCase *tests)
 {
-    tcase_add_test(tests, exr_keeps_every_bit);
-    tcase_add_test(tests, exr_refuses_what_it_cannot_write);
+    add_test_if_built_with(EXR, tests, exr_keeps_every_bit);
+    add_test_if_built_with(EXR, tests, exr_refuses_what_it_cannot_write);
     tcase_add_test(tests, metrics_are_given_only_when_asked_for);
 }

@@ -2,6 +2,7 @@
 #include "tests/unit/support.h"
 
 #include "base/file.h"
+#include "base/optional.h"
 #include "golden/basis.h"
 #include "golden/store.h"
 
@@ -206,7 +207,10 @@ START_TEST(a_failure_that_cannot_be_saved_is_still_a_failure)
     ck_assert(!pxi_matches_golden(image, "f.png", NULL, &error));
     assert_says(error, "is not 1x1");
     ck_assert(!pxi_matches_golden(image, "hdr.exr", NULL, &error));
-    ck_assert_golden(image, "pixinspect-failures/hdr.exr", NULL);
+    if (PXI_HAVE_EXR)
+        ck_assert_golden(image, "pixinspect-failures/hdr.exr", NULL);
+    else
+        assert_says(error, "libopenexr-dev");
     pxi_image_close(image);
 }
 END_TEST

@@ -1,4 +1,5 @@
 // What must hold for any pair of images, tried on random ones.
+#include "base/optional.h"
 #include "base/parallel.h"
 #include "base/size.h"
 #include "image/exr.h"
@@ -94,10 +95,12 @@ START_TEST(an_image_equals_itself_in_every_encoding)
                 continue;
             ck_assert(pxi_image_load(made.images[0], NULL, deeper[index], &copy, NULL));
             assert_identical(wrap(&copy), made.images[0]);
-            assert_identical(pxi_exr_write(&copy, "copy.exr", NULL, NULL)
-                                 ? pxi_image_open("copy.exr", NULL)
-                                 : through_png(&copy, "copy.png"),
-                             made.images[0]);
+            if (copy.format != PXI_FORMAT_RGBA_FLOAT) {
+                assert_identical(through_png(&copy, "copy.png"), made.images[0]);
+            } else if (PXI_HAVE_EXR) {
+                ck_assert(pxi_exr_write(&copy, "copy.exr", NULL, NULL));
+                assert_identical(pxi_image_open("copy.exr", NULL), made.images[0]);
+            }
             free(copy.data);
         }
         release(&made);
