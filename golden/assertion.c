@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/size.h"
 #include "golden/closest.h"
+#include "golden/portable.h"
 #include "golden/store.h"
 
 #include <inttypes.h>
@@ -28,11 +29,54 @@ static const char *variable(const char *name, const char *fallback)
     return value && *value ? value : fallback;
 }
 
+// What follows the last "/" at the start, "./" or "../".
+static const char *inner_part(const char *path)
+{
+    while (!pxi_is_inner_path(path) && strchr(path, '/'))
+        path = strchr(path, '/') + 1;
+    return path;
+}
+
+// The end of the path that is the golden's name, and so may be escaped. The folders of an absolute
+// path are not part of it, since they may lie outside the project.
+static const char *name_part(const char *path)
+{
+    const char *name = *path == '/' ? pxi_file_name(path) : inner_part(path);
+    while (pxi_starts_with_plain_folder(name))
+        name = strchr(name, '/') + 1;
+    return name;
+}
+
+// Lists only the folders in which `file` may lie, under either spelling.
+static bool open_store(assertion *self, const char *folder, const char *file, pxi_error *error)
+{
+    char *plain = pxi_plain_path(file, error);
+    char *escaped = plain ? pxi_escaped_path(plain, error) : NULL;
+    const pxi_listing listing = {.towards = (const char *[]){plain, escaped, NULL}};
+    bool opened = escaped && pxi_store_open(&self->store, folder, &listing, error);
+    free(escaped);
+    free(plain);
+    return opened;
+}
+
+static bool check_case_of_new_name(const assertion *self, pxi_error *error)
+{
+    const pxi_store *store = &self->store;
+    for (const pxi_golden *each = store->goldens; each < store->goldens + store->count; each++)
+        if (strcasecmp(each->name, self->name) == 0 && strcmp(each->name, self->name) != 0)
+            return pxi_fail(error,
+                            "'%s' collides with the golden %s/%s, since case is ignored; spell "
+                            "them alike",
+                            self->name, store->folder, each->file);
+    return true;
+}
+
 static bool find_closest(assertion *self, pxi_error *error)
 {
     pxi_goldens accepted = (self->names_variant ? pxi_store_find : pxi_store_lookup)(
         &self->store, self->name, self->variant);
-    if (!pxi_goldens_check(&self->store, accepted, error))
+    if (!pxi_goldens_check(&self->store, accepted, error) ||
+        (accepted.count == 0 && !check_case_of_new_name(self, error)))
         return false;
     if (self->alternative) {
         for (size_t index = 0; index < accepted.count; index++)
@@ -61,10 +105,8 @@ static bool draw_difference(const assertion *self, const char *path, pxi_error *
 // The golden's own folders below the folder of failures, so that equal file names stay apart.
 static char *failure_path(const char *golden_path, pxi_error *error)
 {
-    while (!pxi_is_inner_path(golden_path) && strchr(golden_path, '/'))
-        golden_path = strchr(golden_path, '/') + 1;
     return pxi_format_text(error, "%s/%s", variable("PIXINSPECT_FAILURES", PXI_FAILURES_FOLDER),
-                           golden_path);
+                           inner_part(golden_path));
 }
 
 static void describe_verdict(const assertion *self, const char *target, pxi_error *verdict)
@@ -92,9 +134,11 @@ static void describe_verdict(const assertion *self, const char *target, pxi_erro
                       found->compared_pixels, found->max_delta, found->worst_x, found->worst_y);
 }
 
-static bool check_apart_from_goldens(const assertion *self, const char *saved, pxi_error *error)
+// `saved` ends in `file`, which is relative to the store.
+static bool check_apart_from_goldens(const assertion *self, const char *saved, const char *file,
+                                     pxi_error *error)
 {
-    char *folder = pxi_format_text(error, "%.*s", (int)(pxi_file_name(saved) - saved), saved);
+    char *folder = pxi_format_text(error, "%.*s", (int)(strlen(saved) - strlen(file)), saved);
     bool apart = folder && pxi_make_directories(folder, error) &&
                  (!pxi_same_file(folder, self->store.folder) ||
                   pxi_fail(error, "$PIXINSPECT_FAILURES would put it among the goldens"));
@@ -112,16 +156,17 @@ static void report_failure(const assertion *self, pxi_error *error)
     pxi_error verdict, trouble;
     if (picture) {
         describe_verdict(self, target, &verdict);
-        // Two goldens that differ only in their extension are refused.
+        // Two files for one golden are refused.
         const pxi_golden *golden = self->closest.golden;
-        bool other_format = golden && strcasecmp(pxi_image_extension(golden->file),
-                                                 pxi_image_extension(target)) != 0;
-        if (check_apart_from_goldens(self, saved, &trouble) &&
+        bool other_file = golden && (!pxi_is_portable_path(golden->file) ||
+                                     strcasecmp(pxi_image_extension(golden->file),
+                                                pxi_image_extension(target)) != 0);
+        if (check_apart_from_goldens(self, saved, file, &trouble) &&
             pxi_golden_write(self->actual, self->actual->renderer, NULL, saved, &trouble) &&
             (!golden || draw_difference(self, picture, &trouble)))
             pxi_error_set(error, "%s. Look at %s; to accept the image, copy %s to %s%s",
                           verdict.message, golden ? picture : saved, saved, target,
-                          other_format ? " and delete the old golden" : "");
+                          other_file ? " and delete the old golden" : "");
         else
             pxi_error_set(error, "%s. It was not saved: %s", verdict.message, trouble.message);
     }
@@ -136,7 +181,7 @@ bool pxi_matches_golden(const pxi_image *actual, const char *golden_path,
 {
     if (!actual || !golden_path)
         return pxi_fail(error, "the %s is NULL", actual ? "golden's path" : "actual image");
-    const char *file = pxi_file_name(golden_path);
+    const char *file = name_part(golden_path);
     if (!pxi_is_inner_path(file))
         return pxi_fail(error, "'%s' does not name a file", golden_path);
     // A path that names a variant or an alternative, or only looks as if it did, means that very
@@ -159,7 +204,7 @@ bool pxi_matches_golden(const pxi_image *actual, const char *golden_path,
                        ? pxi_format_text(error, "/")
                        : pxi_format_text(error, "%.*s", folder_length - 1, golden_path);
     bool compared = folder && (!*self.variant || pxi_check_variant(self.variant, error)) &&
-                    pxi_store_open(&self.store, folder, &(pxi_listing){.shallow = true}, error) &&
+                    open_store(&self, folder, file, error) &&
                     pxi_store_check_variants(&self.store, self.variant, error) &&
                     find_closest(&self, error);
     bool passed = compared && self.closest.result && self.closest.result->passed;

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/size.h"
+#include "golden/portable.h"
 #include "image/file_types.h"
 
 #include <errno.h>
@@ -104,12 +105,29 @@ bool pxi_is_unsearched(const char *folder_name)
            strcmp(folder_name, PXI_FAILURES_FOLDER) == 0;
 }
 
+static const char *relative_path(const FTSENT *entry, const char *folder)
+{
+    const char *relative = entry->fts_path + strlen(folder);
+    return relative + strspn(relative, "/");
+}
+
+static bool is_entered(const FTSENT *entry, const char *folder, const pxi_listing *listing)
+{
+    if (!listing->towards)
+        return !pxi_is_unsearched(entry->fts_name);
+    for (const char *const *path = listing->towards; *path; path++)
+        if (pxi_path_below(*path, relative_path(entry, folder)))
+            return true;
+    // A variant's name may be what makes a file's name too long.
+    return pxi_is_continued_folder(entry->fts_name);
+}
+
 static bool see_entry(FTS *walk, FTSENT *entry, const char *folder, const pxi_listing *listing,
                       pxi_paths *paths, pxi_error *error)
 {
     switch (entry->fts_info) {
     case FTS_D:
-        if (entry->fts_level > 0 && (listing->shallow || pxi_is_unsearched(entry->fts_name)))
+        if (entry->fts_level > 0 && !is_entered(entry, folder, listing))
             fts_set(walk, entry, FTS_SKIP);
         return true;
     case FTS_DP:
@@ -123,8 +141,7 @@ static bool see_entry(FTS *walk, FTSENT *entry, const char *folder, const pxi_li
     default:
         if (entry->fts_level == 0)
             return pxi_fail(error, "%s: not a directory", folder);
-        const char *relative = entry->fts_path + strlen(folder);
-        relative += strspn(relative, "/");
+        const char *relative = relative_path(entry, folder);
         if ((listing->wanted ? listing->wanted : pxi_is_image_file)(entry->fts_path))
             return pxi_paths_add(paths, relative, error);
         return !listing->left_out || is_litter(relative) ||

@@ -24,7 +24,8 @@ bool pxi_is_unsearched(const char *folder_name);
 
 typedef struct pxi_listing {
     bool (*wanted)(const char *path); // NULL for pxi_is_image_file
-    bool shallow;                     // leave out the folders inside it
+    // If not NULL, only the folders on the way to these relative paths are entered. Ends with NULL.
+    const char *const *towards;
     // If not NULL, this gains the files that are not wanted, relative to the folder and sorted.
     // Our own temporaries and macOS's "._" files are in neither list.
     pxi_paths *left_out;

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/size.h"
+#include "golden/portable.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -60,8 +61,10 @@ char *pxi_golden_file(const char *name, const char *variant, unsigned long alter
         strcpy(number, KNOWN_WRONG_MARK);
     else if (alternative)
         snprintf(number, sizeof number, "~%lu", alternative);
-    char *file =
+    char *plain =
         pxi_format_text(error, "%s%s%s%s%s", stem, *variant ? "@" : "", variant, number, extension);
+    char *file = plain ? pxi_portable_path(plain, error) : NULL;
+    free(plain);
     free(stem);
     return file;
 }
@@ -69,9 +72,10 @@ char *pxi_golden_file(const char *name, const char *variant, unsigned long alter
 // The name and the variant share one allocation.
 bool pxi_golden_parse(pxi_golden *golden, const char *file, pxi_error *error)
 {
-    char *name = strndup(file, (size_t)(pxi_image_extension(file) - file));
+    char *name = pxi_plain_path(file, error);
     if (!name)
-        return pxi_fail_memory(error);
+        return false;
+    name[pxi_image_extension(name) - name] = '\0';
     *golden = (pxi_golden){.file = file, .name = name, .variant = ""};
     char *image = name + (pxi_file_name(name) - name), *mark = strrchr(image, '~');
     if (mark && mark > image && is_alternative_mark(mark)) {
@@ -184,13 +188,28 @@ pxi_goldens pxi_store_starting(const pxi_store *store, const char *prefix)
     return (pxi_goldens){store->goldens + first, end - first};
 }
 
+static bool is_left_behind(const pxi_golden *alternative, const pxi_golden *first)
+{
+    return alternative->alternative != PXI_KNOWN_WRONG &&
+           !pxi_is_portable_path(alternative->file) && pxi_is_escaped_path(first->file);
+}
+
 bool pxi_goldens_check(const pxi_store *store, pxi_goldens goldens, pxi_error *error)
 {
-    for (size_t index = 1; index < goldens.count; index++)
-        if (in_order(&goldens.items[index - 1], &goldens.items[index]) == 0)
-            return pxi_fail(error, "%s/%s and %s are the same golden; delete one of them",
-                            store->folder, goldens.items[index - 1].file,
-                            pxi_file_name(goldens.items[index].file));
+    const pxi_golden *first = goldens.items; // of its variant
+    for (size_t index = 1; index < goldens.count; index++) {
+        const pxi_golden *each = &goldens.items[index];
+        if (in_order(each - 1, each) == 0)
+            return pxi_fail(error, "%s/%s and %s/%s are the same golden; delete one of them",
+                            store->folder, each[-1].file, store->folder, each->file);
+        if (strcmp(each->variant, first->variant) != 0)
+            first = each;
+        else if (is_left_behind(each, first))
+            return pxi_fail(error,
+                            "%s/%s was left behind when its golden moved to %s, and may show an "
+                            "old picture; delete it",
+                            store->folder, each->file, first->file);
+    }
     return true;
 }
 

@@ -1,5 +1,6 @@
 // The goldens in a folder, each a plain file NAME[@VARIANT][~N].EXT. The files are the only index.
 // NAME[@VARIANT]~known-wrong.EXT is the wrong picture that a test is expected to draw.
+// A path that Windows cannot hold is escaped, as portable.h says, and is also found unescaped.
 #pragma once
 
 #include "golden/files.h"
@@ -46,7 +47,8 @@ pxi_goldens pxi_store_find_known_wrong(const pxi_store *store, const char *name,
 pxi_goldens pxi_store_named(const pxi_store *store, const char *name);
 // All whose name starts with `prefix`.
 pxi_goldens pxi_store_starting(const pxi_store *store, const char *prefix);
-// Refuses two files that differ only in their extension: one of them would be a stale leftover.
+// Refuses what would be a stale leftover: a second file for one golden, with another extension or
+// spelling, and an alternative that stayed behind when its golden moved to an escaped path.
 bool pxi_goldens_check(const pxi_store *store, pxi_goldens goldens, pxi_error *error);
 
 bool pxi_check_variant(const char *variant, pxi_error *error);
@@ -54,7 +56,8 @@ bool pxi_check_variant(const char *variant, pxi_error *error);
 bool pxi_store_check_variants(const pxi_store *store, const char *variant, pxi_error *error);
 
 // The file for a golden, relative to the folder. An "@" or a final "~N" in the image's own name is
-// written %40 or %7E, so that "icon@2x" is never taken for a variant of "icon". Free it.
+// written %40 or %7E, so that "icon@2x" is never taken for a variant of "icon". The path is
+// portable. Free it.
 char *pxi_golden_file(const char *name, const char *variant, unsigned long alternative,
                       const char *extension, pxi_error *error);
 

@@ -4,6 +4,7 @@
  *
  * The golden may have variants and alternatives beside it, as in a suite: triangle@NAME.png is
  * used instead when $PIXINSPECT_VARIANT is NAME, and triangle~1.png is accepted as well.
+ * A path that Windows cannot hold is escaped: the golden of what?.png is @what%3F.png.
  * A failure saves the image and a diff picture below $PIXINSPECT_FAILURES, or else
  * pixinspect-failures/, and the message says which file to copy to accept it. Nothing here ever
  * changes a golden, and a golden that does not exist is a failure.

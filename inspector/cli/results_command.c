@@ -17,7 +17,10 @@ char *approval_from(approval *request, const settings *given, pxi_error *error)
     const suite_choice choice = suite_choice_resolve(given);
     const char *named = settings_text(given, OPTION_GOLDENS),
                *from = settings_text(given, OPTION_FROM);
-    char *goldens = named ? name_as_typed(named) : goldens_folder_of(&choice, from, error);
+    char *goldens = named ? name_as_typed(named)
+                    : settings_flag(given, OPTION_APPROVE_MOVE)
+                        ? goldens_folder_of_suite(choice.file, error)
+                        : goldens_folder_of(&choice, from, error);
     *request = (approval){
         .results_folder = from,
         .goldens_folder = goldens,

@@ -1,5 +1,6 @@
 #include "inspector/compare/evidence.h"
 
+#include "golden/portable.h"
 #include "inspector/compare/pair.h"
 
 // Names the result's file of this role, and returns its path from the current directory.
@@ -7,8 +8,9 @@ static char *place_file(const judge *self, test_result *result, file_role role, 
                         const char *extension)
 {
     free(result->files[role]);
-    result->files[role] =
-        must_format(PXI_EVIDENCE_FOLDER "/%s/%s%s", file_role_name(role), name, extension);
+    char *file = must_have(pxi_golden_file(name, "", 0, extension, NULL));
+    result->files[role] = must_format(PXI_EVIDENCE_FOLDER "/%s/%s", file_role_name(role), file);
+    free(file);
     return path_join(self->results_folder, result->files[role]);
 }
 
@@ -133,9 +135,29 @@ void evidence_record_goldens(const judge *self, test_result *result, pxi_goldens
             named_texts_add(&result->goldens_sha256, golden->file, sum.text);
 }
 
+bool golden_files_are_same(const char *first, const char *second)
+{
+    char *a = must_have(pxi_portable_path(first, NULL));
+    char *b = must_have(pxi_portable_path(second, NULL));
+    bool same = strcmp(a, b) == 0;
+    free(b);
+    free(a);
+    return same;
+}
+
 bool golden_is_as_recorded(const char *goldens_folder, const test_result *result, const char *file)
 {
-    const char *recorded = named_texts_find(&result->goldens_sha256, or_empty(file));
+    if (!file)
+        return false;
+    char *other =
+        must_have((pxi_is_portable_path(file) ? pxi_plain_path : pxi_portable_path)(file, NULL));
+    const char *recorded = named_texts_find(&result->goldens_sha256, file);
+    recorded = recorded ? recorded : named_texts_find(&result->goldens_sha256, other);
     digest sum;
-    return recorded && digest_golden(goldens_folder, file, &sum) && strcmp(sum.text, recorded) == 0;
+    bool same =
+        recorded &&
+        digest_golden(goldens_folder, path_exists(goldens_folder, file) ? file : other, &sum) &&
+        strcmp(sum.text, recorded) == 0;
+    free(other);
+    return same;
 }

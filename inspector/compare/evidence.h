@@ -16,4 +16,7 @@ void evidence_compare_runs(const judge *self, test_result *result, const char *f
 
 // Records what these goldens hold now, so that `approve` and `prune` can tell if they change.
 void evidence_record_goldens(const judge *self, test_result *result, pxi_goldens goldens);
+// Whether they are one path, in the same spelling or escaped and not.
+bool golden_files_are_same(const char *first, const char *second);
+// A golden that has only moved to its escaped path has not changed.
 bool golden_is_as_recorded(const char *goldens_folder, const test_result *result, const char *file);

@@ -18,8 +18,11 @@ SCHEMA(approval_entry, {"name", VALUE(approval_entry, name)},
        {"warning", VALUE(approval_entry, warning), IF_SET},
        {"reason", VALUE(approval_entry, refusal), IF_SET});
 
+static SCHEMA(golden_move, {"from", VALUE(golden_move, from)}, {"to", VALUE(golden_move, to)});
+
 SCHEMA(approval_report,
        {"approved", LIST(approval_report, approved, approval_entry),
         ONLY_IF(approval_report, was_tried)},
        {"refused", LIST(approval_report, refused, approval_entry),
-        ONLY_IF(approval_report, was_tried)});
+        ONLY_IF(approval_report, was_tried)},
+       {"moved", LIST(approval_report, moved, golden_move), IF_SET});

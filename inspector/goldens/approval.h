@@ -39,8 +39,15 @@ typedef struct approval_entry {
 } approval_entry;
 typedef LIST_OF(approval_entry) approval_list;
 
+// A file that was given a path which Windows can hold.
+typedef struct golden_move {
+    char *from, *to;
+} golden_move;
+typedef LIST_OF(golden_move) golden_move_list;
+
 typedef struct approval_report {
     approval_list approved, refused;
+    golden_move_list moved;
     bool was_tried; // false if the whole request was refused
 } approval_report;
 

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "inspector/goldens/approve_image.h"
+#include "inspector/goldens/move.h"
 #include "inspector/goldens/origin.h"
 #include "inspector/goldens/store_lock.h"
 #include "inspector/results/earlier.h"
@@ -9,6 +10,7 @@
 typedef struct candidate {
     const test_result *result;
     bool selected;
+    bool is_named; // by the request, even if there is nothing to approve
     approval_entry entry;
 } candidate;
 
@@ -17,6 +19,7 @@ typedef struct approver {
     run_results run;
     checkout *checkout; // of the suite, as it is now; or NULL
     pxi_store store;
+    string_map by_folded_file;
     LIST_OF(candidate) candidates;
 } approver;
 
@@ -61,6 +64,7 @@ static bool select_matches(approver *self, const char *name,
             continue;
         bool awaits = matches == text_equals || awaits_decision(self, each->result);
         each->selected |= awaits;
+        each->is_named = true;
         any_awaits |= awaits;
         found = true;
     }
@@ -96,6 +100,7 @@ static bool select_candidates(approver *self, pxi_error *error)
         bool left_behind = result->is_earlier && is_of_another_branch(self, result);
         LIST_ADD(self->candidates,
                  (candidate){.result = result,
+                             .is_named = !names,
                              .selected = !names && !left_behind && awaits_decision(self, result)});
     }
     bool ok = true;
@@ -130,14 +135,13 @@ static bool screen_candidates(const approver *self, pxi_error *error)
     return ok;
 }
 
-static void approve_candidate(void *context, size_t index)
+static void approve_candidate(const approver *self, const approval *request, candidate *each)
 {
-    const approver *self = context;
-    candidate *each = &self->candidates.items[index];
     if (!each->selected || each->entry.refusal)
         return;
-    const image_approval task = {.request = self->request,
+    const image_approval task = {.request = request,
                                  .store = &self->store,
+                                 .by_folded_file = &self->by_folded_file,
                                  .result = each->result,
                                  .variant = variant_to_write(self, each->result),
                                  .in_tree = self->run.kind == RUN_OF_TREES,
@@ -154,6 +158,63 @@ static void approve_candidate(void *context, size_t index)
             must_copy("the run's variant has a golden of its own, and is still compared with that");
 }
 
+static void approve_candidate_at(void *context, size_t index)
+{
+    const approver *self = context;
+    approve_candidate(self, self->request, &self->candidates.items[index]);
+}
+
+static bool list_goldens(approver *self, pxi_error *error)
+{
+    pxi_store_close(&self->store);
+    string_map_release(&self->by_folded_file);
+    if (!pxi_store_open(&self->store, self->request->goldens_folder, &(pxi_listing){0}, error))
+        return false;
+    for (size_t index = 0; self->run.kind != RUN_OF_TREES && index < self->store.count; index++) {
+        char *folded = name_folded(self->store.goldens[index].file);
+        string_map_add(&self->by_folded_file, folded)->pointer = &self->store.goldens[index];
+        free(folded);
+    }
+    return true;
+}
+
+// Finds whether the approval would be refused, and changes no file.
+static void rehearse(const approver *self, candidate *each)
+{
+    approval request = *self->request;
+    request.dry_run = true;
+    approve_candidate(self, &request, each);
+    if (!each->entry.refusal)
+        RELEASE(approval_entry, &each->entry);
+}
+
+// Gives portable paths to the goldens of the named results, before any of them is replaced. Those
+// of a result that is refused stay where they are.
+static bool move_goldens(approver *self, approval_report *report, pxi_error *error)
+{
+    golden_mover mover = {.store = &self->store, .dry_run = self->request->dry_run};
+    FOR_EACH (candidate, each, self->candidates) {
+        const char *name = each->result->name;
+        if (!each->is_named || !goldens_need_moving(pxi_store_named(&self->store, name)))
+            continue;
+        rehearse(self, each);
+        pxi_error obstacle;
+        if (!each->entry.refusal && !move_image(&mover, name, &report->moved, &obstacle)) {
+            each->selected = true;
+            each->entry.refusal = must_copy(obstacle.message);
+        }
+    }
+    golden_mover_release(&mover);
+    return report->moved.count == 0 || list_goldens(self, error);
+}
+
+static bool check_none_refused(const approval_report *report, pxi_error *error)
+{
+    const approval_entry *first = report->refused.items;
+    return !first || pxi_fail(error, "refused %s%s: %s", first->name,
+                              report->refused.count > 1 ? " and others" : "", first->refusal);
+}
+
 static bool write_report(const approver *self, approval_report *report, pxi_error *error)
 {
     report->was_tried = true;
@@ -165,9 +226,7 @@ static bool write_report(const approver *self, approval_report *report, pxi_erro
         each->entry.is_earlier = each->result->is_earlier;
         LIST_ADD(*list, each->entry);
     }
-    const approval_entry *first = report->refused.items;
-    return !first || pxi_fail(error, "refused %s%s: %s", first->name,
-                              report->refused.count > 1 ? " and others" : "", first->refusal);
+    return check_none_refused(report, error);
 }
 
 static bool check_run(const approver *self, pxi_error *error)
@@ -196,17 +255,43 @@ bool approve_results(const approval *request, approval_report *report, pxi_error
     store_lock lock = {0};
     bool ok = check_run(&self, error) && select_candidates(&self, error) &&
               (request->dry_run || store_lock_take(&lock, request->goldens_folder, error)) &&
-              pxi_store_open(&self.store, request->goldens_folder, &(pxi_listing){0}, error) &&
+              list_goldens(&self, error) &&
               (self.run.kind == RUN_OF_TREES ||
                pxi_store_check_variants(&self.store, variant_to_write(&self, NULL), error)) &&
-              screen_candidates(&self, error);
+              screen_candidates(&self, error) &&
+              (self.run.kind == RUN_OF_TREES || move_goldens(&self, report, error));
     if (ok)
-        pxi_parallel_for(self.candidates.count, 0, approve_candidate, &self);
+        pxi_parallel_for(self.candidates.count, 0, approve_candidate_at, &self);
     ok = ok && write_report(&self, report, error);
     store_lock_release(&lock);
     pxi_store_close(&self.store);
+    string_map_release(&self.by_folded_file);
     FREE(checkout, self.checkout);
     free(self.candidates.items);
     RELEASE(run_results, &self.run);
     return ok;
+}
+
+bool approve_moves(const approval *request, approval_report *report, pxi_error *error)
+{
+    const char *folder = request->goldens_folder;
+    store_lock lock = {0};
+    pxi_store store = {0};
+    golden_mover mover = {.store = &store, .dry_run = request->dry_run};
+    report->was_tried =
+        (access(folder, F_OK) == 0 || pxi_fail_errno(error, "%s: cannot open", folder)) &&
+        (request->dry_run || store_lock_take(&lock, folder, error)) &&
+        pxi_store_open(&store, folder, &(pxi_listing){0}, error);
+    for (size_t index = 0; report->was_tried && index < store.count;) {
+        const char *name = store.goldens[index].name;
+        pxi_error obstacle;
+        if (!move_image(&mover, name, &report->moved, &obstacle))
+            LIST_ADD(report->refused, (approval_entry){.name = must_copy(name),
+                                                       .refusal = must_copy(obstacle.message)});
+        index += pxi_store_named(&store, name).count;
+    }
+    golden_mover_release(&mover);
+    pxi_store_close(&store);
+    store_lock_release(&lock);
+    return report->was_tried && check_none_refused(report, error);
 }

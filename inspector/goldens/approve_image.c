@@ -2,6 +2,7 @@
 
 #include "golden/basis.h"
 #include "golden/closest.h"
+#include "golden/portable.h"
 #include "inspector/compare/evidence.h"
 #include "inspector/results/stored.h"
 
@@ -58,7 +59,7 @@ static bool fail_changed(const new_golden *self, const char *file, pxi_error *er
 static bool is_among_existing(const new_golden *self, const char *file)
 {
     for (size_t index = 0; index < self->existing.count; index++)
-        if (strcmp(self->existing.items[index].file, file) == 0)
+        if (golden_files_are_same(self->existing.items[index].file, file))
             return true;
     return false;
 }
@@ -106,17 +107,20 @@ static bool check_can_add(const new_golden *self, pxi_error *error)
                     task->variant);
 }
 
-static char *shown_path(const char *folder, const char *file)
+// `file` may be where the golden lay before this approval moved it.
+static char *shown_path(const image_approval *task, const char *file)
 {
-    char *path = path_join(folder, file), *shown = secrets_hidden(path);
+    char *present = task->in_tree ? must_copy(file) : must_have(pxi_portable_path(file, NULL));
+    char *path = path_join(task->store->folder, present), *shown = secrets_hidden(path);
     free(path);
+    free(present);
     return shown;
 }
 
 static void note_golden(const image_approval *task, golden_action action, const char *file)
 {
     task->entry->action = action;
-    task->entry->golden = shown_path(task->store->folder, file);
+    task->entry->golden = shown_path(task, file);
     task->entry->has_golden = true;
 }
 
@@ -127,12 +131,12 @@ static bool remove_superseded(const new_golden *self, const char *kept, pxi_erro
     bool ok = true;
     for (size_t index = 0; ok && !request->add && index < self->existing.count; index++) {
         const char *file = self->existing.items[index].file;
-        if (strcmp(file, kept) == 0 || !was_seen(self, &self->existing.items[index]))
+        if (golden_files_are_same(file, kept) || !was_seen(self, &self->existing.items[index]))
             continue;
         char *path = path_join(self->folder, file);
         ok = request->dry_run || unlink(path) == 0 ||
              pxi_fail_errno(error, "%s: cannot remove", path);
-        string_list_take(&self->task->entry->removed, shown_path(self->folder, file));
+        string_list_take(&self->task->entry->removed, shown_path(self->task, file));
         free(path);
     }
     return ok;
@@ -172,9 +176,26 @@ static char *choose_file(const new_golden *self)
                                      pxi_golden_extension(self->image), NULL));
 }
 
+// A test or an image that was renamed only in case leaves such a file behind.
+static bool check_case_is_free(const new_golden *self, const char *file, pxi_error *error)
+{
+    char *folded = name_folded(file);
+    const map_entry *found = string_map_find(self->task->by_folded_file, folded);
+    const pxi_golden *other = found && !self->existing.count ? found->pointer : NULL;
+    free(folded);
+    return !other || pxi_fail(error,
+                              "its golden would collide with %s/%s, since case is ignored; rename "
+                              "or prune that first",
+                              self->folder, other->file);
+}
+
 static bool store_image(const new_golden *self, pxi_error *error)
 {
     char *file = choose_file(self);
+    if (!check_case_is_free(self, file, error)) {
+        free(file);
+        return false;
+    }
     note_golden(self->task,
                 self->task->request->known_wrong ? GOLDEN_PINNED
                 : self->adds                     ? GOLDEN_ADDED

@@ -9,6 +9,7 @@
 typedef struct image_approval {
     const approval *request;
     const pxi_store *store;
+    const string_map *by_folded_file; // the store's goldens, by name_folded() of their files
     const test_result *result;
     const char *variant;   // of the golden to write
     bool in_tree;          // the goldens pair up by their whole path, and have no variants

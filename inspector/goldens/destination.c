@@ -42,3 +42,11 @@ char *goldens_folder_of(const suite_choice *choice, const char *results_folder, 
     RELEASE(run_results, &run);
     return folder;
 }
+
+char *goldens_folder_of_suite(const char *suite_file, pxi_error *error)
+{
+    suite source = {0};
+    char *folder = suite_load(&source, suite_file, error) ? must_copy(source.goldens) : NULL;
+    suite_release(&source);
+    return folder;
+}

@@ -8,8 +8,6 @@
 #include "inspector/suite/file/sharing.h"
 #include "inspector/suite/file/stamps.h"
 
-#include <libgen.h>
-
 static SCHEMA(unused_golden, {"file", VALUE(unused_golden, file)},
               {"reason", VALUE(unused_golden, reason)});
 
@@ -154,15 +152,14 @@ static bool check_none_in_use(const orphan_search *self, pxi_error *error)
 
 static bool delete_golden(const char *store, const char *file, pxi_error *error)
 {
-    char *path = path_join(store, file), *copy = must_copy(path), *folder = dirname(copy);
+    char *path = path_join(store, file), *folder = path_parent(path);
     bool deleted =
         (path_is_inside(folder, store) ||
          pxi_fail(error, "%s: a symbolic link leads out of the goldens; not deleted", path)) &&
         (unlink(path) == 0 || pxi_fail_errno(error, "%s: cannot delete", path));
-    for (const char *slash = file;
-         deleted && (slash = strchr(slash + 1, '/')) && rmdir(folder) == 0;)
-        folder = dirname(folder);
-    free(copy);
+    if (deleted)
+        remove_empty_folders(store, file);
+    free(folder);
     free(path);
     return deleted;
 }

@@ -2,6 +2,7 @@
 
 #include "inspector/output/junit.h"
 #include "inspector/output/markdown.h"
+#include "inspector/output/portable_files.h"
 #include "inspector/report/report.h"
 #include "inspector/results/earlier.h"
 #include "inspector/results/offers.h"
@@ -141,7 +142,8 @@ exit_status folder_finish(results_folder *self, run_results *run, bool may_be_id
     offer_approval(run, self->path);
     schema_make_presentable(&run_results_schema, run);
     // results.json comes last, so that a folder that has it is complete.
-    if (report_write_folder(self->path, run, threads, error) &&
+    if (make_files_portable(self->path, run, error) &&
+        report_write_folder(self->path, run, threads, error) &&
         write_with(write_junit, self->path, JUNIT_FILE, run, error) &&
         write_with(write_markdown, self->path, SUMMARY_FILE, run, error) &&
         results_save(run, self->path, RESULTS_FILE, error)) {

@@ -135,6 +135,8 @@ bool shards_join(shard_list *shards, const char *output, run_results *merged, px
     pxi_paths left_out = {0};
     size_t left_out_count = 0;
     FOR_EACH (const loaded_shard, each, *shards) {
+        merged->unportable_goldens =
+            PXI_MAX(merged->unportable_goldens, each->run.unportable_goldens);
         merged->seconds += each->run.seconds;
         left_out_count += each->run.left_out_count;
         FOR_EACH (char *const, file, each->run.left_out_files)

@@ -78,6 +78,10 @@ void offer_approval(run_results *run, const char *folder)
     }
     run->approve_all = must_format("%s --all", prefix);
     run->approve_prefix = prefix_for(run, folder, true);
+    if (run->unportable_goldens) {
+        run->approve_move = must_copy("pixinspect approve --move");
+        command_line_add_all(&run->approve_move, &run->approve_options);
+    }
     free(pin);
     free(prefix);
 }

@@ -31,6 +31,11 @@ remark_list run_remarks(const run_results *run)
         add_remark(&all, "left out", other->golden_count, what, NULL);
         free(what);
     }
+    char *advice = must_format("golden%s cannot be checked out on Windows; `%s` renames %s",
+                               plural(run->unportable_goldens), or_empty(run->approve_move),
+                               run->unportable_goldens == 1 ? "it" : "them");
+    add_remark(&all, "old paths", run->unportable_goldens, advice, NULL);
+    free(advice);
     string_list failed = {0};
     FOR_EACH (const test_result, result, run->earlier)
         if (!result_passes(result))

@@ -52,6 +52,7 @@ SCHEMA(run_results, {"passed", VALUE(run_results, passed), MAY_BE_ABSENT},
               {"files", LIST(run_results, left_out_files, string)}),
         ONLY_IF(run_results, has_left_out)},
        {"shared_goldens", LIST(run_results, shared_goldens, sharing_suite), IF_SET},
+       {"unportable_goldens", VALUE(run_results, unportable_goldens), IF_SET},
        {"unclaimed", LIST(run_results, unclaimed, test_result),
         ONLY_IF(run_results, has_unclaimed)},
        {"counts", .type = &(const schema){.write = write_counts},
@@ -61,6 +62,7 @@ SCHEMA(run_results, {"passed", VALUE(run_results, passed), MAY_BE_ABSENT},
        {"earlier", LIST(run_results, earlier, test_result), IF_SET},
        {"approve_all", VALUE(run_results, approve_all), IF_SET},
        {"approve_prefix", VALUE(run_results, approve_prefix), IF_SET},
+       {"approve_move", VALUE(run_results, approve_move), IF_SET},
        {"unwritten", VALUE(run_results, is_unwritten), IF_SET});
 
 void run_set_left_out(run_results *self, size_t count, const pxi_paths *paths)

@@ -33,8 +33,9 @@ typedef struct run_results {
     result_list unclaimed; // of a first shard: goldens that no test has, for `merge` to fail
     unused_override_list unused_overrides;
     sharing_list shared_goldens;
-    uint64_t left_out_count;    // of the files that are not images,
-    string_list left_out_files; // and the first of them
+    uint64_t left_out_count;     // of the files that are not images,
+    string_list left_out_files;  // and the first of them
+    uint64_t unportable_goldens; // how many have a path that Windows cannot hold
 
     char *error, *variant;
     shard *shard;
@@ -45,7 +46,7 @@ typedef struct run_results {
     char *file_stamp;        // of the suite file alone
 
     string_list approve_options; // "-c" and the suite file, "--goldens" and a tree, or nothing
-    char *exact_rerun, *approve_all, *approve_prefix;
+    char *exact_rerun, *approve_all, *approve_prefix, *approve_move;
 
     bool passed;
     bool has_begun, has_results, has_unclaimed, has_left_out, is_finished;

@@ -50,15 +50,28 @@ bool file_digest(const char *path, digest *sum, pxi_error *error)
     return read;
 }
 
+static bool copy_into(const char *from, pxi_output *output, digest *sum, pxi_error *error)
+{
+    bool copied =
+        read_through(from, output->stream, sum, error) && pxi_output_commit(output, error);
+    pxi_output_discard(output);
+    return copied;
+}
+
 bool file_copy(const char *from, const char *to, digest *sum, pxi_error *error)
 {
     pxi_output output;
-    if (!pxi_make_parent_directories(to, error) || !pxi_output_open(&output, to, error))
+    return pxi_make_parent_directories(to, error) && pxi_output_open(&output, to, error) &&
+           copy_into(from, &output, sum, error);
+}
+
+bool file_replace_link(const char *from, const char *link, pxi_error *error)
+{
+    pxi_output output;
+    if (!pxi_output_open_own(&output, link, error))
         return false;
-    bool copied =
-        read_through(from, output.stream, sum, error) && pxi_output_commit(&output, error);
-    pxi_output_discard(&output);
-    return copied;
+    output.durable = true;
+    return copy_into(from, &output, NULL, error);
 }
 
 bool log_copy(const char *from, const char *to, pxi_error *error)
@@ -99,4 +112,17 @@ bool remove_tree(const char *path, pxi_error *error)
 {
     return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT ||
            pxi_fail_errno(error, "%s: cannot remove", path);
+}
+
+void remove_empty_folders(const char *top, const char *file)
+{
+    char *folder = must_copy(file);
+    bool removed = true;
+    for (char *slash; removed && (slash = strrchr(folder, '/'));) {
+        *slash = '\0';
+        char *path = path_join(top, folder);
+        removed = rmdir(path) == 0;
+        free(path);
+    }
+    free(folder);
 }

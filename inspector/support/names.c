@@ -2,6 +2,7 @@
 
 #include "inspector/support/support.h"
 
+#include <ctype.h>
 #include <fnmatch.h>
 #include <locale.h>
 #include <wchar.h>
@@ -18,28 +19,46 @@ bool name_check(const char *name, pxi_error *error)
                     name);
 }
 
-typedef struct folded {
-    wchar_t *text; // in lower case, and ending in a slash, so that a folder sorts by its contents
-    size_t index;
-} folded;
-
-static wchar_t *fold(const char *name)
+// Outside ASCII, case is known only to a locale, which is slow to load.
+static char *fold_unicode(const char *name)
 {
-    size_t size = strlen(name);
-    wchar_t *text = must_allocate(size + 2, sizeof *text);
-    size_t length = mbstowcs(text, name, size);
-    if (length == (size_t)-1)
-        for (length = 0; length < size; length++)
-            text[length] = (unsigned char)name[length];
-    for (size_t at = 0; at < length; at++)
-        text[at] = (wchar_t)towlower((wint_t)text[at]);
-    text[length] = L'/';
+    locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), before = uselocale(unicode);
+    size_t size = strlen(name) + 1;
+    wchar_t *letters = must_allocate(size, sizeof *letters);
+    char *text = must_allocate(size, MB_CUR_MAX);
+    bool readable = mbstowcs(letters, name, size) != (size_t)-1;
+    for (wchar_t *letter = letters; readable && *letter; letter++)
+        *letter = (wchar_t)towlower((wint_t)*letter);
+    if (!readable || wcstombs(text, letters, size * MB_CUR_MAX) == (size_t)-1)
+        memcpy(text, name, size);
+    free(letters);
+    uselocale(before);
+    if (unicode)
+        freelocale(unicode);
     return text;
 }
 
+char *name_folded(const char *name)
+{
+    char *text = must_copy(name);
+    bool is_ascii = true;
+    for (char *letter = text; *letter; letter++) {
+        is_ascii &= isascii(*letter) != 0;
+        *letter = (char)tolower((unsigned char)*letter);
+    }
+    char *folded = is_ascii ? must_copy(text) : fold_unicode(text);
+    free(text);
+    return folded;
+}
+
+typedef struct folded {
+    char *text; // ends in a slash, so that a folder sorts by its contents
+    size_t index;
+} folded;
+
 static int by_folded_text(const void *first, const void *second)
 {
-    return wcscmp(((const folded *)first)->text, ((const folded *)second)->text);
+    return strcmp(((const folded *)first)->text, ((const folded *)second)->text);
 }
 
 bool names_collide(char *const *names, size_t count, bool as_folders, size_t pair[2])
@@ -47,16 +66,14 @@ bool names_collide(char *const *names, size_t count, bool as_folders, size_t pai
     if (count < 2)
         return false;
     folded *all = must_allocate(count, sizeof *all);
-    locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), before = uselocale(unicode);
-    for (size_t index = 0; index < count; index++)
-        all[index] = (folded){fold(names[index]), index};
-    uselocale(before);
-    if (unicode)
-        freelocale(unicode);
+    for (size_t index = 0; index < count; index++) {
+        all[index] = (folded){name_folded(names[index]), index};
+        text_append(&all[index].text, "/");
+    }
     qsort(all, count, sizeof *all, by_folded_text);
     bool found = false;
     for (const folded *a = all, *b = all + 1; !found && b < all + count; a++, b++) {
-        found = wcsncmp(a->text, b->text, wcslen(a->text) + !as_folders) == 0;
+        found = strncmp(a->text, b->text, strlen(a->text) + !as_folders) == 0;
         pair[a->index > b->index] = a->index;
         pair[a->index < b->index] = b->index;
     }

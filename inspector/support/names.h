@@ -6,6 +6,8 @@
 // Refuses what could lead out of a folder, or would not survive JSON or a command line.
 bool name_check(const char *name, pxi_error *error);
 
+// In lower case, so that names which differ only in case become equal. The caller frees it.
+char *name_folded(const char *name);
 // Finds two names that would be one on a file system that ignores case, or with `as_folders`, of
 // which one would lie inside the other. `pair` gets their indices, the lower first.
 bool names_collide(char *const *names, size_t count, bool as_folders, size_t pair[2]);

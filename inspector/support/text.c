@@ -1,5 +1,6 @@
 #include "inspector/support/text.h"
 
+#include "base/utf8.h"
 #include "inspector/support/support.h"
 
 bool text_equals(const char *first, const char *second)
@@ -36,22 +37,10 @@ void text_append(char **text, const char *format, ...)
     free(more);
 }
 
-// The length of the character at `text` if jansson accepts it, else 0.
-static size_t character_length(const char *text)
-{
-    unsigned char lead = (unsigned char)*text;
-    if (lead < 0x80)
-        return 1;
-    size_t length = strnlen(text, lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2);
-    json_t *accepted = json_stringn(text, length);
-    json_decref(accepted);
-    return accepted ? length : 0;
-}
-
 bool text_is_utf8(const char *text)
 {
     for (size_t length = 1; *text && length; text += length)
-        length = character_length(text);
+        length = pxi_character_length(text);
     return !*text;
 }
 
@@ -59,7 +48,7 @@ char *text_as_utf8(const char *text)
 {
     char *clean = must_allocate(strlen(text) + 1, 3), *end = clean;
     while (*text) {
-        size_t length = character_length(text);
+        size_t length = pxi_character_length(text);
         end = length ? mempcpy(end, text, length) : stpcpy(end, "\xef\xbf\xbd");
         text += length ? length : 1;
     }

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/optional.h"
 #include "golden/basis.h"
+#include "golden/portable.h"
 #include "golden/store.h"
 
 #include <pixinspect/golden.h>
@@ -215,28 +216,106 @@ START_TEST(a_failure_that_cannot_be_saved_is_still_a_failure)
 }
 END_TEST
 
+START_TEST(a_name_that_windows_cannot_hold_is_escaped)
+{
+    char long_name[300] = "g/";
+    memset(long_name + 2, 'n', 280);
+    static const char *const cases[][2] = {
+        {"g/what?.png", "g/@what%3F.png"},     {"g/aux.png", "g/@%61ux.png"},
+        {"g/\xff.png", "g/@%FF.png"},          {"g/16:9/in/a.png", "g/16%3A9/in/@a.png"},
+        {"g/50%/a*.png", "g/50%25/@a%2A.png"}, {"g/what%3F.png", "g/what%3F.png"}};
+    for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
+        pxi_error error;
+        ck_assert(!matches(first, cases[index][0], NULL, &error));
+        assert_says(error, "no such golden");
+        char *saved = pxi_format_text(NULL, "pixinspect-failures/%s", cases[index][1]);
+        assert_says(error, saved);
+        ck_assert(pxi_make_parent_directories(cases[index][1], NULL));
+        ck_assert_int_eq(rename(saved, cases[index][1]), 0);
+        ck_assert(matches(first, cases[index][0], NULL, NULL));
+        ck_assert(matches(first, cases[index][1], NULL, NULL));
+        ck_assert(!matches(second, cases[index][0], NULL, NULL));
+        free(saved);
+    }
+    char *file = pxi_golden_file(long_name, "", 0, ".png", NULL);
+    store(first, file);
+    ck_assert(matches(first, long_name, NULL, NULL));
+    free(file);
+}
+END_TEST
+
+START_TEST(an_unescaped_golden_is_found_but_never_beside_an_escaped_one)
+{
+    pxi_error error;
+    store(first, "old/16:9/a.png");
+    store(second, "old/16:9/a~1.png");
+    ck_assert(matches(first, "old/16:9/a.png", NULL, NULL));
+    ck_assert(matches(second, "old/16:9/a.png", NULL, NULL));
+    ck_assert(!matches((uint8_t[6]){0}, "old/16:9/a.png", NULL, &error));
+    assert_says(error, "to old/16%3A9/@a.png and delete the old golden");
+
+    store(first, "old/16%3A9/@a.png");
+    ck_assert(!matches(first, "old/16:9/a.png", NULL, &error));
+    assert_says(error, "the same golden");
+    ck_assert_int_eq(unlink("old/16:9/a.png"), 0);
+    ck_assert(!matches(second, "old/16:9/a.png", NULL, &error));
+    assert_says(error, "left behind");
+}
+END_TEST
+
+START_TEST(the_folders_of_an_absolute_path_are_taken_as_they_are)
+{
+    char here[PATH_MAX];
+    ck_assert_ptr_nonnull(getcwd(here, sizeof here));
+    char *path = pxi_format_text(NULL, "%s/work:1/a?.png", here);
+    store(first, "work:1/@a%3F.png");
+    ck_assert(matches(first, path, NULL, NULL));
+    free(path);
+}
+END_TEST
+
+START_TEST(a_new_name_may_not_differ_from_a_golden_only_in_case)
+{
+    pxi_error error;
+    store(first, "cases/logo.png");
+    ck_assert(!matches(first, "cases/Logo.png", NULL, &error));
+    assert_says(error, "case is ignored");
+}
+END_TEST
+
 START_TEST(any_name_comes_back_from_its_file)
 {
-    static const char *const pieces[] = {"a", "@", "~", "1", "%", "40", "7E", "25", ".", ".png"};
+    char long_piece[101] = "";
+    memset(long_piece, '?', sizeof long_piece - 1);
+    const char *const pieces[] = {"a", "@",    "~", "1",   "%",   "40",   "7E",    "25",
+                                  ".", ".png", ":", "3A",  "/n",  "/con", "/@",    " /n",
+                                  "é", "\xc3", " ", "%/n", "%2F", "\\",   "/.GIT", long_piece};
     random_seed(4);
-    for (int round = 0; round < case_count(200); round++) {
-        char name[64] = "n", *end = name + 1;
-        for (uint32_t count = random_below(6); count--;)
-            end = stpcpy(end, pieces[random_below(10)]);
+    for (int round = 0; round < case_count(1000); round++) {
+        char name[1024] = "n", *end = name + 1;
+        for (uint32_t count = random_below(8); count--;)
+            end = stpcpy(end, pieces[random_below(sizeof pieces / sizeof *pieces)]);
         const char *variant = random_below(2) ? "gpu-1.2" : "";
         unsigned long alternative = random_below(3);
         char *file = pxi_golden_file(name, variant, alternative, ".png", NULL);
-        char *path = pxi_format_text(NULL, "names/%s", file);
-        ck_assert(pxi_make_directories("names", NULL) && fclose(fopen(path, "w")) == 0);
-        pxi_store found;
-        ck_assert(pxi_store_open(&found, "names", &(pxi_listing){0}, NULL));
-        pxi_goldens goldens = pxi_store_find(&found, name, variant);
-        ck_assert_msg(goldens.count == 1 && goldens.items[0].alternative == alternative, "%s",
-                      file);
-        pxi_store_close(&found);
-        unlink(path);
-        free(path);
+        pxi_golden found;
+        ck_assert(pxi_golden_parse(&found, file, NULL));
+        ck_assert_msg(strcmp(found.name, name) == 0 && strcmp(found.variant, variant) == 0 &&
+                          found.alternative == alternative && pxi_is_portable_path(file),
+                      "%s", file);
+        free(found.name);
         free(file);
+    }
+}
+END_TEST
+
+START_TEST(a_file_cannot_spell_a_name_that_leads_outside)
+{
+    static const char *const files[] = {".%2E/@a.png", "@..%2Fa.png", "@a%00.png", "@a%0A.png"};
+    for (size_t index = 0; index < sizeof files / sizeof *files; index++) {
+        char *plain = pxi_plain_path(files[index], NULL);
+        ck_assert_str_eq(plain, files[index]);
+        free(plain);
     }
 }
 END_TEST
@@ -254,5 +333,10 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, misuse_is_a_failure_with_a_message);
     tcase_add_test(tests, calls_in_an_odd_order_never_pass_wrongly);
     tcase_add_test(tests, a_failure_that_cannot_be_saved_is_still_a_failure);
+    tcase_add_test(tests, a_name_that_windows_cannot_hold_is_escaped);
+    tcase_add_test(tests, an_unescaped_golden_is_found_but_never_beside_an_escaped_one);
+    tcase_add_test(tests, the_folders_of_an_absolute_path_are_taken_as_they_are);
+    tcase_add_test(tests, a_new_name_may_not_differ_from_a_golden_only_in_case);
     tcase_add_test(tests, any_name_comes_back_from_its_file);
+    tcase_add_test(tests, a_file_cannot_spell_a_name_that_leads_outside);
 }

@@ -1,5 +1,6 @@
 #include "inspector/suite/file/stamps.h"
 
+#include "golden/portable.h"
 #include "inspector/suite/file/conditions.h"
 #include "inspector/suite/file/yaml.h"
 
@@ -222,8 +223,11 @@ static void add_inputs(run_parts *self, const plan *whole)
         add_text(&self->assets, sum.text);
     }
     for (size_t index = 0; index < whole->store.count; index++) {
-        add_text(&self->goldens, whole->store.goldens[index].file);
-        add_content(&self->goldens, whole->store.folder, whole->store.goldens[index].file, NULL);
+        const char *file = whole->store.goldens[index].file;
+        char *plain = must_have(pxi_plain_path(file, NULL));
+        add_text(&self->goldens, plain);
+        add_content(&self->goldens, whole->store.folder, file, NULL);
+        free(plain);
     }
 }
 

@@ -110,7 +110,10 @@ static void judge_one_image(void *context, size_t index)
     const plan *whole = self->run->whole;
     case_image *image = &self->images.items[index];
     test_result *result = &image->result;
-    pxi_goldens accepted = pxi_store_lookup(&whole->store, result->name, whole->choice.variant);
+    // The result's name has been mended if the golden's is not fit to be shown.
+    char *name = must_format("%s/%s", self->run->chosen->as.name, image->name);
+    pxi_goldens accepted = pxi_store_lookup(&whole->store, name, whole->choice.variant);
+    free(name);
     const map_entry *declined = string_map_find(&self->skip_reasons, image->name);
     pxi_error error;
     bool has_own_recipe = self->made->varies_by_image;

@@ -1,6 +1,7 @@
 #include "inspector/suite/run/runner.h"
 
 #include "base/parallel.h"
+#include "golden/portable.h"
 #include "inspector/output/folder.h"
 #include "inspector/results/earlier.h"
 #include "inspector/suite/file/overrides.h"
@@ -153,6 +154,8 @@ static void describe_run(const runner *self, run_results *run)
     run->checkout = checkout_describe(self->whole.source.folder);
     run->exact_rerun = must_copy(options->exact_rerun);
     run->shard = options->has_shard ? DUPLICATE(&options->part) : NULL;
+    FOR_EACH (char *const, file, self->whole.store.files)
+        run->unportable_goldens += !pxi_is_portable_path(*file);
     if (options->suite.was_named)
         string_list_add_all(&run->approve_options,
                             (char *[]){"-c", (char *)options->suite.file, NULL});

@@ -1,5 +1,6 @@
 #include "inspector/suite/run/unclaimed.h"
 
+#include "golden/portable.h"
 #include "inspector/compare/evidence.h"
 #include "inspector/suite/file/sharing.h"
 
@@ -37,7 +38,7 @@ static void report_goldens(const plan *whole, const run_options *options, const 
         if (claimed[index] || others.users[index])
             continue;
         const char *file = whole->store.goldens[index].file;
-        char *name = path_stem(file);
+        char *plain = must_have(pxi_plain_path(file, NULL)), *name = path_stem(plain);
         test_result result = result_new(name);
         judge_missing(&judging, &result, file);
         if (!result_has(&result, STATUS_ERROR))
@@ -51,6 +52,7 @@ static void report_goldens(const plan *whole, const run_options *options, const 
         result_list *list = run->has_unclaimed ? &run->unclaimed : &run->results;
         LIST_ADD(*list, result);
         free(name);
+        free(plain);
     }
     count_shared(run, &others, claimed, whole->store.count);
     sharing_release(&others);
