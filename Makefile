@@ -69,7 +69,7 @@ optional_modules = PKG_CONFIG='$(PKG_CONFIG)' scripts/optional-modules $(1) '$(F
 MODULE_FLAGS = $(eval MODULE_FLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags \
     $(call module_names,$(LIBRARY_MODULES) $(TOOL_MODULES) $(OTHER_MODULES)) \
     $(MODULES_FOUND))))$(MODULE_FLAGS)
-LIBRARY_LIBS = $(shell $(PKG_CONFIG) --libs $(call module_names,$(LIBRARY_MODULES))) -lm -pthread
+LIBRARY_LIBS = $(shell $(PKG_CONFIG) --libs $(call module_names,$(LIBRARY_MODULES))) -lm -ldl -pthread
 TOOL_LIBS = $(shell $(PKG_CONFIG) --libs $(call module_names,$(TOOL_MODULES))) $(LIBRARY_LIBS)
 
 LANGUAGE_FLAGS = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DPXI_VERSION='"$(VERSION)"' \

@@ -2,6 +2,7 @@
 
 #include "diff/bands.h"
 #include "diff/exclusion.h"
+#include "diff/float_copies.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -26,8 +27,15 @@ double pxi_sample_difference(double actual, double golden)
 }
 
 // Dividing by 257 keeps whole 8-bit steps exact.
-static double in_steps(double difference, pxi_format format)
+static double steps_between(double actual, double golden, pxi_format format, unsigned copy_scale)
 {
+    if (copy_scale) {
+        double ours = pxi_copied_sample(actual, copy_scale);
+        double theirs = pxi_copied_sample(golden, copy_scale);
+        if (ours >= 0 && theirs >= 0)
+            return fabs(ours - theirs) / (copy_scale == 65535 ? 257 : 1);
+    }
+    double difference = pxi_sample_difference(actual, golden);
     if (!isfinite(difference))
         return INFINITY;
     if (format == PXI_FORMAT_RGBA_FLOAT)
@@ -35,12 +43,12 @@ static double in_steps(double difference, pxi_format format)
     return fabs(difference) / (format == PXI_FORMAT_RGBA16 ? 257 : 1);
 }
 
-double pxi_pixel_delta(const double actual[4], const double golden[4], pxi_format format)
+double pxi_pixel_delta(const double actual[4], const double golden[4], pxi_format format,
+                       unsigned copy_scale)
 {
     double delta = 0;
     for (int channel = 0; channel < 4; channel++)
-        delta =
-            fmax(delta, in_steps(pxi_sample_difference(actual[channel], golden[channel]), format));
+        delta = fmax(delta, steps_between(actual[channel], golden[channel], format, copy_scale));
     return delta;
 }
 
@@ -81,7 +89,7 @@ static void measure_deep(scan *self)
             pxi_read_pixel(row->golden, row->format, x, golden);
             for (int channel = 0; channel < 4; channel++) {
                 double steps =
-                    in_steps(pxi_sample_difference(actual[channel], golden[channel]), row->format);
+                    steps_between(actual[channel], golden[channel], row->format, row->copy_scale);
                 delta = PXI_MAX(delta, steps);
                 *(channel < 3 ? &row->colour_squares : &row->alpha_squares) += steps * steps;
             }
@@ -118,8 +126,10 @@ static void compare_row(scan *self, const pxi_pixels *actual, const pxi_pixels *
     row->stored_format = golden->format;
     row->differs = false;
     row->actual = row->golden = NULL;
-    if (!same_bytes || self->pixels_of_every_row)
-        row->actual = row->golden = as_rgba(self, golden, y, self->golden);
+    if (same_bytes && !self->pixels_of_every_row)
+        return;
+    uint8_t *theirs = as_rgba(self, golden, y, self->golden);
+    row->actual = row->golden = theirs;
     if (same_bytes)
         return;
 
@@ -128,6 +138,10 @@ static void compare_row(scan *self, const pxi_pixels *actual, const pxi_pixels *
     if (row->excluded)
         PXI_FOR_EACH_IN_SET (x, row->excluded, row->width)
             memcpy(ours + x * size, row->golden + x * size, size);
+    const pxi_pixels sides[2] = {{ours, row->width, 1, 0, row->format},
+                                 {theirs, row->width, 1, 0, row->format}};
+    size_t floats = golden->format == PXI_FORMAT_RGBA_FLOAT;
+    pxi_match_copies(&sides[floats], &sides[1 - floats], row->copy_scale);
     row->actual = ours;
     if (row->deltas)
         measure_deep(self);
@@ -172,6 +186,7 @@ bool pxi_scan(const pxi_image *actual, const pxi_image *golden, const pxi_option
     scan self = {
         .row.width = PXI_MIN(actual->width, golden->width),
         .row.format = pxi_format_common(actual->format, golden->format),
+        .row.copy_scale = pxi_copy_scale(actual->format, golden->format),
         .pixels_of_every_row = pixels_of_every_row,
         .visit = visit,
         .context = context,

@@ -6,8 +6,9 @@
 
 // Valid during the visit. Every array is padded to whole blocks of PXI_BLOCK pixels, with zeros.
 typedef struct pxi_row {
-    uint32_t y, width; // within the overlap
-    pxi_format format; // RGBA at the compared depth
+    uint32_t y, width;   // within the overlap
+    pxi_format format;   // RGBA at the compared depth
+    unsigned copy_scale; // see diff/float_copies.h
     // An excluded pixel has the golden's value on both sides, so it never differs.
     // Both are NULL for a row without differences, unless every row was asked for.
     const uint8_t *actual, *golden;
@@ -44,4 +45,5 @@ void pxi_row_select_over(const pxi_row *row, double limit, uint64_t *set);
 // a result that is not finite.
 double pxi_sample_difference(double actual, double golden);
 // In 8-bit steps, for two pixels in the units of `format`.
-double pxi_pixel_delta(const double actual[4], const double golden[4], pxi_format format);
+double pxi_pixel_delta(const double actual[4], const double golden[4], pxi_format format,
+                       unsigned copy_scale);

@@ -112,7 +112,8 @@ static void add_alpha_pixels(const metrics *self, const pxi_row *row, uint64_t *
         pxi_read_pixel(row->actual, row->format, x, actual);
         pxi_read_pixel(row->golden, row->format, x, golden);
         memcpy(actual, golden, 3 * sizeof *actual);
-        if (pxi_pixel_delta(actual, golden, row->format) > self->comparison->options.tolerance) {
+        if (pxi_pixel_delta(actual, golden, row->format, row->copy_scale) >
+            self->comparison->options.tolerance) {
             pxi_set_add(failing, x);
             self->comparison->result.alpha_pixels++;
         }

@@ -1,5 +1,6 @@
 #include "inspector/compare/neighbourhood.h"
 
+#include "diff/float_copies.h"
 #include "inspector/compare/text.h"
 
 // What can be shown of a place. The first two are the images.
@@ -33,6 +34,7 @@ static bool load_area(neighbourhood *self, pxi_image *const *images, uint32_t ra
     uint32_t left = self->x - PXI_MIN(self->x, radius), top = self->y - PXI_MIN(self->y, radius);
     self->area = (pxi_rectangle){left, top, PXI_MIN(self->x + radius + 1, width) - left,
                                  PXI_MIN(self->y + radius + 1, height) - top};
+    self->copy_scale = pxi_copy_scale(first->format, last->format);
     for (size_t side = 0; side < 2 && images[side]; side++) {
         const pxi_image *image = images[side];
         pxi_rectangle part = {PXI_MIN(left, image->width), top,
@@ -42,6 +44,8 @@ static bool load_area(neighbourhood *self, pxi_image *const *images, uint32_t ra
                             &self->pixels[side], error))
             return false;
     }
+    size_t floats = last->format == PXI_FORMAT_RGBA_FLOAT;
+    pxi_match_copies(&self->pixels[floats], &self->pixels[1 - floats], self->copy_scale);
     return true;
 }
 
@@ -80,7 +84,8 @@ static place place_at(const neighbourhood *self, uint32_t x, uint32_t y)
     for (int channel = 0; channel < 4; channel++)
         found.values[VIEW_DIFFERENCE][channel] =
             pxi_sample_difference(actual[channel], golden[channel]);
-    found.values[VIEW_DELTA][0] = pxi_pixel_delta(actual, golden, self->pixels->format);
+    found.values[VIEW_DELTA][0] =
+        pxi_pixel_delta(actual, golden, self->pixels->format, self->copy_scale);
     return found;
 }
 

@@ -7,6 +7,7 @@
 typedef struct neighbourhood {
     size_t image_count;
     pxi_pixels pixels[2]; // of the area, or of as much of it as each image has
+    unsigned copy_scale;  // see diff/float_copies.h
     pxi_rectangle area;
     uint32_t x, y;          // the place
     uint32_t width, height; // of the two images together

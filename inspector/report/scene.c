@@ -1,6 +1,7 @@
 #include "inspector/report/scene.h"
 
 #include "diff/exclusion.h"
+#include "diff/float_copies.h"
 #include "diff/metrics/map.h"
 #include "inspector/report/page.h"
 #include "inspector/report/plane.h"
@@ -49,6 +50,14 @@ static void decode(scene *self, const pxi_image *const images[SIDE_TOTAL])
     for (scene_side side = 0; side < SIDE_TOTAL; side++)
         if (images[side] && !load_side(images[side], format, &self->sides[side], &error))
             note(self, &error);
+    scene_side shown = images[SIDE_OTHER] ? SIDE_OTHER : SIDE_GOLDEN;
+    if (images[SIDE_ACTUAL] && images[shown] && self->sides[SIDE_ACTUAL].data &&
+        self->sides[shown].data) {
+        self->copy_scale = pxi_copy_scale(images[SIDE_ACTUAL]->format, images[shown]->format);
+        bool shown_is_float = images[shown]->format == PXI_FORMAT_RGBA_FLOAT;
+        pxi_match_copies(&self->sides[shown_is_float ? shown : SIDE_ACTUAL],
+                         &self->sides[shown_is_float ? SIDE_ACTUAL : shown], self->copy_scale);
+    }
     const pxi_image *reference = images[images[SIDE_GOLDEN] ? SIDE_GOLDEN : SIDE_OTHER];
     if (images[SIDE_ACTUAL] && reference && self->sides[SIDE_ACTUAL].data &&
         pxi_options_exclude(&self->options) &&
@@ -174,7 +183,7 @@ void scene_print_entry(FILE *stream, scene *self, size_t index, const json_t *re
     if (excluded.data)
         plane_print(stream, "excluded", &excluded, NULL);
     print_maps(stream, self);
-    fputs("\n},\n\"problems\":", stream);
+    fprintf(stream, "\n},\n\"copy_scale\":%u,\n\"problems\":", self->copy_scale);
     json_t *problems = schema_write(LIST_SCHEMA(string), &self->problems);
     page_print_json(stream, problems);
     json_decref(problems);

@@ -15,6 +15,7 @@ typedef struct scene {
     pxi_pixels sides[SIDE_TOTAL]; // RGBA; no data where there is no such image
     pxi_pixels excluded;          // a byte for each pixel of the overlap, if the rule excludes any
     pxi_options options;          // those of the comparison, with the metrics that it measured
+    unsigned copy_scale;          // of the pair that the page opens on: see diff/float_copies.h
     joined_mask mask;
     string_list problems; // why something is left out, for the page to show
 } scene;

@@ -136,7 +136,8 @@ static bool find_alpha_delta(void *context, const pxi_row *row, pxi_error *error
         double actual[4], golden[4];
         pxi_read_pixel(row->actual, row->format, x, actual);
         pxi_read_pixel(row->golden, row->format, x, golden);
-        double delta = pxi_pixel_delta((double[4]){actual[3]}, (double[4]){golden[3]}, row->format);
+        double delta = pxi_pixel_delta((double[4]){actual[3]}, (double[4]){golden[3]}, row->format,
+                                       row->copy_scale);
         *largest = isfinite(delta) ? fmax(*largest, delta) : *largest;
     }
     return true;

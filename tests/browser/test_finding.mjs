@@ -76,6 +76,11 @@ const RECOUNTS = {
         [],
     ],
     float: [exr(40, 30, wobble(1 / 255, 1)), exr(40, 30, wobble(0, 1)), []],
+    "float against 8-bit": [
+        exr(40, 30, (x, y) => wobble(1, 254)(x, y).map((value) => value * Math.fround(1 / 255))),
+        png(40, 30, wobble(0, 254)),
+        [],
+    ],
     "partly ignored": [
         png(40, 30, wobble(1, 254)),
         png(40, 30, wobble(0, 254)),

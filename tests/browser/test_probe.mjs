@@ -25,6 +25,7 @@ const oddFloats = [
 ];
 const floats = (seed) => (x, y) => rgba(seed, oddFloats.length)(x, y).map((at) => oddFloats[at]);
 
+const roughCopy = (pixel) => (x, y) => pixel(x, y).map((value) => value * Math.fround(1 / 255));
 const PAIRS = {
     "8-bit": [png(9, 7, texture(1)), png(9, 7, texture(2))],
     "16-bit": [png(9, 7, rgba(1, 65536), { depth: 16 }), png(9, 7, rgba(2, 65536), { depth: 16 })],
@@ -33,6 +34,7 @@ const PAIRS = {
     "colour-tagged": [png(9, 7, texture(1), { chunks: tags }), png(9, 7, texture(2))],
     float: [exr(9, 7, floats(1)), exr(9, 7, floats(2))],
     "float against 8-bit": [exr(9, 7, floats(1)), png(9, 7, texture(2))],
+    "float-copied against 8-bit": [exr(9, 7, roughCopy(faint(1))), png(9, 7, faint(2))],
     "differently sized": [png(9, 5, texture(1)), png(6, 7, texture(2))],
 };
 

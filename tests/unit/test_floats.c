@@ -54,6 +54,24 @@ START_TEST(exr_refuses_what_it_cannot_write)
     ck_assert(!pxi_exr_write(&pixels, "out.exr", NULL, &error) && strstr(error.message, "float"));
 }
 
+START_TEST(a_float_copy_in_memory_is_equal_and_is_not_written_to)
+{
+    uint8_t whole[256];
+    float copy[256];
+    for (int value = 0; value < 256; value++) {
+        whole[value] = (uint8_t)value;
+        copy[value] = (float)value * (1 / 255.0F);
+    }
+    pxi_image *actual = pxi_image_wrap(copy, 64, 1, 0, PXI_FORMAT_RGBA_FLOAT, NULL);
+    pxi_image *golden = pxi_image_wrap(whole, 64, 1, 0, PXI_FORMAT_RGBA8, NULL);
+    pxi_result *result = pxi_compare(actual, golden, NULL, NULL);
+    ck_assert(result->passed && result->differing_pixels == 0);
+    ck_assert(copy[3] != 3 / 255.0F);
+    pxi_result_free(result);
+    pxi_image_close(actual);
+    pxi_image_close(golden);
+}
+
 START_TEST(metrics_are_given_only_when_asked_for)
 {
     static const uint8_t dark[2] = {0, 0}, light[2] = {0, 255};
@@ -84,5 +102,6 @@ void add_tests(TCase *tests)
 {
     add_test_if_built_with(EXR, tests, exr_keeps_every_bit);
     add_test_if_built_with(EXR, tests, exr_refuses_what_it_cannot_write);
+    tcase_add_test(tests, a_float_copy_in_memory_is_equal_and_is_not_written_to);
     tcase_add_test(tests, metrics_are_given_only_when_asked_for);
 }

@@ -13,6 +13,39 @@ export function sampleDifference(actual, reference) {
     return actual === reference || Object.is(actual, reference) ? 0 : actual - reference;
 }
 
+const floats = new Float32Array(2);
+const floatBits = new Uint32Array(floats.buffer);
+
+/**
+ * The integer that a sample is a copy of, or -1, as in diff/float_copies.c.
+ * @param {number} sample
+ * @param {number} scale
+ */
+function copiedSample(sample, scale) {
+    if (!(sample >= 0 && sample <= 1)) return -1;
+    const whole = Math.round(sample * scale);
+    if (whole === 0 || whole === scale) return sample === whole / scale ? whole : -1;
+    floats[0] = sample;
+    floats[1] = whole / scale;
+    return Math.abs(floatBits[0] - floatBits[1]) <= 1 ? whole : -1;
+}
+
+/**
+ * The 8-bit steps between two samples. Those that are float copies of integers count as these.
+ * @param {Comparison} pair
+ * @param {number} a
+ * @param {number} b
+ */
+function stepsBetween({ actual: { depth }, copyScale: scale }, a, b) {
+    if (scale) {
+        const ours = copiedSample(a, scale);
+        const theirs = copiedSample(b, scale);
+        if (ours >= 0 && theirs >= 0) return Math.abs(ours - theirs) / (scale / 255);
+    }
+    const size = Math.abs(sampleDifference(a, b));
+    return depth === 32 ? size * 255 : depth === 16 ? size / 257 : size;
+}
+
 /**
  * A pixel's delta is its largest difference over channels `first` to `last`, in 8-bit steps.
  * @param {Comparison} pair
@@ -27,10 +60,9 @@ export function deltaAt(pair, x, y, first = 0, last = 3) {
     for (let channel = first; channel <= last; channel++) {
         const a = actual.samples[ours + channel];
         const b = reference.samples[theirs + channel];
-        if (a !== b) largest = Math.max(largest, Math.abs(sampleDifference(a, b)));
+        if (a !== b) largest = Math.max(largest, stepsBetween(pair, a, b));
     }
-    if (!Number.isFinite(largest)) return Infinity;
-    return actual.depth === 32 ? largest * 255 : actual.depth === 16 ? largest / 257 : largest;
+    return Number.isFinite(largest) ? largest : Infinity;
 }
 
 /**

@@ -9,11 +9,11 @@ export function referenceNameOf(result, plane) {
 }
 
 /**
- * @param {Pick<Scene, "summary" | "result" | "problems" | "planes">} loaded
+ * @param {Pick<Scene, "summary" | "result" | "problems" | "planes" | "copy_scale">} loaded
  * @param {string} against "golden", or "other" for another run
  * @returns {Scene}
  */
-export function makeScene({ summary, result, problems, planes }, against) {
+export function makeScene({ summary, result, problems, planes, copy_scale = 0 }, against) {
     const { actual, excluded, [against]: reference } = planes;
     const measured = (against === "other" && result.repeat) || result;
     const comparison = actual &&
@@ -24,6 +24,7 @@ export function makeScene({ summary, result, problems, planes }, against) {
                 excluded?.width === Math.min(actual.width, reference.width) ? excluded : undefined,
             width: Math.min(actual.width, reference.width),
             height: Math.min(actual.height, reference.height),
+            copyScale: copy_scale,
             forgivesHidden: measured.rule?.["ignore-hidden"] === "true",
         };
     return {
@@ -32,6 +33,7 @@ export function makeScene({ summary, result, problems, planes }, against) {
         measured,
         problems,
         planes,
+        copy_scale,
         actual,
         reference,
         comparison,

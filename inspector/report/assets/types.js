@@ -112,8 +112,14 @@
 /**
  * @typedef {Size & {channels: number, depth: number, relative: boolean, data: string}} PackedPlane
  */
-/** An entry is a whole result with its images. A plane is one image, mask or metric map. */
-/** @typedef {{result: Result, problems: string[], planes: Record<string, PackedPlane>}} Entry */
+/**
+ * A whole result with its images. A plane is one image, mask or metric map.
+ * @typedef {object} Entry
+ * @property {Result} result
+ * @property {string[]} problems
+ * @property {Record<string, PackedPlane>} planes
+ * @property {number} [copy_scale] 255 or 65535 if a float image meets an integer one, and else 0.
+ */
 /** @typedef {Size & {depth: number, samples: Uint8Array | Uint16Array | Float32Array}} Plane */
 
 /**
@@ -124,6 +130,7 @@
  * @property {number} width
  * @property {number} height
  * @property {Plane | undefined} excluded It is not 0 where a pixel is masked or ignored.
+ * @property {number} copyScale The entry's `copy_scale`.
  * @property {boolean} forgivesHidden Pixels with alpha 0 in both images do not count.
  */
 
@@ -135,6 +142,7 @@
  * @property {Result} measured The result, or its comparison of two runs.
  * @property {string[]} problems Why an image could not be shown.
  * @property {Record<string, Plane | undefined>} planes
+ * @property {number} [copy_scale]
  * @property {Plane | undefined} actual
  * @property {Plane | undefined} reference The golden, or another run.
  * @property {string} referenceName
