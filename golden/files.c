@@ -59,14 +59,9 @@ void pxi_paths_release(pxi_paths *paths)
 
 const char *pxi_image_extension(const char *path)
 {
-    // In the golden layout these rarer endings are part of the name, as in photo.jfif.jpg.
-    static const char *const in_name[] = {".apng", ".dib",   ".icb", ".jfif", ".jif",
-                                          ".jpe",  ".mpo",   ".mxr", ".pic",  ".rgbe",
-                                          ".sxr",  ".targa", ".vda", ".xyze"};
-    const char *ending = pxi_file_type_by_name(path) ? strrchr(path, '.') : NULL;
-    for (size_t index = 0; ending && index < PXI_COUNT(in_name); index++)
-        ending = strcasecmp(ending, in_name[index]) == 0 ? NULL : ending;
-    return ending ? ending : path + strlen(path);
+    const pxi_file_type *type = pxi_file_type_by_name(path);
+    const char *ending = type ? strrchr(path, '.') : NULL;
+    return ending && !pxi_extension_is_rare(type, ending) ? ending : path + strlen(path);
 }
 
 // macOS leaves "._NAME" beside each file it archives, and a killed write leaves its temporary.

@@ -64,8 +64,8 @@ char *pxi_golden_file(const char *name, const char *variant, unsigned long alter
 // The reverse. `golden` borrows `file`; free golden->name.
 bool pxi_golden_parse(pxi_golden *golden, const char *file, pxi_error *error);
 
-// ".png", except for what PNG cannot hold or would hold in far more room: float images, JPEG, and
-// files whose metadata it has no words for.
+// ".png", except for what PNG cannot hold or would hold in far more room: float images, lossy ones,
+// and files whose metadata it has no words for.
 const char *pxi_golden_extension(const pxi_image *image);
 struct pxi_basis;
 // Stores the image's pixels and metadata, atomically and durably, making folders as needed.

@@ -12,13 +12,11 @@
 
 const char *pxi_golden_extension(const pxi_image *image)
 {
-    if (image->codec == &pxi_jpeg_codec)
-        return ".jpg";
-    if (image->codec == &pxi_hdr_codec)
-        return ".hdr";
-    if (image->metadata.needs_own_file && image->codec != &pxi_png_codec)
-        return image->codec == &pxi_bmp_codec ? ".bmp" : ".tga";
-    return image->format == PXI_FORMAT_RGBA_FLOAT ? ".exr" : ".png";
+    bool is_float = image->format == PXI_FORMAT_RGBA_FLOAT;
+    if (!image->type)
+        return is_float ? ".exr" : ".png";
+    bool as_it_is = is_float || image->lossy || image->metadata.needs_own_file;
+    return as_it_is ? image->type->extensions[0] : ".png";
 }
 
 static bool is_opaque(const pxi_pixels *pixels)

@@ -17,6 +17,14 @@ bool pxi_measure_profile(const uint8_t *data, size_t size, const char *file,
 }
 #endif
 
+#if !PXI_HAVE_TIFF
+const pxi_codec pxi_tiff_codec = {.absence = PXI_WITHOUT_TIFF};
+#endif
+
+#if !PXI_HAVE_WEBP
+const pxi_codec pxi_webp_codec = {.absence = PXI_WITHOUT_WEBP};
+#endif
+
 #if !PXI_HAVE_EXR
 const pxi_codec pxi_exr_codec = {.absence = PXI_WITHOUT_EXR};
 

@@ -20,6 +20,8 @@ enum {
     RUNS_OF_8_BITS = 1,
     RUNS_OF_4_BITS = 2,
     MASKS = 3,
+    HOLDS_JPEG = 4,
+    HOLDS_PNG = 5,
     MASKS_WITH_ALPHA = 6,
 };
 
@@ -27,7 +29,7 @@ typedef struct bitmap {
     const pxi_image *image;
     FILE *stream;
     uint8_t info[V5_HEADER_SIZE]; // the second header, with zeros for the fields that it lacks
-    uint32_t info_size, declared_size, pixels_at;
+    uint32_t info_at, info_size, declared_size, pixels_at;
     uint64_t width, height;
     bool top_down;
     unsigned bits, compression;
@@ -45,7 +47,7 @@ static bool read_bytes(const bitmap *self, void *data, size_t size, pxi_error *e
 static bool read_palette(bitmap *self, pxi_error *error)
 {
     uint32_t entry_size = self->info_size == OS2_HEADER_SIZE ? 3 : 4;
-    uint32_t room = (self->pixels_at - FILE_HEADER_SIZE - self->info_size) / entry_size;
+    uint32_t room = (self->pixels_at - self->info_at - self->info_size) / entry_size;
     uint32_t used = pxi_little32(self->info + 32), most = 1U << self->bits;
     self->palette_size = PXI_MIN(used && used < most ? used : most, room);
     for (unsigned index = 0; index < self->palette_size; index++) {
@@ -101,18 +103,56 @@ static bool is_supported(const bitmap *self)
     }
 }
 
+static bool refuse(const bitmap *self, pxi_error *error)
+{
+    bool png = self->compression == HOLDS_PNG;
+    if (self->info_size == OS2_LONG_HEADER_SIZE || (!png && self->compression != HOLDS_JPEG))
+        return pxi_image_refuse(self->image, &(pxi_conversion)PXI_MAGICK("bmp", ""), error,
+                                "BMP with %u bits a pixel and compression %u", self->bits,
+                                self->compression);
+    char command[64];
+    snprintf(command, sizeof command, "tail -c +%llu FILE > converted.%s", self->pixels_at + 1ULL,
+             png ? "png" : "jpg");
+    return pxi_image_refuse(self->image, &(pxi_conversion){"coreutils", command}, error,
+                            "BMP with an embedded %s", png ? "PNG" : "JPEG");
+}
+
+// A DIB file lacks the first header, and so its pixels lie right behind the masks and the palette.
+static bool read_first_header(bitmap *self, pxi_error *error)
+{
+    uint8_t start[FILE_HEADER_SIZE];
+    if (!read_bytes(self, start, 4, error))
+        return false;
+    if (*start != 'B') {
+        self->pixels_at = self->info_size = pxi_little32(start);
+        return true;
+    }
+    if (!read_bytes(self, start + 4, sizeof start - 4, error) ||
+        !read_bytes(self, self->info, 4, error))
+        return false;
+    self->declared_size = pxi_little32(start + 2);
+    self->pixels_at = pxi_little32(start + 10);
+    self->info_at = FILE_HEADER_SIZE;
+    self->info_size = pxi_little32(self->info);
+    return true;
+}
+
+static uint32_t size_of_masks_and_palette(const bitmap *self)
+{
+    uint32_t used = PXI_MIN(pxi_little32(self->info + 32), 1U << 16);
+    bool has_masks = self->compression == MASKS && self->info_size == PLAIN_HEADER_SIZE;
+    return 4 * (3 * has_masks + (used || self->bits > 8 ? used : 1U << self->bits));
+}
+
 // The caller closes the stream whatever this returns.
 static bool parse_header(bitmap *self, const pxi_image *image, pxi_error *error)
 {
     *self = (bitmap){.image = image, .stream = pxi_image_stream(image, error)};
-    uint8_t start[FILE_HEADER_SIZE + 4], *info = self->info;
-    if (!self->stream || !read_bytes(self, start, sizeof start, error))
+    uint8_t *info = self->info;
+    if (!self->stream || !read_first_header(self, error))
         return false;
-    self->declared_size = pxi_little32(start + 2);
-    self->pixels_at = pxi_little32(start + 10);
-    self->info_size = pxi_little32(start + FILE_HEADER_SIZE);
     if (self->info_size < OS2_HEADER_SIZE || self->info_size > V5_HEADER_SIZE ||
-        self->pixels_at < FILE_HEADER_SIZE + self->info_size)
+        self->pixels_at < self->info_at + self->info_size)
         return pxi_image_fail_damaged(image, "its header has an invalid size", error);
     if (!read_bytes(self, info + 4, self->info_size - 4, error))
         return false;
@@ -126,8 +166,9 @@ static bool parse_header(bitmap *self, const pxi_image *image, pxi_error *error)
     if (self->info_size == OS2_LONG_HEADER_SIZE)
         memset(info + PLAIN_HEADER_SIZE, 0, OS2_LONG_HEADER_SIZE - PLAIN_HEADER_SIZE);
     if (!is_supported(self))
-        return pxi_fail(error, "%s: BMP with %u bits a pixel and compression %u is not supported",
-                        image->name, self->bits, self->compression);
+        return refuse(self, error);
+    if (!self->info_at)
+        self->pixels_at += size_of_masks_and_palette(self);
     return (self->bits <= 8 ? read_palette : read_masks)(self, error) &&
            fseeko(self->stream, self->pixels_at, SEEK_SET) == 0;
 }
@@ -194,7 +235,7 @@ static bool read_colour_space(const bitmap *self, pxi_metadata *metadata, pxi_er
     size_t size = pxi_little32(self->info + 116);
     if ((!embedded && !linked) || size == 0)
         return true;
-    uint64_t start = (uint64_t)FILE_HEADER_SIZE + pxi_little32(self->info + 112);
+    uint64_t start = (uint64_t)self->info_at + pxi_little32(self->info + 112);
     uint8_t *profile = pxi_image_read_part(self->image, start, size, error);
     if (profile && linked) {
         pxi_metadata_set_unknown_colour(metadata, "linked ICC profile", profile, size);
@@ -217,13 +258,31 @@ static bool read_metadata(const bitmap *self, pxi_metadata *metadata, pxi_error 
     return self->info_size < V4_HEADER_SIZE || read_colour_space(self, metadata, error);
 }
 
+static bool has_runs(const bitmap *self)
+{
+    return self->compression == RUNS_OF_8_BITS || self->compression == RUNS_OF_4_BITS;
+}
+
+static size_t row_size(const bitmap *self)
+{
+    return pxi_divide_up(self->width * self->bits, 32) * 4;
+}
+
+// Checked before any memory is taken for the pixels. Runs may skip any number of them.
+static bool check_length(const bitmap *self, pxi_error *error)
+{
+    uint64_t size = has_runs(self) ? 0 : row_size(self) * self->height;
+    uint64_t end = self->info_at ? PXI_MAX(self->declared_size, 1) : self->pixels_at + size;
+    return pxi_image_check_holds(self->image, self->pixels_at, size, error) &&
+           pxi_image_check_no_second(self->image, end, error);
+}
+
 static bool read_header(pxi_image *image, pxi_error *error)
 {
     bitmap self;
     bool sound = parse_header(&self, image, error) &&
                  pxi_image_set_size(image, self.width, self.height, error) &&
-                 read_metadata(&self, &image->metadata, error) &&
-                 pxi_image_check_no_second(image, PXI_MAX(self.declared_size, 1), error);
+                 check_length(&self, error) && read_metadata(&self, &image->metadata, error);
     image->format = format_of(&self);
     if (self.stream)
         fclose(self.stream);
@@ -265,7 +324,7 @@ static void unpack_channel(const bitmap *self, const uint8_t *stored, size_t cha
 
 static bool read_rows(const bitmap *self, const pxi_pixels *pixels, pxi_error *error)
 {
-    size_t size = pxi_divide_up((size_t)pixels->width * self->bits, 32) * 4;
+    size_t size = row_size(self);
     // Pixels of any size are fetched four bytes at a time, hence the room behind the last.
     uint8_t *stored = pxi_allocate(size + 4, 1, error);
     bool sound = stored != NULL;
@@ -285,7 +344,7 @@ static bool read_rows(const bitmap *self, const pxi_pixels *pixels, pxi_error *e
 static bool put_run(const bitmap *self, const uint8_t *indices, size_t count,
                     const pxi_pixels *pixels, uint64_t x, uint64_t y, pxi_error *error)
 {
-    size_t padded_width = pxi_divide_up((size_t)pixels->width * self->bits, 32) * 32 / self->bits;
+    size_t padded_width = row_size(self) * 8 / self->bits;
     if (y >= pixels->height || x + count > padded_width)
         return pxi_image_fail_damaged(self->image, "a run lies outside the image", error);
     for (size_t at = 0; at < count && x + at < pixels->width; at++)
@@ -338,8 +397,7 @@ static bool decode(const pxi_image *image, const pxi_pixels *pixels, pxi_error *
     if (strcmp(image->metadata.stated[PXI_METADATA_ALPHA], PXI_ALPHA_UNUSED) == 0)
         self.masks[3] = 0;
     const pxi_pixels in_file_order = self.top_down ? *pixels : pxi_pixels_upside_down(pixels);
-    bool runs = self.compression == RUNS_OF_8_BITS || self.compression == RUNS_OF_4_BITS;
-    sound = sound && (runs ? read_runs : read_rows)(&self, &in_file_order, error);
+    sound = sound && (has_runs(&self) ? read_runs : read_rows)(&self, &in_file_order, error);
     if (self.stream)
         fclose(self.stream);
     return sound;

@@ -71,13 +71,14 @@ static bool read_header(pxi_image *image, pxi_error *error)
         return pxi_fail(error, "%s: this is a Git LFS pointer, not the image; run `git lfs pull`",
                         image->name);
     const pxi_file_type *found = pxi_file_type_by_content(start, (size_t)size);
-    image->type = found ? found : pxi_file_type_by_name(image->name);
+    const pxi_file_type *named = pxi_file_type_by_name(image->name);
+    bool by_name = !found || (named && named->resembles && named->resembles == found->codec);
+    image->type = by_name ? named : found;
     if (image->type && !image->type->codec)
-        return pxi_fail(error, "%s: %s files cannot be read; convert it to PNG or EXR", image->name,
-                        image->type->name);
+        return pxi_image_refuse(image, &image->type->conversion, error, "%s files",
+                                image->type->name);
     if (!found)
-        return pxi_fail(error, "%s: not an image (PNG, EXR, JPEG, BMP, TGA, PNM or Radiance HDR)",
-                        image->name);
+        return pxi_fail(error, "%s: not an image in any known format", image->name);
     if (found->codec->absence)
         return pxi_fail(error, "%s: %s files cannot be read: %s", image->name, found->name,
                         found->codec->absence);

@@ -4,6 +4,7 @@
 #include "image/file_types.h"
 #include "image/metadata/metadata.h"
 #include "image/pixels.h"
+#include "image/refusal.h"
 
 #include <stdio.h>
 
@@ -56,6 +57,7 @@ struct pxi_image {
     const pxi_codec *codec;
     int file;
     uint64_t file_size;
+    bool lossy;     // as a PNG it would take far more room
     bool plain_png; // within the reach of the fast PNG reader
     pxi_pixels borrowed;
 };
@@ -70,7 +72,7 @@ struct pxi_reader {
 };
 
 extern const pxi_codec pxi_png_codec, pxi_pnm_codec, pxi_jpeg_codec, pxi_bmp_codec, pxi_hdr_codec,
-    pxi_tga_codec, pxi_exr_codec;
+    pxi_tga_codec, pxi_exr_codec, pxi_pfm_codec, pxi_qoi_codec, pxi_tiff_codec, pxi_webp_codec;
 
 // Bytes that vector kernels may read and write on either side of each row of a band.
 #define PXI_BAND_PADDING 192
@@ -118,6 +120,11 @@ bool pxi_fail_short_read(const pxi_image *image, FILE *stream, pxi_error *error)
 // Reads exactly `size` bytes from such a stream.
 bool pxi_image_read(const pxi_image *image, FILE *stream, void *data, size_t size,
                     pxi_error *error);
+// Calls the file truncated unless it has `size` bytes from `start` on.
+bool pxi_image_check_holds(const pxi_image *image, uint64_t start, uint64_t size, pxi_error *error);
+// Reads exactly those bytes.
+bool pxi_image_read_at(const pxi_image *image, uint64_t start, void *data, size_t size,
+                       pxi_error *error);
 // The bytes from `start` on, to release with free(). NULL if the file is too short for them.
 uint8_t *pxi_image_read_part(const pxi_image *image, uint64_t start, size_t size, pxi_error *error);
 // Refuses a file in which another image starts at `end`, since that one would go uncompared.

@@ -154,6 +154,7 @@ static bool read_header(pxi_image *image, pxi_error *error)
          pxi_image_fail_damaged(image, "it is neither grey, RGB nor CMYK", error)) &&
         read_metadata(&self, &image->metadata);
     image->format = format_of(&self);
+    image->lossy = true;
     close_decoder(&self);
     return sound;
 }

@@ -35,21 +35,33 @@ bool pxi_image_read(const pxi_image *image, FILE *stream, void *data, size_t siz
     return fread(data, 1, size, stream) == size || pxi_fail_short_read(image, stream, error);
 }
 
-static bool read_at(const pxi_image *image, uint64_t start, void *data, size_t size,
-                    pxi_error *error)
+bool pxi_image_check_holds(const pxi_image *image, uint64_t start, uint64_t size, pxi_error *error)
 {
-    return pread(image->file, data, size, (off_t)start) == (ssize_t)size ||
-           pxi_fail(error, "%s: the file changed, or cannot be read", image->name);
+    return (start <= image->file_size && size <= image->file_size - start) ||
+           fail_truncated(image, error);
+}
+
+bool pxi_image_read_at(const pxi_image *image, uint64_t start, void *data, size_t size,
+                       pxi_error *error)
+{
+    if (!pxi_image_check_holds(image, start, size, error))
+        return false;
+    // One call reads no more than 2 GiB.
+    for (size_t done = 0; done < size;) {
+        ssize_t count = pread(image->file, (char *)data + done, size - done, (off_t)(start + done));
+        if (count <= 0)
+            return pxi_fail(error, "%s: the file changed, or cannot be read", image->name);
+        done += (size_t)count;
+    }
+    return true;
 }
 
 uint8_t *pxi_image_read_part(const pxi_image *image, uint64_t start, size_t size, pxi_error *error)
 {
-    if (start > image->file_size || size > image->file_size - start) {
-        fail_truncated(image, error);
+    if (!pxi_image_check_holds(image, start, size, error))
         return NULL;
-    }
     uint8_t *data = pxi_allocate(size + 1, 1, error);
-    if (data && read_at(image, start, data, size, error))
+    if (data && pxi_image_read_at(image, start, data, size, error))
         return data;
     free(data);
     return NULL;
@@ -61,7 +73,7 @@ bool pxi_image_check_no_second(const pxi_image *image, uint64_t end, pxi_error *
         return true;
     uint8_t start[PXI_FILE_START_SIZE] = {0};
     size_t size = PXI_MIN(sizeof start, image->file_size - end);
-    return read_at(image, end, start, size, error) &&
+    return pxi_image_read_at(image, end, start, size, error) &&
            (pxi_file_type_by_content(start, size) != image->type ||
             pxi_fail(error, "%s: holds more than one image; save each on its own", image->name));
 }
@@ -71,7 +83,7 @@ bool pxi_image_copy_file(const pxi_image *image, FILE *to, pxi_error *error)
     char buffer[BLOCK_SIZE];
     for (uint64_t position = 0; position < image->file_size; position += sizeof buffer) {
         size_t size = PXI_MIN(sizeof buffer, image->file_size - position);
-        if (!read_at(image, position, buffer, size, error))
+        if (!pxi_image_read_at(image, position, buffer, size, error))
             return false;
         fwrite(buffer, 1, size, to);
     }

@@ -14,6 +14,7 @@ enum {
     HEADER_SIZE = 18,
     EXTENSION_SIZE = 495,
     CORRECTION_TABLE_SIZE = 2048,
+    LONGEST_RUN = 128,
     // The kind of image.
     INDEXED = 1,
     GREY = 3,
@@ -26,6 +27,8 @@ enum {
     // The last byte of the extension area.
     PREMULTIPLIED = 4,
 };
+
+static const pxi_conversion to_png = PXI_MAGICK("tga", " -auto-orient"), from_1_bit = PXI_PILLOW;
 
 typedef struct targa {
     const pxi_image *image;
@@ -56,12 +59,12 @@ static bool parse_header(targa *self, const pxi_image *image, pxi_error *error)
     unsigned bits = self->colour_bits = head[self->kind == INDEXED ? 7 : 16];
     if ((bits != 15 && (bits % 8 || !bits || bits > 32)) || self->flags & INTERLEAVED ||
         (self->kind == INDEXED && self->pixel_bits != 8 && self->pixel_bits != 16))
-        return pxi_fail(error, "%s: this kind of TGA is not supported", image->name);
+        return pxi_image_refuse(image, bits == 1 ? &from_1_bit : &to_png, error,
+                                "%s TGA with %u-bit colours",
+                                self->flags & INTERLEAVED ? "interleaved" : "this kind of", bits);
     // Writers disagree on whether that bit means opaque or transparent.
     if (bits == 16 && self->kind != GREY && self->flags & ALPHA_BITS)
-        return pxi_fail(error,
-                        "%s: 16-bit TGA with an alpha bit is not supported; save it with 32 bits",
-                        image->name);
+        return pxi_image_refuse(image, &to_png, error, "16-bit TGA with an alpha bit");
     return pxi_image_read(image, self->stream, identifier, head[0], error);
 }
 
@@ -118,11 +121,18 @@ static bool read_footer(pxi_image *image, pxi_error *error)
     return !extension_start || read_extension_area(image, extension_start, error);
 }
 
+// Checked before any memory is taken for the pixels.
+static uint64_t least_size(const targa *self)
+{
+    return (uint64_t)self->width * self->height / (self->has_runs ? LONGEST_RUN : 1);
+}
+
 static bool read_header(pxi_image *image, pxi_error *error)
 {
     targa self;
     bool sound = parse_header(&self, image, error) &&
-                 pxi_image_set_size(image, self.width, self.height, error);
+                 pxi_image_set_size(image, self.width, self.height, error) &&
+                 pxi_image_check_holds(image, HEADER_SIZE, least_size(&self), error);
     close_file(&self);
     image->format = PXI_FORMAT_RGBA8;
     if (self.colour_bits == 32 || (self.colour_bits == 16 && self.kind == GREY))

@@ -12,8 +12,10 @@ int main(int argc, char **argv)
         describe_for_bash();
     } else if (strcmp(kind, "zsh") == 0) {
         describe_for_zsh();
+    } else if (strcmp(kind, "formats") == 0) {
+        describe_formats();
     } else {
-        fputs("usage: describe man|bash|zsh\n", stderr);
+        fputs("usage: describe man|bash|zsh|formats\n", stderr);
         return 2;
     }
     return fflush(stdout) != 0 || ferror(stdout);

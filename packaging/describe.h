@@ -4,3 +4,5 @@
 void describe_for_man(void);
 void describe_for_bash(void);
 void describe_for_zsh(void);
+// The two tables of docs/formats.md, from the table of file types.
+void describe_formats(void);

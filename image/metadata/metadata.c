@@ -1,5 +1,6 @@
 #include "image/metadata/metadata.h"
 
+#include "base/size.h"
 #include "image/bytes.h"
 
 #include <isa-l/crc.h>
@@ -10,6 +11,7 @@ enum {
     EXIF_ORIENTATION = 0x0112,
     EXIF_LONG = 4,
     EXIF_ENTRY_SIZE = 12,
+    PROFILE_MODEL_AT = 16,
 };
 
 bool pxi_has_chromaticities(const pxi_colour_tags *tags)
@@ -49,6 +51,21 @@ void pxi_metadata_read_exif(pxi_metadata *metadata, const uint8_t *data, size_t 
             return;
         }
     }
+}
+
+bool pxi_metadata_copy_profile(pxi_metadata *metadata, const void *profile, size_t size,
+                               pxi_error *error)
+{
+    pxi_colour_tags *tags = &metadata->colour;
+    if (size == 0 || tags->profile)
+        return true;
+    if (!(tags->profile = pxi_allocate(size, 1, error)))
+        return false;
+    memcpy(tags->profile, profile, tags->profile_size = size);
+    // No other kind of profile suits every PNG that we write.
+    metadata->needs_own_file |=
+        size < PROFILE_MODEL_AT + 4 || memcmp(tags->profile + PROFILE_MODEL_AT, "RGB ", 4) != 0;
+    return true;
 }
 
 void pxi_metadata_set_pixel_shape(pxi_metadata *metadata, double width, double height)

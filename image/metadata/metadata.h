@@ -37,6 +37,7 @@ typedef struct pxi_metadata {
 // The values of stated[PXI_METADATA_ALPHA].
 #define PXI_ALPHA_STRAIGHT "straight"
 #define PXI_ALPHA_PREMULTIPLIED "premultiplied"
+#define PXI_ALPHA_OTHER_DATA "an extra channel that is not declared to be alpha"
 #define PXI_ALPHA_UNUSED "0 everywhere and so taken as opaque"
 
 #define pxi_metadata_state(metadata, kind, ...) \
@@ -47,6 +48,9 @@ bool pxi_has_chromaticities(const pxi_colour_tags *tags);
 
 // Takes the orientation from EXIF data, with or without the "Exif" that JPEG puts before it.
 void pxi_metadata_read_exif(pxi_metadata *metadata, const uint8_t *data, size_t size);
+// Keeps a copy of an ICC profile, unless it is empty or the file has given one already.
+bool pxi_metadata_copy_profile(pxi_metadata *metadata, const void *profile, size_t size,
+                               pxi_error *error);
 // Leaves the pixels square unless both numbers are positive, since 0 stands for "not known".
 void pxi_metadata_set_pixel_shape(pxi_metadata *metadata, double width, double height);
 // Records a description of colour that cannot be interpreted, by a checksum of its bytes.

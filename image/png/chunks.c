@@ -74,6 +74,9 @@ static bool check_signature(pxi_png_chunks *chunks, pxi_error *error)
                      chunks->image->name));
 }
 
+static const pxi_conversion to_frames = {
+    "FFmpeg", "ffmpeg -f apng -i FILE -vsync passthrough converted-%d.png"};
+
 bool pxi_png_chunks_open(pxi_png_chunks *chunks, const pxi_image *image, pxi_error *error)
 {
     *chunks = (pxi_png_chunks){.image = image, .stream = pxi_image_stream(image, error)};
@@ -85,8 +88,7 @@ bool pxi_png_chunks_open(pxi_png_chunks *chunks, const pxi_image *image, pxi_err
             return pxi_png_fail(image, "it has no image data", error);
         // Comparing only the still image of an animation would pass the other frames unseen.
         if (is(chunks, "acTL"))
-            return pxi_fail(error, "%s: animated PNG is not supported; save each frame on its own",
-                            image->name);
+            return pxi_image_refuse(image, &to_frames, error, "animated PNG");
         sound = next_chunk(chunks, error);
     }
     return sound;

@@ -1,5 +1,7 @@
 #include "inspector/cli/help.h"
 
+#include "image/image.h"
+
 #define HELP_COLUMN 30
 #define PAGE_WIDTH 100
 
@@ -66,4 +68,20 @@ void help_print_overview(FILE *stream)
     for (size_t index = 0; (listed = command_at(index)); index++)
         fprintf(stream, "  %-10s %s\n", listed->name, listed->summary);
     fputs("\nExit status: 0 passed, 1 a check failed, 2 the check could not be made.\n", stream);
+}
+
+void help_print_version(void)
+{
+    printf("pixinspect %s\nReads", pxi_version());
+    const pxi_file_type *type;
+    const char *separator = " ";
+    for (size_t index = 0; (type = pxi_file_type_at(index)); index++)
+        if (type->codec && !type->codec->absence) {
+            printf("%s%s", separator, type->name);
+            separator = ", ";
+        }
+    putchar('\n');
+    for (size_t index = 0; (type = pxi_file_type_at(index)); index++)
+        if (type->codec && type->codec->absence)
+            printf("%s is off: %s\n", type->name, type->codec->absence);
 }

@@ -58,7 +58,7 @@ static exit_status dispatch(char **words, json_t *document, bool *json, pxi_erro
         if (help)
             help_print_overview(stdout);
         else
-            printf("pixinspect %s\n", pxi_version());
+            help_print_version();
         return EXIT_PASSED;
     }
     const command *chosen = command_find(words[0], error);

@@ -1,5 +1,6 @@
 #include "inspector/support/shell.h"
 
+#include "base/shell.h"
 #include "inspector/support/support.h"
 
 #define SPACES " \t\r\n"
@@ -57,16 +58,7 @@ bool command_split(const char *line, string_list *words, pxi_error *error)
 
 char *shell_quote(const char *word)
 {
-    static const char safe[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:@%=";
-    if (*word && *word != '=' && word[strspn(word, safe)] == '\0')
-        return must_copy(word);
-    char *quoted = must_allocate(strlen(word) + 1, 4), *end = quoted;
-    *end++ = '\'';
-    for (; *word; word++)
-        end = *word == '\'' ? stpcpy(end, "'\\''") : mempcpy(end, word, 1);
-    *end = '\'';
-    return quoted;
+    return must_have(pxi_shell_quote(word, NULL));
 }
 
 void command_line_add(char **line, const char *word)

@@ -25,6 +25,6 @@ def test_every_command_reports_a_usage_error_as_json():
 
 
 def test_version_and_unknown_commands():
-    assert re.fullmatch(r"pixinspect \d+\.\d+\.\d+\n", run("--version", expect=0).stdout)
+    assert re.match(r"pixinspect \d+\.\d+\.\d+\n", run("--version", expect=0).stdout)
     assert "did you mean 'diff'" in run("dif", expect=2).stderr
     assert "Commands:" in run(expect=2).stderr

@@ -11,6 +11,7 @@ from PIL import Image
 import bitmaps
 import exrs
 import pngs
+from decoding import assert_reads_as, put, refusal
 from harness import load, noise, run, run_json, save
 from suites import bless, gate, write_tests
 
@@ -22,20 +23,6 @@ def encoded(kind, mode="RGB", **options):
     buffer = io.BytesIO()
     Image.fromarray(PIXELS).convert(mode).save(buffer, kind, **options)
     return buffer.getvalue()
-
-
-def put(data, name="file"):
-    Path(name).write_bytes(data)
-    return name
-
-
-def refusal(data):
-    return run_json("diff", put(data), put(data, "copy"), expect=2)["error"]
-
-
-def assert_reads_as(data, pixels):
-    pixels = np.asarray(pixels, getattr(pixels, "dtype", np.uint8))
-    assert run_json("diff", put(data), pngs.write("expected.png", pixels))["status"] == "identical"
 
 
 @pytest.mark.parametrize("mode", ["RGB", "L", "CMYK"])

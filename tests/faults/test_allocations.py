@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import bitmaps
+import encoders
 import exrs
 import pngs
 import profiles
@@ -29,6 +30,11 @@ def make_inputs():
     save("tagged.png", golden, icc_profile=profiles.build())
     Path("a.tga").write_bytes(bitmaps.tga(actual))
     Path("g.hdr").write_bytes(bitmaps.radiance(golden))
+    Path("a.qoi").write_bytes(encoders.qoi(actual))
+    Path("g.pam").write_bytes(encoders.pam(golden, "RGB"))
+    Path("g.pfm").write_bytes(encoders.pfm(golden.astype("f4")))
+    save("a.webp", actual, icc_profile=profiles.build())
+    save("g.tif", golden, compression="tiff_adobe_deflate", icc_profile=profiles.build())
     pngs.write("deep.png", golden.astype("u2") * 256)
     exrs.write("a.exr", exrs.named(actual.astype("f2"), ["R", "G", "sun.Y"]))
     exrs.tile(exrs.write("plain.exr", exrs.named(golden.astype("f2") // 64)), "g.exr", "zip")
@@ -142,6 +148,9 @@ def test_suite_commands_beside_alternatives_and_another_suite(line, expect):
     "diff a.jpg g.png --mode yiq --report report.html",
     "diff p3.jpg tagged.png",
     "diff a.tga g.hdr",
+    "diff a.qoi g.pam",
+    "diff a.webp g.pfm",
+    "diff a.png g.tif",
     "diff a.exr g.exr --metrics flip"])
 def test_diff(line):
     fail_each(line.split(), expect=1)

@@ -1,4 +1,4 @@
-// JPEG, BMP, TGA and Radiance HDR, and the meaning of the colour tags that a file of any kind has.
+// The formats without a target of their own, and the meaning of any file's colour tags.
 #include "tests/fuzz/support.h"
 
 #include "image/metadata/colour_space.h"

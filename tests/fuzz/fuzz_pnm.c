@@ -1,4 +1,4 @@
-// The PNM reader. A file that is cut short must not be read as another image.
+// The readers of the Netpbm family. A file that is cut short must not be read as another image.
 #include "tests/fuzz/support.h"
 
 #include <stdlib.h>
@@ -9,7 +9,8 @@ static bool decode(const void *data, size_t size, pxi_pixels *pixels)
     pxi_error error;
     pxi_image *image =
         size && *(const char *)data == 'P' ? fuzz_open_image(data, size, NULL) : NULL;
-    bool decoded = image && image->codec == &pxi_pnm_codec && fuzz_decode(image, pixels, &error);
+    bool decoded = image && (image->codec == &pxi_pnm_codec || image->codec == &pxi_pfm_codec) &&
+                   fuzz_decode(image, pixels, &error);
     pxi_image_close(image);
     return decoded;
 }

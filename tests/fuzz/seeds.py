@@ -12,6 +12,7 @@ import numpy as np
 from PIL import Image
 
 import bitmaps
+import encoders
 import exrs
 import pngs
 import profiles
@@ -49,7 +50,8 @@ def pnm():
                 b"P3\r\n1 2\r\n255\r\n1 2 3 4 5 255\r\n", b"P4 9 1\n\xaa\x80",
                 b"P5 2 1 65535\n\1\2\3\4", b"P6 2 1 15\n\1\2\3\4\5\6",
                 b"P7\nWIDTH 1\nHEIGHT 1\nDEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR\nabcd",
-                b"PF\n1 1\n-1.0\n" + bytes(12), b"Pf\n1 2\n1\n" + bytes(8)]
+                b"PF\n1 1\n-1.0\n" + bytes(12), b"Pf\n1 2\n1\n" + bytes(8),
+                b"PH\n1 1\n-2e0\n" + bytes(6), encoders.pam(noise(2, 2, 2), "GRAYSCALE_ALPHA", 999)]
 
 
 def formats():
@@ -57,7 +59,9 @@ def formats():
     for mode, kind, options in [
             ("RGB", "JPEG", {}), ("L", "JPEG", {"optimize": True}), ("CMYK", "JPEG", {}),
             ("RGB", "JPEG", {"progressive": True}), ("RGB", "BMP", {}), ("P", "BMP", {}),
-            ("1", "BMP", {}), ("RGBA", "TGA", {"rle": True}), ("P", "TGA", {}), ("L", "TGA", {})]:
+            ("1", "BMP", {}), ("P", "DIB", {}), ("RGB", "WEBP", {}),
+            ("RGBA", "WEBP", {"lossless": True, "icc_profile": bytes(24), "exif": b"MM\0*"}),
+            ("RGBA", "TGA", {"rle": True}), ("P", "TGA", {}), ("L", "TGA", {})]:
         file = io.BytesIO()
         image.convert(mode).save(file, kind, **options)
         yield file.getvalue()
@@ -65,6 +69,7 @@ def formats():
     yield from (header + b"\x80" * 32, header + b"\2\2\0\x08" + b"\x88\x80" * 4)
     pixels, profile = noise(4, 2, 4), profiles.build(profiles.srgb_table(8))
     yield bitmaps.radiance(pixels[..., :3], "EXPOSURE=2", "GAMMA=2", "PRIMARIES=1 0 0 1 0 0 .3 .3")
+    yield from (encoders.qoi(pixels), encoders.qoi(np.array(image) // 60))
     yield bitmaps.tga(pixels, (1, 2), (22, 10), 4)
     yield bitmaps.colour_bmp(pixels, size=124, space=b"DEBM", profile=profile)
     yield bitmaps.colour_bmp(pixels, size=108, compression=3, masks=bitmaps.ARGB_MASKS,
@@ -75,6 +80,22 @@ def formats():
     image.save(file, "JPEG", icc_profile=profile,
                exif=b"Exif\0\0II*\0" + struct.pack("<IHHHII", 8, 1, 0x112, 3, 1, 6))
     yield file.getvalue()
+    yield from tiffs()
+
+
+def tiffs():
+    for channels, dtype in (1, "u1"), (2, "u2"), (3, "f2"), (4, "f4"), (4, "u1"):
+        pixels = noise(5, 3, channels).astype(dtype)
+        yield encoders.tiff(pixels, rows=2, order=">")
+        yield encoders.tiff(pixels, planar=True, deflate=True, big=True)
+        yield encoders.tiff(pixels, tile=(16, 16), deflate=True)
+    indices = noise(5, 3, 2) % 4
+    yield encoders.tiff(indices, bits=2, tags={262: [3], 320: range(12), 274: [3]})
+    yield encoders.tiff(indices, bits=2, tags={262: [0], 301: range(4), 34675: bytes(24)})
+    for mode, compression in ("RGB", "jpeg"), ("YCbCr", "jpeg"), ("1", "group4"), ("L", "tiff_lzw"):
+        file = io.BytesIO()
+        Image.fromarray(noise(9, 9)).convert(mode).save(file, "TIFF", compression=compression)
+        yield file.getvalue()
 
 
 def exr():
