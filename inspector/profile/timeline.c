@@ -1,5 +1,7 @@
 #include "inspector/profile/timeline.h"
 
+#include <math.h>
+
 enum {
     FRAMES_ROW = 1,
     FIRST_TRACK_ROW
@@ -7,7 +9,7 @@ enum {
 
 typedef struct timeline {
     FILE *stream;
-    double origin_ns;
+    int64_t origin_ns;
     string_map named_rows;
 } timeline;
 
@@ -28,16 +30,33 @@ static void name_row(timeline *out, uint64_t row, const char *name)
             (unsigned long long)row, name);
 }
 
-// Leaves the event open for its arguments. Times are in microseconds, to the nanosecond, so that
-// a slice never seems to outlast its parent.
+// Times come from the tested program, so the difference may overflow. It then wraps.
+static double nanoseconds_between(int64_t start, int64_t end)
+{
+    return (double)(int64_t)((uint64_t)end - (uint64_t)start);
+}
+
+// Perfetto multiplies by 1000 and truncates. The nearest double can come out a nanosecond short,
+// and a slice that then outlasts its parent is dropped. So this takes the next double in that case.
+static void print_microseconds(FILE *stream, double ns)
+{
+    double nearest = ns / 1000;
+    if (trunc(nearest * 1000) == ns)
+        fprintf(stream, "%.3f", nearest);
+    else
+        fprintf(stream, "%.17g", nextafter(nearest, ns));
+}
+
+// Leaves the event open for its arguments.
 static void begin_slice(timeline *out, uint64_t row, const char *category, const char *name,
                         int64_t start_ns, int64_t end_ns)
 {
-    fprintf(out->stream,
-            ",\n{\"ph\": \"X\", \"pid\": 1, \"tid\": %llu, \"cat\": \"%s\", \"ts\": %.3f, "
-            "\"dur\": %.3f, \"name\": ",
-            (unsigned long long)row, category, ((double)start_ns - out->origin_ns) / 1000,
-            ((double)end_ns - (double)start_ns) / 1000);
+    fprintf(out->stream, ",\n{\"ph\": \"X\", \"pid\": 1, \"tid\": %llu, \"cat\": \"%s\", \"ts\": ",
+            (unsigned long long)row, category);
+    print_microseconds(out->stream, nanoseconds_between(out->origin_ns, start_ns));
+    fputs(", \"dur\": ", out->stream);
+    print_microseconds(out->stream, nanoseconds_between(start_ns, end_ns));
+    fputs(", \"name\": ", out->stream);
     print_text(out->stream, name);
 }
 
@@ -99,7 +118,7 @@ static void write_frame(timeline *out, const timed_frame *frame, const char *gro
 
 void timeline_write(FILE *stream, const timings *run, const char *group)
 {
-    timeline out = {stream, .origin_ns = (double)run->frames.items[0].times.start_ns};
+    timeline out = {stream, .origin_ns = run->frames.items[0].times.start_ns};
     fputs("{\"displayTimeUnit\": \"ms\", \"traceEvents\": [\n"
           "{\"ph\": \"M\", \"name\": \"process_name\", \"pid\": 1, "
           "\"args\": {\"name\": \"pixinspect profile\"}}",

@@ -84,6 +84,48 @@ START_TEST(a_damaged_record_is_refused_or_harmless)
 }
 END_TEST
 
+static int64_t as_perfetto_reads(const json_t *event, const char *key)
+{
+    return (int64_t)(json_number_value(json_object_get(event, key)) * 1000.0);
+}
+
+// Each frame holds a slice, "present", that ends with it.
+START_TEST(nested_slices_keep_their_nanoseconds_in_perfetto)
+{
+    enum {
+        FRAMES = 2000,
+        FRAME_NS = 16666667
+    };
+    timings run = {0};
+    for (uint32_t index = 0; index < FRAMES; index++) {
+        int64_t start = (INT64_C(1) << 54) + (int64_t)index * FRAME_NS;
+        struct profile_frame frame = {.index = index,
+                                      .start_ns = start,
+                                      .drawn_ns = start + 1000 + index,
+                                      .end_ns = start + FRAME_NS - index};
+        ck_assert(receive(&run, PROFILE_RECORD_FRAME, &frame, sizeof frame));
+    }
+    timings_finish(&run);
+    FILE *file = tmpfile();
+    timeline_write(file, &run, NULL);
+    rewind(file);
+    json_t *document = json_loadf(file, 0, NULL);
+    const json_t *events = json_object_get(document, "traceEvents");
+    ck_assert_uint_eq(json_array_size(events), 2 + 2 * FRAMES);
+    for (int64_t index = 0; index < FRAMES; index++) {
+        const json_t *outer = json_array_get(events, (size_t)(2 + 2 * index));
+        const json_t *inner = json_array_get(events, (size_t)(3 + 2 * index));
+        ck_assert_int_eq(as_perfetto_reads(outer, "ts"), index * FRAME_NS);
+        ck_assert_int_eq(as_perfetto_reads(inner, "ts"), index * FRAME_NS + 1000 + index);
+        ck_assert_int_eq(as_perfetto_reads(inner, "ts") + as_perfetto_reads(inner, "dur"),
+                         as_perfetto_reads(outer, "ts") + as_perfetto_reads(outer, "dur"));
+    }
+    json_decref(document);
+    fclose(file);
+    timings_release(&run);
+}
+END_TEST
+
 static const struct {
     double full_ms, cut_ms;
     int draws, dispatches;
@@ -151,6 +193,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_frame_whose_work_never_came_is_left_out_of_gpu_time);
     tcase_add_test(tests, a_damaged_record_is_refused_or_harmless);
+    tcase_add_test(tests, nested_slices_keep_their_nanoseconds_in_perfetto);
     tcase_add_loop_test(tests, the_bottleneck_follows_from_the_time_that_is_left, 0,
                         sizeof experiments / sizeof *experiments);
     tcase_add_test(tests, samples_are_weighed_and_the_hooks_own_are_dropped);
