@@ -8,7 +8,7 @@ jobs:
   test:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           submodules: true
       - name: Install pixinspect and a software renderer
@@ -18,7 +18,7 @@ jobs:
           sudo make -C third_party/pixinspect install
       - run: make
       - run: pixinspect test --explain
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ failure() }}
         with:
           name: pixinspect-out
