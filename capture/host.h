@@ -36,6 +36,10 @@ struct capture_ticket {
     bool next_wanted; // if not, send every pending frame before frame_end
 };
 
+// Gives what getenv returns to the code at `caller`, for a variable that really holds `value`.
+typedef const char *(*capture_variable_filter)(void *context, const char *name, const char *value,
+                                               const void *caller);
+
 // Programs carry libpixinspect-capture with them, so the structure grows only at its end.
 #define CAPTURE_HOST_MAGIC 0x31495850u
 
@@ -77,6 +81,9 @@ struct capture_host {
     bool (*gl_in_use)(void);
     // The process has made a context or an instance, so from now on its crash fails the run.
     void (*graphics_started)(void);
+    // The Vulkan layer gives a filter while it creates an instance or a device on this thread, and
+    // NULL afterwards. An instance that appears at any other time was made without the layer.
+    void (*vulkan_set_creating)(capture_variable_filter filter, void *context);
 };
 
 // NULL when this process is not being captured. One that is only watched for errors is not, so that

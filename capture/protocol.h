@@ -24,12 +24,10 @@
 // Followed by the name of a colon-separated list, this gives an entry that the hook puts back into
 // that list when a process starts another without it.
 #define CAPTURE_ENV_KEEP "PIXINSPECT_CAPTURE_KEEP_"
+// Followed by the name of one of Vulkan's variables, this gives the value that the user set.
+#define CAPTURE_ENV_GIVEN "PIXINSPECT_CAPTURE_GIVEN_"
 
 #define CAPTURE_VULKAN_LAYER "VK_LAYER_PIXINSPECT_capture"
-// The variables that switch Vulkan validation's checks off.
-#define CAPTURE_VULKAN_MUTES                                                             \
-    "VK_LAYER_DISABLES", "VK_KHRONOS_VALIDATION_DISABLES", "VK_LAYER_MESSAGE_ID_FILTER", \
-        "VK_KHRONOS_VALIDATION_MESSAGE_ID_FILTER"
 
 enum capture_flag {
     CAPTURE_WANT_PIXELS = 1 << 0,

@@ -37,7 +37,7 @@ install-vulkan: $(VULKAN_LAYER) $(VULKAN_PROBE) $(VULKAN_FILES)
 VULKAN_SHADERS := $(patsubst tests/scenes/vulkan/%,$(BUILD)/generated/%.h,\
     $(wildcard tests/scenes/vulkan/*.vert tests/scenes/vulkan/*.frag))
 VULKAN_SUPPORT := $(call objects_of,tests/scenes/vulkan/gpu.c) $(SCENE_SUPPORT)
-VULKAN_PROGRAMS := $(addprefix $(BUILD)/tests/vulkan-,scenes client workload)
+VULKAN_PROGRAMS := $(addprefix $(BUILD)/tests/vulkan-,scenes client client-own-getenv workload)
 TEST_PROGRAMS += $(VULKAN_PROGRAMS) $(BUILD)/tests/libvulkan_fake.so
 SCENE_PROGRAMS += $(BUILD)/tests/vulkan-scenes
 
@@ -47,7 +47,9 @@ $(VULKAN_SHADERS): $(BUILD)/generated/%.h: tests/scenes/vulkan/%
 $(call objects_of,tests/scenes/vulkan/draw.c) lint-files: | $(VULKAN_SHADERS)
 
 $(BUILD)/tests/vulkan-scenes: $(call objects_of,$(wildcard tests/scenes/vulkan/*.c))
-$(BUILD)/tests/vulkan-client: $(call objects_of,tests/vulkan/client.c tests/vulkan/window.c)
+$(BUILD)/tests/vulkan-client $(BUILD)/tests/vulkan-client-own-getenv: \
+    $(call objects_of,$(addprefix tests/vulkan/,client.c instance_chain.c window.c))
+$(BUILD)/tests/vulkan-client-own-getenv: $(call objects_of,tests/vulkan/own_getenv.c)
 $(BUILD)/tests/vulkan-workload: $(call objects_of,tests/vulkan/workload.c)
 $(VULKAN_PROGRAMS): $(VULKAN_SUPPORT)
 	@mkdir -p $(@D)

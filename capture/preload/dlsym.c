@@ -22,7 +22,8 @@ HOOK_EXPORT void *dlsym(void *restrict handle, const char *restrict name)
     const char *stem = name[0] == 'e' ? name + 1 : name;
     if (handle != RTLD_NEXT && stem[0] == 'g' && stem[1] == 'l' && lookup_is_hooked(name))
         return lookup_hooked_symbol(handle, name);
-    if (name[0] == 'v' && name[1] == 'k')
-        vulkan_notice_lookup(name);
+    void *relay = name[0] == 'v' && name[1] == 'k' ? vulkan_intercept_lookup(handle, name) : NULL;
+    if (relay)
+        return relay;
     return lookup_real_dlsym()(handle, name);
 }

@@ -7,6 +7,7 @@
 #include "capture/preload/messages.h"
 #include "capture/preload/modules.h"
 #include "capture/preload/surfaces.h"
+#include "capture/preload/vulkan.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -136,6 +137,7 @@ HOOK_EXPORT const struct capture_host *pixinspect_layer_host(void)
         .gl_mark = boundary_mark,
         .gl_in_use = context_any_made,
         .graphics_started = hook_graphics_started,
+        .vulkan_set_creating = vulkan_set_creating,
     };
     return hook_active() ? &host : NULL;
 }

@@ -86,11 +86,15 @@ static VkResult record_wrappers(struct step *step)
         return result;
     step->bounds = bounds;
     step->repeats_commands = has_repeats(&step->events);
+    layer_acting_alone = true;
     result =
         staging_prepare(&step->staging, step->queue, (step->events.count + 2) * sizeof(uint64_t));
     if (result == VK_SUCCESS)
         result = record_before(device, step);
-    return result == VK_SUCCESS ? record_after(device, step) : result;
+    if (result == VK_SUCCESS)
+        result = record_after(device, step);
+    layer_acting_alone = false;
+    return result;
 }
 
 /* Copies the program's `count` entries into an array with a free place at each end. */

@@ -1,46 +1,13 @@
-/* Devices, from creation to destruction or the end of the process. */
+/* Devices, from creation to destruction. */
+#include "capture/vulkan/ending.h"
 #include "capture/vulkan/mark.h"
+#include "capture/vulkan/proof.h"
 #include "capture/vulkan/swapchain.h"
 #include "capture/vulkan/timing.h"
 
-#include <stdio.h>
-#include <unistd.h>
-
 enum {
-    MAX_FAMILIES = 64,
-    MAX_WATCHED_DEVICES = 16
+    MAX_FAMILIES = 64
 };
-
-/* The devices that may hold undelivered frames when the program calls exit. */
-static _Atomic(struct layer_device *) watched[MAX_WATCHED_DEVICES];
-static pid_t watcher;
-
-static void deliver_at_exit(void)
-{
-    for (int i = 0; i < MAX_WATCHED_DEVICES && getpid() == watcher; i++) {
-        struct layer_device *device = atomic_exchange(&watched[i], NULL);
-        if (!device)
-            continue;
-        swapchains_deliver(device);
-        timing_deliver(device);
-    }
-}
-
-/* Registered after the driver's and the validation layer's own handlers, so it runs before them. */
-static void start_watching(void)
-{
-    watcher = getpid();
-    atexit(deliver_at_exit);
-}
-
-static void replace_watched(struct layer_device *old, struct layer_device *replacement)
-{
-    for (int i = 0; i < MAX_WATCHED_DEVICES; i++) {
-        struct layer_device *expected = old;
-        if (atomic_compare_exchange_strong(&watched[i], &expected, replacement))
-            return;
-    }
-}
 
 static VkLayerDeviceCreateInfo *find_loader_info(const VkDeviceCreateInfo *info,
                                                  VkLayerFunction function)
@@ -98,22 +65,19 @@ static void refuse_gl_options(const struct capture_host *host)
 
 static void start_capturing(struct layer_device *device, const VkDeviceCreateInfo *info)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     const struct layer_instance *instance = device->instance;
     VkPhysicalDeviceProperties properties;
     instance->GetPhysicalDeviceProperties(device->physical, &properties);
-    char version[32];
-    snprintf(version, sizeof version, "%u.%u.%u", VK_API_VERSION_MAJOR(properties.apiVersion),
-             VK_API_VERSION_MINOR(properties.apiVersion),
-             VK_API_VERSION_PATCH(properties.apiVersion));
-    device->host->announce("vulkan", "", properties.deviceName, version,
-                           instance->validated ? CAPTURE_CHECK_VULKAN_VALIDATION : 0,
-                           instance->why_unvalidated);
-    refuse_gl_options(device->host);
     list_queues(device, info);
+    bool validated = instance->validated && proof_run(device);
+    const char *why_not = instance->validated ? "some of Vulkan validation's checks are off"
+                                              : instance->why_unvalidated;
+    device->host->announce(
+        "vulkan", "", properties.deviceName, layer_version_text(properties.apiVersion).text,
+        validated ? CAPTURE_CHECK_VULKAN_VALIDATION : 0, validated ? NULL : why_not);
+    refuse_gl_options(device->host);
     timing_open(device, info, &properties);
-    pthread_once(&once, start_watching);
-    replace_watched(NULL, device);
+    ending_watch_device(device);
 }
 
 /* An extension's command and the core one that it became are the same thing. */
@@ -164,7 +128,9 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical,
 
     PFN_vkCreateDevice create = (PFN_vkCreateDevice)below->pfnNextGetInstanceProcAddr(
         device->instance->handle, "vkCreateDevice");
+    layer_set_creating(device->instance, true);
     VkResult result = create(physical, info, allocator, handle);
+    layer_set_creating(device->instance, false);
     if (result != VK_SUCCESS) {
         free(device);
         return result;
@@ -173,9 +139,13 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical,
 #define DEVICE_COMMAND(name) \
     device->name = (PFN_vk##name)find_command(device, "vk" #name, "vk" #name "KHR");
 #include "capture/vulkan/commands.def"
+    device->CmdEndRendering2 = (end_rendering_2_function)find_command(
+        device, "vkCmdEndRendering2EXT", "vkCmdEndRendering2KHR");
     layer_register(&device->entry, *handle);
+    layer_acting_alone = true;
     if (device->host)
         start_capturing(device, info);
+    layer_acting_alone = false;
     return VK_SUCCESS;
 }
 
@@ -183,7 +153,7 @@ static VKAPI_ATTR void VKAPI_CALL destroy_device(VkDevice handle,
                                                  const VkAllocationCallbacks *allocator)
 {
     struct layer_device *device = layer_device_of(handle);
-    replace_watched(device, NULL);
+    ending_forget_device(device);
     swapchains_close(device);
     mark_close(device);
     timing_close(device);

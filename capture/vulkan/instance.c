@@ -1,4 +1,5 @@
 /* Instances and their surfaces. */
+#include "capture/vulkan/listeners.h"
 #include "capture/vulkan/validation.h"
 
 static VkLayerInstanceCreateInfo *find_link_info(const VkInstanceCreateInfo *info)
@@ -15,18 +16,6 @@ static bool is_a_gl_driver(const VkApplicationInfo *application)
 {
     return application && application->pEngineName &&
            strcmp(application->pEngineName, "mesa zink") == 0;
-}
-
-static void plan_checks(struct layer_instance *instance, const VkLayerInstanceLink *below,
-                        struct validation_request *request)
-{
-    if (!instance->host || !(instance->host->config->flags & CAPTURE_WANT_API_CHECKS))
-        return;
-    if (validation_is_loaded(below))
-        validation_prepare(instance, request);
-    else
-        instance->why_unvalidated = "the Khronos validation layer did not load: install the "
-                                    "package vulkan-validationlayers";
 }
 
 /* A program can misuse an instance without ever making a device. */
@@ -50,15 +39,19 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo
     const VkLayerInstanceLink *below = link->u.pLayerInfo;
     link->u.pLayerInfo = below->pNext;
     instance->GetInstanceProcAddr = below->pfnNextGetInstanceProcAddr;
-    instance->host =
-        is_a_gl_driver(info->pApplicationInfo) ? NULL : capture_host_find("pixinspect_layer_host");
+    instance->hook = capture_host_find("pixinspect_layer_host");
+    instance->host = is_a_gl_driver(info->pApplicationInfo) ? NULL : instance->hook;
+    instance->program_version = info->pApplicationInfo ? info->pApplicationInfo->apiVersion : 0;
 
     struct validation_request request = {.info = *info};
-    plan_checks(instance, below, &request);
+    if (instance->hook && instance->hook->config->flags & CAPTURE_WANT_API_CHECKS)
+        validation_prepare(instance, below, &request);
     PFN_vkCreateInstance create =
         (PFN_vkCreateInstance)instance->GetInstanceProcAddr(NULL, "vkCreateInstance");
+    layer_set_creating(instance, true);
     VkResult result = create(&request.info, allocator, handle);
-    free(request.extensions);
+    layer_set_creating(instance, false);
+    validation_request_release(&request);
     if (result != VK_SUCCESS) {
         free(instance);
         return result;
@@ -81,7 +74,25 @@ static VKAPI_ATTR void VKAPI_CALL destroy_instance(VkInstance handle,
     validation_stop(instance);
     layer_unregister(&instance->entry);
     instance->DestroyInstance(handle, allocator);
+    listeners_release(instance->listeners);
     free(instance);
+}
+
+/* A program may ask a driver about newer structures before it makes a device. */
+static VKAPI_ATTR VkResult VKAPI_CALL enumerate_devices(VkInstance handle, uint32_t *count,
+                                                        VkPhysicalDevice *devices)
+{
+    struct layer_instance *instance = layer_instance_of(handle);
+    VkResult result = instance->EnumeratePhysicalDevices(handle, count, devices);
+    for (uint32_t i = 0; instance->validated && result >= 0 && devices && i < *count; i++) {
+        VkPhysicalDeviceProperties properties;
+        layer_acting_alone = true;
+        instance->GetPhysicalDeviceProperties(devices[i], &properties);
+        layer_acting_alone = false;
+        if (properties.apiVersion > instance->driver_version)
+            instance->driver_version = properties.apiVersion;
+    }
+    return result;
 }
 
 static VKAPI_ATTR void VKAPI_CALL destroy_surface(VkInstance handle, VkSurfaceKHR surface,
@@ -96,4 +107,5 @@ static VKAPI_ATTR void VKAPI_CALL destroy_surface(VkInstance handle, VkSurfaceKH
 const struct layer_hook instance_hooks[] = {LAYER_HOOK(CreateInstance, create_instance),
                                             LAYER_HOOK(DestroyInstance, destroy_instance),
                                             LAYER_HOOK(DestroySurfaceKHR, destroy_surface),
+                                            LAYER_HOOK(EnumeratePhysicalDevices, enumerate_devices),
                                             {0}};

@@ -3,10 +3,8 @@
 #ifndef CAPTURE_VULKAN_LAYER_H
 #define CAPTURE_VULKAN_LAYER_H
 
-#define VK_NO_PROTOTYPES
-#include <vulkan/vk_layer.h>
-
 #include "capture/host.h"
+#include "capture/vulkan/settings.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -21,9 +19,14 @@ struct layer_instance {
     struct layer_entry entry;
     VkInstance handle;
     const struct capture_host *host; /* NULL when the layer only passes calls on */
-    bool validated;
+    const struct capture_host *hook; /* the same, but set for a GL driver's instance too */
+    struct validation_settings settings;
+    bool validated, added_debug_utils;
     const char *why_unvalidated;
     VkDebugUtilsMessengerEXT messenger;
+    _Atomic(struct listener *) listeners;
+    uint32_t program_version;        /* of Vulkan, as the program asked for it */
+    _Atomic uint32_t driver_version; /* the newest that the program has been shown, or 0 */
     PFN_vkGetInstanceProcAddr GetInstanceProcAddr;
 #define INSTANCE_COMMAND(name) PFN_vk##name name;
 #include "capture/vulkan/commands.def"
@@ -47,6 +50,7 @@ struct layer_device {
     const struct capture_host *host; /* the instance's */
     struct layer_queue *queues;
     uint32_t queue_count;
+    struct layer_device *next_watched; /* see ending.h */
 
     pthread_mutex_t frames_lock; /* guards the next two */
     struct swapchain *swapchains;
@@ -55,6 +59,7 @@ struct layer_device {
     struct timing *timing;           /* NULL unless profiling */
     PFN_vkSetDeviceLoaderData adopt; /* makes a queue or command buffer of ours dispatchable */
     PFN_vkGetDeviceProcAddr GetDeviceProcAddr;
+    end_rendering_2_function CmdEndRendering2;
 #define DEVICE_COMMAND(name) PFN_vk##name name;
 #include "capture/vulkan/commands.def"
 };
@@ -69,8 +74,12 @@ struct layer_hook {
         "vk" #name, (PFN_vkVoidFunction) _Generic(function, PFN_vk##name : (function)) \
     }
 
-extern const struct layer_hook instance_hooks[], device_lifetime_hooks[], queue_hooks[],
-    swapchain_hooks[], present_hooks[], recording_hooks[], pass_hooks[];
+extern const struct layer_hook instance_hooks[], listener_hooks[], device_lifetime_hooks[],
+    queue_hooks[], swapchain_hooks[], present_hooks[], recording_hooks[], pass_hooks[];
+
+/* Set while this thread makes calls that the program did not ask for. Validation's errors about
+ * them count, but its advice is not for the program. */
+extern _Thread_local bool layer_acting_alone;
 
 void layer_register(struct layer_entry *entry, const void *handle);
 void layer_unregister(struct layer_entry *entry);
@@ -83,9 +92,29 @@ struct layer_queue *layer_queue_of(const struct layer_device *device, VkQueue ha
 
 /* The first structure of that type in a pNext chain, or NULL. */
 const void *layer_find_in_chain(const void *chain, VkStructureType type);
+/* A version of Vulkan, as in "1.3.239". */
+struct version_text {
+    char text[16];
+};
+struct version_text layer_version_text(uint32_t version);
 /* Reports that something asked for cannot be done. */
 void layer_problem(const struct capture_host *host, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+
+/* Brackets the call down the chain that creates an instance or a device. */
+static inline void layer_set_creating(struct layer_instance *instance, bool creating)
+{
+    if (instance->hook)
+        instance->hook->vulkan_set_creating(creating ? settings_filter_variable : NULL,
+                                            &instance->settings);
+}
+
+/* In these modes the program and the display use one image at the same time. */
+static inline bool layer_mode_is_shared(VkPresentModeKHR mode)
+{
+    return mode == VK_PRESENT_MODE_SHARED_DEMAND_REFRESH_KHR ||
+           mode == VK_PRESENT_MODE_SHARED_CONTINUOUS_REFRESH_KHR;
+}
 
 static inline bool layer_queue_can_copy(const struct layer_queue *queue)
 {

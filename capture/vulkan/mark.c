@@ -1,5 +1,6 @@
 #include "capture/vulkan/mark.h"
 
+#include "capture/vulkan/ending.h"
 #include "capture/vulkan/readback.h"
 #include "capture/vulkan/timing.h"
 
@@ -59,6 +60,7 @@ VKAPI_ATTR VkResult VKAPI_CALL mark_frame(VkDevice handle, const pxi_vulkan_fram
         pthread_mutex_unlock(&device->frames_lock);
     }
     if (device->host->config->boundary == CAPTURE_BOUNDARY_MARK) {
+        ending_watch_thread();
         timing_begin_present(device);
         timing_end_frame(device, &ticket);
     }

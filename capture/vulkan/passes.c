@@ -103,6 +103,13 @@ static VKAPI_ATTR void VKAPI_CALL end_rendering(VkCommandBuffer commands)
     leave_pass(device, commands);
 }
 
+static VKAPI_ATTR void VKAPI_CALL end_rendering_2(VkCommandBuffer commands, const void *info)
+{
+    const struct layer_device *device = layer_device_of(commands);
+    device->CmdEndRendering2(commands, info);
+    leave_pass(device, commands);
+}
+
 static VKAPI_ATTR void VKAPI_CALL begin_label(VkCommandBuffer commands,
                                               const VkDebugUtilsLabelEXT *label)
 {
@@ -132,20 +139,23 @@ static VKAPI_ATTR void VKAPI_CALL execute_commands(VkCommandBuffer commands, uin
     device->CmdExecuteCommands(commands, count, secondaries);
 }
 
-const struct layer_hook pass_hooks[] = {LAYER_HOOK(CmdBeginRenderPass, begin_pass),
-                                        LAYER_HOOK(CmdBeginRenderPass2, begin_pass_2),
-                                        LAYER_HOOK(CmdBeginRenderPass2KHR, begin_pass_2),
-                                        LAYER_HOOK(CmdBeginRendering, begin_rendering),
-                                        LAYER_HOOK(CmdBeginRenderingKHR, begin_rendering),
-                                        LAYER_HOOK(CmdNextSubpass, next_subpass),
-                                        LAYER_HOOK(CmdNextSubpass2, next_subpass_2),
-                                        LAYER_HOOK(CmdNextSubpass2KHR, next_subpass_2),
-                                        LAYER_HOOK(CmdEndRenderPass, end_pass),
-                                        LAYER_HOOK(CmdEndRenderPass2, end_pass_2),
-                                        LAYER_HOOK(CmdEndRenderPass2KHR, end_pass_2),
-                                        LAYER_HOOK(CmdEndRendering, end_rendering),
-                                        LAYER_HOOK(CmdEndRenderingKHR, end_rendering),
-                                        LAYER_HOOK(CmdBeginDebugUtilsLabelEXT, begin_label),
-                                        LAYER_HOOK(CmdEndDebugUtilsLabelEXT, end_label),
-                                        LAYER_HOOK(CmdExecuteCommands, execute_commands),
-                                        {0}};
+const struct layer_hook pass_hooks[] = {
+    LAYER_HOOK(CmdBeginRenderPass, begin_pass),
+    LAYER_HOOK(CmdBeginRenderPass2, begin_pass_2),
+    LAYER_HOOK(CmdBeginRenderPass2KHR, begin_pass_2),
+    LAYER_HOOK(CmdBeginRendering, begin_rendering),
+    LAYER_HOOK(CmdBeginRenderingKHR, begin_rendering),
+    LAYER_HOOK(CmdNextSubpass, next_subpass),
+    LAYER_HOOK(CmdNextSubpass2, next_subpass_2),
+    LAYER_HOOK(CmdNextSubpass2KHR, next_subpass_2),
+    LAYER_HOOK(CmdEndRenderPass, end_pass),
+    LAYER_HOOK(CmdEndRenderPass2, end_pass_2),
+    LAYER_HOOK(CmdEndRenderPass2KHR, end_pass_2),
+    LAYER_HOOK(CmdEndRendering, end_rendering),
+    LAYER_HOOK(CmdEndRenderingKHR, end_rendering),
+    {"vkCmdEndRendering2EXT", (PFN_vkVoidFunction)end_rendering_2},
+    {"vkCmdEndRendering2KHR", (PFN_vkVoidFunction)end_rendering_2},
+    LAYER_HOOK(CmdBeginDebugUtilsLabelEXT, begin_label),
+    LAYER_HOOK(CmdEndDebugUtilsLabelEXT, end_label),
+    LAYER_HOOK(CmdExecuteCommands, execute_commands),
+    {0}};

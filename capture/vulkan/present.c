@@ -2,7 +2,11 @@
  *
  *     program's semaphores -> copy of image 0 -> ... -> copy of image N -> presentation
  *
- * so each semaphore is still waited on exactly once. A frame that is not wanted changes nothing. */
+ * Each copy signals again the semaphores that it waited on. The presentation so still waits on the
+ * program's own, and validation sees it if the program uses one again too soon. A frame that is not
+ * wanted changes nothing. */
+#include "capture/vulkan/ending.h"
+#include "capture/vulkan/pacing.h"
 #include "capture/vulkan/swapchain.h"
 #include "capture/vulkan/timing.h"
 
@@ -34,7 +38,7 @@ static const char *why_no_copy(const struct layer_queue *queue, struct swapchain
     return NULL;
 }
 
-/* Starts the copy, and makes `chain` wait for it instead of for what the copy waits for. */
+/* Starts the copy. If `chain` waits for nothing, it is made to wait for a semaphore of ours. */
 static void splice_copy(struct layer_queue *present_queue, const struct presented *frame,
                         uint32_t index, VkPresentInfoKHR *chain)
 {
@@ -47,6 +51,9 @@ static void splice_copy(struct layer_queue *present_queue, const struct presente
         return;
     }
     struct swapchain_image *image = &swapchain->images[index];
+    uint32_t signal_count = chain->waitSemaphoreCount ? chain->waitSemaphoreCount : 1;
+    const VkSemaphore *signals =
+        chain->waitSemaphoreCount ? chain->pWaitSemaphores : &image->copied;
     struct readback_request request = {.queue = queue,
                                        .image = image->handle,
                                        .layout = swapchain->layout,
@@ -54,12 +61,13 @@ static void splice_copy(struct layer_queue *present_queue, const struct presente
                                        .extent = swapchain->extent,
                                        .wait_count = chain->waitSemaphoreCount,
                                        .waits = chain->pWaitSemaphores,
-                                       .signal = image->copied,
+                                       .signal_count = signal_count,
+                                       .signals = signals,
                                        .ticket = frame->ticket};
     if (readback_start(&swapchain->readback, &request) != VK_SUCCESS)
         return;
-    chain->waitSemaphoreCount = 1;
-    chain->pWaitSemaphores = &image->copied;
+    chain->waitSemaphoreCount = signal_count;
+    chain->pWaitSemaphores = signals;
 }
 
 static void begin_frames(struct layer_queue *queue, struct presented *frames,
@@ -84,9 +92,14 @@ static void end_frames(struct layer_device *device, const struct presented *fram
     const struct capture_host *host = device->host;
     pthread_mutex_lock(&device->frames_lock);
     for (uint32_t i = 0; i < count; i++) {
-        bool wait = !frames[i].ticket.next_wanted || host->config->flags & CAPTURE_READ_SYNC;
-        if (frames[i].swapchain && (wait || !(host->config->flags & CAPTURE_READ_DEFERRED)))
-            readback_collect(&frames[i].swapchain->readback, device, wait);
+        struct swapchain *swapchain = frames[i].swapchain;
+        if (!swapchain)
+            continue;
+        /* The program may draw into a shared image again at once, without acquiring it. */
+        bool wait = !frames[i].ticket.next_wanted || host->config->flags & CAPTURE_READ_SYNC ||
+                    swapchain->layout == VK_IMAGE_LAYOUT_SHARED_PRESENT_KHR;
+        if (wait || !(host->config->flags & CAPTURE_READ_DEFERRED))
+            readback_collect(&swapchain->readback, device, wait);
     }
     pthread_mutex_unlock(&device->frames_lock);
     for (uint32_t i = 0; i < count; i++) {
@@ -99,9 +112,12 @@ static void end_frames(struct layer_device *device, const struct presented *fram
 
 static VkResult present(struct layer_queue *queue, const VkPresentInfoKHR *info)
 {
+    VkPresentInfoKHR changed = *info;
+    struct chain_cut cut = pacing_free_presentation(queue->device, &changed);
     pthread_mutex_lock(&queue->lock);
-    VkResult result = queue->device->QueuePresentKHR(queue->handle, info);
+    VkResult result = queue->device->QueuePresentKHR(queue->handle, &changed);
     pthread_mutex_unlock(&queue->lock);
+    pacing_mend(cut);
     return result;
 }
 
@@ -115,6 +131,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL queue_present(VkQueue handle, const VkPres
     struct presented *frames = calloc(info->swapchainCount + 1, sizeof *frames);
     if (!frames)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
+    ending_watch_thread();
     VkPresentInfoKHR chain = *info;
     begin_frames(queue, frames, &chain);
     timing_begin_present(device);

@@ -104,8 +104,8 @@ static VkResult submit_copy(const struct staging *staging, const struct readback
                            .pWaitDstStageMask = stages,
                            .commandBufferCount = 1,
                            .pCommandBuffers = staging->commands,
-                           .signalSemaphoreCount = request->signal != VK_NULL_HANDLE,
-                           .pSignalSemaphores = &request->signal};
+                           .signalSemaphoreCount = request->signal_count,
+                           .pSignalSemaphores = request->signals};
     struct layer_queue *queue = request->queue;
     pthread_mutex_lock(&queue->lock);
     VkResult result = queue->device->QueueSubmit(queue->handle, 1, &submit, staging->fence);
@@ -144,12 +144,14 @@ VkResult readback_start(struct readback *readback, const struct readback_request
     VkResult result = describe(request, &slot->image);
     if (result != VK_SUCCESS)
         return result;
+    layer_acting_alone = true;
     result = staging_prepare(&slot->staging, request->queue,
                              (VkDeviceSize)slot->image.stride * slot->image.height);
     if (result == VK_SUCCESS)
         result = record_copy(&slot->staging, request);
     if (result == VK_SUCCESS)
         result = submit_copy(&slot->staging, request);
+    layer_acting_alone = false;
     if (result != VK_SUCCESS)
         return report_loss(device, request->ticket.index, result);
     slot->pending = true;

@@ -24,9 +24,8 @@ struct readback_request {
     VkFormat format;
     VkExtent2D extent;
     uint32_t mip_level, array_layer;
-    uint32_t wait_count;
-    const VkSemaphore *waits;
-    VkSemaphore signal; /* optional */
+    uint32_t wait_count, signal_count;
+    const VkSemaphore *waits, *signals;
     struct capture_ticket ticket;
     const char *name; /* optional; must last until the frame is delivered */
 };

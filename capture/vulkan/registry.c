@@ -4,6 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+_Thread_local bool layer_acting_alone;
+
 static pthread_rwlock_t lock = PTHREAD_RWLOCK_INITIALIZER;
 static struct layer_entry *entries;
 
@@ -64,6 +66,14 @@ const void *layer_find_in_chain(const void *chain, VkStructureType type)
     while (link && link->sType != type)
         link = link->pNext;
     return link;
+}
+
+struct version_text layer_version_text(uint32_t version)
+{
+    struct version_text written;
+    snprintf(written.text, sizeof written.text, "%u.%u.%u", VK_API_VERSION_MAJOR(version),
+             VK_API_VERSION_MINOR(version), VK_API_VERSION_PATCH(version));
+    return written;
 }
 
 void layer_problem(const struct capture_host *host, const char *format, ...)

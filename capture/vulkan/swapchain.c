@@ -1,5 +1,7 @@
 #include "capture/vulkan/swapchain.h"
 
+#include "capture/vulkan/pacing.h"
+
 struct swapchain *swapchain_find(const struct layer_device *device, VkSwapchainKHR handle)
 {
     struct swapchain *swapchain = handle ? device->swapchains : NULL;
@@ -55,8 +57,7 @@ static struct swapchain *allocate_with_images(const struct layer_device *device,
 static void describe(struct swapchain *swapchain, const struct layer_device *device,
                      const VkSwapchainCreateInfoKHR *info)
 {
-    bool shared = info->presentMode == VK_PRESENT_MODE_SHARED_DEMAND_REFRESH_KHR ||
-                  info->presentMode == VK_PRESENT_MODE_SHARED_CONTINUOUS_REFRESH_KHR;
+    bool shared = layer_mode_is_shared(info->presentMode);
     swapchain->surface = (uintptr_t)info->surface;
     swapchain->format = info->imageFormat;
     swapchain->extent = info->imageExtent;
@@ -71,14 +72,18 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_swapchain(VkDevice handle,
                                                        VkSwapchainKHR *created)
 {
     struct layer_device *device = layer_device_of(handle);
+    layer_acting_alone = true;
     const char *unreadable = why_unreadable(device, info);
     VkSwapchainCreateInfoKHR changed = *info;
-    if (!unreadable && device->host->config->flags & CAPTURE_WANT_PIXELS) {
+    if (!unreadable && device->host->config->flags & CAPTURE_WANT_PIXELS)
         changed.imageUsage |= VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
-        changed.clipped = VK_FALSE; /* or pixels under another window are undefined */
-    }
+    /* Clipping leaves covered pixels undefined, also for a program that saves its own picture. */
+    changed.clipped = VK_FALSE;
     swapchains_deliver(device); /* the old swapchain's frames come first */
+    struct chain_cut cut = pacing_free_swapchain(device, &changed);
+    layer_acting_alone = false;
     VkResult result = device->CreateSwapchainKHR(handle, &changed, allocator, created);
+    pacing_mend(cut);
     if (result != VK_SUCCESS)
         return result;
     struct swapchain *swapchain = allocate_with_images(device, *created);

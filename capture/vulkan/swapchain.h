@@ -17,8 +17,8 @@ struct swapchain {
     uint32_t image_count;
     struct swapchain_image {
         VkImage handle;
-        /* Signalled by the copy and waited on by the presentation. It is free again once the
-         * program has acquired this image anew. */
+        /* Links the copy to a presentation that has no semaphore of the program's. It is free again
+         * once the program has acquired this image anew. */
         VkSemaphore copied;
     } images[];
 };

@@ -1,33 +1,22 @@
-/* Turns Khronos validation's findings into messages, and keeps the program from muting them. */
+/* Listens to Khronos validation, and turns its findings into messages. */
 #ifndef CAPTURE_VULKAN_VALIDATION_H
 #define CAPTURE_VULKAN_VALIDATION_H
 
 #include "capture/vulkan/layer.h"
-
-enum {
-    VALIDATION_MAX_LINKS = 32
-};
 
 /* The program's create info with our changes. It points into itself, so it must not be moved. */
 struct validation_request {
     VkInstanceCreateInfo info;
     VkDebugUtilsMessengerCreateInfoEXT messenger;
     const char **extensions;
-    union validation_link {
-        VkBaseOutStructure base;
-        VkLayerInstanceCreateInfo loader;
-        VkDebugUtilsMessengerCreateInfoEXT messenger;
-        VkDebugReportCallbackCreateInfoEXT report;
-        VkValidationFeaturesEXT features;
-    } links[VALIDATION_MAX_LINKS];
+    struct settings_chain chain;
 };
 
-/* Whether the validation layer is among `layers`, the ones below ours. */
-bool validation_is_loaded(const VkLayerInstanceLink *layers);
-
-/* Changes request->info, and sets the instance's `validated` or `why_unvalidated`. The caller frees
- * request->extensions. */
-void validation_prepare(struct layer_instance *instance, struct validation_request *request);
+/* Changes request->info, and sets the instance's `settings`, and its `validated` or
+ * `why_unvalidated`. `layers` are the ones below ours. */
+void validation_prepare(struct layer_instance *instance, const VkLayerInstanceLink *layers,
+                        struct validation_request *request);
+void validation_request_release(struct validation_request *request);
 /* Starts listening, once the instance exists. */
 void validation_start(struct layer_instance *instance);
 void validation_stop(struct layer_instance *instance);

@@ -31,14 +31,19 @@ static void exempt_from_filter(string_list *environment, const char *layer)
     free(list);
 }
 
-static void add_validation(string_list *environment, const char *folder)
+// The layer reads requests for further checks from these copies too, so that a script or the
+// program cannot take one back.
+static void copy_vulkan_variables(string_list *environment)
 {
-    static const char *const mutes[] = {CAPTURE_VULKAN_MUTES, "VK_LAYER_DUPLICATE_MESSAGE_LIMIT"};
-    for (size_t i = 0; i < PXI_COUNT(mutes); i++)
-        environment_set(environment, mutes[i], NULL);
-    char *path = must_format("%s/vulkan/vk_layer_settings.txt", folder);
-    environment_set(environment, "VK_LAYER_SETTINGS_PATH", path);
-    free(path);
+    for (size_t i = 0, count = environment->count; i < count; i++)
+        if (text_starts_with(environment->items[i], "VK_"))
+            string_list_take(environment,
+                             must_format(CAPTURE_ENV_GIVEN "%s", environment->items[i]));
+}
+
+static void add_validation(string_list *environment)
+{
+    copy_vulkan_variables(environment);
     const char *layers = environment_get(environment, "VK_INSTANCE_LAYERS");
     if (!layers || !strstr(layers, VALIDATION_LAYER))
         environment_prepend(environment, "VK_INSTANCE_LAYERS", VALIDATION_LAYER);
@@ -84,6 +89,6 @@ void vulkan_prepare_environment(string_list *environment, bool validate)
     add_our_layer(environment, folder);
     exempt_from_filter(environment, CAPTURE_VULKAN_LAYER);
     if (validate)
-        add_validation(environment, folder);
+        add_validation(environment);
     free(folder);
 }

@@ -8,8 +8,8 @@
 #define VALIDATION_LAYER "VK_LAYER_KHRONOS_validation"
 
 // Makes any Vulkan instance that the program creates load our layer and, with `validate`, Khronos
-// validation with none of its checks muted. A program that uses no Vulkan is not affected, and in a
-// build without the layer this does nothing.
+// validation. A program that uses no Vulkan is not affected, and in a build without the layer this
+// does nothing.
 void vulkan_prepare_environment(string_list *environment, bool validate);
 // False in a build without the layer.
 bool vulkan_can_be_captured(void);

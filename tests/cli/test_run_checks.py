@@ -1,4 +1,5 @@
 """A suite's `run:` tests: API errors are seen, and the program is otherwise left alone."""
+import json
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import pytest
 from capturing import CLIENTS, FOREIGN, NO_DISPLAY, needs
 from harness import BUILD, ROOT, TOOL, run
 from suites import by_name, gate, write_tests
-from vulkan_support import CLIENT as VULKAN_CLIENT, LAVAPIPE, needs_vulkan
+from vulkan_support import CLIENT as VULKAN_CLIENT, LAVAPIPE, fake_driver, needs_vulkan
 from watching import STEPS, preloading, watch
 
 FAULTY = f"{STEPS} context mistake image"
@@ -135,6 +136,15 @@ def test_a_vulkan_error_fails_the_test(before):
 
 
 @needs_vulkan
+@needs("Xvfb")
+def test_a_program_that_saves_its_own_picture_gets_its_covered_pixels():
+    env = {name: str(value) for name, value in fake_driver().items()}
+    watch(f"{STEPS} image; {VULKAN_CLIENT} frames=1 2>{Path.cwd()}/said", expect=0, env=env,
+          keys={"xvfb": "auto"})
+    assert "swapchain: mode 2, whole\n" in Path("said").read_text()
+
+
+@needs_vulkan
 def test_only_a_vulkan_program_needs_validation():
     env = {**VULKAN, "VK_LAYER_PATH": "none"}
     instance = ("import ctypes as c; assert c.CDLL('libvulkan.so.1').vkCreateInstance("
@@ -190,11 +200,26 @@ def test_allowed_messages_do_not_displace_the_cause():
 @needs_vulkan
 @needs("Xvfb")
 @pytest.mark.parametrize("setting, status", [
-    ("VK_LAYER_DISABLES=VK_VALIDATION_FEATURE_DISABLE_ALL_EXT", 2),
-    ("VK_LAYER_SETTINGS_PATH=.", 2), ("VK_LOADER_LAYERS_DISABLE='~implicit~'", 2),
+    ("VK_LAYER_DISABLES=VK_VALIDATION_FEATURE_DISABLE_ALL_EXT", 1),
+    ("VK_LAYER_SETTINGS_PATH=.", 1), ("VK_LOADER_LAYERS_DISABLE='~implicit~'", 2),
     ("VK_LOADER_LAYERS_DISABLE='*mesa*,*PIXINSPECT*'", 2),
     ("VK_LOADER_LAYERS_DISABLE='*mesa*'", 1)])
 def test_a_script_cannot_switch_vulkan_validation_off(setting, status):
     result = watch(f"{STEPS} image; {setting} {VULKAN_CLIENT} frames=2 mistake_from=0",
                    expect=status, env=VULKAN, keys={"xvfb": "auto"})
     assert setting.split("=")[0] in result["error"] if status == 2 else result["messages"]
+
+
+@needs_vulkan
+@needs("Xvfb")
+def test_a_way_to_drop_our_layer_that_sets_no_vulkan_variable_is_noticed():
+    layer = {"file_format_version": "1.1.2", "layer": {
+        "name": "VK_LAYER_LUNARG_override", "type": "GLOBAL", "api_version": "1.3.0",
+        "implementation_version": "1", "description": "as Vulkan Configurator writes it",
+        "component_layers": [], "blacklisted_layers": ["VK_LAYER_PIXINSPECT_capture"],
+        "disable_environment": {"DISABLE_VK_LAYER_LUNARG_override": "1"}}}
+    Path("data/vulkan/implicit_layer.d").mkdir(parents=True)
+    Path("data/vulkan/implicit_layer.d/override.json").write_text(json.dumps(layer))
+    result = watch(f"{STEPS} image; {VULKAN_CLIENT} frames=2", expect=2, keys={"xvfb": "auto"},
+                   env={**VULKAN, "XDG_DATA_HOME": str(Path("data").resolve())})
+    assert "without pixinspect's layer" in result["error"]

@@ -14,6 +14,8 @@ pytestmark = needs_vulkan
 
 FORMATS = {"RGBA8": 37, "RGBA8_SRGB": 43, "BGRA8": 44, "BGRA8_SRGB": 50, "A2R10G10B10": 58,
            "A2B10G10R10": 64, "RGBA16": 91, "RGBA16F": 97, "R5G6B5": 4}
+# Freed memory is overwritten, so a use of it during exit cannot go unnoticed.
+UNTIDY = {**FOREIGN, "MALLOC_PERTURB_": "165"}
 
 
 def painted(frame, window=0, size=(33, 20), green=0.125):
@@ -53,9 +55,8 @@ def test_vkcube_passes_and_repeats_byte_for_byte():
     assert len(np.unique(load("a/frame-000000.png").reshape(-1, 4), axis=0)) > 100
 
 
-@pytest.mark.parametrize("flags", [[], ["--validate-checks-disabled"]])
-def test_vkcube_with_forced_errors_fails_with_their_vuids(flags):
-    result = run_json("capture", "-o", "out", "--", "vkcube", "--force_errors", *flags, expect=1,
+def test_vkcube_with_forced_errors_fails_with_their_vuids():
+    result = run_json("capture", "-o", "out", "--", "vkcube", "--force_errors", expect=1,
                       env=FOREIGN)
     assert any(m["kind"] == "error" and m["text"].startswith("VUID-") for m in result["messages"])
 
@@ -144,7 +145,7 @@ def test_a_present_queue_of_another_family(words):
 @pytest.mark.parametrize("tidy", [0, 1])
 def test_frames_in_flight_survive_the_end_of_the_program(tidy):
     result = capture("--frames", "all", "--readback", "deferred",
-                     program=["frames=3", f"tidy={tidy}"], env=None if tidy else FOREIGN)
+                     program=["frames=3", f"tidy={tidy}"], env=None if tidy else UNTIDY)
     assert files(result) == [f"frame-00000{frame}.png" for frame in range(3)]
     assert_shows("frame-000002.png", painted(2))
 
@@ -155,6 +156,17 @@ def test_frames_in_flight_survive_the_end_of_the_program(tidy):
     ("", [f"format={FORMATS['R5G6B5']}"], "VkFormat 4 cannot be captured")])
 def test_a_frame_that_cannot_be_read_is_never_a_pass(fault, words, cause):
     assert cause in capture(program=words, env=fake_driver(fault), expect=2)["error"]
+
+
+def test_a_swapchain_keeps_its_covered_pixels_and_its_present_mode():
+    done = run("capture", "-o", "out", "--", CLIENT, env=fake_driver(), expect=0)
+    assert "swapchain: mode 2, whole\n" in done.stderr
+
+
+@pytest.mark.parametrize("words, count", [(["windows=2"], 2), (["wait_on_host=1"], 1)])
+def test_a_presentation_keeps_the_programs_semaphores_or_gets_one(words, count):
+    done = run("capture", "-o", "out", "--", CLIENT, *words, env=fake_driver(), expect=0)
+    assert f"presentation: {count} semaphores\n" in done.stderr
 
 
 def test_the_clock_steps_once_a_frame():
@@ -183,23 +195,6 @@ def test_a_warning_fails_the_run():
 def test_objects_left_at_the_end_are_reported():
     result = capture("--until-exit", program=["leak=1"], expect=1)
     assert any("VUID-vkDestroyDevice-device-" in message["text"] for message in result["messages"])
-
-
-def test_synchronisation_validation_is_really_on_in_these_tests():
-    result = capture(program=["hazard=1"], expect=1)
-    assert any("SYNC-HAZARD" in message["text"] for message in result["messages"])
-
-
-@pytest.mark.parametrize("words, env", [
-    (["mute=1"], {}),
-    ([], {"VK_LAYER_DISABLES": "VK_VALIDATION_FEATURE_DISABLE_ALL_EXT"}),
-    ([], {"VK_LAYER_MESSAGE_ID_FILTER": "VUID-vkCmdSetLineWidth-lineWidth-00788"}),
-    ([], {"VK_LOADER_LAYERS_DISABLE": "~all~"})])
-def test_validation_cannot_be_muted(words, env):
-    Path("vk_layer_settings.txt").write_text(
-        "khronos_validation.disables = VK_VALIDATION_FEATURE_DISABLE_ALL_EXT\n")
-    result = capture(program=["mistake_from=0", *words], env=env, expect=1)
-    assert "lineWidth-00788" in result["messages"][0]["text"]
 
 
 def test_missing_validation_is_an_error_unless_waived():

@@ -1,11 +1,16 @@
 """`profile` and `blame` on Vulkan programs."""
+import re
+
 import pytest
 
 from capturing import FOREIGN
-from harness import run_json
+from harness import run, run_json
 from vulkan_support import CLIENT, LAVAPIPE, SYNC_VALIDATION, WORKLOAD, fake_driver, needs_vulkan
 
 pytestmark = needs_vulkan
+
+PASSES = ["frame", "frame/heavy", "frame/heavy/render pass 1", "frame/light",
+          "frame/light/overlay", "frame/light/overlay/icons"]
 
 
 def profile(*words, env=None, expect=0):
@@ -17,8 +22,7 @@ def profile(*words, env=None, expect=0):
 def test_labels_and_render_passes_nest_and_add_up(words):
     result = profile("--boundary", "mark", "--", WORKLOAD, *words, env=words and fake_driver())
     passes = {row["path"]: row for row in result["passes"]}
-    assert sorted(passes) == ["frame", "frame/heavy", "frame/heavy/render pass 1", "frame/light",
-                              "frame/light/overlay", "frame/light/overlay/icons"]
+    assert sorted(passes) == PASSES
     assert {row["count"] for row in passes.values()} == {6}
     time = {path: row["gpu_ms"] for path, row in passes.items()}
     for path in time.keys() - {"frame"}:
@@ -27,6 +31,27 @@ def test_labels_and_render_passes_nest_and_add_up(words):
     assert time["frame"] == pytest.approx(result["gpu_ms"]["mean"], rel=0.01)
     assert time["frame/heavy"] + time["frame/light"] <= time["frame"] * 1.01
     assert result["gpu_ms"]["mean"] <= result["frame_ms"]["mean"]
+
+
+@pytest.mark.parametrize("command", ["vkCmdEndRendering2KHR", "vkCmdEndRendering2EXT"])
+def test_the_newer_commands_end_a_pass(command):
+    result = profile("--no-api-checks", "--boundary", "mark", "--", WORKLOAD, command,
+                     env=fake_driver())
+    assert {row["path"]: row["count"] for row in result["passes"]} == dict.fromkeys(PASSES, 6)
+
+
+IMMEDIATE, MAILBOX, FIFO = range(3)
+
+
+@pytest.mark.parametrize("fault, switch, mode", [
+    ("", 0, IMMEDIATE), ("no-immediate", 0, MAILBOX), ("only-fifo", 0, FIFO),
+    ("", 1, IMMEDIATE), ("", 2, IMMEDIATE)])
+def test_vertical_sync_is_off_where_the_surface_allows(fault, switch, mode):
+    # The client names its modes without the extension, which older drivers lack.
+    flags = ["--no-api-checks"] if switch else []
+    done = run("profile", "--warmup", "1", "--count", "2", *flags, "--", CLIENT,
+               f"switch_modes={switch}", env=fake_driver(fault), expect=0)
+    assert re.findall("swapchain: (.*)", done.stderr) == [f"mode {mode}, whole"]
 
 
 def test_everything_is_freed_when_the_program_ends_first():

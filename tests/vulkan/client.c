@@ -1,9 +1,11 @@
 /* A Vulkan program that does, on request, each thing that the layer must cope with.
  *
- * Arguments are NAME=NUMBER; see `option`'s callers. Window w of frame f is cleared to
- * (f/16, 1/4 + w/2, 3/4, 1/2), with a 5x3 patch of (1, t, 0, 1) at 2,1. t is the time in seconds
- * since the first frame with clock=1, and 1/8 otherwise. */
+ * Arguments are NAME=VALUE; see `option`'s callers. A name that starts with VK_ is put into the
+ * environment. Window w of frame f is cleared to (f/16, 1/4 + w/2, 3/4, 1/2), with a 5x3 patch of
+ * (1, t, 0, 1) at 2,1. t is the time in seconds since the first frame with clock=1, and 1/8
+ * otherwise. */
 #include "tests/scenes/scene.h"
+#include "tests/vulkan/instance_chain.h"
 #include "tests/vulkan/window.h"
 
 #include <pixinspect/capture_vulkan.h>
@@ -25,13 +27,19 @@ static VkCommandPool present_pool;
 static VkSemaphore semaphores[MAX_SEMAPHORES];
 static int semaphore_count;
 
-static uint32_t option(const char *name, uint32_t otherwise)
+static const char *option_text(const char *name)
 {
     size_t length = strlen(name);
     for (char **argument = arguments; *argument; argument++)
         if (strncmp(*argument, name, length) == 0 && (*argument)[length] == '=')
-            return (uint32_t)strtoul(*argument + length + 1, NULL, 10);
-    return otherwise;
+            return *argument + length + 1;
+    return NULL;
+}
+
+static uint32_t option(const char *name, uint32_t otherwise)
+{
+    const char *text = option_text(name);
+    return text ? (uint32_t)strtoul(text, NULL, 10) : otherwise;
 }
 
 static VkSemaphore new_semaphore(void)
@@ -177,11 +185,14 @@ static void present_frame(uint32_t frame)
                              swapchains,
                              indices,
                              NULL};
+    window_mode_chain modes;
+    info.pNext = window_link_modes(&windows[0], &modes, WINDOW_PRESENTING);
     if (option("wait_on_host", 0)) {
         MUST(vkQueueWaitIdle(open.queue));
         info.waitSemaphoreCount = 0;
     }
     MUST(vkQueuePresentKHR(open.present_queue, &info));
+    window_check_modes(&modes);
 }
 
 static void misuse(pxi_vulkan_frame *frame)
@@ -223,21 +234,34 @@ static void mark_frame(uint32_t frame)
     gpu_free_image(&open, picture);
 }
 
+static void ask_about_an_unknown_structure(void)
+{
+    VkBaseOutStructure unknown = {(VkStructureType)1000999000, NULL};
+    VkPhysicalDeviceProperties2 properties = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &unknown};
+    vkGetPhysicalDeviceProperties2(open.physical, &properties);
+}
+
 static void open_everything(void)
 {
-    static const VkValidationFeatureDisableEXT all = VK_VALIDATION_FEATURE_DISABLE_ALL_EXT;
-    static const VkValidationFeaturesEXT muted = {.sType =
-                                                      VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
-                                                  .disabledValidationFeatureCount = 1,
-                                                  .pDisabledValidationFeatures = &all};
+    for (char **argument = arguments; *argument; argument++)
+        if (strncmp(*argument, "VK_", 3) == 0)
+            putenv(*argument);
     uint32_t family = option("present_family", 0);
     window_count = option("windows", 1);
-    open = gpu_open(window_count > 0, family, option("mute", 0) ? &muted : NULL);
+    open = gpu_open((gpu_request){.windows = window_count > 0,
+                                  .present_family = family,
+                                  .api_version = VK_MAKE_API_VERSION(0, 1, option("minor", 3), 0),
+                                  .chain = instance_chain_named(option_text("chain")),
+                                  .before_device = option("listen", 0) ? instance_listen : NULL});
+    if (option("unknown_structure", 0))
+        ask_about_an_unknown_structure();
     for (uint32_t i = 0; i < MAX_WINDOWS; i++) {
         windows[i] = (window){.format = (VkFormat)option("format", VK_FORMAT_B8G8R8A8_UNORM),
                               .size = {33 + 10 * i, 20},
                               .present_family = family,
-                              .shared = option("shared", 0)};
+                              .shared = option("shared", 0),
+                              .switches_modes = option("switch_modes", 0)};
         if (i < window_count)
             window_fit(&open, &windows[i]);
     }

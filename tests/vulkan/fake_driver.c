@@ -1,14 +1,18 @@
 /* A Vulkan driver for tests: lavapipe, with what it lacks put on top.
  *
- *   - swapchains of any format, whose images go nowhere;
+ *   - swapchains of any format, whose images go nowhere. What each was asked to be is printed;
+ *   - vkCmdEndRendering2KHR and vkCmdEndRendering2EXT;
  *   - queue family 1, which transfers, and family 2, which can only present. Both are really
  *     lavapipe's one queue, but validation holds the layer to what they claim.
  *
  * FAKE_DRIVER_REAL is lavapipe's library. FAKE_DRIVER_FAULT may be `no-transfer` (swapchains that
- * cannot be copied from), `no-timestamps` or `lost` (waiting for a fence loses the device). */
+ * cannot be copied from), `no-timestamps`, `lost` (waiting for a fence loses the device),
+ * `no-immediate` or `only-fifo` (present modes), or `from-the-future` or `from-the-past` (its
+ * version of Vulkan). */
 #define VK_NO_PROTOTYPES
 #include <dlfcn.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <vulkan/vk_icd.h>
@@ -77,6 +81,28 @@ static void GetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice physical, ui
     *count = out && *count < FAMILIES ? *count : FAMILIES;
     for (uint32_t i = 0; out && i < *count; i++)
         out[i] = family(i);
+}
+
+static void GetPhysicalDeviceProperties(VkPhysicalDevice physical, VkPhysicalDeviceProperties *out)
+{
+    REAL(GetPhysicalDeviceProperties)(physical, out);
+    if (has_fault("from-the-future"))
+        out->apiVersion = VK_MAKE_API_VERSION(0, 1, 9, 999);
+    if (has_fault("from-the-past"))
+        out->apiVersion = VK_API_VERSION_1_3;
+}
+
+static VkResult GetPhysicalDeviceSurfacePresentModesKHR(VkPhysicalDevice physical,
+                                                        VkSurfaceKHR surface, uint32_t *count,
+                                                        VkPresentModeKHR *out)
+{
+    static const VkPresentModeKHR modes[] = {VK_PRESENT_MODE_FIFO_KHR, VK_PRESENT_MODE_MAILBOX_KHR,
+                                             VK_PRESENT_MODE_IMMEDIATE_KHR};
+    uint32_t offered = has_fault("only-fifo") ? 1 : COUNT(modes) - has_fault("no-immediate");
+    *count = out && *count < offered ? *count : offered;
+    if (out)
+        memcpy(out, modes, *count * sizeof *modes);
+    return VK_SUCCESS;
 }
 
 static VkResult GetPhysicalDeviceSurfaceSupportKHR(VkPhysicalDevice physical, uint32_t index,
@@ -159,9 +185,19 @@ static VkResult WaitForFences(VkDevice device, uint32_t count, const VkFence *fe
     return has_fault("lost") ? VK_ERROR_DEVICE_LOST : result;
 }
 
+static bool names_present_modes(const VkBaseInStructure *chain)
+{
+    while (chain && (int)chain->sType != 1000275002 && (int)chain->sType != 1000275003)
+        chain = chain->pNext;
+    return chain != NULL;
+}
+
 static VkResult CreateSwapchainKHR(VkDevice device, const VkSwapchainCreateInfoKHR *info,
                                    const VkAllocationCallbacks *allocator, VkSwapchainKHR *made)
 {
+    fprintf(stderr, "swapchain: mode %d, %s%s\n", (int)info->presentMode,
+            info->clipped ? "clipped" : "whole",
+            names_present_modes(info->pNext) ? ", switching" : "");
     struct swapchain *swapchain = calloc(1, sizeof *swapchain);
     VkImageCreateInfo image = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                .imageType = VK_IMAGE_TYPE_2D,
@@ -218,6 +254,9 @@ static VkResult AcquireNextImageKHR(VkDevice device, VkSwapchainKHR handle, uint
 
 static VkResult QueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info)
 {
+    fprintf(stderr, "presentation: %u semaphores\n", info->waitSemaphoreCount);
+    if (names_present_modes(info->pNext))
+        fputs("swapchain: switched\n", stderr);
     const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
     for (uint32_t i = 0; i < info->waitSemaphoreCount; i++) {
         VkSubmitInfo wait = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
@@ -234,6 +273,11 @@ static void CmdEndDebugUtilsLabelEXT(VkCommandBuffer commands)
 {
 }
 
+static void CmdEndRendering2(VkCommandBuffer commands, const void *info)
+{
+    REAL(CmdEndRendering)(commands);
+}
+
 static PFN_vkVoidFunction GetDeviceProcAddr(VkDevice device, const char *name);
 
 static PFN_vkVoidFunction find_fake(const char *name, PFN_vkVoidFunction real)
@@ -246,6 +290,8 @@ static PFN_vkVoidFunction find_fake(const char *name, PFN_vkVoidFunction real)
         const char *name;
         PFN_vkVoidFunction function;
     } fakes[] = {FAKE(CreateInstance),
+                 FAKE(GetPhysicalDeviceProperties),
+                 FAKE(GetPhysicalDeviceSurfacePresentModesKHR),
                  FAKE(GetPhysicalDeviceQueueFamilyProperties),
                  FAKE(GetPhysicalDeviceSurfaceSupportKHR),
                  FAKE(GetPhysicalDeviceSurfaceCapabilitiesKHR),
@@ -271,6 +317,8 @@ static PFN_vkVoidFunction find_fake(const char *name, PFN_vkVoidFunction real)
 
 static PFN_vkVoidFunction GetDeviceProcAddr(VkDevice device, const char *name)
 {
+    if (strcmp(name, "vkCmdEndRendering2KHR") == 0 || strcmp(name, "vkCmdEndRendering2EXT") == 0)
+        return (PFN_vkVoidFunction)CmdEndRendering2;
     return find_fake(name, REAL(GetDeviceProcAddr)(device, name));
 }
 

@@ -32,6 +32,21 @@ static void destroy_swapchain(const gpu *open, window *which)
     vkDestroySwapchainKHR(open->device, which->swapchain, NULL);
 }
 
+const void *window_link_modes(const window *which, window_mode_chain *chain, window_call call)
+{
+    static const VkPresentModeKHR fifo = VK_PRESENT_MODE_FIFO_KHR;
+    *chain = (window_mode_chain){{(VkStructureType)1000999000, (VkBaseInStructure *)&chain->modes},
+                                 {(VkStructureType)call, NULL, 1, &fifo}};
+    const void *heads[] = {NULL, &chain->modes, &chain->unknown};
+    return heads[which->switches_modes];
+}
+
+void window_check_modes(const window_mode_chain *chain)
+{
+    if (chain->unknown.pNext != (const void *)&chain->modes)
+        scenes_abort("the program's chain was changed");
+}
+
 void window_fit(const gpu *open, window *which)
 {
     if (!which->id)
@@ -40,8 +55,10 @@ void window_fit(const gpu *open, window *which)
                          (const uint32_t[]){which->size.width, which->size.height});
     VkSurfaceCapabilitiesKHR surface;
     MUST(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(open->physical, which->surface, &surface));
+    window_mode_chain modes;
     VkSwapchainCreateInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
+        .pNext = window_link_modes(which, &modes, WINDOW_CREATING),
         .surface = which->surface,
         .minImageCount = surface.minImageCount,
         .imageFormat = which->format,
@@ -58,6 +75,7 @@ void window_fit(const gpu *open, window *which)
         .oldSwapchain = which->swapchain};
     VkSwapchainKHR fresh;
     MUST(vkCreateSwapchainKHR(open->device, &info, NULL, &fresh));
+    window_check_modes(&modes);
     destroy_swapchain(open, which);
     which->swapchain = fresh;
     MUST(vkGetSwapchainImagesKHR(open->device, fresh, &which->image_count, NULL));

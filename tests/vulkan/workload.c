@@ -7,7 +7,8 @@
  *             overlay           a named VkRenderPass made of one secondary command buffer
  *                 icons         a label in that buffer; 2 large clears
  *
- * and ends with a marked frame. The command buffers are recorded once and submitted many times. */
+ * and ends with a marked frame. The command buffers are recorded once and submitted many times.
+ * Any other argument is the name of the command that ends dynamic rendering. */
 #include "tests/scenes/scene.h"
 #include "tests/scenes/vulkan/gpu.h"
 
@@ -19,6 +20,7 @@
 
 static const VkRect2D whole = {.extent = {512, 512}};
 static bool span;
+static const char *end_command; /* a newer name for vkCmdEndRendering, or NULL */
 static gpu open;
 static gpu_image picture;
 static VkRenderPass overlay;
@@ -83,6 +85,15 @@ static VkCommandBuffer record_icons(void)
     return commands;
 }
 
+static void end_rendering(VkCommandBuffer commands)
+{
+    typedef void (*newer_command)(VkCommandBuffer commands, const void *info);
+    if (end_command)
+        ((newer_command)vkGetDeviceProcAddr(open.device, end_command))(commands, NULL);
+    else
+        vkCmdEndRendering(commands);
+}
+
 static VkCommandBuffer record_heavy(void)
 {
     VkCommandBuffer commands = gpu_begin_commands(&open, open.pool);
@@ -101,7 +112,7 @@ static VkCommandBuffer record_heavy(void)
         pass.flags = part ? VK_RENDERING_RESUMING_BIT : VK_RENDERING_SUSPENDING_BIT;
         vkCmdBeginRendering(commands, &pass);
         clear_often(commands, 12);
-        vkCmdEndRendering(commands);
+        end_rendering(commands);
     }
     if (!span)
         gpu_end_label(&open, commands);
@@ -152,7 +163,8 @@ static void run_frame(VkCommandBuffer heavy, VkCommandBuffer light)
 int main(int argc, char **argv)
 {
     span = argc > 1 && strcmp(argv[1], "span") == 0;
-    open = gpu_open(false, 0, NULL);
+    end_command = argc > 1 && !span ? argv[1] : NULL;
+    open = gpu_open((gpu_request){0});
     picture = gpu_make_image(&open, FORMAT, whole.extent,
                              VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT);
     make_overlay_pass();

@@ -45,7 +45,7 @@ static VkPipelineShaderStageCreateInfo make_stage(VkShaderStageFlagBits stage, c
 
 void draw_open(void)
 {
-    open = gpu_open(false, 0, NULL);
+    open = gpu_open((gpu_request){0});
     VkPhysicalDeviceProperties properties;
     vkGetPhysicalDeviceProperties(open.physical, &properties);
     printf("renderer: %s\n", properties.deviceName);

@@ -66,24 +66,27 @@ static void make_device(gpu *open, bool windows, uint32_t present_family)
     vkGetDeviceQueue(open->device, present_family, 0, &open->present_queue);
 }
 
-gpu gpu_open(bool windows, uint32_t present_family, const void *chain)
+gpu gpu_open(gpu_request request)
 {
-    static const char *const extensions[] = {"VK_EXT_debug_utils", "VK_KHR_surface",
-                                             "VK_KHR_xcb_surface"};
+    static const char *const extensions[] = {"VK_EXT_debug_utils", "VK_EXT_debug_report",
+                                             "VK_KHR_surface", "VK_KHR_xcb_surface"};
     gpu open = {0};
     VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
-                                     .apiVersion = VK_API_VERSION_1_3};
+                                     .apiVersion = request.api_version ? request.api_version
+                                                                       : VK_API_VERSION_1_3};
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                 .pNext = chain,
+                                 .pNext = request.chain,
                                  .pApplicationInfo = &application,
-                                 .enabledExtensionCount = windows ? COUNT(extensions) : 1,
+                                 .enabledExtensionCount = request.windows ? COUNT(extensions) : 1,
                                  .ppEnabledExtensionNames = extensions};
     VkResult result = vkCreateInstance(&info, NULL, &open.instance);
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
         skip_without_driver();
     gpu_require(result, "vkCreateInstance");
     open.physical = choose_device(open.instance);
-    make_device(&open, windows, present_family);
+    if (request.before_device)
+        request.before_device(open.instance);
+    make_device(&open, request.windows, request.present_family);
     VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO};
     MUST(vkCreateCommandPool(open.device, &pool, NULL, &open.pool));
     return open;

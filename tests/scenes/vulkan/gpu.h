@@ -31,9 +31,16 @@ typedef struct {
     void *mapped;
 } gpu_buffer;
 
-/* Prefers a CPU device, so that results do not depend on the machine's graphics card. `chain`
- * extends the instance's create info. */
-gpu gpu_open(bool windows, uint32_t present_family, const void *chain);
+typedef struct {
+    bool windows;
+    uint32_t present_family;
+    uint32_t api_version; /* 0 for Vulkan 1.3 */
+    const void *chain;    /* extends the instance's create info */
+    void (*before_device)(VkInstance instance);
+} gpu_request;
+
+/* Prefers a CPU device, so that results do not depend on the machine's graphics card. */
+gpu gpu_open(gpu_request request);
 void gpu_close(gpu *open);
 
 VkImageView gpu_make_view(const gpu *open, VkImage image, VkFormat format,
