@@ -86,5 +86,5 @@ def load_16_bits(path):
         left, up, corner = out[y + 1, x], out[y, x + step], out[y, x]
         paeth = min((left, up, corner), key=lambda near: abs(left + up - corner - near))
         predicted = (0, left, up, (left + up) // 2, paeth)[rows[y, 0]]
-        out[y + 1, x + step] = (rows[y, x + 1] + predicted) % 256
+        out[y + 1, x + step] = (int(rows[y, x + 1]) + predicted) % 256
     return (out[1:, step::2] * 256 + out[1:, step + 1::2]).reshape(height, width, -1)

@@ -34,9 +34,12 @@ static bool has_name(const char *path, const char *name)
 static bool is_chosen_process(void)
 {
     const char *name = getenv(CAPTURE_ENV_PROCESS);
-    char path[PATH_MAX] = "";
-    return !name || has_name(program_invocation_name, name) ||
-           (readlink("/proc/self/exe", path, sizeof path - 1) > 0 && has_name(path, name));
+    if (!name || has_name(program_invocation_name, name))
+        return true;
+    char path[PATH_MAX];
+    ssize_t length = readlink("/proc/self/exe", path, sizeof path - 1);
+    path[length > 0 ? length : 0] = '\0';
+    return has_name(path, name);
 }
 
 static void read_settings(void)

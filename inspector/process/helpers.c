@@ -8,9 +8,11 @@ static char folder[PATH_MAX];
 
 static void find_folder(void)
 {
-    char program[PATH_MAX] = "";
-    if (readlink("/proc/self/exe", program, sizeof program - 1) <= 0)
+    char program[PATH_MAX];
+    ssize_t length = readlink("/proc/self/exe", program, sizeof program - 1);
+    if (length <= 0)
         return;
+    program[length] = '\0';
     *strrchr(program, '/') = '\0';
     char *beside = must_format("%s/" HELPER_HOOK, program);
     char *installed = must_format("%s/../lib/pixinspect", program);
