@@ -1,7 +1,7 @@
 #include "capture/preload/clock.h"
 
 #include "capture/preload/hook.h"
-#include "capture/preload/lookup.h"
+#include "capture/preload/libc.h"
 #include "capture/preload/modules.h"
 
 #include <sys/time.h>
@@ -35,14 +35,6 @@ static _Thread_local struct {
     unsigned reads;
     bool looked; // it has read the clock since it last slept
 } thread;
-
-gl_function clock_find_real(const char *name)
-{
-    // Some C libraries give dlsym the pre-2003 condition variables.
-    void *current =
-        strcmp(name, "pthread_cond_timedwait") == 0 ? dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2") : NULL;
-    return current ? (gl_function)current : lookup_next(name);
-}
 
 bool clock_is_stepped_for(const void *caller)
 {
@@ -126,7 +118,7 @@ int64_t clock_nanoseconds(const struct timespec *time)
 int64_t clock_real_now(void)
 {
     struct timespec real;
-    CLOCK_REAL(clock_gettime)(CLOCK_MONOTONIC, &real);
+    LIBC_REAL(clock_gettime)(CLOCK_MONOTONIC, &real);
     return clock_nanoseconds(&real);
 }
 
@@ -146,7 +138,7 @@ struct timespec clock_real_deadline(const struct timespec *deadline)
         return *deadline; // for the C library to refuse
     int64_t origin = origin_of(deadline);
     struct timespec real;
-    CLOCK_REAL(clock_gettime)(origin == CALENDAR_ORIGIN ? CLOCK_REALTIME : CLOCK_MONOTONIC, &real);
+    LIBC_REAL(clock_gettime)(origin == CALENDAR_ORIGIN ? CLOCK_REALTIME : CLOCK_MONOTONIC, &real);
     int64_t left = later(clock_nanoseconds(deadline) - origin - now(), 0);
     return as_timespec(clock_nanoseconds(&real) + left);
 }
@@ -194,7 +186,7 @@ HOOK_EXPORT int clock_gettime(clockid_t clock, struct timespec *time)
     bool monotonic = clock == CLOCK_MONOTONIC || clock == CLOCK_MONOTONIC_RAW ||
                      clock == CLOCK_MONOTONIC_COARSE || clock == CLOCK_BOOTTIME;
     if (!(calendar || monotonic) || !clock_is_stepped_for(HOOK_CALLER()))
-        return CLOCK_REAL(clock_gettime)(clock, time);
+        return LIBC_REAL(clock_gettime)(clock, time);
     *time = as_timespec(read_clock() + (calendar ? CALENDAR_ORIGIN : MONOTONIC_ORIGIN));
     return 0;
 }
@@ -203,7 +195,7 @@ HOOK_EXPORT int gettimeofday(struct timeval *restrict time, void *restrict zone)
 {
     // The header says that `time` is never NULL, but the kernel allows it.
     struct timeval *volatile result = time;
-    int status = CLOCK_REAL(gettimeofday)(time, zone);
+    int status = LIBC_REAL(gettimeofday)(time, zone);
     if (status == 0 && result && clock_is_stepped_for(HOOK_CALLER())) {
         struct timespec stepped = as_timespec(read_clock() + CALENDAR_ORIGIN);
         *time = (struct timeval){stepped.tv_sec, stepped.tv_nsec / 1000};
@@ -214,7 +206,7 @@ HOOK_EXPORT int gettimeofday(struct timeval *restrict time, void *restrict zone)
 HOOK_EXPORT time_t time(time_t *result)
 {
     if (!clock_is_stepped_for(HOOK_CALLER()))
-        return CLOCK_REAL(time)(result);
+        return LIBC_REAL(time)(result);
     time_t seconds = (read_clock() + CALENDAR_ORIGIN) / CLOCK_SECOND;
     if (result)
         *result = seconds;
@@ -224,7 +216,7 @@ HOOK_EXPORT time_t time(time_t *result)
 HOOK_EXPORT int timespec_get(struct timespec *time, int base)
 {
     if (base != TIME_UTC || !clock_is_stepped_for(HOOK_CALLER()))
-        return CLOCK_REAL(timespec_get)(time, base);
+        return LIBC_REAL(timespec_get)(time, base);
     *time = as_timespec(read_clock() + CALENDAR_ORIGIN);
     return base;
 }
@@ -233,6 +225,6 @@ HOOK_EXPORT int timespec_get(struct timespec *time, int base)
 HOOK_EXPORT clock_t clock(void)
 {
     if (!clock_is_stepped_for(HOOK_CALLER()))
-        return CLOCK_REAL(clock)();
+        return LIBC_REAL(clock)();
     return read_clock() / (CLOCK_SECOND / CLOCKS_PER_SEC);
 }

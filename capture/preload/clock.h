@@ -9,17 +9,6 @@
 
 #define CLOCK_SECOND INT64_C(1000000000)
 
-// The C library's function of the same name as one that the hook defines.
-#define CLOCK_REAL(function)                            \
-    __extension__({                                     \
-        static _Atomic(gl_function) known;              \
-        gl_function found = known;                      \
-        if (!found)                                     \
-            known = found = clock_find_real(#function); \
-        (__typeof__(&(function)))found;                 \
-    })
-void (*clock_find_real(const char *name))(void);
-
 // Whether the call that returns to `caller` sees stepped time.
 bool clock_is_stepped_for(const void *caller);
 

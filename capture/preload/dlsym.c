@@ -2,7 +2,7 @@
 // reach it by a true tail call. It also runs before any sanitizer is ready. This file is therefore
 // always compiled with optimisation and without instrumentation.
 #include "capture/preload/hook.h"
-#include "capture/preload/lookup.h"
+#include "capture/preload/libc.h"
 #include "capture/preload/vulkan.h"
 
 dlsym_function lookup_real_dlsym(void)
@@ -19,6 +19,7 @@ dlsym_function lookup_real_dlsym(void)
 
 HOOK_EXPORT void *dlsym(void *restrict handle, const char *restrict name)
 {
+    libc_find_all(); // a sanitizer comes here before any constructor has run
     const char *stem = name[0] == 'e' ? name + 1 : name;
     if (handle != RTLD_NEXT && stem[0] == 'g' && stem[1] == 'l' && lookup_is_hooked(name))
         return lookup_hooked_symbol(handle, name);

@@ -1,18 +1,41 @@
+// This runs before any sanitizer is ready, so it is always compiled without instrumentation.
 #include "capture/preload/libc.h"
 
-#define AS_NAME(function) #function,
+#include <dlfcn.h>
+#include <pthread.h>
 
-gl_function libc_find(enum libc_function function)
+extern struct libc_function functions[] __asm__("__start_libc_functions")
+    __attribute__((visibility("hidden")));
+extern struct libc_function functions_end[] __asm__("__stop_libc_functions")
+    __attribute__((visibility("hidden")));
+
+static void *look_up(const struct libc_function *function)
 {
-    static const char *const names[] = {LIBC_FUNCTIONS(AS_NAME)};
-    static _Atomic(gl_function) known[LIBC_FUNCTION_COUNT];
-    if (!known[function])
-        known[function] = lookup_next(names[function]);
-    return known[function];
+    // With 64-bit time on a 32-bit system, the headers give a function another symbol, such as
+    // __clock_gettime64. The hook's has that symbol too, and its plain name is the 32-bit one's.
+    Dl_info own;
+    if (sizeof(time_t) > sizeof(long) && dladdr((void *)function->hook, &own) && own.dli_sname)
+        return lookup_real_dlsym()(RTLD_NEXT, own.dli_sname);
+    // Some C libraries give dlsym the pre-2003 condition variables.
+    void *current = function->hook == (gl_function)pthread_cond_timedwait
+                        ? dlvsym(RTLD_NEXT, function->name, "GLIBC_2.3.2")
+                        : NULL;
+    return current ? current : lookup_real_dlsym()(RTLD_NEXT, function->name);
 }
 
-__attribute__((constructor)) static void find_all(void)
+gl_function libc_find(struct libc_function *function)
 {
-    for (enum libc_function function = 0; function < LIBC_FUNCTION_COUNT; function++)
+    gl_function real = function->real;
+    if (!real && !(function->real = real = (gl_function)look_up(function)))
+        dlerror();
+    return real;
+}
+
+__attribute__((constructor)) void libc_find_all(void)
+{
+    static atomic_bool begun;
+    if (begun || atomic_exchange(&begun, true))
+        return;
+    for (struct libc_function *function = functions; function != functions_end; function++)
         libc_find(function);
 }

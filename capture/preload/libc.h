@@ -1,25 +1,25 @@
-// The C library's own functions for starting and ending processes, behind the hook's. They are
-// looked up as the hook loads, because they are called from signal handlers and after vfork.
+// The C library's own functions, behind the hook's of the same names. They are all looked up as
+// early as can be, because they are called where dlsym must not be: in signal handlers, after
+// vfork, and by allocators that dlsym itself has called.
 #pragma once
 
 #include "capture/preload/lookup.h"
 
-#define LIBC_FUNCTIONS(X) \
-    X(_exit)              \
-    X(quick_exit)         \
-    X(wait4)              \
-    X(waitid)             \
-    X(execve)             \
-    X(execvpe)            \
-    X(fexecve)            \
-    X(posix_spawn)        \
-    X(posix_spawnp)       \
-    X(system)             \
-    X(popen)
-
-enum libc_function {
-    LIBC_FUNCTIONS(ENTRY_INDEX) LIBC_FUNCTION_COUNT
+struct libc_function {
+    const char *name;
+    gl_function hook;
+    _Atomic(gl_function) real;
 };
 
-gl_function libc_find(enum libc_function function);
-#define LIBC_REAL(function) ((__typeof__(&(function)))libc_find(ENTRY_##function))
+// The linker gathers these entries into one table.
+#define LIBC_REAL(function)                                                            \
+    __extension__({                                                                    \
+        __attribute__((used, section("libc_functions"),                                \
+                       aligned(sizeof(void *)))) static struct libc_function entry = { \
+            #function, (gl_function)(function), NULL};                                 \
+        (__typeof__(&(function)))libc_find(&entry);                                    \
+    })
+
+gl_function libc_find(struct libc_function *function);
+// Does nothing after the first call.
+void libc_find_all(void);

@@ -3,7 +3,7 @@
 #undef _FORTIFY_SOURCE // its inline wrappers have the names defined here
 #include "capture/preload/clock.h"
 #include "capture/preload/hook.h"
-#include "capture/preload/lookup.h"
+#include "capture/preload/libc.h"
 
 #pragma GCC visibility push(default)
 #include <errno.h>
@@ -23,6 +23,13 @@
 #define MILLISECOND (CLOCK_SECOND / 1000)
 #define MICROSECOND (MILLISECOND / 1000)
 
+// The system call that takes this build's struct timespec.
+#ifdef SYS_futex_time64
+#define FUTEX_CALL (sizeof(time_t) > sizeof(long) ? SYS_futex_time64 : SYS_futex)
+#else
+#define FUTEX_CALL SYS_futex
+#endif
+
 static int64_t span_of(const struct timespec *span)
 {
     return span ? clock_nanoseconds(span) : 0;
@@ -36,7 +43,7 @@ static int64_t span_of(const struct timespec *span)
     type name parameters                                                      \
     {                                                                         \
         int64_t asked = span;                                                 \
-        type result = CLOCK_REAL(name) arguments;                             \
+        type result = LIBC_REAL(name) arguments;                              \
         if (result == 0 && asked > 0 && clock_is_stepped_for(HOOK_CALLER()))  \
             (on_files) ? clock_files_were_silent(asked) : clock_slept(asked); \
         return result;                                                        \
@@ -77,9 +84,9 @@ WAIT_FOR(int, epoll_pwait,
     {                                                       \
         const struct timespec *volatile given = deadline;   \
         if (!given || !clock_is_stepped_for(HOOK_CALLER())) \
-            return CLOCK_REAL(name)(__VA_ARGS__, deadline); \
+            return LIBC_REAL(name)(__VA_ARGS__, deadline);  \
         struct timespec real = clock_begin_wait(deadline);  \
-        int result = CLOCK_REAL(name)(__VA_ARGS__, &real);  \
+        int result = LIBC_REAL(name)(__VA_ARGS__, &real);   \
         clock_end_wait(deadline, timed_out);                \
         return result;                                      \
     }
@@ -119,10 +126,10 @@ HOOK_EXPORT int clock_nanosleep(clockid_t clock, int flags, const struct timespe
     bool stepped = (clock == CLOCK_REALTIME || clock == CLOCK_MONOTONIC) && time &&
                    clock_is_stepped_for(HOOK_CALLER());
     if (!stepped)
-        return CLOCK_REAL(clock_nanosleep)(clock, flags, time, left);
+        return LIBC_REAL(clock_nanosleep)(clock, flags, time, left);
     struct timespec asked = *time;
     struct timespec real = flags & TIMER_ABSTIME ? clock_real_deadline(time) : asked;
-    int result = CLOCK_REAL(clock_nanosleep)(clock, flags, &real, left);
+    int result = LIBC_REAL(clock_nanosleep)(clock, flags, &real, left);
     if (result == 0 && flags & TIMER_ABSTIME)
         clock_reached(&asked);
     else if (result == 0)
@@ -142,7 +149,7 @@ HOOK_EXPORT int timerfd_settime(int file, int flags, const struct itimerspec *va
     } last;
     if (span_of(&value->it_value) == 0 || !clock_is_stepped_for(HOOK_CALLER())) {
         last.steps = -1;
-        return CLOCK_REAL(timerfd_settime)(file, flags, value, old);
+        return LIBC_REAL(timerfd_settime)(file, flags, value, old);
     }
     struct timespec deadline =
         flags & TFD_TIMER_ABSTIME ? value->it_value : clock_deadline_after(&value->it_value);
@@ -154,7 +161,7 @@ HOOK_EXPORT int timerfd_settime(int file, int flags, const struct itimerspec *va
     struct itimerspec real = *value;
     if (flags & TFD_TIMER_ABSTIME)
         real.it_value = clock_real_deadline(&deadline);
-    return CLOCK_REAL(timerfd_settime)(file, flags, &real, old);
+    return LIBC_REAL(timerfd_settime)(file, flags, &real, old);
 }
 
 // std::future and Rust's standard library wait on futexes themselves. Like the C library's own,
@@ -168,12 +175,12 @@ __attribute__((no_sanitize_address)) HOOK_EXPORT long syscall(long number, ...)
     long e = va_arg(list, long), f = va_arg(list, long);
     va_end(list);
 
-    int operation = number == SYS_futex ? (int)b & FUTEX_CMD_MASK : -1;
+    int operation = number == FUTEX_CALL ? (int)b & FUTEX_CMD_MASK : -1;
     if ((operation != FUTEX_WAIT && operation != FUTEX_WAIT_BITSET) || !time ||
         !clock_is_stepped_for(HOOK_CALLER()))
-        return CLOCK_REAL(syscall)(number, a, b, c, time, e, f);
+        return LIBC_REAL(syscall)(number, a, b, c, time, e, f);
     struct timespec real = operation == FUTEX_WAIT ? *time : clock_begin_wait(time);
-    long result = CLOCK_REAL(syscall)(number, a, b, c, &real, e, f);
+    long result = LIBC_REAL(syscall)(number, a, b, c, &real, e, f);
     if (operation != FUTEX_WAIT)
         clock_end_wait(time, BY_ERRNO);
     else if (BY_ERRNO)

@@ -2,13 +2,14 @@
 
 #include "capture/preload/clock.h"
 #include "capture/preload/hook.h"
+#include "capture/preload/libc.h"
 
 #include <stdio.h>
 
 int64_t profile_now(void)
 {
     struct timespec now;
-    CLOCK_REAL(clock_gettime)(CLOCK_MONOTONIC, &now);
+    LIBC_REAL(clock_gettime)(CLOCK_MONOTONIC, &now);
     return clock_nanoseconds(&now);
 }
 
