@@ -126,21 +126,42 @@ static bool finding_goes_on(const draft *current, const char *line)
     return text_starts_with(line + strspn(line, " "), "#") || strstr(line, "note: ");
 }
 
+// Not every message of a sanitizer ends its line, so the next one's "==PID==" ends it too.
+static bool read_sanitizer_message(char *buffer, char *rest, size_t size, FILE *stream)
+{
+    if (*rest)
+        memcpy(buffer, rest, size);
+    else if (!fgets(buffer, (int)size, stream))
+        return false;
+    char *next = (char *)without_prefix(buffer);
+    while (*next && (next == buffer || without_prefix(next) == next))
+        next++;
+    snprintf(rest, size, "%s", next);
+    *next = '\0';
+    return true;
+}
+
+// These lines mean that something was found. They count by themselves if the finding came in a form
+// that is not known here, or if a flood of output has swallowed UBSan's.
+static bool tells_of_finding(const char *line)
+{
+    return text_starts_with(line, "SUMMARY: ") || text_starts_with(line, "ERROR: ");
+}
+
 void memory_read_sanitizer(memory_reports *found, FILE *stream, bool ubsan_only)
 {
     draft current = {0};
-    char buffer[2048];
+    char buffer[2048], rest[sizeof buffer] = "", evidence[sizeof buffer] = "";
 
-    while (fgets(buffer, sizeof buffer, stream)) {
+    while (read_sanitizer_message(buffer, rest, sizeof buffer, stream)) {
         const char *line = without_prefix(buffer);
         memory_tool tool;
         bool starts = finding_starts(line, ubsan_only, &tool);
         if (current.is_open && (starts || !finding_goes_on(&current, line)))
             close_finding(&current, found);
-        // When a flood of output has swallowed a UBSan report, its summary still comes here.
-        if (!ubsan_only && text_starts_with(line, "SUMMARY: ") && found->findings.count == 0)
-            open_finding(&current, strstr(line, "UndefinedBehavior") ? MEMORY_UBSAN : MEMORY_ASAN);
-        else if (starts)
+        if (!ubsan_only && tells_of_finding(line))
+            snprintf(evidence, sizeof evidence, "%s", line);
+        if (starts)
             open_finding(&current, tool);
         add_line(&current, text_starts_with(line, "ERROR: ") ? line + strlen("ERROR: ") : line);
         if (!ubsan_only && text_starts_with(line, "AddressSanitizer Init done"))
@@ -153,4 +174,9 @@ void memory_read_sanitizer(memory_reports *found, FILE *stream, bool ubsan_only)
             process_of(found, buffer)->failed = true;
     }
     close_finding(&current, found);
+    if (*evidence && found->findings.count == 0) {
+        open_finding(&current, strstr(evidence, "UndefinedBehavior") ? MEMORY_UBSAN : MEMORY_ASAN);
+        add_line(&current, evidence);
+        close_finding(&current, found);
+    }
 }

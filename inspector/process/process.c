@@ -68,6 +68,8 @@ static void become_program(const process_request *request, const char *path, int
         dup2(output, STDERR_FILENO);
     if (request->output != OUTPUT_INHERITED)
         dup2(STDERR_FILENO, STDOUT_FILENO);
+    if (request->standard_output)
+        dup2(request->standard_output, STDOUT_FILENO);
     if (request->keep_file)
         fcntl(request->keep_file, F_SETFD, 0);
     if (request->directory && chdir(request->directory) != 0)
@@ -309,4 +311,19 @@ char *process_describe(const process_result *result)
     if (!name)
         return must_format("was killed by signal %d", result->signal_number);
     return must_format("was killed by SIG%s (%s)", name, sigdescr_np(result->signal_number));
+}
+
+bool process_check(char *const *words, const process_result *result, pxi_error *error)
+{
+    if (process_succeeded(result))
+        return true;
+    const char *output = result->output_tail, *end = output + strlen(output);
+    while (end > output && end[-1] == '\n')
+        end--;
+    const char *newline = memrchr(output, '\n', (size_t)(end - output));
+    const char *last = newline ? newline + 1 : output;
+    char *ending = process_describe(result);
+    pxi_error_set(error, "%s %s %s: %.*s", words[0], words[1], ending, (int)(end - last), last);
+    free(ending);
+    return false;
 }

@@ -20,6 +20,7 @@ typedef struct process_request {
     const char *log_path; // may be NULL
     bool interactive;     // shares the terminal and standard input, which is otherwise empty
     int keep_file;        // a descriptor above 2 for the child to inherit, or 0
+    int standard_output;  // a descriptor above 2 that takes that stream alone, or 0
 } process_request;
 
 typedef LIST_OF(process_end) process_end_list;
@@ -47,6 +48,8 @@ static inline bool process_succeeded(const process_result *result)
 process_result process_result_of(int status);
 // "exited with status 3", "was killed by SIGSEGV (Segmentation fault)"... The caller frees it.
 char *process_describe(const process_result *result);
+// False unless the program succeeded. The error has its first two words, and the end of its output.
+bool process_check(char *const *words, const process_result *result, pxi_error *error);
 
 // Where exec would find a program, or NULL with the error set. `search_path` and `directory` may
 // be NULL. The caller frees it.

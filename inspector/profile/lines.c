@@ -3,37 +3,40 @@
 #include "inspector/process/environment.h"
 #include "inspector/process/process.h"
 
-bool lines_read(char *const *words, void (*receive)(void *context, char *line), void *context,
-                pxi_error *error)
+#include <sys/mman.h>
+
+bool lines_read_stream(FILE *stream, const char *tool, line_reader receive, void *context,
+                       pxi_error *error)
 {
-    // perf would otherwise fetch symbols over the network.
-    string_list environment = environment_with((char *[]){"DEBUGINFOD_URLS", NULL});
-    process child;
-    bool started = process_start(
-        &child, &(process_request){words, environment.items, .output = OUTPUT_TO_LOG}, error);
-    string_list_release(&environment);
-    if (!started)
-        return false;
-    fcntl(child.output_file, F_SETFL, 0);
-    FILE *stream = must_have(fdopen(child.output_file, "r"));
-    child.output_file = -1;
-    char *line = NULL, last[200] = "";
-    for (size_t capacity = 0; getline(&line, &capacity, stream) >= 0;) {
+    char *line = NULL, start[120];
+    bool understood = true;
+    for (size_t capacity = 0; understood && getline(&line, &capacity, stream) >= 0;) {
         line[strcspn(line, "\n")] = '\0';
-        if (*line)
-            snprintf(last, sizeof last, "%s", line);
-        receive(context, line);
+        snprintf(start, sizeof start, "%s", line);
+        understood = receive(context, line);
     }
     free(line);
-    fclose(stream);
+    if (!understood)
+        return pxi_fail(error, "this version of %s prints a line that pixinspect does not know: %s",
+                        tool, start);
+    return feof(stream) || pxi_fail_errno(error, "cannot read what %s printed", tool);
+}
 
+bool lines_read(char *const *words, line_reader receive, void *context, pxi_error *error)
+{
+    int output = memfd_create("output", MFD_CLOEXEC);
+    if (output < 0)
+        return pxi_fail_errno(error, "cannot make a file for what %s prints", words[0]);
+    FILE *stream = must_have(fdopen(output, "r"));
+    // perf would otherwise fetch symbols over the network.
+    string_list environment = environment_with((char *[]){"DEBUGINFOD_URLS", NULL});
+    process_request request = {words, environment.items, .standard_output = output};
     process_result result;
-    process_wait(&child, 0);
-    process_finish(&child, &result, NULL);
-    char *ending = process_describe(&result);
-    bool succeeded = process_succeeded(&result) ||
-                     pxi_fail(error, "%s %s %s: %s", words[0], words[1], ending, last);
-    free(ending);
+    bool read = process_run(&request, &result, error) && process_check(words, &result, error) &&
+                fseek(stream, 0, SEEK_SET) == 0 &&
+                lines_read_stream(stream, words[0], receive, context, error);
     process_result_release(&result);
-    return succeeded;
+    string_list_release(&environment);
+    fclose(stream);
+    return read;
 }

@@ -4,7 +4,12 @@
 
 #include "inspector/support/support.h"
 
-// Hands over each line of both streams, without its newline; the receiver may change it. False
-// unless the program exits with 0, and the message then ends with its last line.
-bool lines_read(char *const *words, void (*receive)(void *context, char *line), void *context,
-                pxi_error *error);
+// Is given each line without its newline, and may change it. False if it does not understand it.
+typedef bool (*line_reader)(void *context, char *line);
+
+// Runs the program, and hands over its standard output. False unless it exits with 0 and all of
+// that is understood.
+bool lines_read(char *const *words, line_reader receive, void *context, pxi_error *error);
+// The same for output that is at hand. `tool` names its source in the error.
+bool lines_read_stream(FILE *stream, const char *tool, line_reader receive, void *context,
+                       pxi_error *error);

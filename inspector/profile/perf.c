@@ -1,5 +1,6 @@
 #include "inspector/profile/perf.h"
 
+#include "inspector/process/process.h"
 #include "inspector/profile/lines.h"
 #include "inspector/profile/samples.h"
 
@@ -9,6 +10,7 @@
 #define FREQUENCY "--freq=997"
 // Released code seldom has frame pointers, so callers are found in a copy of the stack.
 #define CALLERS "--call-graph=dwarf,8192"
+#define SAMPLE_FIELDS "--fields=comm,tid,time,period,ip,sym,dso"
 #define RECORD_WORDS(event, output)                                                      \
     "perf", "record", "--no-buildid", "--no-buildid-cache", "--clockid=CLOCK_MONOTONIC", \
         FREQUENCY, CALLERS, "--event", (char *)(event), "--output", (output)
@@ -26,18 +28,6 @@ static bool scratch_open(scratch_file *scratch, pxi_error *error)
     return scratch->file >= 0 || pxi_fail_errno(error, "cannot make a file for perf's samples");
 }
 
-typedef struct perf_errors {
-    bool unsupported, forbidden;
-} perf_errors;
-
-static void read_error_line(void *context, char *line)
-{
-    perf_errors *found = context;
-    found->unsupported |= strstr(line, "not supported") || strstr(line, "doesn't support");
-    found->forbidden |= strstr(line, "perf_event_paranoid") || strstr(line, "ermission") ||
-                        strstr(line, "not permitted");
-}
-
 bool perf_check(const char *event, pxi_error *error)
 {
     char *perf = process_find("perf", NULL, NULL, NULL);
@@ -48,15 +38,21 @@ bool perf_check(const char *event, pxi_error *error)
     scratch_file scratch;
     if (!scratch_open(&scratch, error))
         return false;
-    perf_errors found = {0};
     char *words[] = {RECORD_WORDS(event, scratch.path), "--", "true", NULL};
-    bool works = lines_read(words, read_error_line, &found, error);
+    process_result result;
+    bool works = process_run(&(process_request){.words = words}, &result, error) &&
+                 process_check(words, &result, error);
+    const char *said = or_empty(result.output_tail);
+    bool unsupported = strstr(said, "not supported") || strstr(said, "doesn't support");
+    bool forbidden = strstr(said, "perf_event_paranoid") || strstr(said, "ermission") ||
+                     strstr(said, "not permitted");
+    process_result_release(&result);
     close(scratch.file);
-    if (!works && found.forbidden)
+    if (!works && forbidden)
         return pxi_fail(error, "perf is not allowed to sample; run `sudo sysctl "
                                "kernel.perf_event_paranoid=2`, and give a container "
                                "--cap-add PERFMON");
-    if (!works && found.unsupported)
+    if (!works && unsupported)
         return pxi_fail(error,
                         "this machine does not count %s, as few virtual machines do; use real "
                         "hardware, or --event cpu-clock or page-faults",
@@ -81,9 +77,8 @@ static cpu_figures *read_samples(char *path, const timings *run, const char *gro
     sample_reader reader = {.cpu = must_allocate(1, sizeof(cpu_figures))};
     FOR_EACH (const timed_frame, frame, run->frames)
         add_periods(&reader, frame, group);
-    char *words[] = {
-        "perf",    "script", "--ns", "--no-inline", "--fields=comm,tid,time,period,ip,sym,dso",
-        "--input", path,     NULL};
+    char *words[] = {"perf",        "script",  "--ns", "--no-inline", "--show-mmap-events",
+                     SAMPLE_FIELDS, "--input", path,   NULL};
     bool read = lines_read(words, samples_read_line, &reader, error);
     samples_finish(&reader);
     if (read)

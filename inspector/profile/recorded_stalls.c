@@ -23,6 +23,7 @@ typedef struct dump_reader {
     const measurement *taken;
     const capture_options *options;
     uint32_t frame;
+    bool has_calls;
     char path[PATH_SIZE]; // as an outline
     size_t parent_length[MAX_DEPTH], depth;
     string_map paths; // of the passes, by their outlines
@@ -86,7 +87,7 @@ static void count_stall(dump_reader *state, const char *call)
                        NULL);
 }
 
-static void read_call(void *context, char *line)
+static bool read_call(void *context, char *line)
 {
     static const char *const frame_ends[CAPTURE_BOUNDARY_INVALID + 1] = {
         [CAPTURE_BOUNDARY_SWAP] = SWAPS,
@@ -94,10 +95,13 @@ static void read_call(void *context, char *line)
         [CAPTURE_BOUNDARY_FLUSH] = "glFlush"};
     dump_reader *state = context;
     const char *ends = frame_ends[state->options->boundary];
-    char *arguments = strchr(line, '(');
-    if (!arguments)
-        return;
+    if (!*line || text_starts_with(line, "//"))
+        return true;
+    char *arguments = line + strspn(line, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz");
+    if (arguments == line || *arguments != '(')
+        return false;
     *arguments++ = '\0';
+    state->has_calls = true;
     if (words_contain(PUSHES, line))
         push_group(state, arguments);
     else if (words_contain(POPS, line))
@@ -106,6 +110,7 @@ static void read_call(void *context, char *line)
         state->frame++;
     else
         count_stall(state, line);
+    return true;
 }
 
 bool recorded_stalls_add(measurement *taken, pxi_error *error)
@@ -121,7 +126,10 @@ bool recorded_stalls_add(measurement *taken, pxi_error *error)
     char *words[] = {
         "apitrace", "dump", "--verbose", "--color=never", "--call-nos=no", "--multiline=no",
         wanted,     path,   NULL};
-    bool read = lines_read(words, read_call, &state, error);
+    bool read = lines_read(words, read_call, &state, error) &&
+                (state.has_calls ||
+                 pxi_fail(error, "%s: apitrace dump lists none of the calls that ended its frames",
+                          taken->request->trace));
     stalls_finish(&state.stalls, taken->profile.frames);
     FOR_EACH (const stall, found, state.stalls)
         LIST_ADD(taken->profile.stalls, *found);

@@ -177,7 +177,7 @@ START_TEST(samples_are_weighed_and_the_hooks_own_are_dropped)
     sample_reader reader = {.cpu = &cpu};
     LIST_ADD(reader.periods, (period){1000 * MS, 2000 * MS});
     for (char *rest = script, *line; (line = strsep(&rest, "\n"));)
-        samples_read_line(&reader, line);
+        ck_assert(samples_read_line(&reader, line));
     samples_finish(&reader);
     ck_assert_double_eq(cpu.flame.samples, 2);
     ck_assert_str_eq(cpu.threads.items[0].name, "Web Content");
