@@ -12,6 +12,7 @@ $(BUILD)/tests/gl-scenes: $(call objects_of,$(wildcard tests/scenes/gl/*.c)) $(S
 	$(LINK) $^ $$($(PKG_CONFIG) --libs epoxy) -lm -ldl -o $@
 
 VULKAN_TEST = $(if $(call have,VULKAN),vulkan)
+LLVMPIPE_VARIANT = $$(scripts/llvmpipe-variant $(BUILD)/tests/gl-scenes)
 # $(1) names the results folder, and $(2) is what else `test` is given.
 run_gate = BUILD='$(abspath $(BUILD))' LIBGL_ALWAYS_SOFTWARE=1 \
     $(BUILD)/pixinspect test -o $(BUILD)/gate/$(1) $(2)
@@ -22,8 +23,9 @@ VALGRIND_STEPS += gate-valgrind
 .PHONY: gate gate-valgrind
 .SECONDEXPANSION:
 gate: all $$(SCENE_PROGRAMS)
-	GALLIUM_DRIVER=llvmpipe $(call run_gate,llvmpipe,$(if $(VULKAN_TEST),,'gl*'))
-	GALLIUM_DRIVER=llvmpipe GALLIUM_OVERRIDE_CPU_CAPS=sse2 $(call run_gate,sse2,'gl*' $(VULKAN_TEST))
+	GALLIUM_DRIVER=llvmpipe $(call run_gate,llvmpipe,$(LLVMPIPE_VARIANT) $(if $(VULKAN_TEST),,'gl*'))
+	GALLIUM_DRIVER=llvmpipe GALLIUM_OVERRIDE_CPU_CAPS=sse2 $(call run_gate,sse2,$(LLVMPIPE_VARIANT) \
+	    'gl*' $(VULKAN_TEST))
 	GALLIUM_DRIVER=softpipe $(call run_gate,softpipe,--variant softpipe 'gl*')
 	$(BUILD)/pixinspect audit
 

@@ -195,8 +195,8 @@ def test_blaming_changes_no_pixel_and_raises_no_error(words):
 
 def test_the_programs_own_error_reaches_it_and_mesas_log_and_fails_the_run():
     words = [*PIXEL, *scene("awkward mistake")]
-    assert "Mesa: User error" in blame_text("--no-api-checks", *words,
-                                            env={"MESA_DEBUG": "1"}).stderr
+    assert "error: GL_INVALID_ENUM in glEnable" in blame_text(
+        "--no-api-checks", *words, env={"MESA_DEBUG": "1"}).stderr
     document = blame(*words, expect=1)
     assert document["failures"] == ["api-error"] and groups(document)[-1] == "counted"
     assert all("glEnable" in found["text"] for found in document["messages"] if found["fails"])

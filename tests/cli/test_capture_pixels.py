@@ -21,7 +21,7 @@ def assert_depth(path):
 
 @pytest.mark.parametrize("options", [
     dict(system="glx", api="compat"), dict(system="glx", api="core"),
-    dict(system="glx", single=1), dict(system="glx", samples=4),
+    dict(system="glx", single=1), dict(system="egl", samples=4),
     dict(system="egl", api="compat"), dict(system="egl", api="core"),
     dict(system="egl", api="es2"), dict(system="egl", api="es3"),
     dict(system="egl", damage="eglSwapBuffersWithDamageKHR"),
@@ -92,7 +92,7 @@ def test_resized_window(system):
 
 @pytest.mark.parametrize("api", ["core", "es3"])
 def test_srgb_window_is_saved_as_stored(api):
-    capture(*client("pattern", api=api, srgb=1))
+    capture(*client("pattern", system="egl", api=api, srgb=1))
     assert abs(int(frame(0)[5, 5, 2]) - 188) <= 1  # 128/255, encoded
 
 

@@ -26,6 +26,11 @@ def judged(done, verdict):
     return sorted(row[1].rstrip(":") for row in rows if row[0] == verdict)
 
 
+def llvmpipe_variant():
+    return subprocess.check_output([ROOT / "scripts/llvmpipe-variant", BUILD / "tests/gl-scenes"],
+                                   text=True, env={**os.environ, **FOREIGN}).split()
+
+
 def gate(*words, expect, **env):
     """The results by scene name."""
     results = run_json("test", "-c", ROOT / "pixinspect.yml", "-o", "out", *words, expect=expect,
@@ -58,7 +63,7 @@ def test_softpipe_fails_each_fault_and_says_what_it_skips():
 
 
 def test_one_fault_fails_only_its_own_scene():
-    results = gate("gl", expect=1, SCENE_FAULT="scissor", SCENE_UNCHECKED="1")
+    results = gate("gl", *llvmpipe_variant(), expect=1, SCENE_FAULT="scissor", SCENE_UNCHECKED="1")
     assert [name for name, result in results.items() if not result["passed"]] == ["scissor"]
     assert results["scissor"]["failing_pixels"] == 42
 

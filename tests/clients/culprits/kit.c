@@ -5,11 +5,12 @@
 // Programs keep no shaders, as in most engines.
 static GLuint link_program(const GLenum *stages, const char *const *sources, int count)
 {
-    const char *header = given("gles") ? "#version 310 es\nprecision highp float;\n"
-                         : count == 1  ? "#version 430\n"
-                                       : "#version 330\n";
+    const char *header = given("gles")
+                             ? "#version 310 es\nprecision highp float;\nprecision highp int;\n"
+                         : count == 1 ? "#version 430\n"
+                                      : "#version 330\n";
     if (given("es30"))
-        header = "#version 300 es\nprecision highp float;\n";
+        header = "#version 300 es\nprecision highp float;\nprecision highp int;\n";
     GLuint program = glCreateProgram(), shaders[2];
     for (int i = 0; i < count; i++) {
         shaders[i] = glCreateShader(stages[i]);

@@ -2,6 +2,7 @@
 
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#include <X11/Xlib.h>
 #include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,14 +34,22 @@ static void GLAPIENTRY on_message(GLenum source, GLenum type, GLuint id, GLenum 
     require(type != GL_DEBUG_TYPE_ERROR || (given("mistake") && strstr(text, "glEnable")), text);
 }
 
-static EGLSurface start(EGLDisplay display)
+static EGLSurface open_window(EGLDisplay display, EGLConfig config, Display *x11)
+{
+    Window window = XCreateSimpleWindow(x11, DefaultRootWindow(x11), 0, 0, WIDTH, HEIGHT, 0, 0, 0);
+    XMapWindow(x11, window);
+    return eglCreateWindowSurface(display, config, window, NULL);
+}
+
+static EGLSurface start(EGLDisplay display, Display *x11)
 {
     bool es = given("gles");
     EGLConfig config = NULL;
     EGLint count = 0;
     // clang-format off
     const EGLint wanted[] = {
-        EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, es ? EGL_OPENGL_ES2_BIT : EGL_OPENGL_BIT,
+        EGL_SURFACE_TYPE, x11 ? EGL_WINDOW_BIT : EGL_PBUFFER_BIT,
+        EGL_RENDERABLE_TYPE, es ? EGL_OPENGL_ES2_BIT : EGL_OPENGL_BIT,
         EGL_RED_SIZE, 8, EGL_ALPHA_SIZE, 8, EGL_DEPTH_SIZE, 24,
         EGL_STENCIL_SIZE, given("stencilless") ? 0 : 8,
         EGL_SAMPLES, given("samples") ? 4 : 0, EGL_NONE};
@@ -52,7 +61,8 @@ static EGLSurface start(EGLDisplay display)
                 eglBindAPI(es ? EGL_OPENGL_ES_API : EGL_OPENGL_API) &&
                 eglChooseConfig(display, wanted, &config, 1, &count) && count == 1,
             "EGL has a config");
-    EGLSurface surface = eglCreatePbufferSurface(display, config, size);
+    EGLSurface surface =
+        x11 ? open_window(display, config, x11) : eglCreatePbufferSurface(display, config, size);
     const EGLint *version = es ? embedded : strstr(words[0], "legacy") ? NULL : core;
     EGLContext context = eglCreateContext(display, config, EGL_NO_CONTEXT, version);
     require(eglMakeCurrent(display, surface, surface, context), "there is a context");
@@ -90,8 +100,11 @@ int main(int argc, char **argv)
         return 2;
     words = argv + 1;
     setlocale(LC_ALL, "");
-    EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
-    EGLSurface surface = start(display);
+    // Mesa 25 cannot draw to a multisampled pbuffer.
+    Display *x11 = given("samples") ? XOpenDisplay(NULL) : NULL;
+    EGLDisplay display = eglGetPlatformDisplay(
+        x11 ? EGL_PLATFORM_X11_KHR : EGL_PLATFORM_SURFACELESS_MESA, x11, NULL);
+    EGLSurface surface = start(display, x11);
     for (frame = 0; frame < 4; frame++) {
         draw();
         require(glGetError() == GL_NO_ERROR, "the frame has no error");

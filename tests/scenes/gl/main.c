@@ -23,7 +23,7 @@ static void open_context(void)
     context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, core_3_3);
     if (!context || !eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context))
         scenes_abort("no OpenGL 3.3 core context (error 0x%x)", (unsigned)eglGetError());
-    printf("renderer: %s\n", glGetString(GL_RENDERER));
+    printf("renderer: %s, %s\n", glGetString(GL_RENDERER), glGetString(GL_VERSION));
     draw_open();
 }
 
