@@ -99,6 +99,8 @@ enum capture_check {
     CAPTURE_CHECK_GL_DEBUG_OUTPUT = 1 << 0,
     CAPTURE_CHECK_GL_GET_ERROR = 1 << 1,
     CAPTURE_CHECK_VULKAN_VALIDATION = 1 << 2,
+    // Not a check: the checks may have stopped a thread of the driver's, and so changed its speed.
+    CAPTURE_CHECKS_STOP_THREAD = 1 << 16,
 };
 
 #define CAPTURE_UNCHECKED_FORMAT "API errors cannot be observed: %s (--no-api-checks waives this)"

@@ -5,6 +5,7 @@
 #include "capture/preload/hook.h"
 #include "capture/preload/messages.h"
 
+#include <glob.h>
 #include <stdio.h>
 
 // GLX_CONTEXT_OPENGL_NO_ERROR_ARB and EGL_CONTEXT_OPENGL_NO_ERROR_KHR
@@ -52,6 +53,25 @@ static void GLAPIENTRY on_message(GLenum source, GLenum type, GLuint id, GLenum 
                        &(struct debug_message){source, type, id, severity, length, text});
 }
 
+// A driver may run the program's calls on a thread of its own, which synchronous debug output
+// stops. Mesa calls that thread "PROGRAM:gl0". Of other drivers nothing is known.
+static bool may_have_command_thread(const struct gl_api *gl)
+{
+    glob_t threads;
+    if (!gl->mesa || glob("/proc/self/task/*/comm", GLOB_NOSORT, NULL, &threads) != 0)
+        return true;
+    bool found = false;
+    for (size_t i = 0; i < threads.gl_pathc && !found; i++) {
+        char name[32];
+        FILE *file = fopen(threads.gl_pathv[i], "re");
+        found = file && fgets(name, sizeof name, file) && strstr(name, "gl0\n");
+        if (file)
+            fclose(file);
+    }
+    globfree(&threads);
+    return found;
+}
+
 // Drivers may offer debug output and say nothing outside debug contexts, and errors can be switched
 // off in ways that no query shows. So the hook makes one mistake and sees who reports it.
 uint32_t checks_start(struct hook_context *context)
@@ -62,6 +82,7 @@ uint32_t checks_start(struct hook_context *context)
     if (!(hook_config.flags & CAPTURE_WANT_API_CHECKS) ||
         (has_flags && gl_integer(gl, GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_NO_ERROR_BIT))
         return 0;
+    bool stops_thread = gl->debug_output && *hook_config.tool && may_have_command_thread(gl);
     if (gl->debug_output) {
         debug_view_start(&checks->view, gl);
         gl->DebugMessageCallback(on_message, context);
@@ -77,7 +98,7 @@ uint32_t checks_start(struct hook_context *context)
         checks->active = CAPTURE_CHECK_GL_DEBUG_OUTPUT;
     else if (flagged)
         checks->active = CAPTURE_CHECK_GL_GET_ERROR;
-    return checks->active;
+    return checks->active | (stops_thread ? CAPTURE_CHECKS_STOP_THREAD : 0);
 }
 
 void checks_free(struct gl_checks *checks)

@@ -41,13 +41,15 @@ static bool receive_context(capture *run, tested_program *from, const record *re
     note_graphics(from, texts[5]);
     if (!run->presenter)
         use_context(run, from);
-    run->result->checks |= body->checks;
-    if (body->checks == CAPTURE_CHECK_GL_GET_ERROR && run->options->needs_debug_output)
+    uint32_t checks = body->checks & ~(uint32_t)CAPTURE_CHECKS_STOP_THREAD;
+    run->result->checks |= checks;
+    run->result->checks_stopped_thread |= checks != body->checks;
+    if (checks == CAPTURE_CHECK_GL_GET_ERROR && run->options->needs_debug_output)
         return run_give_up(run,
                            "--fail-on %s cannot be checked: a context has no debug output, and "
                            "tells only of errors",
                            run->options->fail_on_text);
-    if (body->checks || !(run->flags & CAPTURE_WANT_API_CHECKS))
+    if (checks || !(run->flags & CAPTURE_WANT_API_CHECKS))
         return true;
     return run_give_up(run, CAPTURE_UNCHECKED_FORMAT, texts[4]);
 }

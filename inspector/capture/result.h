@@ -46,6 +46,8 @@ typedef struct capture_result {
     named_texts owned_files;
     check_set checks;
     readback_set readbacks;
+    bool checks_stopped_thread; // one of the driver's, perhaps: the run's times are not the
+                                // program's
     bool was_started, has_folder;
 } capture_result;
 

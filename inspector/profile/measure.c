@@ -53,6 +53,7 @@ static exit_status run_once(const measurement *taken, run_variation variation, t
     capture_options options = *request.options;
     if (variation.wrapper.count)
         options.wrapper = variation.wrapper;
+    options.no_api_checks |= taken->was_checked_apart;
     request.options = &options;
     request.unattended |= variation.wrapper.count > 0;
     request.folder = NULL;
@@ -158,6 +159,10 @@ exit_status measure_profile(measurement *taken, const capture_request *request,
     if (!taken->count && !request->trace)
         taken->count = default_count(request->options, taken->warm_up);
     exit_status status = run_first(taken, error);
+    if (status == EXIT_PASSED && taken->profile.run.checks_stopped_thread) {
+        taken->was_checked_apart = true;
+        timings_release(&taken->runs[--taken->run_count]);
+    }
     while (status == EXIT_PASSED && taken->run_count < run_count)
         status = run_next(taken, error);
     if (status != EXIT_ERROR && taken->runs[0].frames.count > 0 && !add_figures(taken, error) &&

@@ -12,6 +12,7 @@ typedef struct measurement {
     uint32_t count; // 0 for all that come
     timings *runs;
     size_t run_count;
+    bool was_checked_apart; // an untimed run has had the API checks, and the others go without
     profile_result profile;
 } measurement;
 

@@ -1,6 +1,8 @@
 """`profile` on a real driver: what is counted. Times are tested on the stand-in GPU."""
 import json
+import os
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -108,6 +110,37 @@ def test_a_short_program_is_measured_unless_more_was_asked_for():
 def test_a_failing_program_fails_but_keeps_its_figures(steps, status, measured):
     found = profile(*frames(3), "--budget", "stalls=0", *workload(steps), expect=1)
     assert (found["status"], found["frames"]) == (status, measured)
+
+
+def test_a_threaded_driver_is_checked_in_one_run_and_timed_in_the_others():
+    def runs(*words, **env):
+        found = profile(*frames(3), *words, "--allow-message", "glLineWidth",
+                        *workload("threading@0-0 +a warning -"), env=env)
+        seen = Path("threading").read_text().split()
+        Path("threading").unlink()
+        return found, seen
+
+    assert runs(mesa_glthread="false")[1] == ["direct"]
+    if runs("--no-api-checks", mesa_glthread="true")[1] != ["threaded"]:
+        pytest.skip("this driver has no thread for the program's calls")
+    found, seen = runs("--runs", 2, mesa_glthread="true")
+    assert seen == ["direct", "threaded", "threaded"]
+    assert (found["checks"], found["frames"]) == (["gl-debug-output"], 6)
+    assert [(each["group"], each["count"]) for each in found["performance_warnings"]] == [("a", 3)]
+    failed = profile(*frames(3), *workload("mistake@4"), env={"mesa_glthread": "true"}, expect=1)
+    assert failed["status"] == "api-error"
+
+
+@pytest.mark.parametrize("prints, cause", [("", "lists none"), ("7: call glFinish", "not know")])
+@needs("apitrace")
+def test_a_listing_of_a_recording_that_is_not_understood_is_an_error(prints, cause):
+    subprocess.run(["apitrace", "trace", "-a", "egl", "-o", "a.trace",
+                    *map(str, workload("error", frames=4)[1:])], check=True, capture_output=True)
+    Path("apitrace").write_text(f"#!/bin/sh\necho '{prints}'\n")
+    Path("apitrace").chmod(0o755)
+    found = profile("--warmup", 1, "--budget", "stalls=0", "a.trace", expect=2,
+                    env={"PATH": f"{Path.cwd()}:{os.environ['PATH']}"})
+    assert cause in found["error"]
 
 
 @needs("apitrace")

@@ -170,6 +170,25 @@ static void step_warning(int id)
                          GL_DEBUG_SEVERITY_MEDIUM, -1, "this is slow");
 }
 
+static void GLAPIENTRY note_message(GLenum source, GLenum type, GLuint id, GLenum severity,
+                                    GLsizei length, const GLchar *text, const void *heard)
+{
+    (void)source, (void)type, (void)id, (void)severity, (void)length, (void)text;
+    *(_Atomic bool *)heard = true;
+}
+
+// Makes a mistake, and adds a line to the file "threading" that says whether the driver put the
+// call off for its thread.
+static void step_threading(int width)
+{
+    static _Atomic bool heard;
+    glEnable(GL_DEBUG_OUTPUT);
+    glDebugMessageCallback(note_message, (void *)&heard);
+    glLineWidth((float)-width);
+    FILE *log = fopen("threading", "a");
+    expect(log && fputs(heard ? "direct\n" : "threaded\n", log) >= 0 && !fclose(log), "a log");
+}
+
 // Mesa warns of a static buffer that keeps changing.
 static void step_rewrite(int times)
 {
@@ -293,7 +312,7 @@ static void step_crash(int unused)
     X(triangles) X(draws) X(vertices) X(fragments) X(clear) X(instances) X(multi) X(restart) \
     X(immediate) X(list) X(error) X(mistake) X(finish) X(read) X(pbo) X(warning) X(rewrite) \
     X(queries) X(querybuffer) X(disjoint) X(worker) X(resurface) X(sleep) X(spin) X(faults) \
-    X(crash)
+    X(threading) X(crash)
 // clang-format on
 
 void run_step(const char *name, int size)
