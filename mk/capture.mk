@@ -3,8 +3,8 @@
 # Headers only: the hook and the library link nothing but libc, and libdw is loaded at run time.
 OPTIONAL_MODULES += CAPTURE:egl:1.5:libegl-dev SYMBOLS:libdw:0.158:libdw-dev
 if_capturing = $(if $(call have,CAPTURE),$(1))
-OTHER_MODULES += $(call if_capturing,gl:libgl-dev x11:libx11-dev)
-PACKAGES_BUILD += libgl-dev libegl-dev libx11-dev libdw-dev
+OTHER_MODULES += $(call if_capturing,gl:libgl-dev x11:libx11-dev xcb:libxcb1-dev)
+PACKAGES_BUILD += libgl-dev libegl-dev libx11-dev libxcb1-dev libdw-dev
 PACKAGES_DEMO += xvfb mesa-utils libgl1-mesa-dri libglx-mesa0 libegl-mesa0
 PACKAGES_CHECK += apitrace glmark2-x11|glmark2 glmark2-es2-x11|glmark2-es2 g++ gdb valgrind
 PACKAGES_CHECK += libepoxy-dev libglfw3-dev libsdl2-dev libgles-dev
@@ -54,7 +54,8 @@ HOOK_COMPILE = $(CC) $(LANGUAGE_FLAGS) $(MODULE_FLAGS) $(CODE_FLAGS) $(CPPFLAGS)
 $(BUILD)/objects/hook/%.o: %.c | dependencies $(GL_TABLES)
 	@mkdir -p $(@D)
 	$(HOOK_COMPILE) -MMD -MP -c $< -o $@
-$(BUILD)/objects/hook/capture/preload/dlsym.o: HOOK_FLAGS := -O2 -foptimize-sibling-calls
+$(addprefix $(BUILD)/objects/hook/capture/preload/,dlsym.o libc.o): \
+    HOOK_FLAGS := -O2 -foptimize-sibling-calls
 
 # Plain -Bsymbolic would also make the hook's own RTLD_DEFAULT lookups start with itself.
 $(HOOK): $(HOOK_OBJECTS)
@@ -112,7 +113,7 @@ TOOLKIT_glfw := glfw3 gl
 TOOLKIT_sdl2 := sdl2 gl
 TOOLKIT_epoxy := epoxy
 TEST_PROGRAMS += $(addprefix $(CLIENTS)/,client loader steps timing glfw sdl2 epoxy)
-TEST_PROGRAMS += $(CLIENTS)/quiet-driver.so $(CLIENTS)/old-kernel.so
+TEST_PROGRAMS += $(CLIENTS)/quiet-driver.so $(CLIENTS)/strict-driver.so $(CLIENTS)/old-kernel.so
 
 $(CLIENTS)/client: $(CLIENT_SOURCES) $(CLIENT_HEADERS)
 	@mkdir -p $(@D)
@@ -127,8 +128,9 @@ $(CLIENTS)/steps: tests/clients/steps.c $(CLIENT_HEADERS)
 	@mkdir -p $(@D)
 	$(CC) $(CLIENT_FLAGS) $< -lEGL -lGLESv2 -o $@
 $(CLIENTS)/quiet-driver.so: tests/clients/quiet_driver.c
+$(CLIENTS)/strict-driver.so: tests/clients/strict_driver.c
 $(CLIENTS)/old-kernel.so: tests/clients/old_kernel.c
-$(CLIENTS)/quiet-driver.so $(CLIENTS)/old-kernel.so:
+$(CLIENTS)/quiet-driver.so $(CLIENTS)/strict-driver.so $(CLIENTS)/old-kernel.so:
 	@mkdir -p $(@D)
 	$(CC) $(CLIENT_FLAGS) -shared -fPIC $< -ldl -o $@
 $(addprefix $(CLIENTS)/,glfw sdl2 epoxy): $(CLIENTS)/%: tests/clients/toolkits/%.c $(CLIENT_HEADERS)

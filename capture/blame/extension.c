@@ -142,7 +142,7 @@ static struct blame_image frame_image(const struct blame_context *context)
 static void frame_drawn(struct hook_context *hook, const struct capture_ticket *ticket)
 {
     struct blame_context *context = hook->extension_state;
-    if (ticket->surface != blame_plan.surface || ticket->index != blame_plan.frame)
+    if ((long)ticket->surface != blame_plan.surface || (long)ticket->index != blame_plan.frame)
         return;
     watching = false;
     blame_enter(context);
@@ -168,7 +168,7 @@ static void frame_drawn(struct hook_context *hook, const struct capture_ticket *
 static void frame_presented(struct hook_context *hook, const struct capture_ticket *ticket)
 {
     (void)hook;
-    if (ticket->surface == blame_plan.surface && (long)ticket->index + 1 == blame_plan.frame)
+    if ((long)ticket->surface == blame_plan.surface && (long)ticket->index + 1 == blame_plan.frame)
         watching = true;
 }
 
@@ -179,6 +179,7 @@ static const struct capture_extension blame = {
     .after = after,
     .context_enter = context_enter,
     .context_free = context_free,
+    .reads_pixels = true,
     .frame_drawn = frame_drawn,
     .frame_presented = frame_presented,
 };

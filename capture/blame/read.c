@@ -48,6 +48,21 @@ static enum blame_encoding choose_encoding(const struct gl_api *gl, const struct
     return bits > 10 ? BLAME_UNORM16 : bits > 8 ? BLAME_UNORM10 : BLAME_UNORM8;
 }
 
+// GL_NV_read_depth gives a fixed-point depth in 16 bits, or in the upper 24 of a word. Only Mesa
+// goes beyond it. The values are widened to whole words by repeating their bits.
+static void read_narrow_depth(const struct gl_api *gl, struct area area, void *pixels)
+{
+    bool in_words = gl_has_extension(gl, "GL_NV_read_depth_stencil");
+    gl->ReadPixels(area.x, area.y, area.width, area.height, GL_DEPTH_COMPONENT,
+                   in_words ? GL_UNSIGNED_INT_24_8 : GL_UNSIGNED_SHORT, pixels);
+    uint32_t *words = pixels;
+    for (size_t i = (size_t)area.width * (size_t)area.height; i-- > 0;) {
+        uint16_t narrow;
+        memcpy(&narrow, (const char *)pixels + i * sizeof narrow, sizeof narrow);
+        words[i] = in_words ? (words[i] & ~0xffu) | words[i] >> 24 : narrow * 0x10001u;
+    }
+}
+
 // From the framebuffer that is bound. The caller frees *pixels, even if they are unreadable.
 static enum blame_encoding read_bound(const struct blame_context *context,
                                       const struct blame_image *image, GLenum attachment,
@@ -60,8 +75,11 @@ static enum blame_encoding read_bound(const struct blame_context *context,
     const struct transfer *transfer = &transfers[encoding];
     *pixels = blame_resize(NULL, (size_t)area.width * (size_t)area.height, transfer->bytes);
     checks_discard_own(context->hook);
-    gl->ReadPixels(area.x, area.y, area.width, area.height, transfer->format, transfer->type,
-                   *pixels);
+    if (encoding == BLAME_DEPTH_FIXED && gl->es && !gl->mesa)
+        read_narrow_depth(gl, area, *pixels);
+    else
+        gl->ReadPixels(area.x, area.y, area.width, area.height, transfer->format, transfer->type,
+                       *pixels);
     return gl->GetError() == GL_NO_ERROR ? encoding : BLAME_UNREADABLE;
 }
 

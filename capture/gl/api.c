@@ -81,6 +81,7 @@ bool gl_api_load(struct gl_api *gl, gl_resolver resolve)
     if (!version)
         return false;
     gl->es = strncmp(version, "OpenGL ES", strlen("OpenGL ES")) == 0;
+    gl->mesa = strstr(version, " Mesa ") != NULL;
     char *minor;
     gl->version = 10 * (int)strtol(version + strcspn(version, "0123456789"), &minor, 10);
     if (*minor == '.')

@@ -60,6 +60,7 @@ struct gl_api {
 
     gl_resolver resolve; // for any other function
     bool es;
+    bool mesa;
     int version;         // 45 for 4.5
     bool core;           // a desktop context without the fixed-function pipeline
     bool fixed_function; // a desktop context with it

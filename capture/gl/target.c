@@ -40,6 +40,14 @@ static bool has_format_queries(const struct gl_api *gl, const struct gl_target *
     return gl->blit && (gl->version >= 30 || target->framebuffer);
 }
 
+// Windows are stored in this order, but GLES reads it only where it is the driver's own choice.
+static bool window_reads_as_bgra(const struct gl_api *gl)
+{
+    return gl->read_bgra &&
+           (!gl->es || (gl_integer(gl, GL_IMPLEMENTATION_COLOR_READ_FORMAT) == GL_BGRA &&
+                        gl_integer(gl, GL_IMPLEMENTATION_COLOR_READ_TYPE) == GL_UNSIGNED_BYTE));
+}
+
 static const char *choose_colour_format(const struct gl_api *gl, struct gl_target *target)
 {
     GLint bits, type = GL_UNSIGNED_NORMALIZED;
@@ -62,7 +70,7 @@ static const char *choose_colour_format(const struct gl_api *gl, struct gl_targe
         target->colour = plane(GL_RGBA, GL_UNSIGNED_SHORT, CAPTURE_FORMAT_RGBA16);
     else if (bits > 8)
         target->colour = plane(GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV, CAPTURE_FORMAT_RGB10_A2);
-    else if (gl->read_bgra && !target->framebuffer) // the order that windows are stored in
+    else if (!target->framebuffer && window_reads_as_bgra(gl))
         target->colour = plane(GL_BGRA, GL_UNSIGNED_BYTE, CAPTURE_FORMAT_BGRA8);
     else
         target->colour = plane(GL_RGBA, GL_UNSIGNED_BYTE, CAPTURE_FORMAT_RGBA8);
@@ -81,6 +89,51 @@ static void choose_depth_format(const struct gl_api *gl, struct gl_target *targe
         target->depth = plane(GL_DEPTH_COMPONENT, GL_FLOAT, CAPTURE_FORMAT_DEPTH32F);
     else
         target->depth = plane(GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, CAPTURE_FORMAT_DEPTH16);
+}
+
+// Mesa writes nothing for a pixel that lies outside the buffer.
+static bool has_pixel(const struct gl_api *gl, const struct gl_plane *colour, int x, int y)
+{
+    float zeros[4] = {0}, ones[4];
+    memset(ones, 0xff, sizeof ones);
+    gl->ReadPixels(x, y, 1, 1, colour->format, colour->type, zeros);
+    gl->ReadPixels(x, y, 1, 1, colour->format, colour->type, ones);
+    return *(const char *)zeros == *(const char *)ones;
+}
+
+// The buffer's length along one axis, for which `guess` is usually right.
+static int measure(const struct gl_api *gl, const struct gl_plane *colour, int guess, bool upwards)
+{
+    int least = 0, most = CAPTURE_MAX_SIDE + 1;
+    for (int tries = 0; least < most; tries++) {
+        int at = tries < 2 && guess > 0 ? guess - tries : (least + most) / 2;
+        if (has_pixel(gl, colour, upwards ? 0 : at, upwards ? at : 0))
+            least = at + 1;
+        else if (at < most)
+            most = at;
+    }
+    return least;
+}
+
+// A window can be resized at any time. Its buffer may then keep the size that the frame was drawn
+// at, and is read at that size. If it follows at once, the frame has pixels that nothing drew.
+static const char *follow_resize(const struct gl_api *gl, const struct gl_source *source,
+                                 const struct gl_target *target, struct gl_attachment *size)
+{
+    if (size->width == source->earlier_width && size->height == source->earlier_height)
+        return NULL;
+    if (gl->mesa) {
+        size->width = measure(gl, &target->colour, size->width, false);
+        size->height = measure(gl, &target->colour, size->height, true);
+    }
+    GLint viewport[4] = {0};
+    gl->GetIntegerv(GL_VIEWPORT, viewport);
+    bool unnoticed = source->earlier_width && viewport[2] == source->earlier_width &&
+                     viewport[3] == source->earlier_height;
+    return unnoticed && (size->width != viewport[2] || size->height != viewport[3])
+               ? "the window was resized while the frame was drawn, which leaves its pixels "
+                 "undefined; ask for a later frame, or give --xvfb always"
+               : NULL;
 }
 
 static struct gl_attachment find_size(const struct gl_api *gl, const struct gl_source *source,
@@ -188,6 +241,9 @@ const char *gl_target_open(const struct gl_api *gl, const struct gl_source *sour
 
     bool multisampled = target->framebuffer && gl->blit && gl_integer(gl, GL_SAMPLE_BUFFERS) > 0;
     struct gl_attachment size = find_size(gl, source, target, multisampled);
+    if (!target->framebuffer && source->surface_width &&
+        (problem = follow_resize(gl, source, target, &size)))
+        return problem;
     if (size.width <= 0 || size.height <= 0 || size.width > (int)CAPTURE_MAX_SIDE ||
         size.height > (int)CAPTURE_MAX_SIDE)
         return "the framebuffer is empty, or over 32768 pixels on a side";

@@ -10,6 +10,7 @@ struct gl_source {
     GLenum attachment; // of a framebuffer object; 0 for its first draw buffer
     bool depth;        // make depth readable too
     int surface_width, surface_height; // the default framebuffer's size, which GL does not know
+    int earlier_width, earlier_height; // its size when the frame began, or 0 if that is not known
     int width, height;                 // if not 0, use this size and ask GL for none
 };
 

@@ -2,6 +2,7 @@
 
 #include "capture/preload/extension.h"
 #include "capture/preload/messages.h"
+#include "capture/preload/ownership.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -36,6 +37,30 @@ void boundary_release(struct hook_context *context)
         report(gl_readback_release(&context->readback));
 }
 
+static bool has_object_bound(const struct gl_api *gl)
+{
+    return gl->framebuffers && gl_integer(gl, GL_DRAW_FRAMEBUFFER_BINDING);
+}
+
+static struct gl_source source_with_history(const struct hook_context *context)
+{
+    struct gl_source source = context_source(context);
+    struct surface_size before = surface_note_size(
+        context->binding.draw, (struct surface_size){source.surface_width, source.surface_height});
+    source.earlier_width = before.width;
+    source.earlier_height = before.height;
+    return source;
+}
+
+// Reports a window whose pixels are not all its own.
+static bool may_read(const struct hook_context *context, bool window)
+{
+    const char *problem =
+        window || !has_object_bound(&context->gl) ? ownership_problem(context) : NULL;
+    report(problem);
+    return !problem;
+}
+
 static void read_frame(struct hook_context *context, const struct capture_ticket *ticket,
                        bool window)
 {
@@ -43,7 +68,7 @@ static void read_frame(struct hook_context *context, const struct capture_ticket
     // context binds one of its own, but could not when another does.
     context->readback.synchronous =
         hook_config.flags & CAPTURE_READ_SYNC || (context->shares_names && !context->gl.core);
-    struct gl_source source = context_source(context);
+    struct gl_source source = source_with_history(context);
     source.window = window;
     checks_set_aside(context);
 
@@ -63,10 +88,14 @@ static void read_frame(struct hook_context *context, const struct capture_ticket
 static void begin(struct hook_context *context, const struct capture_ticket *ticket, bool window)
 {
     context_busy++;
+    bool looked_at = ticket->read || (ticket->wanted && extension_active()->reads_pixels);
+    bool readable = !looked_at || may_read(context, window);
     EXTENSION_NOTIFY(frame_drawn, context, ticket);
     checks_poll(context);
-    if (ticket->read)
+    if (ticket->read && readable)
         read_frame(context, ticket, window);
+    else if (ticket->next_wanted && hook_config.flags & CAPTURE_WANT_PIXELS)
+        source_with_history(context);
     context_busy--;
 }
 
@@ -90,8 +119,8 @@ static void finish(struct hook_context *context, const struct capture_ticket *ti
 static bool has_nothing_to_draw_on(struct hook_context *context)
 {
     context_busy++;
-    bool nothing = !context->binding.draw && context->gl.framebuffers &&
-                   !gl_integer(&context->gl, GL_DRAW_FRAMEBUFFER_BINDING);
+    bool nothing =
+        !context->binding.draw && context->gl.framebuffers && !has_object_bound(&context->gl);
     context_busy--;
     return nothing;
 }
@@ -121,7 +150,7 @@ bool boundary_mark(const char *name)
         ticket.next_wanted = false; // the name does not outlive this call
         begin(context, &ticket, false);
         finish(context, &ticket);
-    } else if (ticket.read) {
+    } else if (ticket.read && may_read(context, false)) {
         read_frame(context, &ticket, false);
         boundary_release(context);
     }

@@ -3,6 +3,7 @@
 #include "capture/preload/boundary.h"
 #include "capture/preload/clock.h"
 #include "capture/preload/extension.h"
+#include "capture/preload/ownership.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -124,6 +125,7 @@ void context_switched(const struct window_system *system, const struct binding *
         previous->bound = false;
     if (binding->context)
         context = find_or_add(system, binding->display, binding->context);
+    bool other_surface = context && context->binding.draw != binding->draw;
     if (context) {
         context->bound = true;
         context->binding = *binding;
@@ -141,6 +143,9 @@ void context_switched(const struct window_system *system, const struct binding *
         context_current = context;
         if (binding->draw)
             surface_expect(binding->draw);
+        if (other_surface && (hook_config.flags & (CAPTURE_WANT_PIXELS | CAPTURE_WATCH_ONLY) ||
+                              extension_active()->reads_pixels))
+            ownership_protect(context);
         if (changed)
             EXTENSION_NOTIFY(context_enter, context);
     }

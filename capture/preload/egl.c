@@ -4,6 +4,7 @@
 #include "capture/preload/boundary.h"
 #include "capture/preload/hook.h"
 #include "capture/preload/lookup.h"
+#include "capture/preload/ownership.h"
 #include "capture/preload/surfaces.h"
 
 #pragma GCC visibility push(default)
@@ -11,17 +12,20 @@
 #include <EGL/eglext.h>
 #pragma GCC visibility pop
 
-#define HOOKED(X)                  \
-    X(eglGetProcAddress)           \
-    X(eglCreateContext)            \
-    X(eglDestroyContext)           \
-    X(eglMakeCurrent)              \
-    X(eglReleaseThread)            \
-    X(eglTerminate)                \
-    X(eglDestroySurface)           \
-    X(eglSwapBuffers)              \
-    X(eglSwapBuffersWithDamageKHR) \
-    X(eglSwapBuffersWithDamageEXT) \
+#define HOOKED(X)                        \
+    X(eglGetProcAddress)                 \
+    X(eglCreateContext)                  \
+    X(eglDestroyContext)                 \
+    X(eglMakeCurrent)                    \
+    X(eglReleaseThread)                  \
+    X(eglTerminate)                      \
+    X(eglCreateWindowSurface)            \
+    X(eglCreatePlatformWindowSurface)    \
+    X(eglCreatePlatformWindowSurfaceEXT) \
+    X(eglDestroySurface)                 \
+    X(eglSwapBuffers)                    \
+    X(eglSwapBuffersWithDamageKHR)       \
+    X(eglSwapBuffersWithDamageEXT)       \
     X(eglQuerySurface)
 
 enum {
@@ -118,9 +122,42 @@ EGLBoolean eglTerminate(EGLDisplay display)
     return terminated;
 }
 
+EGLSurface eglCreateWindowSurface(EGLDisplay display, EGLConfig config, EGLNativeWindowType window,
+                                  const EGLint *attributes)
+{
+    EGLSurface surface = REAL(eglCreateWindowSurface)(display, config, window, attributes);
+    ownership_note_surface((uintptr_t)surface, (uintptr_t)window);
+    return surface;
+}
+
+// On X11 these two take the address of the window's number. Another system's window starts with
+// something else, for which the X server then knows no window.
+static EGLSurface noted(EGLSurface surface, const void *window)
+{
+    uint32_t number = 0;
+    if (surface && window)
+        memcpy(&number, window, sizeof number);
+    ownership_note_surface((uintptr_t)surface, number);
+    return surface;
+}
+
+EGLSurface eglCreatePlatformWindowSurface(EGLDisplay display, EGLConfig config, void *window,
+                                          const EGLAttrib *attributes)
+{
+    return noted(REAL(eglCreatePlatformWindowSurface)(display, config, window, attributes), window);
+}
+
+EGLSurface eglCreatePlatformWindowSurfaceEXT(EGLDisplay display, EGLConfig config, void *window,
+                                             const EGLint *attributes)
+{
+    return noted(REAL(eglCreatePlatformWindowSurfaceEXT)(display, config, window, attributes),
+                 window);
+}
+
 EGLBoolean eglDestroySurface(EGLDisplay display, EGLSurface surface)
 {
     context_settle();
+    ownership_forget_surface((uintptr_t)surface);
     surface_retire((uintptr_t)surface);
     return REAL(eglDestroySurface)(display, surface);
 }

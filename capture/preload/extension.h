@@ -18,6 +18,7 @@
 
 struct capture_extension {
     const char *name;
+    bool reads_pixels; // of the wanted frames, by itself
 
     // Asked once about each call, before any context exists: the place to read the environment.
     bool (*watches)(enum gl_call_id id, enum gl_call_kind kind);

@@ -3,6 +3,7 @@
 #include "capture/preload/boundary.h"
 #include "capture/preload/hook.h"
 #include "capture/preload/lookup.h"
+#include "capture/preload/ownership.h"
 #include "capture/preload/surfaces.h"
 
 #pragma GCC visibility push(default)
@@ -19,6 +20,7 @@
     X(glXMakeCurrent)             \
     X(glXMakeContextCurrent)      \
     X(glXMakeCurrentReadSGI)      \
+    X(glXCreateWindow)            \
     X(glXDestroyWindow)           \
     X(glXDestroyPbuffer)          \
     X(glXSwapBuffers)             \
@@ -129,9 +131,18 @@ Bool glXMakeCurrentReadSGI(Display *display, GLXDrawable draw, GLXDrawable read,
     return glXMakeContextCurrent(display, draw, read, context);
 }
 
+GLXWindow glXCreateWindow(Display *display, GLXFBConfig config, Window window,
+                          const int *attributes)
+{
+    GLXWindow surface = REAL(glXCreateWindow)(display, config, window, attributes);
+    ownership_note_surface(surface, window);
+    return surface;
+}
+
 void glXDestroyWindow(Display *display, GLXWindow window)
 {
     context_settle();
+    ownership_forget_surface(window);
     surface_retire(window);
     REAL(glXDestroyWindow)(display, window);
 }

@@ -28,6 +28,7 @@ struct surface {
     uint32_t number, frames;
     uint64_t last_tick; // the value of `ticks` after its last present
     uint64_t last_use;
+    struct surface_size size;
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -111,6 +112,17 @@ void surface_retire(uintptr_t key)
 void surface_forget_unused(uintptr_t key)
 {
     retire(key, false);
+}
+
+struct surface_size surface_note_size(uintptr_t key, struct surface_size size)
+{
+    pthread_mutex_lock(&lock);
+    struct surface *surface = find(key);
+    struct surface_size before = surface ? surface->size : (struct surface_size){0};
+    if (surface)
+        surface->size = size;
+    pthread_mutex_unlock(&lock);
+    return before;
 }
 
 uint32_t surface_frame(uintptr_t key, bool *past_end)

@@ -13,6 +13,7 @@ static void free_run(capture *run)
     string_list_release(&run->environment);
     process_result_release(&run->child_result);
     programs_release(run);
+    display_give_back(run->display);
     if (run->recording.stream)
         interrupt_remove(NULL);
     pxi_output_discard(&run->recording);

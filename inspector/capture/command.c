@@ -2,7 +2,6 @@
 
 #include "inspector/capture/apitrace.h"
 #include "inspector/capture/vulkan.h"
-#include "inspector/process/display.h"
 #include "inspector/process/environment.h"
 #include "inspector/process/helpers.h"
 #include "inspector/process/sanitizers.h"
@@ -127,16 +126,21 @@ static bool add_wrapper(capture *run)
     return true;
 }
 
+static bool use_private_display(capture *run, pxi_error *error)
+{
+    run->display = display_take(&run->environment, run->options->screen, error);
+    return run->display != NULL;
+}
+
 // A headless program needs no display, so a missing one is an error only if nothing gets drawn.
 static bool provide_display(capture *run)
 {
     xvfb_choice when = run->options->xvfb;
-    const char *screen = run->options->screen;
     if (when == XVFB_ALWAYS)
-        return display_use_private(&run->environment, screen, run->error);
+        return use_private_display(run, run->error);
     if (run->request->watch_only)
         return when != XVFB_AUTO || display_is_set(&run->environment) ||
-               display_use_private(&run->environment, screen, run->error);
+               use_private_display(run, run->error);
     if (display_is_set(&run->environment)) {
         (void)display_check(&run->environment, &run->display_error);
         return true;
@@ -144,7 +148,7 @@ static bool provide_display(capture *run)
     if (when == XVFB_NEVER)
         pxi_error_set(&run->display_error, "there is no display, and --xvfb is never");
     else
-        display_use_private(&run->environment, screen, &run->display_error);
+        use_private_display(run, &run->display_error);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "inspector/capture/capture.h"
+#include "inspector/process/display.h"
 
 #define MAX_WARNINGS 20
 
@@ -52,8 +53,9 @@ typedef struct capture {
     uint32_t flags; // enum capture_flag
     string_list words, environment;
     bool wrapped, interactive;
-    pxi_error display_error; // why there is no display; empty if there is one or none is needed
-    const char *tracer;      // the window system that --record follows
+    private_display *display; // NULL unless the run has taken one
+    pxi_error display_error;  // why there is no display; empty if there is one or none is needed
+    const char *tracer;       // the window system that --record follows
     pxi_output recording;
     output_folder folder;
 

@@ -15,7 +15,7 @@ enum {
 };
 
 // Each server has a thread of its own, which reads its output.
-typedef struct server {
+typedef struct private_display {
     char *screen;
     char name[16]; // empty if it did not start
     char authority[48];
@@ -23,7 +23,8 @@ typedef struct server {
     pthread_t thread;
     sem_t started;
     int stop[2];
-    struct server *next;
+    bool in_use;
+    struct private_display *next;
 } server;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -170,7 +171,6 @@ static void stop_servers(void)
     }
 }
 
-// Call with the lock held.
 static server *start_server(const char *screen, pxi_error *error)
 {
     server *xvfb = must_allocate(1, sizeof *xvfb);
@@ -184,30 +184,71 @@ static server *start_server(const char *screen, pxi_error *error)
         return NULL;
     }
     TEMP_FAILURE_RETRY(sem_wait(&xvfb->started));
+    xvfb->in_use = true;
+    pthread_mutex_lock(&lock);
     if (!servers)
         atexit(stop_servers);
     xvfb->next = servers;
-    return servers = xvfb;
+    servers = xvfb;
+    pthread_mutex_unlock(&lock);
+    return xvfb;
 }
 
-bool display_use_private(string_list *environment, const char *screen, pxi_error *error)
+static server *take_idle_server(const char *screen)
+{
+    pthread_mutex_lock(&lock);
+    server *xvfb = servers;
+    while (xvfb && (xvfb->in_use || strcmp(xvfb->screen, screen) != 0))
+        xvfb = xvfb->next;
+    if (xvfb)
+        xvfb->in_use = true;
+    pthread_mutex_unlock(&lock);
+    return xvfb;
+}
+
+// Without WAYLAND_DISPLAY a toolkit looks for the socket wayland-0, and takes that if it is there.
+// An empty name finds nothing. It is set only then, because some toolkits go by its mere presence.
+static void keep_off_wayland(string_list *environment)
+{
+    static const char *const choices[] = {"SDL_VIDEODRIVER", "SDL_VIDEO_DRIVER",  "QT_QPA_PLATFORM",
+                                          "GDK_BACKEND",     "EGL_PLATFORM",      "WAFFLE_PLATFORM",
+                                          "CLUTTER_BACKEND", "WINIT_UNIX_BACKEND"};
+    const char *sockets = environment_get(environment, "XDG_RUNTIME_DIR");
+    bool has_default = sockets && path_exists(sockets, "wayland-0");
+    environment_set(environment, "WAYLAND_DISPLAY", has_default ? "" : NULL);
+    environment_set(environment, "WAYLAND_SOCKET", NULL);
+    if (environment_get(environment, "XDG_SESSION_TYPE"))
+        environment_set(environment, "XDG_SESSION_TYPE", "x11");
+    for (size_t i = 0; i < PXI_COUNT(choices); i++)
+        if (strstr(or_empty(environment_get(environment, choices[i])), "wayland"))
+            environment_set(environment, choices[i], NULL);
+}
+
+private_display *display_take(string_list *environment, const char *screen, pxi_error *error)
 {
     bool has_depth = strchr(screen, 'x') != strrchr(screen, 'x');
     char *full = must_format("%s%s", screen, has_depth ? "" : "x24");
-    pthread_mutex_lock(&lock);
-    server *xvfb = servers;
-    while (xvfb && strcmp(xvfb->screen, full) != 0)
-        xvfb = xvfb->next;
+    server *xvfb = take_idle_server(full);
     if (!xvfb)
         xvfb = start_server(full, error);
-    pthread_mutex_unlock(&lock);
     free(full);
     if (!xvfb)
-        return false;
-    if (!xvfb->name[0])
-        return pxi_fail(error, "%s", xvfb->error.message);
+        return NULL;
+    if (!xvfb->name[0]) {
+        pxi_error_set(error, "%s", xvfb->error.message);
+        display_give_back(xvfb);
+        return NULL;
+    }
     environment_set(environment, "DISPLAY", xvfb->name);
     environment_set(environment, "XAUTHORITY", xvfb->authority);
-    environment_set(environment, "WAYLAND_DISPLAY", NULL);
-    return true;
+    keep_off_wayland(environment);
+    return xvfb;
+}
+
+void display_give_back(private_display *display)
+{
+    pthread_mutex_lock(&lock);
+    if (display)
+        display->in_use = false;
+    pthread_mutex_unlock(&lock);
 }

@@ -26,10 +26,11 @@ int number_option(const char *key, int otherwise);
 bool option_is(const char *key, const char *value);
 
 // Follows system=headless|egl|glx, api=compat|core|es2|es3, width, height, samples, bits, srgb,
-// depth, debug, no_error and damage.
+// depth, debug, no_error, damage, x, hidden and surface=separate|platform.
 typedef struct window {
     int width, height;
     Window x_window;
+    GLXDrawable glx_drawable;
     GLXContext glx_context;
     EGLSurface surface;
     EGLContext context;
@@ -43,6 +44,11 @@ void window_use(const window *view);
 void window_use_pair(const window *draw, const window *read);
 void window_swap(const window *view);
 void window_resize(window *view, int width, int height);
+// As a window manager does: the program goes on drawing at the old size.
+void window_resize_unnoticed(const window *view, int width, int height);
+// Puts a small window over the top left of the screen.
+void window_cover(void);
+void window_pose_as_compositor(const window *view);
 void window_destroy_context(const window *view);
 void window_close_display(void);
 

@@ -89,7 +89,11 @@ static void *show_pattern(void *unused)
         start_loading_thread();
     if (number_option("srgb", 0) && !option_is("api", "es3"))
         glEnable(GL_FRAMEBUFFER_SRGB);
+    if (number_option("compositor", 0))
+        window_pose_as_compositor(&view);
     for (int frame = 0; frame < number_option("frames", 1000000); frame++) {
+        if (frame == number_option("cover", -1))
+            window_cover();
         if (frame == number_option("resize", -1))
             window_resize(&view, 51, 40);
         if (frame == number_option("lose", -1))
@@ -99,6 +103,8 @@ static void *show_pattern(void *unused)
         if (number_option("upload", 0))
             finish_with_and_without_a_window(&view);
         draw_pattern(view.height, frame, number_option("green", 0));
+        if (frame == number_option("resized", -1))
+            window_resize_unnoticed(&view, number_option("to", 0), number_option("to", 0));
         window_swap(&view);
     }
     end_as_told(&view);

@@ -17,10 +17,11 @@ static void open_x_window(window *view, VisualID visual_id)
     Window root = DefaultRootWindow(x_display);
     XSetWindowAttributes attributes = {
         .colormap = XCreateColormap(x_display, root, visual->visual, AllocNone)};
-    view->x_window =
-        XCreateWindow(x_display, root, 0, 0, view->width, view->height, 0, visual->depth,
-                      InputOutput, visual->visual, CWColormap | CWBorderPixel, &attributes);
-    XMapWindow(x_display, view->x_window);
+    view->x_window = XCreateWindow(x_display, root, number_option("x", 0), 0, view->width,
+                                   view->height, 0, visual->depth, InputOutput, visual->visual,
+                                   CWColormap | CWBorderPixel, &attributes);
+    if (!number_option("hidden", 0))
+        XMapWindow(x_display, view->x_window);
     XFree(visual);
 }
 
@@ -43,6 +44,9 @@ static void open_glx(window *view, const window *share)
     open_x_window(view, (VisualID)visual_id);
     PFNGLXCREATECONTEXTATTRIBSARBPROC create = (PFNGLXCREATECONTEXTATTRIBSARBPROC)glXGetProcAddress(
         (const GLubyte *)"glXCreateContextAttribsARB");
+    view->glx_drawable = option_is("surface", "separate")
+                             ? glXCreateWindow(x_display, configs[0], view->x_window, NULL)
+                             : view->x_window;
     view->glx_context =
         create(x_display, configs[0], share ? share->glx_context : NULL, True, attributes);
     XFree(configs);
@@ -87,7 +91,10 @@ static void open_egl(window *view, const window *share)
         EGLint visual_id;
         eglGetConfigAttrib(egl_display, config, EGL_NATIVE_VISUAL_ID, &visual_id);
         open_x_window(view, (VisualID)visual_id);
-        view->surface = eglCreateWindowSurface(egl_display, config, view->x_window, surface + 4);
+        view->surface =
+            option_is("surface", "platform")
+                ? eglCreatePlatformWindowSurface(egl_display, config, &view->x_window, NULL)
+                : eglCreateWindowSurface(egl_display, config, view->x_window, surface + 4);
     } else if (!option_is("system", "none")) {
         view->surface = eglCreatePbufferSurface(egl_display, config, surface);
     }
@@ -125,7 +132,8 @@ window window_open(const window *share)
 void window_use_pair(const window *draw, const window *read)
 {
     if (uses_glx())
-        EXPECT(glXMakeContextCurrent(x_display, draw->x_window, read->x_window, draw->glx_context));
+        EXPECT(glXMakeContextCurrent(x_display, draw->glx_drawable, read->glx_drawable,
+                                     draw->glx_context));
     else
         EXPECT(eglMakeCurrent(egl_display, draw->surface, read->surface, draw->context));
 }
@@ -135,7 +143,7 @@ void window_use(const window *view)
     const window nothing = {0};
     view = view ? view : &nothing;
     if (uses_glx())
-        EXPECT(glXMakeCurrent(x_display, view->x_window, view->glx_context));
+        EXPECT(glXMakeCurrent(x_display, view->glx_drawable, view->glx_context));
     else
         window_use_pair(view, view);
 }
@@ -144,7 +152,7 @@ void window_swap(const window *view)
 {
     const char *damage = text_option("damage", NULL);
     if (uses_glx())
-        glXSwapBuffers(x_display, view->x_window);
+        glXSwapBuffers(x_display, view->glx_drawable);
     else if (damage)
         ((PFNEGLSWAPBUFFERSWITHDAMAGEKHRPROC)eglGetProcAddress(damage))(egl_display, view->surface,
                                                                         (EGLint[]){0, 0, 1, 1}, 1);
@@ -152,13 +160,32 @@ void window_swap(const window *view)
         EXPECT(eglSwapBuffers(egl_display, view->surface));
 }
 
+void window_resize_unnoticed(const window *view, int width, int height)
+{
+    XResizeWindow(x_display, view->x_window, (unsigned)width, (unsigned)height);
+    XSync(x_display, False);
+}
+
 void window_resize(window *view, int width, int height)
 {
     view->width = width;
     view->height = height;
-    XResizeWindow(x_display, view->x_window, (unsigned)width, (unsigned)height);
-    XSync(x_display, False);
+    window_resize_unnoticed(view, width, height);
     glViewport(0, 0, width, height);
+}
+
+void window_cover(void)
+{
+    Window root = DefaultRootWindow(x_display);
+    XMapRaised(x_display, XCreateSimpleWindow(x_display, root, 5, 5, 9, 9, 0, 0, 0xff00ff));
+    XSync(x_display, False);
+}
+
+void window_pose_as_compositor(const window *view)
+{
+    XSetSelectionOwner(x_display, XInternAtom(x_display, "_NET_WM_CM_S0", False), view->x_window,
+                       CurrentTime);
+    XSync(x_display, False);
 }
 
 void window_destroy_context(const window *view)

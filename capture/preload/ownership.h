@@ -1,0 +1,15 @@
+// Pixel ownership. GL leaves the pixels of a window undefined wherever the window does not show: a
+// driver may draw all windows into one buffer the size of the screen, as NVIDIA's does on X11. Mesa
+// gives each window buffers of its own, so nothing is done for it.
+#pragma once
+
+#include "capture/preload/context.h"
+
+// The program has made a surface for an X window. `window` may also be another system's handle.
+void ownership_note_surface(uintptr_t surface, uintptr_t window);
+void ownership_forget_surface(uintptr_t surface);
+
+// Has the X server keep the context's window whole while other windows cover it.
+void ownership_protect(const struct hook_context *context);
+// NULL if all pixels of the context's window are its own. Otherwise, why they are not.
+const char *ownership_problem(const struct hook_context *context);
