@@ -16,7 +16,7 @@ struct libc_function {
     __extension__({                                                                    \
         __attribute__((used, section("libc_functions"),                                \
                        aligned(sizeof(void *)))) static struct libc_function entry = { \
-            #function, (gl_function)(function), NULL};                                 \
+            #function, .hook = (gl_function)(function)};                               \
         (__typeof__(&(function)))libc_find(&entry);                                    \
     })
 
