@@ -26,7 +26,10 @@ static void *look_up(const struct libc_function *function)
 gl_function libc_find(struct libc_function *function)
 {
     gl_function real = function->real;
-    if (!real && !(function->real = real = (gl_function)look_up(function)))
+    if (real)
+        return real;
+    function->real = real = (gl_function)look_up(function);
+    if (!real)
         dlerror();
     return real;
 }
