@@ -146,6 +146,9 @@ static bool check_blocks(pxi_tiff *file, pxi_tiff_layout *layout, pxi_error *err
     layout->blocks_across = (uint32_t)pxi_divide_up(layout->width, layout->block_width);
     layout->blocks_down = (uint32_t)pxi_divide_up(layout->height, layout->block_height);
     uint64_t count = (uint64_t)layout->blocks_across * layout->blocks_down * layout->planes;
+    // Tiles are decoded whole, however far they reach past the edges.
+    if (count / layout->planes * layout->block_width * layout->block_height > 4 * PXI_MAX_PIXELS)
+        return pxi_image_fail_damaged(image, "its tiles are far larger than the image", error);
     uint64_t end = file->furthest;
     for (uint32_t block = 0; block < count; block++) {
         uint64_t start = file->library.TIFFGetStrileOffset(file->handle, block);

@@ -17,9 +17,9 @@ from harness import load, noise, run
 
 pytestmark = pytest.mark.needs("TIFF")
 
-(WIDTH, HEIGHT, COMPRESSION, PHOTOMETRIC, STRIP_OFFSETS, ORIENTATION, ROWS_PER_STRIP, X_RESOLUTION,
- Y_RESOLUTION, TRANSFER, WHITE, PRIMARIES, PALETTE, SUBFILES, EXTRA_SAMPLES, PROFILE) = (
-    256, 257, 259, 262, 273, 274, 278, 282, 283, 301, 318, 319, 320, 330, 338, 34675)
+WIDTH, HEIGHT, COMPRESSION, PHOTOMETRIC, STRIP_OFFSETS, ORIENTATION = 256, 257, 259, 262, 273, 274
+ROWS_PER_STRIP, X_RESOLUTION, Y_RESOLUTION, TRANSFER, WHITE = 278, 282, 283, 301, 318
+PRIMARIES, PALETTE, TILE_WIDTH, SUBFILES, EXTRA_SAMPLES, PROFILE = 319, 320, 322, 330, 338, 34675
 PIXELS, RGBA = noise(37, 21), noise(37, 21, 4)
 LAYOUTS = pytest.mark.parametrize("layout", [
     {}, {"rows": 4, "order": ">"}, {"rows": 5, "planar": True, "deflate": True},
@@ -155,7 +155,7 @@ def test_the_command_for_ycbcr_gives_rgb():
 
 @pytest.mark.parametrize("tags", [
     {PHOTOMETRIC: None}, {STRIP_OFFSETS: [0]}, {ORIENTATION: [9]}, {ROWS_PER_STRIP: [4]},
-    {COMPRESSION: [5]}, {COMPRESSION: [7]}, {WIDTH: [38]}, {WIDTH: [36]}, {WHITE: [0.3]}], ids=str)
+    {COMPRESSION: [5]}, {COMPRESSION: [7]}, {WIDTH: [38]}, {WIDTH: [36]}, {PROFILE: [0.3]}], ids=str)
 def test_tags_that_contradict_the_data(tags):
     assert "damaged TIFF" in refusal(tiff(PIXELS, deflate=True, tags=tags))
 
@@ -176,6 +176,8 @@ def test_a_warning_from_libjpeg_is_an_error():
 def test_the_limit_on_size():
     assert "too large" in refusal(tiff(PIXELS, deflate=True, tags={
         WIDTH: [40000], HEIGHT: [40000], ROWS_PER_STRIP: [40000]}))
+    assert "far larger" in refusal(tiff(noise(1, 512), tile=(16, 16), deflate=True,
+                                        tags={TILE_WIDTH: [1 << 24]}))
 
 
 @pytest.mark.uninstrumented("the sanitizers' own memory is over the limit")

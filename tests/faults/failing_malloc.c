@@ -10,6 +10,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/auxv.h>
 #include <unistd.h>
 
@@ -70,6 +71,13 @@ static bool is_loader(void *caller)
     return dladdr(caller, &place) && (uintptr_t)place.dli_fbase == getauxval(AT_BASE);
 }
 
+// libtiff 4.5.0 crashes when it cannot grow one of its lists of tags.
+static bool is_libtiff(void *caller)
+{
+    Dl_info place;
+    return dladdr(caller, &place) && strstr(place.dli_fname, "/libtiff.so");
+}
+
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved
 void *malloc(size_t size)
 {
@@ -83,7 +91,9 @@ void *calloc(size_t count, size_t size)
 
 void *realloc(void *memory, size_t size)
 {
-    return size && fails() ? NULL : __libc_realloc(memory, size);
+    return size && fails() && !is_libtiff(__builtin_return_address(0))
+               ? NULL
+               : __libc_realloc(memory, size);
 }
 
 void *aligned_alloc(size_t alignment, size_t size)

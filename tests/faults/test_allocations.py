@@ -65,7 +65,9 @@ def attempt(words, **env):
     os.chdir("..")
     shutil.rmtree("work")
     os.chdir(shutil.copytree("inputs", "work"))
-    done = run(*words, "--json", env={"LD_PRELOAD": BUILD / "tests/failing-malloc.so", **env})
+    # libtiff brings in the C++ library, and the loader ends the process if it cannot relocate that.
+    preloaded = f"{BUILD}/tests/failing-malloc.so" + " libstdc++.so.6" * ("g.tif" in words)
+    done = run(*words, "--json", env={"LD_PRELOAD": preloaded, **env})
     return done, files()
 
 
