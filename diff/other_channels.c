@@ -94,7 +94,13 @@ static bool finish(void *state, pxi_comparison *comparison, pxi_error *error)
 {
     (void)state;
     const pxi_image *ours = comparison->actual, *theirs = comparison->golden;
-    const pxi_layout *actual = &ours->layout, *golden = &theirs->layout;
+    pxi_layout layouts[2] = {ours->layout, theirs->layout}, *actual = layouts, *golden = actual + 1;
+    // Rounding can give equal pictures from luminance and chroma that are not equal.
+    if (actual->ingredient_count && golden->ingredient_count &&
+        !comparison->result.differing_pixels) {
+        actual->other_count += actual->ingredient_count;
+        golden->other_count += golden->ingredient_count;
+    }
     if (!actual->other_count && !golden->other_count)
         return true;
     if (!actual->channels || !golden->channels) {

@@ -36,6 +36,9 @@ typedef struct pxi_layout {
     char *channels;      // the names of the layer's channels, or of all if no layer was named
     pxi_channel *others; // those of them that are not among the image's four
     size_t other_count;
+    // After those come the channels from which the image was worked out, if it is not them as
+    // stored.
+    size_t ingredient_count;
     const pxi_channel *viewed; // in a view, the channels that are read instead
     size_t viewed_count;
     int32_t left, top;   // of pixel 0,0 in the file's own coordinates

@@ -1,5 +1,6 @@
 // Reads JPEG through libjpeg-turbo. It fills in what a damaged file lacks and only warns, so here
 // every warning is an error.
+#include "base/optional.h"
 #include "base/size.h"
 #include "image/image.h"
 #include "image/library.h"
@@ -12,14 +13,6 @@
 #include <jpeglib.h>
 #include <jerror.h>
 // clang-format on
-
-#if JPEG_LIB_VERSION == 62
-#define LIBRARY "libjpeg.so.62"
-#elif JPEG_LIB_VERSION == 70
-#define LIBRARY "libjpeg.so.7"
-#else
-#define LIBRARY "libjpeg.so.8"
-#endif
 
 #define FUNCTIONS(EACH)          \
     EACH(jpeg_std_error)         \
@@ -92,7 +85,8 @@ static bool open_decoder(jpeg_reader *self, const pxi_image *image, pxi_error *e
 {
     self->base.image = image;
     self->error = error;
-    if (!pxi_load_library(LIBRARY, FUNCTIONS(PXI_NAME_OF), &self->library, image->name, error) ||
+    if (!pxi_load_library(PXI_LIBRARY_OF_JPEG, FUNCTIONS(PXI_NAME_OF), &self->library, image->name,
+                          error) ||
         !(self->stream = pxi_image_stream(image, error)))
         return false;
     struct jpeg_decompress_struct *decoder = &self->decoder;

@@ -31,7 +31,8 @@ lint-files: dependencies $$(GENERATED)
 	    $(CC) $(PARSE_FLAGS) -Werror -fsyntax-only
 	@echo clang-tidy; $(call for_each,$(filter %.c,$(FILES))) -I{} \
 	    clang-tidy --quiet {} -- $(PARSE_FLAGS) $(TIDY_FLAGS)
-	@$(call for_each,$(filter %.cpp,$(FILES))) -I{} clang-tidy --quiet {} -- -I. $(TIDY_FLAGS)
+	@$(call for_each,$(filter %.cpp,$(FILES))) -I{} \
+	    clang-tidy --quiet {} -- -I. $(MODULE_FLAGS) $(TIDY_FLAGS)
 
 LINT_STEPS += lint-structure
 .PHONY: lint-structure

@@ -4,9 +4,9 @@ PACKAGES_CHECK += groff-base zsh
 PACKAGES_CI += git dpkg-dev
 CI_STEPS += check-packages
 TARBALL = $(BUILD)/pixinspect-$(VERSION).tar.gz
-# The optional libraries that the tool loads when it needs them. Of the others, OpenEXR is linked,
-# and the graphics libraries are the tested program's own.
-LOADED_MODULES = $(filter-out OpenEXR egl vulkan,$(MODULES_FOUND))
+# The tool loads the optional libraries when it needs them, but the graphics ones are the tested
+# program's own.
+LOADED_MODULES = $(filter-out egl vulkan,$(MODULES_FOUND))
 
 .PHONY: dist deb check-packages
 dist:

@@ -5,6 +5,7 @@
 #include "image/exr/file.h"
 
 #include "base/size.h"
+#include "image/exr/rgba.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -49,6 +50,12 @@ static const char *prefix_of(const pxi_exr_file *self, int part, const char *cha
     return prefix && !after(channel, prefix) ? prefix : "";
 }
 
+static bool is_plain_colour(const pxi_exr_file *self, const char *channel)
+{
+    return self->is_luminance_chroma ? pxi_exr_rgba_place(channel) != PXI_EXR_ABSENT
+                                     : strlen(channel) == 1 && strchr("RGBArgba", *channel);
+}
+
 // The channel's name below the image's layer, or NULL if it is not of that layer or one inside it.
 static const char *name_below_layer(const pxi_exr_file *self, int part, const char *channel)
 {
@@ -57,8 +64,8 @@ static const char *name_below_layer(const pxi_exr_file *self, int part, const ch
     const char *within_part = layer && part_name ? after(layer, part_name) : NULL;
     if (!rest && within_part)
         rest = *within_part ? after(channel, within_part) : channel;
-    if (!rest && layer && part == 0 && strcasecmp(layer, "rgba") == 0 && strlen(channel) == 1 &&
-        strchr("RGBArgba", *channel))
+    if (!rest && layer && part == 0 && strcasecmp(layer, "rgba") == 0 &&
+        is_plain_colour(self, channel))
         rest = channel;
     return rest;
 }
@@ -97,6 +104,31 @@ static bool assign(pxi_exr_file *self)
     for (size_t place = 0; !colours && place < 3; place++)
         sources[place] = others[luminance_first || other_count == 1 ? 0 : place];
     return colours || other_count || sources[3] != PXI_EXR_ABSENT;
+}
+
+// OpenEXR's compact form of colour is halves: Y, with RY and BY at half the size, and perhaps A.
+static bool assign_luminance_chroma(pxi_exr_file *self)
+{
+    static const char *const names[4] = {"RY", "Y", "BY", "A"};
+    if (self->image->layer && strcasecmp(self->image->layer, "rgba") != 0)
+        return false;
+    self->part = 0;
+    self->channels = channels_of(self, 0);
+    for (size_t place = 0; place < 4; place++)
+        self->sources[place] = PXI_EXR_ABSENT;
+    size_t found = 0;
+    for (int index = 0; index < self->channels->num_channels; index++) {
+        const exr_attr_chlist_entry_t *channel = &self->channels->entries[index];
+        int place = pxi_exr_rgba_place(channel->name.str), sampling = place % 2 ? 1 : 2;
+        if (place == PXI_EXR_ABSENT)
+            continue;
+        if (strcmp(channel->name.str, names[place]) != 0 || channel->pixel_type != EXR_PIXEL_HALF ||
+            channel->x_sampling != sampling || channel->y_sampling != sampling)
+            return false;
+        self->sources[place] = index;
+        found += place < 3;
+    }
+    return self->is_luminance_chroma = found == 3;
 }
 
 static pxi_channel channel_at(const pxi_exr_file *self, int part, int index)
@@ -163,6 +195,8 @@ bool pxi_exr_choose_channels(pxi_exr_file *self, pxi_error *error)
 {
     if (self->image->layout.viewed)
         return assign_viewed(self, error);
+    if (assign_luminance_chroma(self))
+        return true;
     for (self->part = 0; self->part < count_parts(self); self->part++) {
         self->channels = channels_of(self, self->part);
         if (assign(self))
@@ -192,5 +226,8 @@ bool pxi_exr_list_channels(const pxi_exr_file *self, pxi_layout *layout, pxi_err
         for (int index = 0; index < channels_of(self, part)->num_channels; index++)
             if (is_wanted(self, part, index) && !is_source(self, part, index))
                 layout->others[layout->other_count++] = channel_at(self, part, index);
+    for (size_t place = 0; self->is_luminance_chroma && place < 3; place++)
+        layout->others[layout->other_count + layout->ingredient_count++] =
+            channel_at(self, self->part, self->sources[place]);
     return true;
 }

@@ -36,44 +36,16 @@ bool pxi_exr_check(pxi_exr_file *self, exr_result_t result, pxi_error *error)
 {
     if (result == EXR_ERR_SUCCESS)
         return true;
-    // The library takes zlib's lack of memory for damage.
-    if (result == EXR_ERR_OUT_OF_MEMORY || self->complaint_code == EXR_ERR_OUT_OF_MEMORY ||
-        errno == ENOMEM)
+    // The library's code does not tell these apart: 3.1 takes zlib's lack of memory for damage, and
+    // later versions take data that inflates too far for a lack of memory.
+    if (errno == ENOMEM)
         return pxi_fail_memory(error);
+    bool blames_memory =
+        result == EXR_ERR_OUT_OF_MEMORY || self->complaint_code == EXR_ERR_OUT_OF_MEMORY;
     return pxi_fail(error, "%s: the EXR file is truncated or damaged: %s", self->image->name,
-                    *self->complaint.message ? self->complaint.message
-                                             : exr_get_default_error_message(result));
-}
-
-static bool check_storage(pxi_exr_file *self, pxi_error *error)
-{
-    const char *name = self->image->name;
-    exr_storage_t storage;
-    exr_compression_t compression;
-    if (!pxi_exr_check(self, exr_get_storage(self->context, self->part, &storage), error) ||
-        !pxi_exr_check(self, exr_get_compression(self->context, self->part, &compression), error))
-        return false;
-    if (storage != EXR_STORAGE_SCANLINE && storage != EXR_STORAGE_TILED)
-        return pxi_fail(error, "%s: deep EXR images are not supported", name);
-    if (compression == EXR_COMPRESSION_DWAA || compression == EXR_COMPRESSION_DWAB)
-        return pxi_fail(error, "%s: %s compression is not supported; save it with ZIP or PIZ", name,
-                        compression == EXR_COMPRESSION_DWAA ? "DWAA" : "DWAB");
-    bool b44 = compression == EXR_COMPRESSION_B44 || compression == EXR_COMPRESSION_B44A;
-    for (int index = 0; index < self->channels->num_channels; index++) {
-        const exr_attr_chlist_entry_t *channel = &self->channels->entries[index];
-        if (channel->x_sampling != 1 || channel->y_sampling != 1)
-            return pxi_fail(error,
-                            "%s: channel %s is subsampled, which is not supported; save it "
-                            "as RGB",
-                            name, channel->name.str);
-        // OpenEXRCore 3.1 reports success for these, with wrong samples.
-        if (b44 && channel->pixel_type != EXR_PIXEL_HALF)
-            return pxi_fail(error,
-                            "%s: %s compression is not supported with 32-bit channels; save "
-                            "it with ZIP or PIZ",
-                            name, compression == EXR_COMPRESSION_B44 ? "B44" : "B44A");
-    }
-    return true;
+                    blames_memory              ? "its data has the wrong size"
+                    : *self->complaint.message ? self->complaint.message
+                                               : exr_get_default_error_message(result));
 }
 
 // A smaller level has no windows of its own, so it is an image that starts at 0,0.
@@ -126,8 +98,11 @@ bool pxi_exr_open(pxi_exr_file *self, const pxi_image *image, pxi_error *error)
         pxi_exr_close(self);
         result = start_reading(self, image, 0);
     }
+    if ((result != EXR_ERR_SUCCESS || self->complaint_code != EXR_ERR_SUCCESS) &&
+        !pxi_exr_check_compression_is_known(image, error))
+        return false;
     return pxi_exr_check(self, result, error) && pxi_exr_check(self, self->complaint_code, error) &&
-           pxi_exr_choose_channels(self, error) && check_storage(self, error) &&
+           pxi_exr_choose_channels(self, error) && pxi_exr_choose_decoder(self, error) &&
            read_windows(self, error);
 }
 
@@ -205,7 +180,7 @@ bool pxi_image_view_level(const pxi_image *image, int across, int down, pxi_imag
                           pxi_error *error)
 {
     *view = *image;
-    view->layout.other_count = 0;
+    view->layout.other_count = view->layout.ingredient_count = 0;
     view->layout.level_across = across;
     view->layout.level_down = down;
     return describe(view, true, error);

@@ -2,6 +2,7 @@
 // own conversions reverse the channels of some files.
 #include "image/bytes.h"
 #include "image/exr/file.h"
+#include "image/exr/rgba.h"
 
 #include "base/size.h"
 
@@ -14,9 +15,19 @@ typedef struct exr_reader {
     pxi_exr_file file;
     bool tiled;
     int32_t chunk_width, chunk_height;
-    pxi_pixels rows;    // one row of chunks, as wide as the data window
-    int64_t rows_index; // of that row, or -1
+    pxi_pixels rows;       // one row of chunks, as wide as the data window
+    int64_t rows_index;    // of that row, or -1
+    pxi_exr_rgba *rgba;    // NULL if the C core decodes
+    exr_attr_v2i_t origin; // of the data window, which the C++ library gives to every level
 } exr_reader;
+
+// Where a chunk lies in the data window.
+typedef struct chunk_place {
+    pxi_exr_tile tile;
+    size_t left, width;
+    uint64_t top;
+    uint32_t height;
+} chunk_place;
 
 static float from_bits(uint32_t bits)
 {
@@ -33,10 +44,11 @@ static float from_half(uint16_t half)
     return from_bits(sign | ((size << 13) + ((size >= 0x7c00 ? 224U : 112U) << 23)));
 }
 
-// Fills every fourth float. False for a whole number that a float would round.
-static bool convert(const uint8_t *from, exr_pixel_type_t type, size_t count, float *to)
+// Fills floats that are `step` apart. False for a whole number that a float would round.
+static bool convert(const uint8_t *from, exr_pixel_type_t type, size_t count, float *to,
+                    size_t step)
 {
-    for (size_t x = 0; x < count; x++, to += 4) {
+    for (size_t x = 0; x < count; x++, to += step) {
         if (type == EXR_PIXEL_HALF) {
             *to = from_half((uint16_t)(from[2 * x] | from[2 * x + 1] << 8));
             continue;
@@ -56,68 +68,131 @@ static size_t sample_size(const exr_attr_chlist_entry_t *channel)
     return channel->pixel_type == EXR_PIXEL_HALF ? 2 : 4;
 }
 
+// The window is a whole number of samples, and starts on one. `y` counts from its top.
+static size_t bytes_in_row(const exr_attr_chlist_entry_t *channel, size_t width, uint64_t y)
+{
+    return y % (uint64_t)channel->y_sampling
+               ? 0
+               : width / (size_t)channel->x_sampling * sample_size(channel);
+}
+
+// A subsampled channel's sample stands for the pixels up to the next one, rightwards and down.
+static bool take_row(const exr_attr_chlist_entry_t *channel, const uint8_t *from, size_t size,
+                     size_t width, const float *above, float *to)
+{
+    size_t step = (size_t)channel->x_sampling;
+    if (size && !convert(from, channel->pixel_type, width / step, to, 4 * step))
+        return false;
+    for (size_t x = 0; (step > 1 || !size) && x < width; x++)
+        to[4 * x] = size ? to[4 * (x - x % step)] : above[4 * x];
+    return true;
+}
+
 // A chunk holds row after row, and each row one channel after another.
-static bool take_samples(exr_reader *self, const exr_chunk_info_t *chunk, const uint8_t *from,
-                         size_t left, pxi_error *error)
+static bool take_samples(exr_reader *self, const chunk_place *at, const uint8_t *from,
+                         pxi_error *error)
 {
     const pxi_exr_file *file = &self->file;
-    for (uint32_t y = 0; y < (uint32_t)chunk->height; y++) {
-        float *to = (float *)pxi_pixels_row(&self->rows, y) + 4 * left;
+    for (uint32_t y = 0; y < at->height; y++) {
+        float *to = (float *)pxi_pixels_row(&self->rows, y) + 4 * at->left;
+        // Until it is overwritten, the last row is still the previous chunk's.
+        const float *above =
+            (float *)pxi_pixels_row(&self->rows, (y ? y : self->rows.height) - 1) + 4 * at->left;
         for (int index = 0; index < file->channels->num_channels; index++) {
             const exr_attr_chlist_entry_t *channel = &file->channels->entries[index];
+            size_t size = bytes_in_row(channel, at->width, at->top + y);
             for (size_t place = 0; place < 4; place++)
                 if (file->sources[place] == index &&
-                    !convert(from, channel->pixel_type, (size_t)chunk->width, to + place))
+                    !take_row(channel, from, size, at->width, above + place, to + place))
                     return pxi_fail(error,
                                     "%s: channel %s has integers too large to compare exactly",
                                     file->image->name, channel->name.str);
-            from += sample_size(channel) * (size_t)chunk->width;
+            from += size;
         }
     }
     return true;
+}
+
+static bool decode_through_rgba(exr_reader *self, const exr_chunk_info_t *chunk,
+                                const chunk_place *at, pxi_error *error)
+{
+    const pxi_exr_file *file = &self->file;
+    const uint16_t *halves =
+        pxi_exr_rgba_read(self->rgba, chunk, &at->tile, self->origin.x + (int)at->left,
+                          self->origin.y + (int)at->top, error);
+    for (size_t place = 0; halves && place < 4; place++) {
+        if (file->sources[place] == PXI_EXR_ABSENT)
+            continue;
+        const uint16_t *from =
+            halves + pxi_exr_rgba_place(file->channels->entries[file->sources[place]].name.str);
+        for (uint32_t y = 0; y < at->height; y++) {
+            float *to = (float *)pxi_pixels_row(&self->rows, y) + 4 * at->left + place;
+            for (size_t x = 0; x < at->width; x++, from += 4)
+                to[4 * x] = from_half(*from);
+        }
+    }
+    return halves != NULL;
 }
 
 // The library would fill a short uncompressed chunk with zeros.
 static bool check_extent(const pxi_exr_file *file, const exr_chunk_info_t *chunk, pxi_error *error)
 {
     uint64_t size = file->image->file_size;
-    bool whole =
-        chunk->compression != EXR_COMPRESSION_NONE || chunk->packed_size == chunk->unpacked_size;
-    return (whole && chunk->packed_size && chunk->data_offset <= size &&
+    bool whole = chunk->packed_size == chunk->unpacked_size ||
+                 (chunk->packed_size && chunk->compression != EXR_COMPRESSION_NONE);
+    return (whole && chunk->data_offset <= size &&
             chunk->packed_size <= size - chunk->data_offset) ||
            pxi_fail(error, "%s: the EXR file is truncated or damaged: a chunk is incomplete",
                     file->image->name);
 }
 
-static bool check_shape(const exr_reader *self, const exr_chunk_info_t *chunk, size_t left,
-                        uint32_t height, pxi_error *error)
+static uint32_t count_rows(const exr_attr_chlist_entry_t *channel, const chunk_place *at)
 {
-    uint64_t pixel_size = 0, width = PXI_MIN((size_t)self->chunk_width, self->rows.width - left);
-    for (int index = 0; index < self->file.channels->num_channels; index++)
-        pixel_size += sample_size(&self->file.channels->entries[index]);
-    return ((uint64_t)chunk->width == width && (uint32_t)chunk->height == height &&
-            chunk->unpacked_size == pixel_size * width * height) ||
+    size_t step = (size_t)channel->y_sampling;
+    return (uint32_t)(pxi_divide_up(at->top + at->height, step) - pxi_divide_up(at->top, step));
+}
+
+// The size is worked out here, because before 3.4 the library miscounts subsampled rows.
+static bool set_size(const exr_reader *self, exr_chunk_info_t *chunk, const chunk_place *at,
+                     pxi_error *error)
+{
+    chunk->unpacked_size = 0;
+    for (int index = 0; index < self->file.channels->num_channels; index++) {
+        const exr_attr_chlist_entry_t *channel = &self->file.channels->entries[index];
+        chunk->unpacked_size +=
+            (uint64_t)count_rows(channel, at) * bytes_in_row(channel, at->width, 0);
+    }
+    return ((size_t)chunk->width == at->width && (uint32_t)chunk->height == at->height &&
+            chunk->packed_size <= chunk->unpacked_size) ||
            pxi_fail(error, "%s: the EXR file is damaged: a chunk has the wrong size",
                     self->file.image->name);
 }
 
-static bool decode_chunk(exr_reader *self, const exr_chunk_info_t *chunk, size_t left,
+static bool decode_chunk(exr_reader *self, const exr_chunk_info_t *chunk, const chunk_place *at,
                          pxi_error *error)
 {
+    // A chunk that compression would not have shrunk is stored as it is, at full precision.
+    bool is_plain = chunk->packed_size == chunk->unpacked_size;
+    if (self->rgba && (!is_plain || self->file.is_luminance_chroma))
+        return decode_through_rgba(self, chunk, at, error);
+    // Every channel may skip the chunk's one row.
+    if (chunk->unpacked_size == 0)
+        return take_samples(self, at, (const uint8_t *)"", error);
     pxi_exr_file *file = &self->file;
     exr_decode_pipeline_t decoder = EXR_DECODE_PIPELINE_INITIALIZER;
     errno = 0;
     exr_result_t result = exr_decoding_initialize(file->context, file->part, chunk, &decoder);
+    for (int index = 0; result == EXR_ERR_SUCCESS && index < decoder.channel_count; index++)
+        decoder.channels[index].height = (int32_t)count_rows(&file->channels->entries[index], at);
     if (result == EXR_ERR_SUCCESS)
         result = exr_decoding_choose_default_routines(file->context, file->part, &decoder);
     decoder.unpack_and_convert_fn = NULL;
-    // A chunk that compression would not have shrunk is stored as it is.
-    if (chunk->packed_size == chunk->unpacked_size)
+    if (is_plain)
         decoder.decompress_fn = NULL;
     if (result == EXR_ERR_SUCCESS)
         result = exr_decoding_run(file->context, file->part, &decoder);
     bool decoded = pxi_exr_check(file, result, error) &&
-                   take_samples(self, chunk, decoder.unpacked_buffer, left, error);
+                   take_samples(self, at, decoder.unpacked_buffer, error);
     exr_decoding_destroy(file->context, &decoder);
     return decoded;
 }
@@ -132,17 +207,17 @@ static bool decode_row_of_chunks(exr_reader *self, int index, pxi_error *error)
 {
     pxi_exr_file *file = &self->file;
     const pxi_layout *layout = &file->image->layout;
-    int64_t top = file->data.min.y + (int64_t)index * self->chunk_height;
-    uint32_t height = (uint32_t)PXI_MIN(self->chunk_height, file->data.max.y - top + 1);
-    for (size_t left = 0; left < self->rows.width; left += (size_t)self->chunk_width) {
+    chunk_place at = {.tile = {0, index, layout->level_across, layout->level_down},
+                      .top = (uint64_t)index * (uint64_t)self->chunk_height};
+    int64_t top = file->data.min.y + (int64_t)at.top;
+    at.height = (uint32_t)PXI_MIN(self->chunk_height, file->data.max.y - top + 1);
+    for (; at.left < self->rows.width; at.left += at.width, at.tile.column++) {
+        at.width = PXI_MIN((size_t)self->chunk_width, self->rows.width - at.left);
         exr_chunk_info_t chunk;
-        const pxi_exr_tile tile = {(int)(left / (size_t)self->chunk_width), index,
-                                   layout->level_across, layout->level_down};
-        bool found = self->tiled ? pxi_exr_find_tile(file, file->part, &tile, &chunk, error)
+        bool found = self->tiled ? pxi_exr_find_tile(file, file->part, &at.tile, &chunk, error)
                                  : find_rows(file, file->part, (int)top, &chunk, error);
-        if (!found || !check_extent(file, &chunk, error) ||
-            !check_shape(self, &chunk, left, height, error) ||
-            !decode_chunk(self, &chunk, left, error))
+        if (!found || !set_size(self, &chunk, &at, error) || !check_extent(file, &chunk, error) ||
+            !decode_chunk(self, &chunk, &at, error))
             return false;
     }
     self->rows_index = index;
@@ -216,6 +291,7 @@ static bool read_band(pxi_reader *reader, const pxi_pixels *band, pxi_error *err
 static void close_reader(pxi_reader *reader)
 {
     exr_reader *self = (exr_reader *)reader;
+    pxi_exr_rgba_close(self->rgba);
     pxi_exr_close(&self->file);
     free(self->rows.data);
     free(self);
@@ -245,6 +321,16 @@ static bool allocate_rows(exr_reader *self, pxi_error *error)
                                error);
 }
 
+static bool open_rgba(exr_reader *self, pxi_error *error)
+{
+    pxi_exr_file *file = &self->file;
+    exr_attr_box2i_t data = {0};
+    exr_get_data_window(file->context, file->part, &data);
+    self->origin = data.min;
+    size_t chunk_pixels = PXI_MIN((size_t)self->chunk_width, self->rows.width) * self->rows.height;
+    return (self->rgba = pxi_exr_rgba_open(file, self->tiled, chunk_pixels, error)) != NULL;
+}
+
 pxi_reader *pxi_exr_open_reader(const pxi_image *image, pxi_error *error)
 {
     exr_reader *self = pxi_allocate(1, sizeof *self, error);
@@ -254,7 +340,7 @@ pxi_reader *pxi_exr_open_reader(const pxi_image *image, pxi_error *error)
     self->rows_index = -1;
     if (pxi_exr_open(&self->file, image, error) &&
         pxi_image_still_is(image, self->file.width, self->file.height, image->format, error) &&
-        allocate_rows(self, error))
+        allocate_rows(self, error) && (!self->file.through_rgba || open_rgba(self, error)))
         return &self->base;
     close_reader(&self->base);
     return NULL;

@@ -37,7 +37,7 @@ static int64_t keep_bytes(exr_const_context_t context, void *data, const void *b
     return (int64_t)size;
 }
 
-static void keep_quiet(exr_const_context_t context, exr_result_t code, const char *message)
+void pxi_exr_keep_quiet(exr_const_context_t context, exr_result_t code, const char *message)
 {
     (void)context, (void)code, (void)message;
 }
@@ -97,7 +97,7 @@ static bool encode(writer *self, const char *path, pxi_error *error)
 {
     exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
     setup.user_data = self;
-    setup.error_handler_fn = keep_quiet;
+    setup.error_handler_fn = pxi_exr_keep_quiet;
     setup.write_fn = keep_bytes;
     exr_result_t result = exr_start_write(&self->context, path, EXR_WRITE_FILE_DIRECTLY, &setup);
     if (result == EXR_ERR_SUCCESS)

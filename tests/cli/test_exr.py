@@ -7,6 +7,8 @@ import pytest
 import exrs
 from harness import run, run_json, save
 
+pytestmark = pytest.mark.needs("EXR")
+
 
 def picture(kind="f2", names="RGBA", width=37, height=21):
     """Each channel differs from the others, and compresses."""
@@ -51,22 +53,14 @@ def test_other_channel_names(names, expected):
 
 
 @pytest.mark.parametrize("kind, compression", [
-    *((kind, name) for kind in ("f2", "f4") for name in ("none", "rle", "zip", "piz", "pxr24")),
-    ("f2", "b44"), ("f2", "b44a")])
+    (kind, name) for kind in ("f2", "f4")
+    for name in ("none", "rle", "zip", "piz", "pxr24", "b44", "b44a")])
 @pytest.mark.parametrize("tiles", [(16, 8), (64, 64), (36, 20)])
 def test_compressions_decode_as_in_the_reference_library(kind, compression, tiles):
     source = exrs.write("source.exr", picture(kind), origin=(-5, 3))
     packed = exrs.tile(source, "packed.exr", compression, tiles)
     expected = source if not compression.startswith("b44") else exrs.tile(packed, "plain.exr")
     assert run_json("diff", packed, expected, expect=0)["status"] == "identical"
-
-
-@pytest.mark.parametrize("kind, compression", [
-    ("f4", "b44"), ("f4", "b44a"), ("f2", "dwaa"), ("f2", "dwab")])
-def test_lacking_compressions_are_refused_by_name(kind, compression):
-    packed = exrs.tile(exrs.write("source.exr", picture(kind)), "packed.exr", compression)
-    error = run_json("diff", packed, packed, expect=2)["error"]
-    assert f"{compression.upper()} compression" in error
 
 
 def test_data_windows_lie_within_the_display_window():
@@ -193,7 +187,7 @@ def test_damage_to_checksummed_data_is_refused(compression):
 
 
 @pytest.mark.parametrize("channels, header, cause", [
-    (picture(width=4, height=4), {"sampling": 2}, "subsampled"),
+    (picture(width=5, height=4), {"sampling": {"R": (2, 2)}}, "sampling"),
     ({"id": np.full((1, 1), 2 ** 24 + 1, "u4")}, {}, "too large"),
     (picture(names=["sun.R"]), {}, "--layer"),
     (picture(), {"display": (0, 0, 99999, 99999)}, "limit")])

@@ -105,7 +105,8 @@ def exr():
         plain = exrs.write(f"{folder}/plain.exr", halves, origin=(-1, 2), display=(0, 0, 12, 9))
         mixed = exrs.write(f"{folder}/mixed.exr", {**halves, "Z": ramp.astype("f4"),
                                                    "id": ramp.astype("u4")})
-        files = [plain, mixed, exrs.join(f"{folder}/parts.exr", first=mixed, second=mixed),
+        sparse = exrs.write(f"{folder}/sparse.exr", halves, sampling={"R": (2, 2), "G": (3, 4)})
+        files = [plain, mixed, sparse, exrs.join(f"{folder}/parts.exr", first=mixed, second=mixed),
                  exrs.tile(plain, f"{folder}/levels.exr", "zip", (8, 8), "-m")]
         files += [exrs.tile(plain if "b44" in kind else mixed, f"{folder}/{kind}.exr", kind)
                   for kind in ("rle", "zip", "piz", "pxr24", "b44", "b44a")]
