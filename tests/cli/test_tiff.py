@@ -155,7 +155,8 @@ def test_the_command_for_ycbcr_gives_rgb():
 
 @pytest.mark.parametrize("tags", [
     {PHOTOMETRIC: None}, {STRIP_OFFSETS: [0]}, {ORIENTATION: [9]}, {ROWS_PER_STRIP: [4]},
-    {COMPRESSION: [5]}, {COMPRESSION: [7]}, {WIDTH: [38]}, {WIDTH: [36]}, {PROFILE: [0.3]}], ids=str)
+    {COMPRESSION: [5]}, {COMPRESSION: [7]}, {WIDTH: [38]}, {WIDTH: [36]}, {PROFILE: [0.3]},
+], ids=str)
 def test_tags_that_contradict_the_data(tags):
     assert "damaged TIFF" in refusal(tiff(PIXELS, deflate=True, tags=tags))
 
