@@ -16,7 +16,7 @@ HOOK_OBJECTS := $(patsubst %.c,$(BUILD)/objects/hook/%.o,$(HOOK_SOURCES))
 CAPTURE_SONAME := libpixinspect-capture.so.0
 CAPTURE_OBJECTS := $(call objects_of,$(call sources_in,capture/gl capture/library))
 KEEP := $(BUILD)/libpixinspect-keep.so
-DRIVER_SUPPRESSIONS := $(BUILD)/driver.supp $(BUILD)/driver.lsan
+DRIVER_SUPPRESSIONS := $(BUILD)/driver.supp $(BUILD)/driver.supp.newer $(BUILD)/driver.lsan
 PRODUCTS += $(call if_capturing,$(HOOK) $(BUILD)/libpixinspect-capture.so \
     $(BUILD)/libpixinspect-capture.a $(KEEP) $(DRIVER_SUPPRESSIONS) $(BUILD)/pixinspect-probe)
 

@@ -4,6 +4,7 @@
 #include "inspector/capture/vulkan.h"
 #include "inspector/process/environment.h"
 #include "inspector/process/helpers.h"
+#include "inspector/process/memcheck.h"
 #include "inspector/process/sanitizers.h"
 
 static void set_number(capture *run, const char *name, long long value)
@@ -115,15 +116,16 @@ static bool add_wrapper(capture *run)
                        run->request->output != OUTPUT_TO_LOG && isatty(STDIN_FILENO);
     if (!valgrind)
         return true;
-    char *suppressions = helper_path(HELPER_SUPPRESSIONS, run->error);
-    if (!suppressions)
-        return false;
-    const char *old = environment_get(&run->environment, "VALGRIND_OPTS");
-    char *options = must_format("--suppressions=%s %s", suppressions, or_empty(old));
+    string_list flags = {0};
+    bool found = memcheck_add_suppressions(run->words.items[0], &flags, run->error);
+    char *options = must_copy("");
+    for (size_t i = 0; i < flags.count; i++)
+        text_append(&options, "%s ", flags.items[i]);
+    text_append(&options, "%s", or_empty(environment_get(&run->environment, "VALGRIND_OPTS")));
     environment_set(&run->environment, "VALGRIND_OPTS", options);
     free(options);
-    free(suppressions);
-    return true;
+    string_list_release(&flags);
+    return found;
 }
 
 static bool use_private_display(capture *run, pxi_error *error)

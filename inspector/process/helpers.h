@@ -6,6 +6,7 @@
 #define HELPER_HOOK "libpixinspect-hook.so"
 #define HELPER_KEEP "libpixinspect-keep.so"
 #define HELPER_SUPPRESSIONS "driver.supp"
+#define HELPER_NEWER_SUPPRESSIONS "driver.supp.newer"
 #define HELPER_LEAK_SUPPRESSIONS "driver.lsan"
 #define HELPER_PROBE "pixinspect-probe"
 

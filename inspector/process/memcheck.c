@@ -15,6 +15,37 @@
 // Without stacks, LeakSanitizer reports nothing.
 #define FINDS_LEAKS "detect_leaks=1:malloc_context_size=30"
 
+#define SECONDS_TO_TRY_VALGRIND 60.0
+
+// Valgrind does not start if a file names a kind of report that it does not have.
+static bool valgrind_accepts(char *valgrind, char *flag)
+{
+    process_request request = {(char *[]){valgrind, "--command-line-only=yes", flag, "true", NULL},
+                               .timeout = SECONDS_TO_TRY_VALGRIND};
+    process_result result;
+    bool accepts = process_run(&request, &result, NULL) && process_succeeded(&result);
+    process_result_release(&result);
+    return accepts;
+}
+
+bool memcheck_add_suppressions(char *valgrind, string_list *options, pxi_error *error)
+{
+    char *common = helper_path(HELPER_SUPPRESSIONS, error);
+    if (!common)
+        return false;
+    string_list_take(options, must_format("--suppressions=%s", common));
+    free(common);
+    char *newer = helper_path(HELPER_NEWER_SUPPRESSIONS, error);
+    if (!newer)
+        return false;
+    char *flag = must_format("--suppressions=%s", newer);
+    if (valgrind_accepts(valgrind, flag))
+        string_list_add(options, flag);
+    free(flag);
+    free(newer);
+    return true;
+}
+
 static bool prepare_valgrind(const memcheck *self, string_list *wrapper, pxi_error *error)
 {
     static char *const options[] = {"--tool=memcheck",
@@ -32,14 +63,11 @@ static bool prepare_valgrind(const memcheck *self, string_list *wrapper, pxi_err
     if (!valgrind)
         return pxi_fail(error, "--memcheck valgrind needs Valgrind; install the package valgrind");
     string_list_take(wrapper, valgrind);
-    char *suppressions = helper_path(HELPER_SUPPRESSIONS, error);
-    if (!suppressions)
+    if (!memcheck_add_suppressions(valgrind, wrapper, error))
         return false;
     string_list_add_all(wrapper, options);
     string_list_add(wrapper, "--trace-children-skip=" UTILITIES);
     string_list_add(wrapper, "--error-markers=" VALGRIND_BEGIN "," VALGRIND_END);
-    string_list_take(wrapper, must_format("--suppressions=%s", suppressions));
-    free(suppressions);
     char *log_option = must_copy("--log-file=");
     for (const char *letter = self->folder; *letter; letter++)
         text_append(&log_option, *letter == '%' ? "%%%c" : "%c", *letter);

@@ -23,3 +23,6 @@ bool memcheck_prepare(memcheck *self, memory_tool tool, const char *scratch, str
 bool memcheck_collect(const memcheck *self, const char *program_log, memory_list *findings,
                       pxi_error *error);
 void memcheck_release(memcheck *self);
+
+// Adds the options that keep this Valgrind from reporting the drivers' own faults.
+bool memcheck_add_suppressions(char *valgrind, string_list *options, pxi_error *error);
