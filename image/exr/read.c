@@ -5,6 +5,7 @@
 #include "image/exr/rgba.h"
 
 #include "base/size.h"
+#include "image/samples.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -29,34 +30,19 @@ typedef struct chunk_place {
     uint32_t height;
 } chunk_place;
 
-static float from_bits(uint32_t bits)
-{
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-static float from_half(uint16_t half)
-{
-    uint32_t sign = (uint32_t)(half >> 15) << 31, size = half & 0x7fff;
-    if (size < 0x400)
-        return (float)size * (sign ? -0x1p-24F : 0x1p-24F);
-    return from_bits(sign | ((size << 13) + ((size >= 0x7c00 ? 224U : 112U) << 23)));
-}
-
 // Fills floats that are `step` apart. False for a whole number that a float would round.
 static bool convert(const uint8_t *from, exr_pixel_type_t type, size_t count, float *to,
                     size_t step)
 {
     for (size_t x = 0; x < count; x++, to += step) {
         if (type == EXR_PIXEL_HALF) {
-            *to = from_half((uint16_t)(from[2 * x] | from[2 * x + 1] << 8));
+            *to = pxi_float_from_half((uint16_t)(from[2 * x] | from[2 * x + 1] << 8));
             continue;
         }
         uint32_t bits;
         memcpy(&bits, from + 4 * x, sizeof bits);
         bits = pxi_convert_little32(bits);
-        *to = type == EXR_PIXEL_FLOAT ? from_bits(bits) : (float)bits;
+        *to = type == EXR_PIXEL_FLOAT ? pxi_float_from_bits(bits) : (float)bits;
         if (type == EXR_PIXEL_UINT && (double)*to != bits)
             return false;
     }
@@ -128,7 +114,7 @@ static bool decode_through_rgba(exr_reader *self, const exr_chunk_info_t *chunk,
         for (uint32_t y = 0; y < at->height; y++) {
             float *to = (float *)pxi_pixels_row(&self->rows, y) + 4 * at->left + place;
             for (size_t x = 0; x < at->width; x++, from += 4)
-                to[4 * x] = from_half(*from);
+                to[4 * x] = pxi_float_from_half(*from);
         }
     }
     return halves != NULL;
