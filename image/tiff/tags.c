@@ -96,9 +96,9 @@ static bool check_samples(const pxi_image *image, const pxi_tiff_layout *layout,
     unsigned kind = layout->sample_format, bits = layout->bits;
     bool whole = kind == SAMPLEFORMAT_UINT || kind == SAMPLEFORMAT_VOID;
     bool is_float = kind == SAMPLEFORMAT_IEEEFP;
-    // Writers disagree on the layout of these, and OpenImageIO does not know ImageMagick's.
+    // No converter is named, since ImageMagick and OpenImageIO both garble such a file.
     if (is_float && bits == 24)
-        return pxi_image_refuse(image, &to_rgb, error, "TIFF with 24-bit float samples");
+        return pxi_image_refuse(image, NULL, error, "TIFF with 24-bit float samples");
     if (!(whole && bits >= 1 && bits <= 16) && !(is_float && (bits == 16 || bits == 32)))
         return pxi_image_refuse(image, &to_float, error, "TIFF with %u-bit %s samples", bits,
                                 whole                      ? "integer"

@@ -19,7 +19,8 @@ pytestmark = pytest.mark.needs("TIFF")
 
 WIDTH, HEIGHT, COMPRESSION, PHOTOMETRIC, STRIP_OFFSETS, ORIENTATION = 256, 257, 259, 262, 273, 274
 ROWS_PER_STRIP, X_RESOLUTION, Y_RESOLUTION, TRANSFER, WHITE = 278, 282, 283, 301, 318
-PRIMARIES, PALETTE, TILE_WIDTH, SUBFILES, EXTRA_SAMPLES, PROFILE = 319, 320, 322, 330, 338, 34675
+PRIMARIES, PALETTE, TILE_WIDTH, SUBFILES, EXTRA_SAMPLES = 319, 320, 322, 330, 338
+SAMPLE_FORMAT, PROFILE = 339, 34675
 PIXELS, RGBA = noise(37, 21), noise(37, 21, 4)
 LAYOUTS = pytest.mark.parametrize("layout", [
     {}, {"rows": 4, "order": ">"}, {"rows": 5, "planar": True, "deflate": True},
@@ -129,6 +130,7 @@ def test_the_denser_direction_has_the_shorter_side():
     (tiff(PIXELS.astype("i2")), "16-bit signed"),
     (tiff(PIXELS.astype("u4")), "32-bit integer"),
     (tiff(PIXELS.astype("f8")), "64-bit float"),
+    (tiff(PIXELS.astype("u4"), 24, tags={SAMPLE_FORMAT: [3] * 3}), "24-bit float"),
     (tiff(PIXELS[..., :1].astype("f4"), tags={PHOTOMETRIC: [0]}), "0 for white"),
     (tiff(PIXELS, tags={COMPRESSION: [33004]}), "compression 33004"),
     (tiff(PIXELS, tags={SUBFILES: [70000]}), "a thumbnail"),
