@@ -10,7 +10,7 @@ TOOL_MODULES += nettle:3.4:nettle-dev
 OPTIONAL_MODULES += REVIEW:libmicrohttpd:0.9.71:libmicrohttpd-dev
 PACKAGES_BUILD += nettle-dev libmicrohttpd-dev
 # Node from outside Debian comes as one package, with npm in it.
-PACKAGES_CI += chromium npm|nodejs mesa-utils
+PACKAGES_CI += chromium firefox-esr npm|nodejs mesa-utils
 PACKAGES_BENCH += chromium
 BENCH_PROGRAMS += node_modules/.package-lock.json
 
@@ -50,6 +50,9 @@ lint-scripts: node_modules/.package-lock.json
 	npx tsc --allowJs --checkJs --noEmit --strict --noUnusedLocals --target es2023 \
 	    --module es2022 --lib es2023,dom,dom.iterable $(PAGE_MODULES)
 
-# `make check-browser TESTS='--test-name-pattern=probe'` runs a few.
+# `make check-browser BROWSERS=firefox TESTS='--test-name-pattern=probe'` runs a few in one browser.
+BROWSERS = chromium firefox
 check-browser: test-programs node_modules/.package-lock.json
-	PIXINSPECT_BUILD='$(abspath $(BUILD))' node --test-reporter=spec $(TESTS) tests/browser/all.mjs
+	$(if $(BROWSERS),,$(error BROWSERS names no browser))
+	$(foreach browser,$(BROWSERS),PIXINSPECT_BUILD='$(abspath $(BUILD))' PIXINSPECT_BROWSER=$(browser) \
+	    node --test-reporter=spec $(TESTS) tests/browser/all.mjs &&) true

@@ -1,36 +1,49 @@
-// One browser for every test. A test fails on any console message, uncaught error, or request for
-// anything but the report's own files.
+// Runs tests in the browser that $PIXINSPECT_BROWSER names. A test fails on any console message,
+// uncaught error or failed request, and on a request for anything but the report's own files.
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
-import { existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { EventEmitter, once } from "node:events";
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { launchBrowser } from "./browsers.mjs";
 import { save } from "./images.mjs";
 
 export const BUILD = resolve(process.env.PIXINSPECT_BUILD ?? "build");
 const TOOL = join(BUILD, "pixinspect");
 
-export function launchBrowser() {
-    const candidates = process.env.PATH.split(delimiter).flatMap((folder) =>
-        ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)),
-    );
-    const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
-    assert(executablePath, "no chromium on PATH: install it, or set CHROMIUM");
-    const args = ["gpu", "quic", "background-networking", "component-update", "sync"].map(
-        (name) => `--disable-${name}`,
-    );
-    return chromium.launch({ executablePath, args });
+export const BROWSER = process.env.PIXINSPECT_BROWSER ?? "chromium";
+
+// Runs in each page. Firefox reports no request for a file on disk, nor its failure, so this watches
+// the elements that make them.
+function watchSources() {
+    window.sources = [];
+    new MutationObserver((changes) => {
+        const added = changes.flatMap((change) => [...change.addedNodes]);
+        for (const node of added.filter((each) => each instanceof Element))
+            for (const element of [node, ...node.querySelectorAll("[src]")]) {
+                if (!element.src) continue;
+                window.sources.push(element.src);
+                element.addEventListener("error", () =>
+                    console.error(`Failed to load ${element.src}`),
+                );
+            }
+    }).observe(document, { childList: true, subtree: true });
 }
 
-// A new tab would start a new process for each test.
+// One page serves every test, since a new tab would start a new process.
 let browser, page;
 
-export async function closeBrowser() {
-    await browser?.close();
+export async function openBrowser() {
+    ({ browser, page } = await launchBrowser(BROWSER));
+    page.setDefaultTimeout(60_000);
+    await page.addInitScript(watchSources);
+}
+
+export function closeBrowser() {
+    return browser.close();
 }
 
 export function run(status, ...words) {
@@ -46,21 +59,51 @@ export function run(status, ...words) {
 export const runJson = (status, command, ...words) =>
     JSON.parse(run(status, command, "--json", ...words));
 
-class Reader {
+class Reader extends EventEmitter {
     complaints = [];
+    expected = [];
     requests = [];
     servers = [];
 
     constructor() {
+        super();
         this.page = page;
-        page.on("console", (message) => this.complaints.push(message.text()));
-        page.on("pageerror", (error) => this.complaints.push(error.stack));
-        page.on(
-            "dialog",
-            (dialog) =>
-                this.complaints.push(`a script ran: ${dialog.message()}`) && dialog.dismiss(),
-        );
-        page.on("request", (request) => this.requests.push(request.url()));
+        this.handlers = {
+            console: (message) => this.complain(message.text()),
+            pageerror: (error) => this.complain(`${error.message}\n${error.stack}`),
+            dialog: (dialog) => {
+                this.complain(`a script ran: ${dialog.message()}`);
+                return dialog.dismiss();
+            },
+            request: (request) => this.requests.push(request.url()),
+            response: (response) => {
+                if (response.status() >= 400)
+                    this.complain(`status ${response.status()} for ${response.url()}`);
+            },
+        };
+        for (const [event, listener] of Object.entries(this.handlers)) page.on(event, listener);
+    }
+
+    complain(text) {
+        this.complaints.push(text);
+        this.emit("complaint");
+    }
+
+    // The scripts and images that the open page has asked for.
+    sources() {
+        return this.page.evaluate(() => [...new Set(window.sources)]);
+    }
+
+    leavePage() {
+        return this.page.goto(pathToFileURL(save("blank.html", "<!doctype html>")).href);
+    }
+
+    async close() {
+        for (const [event, listener] of Object.entries(this.handlers))
+            this.page.off(event, listener);
+        await this.leavePage();
+        for (const { server } of this.servers) server.kill();
+        await Promise.all(this.servers.map((each) => each.exit));
     }
 
     // Waits until nothing is loading and the last change has been drawn.
@@ -76,8 +119,22 @@ class Reader {
     async open(place, fragment = "") {
         const address =
             (/^(http|file):/.test(place) ? place : pathToFileURL(place).href) + fragment;
-        // With no response, only the fragment changed.
-        if (!(await this.page.goto(address))) await this.page.reload();
+        // If only the fragment changed, the page would not be loaded afresh.
+        if (address.split("#")[0] === this.page.url().split("#")[0]) await this.leavePage();
+        await this.page.goto(address);
+        await this.settle();
+    }
+
+    // Goes to another address of the open page. Over BiDi, goto() would wait for a new document.
+    async follow(address) {
+        await this.page.evaluate(
+            (href) =>
+                new Promise((resolve) => {
+                    addEventListener("hashchange", () => resolve(), { once: true });
+                    location.href = href;
+                }),
+            address,
+        );
         await this.settle();
     }
 
@@ -124,16 +181,37 @@ class Reader {
         await this.settle();
     }
 
+    // What the clipboard holds. Pasting needs no permission, as reading it from a script would.
+    async pasted() {
+        const field = await this.page.evaluateHandle(() =>
+            document.body.appendChild(document.createElement("textarea")),
+        );
+        await field.press("Control+v");
+        await this.page.waitForFunction((element) => element.value, field);
+        return field.inputValue();
+    }
+
+    // These take plain CSS. Playwright's own selectors would cost Firefox several round trips each.
     text(selector) {
-        return this.page.textContent(selector);
+        return this.page.evaluate((css) => document.querySelector(css).textContent, selector);
     }
 
     texts(selector) {
-        return this.page.locator(`${selector} >> visible=true`).allTextContents();
+        return this.page.evaluate((css) => {
+            const isShown = (element) => {
+                const { width, height } = element.getBoundingClientRect();
+                return (
+                    width > 0 && height > 0 && element.checkVisibility({ visibilityProperty: true })
+                );
+            };
+            return [...document.querySelectorAll(css)]
+                .filter(isShown)
+                .map((each) => each.textContent);
+        }, selector);
     }
 
     probed() {
-        return this.page.inputValue("#go-to");
+        return this.page.evaluate(() => document.getElementById("go-to").value);
     }
 
     async goTo(x, y) {
@@ -143,34 +221,29 @@ class Reader {
 
     // The colour on a pane, this many CSS pixels from its middle.
     colourAt(pane, across = 0, down = 0) {
-        return this.page.locator(`#canvas-${pane}`).evaluate(
-            (canvas, [x, y]) => {
+        return this.page.evaluate(
+            ([id, x, y]) => {
+                const canvas = document.getElementById(id);
                 const copy = new OffscreenCanvas(1, 1).getContext("2d");
                 copy.drawImage(canvas, -(canvas.width >> 1) - x, -(canvas.height >> 1) - y);
                 return [...copy.getImageData(0, 0, 1, 1).data];
             },
-            [across, down],
+            [`canvas-${pane}`, across, down],
         );
     }
 
-    // Takes out the complaints that a test provokes on purpose.
-    expectComplaint(pattern) {
-        assert(
-            this.complaints.some((complaint) => pattern.test(complaint)),
-            `no complaint like ${pattern}`,
-        );
-        this.complaints = this.complaints.filter((complaint) => !pattern.test(complaint));
+    // Waits for a complaint that the test provokes on purpose, and excuses all that are like it.
+    async expectComplaint(pattern) {
+        this.expected.push(pattern);
+        while (!this.complaints.some((complaint) => pattern.test(complaint)))
+            await once(this, "complaint", { signal: AbortSignal.timeout(60_000) });
     }
 }
 
 // Each test runs in an empty directory, so that it can use plain relative names.
 export function pageTest(name, body) {
     test(name, { timeout: 300_000 }, async () => {
-        browser ??= await launchBrowser();
-        page ??= await browser.newPage({ permissions: ["clipboard-read", "clipboard-write"] });
-        page.setDefaultTimeout(60_000);
         await page.setViewportSize({ width: 1280, height: 720 });
-        await page.emulateMedia({ colorScheme: "light" });
         await page.mouse.move(0, 0);
         const folder = realpathSync(mkdtempSync(join(tmpdir(), "pixinspect-")));
         process.chdir(folder);
@@ -182,17 +255,19 @@ export function pageTest(name, body) {
                 "data:",
                 ...reader.servers.map((each) => each.address),
             ];
+            const requests = [...reader.requests, ...(await reader.sources())];
             assert.deepEqual(
-                reader.requests.filter((url) => !own.some((start) => url.startsWith(start))),
+                requests.filter((url) => !own.some((start) => url.startsWith(start))),
                 [],
             );
-            assert.deepEqual(reader.complaints, []);
+            assert.deepEqual(
+                reader.complaints.filter(
+                    (text) => !reader.expected.some((like) => like.test(text)),
+                ),
+                [],
+            );
         } finally {
-            for (const event of ["console", "pageerror", "dialog", "request"])
-                page.removeAllListeners(event);
-            await page.goto(pathToFileURL(save("blank.html", "")).href);
-            for (const { server } of reader.servers) server.kill();
-            await Promise.all(reader.servers.map((each) => each.exit));
+            await reader.close();
             process.chdir(tmpdir());
             rmSync(folder, { recursive: true });
         }

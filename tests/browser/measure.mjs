@@ -1,10 +1,10 @@
 // For bench/bench_report.py: times a suite's page and a large pair's, as "action<TAB>ms" lines.
 import { pathToFileURL } from "node:url";
-import { launchBrowser } from "./harness.mjs";
+import { launchBrowser } from "./browsers.mjs";
 
 const [suitePage, pairPage] = process.argv.slice(2);
-const browser = await launchBrowser();
-const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
+const { browser, page } = await launchBrowser("chromium");
+await page.setViewportSize({ width: 1366, height: 768 });
 
 const print = (action, time) => console.log(`${action}\t${time.toFixed(1)}`);
 const quantile = (times, share) => times.sort((a, b) => a - b)[Math.floor(share * times.length)];

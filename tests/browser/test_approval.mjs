@@ -41,8 +41,7 @@ pageTest("hostile names stay text in the list, the inspector and the address", a
         .locator(".row a")
         .evaluateAll((all) => all.map((link) => link.href));
     for (const [index, link] of links.entries()) {
-        await reader.page.goto(link);
-        await reader.settle();
+        await reader.follow(link);
         assert.equal(await reader.text("#name"), names[index]);
         assert.equal(await reader.probed().then((place) => /^[2-4],[2-4]$/.test(place)), true);
     }
@@ -57,7 +56,7 @@ pageTest("the copied command approves exactly what was ticked", async (reader) =
     await reader.click("#tick-all");
     await reader.press("End", "x", "y");
     await reader.page.waitForSelector("#notice:text('Copied')");
-    const command = await reader.page.evaluate(() => navigator.clipboard.readText());
+    const command = await reader.pasted();
     execFileSync("sh", ["-c", command], {
         env: { ...process.env, PATH: BUILD + delimiter + process.env.PATH },
     });
@@ -97,7 +96,41 @@ pageTest("the Approve button writes the golden, and reports a refusal", async (r
     await reader.page.waitForSelector("#refusals :text('t/blank')");
     assert.deepEqual(readdirSync("goldens/t").sort(), ["one.png", "two.png"]);
     assert.deepEqual(stillFailing("test"), ["t/blank"]);
-    reader.expectComplaint(/409/);
+    await reader.expectComplaint(/409/);
+});
+
+pageTest("a result whose files are escaped is shown, linked and approved", async (reader) => {
+    const test = { name: "t", matrix: { ratio: ["16:9", "16%3A9"] } };
+    save(
+        "pixinspect.yml",
+        JSON.stringify({ tests: [{ ...test, run: ["cp", "{ratio}.png", "{out}/a.png"] }] }),
+    );
+    const reds = { "16:9": 10, "16%3A9": 20 };
+    for (const [ratio, red] of Object.entries(reds)) {
+        save(`${ratio}.png`, png(16, 16, withPatches(texture(1), [2, 2, 1, 1, [red, 0, 0]])));
+        save(`goldens/t/ratio=${ratio}/a.png`, golden);
+    }
+    run(1, "test");
+    await reader.openReview();
+    for (const place of ["pixinspect-out/report.html", reader.servers[0].address]) {
+        await reader.open(place, "#groups=off");
+        assert.match((await reader.texts(".callout")).join(), /1 golden cannot be checked out/);
+        const links = await reader.page.evaluate(() =>
+            Object.fromEntries(
+                [...document.querySelectorAll(".row a")].map((link) => [link.text, link.href]),
+            ),
+        );
+        for (const [ratio, red] of Object.entries(reds)) {
+            await reader.follow(links[`t/ratio=${ratio}/a`]);
+            assert.equal((await reader.texts("#samples td.actual"))[0], String(red));
+        }
+    }
+    await reader.press("Escape");
+    await reader.click("#tick-all");
+    await reader.click("#approve-ticked");
+    await reader.page.waitForSelector(".status :text('Approved')");
+    assert.deepEqual(readdirSync("goldens/t"), ["ratio=16%3A9"]);
+    run(0, "test");
 });
 
 pageTest("an image that changed after it was looked at is not approved", async (reader) => {
@@ -109,7 +142,7 @@ pageTest("an image that changed after it was looked at is not approved", async (
     await reader.click("#approve-this");
     await reader.page.waitForSelector("#refusals :text('Reload')");
     run(0, "diff", save("before.png", golden), "goldens/t/one.png");
-    reader.expectComplaint(/409/);
+    await reader.expectComplaint(/409/);
 });
 
 pageTest("after a rerun, the earlier failures are marked and can be approved", async (reader) => {

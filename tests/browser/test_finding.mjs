@@ -43,7 +43,7 @@ pageTest("the page of a pair needs no other file", async (reader) => {
     rmSync("golden");
     await reader.open("pair.html");
     assert.deepEqual(await reader.texts("#samples td.actual"), ["200", "100", "100", "255"]);
-    assert(reader.requests.every((address) => address.endsWith("pair.html")));
+    assert.deepEqual(await reader.sources(), []);
 });
 
 pageTest("the address brings back the view and the pixel", async (reader) => {

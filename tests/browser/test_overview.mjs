@@ -129,9 +129,8 @@ pageTest("the keyboard alone reaches every result, and each shows what it has", 
     assert.deepEqual(await reader.texts("#samples td"), [...texture(1)(3, 4), 255].map(String));
     await reader.press("Escape");
     assert.deepEqual(await reader.texts("[aria-selected=true] a"), ["d-new"]);
-    await reader.page.goBack();
-    await reader.settle();
-    assert.deepEqual(await reader.texts("#name"), ["d-new"]);
+    await reader.page.evaluate(() => history.back());
+    await reader.page.waitForSelector("#name:text-is('d-new')");
 });
 
 pageTest("a new address is not overwritten by a late write of the old one", async (reader) => {
@@ -201,7 +200,8 @@ pageTest("of 10,000 results only those in sight are built or loaded", async (rea
     run(1, "diff", "actual", "golden", "-o", "out");
     await reader.open(PAGE);
     assert.match(await reader.text("#verdict"), /500 of 10,000 results failed/);
-    assert(reader.requests.length < 40);
+    const loaded = (await reader.sources()).length;
+    assert(loaded > 0 && loaded < 40, `${loaded} files`);
     await reader.press("End");
     assert.equal((await names(reader)).at(-1), "9999");
     assert((await reader.page.locator(".row").count()) < 60);
@@ -219,6 +219,6 @@ pageTest(
             /Keep the pixinspect-report folder beside report.html/,
         );
         assert.deepEqual(await reader.texts(".labels span"), []);
-        reader.expectComplaint(/ERR_FILE_NOT_FOUND/);
+        await reader.expectComplaint(/Failed to load/);
     },
 );

@@ -22,7 +22,9 @@ pageTest("a profile's page plots its frames and lists its passes", async (reader
     await reader.page.hover("#plot svg", { position: { x: 60, y: 50 } });
     assert.match(await reader.text("#readout"), /^frame 2:/);
 
-    const cells = await reader.texts("section:has(h2:text-is('Passes')) tr:last-child td");
+    const cells = await reader.page
+        .locator("section:has(h2:text-is('Passes')) tr:last-child td")
+        .allTextContents();
     assert.deepEqual(cells.slice(0, 3), [HOSTILE, "5", found.passes[1].gpu_ms.toFixed(3)]);
     const shown = await reader.text("#sections");
     for (const part of ["noise unknown", "Without rasterisation", "GL_PIXEL_PACK_BUFFER"])

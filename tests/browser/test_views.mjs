@@ -1,7 +1,7 @@
 // What is drawn, read back from the canvases.
 import assert from "node:assert/strict";
 import { pageTest } from "./harness.mjs";
-import { exr, png, withPatches } from "./images.mjs";
+import { exr, png, save, withPatches } from "./images.mjs";
 
 const GOLDEN = [40, 80, 120];
 const ACTUAL = [168, 80, 112];
@@ -108,6 +108,16 @@ pageTest("one changed pixel still shows when the image is shrunk", async (reader
     assert((await Promise.all(around)).map(String).includes(String(LARGEST_DELTA)));
 });
 
+pageTest("an image that is wider than any canvas is drawn to its end", async (reader) => {
+    const base = () => GOLDEN;
+    await reader.openPair(
+        png(65540, 3, withPatches(base, [65537, 0, 3, 3, ACTUAL])),
+        png(65540, 3, base),
+    );
+    await reader.goTo(65538, 1);
+    assert.deepEqual(await reader.colourAt(1), opaque(ACTUAL));
+});
+
 pageTest("channels and backgrounds", async (reader) => {
     const base = () => [200, 100, 50, 255];
     await reader.openPair(
@@ -193,19 +203,37 @@ for (const [metric, limit, unchanged] of [
     });
 }
 
-pageTest("both themes, and nothing overflows a small laptop's screen", async (reader) => {
+// BiDi cannot change the system's theme, but a page in a frame takes the frame's for it.
+for (const [system, other] of [
+    ["light", "dark"],
+    ["dark", "light"],
+]) {
+    pageTest(`the page follows a ${system} system, and a key makes it ${other}`, async (reader) => {
+        await openPatch(reader, ACTUAL);
+        const style = `color-scheme: ${system}; width: 1100px; height: 640px`;
+        await reader.open(
+            save(
+                "frame.html",
+                `<!doctype html><main><iframe src="pair.html" style="${style}"></iframe>`,
+            ),
+        );
+        const body = reader.page.frameLocator("iframe").locator("body");
+        const theme = () =>
+            body.evaluate((element) => {
+                const lightness = parseInt(getComputedStyle(element).backgroundColor.slice(4));
+                return lightness > 200 ? "light" : lightness < 50 ? "dark" : "grey";
+            });
+        const before = await theme();
+        await body.locator("#samples").waitFor();
+        await body.locator("#panes").press("t");
+        await body.evaluate(() => localStorage.clear());
+        assert.deepEqual([before, await theme()], [system, other]);
+    });
+}
+
+pageTest("nothing overflows a small laptop's screen", async (reader) => {
     await reader.page.setViewportSize({ width: 1024, height: 640 });
     await openPatch(reader, ACTUAL);
-    const lightness = () =>
-        reader.page.evaluate(() =>
-            parseInt(getComputedStyle(document.body).backgroundColor.slice(4)),
-        );
-    assert((await lightness()) > 200);
-    await reader.page.emulateMedia({ colorScheme: "dark" });
-    assert((await lightness()) < 50);
-    await reader.press("t");
-    assert((await lightness()) > 200);
-    await reader.page.evaluate(() => localStorage.clear());
     for (const view of ["1", "2", "4"]) {
         await reader.press(view);
         const extent = await reader.page.evaluate(() => [
@@ -214,4 +242,7 @@ pageTest("both themes, and nothing overflows a small laptop's screen", async (re
         ]);
         assert.deepEqual(extent, [1024, 640]);
     }
+    // The sidebar has a scrollbar here, which leaves less room for the magnifiers.
+    const left = async (selector) => (await reader.page.locator(selector).boundingBox()).x;
+    assert((await left("#magnifier-reference")) > (await left("#samples")) - 1);
 });
