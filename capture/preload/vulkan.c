@@ -7,7 +7,10 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-typedef void *(*driver_lookup)(void *instance, const char *name);
+// The type of vk_icdGetInstanceProcAddr. The hook is built without Vulkan's headers.
+struct VkInstance_T;
+typedef void (*driver_command)(void);
+typedef driver_command (*driver_lookup)(struct VkInstance_T *instance, const char *name);
 
 static atomic_bool looked_up;
 static char *(*next_getenv)(const char *name);
@@ -65,6 +68,7 @@ static void notice_request(const void *instance, const char *name)
 }
 
 // The loader does not say which driver it is asking, so each gets a relay function of its own.
+// Their numbers are octal, from 000 to 037.
 #define EIGHT_RELAYS(row, EACH) \
     EACH(row##0)                \
     EACH(row##1) EACH(row##2) EACH(row##3) EACH(row##4) EACH(row##5) EACH(row##6) EACH(row##7)
@@ -80,11 +84,11 @@ static struct driver {
     _Atomic(driver_lookup) lookup;
 } drivers[MAX_DRIVERS];
 
-#define DEFINE_RELAY(index)                                      \
-    static void *relay_##index(void *instance, const char *name) \
-    {                                                            \
-        notice_request(instance, name);                          \
-        return drivers[index].lookup(instance, name);            \
+#define DEFINE_RELAY(index)                                                              \
+    static driver_command relay_##index(struct VkInstance_T *instance, const char *name) \
+    {                                                                                    \
+        notice_request(instance, name);                                                  \
+        return drivers[index].lookup(instance, name);                                    \
     }
 ALL_RELAYS(DEFINE_RELAY)
 
