@@ -18,7 +18,7 @@ typedef struct exr_reader {
     int32_t chunk_width, chunk_height;
     pxi_pixels rows;       // one row of chunks, as wide as the data window
     int64_t rows_index;    // of that row, or -1
-    pxi_exr_rgba *rgba;    // NULL if the C core decodes
+    pxi_exr_rgba *rgba;    // opened for the first chunk that needs it
     exr_attr_v2i_t origin; // of the data window, which the C++ library gives to every level
 } exr_reader;
 
@@ -99,6 +99,16 @@ static bool take_samples(exr_reader *self, const chunk_place *at, const uint8_t 
     return true;
 }
 
+static bool open_rgba(exr_reader *self, pxi_error *error)
+{
+    pxi_exr_file *file = &self->file;
+    exr_attr_box2i_t data = {0};
+    exr_get_data_window(file->context, file->part, &data);
+    self->origin = data.min;
+    size_t chunk_pixels = PXI_MIN((size_t)self->chunk_width, self->rows.width) * self->rows.height;
+    return (self->rgba = pxi_exr_rgba_open(file, self->tiled, chunk_pixels, error)) != NULL;
+}
+
 static bool decode_through_rgba(exr_reader *self, const exr_chunk_info_t *chunk,
                                 const chunk_place *at, pxi_error *error)
 {
@@ -154,13 +164,15 @@ static bool set_size(const exr_reader *self, exr_chunk_info_t *chunk, const chun
                     self->file.image->name);
 }
 
-static bool decode_chunk(exr_reader *self, const exr_chunk_info_t *chunk, const chunk_place *at,
-                         pxi_error *error)
+// A chunk that compression would not have shrunk is stored as it is, at full precision.
+static bool is_plain(const exr_chunk_info_t *chunk)
 {
-    // A chunk that compression would not have shrunk is stored as it is, at full precision.
-    bool is_plain = chunk->packed_size == chunk->unpacked_size;
-    if (self->rgba && (!is_plain || self->file.is_luminance_chroma))
-        return decode_through_rgba(self, chunk, at, error);
+    return chunk->packed_size == chunk->unpacked_size;
+}
+
+static bool decode_with_core(exr_reader *self, const exr_chunk_info_t *chunk, const chunk_place *at,
+                             pxi_error *error)
+{
     // Every channel may skip the chunk's one row.
     if (chunk->unpacked_size == 0)
         return take_samples(self, at, (const uint8_t *)"", error);
@@ -173,7 +185,7 @@ static bool decode_chunk(exr_reader *self, const exr_chunk_info_t *chunk, const 
     if (result == EXR_ERR_SUCCESS)
         result = exr_decoding_choose_default_routines(file->context, file->part, &decoder);
     decoder.unpack_and_convert_fn = NULL;
-    if (is_plain)
+    if (is_plain(chunk))
         decoder.decompress_fn = NULL;
     if (result == EXR_ERR_SUCCESS)
         result = exr_decoding_run(file->context, file->part, &decoder);
@@ -181,6 +193,20 @@ static bool decode_chunk(exr_reader *self, const exr_chunk_info_t *chunk, const 
                    take_samples(self, at, decoder.unpacked_buffer, error);
     exr_decoding_destroy(file->context, &decoder);
     return decoded;
+}
+
+static bool decode_chunk(exr_reader *self, const exr_chunk_info_t *chunk, const chunk_place *at,
+                         pxi_error *error)
+{
+    const pxi_exr_file *file = &self->file;
+    if (!file->through_rgba || (is_plain(chunk) && !file->is_luminance_chroma))
+        return decode_with_core(self, chunk, at, error);
+    // For chroma the C++ library works through many rows of whatever width the header claims, so
+    // the core first shows that the file holds one chunk of that width.
+    bool is_open =
+        self->rgba || ((!file->is_luminance_chroma || decode_with_core(self, chunk, at, error)) &&
+                       open_rgba(self, error));
+    return is_open && decode_through_rgba(self, chunk, at, error);
 }
 
 static bool find_rows(pxi_exr_file *file, int part, int y, exr_chunk_info_t *chunk,
@@ -307,16 +333,6 @@ static bool allocate_rows(exr_reader *self, pxi_error *error)
                                error);
 }
 
-static bool open_rgba(exr_reader *self, pxi_error *error)
-{
-    pxi_exr_file *file = &self->file;
-    exr_attr_box2i_t data = {0};
-    exr_get_data_window(file->context, file->part, &data);
-    self->origin = data.min;
-    size_t chunk_pixels = PXI_MIN((size_t)self->chunk_width, self->rows.width) * self->rows.height;
-    return (self->rgba = pxi_exr_rgba_open(file, self->tiled, chunk_pixels, error)) != NULL;
-}
-
 pxi_reader *pxi_exr_open_reader(const pxi_image *image, pxi_error *error)
 {
     exr_reader *self = pxi_allocate(1, sizeof *self, error);
@@ -326,7 +342,7 @@ pxi_reader *pxi_exr_open_reader(const pxi_image *image, pxi_error *error)
     self->rows_index = -1;
     if (pxi_exr_open(&self->file, image, error) &&
         pxi_image_still_is(image, self->file.width, self->file.height, image->format, error) &&
-        allocate_rows(self, error) && (!self->file.through_rgba || open_rgba(self, error)))
+        allocate_rows(self, error))
         return &self->base;
     close_reader(&self->base);
     return NULL;

@@ -2,6 +2,7 @@
 version, and the others must be refused by name."""
 import re
 import shlex
+import struct
 import subprocess
 from pathlib import Path
 
@@ -169,3 +170,11 @@ def test_truncated_and_damaged_files_are_refused(action, compression):
     if compression != "none":
         Path("bad.exr").write_bytes(data[:400] + bytes(200) + data[600:])
         assert "damaged" in run_json("diff", "bad.exr", "bad.exr", expect=2)["error"]
+
+
+def test_a_false_width_is_found_before_colours_are_made_of_it():
+    source = exrs.write("source.exr", colours(height=16))
+    data = bytearray(Path(exrs.convert("to-chroma", source, "whole.exr", "piz")).read_bytes())
+    struct.pack_into("<i", data, data.index(b"dataWindow\0box2i\0") + 21, -2_000_000)
+    Path("bad.exr").write_bytes(data)
+    assert "truncated or damaged" in run_json("diff", "bad.exr", "whole.exr", expect=2)["error"]
