@@ -94,7 +94,7 @@ static char *describe_failure(const capture *run, const tested_program *program)
         snprintf(when, sizeof when, " after %u frame%s", frames, plural(frames));
     if (program->source == SOURCE_NONE)
         return must_format("%s crashed or was killed%s", program->name, when);
-    const char *signal_name = result.signal_number ? sigabbrev_np(result.signal_number) : NULL;
+    const char *signal_name = process_signal_name(result.signal_number);
     if (signal_name)
         return must_format(
             "%s crashed or was killed%s (SIG%s%s)", program->name, when, signal_name,

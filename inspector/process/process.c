@@ -295,22 +295,34 @@ void process_result_release(process_result *result)
     result->ends = (process_end_list){0};
 }
 
+// glibc has sigabbrev_np only from 2.32 on.
+const char *process_signal_name(int number)
+{
+#define NAMED(name) [SIG##name] = #name
+    static const char *const names[NSIG] = {
+        NAMED(HUP),  NAMED(INT),  NAMED(QUIT), NAMED(ILL),  NAMED(TRAP), NAMED(ABRT), NAMED(BUS),
+        NAMED(FPE),  NAMED(KILL), NAMED(USR1), NAMED(SEGV), NAMED(USR2), NAMED(PIPE), NAMED(ALRM),
+        NAMED(TERM), NAMED(XCPU), NAMED(XFSZ), NAMED(PROF), NAMED(SYS)};
+#undef NAMED
+    return number > 0 && number < NSIG ? names[number] : NULL;
+}
+
 char *process_describe(const process_result *result)
 {
     if (result->timed_out)
         return must_format("timed out after %.3g s", result->seconds);
     if (result->stopped)
         return must_copy("was stopped");
-    const char *passed_on = result->exit_code > 128 ? sigabbrev_np(result->exit_code - 128) : NULL;
+    const char *passed_on = process_signal_name(result->exit_code - 128);
     if (passed_on)
         return must_format("exited with status %d (a shell's word for SIG%s)", result->exit_code,
                            passed_on);
     if (!result->signal_number)
         return must_format("exited with status %d", result->exit_code);
-    const char *name = sigabbrev_np(result->signal_number);
+    const char *name = process_signal_name(result->signal_number);
     if (!name)
         return must_format("was killed by signal %d", result->signal_number);
-    return must_format("was killed by SIG%s (%s)", name, sigdescr_np(result->signal_number));
+    return must_format("was killed by SIG%s (%s)", name, strsignal(result->signal_number));
 }
 
 bool process_check(char *const *words, const process_result *result, pxi_error *error)

@@ -46,6 +46,8 @@ static inline bool process_succeeded(const process_result *result)
 }
 // The result of a process that ended with this status, as waitpid gives it.
 process_result process_result_of(int status);
+// Such as "SEGV". NULL for a signal that seldom ends a program, or for a number that is none.
+const char *process_signal_name(int number);
 // "exited with status 3", "was killed by SIGSEGV (Segmentation fault)"... The caller frees it.
 char *process_describe(const process_result *result);
 // False unless the program succeeded. The error has its first two words, and the end of its output.
