@@ -16,7 +16,8 @@ from harness import run_json
 from suites import gate, shell, write_tests
 
 pytestmark = needs("Xvfb")
-STRICT = {"LD_PRELOAD": CLIENTS / "strict-driver.so"}
+STRICT = {"LD_PRELOAD": CLIENTS / "strict-driver.so",
+          "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"}
 WINDOWS = pytest.mark.parametrize("window", [
     dict(system="glx"), dict(system="glx", surface="separate"),
     dict(system="egl"), dict(system="egl", surface="platform")], ids=str)
