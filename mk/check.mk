@@ -18,8 +18,9 @@ $(BUILD)/tests/planted-fault: tests/planted_fault.c
 	@mkdir -p $(@D)
 	$(LINK) -gdwarf-4 -O0 $< -o $@
 
-PYTEST = PIXINSPECT_BUILD='$(abspath $(BUILD))' PIXINSPECT_FLAVOUR='$(FLAVOUR)' \
-    $(PYTHON) -B -m pytest -q -ra -n $(JOBS)
+# The setting `pythonpath` in pytest.ini does the same, but only from pytest 7 on.
+PYTEST = PYTHONPATH='$(CURDIR)/tests' PIXINSPECT_BUILD='$(abspath $(BUILD))' \
+    PIXINSPECT_FLAVOUR='$(FLAVOUR)' $(PYTHON) -B -m pytest -q -ra -n $(JOBS)
 # Runs each unit test program, behind the command in $(1).
 run_unit_tests = printf '%s\n' $(UNIT_PROGRAMS) | xargs -n 1 -P $(JOBS) $(1)
 
