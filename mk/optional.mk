@@ -8,6 +8,6 @@ make_without = $(MAKE) BUILD=$(BUILD)/without CFLAGS=-O0 WITHOUT='$(1)'
 check-optional: test-programs
 	@test '$(strip $(FEATURES_ON))' = '$(strip $(FEATURES))' || \
 	    { echo 'check-optional needs a build with every feature' >&2; exit 2; }
-	$(call make_without,all) deb
-	$(call make_without,$(filter-out CAPTURE,$(FEATURES)))
+	+$(call make_without,all) deb
+	+$(call make_without,$(filter-out CAPTURE,$(FEATURES)))
 	$(PYTEST) tests/optional
