@@ -1,6 +1,6 @@
 # The tests. docs/development.md describes each target.
 
-PACKAGES_CHECK += check python3-pytest python3-pytest-xdist python3-pil python3-numpy binutils
+PACKAGES_CHECK += check python3-pytest python3-pytest-xdist python3-pil python3-numpy binutils git
 
 UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
 UNIT_SUPPORT := $(call objects_of,$(filter-out $(UNIT_SOURCES),$(wildcard tests/unit/*.c)))

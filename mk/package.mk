@@ -1,7 +1,7 @@
 # `make dist` packs the last commit; `make deb` builds a Debian package. Both go into build/.
 
 PACKAGES_CHECK += groff-base zsh
-PACKAGES_CI += git dpkg-dev
+PACKAGES_CI += dpkg-dev
 CI_STEPS += check-packages
 TARBALL = $(BUILD)/pixinspect-$(VERSION).tar.gz
 # The tool loads the optional libraries when it needs them, but the graphics ones are the tested

@@ -29,6 +29,8 @@ bool rule_check_mode(const char *value, pxi_error *error)
            pxi_fail(error, "expected one of %s, not '%s'", join_modes(~0u, "|").text, value);
 }
 
+BY_NUMBER(metric_name, pxi_metric_name)
+
 // The bits of the metrics in a list such as "flip,ssim", or 0 if any name is unknown.
 static unsigned read_metrics(const char *list)
 {
@@ -37,7 +39,7 @@ static unsigned read_metrics(const char *list)
     bool known = true;
     for (char *name = strtok_r(names, ", ", &rest); known && name;
          name = strtok_r(NULL, ", ", &rest))
-        if ((known = name_find(pxi_metric_name, name, &metric)))
+        if ((known = name_find(metric_name, name, &metric)))
             bits |= PXI_METRIC_BIT(metric);
     free(names);
     return known ? bits : 0;

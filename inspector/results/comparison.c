@@ -1,8 +1,12 @@
 #include "inspector/results/comparison.h"
 
-static ENUM_SCHEMA(pxi_metadata_kind, pxi_metadata_name);
-static ENUM_SCHEMA(pxi_cause_kind, pxi_cause_name);
-static ENUM_SCHEMA(pxi_finding_kind, pxi_finding_name);
+BY_NUMBER(metadata_name, pxi_metadata_name)
+BY_NUMBER(cause_name, pxi_cause_name)
+BY_NUMBER(finding_name, pxi_finding_name)
+
+static ENUM_SCHEMA(pxi_metadata_kind, metadata_name);
+static ENUM_SCHEMA(pxi_cause_kind, cause_name);
+static ENUM_SCHEMA(pxi_finding_kind, finding_name);
 
 static SCHEMA(image_size, {"width", VALUE(image_size, width)},
               {"height", VALUE(image_size, height)});
@@ -83,7 +87,7 @@ SCHEMA(comparison, {"passed", VALUE(comparison, passed), MAY_BE_ABSENT},
        {"identical_files", VALUE(comparison, identical_files), IF_SET},
        {"causes", LIST(comparison, causes, cause)},
        {"findings", LIST(comparison, findings, driver_finding)},
-       {"driver", TABLE(comparison, driver_scores, pxi_finding_name),
+       {"driver", TABLE(comparison, driver_scores, finding_name),
         ONLY_IF(comparison, has_driver_scores)},
        {"metrics", GROUP({"rmse", VALUE(comparison, rmse)}, {"psnr", VALUE(comparison, psnr)},
                          {"flip", POINTER(comparison, flip, flip_figures), IF_SET},

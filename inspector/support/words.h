@@ -18,6 +18,12 @@ static inline bool words_contain(const char *list, const char *word)
          : NULL)
 // Finds the value that has a name. Past the last value, `name_of` gives NULL or "unknown".
 bool name_find(const char *(*name_of)(unsigned value), const char *name, unsigned *value);
+// Defines such a `name_of` for a function that takes an enum, which must be called as what it is.
+#define BY_NUMBER(name_of, function)           \
+    static const char *name_of(unsigned value) \
+    {                                          \
+        return function(value);                \
+    }
 
 // Finds what a misspelt word was meant to be: offer each candidate, then read `best`.
 typedef struct suggestion {

@@ -1,6 +1,7 @@
 """Nothing that a tested program starts outlives its run."""
 import os
 import pty
+import select
 import signal
 import subprocess
 import uuid
@@ -93,6 +94,7 @@ def test_a_debugger_keeps_the_terminal_and_ctrl_c():
     def answer(prompt, keys):
         heard = b""
         while not heard.endswith(b"(gdb) ") or prompt not in heard:
+            assert select.select([terminal], [], [], 300)[0], f"gdb fell silent after {heard}"
             heard += os.read(terminal, 4096)
         os.write(terminal, keys)
 
