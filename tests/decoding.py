@@ -44,7 +44,7 @@ def assert_reads_as_floats(data, samples):
 
 def floats(width, height, channels, dtype):
     samples = np.random.default_rng(1).normal(0, 9, (height, width, channels)).astype(dtype)
-    samples.flat[:3] = np.nan, np.inf, np.finfo(dtype).smallest_subnormal
+    samples.flat[:3] = np.nan, np.inf, np.nextafter(0, 1, dtype=samples.dtype.type)
     return samples
 
 

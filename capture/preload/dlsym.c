@@ -12,7 +12,7 @@ dlsym_function lookup_real_dlsym(void)
                                            "GLIBC_2.27", "GLIBC_2.4",   "GLIBC_2.0"};
     static _Atomic(dlsym_function) known;
     dlsym_function real = known;
-    for (size_t i = 0; !real && i < HOOK_COUNT(versions); i++)
+    for (size_t i = !__GLIBC_PREREQ(2, 34); !real && i < HOOK_COUNT(versions); i++)
         known = real = (dlsym_function)dlvsym(RTLD_NEXT, "dlsym", versions[i]);
     return real;
 }

@@ -1,4 +1,5 @@
-// This runs before any sanitizer is ready, so it is always compiled without instrumentation.
+// This runs before any sanitizer is ready, so it is always compiled without instrumentation. No
+// lookup should fail, because older sanitizers crash as the C library frees the message.
 #include "capture/preload/libc.h"
 
 #include <dlfcn.h>
@@ -16,11 +17,12 @@ static void *look_up(const struct libc_function *function)
     Dl_info own;
     if (sizeof(time_t) > sizeof(long) && dladdr((void *)function->hook, &own) && own.dli_sname)
         return lookup_real_dlsym()(RTLD_NEXT, own.dli_sname);
+#if defined __x86_64__ || defined __i386__
     // Some C libraries give dlsym the pre-2003 condition variables.
-    void *current = function->hook == (gl_function)pthread_cond_timedwait
-                        ? dlvsym(RTLD_NEXT, function->name, "GLIBC_2.3.2")
-                        : NULL;
-    return current ? current : lookup_real_dlsym()(RTLD_NEXT, function->name);
+    if (function->hook == (gl_function)pthread_cond_timedwait)
+        return dlvsym(RTLD_NEXT, function->name, "GLIBC_2.3.2");
+#endif
+    return lookup_real_dlsym()(RTLD_NEXT, function->name);
 }
 
 gl_function libc_find(struct libc_function *function)
