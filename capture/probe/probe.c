@@ -74,12 +74,17 @@ static void open_egl(void)
             "EGL cannot make a GLES 2 context", driver);
 }
 
+static void (*glx_proc_address(const char *name))(void)
+{
+    return WINDOW(glXGetProcAddressARB)((const GLubyte *)name);
+}
+
 static void open_glx(void)
 {
     static const char driver[] = "libglx-mesa0 libgl1-mesa-dri";
     x11_library = load("libX11.so.6", "libx11-6");
     window_library = load("libGL.so.1", "libgl1");
-    get_proc_address = (__typeof__(get_proc_address))WINDOW(glXGetProcAddressARB);
+    get_proc_address = glx_proc_address;
     display = X11(XOpenDisplay)(NULL);
     require(display != NULL, "the X display cannot be opened; with DISPLAY unset, Xvfb is started",
             "xvfb");
