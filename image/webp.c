@@ -1,4 +1,5 @@
 // Reads WebP. libwebp decodes the pixels, and the chunks around them are read here.
+#include "base/optional.h"
 #include "base/size.h"
 #include "image/bytes.h"
 #include "image/image.h"
@@ -8,8 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <webp/decode.h>
-
-#define LIBRARY "libwebp.so.7"
 
 #define FUNCTIONS(EACH)                 \
     EACH(WebPInitDecoderConfigInternal) \
@@ -48,11 +47,12 @@ static bool open_file(webp_file *self, const pxi_image *image, pxi_error *error)
 {
     *self = (webp_file){.image = image};
     uint8_t head[FILE_HEADER_SIZE];
-    if (!pxi_load_library(LIBRARY, FUNCTIONS(PXI_NAME_OF), &self->library, image->name, error) ||
+    if (!pxi_load_library(PXI_LIBRARY_OF_WEBP, FUNCTIONS(PXI_NAME_OF), &self->library, image->name,
+                          error) ||
         !pxi_image_read_at(image, 0, head, sizeof head, error))
         return false;
     if (!self->library.WebPInitDecoderConfigInternal(&self->config, WEBP_DECODER_ABI_VERSION))
-        return pxi_fail(error, "%s: needs another version of " LIBRARY, image->name);
+        return pxi_fail(error, "%s: needs another version of " PXI_LIBRARY_OF_WEBP, image->name);
     self->size = (size_t)pxi_little32(head + 4) + CHUNK_HEADER_SIZE;
     if (!(self->bytes = pxi_image_read_part(image, 0, self->size, error)))
         return false;

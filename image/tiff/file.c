@@ -1,5 +1,6 @@
 #include "image/tiff/file.h"
 
+#include "base/optional.h"
 #include "base/size.h"
 
 #include <errno.h>
@@ -87,7 +88,6 @@ static int leave_open(thandle_t context)
     "TIFF", "r", file, read_bytes, write_nothing, seek, leave_open, size_of_file, NULL, NULL
 
 #if PXI_TIFF_IS_RECENT
-#define LIBRARY "libtiff.so.6"
 
 // The context says whether this is a warning. Returning 1 keeps the library from printing it.
 static int on_message(TIFF *handle, void *is_warning, const char *module, const char *format,
@@ -111,7 +111,6 @@ static TIFF *open_handle(pxi_tiff *file)
     return handle;
 }
 #else
-#define LIBRARY "libtiff.so.5"
 
 // The handlers serve the whole process, so messages about its other files go where they went.
 static TIFFErrorHandler earlier_on_error, earlier_on_warning;
@@ -165,8 +164,8 @@ bool pxi_tiff_leave(pxi_tiff *file, bool succeeded, pxi_error *error)
 bool pxi_tiff_open(pxi_tiff *file, const pxi_image *image, pxi_error *error)
 {
     *file = (pxi_tiff){.image = image};
-    if (!pxi_load_library(LIBRARY, PXI_TIFF_FUNCTIONS(PXI_NAME_OF), &file->library, image->name,
-                          error))
+    if (!pxi_load_library(PXI_LIBRARY_OF_TIFF, PXI_TIFF_FUNCTIONS(PXI_NAME_OF), &file->library,
+                          image->name, error))
         return false;
     pxi_tiff_enter(file);
     file->handle = open_handle(file);
