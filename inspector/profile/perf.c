@@ -51,7 +51,7 @@ bool perf_check(const char *event, pxi_error *error)
     if (!works && forbidden)
         return pxi_fail(error, "perf is not allowed to sample; run `sudo sysctl "
                                "kernel.perf_event_paranoid=2`, and give a container "
-                               "--cap-add PERFMON");
+                               "--cap-add PERFMON. Some kernels let only root sample stacks");
     if (!works && unsupported)
         return pxi_fail(error,
                         "this machine does not count %s, as few virtual machines do; use real "

@@ -15,8 +15,9 @@ pytestmark = pytest.mark.uninstrumented("the sanitizer's runtime would be preloa
 @pytest.fixture
 def perf():
     if not shutil.which("perf") or subprocess.run(
-            ["perf", "record", "-BN", "-e", "cpu-clock", "true"], capture_output=True).returncode:
-        pytest.skip("perf is not installed, or may not sample here")
+            ["perf", "record", "-BN", "--call-graph=dwarf", "-e", "cpu-clock", "true"],
+            capture_output=True).returncode:
+        pytest.skip("perf is not installed, or may not sample stacks here")
 
 
 def stand_in(script):
