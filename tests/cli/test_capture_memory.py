@@ -40,6 +40,15 @@ def test_valgrind_finds_a_leak_after_an_early_end():
     assert "keep_empty_block" not in done.stderr
 
 
+@pytest.mark.valgrind
+@in_valgrind_run
+def test_valgrind_finds_a_forgotten_list_from_glx():
+    done = run("capture", "-o", "out", "--wrapper", CHECKER, "--timeout", "0",
+               *client("pattern", system="glx", leak="configs"), expect=1,
+               env={**NO_DISPLAY, **SOFTPIPE})
+    assert done.stderr.count("definitely lost") == 1 and "glXChooseFBConfig" in done.stderr
+
+
 def build_sanitized(compiler, *arguments):
     done = subprocess.run([compiler, "-fsanitize=address", "-g", "-D_GNU_SOURCE", f"-I{ROOT}",
                            f"-I{ROOT}/include", *arguments, "-lGL", "-lEGL", "-lX11",

@@ -49,7 +49,8 @@ static void open_glx(window *view, const window *share)
                              : view->x_window;
     view->glx_context =
         create(x_display, configs[0], share ? share->glx_context : NULL, True, attributes);
-    XFree(configs);
+    if (!option_is("leak", "configs"))
+        XFree(configs);
 }
 
 static EGLConfig choose_egl_config(bool es)
