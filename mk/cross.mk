@@ -14,6 +14,7 @@ check-neon:
 	qemu-aarch64 $(BUILD)/tests/neon-kernels
 
 # The hook's clock on 32-bit Arm with 64-bit time, as Debian 13 builds it.
+# The hook needs none of the libraries' flags, which would bring in this processor's headers.
 PACKAGES_CI += gcc-arm-linux-gnueabihf libc6-dev-armhf-cross
 CI_STEPS += check-time64
 ARM_BUILD = $(BUILD)/armhf
@@ -24,7 +25,7 @@ run_on_arm = qemu-arm -L /usr/arm-linux-gnueabihf -E PIXINSPECT_CAPTURE_SOCKET=n
 
 .PHONY: check-time64
 check-time64:
-	$(MAKE) BUILD=$(ARM_BUILD) CC='$(ARM_CC)' CFLAGS='-O0 -Werror' \
+	$(MAKE) BUILD=$(ARM_BUILD) CC='$(ARM_CC)' CFLAGS='-O0 -Werror' MODULE_FLAGS= \
 	    $(ARM_BUILD)/libpixinspect-hook.so
 	$(ARM_CC) $(LANGUAGE_FLAGS) -pthread tests/cross/clock.c -o $(ARM_BUILD)/clock
 	$(call run_on_arm,0,real)
