@@ -120,6 +120,7 @@ static bool accept_peer(listener *server, int socket_file)
     socklen_t size = sizeof who;
     if (getsockopt(file, SOL_SOCKET, SO_PEERCRED, &who, &size) != 0 ||
         !(who.uid == geteuid() || getsid(who.pid) == server->child.pid ||
+          process_descends_from(who.pid, server->child.supervisor) ||
           programs_find(run, who.pid))) {
         close(file);
         return true;

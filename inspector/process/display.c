@@ -1,24 +1,21 @@
 #include "inspector/process/display.h"
 
+#include "inspector/process/authority.h"
 #include "inspector/process/environment.h"
 #include "inspector/process/process.h"
 
 #include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
-#include <sys/mman.h>
-#include <sys/random.h>
 
 #define SECONDS_TO_START 60.0
-enum {
-    COOKIE_SIZE = 16
-};
 
 // Each server has a thread of its own, which reads its output.
 typedef struct private_display {
     char *screen;
     char name[16]; // empty if it did not start
-    char authority[48];
+    pid_t pid;
+    x_authority authority;
     pxi_error error;
     pthread_t thread;
     sem_t started;
@@ -66,23 +63,6 @@ bool display_check(const string_list *environment, pxi_error *error)
                     x11);
 }
 
-// An Xauthority file that lives in memory, so that no kill can leave it behind. Its one entry is
-// for any host and display: a family, then four strings with big-endian lengths.
-static int make_authority(server *xvfb)
-{
-    static const char fields[] = "\xff\xff\0\0\0\0\0\x12MIT-MAGIC-COOKIE-1\0\x10";
-    char entry[sizeof fields - 1 + COOKIE_SIZE];
-    char *cookie = mempcpy(entry, fields, sizeof fields - 1);
-    int file = memfd_create("pixinspect-xauthority", MFD_CLOEXEC);
-    if (file >= 0 && (getrandom(cookie, COOKIE_SIZE, 0) != COOKIE_SIZE ||
-                      write(file, entry, sizeof entry) != sizeof entry)) {
-        close(file);
-        return -1;
-    }
-    snprintf(xvfb->authority, sizeof xvfb->authority, "/proc/%d/fd/%d", (int)getpid(), file);
-    return file;
-}
-
 // Whether `file` became readable while the server lived.
 static bool wait_for(process *child, int file, double timeout)
 {
@@ -101,9 +81,11 @@ static bool launch(server *xvfb, process *child, int number_file)
 {
     char number[16];
     snprintf(number, sizeof number, "%d", number_file);
-    char *words[] = {"Xvfb",  "-displayfd",    number,      "-screen", "0",        xvfb->screen,
-                     "-auth", xvfb->authority, "-nolisten", "tcp",     "-noreset", NULL};
-    process_request request = {words, .keep_file = number_file};
+    char *cookies = xvfb->authority.server_path;
+    char *words[] = {"Xvfb",  "-displayfd", number,      "-screen", "0",        xvfb->screen,
+                     "-auth", cookies,      "-nolisten", "tcp",     "-noreset", NULL};
+    process_request request = {words, .keep_file = number_file,
+                               .temporary_file = xvfb->authority.program_path};
     return process_start(child, &request, NULL) ||
            pxi_fail(&xvfb->error, "there is no display, and Xvfb cannot be run; install xvfb");
 }
@@ -127,9 +109,9 @@ static void *run_server(void *argument)
 {
     server *xvfb = argument;
     process child;
-    int number[2], authority = make_authority(xvfb);
-    bool launched = false;
-    if (authority >= 0 && pipe2(number, O_CLOEXEC) == 0) {
+    int number[2];
+    bool has_authority = authority_create(&xvfb->authority), launched = false;
+    if (has_authority && pipe2(number, O_CLOEXEC) == 0) {
         launched = launch(xvfb, &child, number[1]);
         close(number[1]);
         if (launched)
@@ -138,8 +120,11 @@ static void *run_server(void *argument)
     } else {
         pxi_error_set_errno(&xvfb->error, "cannot start Xvfb");
     }
-    bool running = xvfb->name[0];
+    bool running = launched && xvfb->name[0];
     if (running) {
+        xvfb->pid = child.pid;
+        // Only now is there a supervisor to remove the file if the tool is killed.
+        authority_publish(&xvfb->authority);
         sem_post(&xvfb->started);
         wait_for(&child, xvfb->stop[0], 0);
     }
@@ -151,8 +136,8 @@ static void *run_server(void *argument)
                           result.output_tail);
         process_result_release(&result);
     }
-    if (authority >= 0)
-        close(authority);
+    if (has_authority)
+        authority_release(&xvfb->authority);
     if (!running)
         sem_post(&xvfb->started);
     return NULL;
@@ -240,9 +225,14 @@ private_display *display_take(string_list *environment, const char *screen, pxi_
         return NULL;
     }
     environment_set(environment, "DISPLAY", xvfb->name);
-    environment_set(environment, "XAUTHORITY", xvfb->authority);
+    environment_set(environment, "XAUTHORITY", authority_path(&xvfb->authority));
     keep_off_wayland(environment);
     return xvfb;
+}
+
+pid_t display_server_pid(const private_display *display)
+{
+    return display->pid;
 }
 
 void display_give_back(private_display *display)

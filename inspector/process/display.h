@@ -13,5 +13,6 @@ bool display_check(const string_list *environment, pxi_error *error);
 // Starts a server if none is idle, and points the environment at it and at no other display.
 // `screen` is "WxH" or "WxHxDEPTH".
 private_display *display_take(string_list *environment, const char *screen, pxi_error *error);
+pid_t display_server_pid(const private_display *display);
 // Accepts NULL.
 void display_give_back(private_display *display);

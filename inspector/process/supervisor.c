@@ -58,6 +58,14 @@ bool process_is_running(pid_t pid)
     return flags >= 0 && !(flags & FLAG_EXITING);
 }
 
+bool process_descends_from(pid_t pid, pid_t ancestor)
+{
+    do
+        pid = (pid_t)read_stat_field(pid, STAT_PARENT);
+    while (pid > 1 && pid != ancestor);
+    return pid == ancestor;
+}
+
 // Visits each entry of a folder in /proc that is named by a number.
 static void for_each_number(const char *path, void (*visit)(int number, int folder, int argument),
                             int argument)
@@ -80,11 +88,7 @@ static void for_each_number(const char *path, void (*visit)(int number, int fold
 static void signal_if_descendant(int pid, int folder, int signal_number)
 {
     (void)folder;
-    pid_t self = getpid(), ancestor = pid;
-    do
-        ancestor = (pid_t)read_stat_field(ancestor, STAT_PARENT);
-    while (ancestor > 1 && ancestor != self);
-    if (ancestor == self)
+    if (process_descends_from(pid, getpid()))
         kill(pid, signal_number);
 }
 
@@ -128,7 +132,17 @@ static void end_descendants(int tool, int child_signals)
     }
 }
 
-_Noreturn void supervise(pid_t program, int socket_to_tool)
+void remove_file_and_folder(const char *path)
+{
+    char folder[PATH_MAX] = "";
+    const char *slash = strrchr(path, '/');
+    if (slash && slash - path < PATH_MAX)
+        memcpy(folder, path, (size_t)(slash - path));
+    unlink(path);
+    rmdir(folder);
+}
+
+_Noreturn void supervise(pid_t program, int socket_to_tool, const char *temporary_file)
 {
     // With a name and a group of its own, it survives a SIGKILL that is aimed at the tool's.
     prctl(PR_SET_NAME, "pxi-supervisor");
@@ -149,6 +163,8 @@ _Noreturn void supervise(pid_t program, int socket_to_tool)
         }
         poll(files, 2, child_signals < 0 ? MS_BETWEEN_KILLS : -1);
     }
+    if (temporary_file)
+        remove_file_and_folder(temporary_file);
     report(socket_to_tool, 0, 0);
     // The tool kills it now. If it exited, Valgrind would report the tool's memory as its leaks.
     poll(&(struct pollfd){.fd = socket_to_tool}, 1, -1);

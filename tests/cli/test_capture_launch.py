@@ -106,6 +106,37 @@ def test_wrapper_scripts(text):
     assert_frames([2])
 
 
+def can_run(words):
+    return not subprocess.run(f"{words} true", shell=True, capture_output=True).returncode
+
+
+AS_NOBODY = "setpriv --reuid=65534 --regid=65534 --clear-groups"
+
+
+@pytest.mark.parametrize("starter", [
+    "setpriv --bounding-set=-all --inh-caps=-all", f"setsid --wait {AS_NOBODY}",
+    "unshare --map-root-user --pid --fork --mount-proc"], ids=["rights", "user", "namespace"])
+def test_a_program_with_fewer_rights_reaches_the_private_display(starter):
+    if not can_run(starter) or not can_run(f"{starter} test -r {BUILD}/libpixinspect-hook.so -a"):
+        pytest.skip(f"`{starter}` is not allowed here, or leaves the build unreadable")
+    capture("--frames", "2", *script(f"{starter} {CLIENT} pattern system=glx; true"), env=FOREIGN,
+            umask=0o077)
+    assert_frames([2])
+
+
+def test_the_private_display_is_closed_to_those_who_are_not_told_its_cookie():
+    capture(*script(f"""XAUTHORITY=/dev/null {CLIENT} pattern system=glx frames=1 2>refusal
+        stat -c %a "${{XAUTHORITY%/*}}" >mode
+        cat /proc/[0-9]*/cmdline >commands
+        echo "$XAUTHORITY" >path
+        {CLIENT} pattern system=glx"""), env=FOREIGN)
+    path = Path(Path("path").read_text().strip())
+    assert "expected x_display" in Path("refusal").read_text()
+    assert Path("mode").read_text() == "711\n"
+    assert path.name.encode() not in Path("commands").read_bytes()
+    assert not path.parent.exists()
+
+
 def test_a_wrappers_words_are_not_expanded():
     script('printf "%s|" "$1" "$2" "$3" "$4" >words; shift 4; exec "$@"')
     capture("--wrapper", "./run.sh $HOME * {a} 'b c'", *client("pattern"), env=FOREIGN)
@@ -141,11 +172,16 @@ def test_interrupt_leaves_nothing_behind(signal_number):
         try:
             wait_for(Path("out/frame-000000.png").exists)
             assert len(processes_with(mark)) >= 3
+            [authority] = {line.partition(b"=")[2].decode() for process in processes_with(mark)
+                           for line in (process / "environ").read_bytes().split(b"\0")
+                           if line.startswith(b"XAUTHORITY=/tmp/.pixinspect")}
+            assert Path(authority).exists()
             assert "another capture" in capture("--", "true", expect=2)["error"]
         finally:
             tool.send_signal(signal_number)
     assert tool.returncode == -signal_number
     wait_for(lambda: not processes_with(mark))
+    assert not Path(authority).parent.exists()
 
 
 def test_tool_in_a_folder_with_a_space():
