@@ -73,7 +73,7 @@ static bool is_same(const json_int_t *first, const json_int_t *second)
            likeness(first, first) - (first[TRAIT_CALLER] != second[TRAIT_CALLER]);
 }
 
-enum step {
+enum advance {
     PAIR,
     FIRST_ALONE,
     SECOND_ALONE
@@ -122,14 +122,14 @@ call_pair *blame_align(const json_t *first, const json_t *second, size_t *count)
     *count = 0;
     for (size_t row = 0, column = 0;
          row < json_array_size(first) || column < json_array_size(second);) {
-        enum step step = PAIR;
+        enum advance advance = PAIR;
         if ((row < sides[0].end) != (column < sides[1].end))
-            step = row < sides[0].end ? FIRST_ALONE : SECOND_ALONE;
+            advance = row < sides[0].end ? FIRST_ALONE : SECOND_ALONE;
         else if (steps && row >= start && row < sides[0].end)
-            step = steps[(row - start) * (sides[1].end - start) + column - start];
+            advance = steps[(row - start) * (sides[1].end - start) + column - start];
         call_pair *pair = &pairs[(*count)++];
-        pair->calls[0] = step == SECOND_ALONE ? NULL : json_array_get(first, row++);
-        pair->calls[1] = step == FIRST_ALONE ? NULL : json_array_get(second, column++);
+        pair->calls[0] = advance == SECOND_ALONE ? NULL : json_array_get(first, row++);
+        pair->calls[1] = advance == FIRST_ALONE ? NULL : json_array_get(second, column++);
     }
     free(steps);
     free(sides[0].traits);

@@ -5,19 +5,6 @@
 
 #include <dirent.h>
 
-enum {
-    MAX_NAME_LENGTH = 200
-};
-
-// The name must stay inside the folder, and come back unchanged from JSON.
-static bool is_file_name(const char *name)
-{
-    bool valid = text_is_utf8(name) && name[0] != '.' && strlen(name) <= MAX_NAME_LENGTH;
-    for (; valid && *name; name++)
-        valid = *name != '/' && !iscntrl((unsigned char)*name);
-    return valid;
-}
-
 static char *stem_of(const record *frame)
 {
     const struct capture_frame_body *body = frame->body;
@@ -33,12 +20,9 @@ static bool claim_name(capture *run, const char *name, const char *file)
 {
     if (!*name)
         return true;
-    if (!is_file_name(name) ||
-        (text_starts_with(name, "frame-") && strspn(name + 6, "0123456789") >= 6))
-        return run_give_up(run,
-                           "the program named a frame '%s'; a name is up to %d bytes of UTF-8 "
-                           "with no slash, no leading dot, and not like a numbered frame's",
-                           name, MAX_NAME_LENGTH);
+    pxi_error rule;
+    if (!name_check_frame(name, &rule))
+        return run_give_up(run, "the program named a frame '%s'; %s", name, rule.message);
     return string_map_add(&run->named_files, file)->number++ == 0 ||
            run_give_up(run, "the program named two frames '%s'", name);
 }

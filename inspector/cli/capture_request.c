@@ -1,5 +1,21 @@
 #include "inspector/cli/capture_request.h"
 
+static bool check_steps(const settings *given, bool has_program, pxi_error *error)
+{
+    if (!settings_has(given, OPTION_STEP))
+        return true;
+    if (!has_program)
+        return pxi_fail(error, "--step plays a program; a recording can only be replayed as it is");
+    if (settings_has(given, OPTION_FRAMES))
+        return pxi_fail(error, "--step takes the place of --frames; save a frame with a shot");
+    step_list steps = steps_resolve(given);
+    bool saves_frames = settings_has(given, OPTION_CAPTURE_OUTPUT);
+    bool valid = steps_check(&steps, saves_frames, &(size_t){0}, error) ||
+                 pxi_fail(error, "--step: %s", error->message);
+    steps_release(&steps);
+    return valid;
+}
+
 bool capture_request_from(capture_request *request, const invocation *call, pxi_error *error)
 {
     bool has_program = call->program && call->program[0];
@@ -12,5 +28,5 @@ bool capture_request_from(capture_request *request, const invocation *call, pxi_
     request->trace = has_program ? NULL : call->operands[0];
     // A replayer's output is kept off standard output, as a program's is under --json.
     request->output = call->json || request->trace ? OUTPUT_TO_STDERR : OUTPUT_INHERITED;
-    return true;
+    return check_steps(&call->options, has_program, error);
 }

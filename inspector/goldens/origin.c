@@ -21,9 +21,9 @@ static bool find_test(origin_checker *self, const char *name, pxi_error *error)
 static bool find_case(origin_checker *self, const test_result *result, pxi_error *error)
 {
     const char *name = or_empty(result->case_name);
-    for (size_t step = 0; name_within(result->name, name) && step < self->whole.cases.count;
-         step++) {
-        size_t place = (self->place + step) % self->whole.cases.count;
+    for (size_t tried = 0; name_within(result->name, name) && tried < self->whole.cases.count;
+         tried++) {
+        size_t place = (self->place + tried) % self->whole.cases.count;
         if (strcmp(self->whole.cases.items[place].as.name, name) != 0)
             continue;
         self->variant = place == self->place ? self->variant : NULL;

@@ -35,8 +35,20 @@ static void mark_orphan(orphan_search *self, const char *name, const char *varia
             self->reasons[each - store->goldens] = reason;
 }
 
+// A shot's other images, such as its depth, have its name and then a dot.
+static bool shot_is_dropped(const step_list *steps, const char *image)
+{
+    FOR_EACH (const step, each, *steps)
+        if (each->kind == STEP_SHOT && text_starts_with(image, each->text) &&
+            strchr(".", image[strlen(each->text)]))
+            return false;
+    return true;
+}
+
 static bool frame_is_dropped(const recipe *made, const char *image)
 {
+    if (made->capture.steps.count > 0)
+        return shot_is_dropped(&made->capture.steps, image);
     static const char start[] = "frame-";
     struct capture_frames frames;
     if (!text_starts_with(image, start) || made->capture.boundary == CAPTURE_BOUNDARY_MARK ||

@@ -113,6 +113,7 @@ void capture_options_resolve(capture_options *self, const settings *given)
         .screen = settings_text(given, OPTION_SCREEN),
         .tracer = choice_or(given, OPTION_RECORD_API, TRACER_DETECTED),
         .xvfb = choice_or(given, OPTION_XVFB, XVFB_NOT_CHOSEN),
+        .steps = steps_resolve(given),
         .fps = settings_number(given, OPTION_FPS),
         .timeout = settings_number(given, OPTION_TIMEOUT),
         .fail_on = failing_types(named_types),
@@ -135,4 +136,5 @@ void capture_options_release(capture_options *self)
 {
     string_list_release(&self->allowed_messages);
     string_list_release(&self->wrapper);
+    steps_release(&self->steps);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "capture/protocol.h"
-#include "inspector/options/settings.h"
+#include "inspector/options/steps.h"
 
 typedef enum capture_message_type message_type;
 #define MESSAGE_BIT(type) (1u << (type))
@@ -38,6 +38,7 @@ typedef struct capture_options {
     xvfb_choice xvfb;
     string_list allowed_messages; // patterns
     string_list wrapper;          // the words that go before the program's
+    step_list steps;              // if there are any, they take the place of `frames`
     double fps;
     double timeout;   // for the whole run, in seconds, if `has_timeout`; 0 for none
     unsigned fail_on; // MESSAGE_BIT() of each type that fails the run

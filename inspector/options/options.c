@@ -20,7 +20,7 @@ option_id option_of_key(const char *key)
 {
     option_id id = 0;
     while (id < OPTION_TOTAL &&
-           !(option_table[id].suite_key && strcmp(option_table[id].name, key) == 0))
+           !(option_table[id].suite_key && strcmp(option_key(&option_table[id]), key) == 0))
         id++;
     return id;
 }

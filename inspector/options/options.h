@@ -50,6 +50,7 @@ typedef bool option_check(const char *value, pxi_error *error);
 
 typedef struct option {
     const char *name;
+    const char *key; // in the suite file, if that is not the name
     const char *value_name;
     const char *help;
     const char *fallback; // the value when none is given
@@ -75,6 +76,11 @@ typedef enum option_id {
 } option_id;
 
 extern const option option_table[OPTION_TOTAL];
+
+static inline const char *option_key(const option *row)
+{
+    return row->key ? row->key : row->name;
+}
 
 // The option that a key of the suite file stands for, or OPTION_TOTAL.
 option_id option_of_key(const char *key);

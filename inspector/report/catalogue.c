@@ -83,8 +83,8 @@ static json_t *describe_tables(void)
                                         row->label, "tone", row->tone, "meaning", row->meaning,
                                         "matches", status_is_match(status)));
     }
-    for (size_t step = 0; step < PXI_DELTA_COLOURS; step++) {
-        const uint8_t *rgb = pxi_delta_colours[step];
+    for (size_t level = 0; level < PXI_DELTA_COLOURS; level++) {
+        const uint8_t *rgb = pxi_delta_colours[level];
         json_array_append_new(scale, json_pack("[i, i, i]", rgb[0], rgb[1], rgb[2]));
     }
     // `diff` refuses these beside `--mode pixel`, which the page suggests.

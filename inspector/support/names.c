@@ -19,6 +19,21 @@ bool name_check(const char *name, pxi_error *error)
                     name);
 }
 
+bool name_check_frame(const char *name, pxi_error *error)
+{
+    enum {
+        LONGEST = 200
+    };
+    bool valid = text_is_utf8(name) && name[0] != '.' && strlen(name) <= LONGEST &&
+                 !(text_starts_with(name, "frame-") && strspn(name + 6, "0123456789") >= 6);
+    for (; valid && *name; name++)
+        valid = *name != '/' && !iscntrl((unsigned char)*name);
+    return valid || pxi_fail(error,
+                             "a name is up to %d bytes of UTF-8 with no slash, no leading dot, and "
+                             "not like a numbered frame's",
+                             LONGEST);
+}
+
 // Outside ASCII, case is known only to a locale, which is slow to load.
 static char *fold_unicode(const char *name)
 {

@@ -5,6 +5,8 @@
 
 // Refuses what could lead out of a folder, or would not survive JSON or a command line.
 bool name_check(const char *name, pxi_error *error);
+// The same for the name that a program or a shot gives to a frame, which becomes one file's.
+bool name_check_frame(const char *name, pxi_error *error);
 
 // In lower case, so that names which differ only in case become equal. The caller frees it.
 char *name_folded(const char *name);

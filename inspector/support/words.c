@@ -32,7 +32,7 @@ static size_t edit_distance(const char *from, const char *to)
     for (; *from; from++) {
         size_t diagonal = costs[0]++;
         for (size_t column = 1; column <= length; column++) {
-            size_t replace = diagonal + (tolower((unsigned char)*from) != to[column - 1]);
+            size_t replace = diagonal + (strncasecmp(from, &to[column - 1], 1) != 0);
             diagonal = costs[column];
             costs[column] = PXI_MIN(replace, PXI_MIN(costs[column], costs[column - 1]) + 1);
         }

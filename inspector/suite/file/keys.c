@@ -2,6 +2,8 @@
 
 #include "inspector/suite/file/expect.h"
 
+#include <ctype.h>
+
 #define YES "true True TRUE yes Yes YES on On ON y Y 1"
 #define NO "false False FALSE no No NO off Off OFF n N 0"
 
@@ -71,14 +73,14 @@ static bool set_value(recipe *self, const layer *from, option_id id, const node 
     const option *row = &option_table[id];
     bool joins = row->type == TYPE_RECTANGLE || row->type == TYPE_POINT || id == OPTION_FRAMES ||
                  id == OPTION_FAIL_ON;
+    const char *key = option_key(row);
     char example[128];
-    snprintf(example, sizeof example, "%s: %s", row->name,
-             row->value_name ? row->value_name : "true");
-    if (joins ? !expect_texts(from->source, value, row->name, example, error)
-              : !expect_kind(from->source, value, NODE_TEXT, row->name, example, error))
+    snprintf(example, sizeof example, "%s: %s", key, row->value_name ? row->value_name : "true");
+    if (joins ? !expect_texts(from->source, value, key, example, error)
+              : !expect_kind(from->source, value, NODE_TEXT, key, example, error))
         return false;
     if (id == OPTION_WRAPPER)
-        return read_wrapper(self, from, value, error) || fail_in(from, value, row->name, error);
+        return read_wrapper(self, from, value, error) || fail_in(from, value, key, error);
     char *text = spell_value(from, row, value, error);
     // Among the goldens, a file would be taken for one of them, and pruned.
     bool misplaced = text && row->type == TYPE_PATH &&
@@ -90,11 +92,13 @@ static bool set_value(recipe *self, const layer *from, option_id id, const node 
                (settings_set(&self->given, id, text, error) ||
                 (from->values->rehearsal && strstr(value->text, "{env:")));
     free(text);
-    return set || fail_in(from, value, row->name, error);
+    return set || fail_in(from, value, key, error);
 }
 
 static bool suits_kind(option_id id, test_kind kind)
 {
+    if (id == OPTION_STEP)
+        return kind == KIND_CAPTURE;
     if (!(option_table[id].groups & RUNNING_GROUPS) || kind == KIND_CAPTURE || kind == KIND_TRACE)
         return true;
     return words_contain(kind == KIND_RUN ? "timeout require-renderer wrapper xvfb screen "
@@ -126,6 +130,42 @@ static bool read_option(recipe *self, const layer *from, option_id id, const nod
     FOR_EACH (option_value, each, self->given)
         each->inherited |= each->id == id && from->inherited;
     return true;
+}
+
+// Between [ and ], YAML ends an item at each comma that is not in quotes. This tells whether a
+// faulty step looks like one half of a line that was cut so.
+static bool was_cut_at_comma(const node *steps, size_t index)
+{
+    const node *faulty = node_item(steps, index);
+    const node *next = index + 1 < node_item_count(steps) ? node_item(steps, index + 1) : NULL;
+    const node *previous = index ? node_item(steps, index - 1) : NULL;
+    return (next && next->line == faulty->line && isdigit((unsigned char)*next->text)) ||
+           (previous && previous->line == faulty->line &&
+            (text_starts_with(previous->text, "type ") ||
+             text_starts_with(previous->text, "wait output ")));
+}
+
+static bool read_steps(recipe *self, const layer *from, const node *lines, pxi_error *error)
+{
+    static const char example[] = "steps: [wait stable, \"click 320,200\", wait 10, shot menu]";
+    if (!expect_texts(from->source, lines, "steps", example, error))
+        return false;
+    settings_unset(&self->given, OPTION_STEP);
+    for (size_t index = 0; index < node_item_count(lines); index++)
+        if (!set_value(self, from, OPTION_STEP, node_item(lines, index), error))
+            return was_cut_at_comma(lines, index) &&
+                   pxi_fail(error,
+                            "%s (YAML splits a list in [ ] at each comma, so put a step that has "
+                            "one in quotes, as in \"click 320,200\")",
+                            error->message);
+    step_list steps = steps_resolve(&self->given);
+    size_t culprit = 0;
+    // A rehearsal leaves out the steps that depend on variables which are not set.
+    bool valid = steps.count < node_item_count(lines) ||
+                 steps_check(&steps, true, &culprit, error) ||
+                 fail_in(from, node_item(lines, culprit), "steps", error);
+    steps_release(&steps);
+    return valid;
 }
 
 static bool read_environment(recipe *self, const layer *from, const node *map, pxi_error *error)
@@ -195,6 +235,13 @@ static bool read_key(recipe *self, const layer *from, const node *key, const nod
                                    : !is_env || kind != KIND_IMAGES;
     if (!suits)
         return from->inherited || fail_for_kind(from, key, error);
+    if (id == OPTION_STEP && node_get(from->keys, "frames"))
+        return fail_at(from->source->tree, key, error,
+                       "'steps' takes the place of 'frames'; remove one of them");
+    if (id == OPTION_STEP || id == OPTION_FRAMES)
+        settings_unset(&self->given, id == OPTION_STEP ? OPTION_FRAMES : OPTION_STEP);
+    if (id == OPTION_STEP)
+        return read_steps(self, from, value, error);
     if (id < OPTION_TOTAL)
         return read_option(self, from, id, value, error);
     if (is_budget)

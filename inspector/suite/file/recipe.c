@@ -78,9 +78,10 @@ static bool apply_layers(recipe *self, const suite *source, const settings *comm
     if (command_line)
         apply_command_line(self, command_line);
     return !test_is_captured(test) || settings_has(&self->given, OPTION_FRAMES) ||
+           settings_has(&self->given, OPTION_STEP) ||
            fail_at(source->tree, test->keys, error,
                    "'%s' must name its frames; for example: frames: [0, 30], or with boundary: "
-                   "mark, frames: all",
+                   "mark, frames: all; or give steps: [wait stable, shot start]",
                    test->name);
 }
 

@@ -41,7 +41,7 @@ bool validate_keys(const suite *source, const node *keys, const char *extra, pxi
     fprintf(text_builder_open(&builder), "%s env skip expect-fail budget", extra);
     for (option_id id = 0; id < OPTION_TOTAL; id++)
         if (option_table[id].suite_key)
-            fprintf(builder.stream, " %s", option_table[id].name);
+            fprintf(builder.stream, " %s", option_key(&option_table[id]));
     char *known = text_builder_finish(&builder);
     bool ok = expect_keys(source, keys, known, error);
     free(known);
