@@ -117,6 +117,16 @@ struct capture_exit_body {
     uint32_t loaded_vulkan; // 1 if the sender fails and has loaded the Vulkan loader
 };
 
+// What a program can use that differs from run to run. Each has a row in results/variation.c.
+enum capture_variation {
+    CAPTURE_VARIATION_RANDOMNESS,
+    CAPTURE_VARIATION_PROCESS_ID,
+    CAPTURE_VARIATION_HOME,
+    CAPTURE_VARIATION_REAL_TIME,
+    CAPTURE_VARIATION_NETWORK,
+    CAPTURE_VARIATION_COUNT,
+};
+
 enum capture_readback {
     CAPTURE_READBACK_SYNC,
     CAPTURE_READBACK_PBO,

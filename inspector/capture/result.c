@@ -70,6 +70,7 @@ const schema capture_outcome_schema = {FIELDS(
     {"checks", NESTED(capture_result, checks, check_set)},
     {"messages", LIST(capture_result, messages, api_message)},
     {"warnings", LIST(capture_result, warnings, string)},
+    {NESTED(capture_result, threads, thread_report)},
     {"program", NESTED(capture_result, program, program_ending),
      ONLY_IF(capture_result, was_started)})};
 
@@ -79,6 +80,7 @@ SCHEMA(capture_result, {.type = &capture_outcome_schema},
        {"version", VALUE(capture_result, context.version), IF_SET},
        {"readback", NESTED(capture_result, readbacks, readback_set)},
        {"frames", LIST(capture_result, frames, captured_frame)},
+       {"variation", NESTED(capture_result, variation, variation_set), IF_SET},
        {"recording", VALUE(capture_result, recording), IF_SET},
        {"owned_files", MAP(capture_result, owned_files, named_text),
         ONLY_IF(capture_result, has_folder)});
@@ -110,6 +112,7 @@ void capture_print_findings(capture_result *result, bool passed, FILE *stream)
     FOR_EACH (string, warning, result->warnings)
         terminal_warn("%s", *warning);
     messages_print(stream, &result->messages, passed);
+    threads_print(stream, &result->threads);
     for (size_t i = 0; i < result->failures.count; i++)
         fprintf(stream, "%sFAIL%s %s: %s\n", terminal_style(stream, STYLE_BAD),
                 terminal_style(stream, STYLE_PLAIN), status_name(result->failures.items[i]),

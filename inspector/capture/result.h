@@ -4,6 +4,8 @@
 #include "inspector/capture/output_folder.h"
 #include "inspector/results/findings.h"
 #include "inspector/results/status.h"
+#include "inspector/results/threads.h"
+#include "inspector/results/variation.h"
 
 // All NULL if the program made no context.
 typedef struct graphics_context {
@@ -42,6 +44,8 @@ typedef struct capture_result {
     graphics_context context; // that drew the frames, or else the last that was made
     frame_list frames;
     program_ending program;
+    thread_report threads;
+    variation_set variation; // what the program used that no option had under control
     char *recording;
     named_texts owned_files;
     check_set checks;

@@ -27,6 +27,8 @@ typedef enum xvfb_choice {
     XVFB_NOT_CHOSEN, // as XVFB_AUTO, except that a `run` test then gets no display
 } xvfb_choice;
 
+#define HOME_FRESH "fresh"
+
 // The strings belong to the settings that these were resolved from, and are NULL if not given.
 typedef struct capture_options {
     const char *frames, *boundary_text; // in the form in which the hook takes them
@@ -34,6 +36,9 @@ typedef struct capture_options {
     readback_choice readback;
     const char *record; // where to save an apitrace recording
     const char *require_renderer, *process, *screen;
+    const char *home; // HOME_FRESH, or the folder to copy
+    uint32_t seed;
+    bool has_seed;
     tracer_choice tracer;
     xvfb_choice xvfb;
     string_list allowed_messages; // patterns

@@ -54,6 +54,7 @@ typedef struct option {
     const char *value_name;
     const char *help;
     const char *fallback; // the value when none is given
+    const char *keyword;  // of a path: the one value that is not a path
     double minimum;
     double maximum; // 0 for none
     option_check *check;

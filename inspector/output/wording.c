@@ -124,6 +124,7 @@ void result_print_details(FILE *stream, const test_result *result)
     }
     messages_print(stream, &result->run.messages, false);
     print_memory_findings(stream, &result->run.memory);
+    threads_print(stream, &result->run.threads);
     if (result->verdict.failures & (CUT_SHORT | STATUS_BIT(STATUS_MISSING))) {
         print_field(stream, "command", result->run.command);
         print_output(stream, or_empty(result->run.output));

@@ -5,6 +5,8 @@
 #include "inspector/results/checkout.h"
 #include "inspector/results/comparison.h"
 #include "inspector/results/findings.h"
+#include "inspector/results/threads.h"
+#include "inspector/results/variation.h"
 #include "inspector/results/verdict.h"
 
 // What was seen while a test's program ran.
@@ -15,6 +17,8 @@ typedef struct program_run {
     message_list messages;
     memory_list memory;
     budget_check_list budget;
+    thread_report threads;
+    variation_set variation;
     json_t *profile; // the document of `pixinspect profile`
     double seconds;
     bool has_seconds, has_memory_check, has_budget;

@@ -42,6 +42,11 @@ static char *join_items(const node *value)
     return joined;
 }
 
+static bool is_path(const option *row, const char *text)
+{
+    return row->type == TYPE_PATH && *text && !text_equals(text, row->keyword);
+}
+
 static char *spell_value(const layer *from, const option *row, const node *value, pxi_error *error)
 {
     char *joined = join_items(value);
@@ -50,7 +55,7 @@ static char *spell_value(const layer *from, const option *row, const node *value
     if (!text)
         return NULL;
     bool is_flag = row->type == TYPE_FLAG;
-    char *spelt = row->type == TYPE_PATH && *text       ? path_join(from->source->folder, text)
+    char *spelt = is_path(row, text)                    ? path_join(from->source->folder, text)
                   : is_flag && words_contain(YES, text) ? must_copy("true")
                   : is_flag && words_contain(NO, text)  ? must_copy("false")
                                                         : must_copy(text);
@@ -83,7 +88,7 @@ static bool set_value(recipe *self, const layer *from, option_id id, const node 
         return read_wrapper(self, from, value, error) || fail_in(from, value, key, error);
     char *text = spell_value(from, row, value, error);
     // Among the goldens, a file would be taken for one of them, and pruned.
-    bool misplaced = text && row->type == TYPE_PATH &&
+    bool misplaced = text && is_path(row, text) &&
                      (pxi_path_below(text, from->source->goldens) ||
                       path_is_inside(text, from->source->goldens));
     if (misplaced)
@@ -102,7 +107,7 @@ static bool suits_kind(option_id id, test_kind kind)
     if (!(option_table[id].groups & RUNNING_GROUPS) || kind == KIND_CAPTURE || kind == KIND_TRACE)
         return true;
     return words_contain(kind == KIND_RUN ? "timeout require-renderer wrapper xvfb screen "
-                                            "no-api-checks fail-on allow-message"
+                                            "no-api-checks fail-on allow-message seed home"
                                           : "timeout require-renderer",
                          option_table[id].name);
 }

@@ -176,7 +176,7 @@ static void add_option(run_parts *self, const planned_case *chosen, option_id id
         return;
     self->has_option[id] = true;
     add_text(&self->options[id], chosen->as.name);
-    if (row->type == TYPE_PATH)
+    if (row->type == TYPE_PATH && !text_equals(text, row->keyword))
         add_content(&self->options[id], ".", text, NULL);
     else
         add_text(&self->options[id], text);

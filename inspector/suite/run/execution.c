@@ -59,6 +59,8 @@ static void take_findings(execution *self, capture_result *captured, bool writes
     verdict *outcome = &self->outcome.verdict;
     program_run *run = &self->outcome.run;
     COPY_LIST(api_message, &run->messages, &captured->messages);
+    COPY(thread_report, &run->threads, &captured->threads);
+    run->variation = captured->variation;
     // Each image of a `run` test names its own renderer.
     if (!writes_own_images) {
         text_set(&run->renderer, captured->context.renderer);
