@@ -84,6 +84,9 @@ struct capture_host {
     // The Vulkan layer gives a filter while it creates an instance or a device on this thread, and
     // NULL afterwards. An instance that appears at any other time was made without the layer.
     void (*vulkan_set_creating)(capture_variable_filter filter, void *context);
+    // The X window that a surface was made for, which is where input goes.
+    void (*surface_note_window)(uintptr_t key, uintptr_t window);
+    void (*surface_forget_window)(uintptr_t key);
 };
 
 // NULL when this process is not being captured. One that is only watched for errors is not, so that

@@ -43,7 +43,7 @@ enum capture_flag {
 };
 
 // Changes whenever a structure below does, so a stale hook is refused and never misread.
-#define CAPTURE_MAGIC 0x32495850u
+#define CAPTURE_MAGIC 0x33495850u
 
 #define CAPTURE_MAX_BODY (16u << 20)
 #define CAPTURE_MAX_TEXT (16u << 20)
@@ -137,6 +137,7 @@ enum capture_readback {
 struct capture_frame_body {
     uint32_t surface, index;
     uint32_t readback; // enum capture_readback
+    uint32_t window;   // the X window that shows the surface, or 0 if that is not known
 };
 
 enum capture_message_type {

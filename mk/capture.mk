@@ -1,7 +1,10 @@
 # The preloaded hook, libpixinspect-capture, doctor's probe and the programs that test them.
 
-# Headers only: the hook and the library link nothing but libc, and libdw is loaded at run time.
+# Headers only: the hook and the library link nothing but libc, and the tool loads libdw and libxcb
+# at run time.
 OPTIONAL_MODULES += CAPTURE:egl:1.5:libegl-dev SYMBOLS:libdw:0.158:libdw-dev
+SOURCES_WITH_CAPTURE += inspector/process/x_client.c inspector/capture/keyboard.c
+SOURCES_WITH_CAPTURE += inspector/capture/windows.c
 if_capturing = $(if $(call have,CAPTURE),$(1))
 OTHER_MODULES += $(call if_capturing,gl:libgl-dev x11:libx11-dev xcb:libxcb1-dev)
 PACKAGES_BUILD += libgl-dev libegl-dev libx11-dev libxcb1-dev libdw-dev

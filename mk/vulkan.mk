@@ -37,7 +37,7 @@ install-vulkan: $(VULKAN_LAYER) $(VULKAN_PROBE) $(VULKAN_FILES)
 VULKAN_SHADERS := $(patsubst tests/scenes/vulkan/%,$(BUILD)/generated/%.h,\
     $(wildcard tests/scenes/vulkan/*.vert tests/scenes/vulkan/*.frag))
 VULKAN_SUPPORT := $(call objects_of,tests/scenes/vulkan/gpu.c) $(SCENE_SUPPORT)
-VULKAN_PROGRAMS := $(addprefix $(BUILD)/tests/vulkan-,scenes client client-own-getenv workload)
+VULKAN_PROGRAMS := $(addprefix $(BUILD)/tests/vulkan-,scenes client client-own-getenv workload listener)
 TEST_PROGRAMS += $(VULKAN_PROGRAMS) $(BUILD)/tests/libvulkan_fake.so
 SCENE_PROGRAMS += $(BUILD)/tests/vulkan-scenes
 
@@ -51,9 +51,10 @@ $(BUILD)/tests/vulkan-client $(BUILD)/tests/vulkan-client-own-getenv: \
     $(call objects_of,$(addprefix tests/vulkan/,client.c instance_chain.c window.c))
 $(BUILD)/tests/vulkan-client-own-getenv: $(call objects_of,tests/vulkan/own_getenv.c)
 $(BUILD)/tests/vulkan-workload: $(call objects_of,tests/vulkan/workload.c)
+$(BUILD)/tests/vulkan-listener: $(call objects_of,$(addprefix tests/vulkan/,listener.c window.c))
 $(VULKAN_PROGRAMS): $(VULKAN_SUPPORT)
 	@mkdir -p $(@D)
-	$(LINK) $^ $$($(PKG_CONFIG) --libs vulkan xcb) -lm -o $@
+	$(LINK) $^ $$($(PKG_CONFIG) --libs vulkan xcb x11) -lm -o $@
 
 $(BUILD)/tests/libvulkan_fake.so: $(call objects_of,tests/vulkan/fake_driver.c)
 	@mkdir -p $(@D)

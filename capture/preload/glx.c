@@ -45,8 +45,16 @@ static void surface_size(void *display, uintptr_t surface, int *width, int *heig
     REAL(glXQueryDrawable)(display, surface, GLX_HEIGHT, (unsigned *)height);
 }
 
+// GLX also draws straight to windows.
+static void note_drawable(GLXDrawable drawable)
+{
+    if (!ownership_window_of(drawable))
+        ownership_note_surface(drawable, drawable);
+}
+
 static bool make_current(const struct binding *to)
 {
+    note_drawable(to->draw);
     return REAL(glXMakeContextCurrent)(to->display, to->draw, to->read, to->context);
 }
 
@@ -116,6 +124,7 @@ Bool glXMakeCurrent(Display *display, GLXDrawable drawable, GLXContext context)
 {
     struct binding binding = {display, context, drawable, drawable};
     context_switching(&binding);
+    note_drawable(drawable);
     return switched(REAL(glXMakeCurrent)(display, drawable, context), &binding);
 }
 
@@ -150,6 +159,7 @@ void glXDestroyWindow(Display *display, GLXWindow window)
 void glXDestroyPbuffer(Display *display, GLXPbuffer pbuffer)
 {
     context_settle();
+    ownership_forget_surface(pbuffer);
     surface_retire(pbuffer);
     REAL(glXDestroyPbuffer)(display, pbuffer);
 }

@@ -6,6 +6,7 @@
 #include "capture/preload/lookup.h"
 #include "capture/preload/messages.h"
 #include "capture/preload/modules.h"
+#include "capture/preload/ownership.h"
 #include "capture/preload/surfaces.h"
 #include "capture/preload/vulkan.h"
 
@@ -141,6 +142,8 @@ HOOK_EXPORT const struct capture_host *pixinspect_layer_host(void)
         .gl_in_use = context_any_made,
         .graphics_started = hook_graphics_started,
         .vulkan_set_creating = vulkan_set_creating,
+        .surface_note_window = ownership_note_surface,
+        .surface_forget_window = ownership_forget_surface,
     };
     return hook_active() ? &host : NULL;
 }

@@ -96,18 +96,23 @@ void ownership_forget_surface(uintptr_t surface)
     free(found);
 }
 
+uint32_t ownership_window_of(uintptr_t surface)
+{
+    pthread_mutex_lock(&lock);
+    const struct known_surface *known = *link_to(surface);
+    uint32_t window = known ? (uint32_t)known->window : 0;
+    pthread_mutex_unlock(&lock);
+    return window;
+}
+
 // False if the context has no window at risk. Otherwise the caller disconnects.
 static bool connect_to_window(const struct hook_context *context, struct x_window *window)
 {
     const struct binding *binding = &context->binding;
     if (context->gl.mesa)
         return false;
-    // GLX also draws straight to windows.
     bool glx = strcmp(context->system->name, "glx") == 0;
-    pthread_mutex_lock(&lock);
-    const struct known_surface *known = *link_to(binding->draw);
-    window->id = (xcb_window_t)(known ? known->window : glx ? binding->draw : 0);
-    pthread_mutex_unlock(&lock);
+    window->id = ownership_window_of(binding->draw);
     void *xcb = window->id ? lookup_library("libxcb.so.1", RTLD_NODELETE) : NULL;
     if (!xcb)
         return false;

@@ -8,6 +8,8 @@
 // The program has made a surface for an X window. `window` may also be another system's handle.
 void ownership_note_surface(uintptr_t surface, uintptr_t window);
 void ownership_forget_surface(uintptr_t surface);
+// The window that was noted for the surface, or 0.
+uint32_t ownership_window_of(uintptr_t surface);
 
 // Has the X server keep the context's window whole while other windows cover it.
 void ownership_protect(const struct hook_context *context);

@@ -4,6 +4,7 @@
 #include "capture/preload/connection.h"
 #include "capture/preload/hook.h"
 #include "capture/preload/messages.h"
+#include "capture/preload/ownership.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -26,6 +27,7 @@ enum {
 struct surface {
     uintptr_t key; // 0 in a free slot
     uint32_t number, frames;
+    bool has_number;
     uint64_t last_tick; // the value of `ticks` after its last present
     uint64_t last_use;
     struct surface_size size;
@@ -141,6 +143,7 @@ struct capture_ticket frame_begin(uintptr_t key)
     struct surface *surface = use(key);
     if (surface->frames == 0)
         surface->number = numbered++;
+    surface->has_number = true;
     struct capture_ticket ticket = {.key = key, .surface = surface->number};
     ticket.index = surface->frames;
     pthread_mutex_unlock(&lock);
@@ -150,11 +153,23 @@ struct capture_ticket frame_begin(uintptr_t key)
     return ticket;
 }
 
+// A frame that is sent late has only the number of its surface.
+static uint32_t window_of(const struct capture_ticket *ticket)
+{
+    uintptr_t key = ticket->key;
+    pthread_mutex_lock(&lock);
+    for (size_t i = 0; !key && i < slots_used; i++)
+        if (surfaces[i].number == ticket->surface && surfaces[i].has_number)
+            key = surfaces[i].key;
+    pthread_mutex_unlock(&lock);
+    return ownership_window_of(key);
+}
+
 void frame_send(const struct capture_ticket *ticket, const char *name,
                 enum capture_readback readback, const struct capture_image *image,
                 const void *pixels)
 {
-    struct capture_frame_body body = {ticket->surface, ticket->index, readback};
+    struct capture_frame_body body = {ticket->surface, ticket->index, readback, window_of(ticket)};
     hook_send(&(struct capture_outgoing){CAPTURE_RECORD_FRAME, &body, sizeof body, &name, 1, *image,
                                          pixels});
 }
@@ -231,7 +246,7 @@ static bool all_finished(const struct surface *presented)
 
 void frame_end(const struct capture_ticket *ticket)
 {
-    struct capture_frame_body body = {ticket->surface, ticket->index, 0};
+    struct capture_frame_body body = {ticket->surface, ticket->index, 0, window_of(ticket)};
     messages_flush();
     if (!(hook_config.flags & CAPTURE_WATCH_ONLY))
         hook_send(

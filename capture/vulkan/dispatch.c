@@ -54,6 +54,8 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_proc_addr(VkInstanc
     PFN_vkVoidFunction next = instance->GetInstanceProcAddr(handle, name);
     if (next && instance->validated && (hook = find_hook(listener_hooks, name)))
         return hook;
+    if (next && (hook = find_hook(x_surface_hooks, name)))
+        return hook;
     /* These device commands belong to an instance extension, so the loader asks for them here. */
     if (next && instance->host && strstr(name, "DebugUtils"))
         hook = find_device_hook(name, true, true);

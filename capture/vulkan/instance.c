@@ -2,6 +2,12 @@
 #include "capture/vulkan/listeners.h"
 #include "capture/vulkan/validation.h"
 
+#include <X11/Xlib.h>
+#include <xcb/xcb.h>
+
+#include <vulkan/vulkan_xcb.h>
+#include <vulkan/vulkan_xlib.h>
+
 static VkLayerInstanceCreateInfo *find_link_info(const VkInstanceCreateInfo *info)
 {
     const VkLayerInstanceCreateInfo *link = info->pNext;
@@ -95,10 +101,46 @@ static VKAPI_ATTR VkResult VKAPI_CALL enumerate_devices(VkInstance handle, uint3
     return result;
 }
 
+static VkResult note_window(const struct layer_instance *instance, VkResult result,
+                            const VkSurfaceKHR *surface, uintptr_t window)
+{
+    if (instance->host && result == VK_SUCCESS)
+        instance->host->surface_note_window((uintptr_t)*surface, window);
+    return result;
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL create_xcb_surface(VkInstance handle,
+                                                         const VkXcbSurfaceCreateInfoKHR *info,
+                                                         const VkAllocationCallbacks *allocator,
+                                                         VkSurfaceKHR *surface)
+{
+    const struct layer_instance *instance = layer_instance_of(handle);
+    PFN_vkCreateXcbSurfaceKHR create =
+        (PFN_vkCreateXcbSurfaceKHR)instance->GetInstanceProcAddr(handle, "vkCreateXcbSurfaceKHR");
+    return note_window(instance, create(handle, info, allocator, surface), surface, info->window);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL create_xlib_surface(VkInstance handle,
+                                                          const VkXlibSurfaceCreateInfoKHR *info,
+                                                          const VkAllocationCallbacks *allocator,
+                                                          VkSurfaceKHR *surface)
+{
+    const struct layer_instance *instance = layer_instance_of(handle);
+    PFN_vkCreateXlibSurfaceKHR create =
+        (PFN_vkCreateXlibSurfaceKHR)instance->GetInstanceProcAddr(handle, "vkCreateXlibSurfaceKHR");
+    return note_window(instance, create(handle, info, allocator, surface), surface, info->window);
+}
+
+const struct layer_hook x_surface_hooks[] = {LAYER_HOOK(CreateXcbSurfaceKHR, create_xcb_surface),
+                                             LAYER_HOOK(CreateXlibSurfaceKHR, create_xlib_surface),
+                                             {0}};
+
 static VKAPI_ATTR void VKAPI_CALL destroy_surface(VkInstance handle, VkSurfaceKHR surface,
                                                   const VkAllocationCallbacks *allocator)
 {
     struct layer_instance *instance = layer_instance_of(handle);
+    if (instance->host)
+        instance->host->surface_forget_window((uintptr_t)surface);
     instance->DestroySurfaceKHR(handle, surface, allocator);
     if (instance->host && surface)
         instance->host->surface_retire((uintptr_t)surface);

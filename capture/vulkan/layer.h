@@ -74,8 +74,9 @@ struct layer_hook {
         "vk" #name, (PFN_vkVoidFunction) _Generic(function, PFN_vk##name : (function)) \
     }
 
-extern const struct layer_hook instance_hooks[], listener_hooks[], device_lifetime_hooks[],
-    queue_hooks[], swapchain_hooks[], present_hooks[], recording_hooks[], pass_hooks[];
+extern const struct layer_hook instance_hooks[], x_surface_hooks[], listener_hooks[],
+    device_lifetime_hooks[], queue_hooks[], swapchain_hooks[], present_hooks[], recording_hooks[],
+    pass_hooks[];
 
 /* Set while this thread makes calls that the program did not ask for. Validation's errors about
  * them count, but its advice is not for the program. */

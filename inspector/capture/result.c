@@ -71,6 +71,7 @@ const schema capture_outcome_schema = {FIELDS(
     {"messages", LIST(capture_result, messages, api_message)},
     {"warnings", LIST(capture_result, warnings, string)},
     {NESTED(capture_result, threads, thread_report)},
+    {"steps", LIST(capture_result, steps, played_step), IF_SET},
     {"program", NESTED(capture_result, program, program_ending),
      ONLY_IF(capture_result, was_started)})};
 
@@ -81,6 +82,8 @@ SCHEMA(capture_result, {.type = &capture_outcome_schema},
        {"readback", NESTED(capture_result, readbacks, readback_set)},
        {"frames", LIST(capture_result, frames, captured_frame)},
        {"variation", NESTED(capture_result, variation, variation_set), IF_SET},
+       {"last_picture", VALUE(capture_result, last_picture), IF_SET},
+       {"still_changing", VALUE(capture_result, still_changing), IF_SET},
        {"recording", VALUE(capture_result, recording), IF_SET},
        {"owned_files", MAP(capture_result, owned_files, named_text),
         ONLY_IF(capture_result, has_folder)});

@@ -3,6 +3,7 @@
 
 #include "inspector/capture/output_folder.h"
 #include "inspector/results/findings.h"
+#include "inspector/results/played_steps.h"
 #include "inspector/results/status.h"
 #include "inspector/results/threads.h"
 #include "inspector/results/variation.h"
@@ -43,6 +44,10 @@ typedef struct capture_result {
     message_list messages;
     graphics_context context; // that drew the frames, or else the last that was made
     frame_list frames;
+    played_step_list steps;
+    // What a wait that never ended leaves in the folder, or NULL: the last frame, and a picture
+    // that marks the pixels which kept changing. Neither is one of `frames`.
+    char *last_picture, *still_changing;
     program_ending program;
     thread_report threads;
     variation_set variation; // what the program used that no option had under control

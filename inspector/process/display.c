@@ -1,8 +1,13 @@
 #include "inspector/process/display.h"
 
+#include "base/optional.h"
 #include "inspector/process/authority.h"
 #include "inspector/process/environment.h"
 #include "inspector/process/process.h"
+
+#if PXI_HAVE_CAPTURE
+#include "inspector/process/x_client.h"
+#endif
 
 #include <poll.h>
 #include <pthread.h>
@@ -20,7 +25,7 @@ typedef struct private_display {
     pthread_t thread;
     sem_t started;
     int stop[2];
-    bool in_use;
+    bool in_use, is_spent;
     struct private_display *next;
 } server;
 
@@ -143,17 +148,25 @@ static void *run_server(void *argument)
     return NULL;
 }
 
+static void stop_server(server *xvfb)
+{
+    pthread_mutex_lock(&lock);
+    server **link = &servers;
+    while (*link != xvfb)
+        link = &(*link)->next;
+    *link = xvfb->next;
+    pthread_mutex_unlock(&lock);
+    close(xvfb->stop[1]);
+    pthread_join(xvfb->thread, NULL);
+    close(xvfb->stop[0]);
+    free(xvfb->screen);
+    free(xvfb);
+}
+
 static void stop_servers(void)
 {
-    while (servers) {
-        server *xvfb = servers;
-        servers = xvfb->next;
-        close(xvfb->stop[1]);
-        pthread_join(xvfb->thread, NULL);
-        close(xvfb->stop[0]);
-        free(xvfb->screen);
-        free(xvfb);
-    }
+    while (servers)
+        stop_server(servers);
 }
 
 static server *start_server(const char *screen, pxi_error *error)
@@ -171,12 +184,29 @@ static server *start_server(const char *screen, pxi_error *error)
     TEMP_FAILURE_RETRY(sem_wait(&xvfb->started));
     xvfb->in_use = true;
     pthread_mutex_lock(&lock);
-    if (!servers)
-        atexit(stop_servers);
+    static bool stops_at_exit;
+    if (!stops_at_exit)
+        stops_at_exit = atexit(stop_servers) == 0;
     xvfb->next = servers;
     servers = xvfb;
     pthread_mutex_unlock(&lock);
     return xvfb;
+}
+
+// The last program may have moved the pointer or the focus.
+static bool reset_server(const server *xvfb)
+{
+#if PXI_HAVE_CAPTURE
+    x_client client;
+    pxi_error unread;
+    bool reset = x_connect(&client, xvfb->name, xvfb->authority.cookie, &unread) &&
+                 x_reset(&client, &unread);
+    x_disconnect(&client);
+    return reset;
+#else
+    (void)xvfb;
+    return false;
+#endif
 }
 
 static server *take_idle_server(const char *screen)
@@ -188,7 +218,10 @@ static server *take_idle_server(const char *screen)
     if (xvfb)
         xvfb->in_use = true;
     pthread_mutex_unlock(&lock);
-    return xvfb;
+    if (!xvfb || !xvfb->name[0] || reset_server(xvfb))
+        return xvfb;
+    stop_server(xvfb);
+    return NULL;
 }
 
 // Without WAYLAND_DISPLAY a toolkit looks for the socket wayland-0, and takes that if it is there.
@@ -227,6 +260,8 @@ private_display *display_take(string_list *environment, const char *screen, pxi_
     environment_set(environment, "DISPLAY", xvfb->name);
     environment_set(environment, "XAUTHORITY", authority_path(&xvfb->authority));
     keep_off_wayland(environment);
+    // SDL would drop a click that comes with the focus, as the first click of the steps may.
+    environment_set(environment, "SDL_MOUSE_FOCUS_CLICKTHROUGH", "1");
     return xvfb;
 }
 
@@ -235,8 +270,27 @@ pid_t display_server_pid(const private_display *display)
     return display->pid;
 }
 
+const char *display_name(const private_display *display)
+{
+    return display->name;
+}
+
+const uint8_t *display_cookie(const private_display *display)
+{
+    return display->authority.cookie;
+}
+
+void display_forbid_reuse(private_display *display)
+{
+    display->is_spent = true;
+}
+
 void display_give_back(private_display *display)
 {
+    if (display && display->is_spent) {
+        stop_server(display);
+        return;
+    }
     pthread_mutex_lock(&lock);
     if (display)
         display->in_use = false;

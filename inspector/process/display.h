@@ -1,6 +1,6 @@
 // A private X server for programs that have no display. A run has its server to itself, so that
 // no other's window covers its own or takes its focus. Later runs use the server again, until the
-// tool exits. Safe from any thread.
+// tool exits, and each finds the pointer and the focus as on a new one. Safe from any thread.
 #pragma once
 
 #include "inspector/support/support.h"
@@ -14,5 +14,10 @@ bool display_check(const string_list *environment, pxi_error *error);
 // `screen` is "WxH" or "WxHxDEPTH".
 private_display *display_take(string_list *environment, const char *screen, pxi_error *error);
 pid_t display_server_pid(const private_display *display);
+// For a connection of the tool's own: a name such as ":3", and the MIT cookie.
+const char *display_name(const private_display *display);
+const uint8_t *display_cookie(const private_display *display);
+// Stops the server once it is given back. Input leaves more behind than X has requests to undo.
+void display_forbid_reuse(private_display *display);
 // Accepts NULL.
 void display_give_back(private_display *display);

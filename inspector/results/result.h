@@ -5,6 +5,7 @@
 #include "inspector/results/checkout.h"
 #include "inspector/results/comparison.h"
 #include "inspector/results/findings.h"
+#include "inspector/results/played_steps.h"
 #include "inspector/results/threads.h"
 #include "inspector/results/variation.h"
 #include "inspector/results/verdict.h"
@@ -14,6 +15,7 @@ typedef struct program_run {
     char *command; // as a shell would take it
     char *output;  // the end of what it printed
     char *renderer;
+    played_step_list steps;
     message_list messages;
     memory_list memory;
     budget_check_list budget;

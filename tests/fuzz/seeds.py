@@ -135,10 +135,11 @@ def record(kind, body=b"", text=b"", image=(0,) * 5):
 
 def session():
     def frame(index, name=b"", pixel_format=1):
-        return record(2, struct.pack("<3I", 0, index, 0), name + b"\0", (pixel_format, 2, 1, 32, 1))
+        body = struct.pack("<4I", 0, index, 0, 0)
+        return record(2, body, name + b"\0", (pixel_format, 2, 1, 32, 1))
 
-    start = record(1, struct.pack("<I", 1), b"gl\0egl\0one\0two\0why\0me\0") + record(3, bytes(12))
-    end = record(3, struct.pack("<3I", 0, 1, 0)) + record(7)
+    start = record(1, struct.pack("<I", 1), b"gl\0egl\0one\0two\0why\0me\0") + record(3, bytes(16))
+    end = record(3, struct.pack("<4I", 0, 1, 0, 0)) + record(7)
     yield from (start + frame(1) + frame(1, pixel_format=other) + end for other in range(2, 10))
     yield start + frame(0, b"named") + frame(1) + end
     for kind in (0, 1):
@@ -147,12 +148,12 @@ def session():
 
 
 def capture():
-    yield b"".join([record(1, bytes(4), b"gl\0egl\0one\0two\0why\0me\0"), record(3, bytes(12)),
+    yield b"".join([record(1, bytes(4), b"gl\0egl\0one\0two\0why\0me\0"), record(3, bytes(16)),
                     record(4, struct.pack("<4IQ", 0, 0, 0, 0, 1), b"text\0id\0group\0"),
                     record(5, struct.pack("<4IQ", 0, 0, 0, 0, 9)), record(6, text=b"why\0"),
                     record(0x100, b"body", b"a\0"), record(7)])
     for pixel_format in range(1, 10):
-        yield record(2, bytes(12), b"\0", (pixel_format, 3, 2, 48, pixel_format % 2))
+        yield record(2, bytes(16), b"\0", (pixel_format, 3, 2, 48, pixel_format % 2))
 
 
 def suite():

@@ -61,6 +61,7 @@ static void take_findings(execution *self, capture_result *captured, bool writes
     COPY_LIST(api_message, &run->messages, &captured->messages);
     COPY(thread_report, &run->threads, &captured->threads);
     run->variation = captured->variation;
+    COPY_LIST(played_step, &run->steps, &captured->steps);
     // Each image of a `run` test names its own renderer.
     if (!writes_own_images) {
         text_set(&run->renderer, captured->context.renderer);
