@@ -87,6 +87,8 @@ struct capture_host {
     // The X window that a surface was made for, which is where input goes.
     void (*surface_note_window)(uintptr_t key, uintptr_t window);
     void (*surface_forget_window)(uintptr_t key);
+    // The Vulkan layer gives the function that sends its pending frames, to be called before exec.
+    void (*vulkan_set_delivery)(void (*deliver)(void));
 };
 
 // NULL when this process is not being captured. One that is only watched for errors is not, so that

@@ -24,6 +24,9 @@
 // Followed by the name of a colon-separated list, this gives an entry that the hook puts back into
 // that list when a process starts another without it.
 #define CAPTURE_ENV_KEEP "PIXINSPECT_CAPTURE_KEEP_"
+// The same, for an entry that the hook keeps at the front of a list that is not empty.
+#define CAPTURE_ENV_FIRST "PIXINSPECT_CAPTURE_FIRST_"
+#define CAPTURE_ENV_HANDOVER "PIXINSPECT_CAPTURE_HANDOVER" // the hook's note to itself across exec
 // Followed by the name of one of Vulkan's variables, this gives the value that the user set.
 #define CAPTURE_ENV_GIVEN "PIXINSPECT_CAPTURE_GIVEN_"
 
@@ -64,6 +67,7 @@ enum capture_record_type {
     CAPTURE_RECORD_ENDING,            // the hook is about to end the program; perhaps a warning
     CAPTURE_RECORD_EXIT,              // capture_exit_body, on a connection of its own
     CAPTURE_RECORD_GRAPHICS,          // the process has made a context or an instance; its name
+    CAPTURE_RECORD_NAMESPACE,         // dlmopen loads a file where the hook is not; its name
     CAPTURE_RECORD_EXTENSION = 0x100, // this and above go to the extension's callback
 };
 

@@ -136,6 +136,21 @@ $(CLIENTS)/old-kernel.so: tests/clients/old_kernel.c
 $(CLIENTS)/quiet-driver.so $(CLIENTS)/strict-driver.so $(CLIENTS)/old-kernel.so:
 	@mkdir -p $(@D)
 	$(CC) $(CLIENT_FLAGS) -shared -fPIC $< -ldl -o $@
+TEST_PROGRAMS += $(addprefix $(CLIENTS)/,host plugin.so plugin-relro.so overlay.so overlay-dlsym.so)
+$(CLIENTS)/host: tests/clients/hooking/host.c
+	@mkdir -p $(@D)
+	$(CC) $(CLIENT_FLAGS) -rdynamic -Wl,-rpath,'$$ORIGIN' $< -ldl -o $@
+$(CLIENTS)/overlay.so $(CLIENTS)/overlay-dlsym.so: tests/clients/hooking/overlay.c
+$(CLIENTS)/overlay-dlsym.so: CLIENT_FLAGS += -DREPLACES_DLSYM
+$(CLIENTS)/libdependency.so: tests/clients/hooking/dependency.c
+$(addprefix $(CLIENTS)/,overlay.so overlay-dlsym.so libdependency.so):
+	@mkdir -p $(@D)
+	$(CC) $(CLIENT_FLAGS) -shared -fPIC $< -ldl -o $@
+$(CLIENTS)/plugin-relro.so: private CLIENT_FLAGS += -fno-plt -Wl,-z,now,-z,relro
+$(CLIENTS)/plugin.so $(CLIENTS)/plugin-relro.so: tests/clients/hooking/plugin.c $(CLIENT_HEADERS) \
+    $(CLIENTS)/libdependency.so
+	$(CC) $(CLIENT_FLAGS) -shared -fPIC -Wl,-rpath,'$$ORIGIN' $< -L$(@D) -ldependency -lEGL -lGLESv2 \
+	    -ldl -o $@
 $(addprefix $(CLIENTS)/,glfw sdl2 epoxy): $(CLIENTS)/%: tests/clients/toolkits/%.c $(CLIENT_HEADERS)
 	@mkdir -p $(@D)
 	if $(PKG_CONFIG) --exists $(TOOLKIT_$*); then \

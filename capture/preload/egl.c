@@ -62,7 +62,7 @@ static const struct window_system egl = {"egl", resolve, surface_size, make_curr
 
 __eglMustCastToProperFunctionPointerType eglGetProcAddress(const char *name)
 {
-    return lookup_substitute(name, REAL(eglGetProcAddress)(name));
+    return lookup_substitute(name, REAL(eglGetProcAddress)(name), HOOK_CALLER());
 }
 
 // Here only so that the hook learns the real one by whichever route the program takes.

@@ -1,7 +1,9 @@
-// Keeps the hook in the programs that a process starts. A script that sets LD_PRELOAD, or clears
-// the environment, would otherwise switch a watched program's checks off without a sign.
+// Keeps the hook in the programs that a process starts, and in front of other preloaded libraries.
+// A script that sets LD_PRELOAD, or clears the environment, would otherwise switch a watched
+// program's checks off without a sign.
 //
 // These functions are called after vfork, so a changed environment is built on the stack.
+#include "capture/preload/handover.h"
 #include "capture/preload/hook.h"
 #include "capture/preload/libc.h"
 
@@ -52,12 +54,23 @@ static char **find_slot(char **list, const char *assignment)
     return list;
 }
 
-// Writes "NAME=ENTRY:OLD" to `text` unless the entry is there, and returns the next free byte.
-static char *restore_entry(char **list, const char *assignment, char *text)
+// For a setting that names an entry of a list, gives "NAME=ENTRY". Otherwise gives NULL.
+static const char *entry_in(const char *setting)
 {
+    return starts_with(setting, CAPTURE_ENV_KEEP)    ? setting + strlen(CAPTURE_ENV_KEEP)
+           : starts_with(setting, CAPTURE_ENV_FIRST) ? setting + strlen(CAPTURE_ENV_FIRST)
+                                                     : NULL;
+}
+
+// Writes "NAME=ENTRY:OLD" to `text` unless the list is as the setting asks, and returns the next
+// free byte.
+static char *restore_entry(char **list, const char *setting, char *text)
+{
+    const char *assignment = entry_in(setting), *entry = strchr(assignment, '=') + 1;
     char **slot = find_slot(list, assignment);
     const char *old = *slot ? strchr(*slot, '=') + 1 : "";
-    if (strstr(old, strchr(assignment, '=') + 1))
+    if (starts_with(setting, CAPTURE_ENV_KEEP) ? strstr(old, entry) != NULL
+                                               : !*old || starts_with(old, entry))
         return text;
     if (!*old && starts_with(assignment, "XDG_DATA_DIRS="))
         old = USUAL_DATA_FOLDERS;
@@ -75,23 +88,24 @@ static size_t count_of(char *const *list)
 
 static size_t list_size(char *const *given)
 {
-    return (count_of(given) + MAX_SETTINGS + 1) * sizeof *given;
+    return (count_of(given) + MAX_SETTINGS + 2) * sizeof *given;
 }
 
 static size_t space_needed(char *const *given)
 {
     size_t size = list_size(given) + sizeof USUAL_DATA_FOLDERS;
     for (char **setting = settings; *setting; setting++) {
-        if (!starts_with(*setting, CAPTURE_ENV_KEEP))
+        if (!entry_in(*setting))
             continue;
-        const char *old =
-            given ? *find_slot((char **)given, *setting + strlen(CAPTURE_ENV_KEEP)) : NULL;
-        size += strlen(*setting) + (old ? strlen(old) : 0);
+        // Two settings may lengthen one list, the second from where the first left it.
+        const char *old = given ? *find_slot((char **)given, entry_in(*setting)) : NULL;
+        size += 2 * strlen(*setting) + (old ? strlen(old) : 0);
     }
     return size;
 }
 
-static char *const *restore(char *const *given, void *space)
+// `handover` is one more variable to set, or NULL.
+static char *const *restore(char *const *given, const char *handover, void *space)
 {
     const char *our_socket = *find_slot(settings, CAPTURE_ENV_SOCKET "=");
     char **list = memset(space, 0, list_size(given)), *text = (char *)space + list_size(given);
@@ -105,31 +119,45 @@ static char *const *restore(char *const *given, void *space)
     for (char **setting = settings; *setting; setting++) {
         if (!given_socket)
             *find_slot(list, *setting) = *setting;
-        if (starts_with(*setting, CAPTURE_ENV_KEEP))
-            text = restore_entry(list, *setting + strlen(CAPTURE_ENV_KEEP), text);
+        if (entry_in(*setting))
+            text = restore_entry(list, *setting, text);
     }
+    if (handover)
+        *find_slot(list, handover) = (char *)handover;
     return list;
 }
 
-#define RESTORED(given) restore(given, alloca(space_needed(given)))
+#define RESTORED(given, handover) restore(given, handover, alloca(space_needed(given)))
+
+// The body of a function that replaces the program. `call` passes on `environment`.
+#define REPLACE_PROGRAM(given, call)                      \
+    const char *handover = handover_prepare();            \
+    char *const *environment = RESTORED(given, handover); \
+    int result = call;                                    \
+    handover_cancel(handover);                            \
+    return result
 
 int execve(const char *path, char *const words[], char *const given[])
 {
-    char *const *environment = RESTORED(given);
-    return LIBC_REAL(execve)(path, words, environment);
+    REPLACE_PROGRAM(given, LIBC_REAL(execve)(path, words, environment));
 }
 
 int execvpe(const char *name, char *const words[], char *const given[])
 {
-    char *const *environment = RESTORED(given);
-    return LIBC_REAL(execvpe)(name, words, environment);
+    REPLACE_PROGRAM(given, LIBC_REAL(execvpe)(name, words, environment));
 }
 
 int fexecve(int file, char *const words[], char *const given[])
 {
-    char *const *environment = RESTORED(given);
-    return LIBC_REAL(fexecve)(file, words, environment);
+    REPLACE_PROGRAM(given, LIBC_REAL(fexecve)(file, words, environment));
 }
+
+#if __GLIBC_PREREQ(2, 34)
+int execveat(int folder, const char *path, char *const words[], char *const given[], int flags)
+{
+    REPLACE_PROGRAM(given, LIBC_REAL(execveat)(folder, path, words, environment, flags));
+}
+#endif
 
 int execv(const char *path, char *const words[])
 {
@@ -144,14 +172,14 @@ int execvp(const char *name, char *const words[])
 int posix_spawn(pid_t *pid, const char *path, const posix_spawn_file_actions_t *actions,
                 const posix_spawnattr_t *attributes, char *const words[], char *const given[])
 {
-    char *const *environment = RESTORED(given);
+    char *const *environment = RESTORED(given, NULL);
     return LIBC_REAL(posix_spawn)(pid, path, actions, attributes, words, environment);
 }
 
 int posix_spawnp(pid_t *pid, const char *name, const posix_spawn_file_actions_t *actions,
                  const posix_spawnattr_t *attributes, char *const words[], char *const given[])
 {
-    char *const *environment = RESTORED(given);
+    char *const *environment = RESTORED(given, NULL);
     return LIBC_REAL(posix_spawnp)(pid, name, actions, attributes, words, environment);
 }
 
@@ -159,7 +187,7 @@ int posix_spawnp(pid_t *pid, const char *name, const posix_spawn_file_actions_t 
 // missing from it. Returns a command to free, or NULL if the given one will do.
 static char *with_exports(const char *command)
 {
-    char *const *restored = RESTORED(environ);
+    char *const *restored = RESTORED(environ, NULL);
     char *text = NULL;
     size_t given = count_of(environ), size;
     FILE *stream = NULL;

@@ -62,12 +62,12 @@ static const struct window_system glx = {"glx", resolve, surface_size, make_curr
 
 __GLXextFuncPtr glXGetProcAddress(const GLubyte *name)
 {
-    return lookup_substitute((const char *)name, REAL(glXGetProcAddress)(name));
+    return lookup_substitute((const char *)name, REAL(glXGetProcAddress)(name), HOOK_CALLER());
 }
 
 __GLXextFuncPtr glXGetProcAddressARB(const GLubyte *name)
 {
-    return lookup_substitute((const char *)name, REAL(glXGetProcAddressARB)(name));
+    return lookup_substitute((const char *)name, REAL(glXGetProcAddressARB)(name), HOOK_CALLER());
 }
 
 // Here only so that the hook learns the real one by whichever route the program takes.

@@ -3,6 +3,7 @@
 #include "capture/preload/boundary.h"
 #include "capture/preload/connection.h"
 #include "capture/preload/context.h"
+#include "capture/preload/handover.h"
 #include "capture/preload/lookup.h"
 #include "capture/preload/messages.h"
 #include "capture/preload/modules.h"
@@ -19,6 +20,7 @@
 struct capture_config hook_config;
 
 static bool active;
+static _Atomic pid_t graphics_user; // a forked child must speak for itself
 
 static const char *setting(const char *name, const char *otherwise)
 {
@@ -60,6 +62,7 @@ static void read_settings(void)
     hook_config.boundary_group = boundary + strlen(CAPTURE_GROUP_PREFIX);
     hook_config.flags = (uint32_t)strtoul(setting(CAPTURE_ENV_FLAGS, "0"), NULL, 10);
     hook_config.step_ns = strtoll(setting(CAPTURE_ENV_STEP, "0"), NULL, 10);
+    handover_receive(getenv(CAPTURE_ENV_HANDOVER));
     active = capture_frames_parse(setting(CAPTURE_ENV_FRAMES, "0"), &hook_config.frames);
 }
 
@@ -80,13 +83,17 @@ void hook_problem(const char *text)
 
 void hook_graphics_started(void)
 {
-    static _Atomic pid_t told; // a forked child must speak for itself
     const char *name = program_invocation_short_name;
-    if (atomic_exchange(&told, getpid()) == getpid())
+    if (atomic_exchange(&graphics_user, getpid()) == getpid())
         return;
     connection_ask_for_all_exits();
     hook_send(
         &(struct capture_outgoing){CAPTURE_RECORD_GRAPHICS, .strings = &name, .string_count = 1});
+}
+
+bool hook_uses_graphics(void)
+{
+    return graphics_user == getpid();
 }
 
 void hook_announce(const char *api, const char *window_system, const char *renderer,
@@ -144,6 +151,7 @@ HOOK_EXPORT const struct capture_host *pixinspect_layer_host(void)
         .vulkan_set_creating = vulkan_set_creating,
         .surface_note_window = ownership_note_surface,
         .surface_forget_window = ownership_forget_surface,
+        .vulkan_set_delivery = handover_set_delivery,
     };
     return hook_active() ? &host : NULL;
 }

@@ -12,6 +12,8 @@ extern struct capture_config hook_config;
 
 // Whether this process is being captured. Reads the settings on first use and never allocates.
 bool hook_active(void);
+// Whether this very process has made a context or an instance.
+bool hook_uses_graphics(void);
 
 // These are described in capture/host.h.
 void hook_send(const struct capture_outgoing *record);

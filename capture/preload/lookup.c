@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-static gl_function symbol_in(void *handle, const char *name)
+gl_function lookup_in(void *handle, const char *name)
 {
     gl_function found = (gl_function)lookup_real_dlsym()(handle, name);
     if (!found)
@@ -16,12 +16,12 @@ static gl_function symbol_in(void *handle, const char *name)
 
 gl_function lookup_next(const char *name)
 {
-    return symbol_in(RTLD_NEXT, name);
+    return lookup_in(RTLD_NEXT, name);
 }
 
 gl_function lookup_global(const char *name)
 {
-    return symbol_in(RTLD_DEFAULT, name);
+    return lookup_in(RTLD_DEFAULT, name);
 }
 
 void *lookup_library(const char *path, int flags)
@@ -40,7 +40,7 @@ gl_function lookup_exported(const char *name)
     for (size_t i = 0; !found && i < HOOK_COUNT(libraries); i++) {
         void *library = lookup_library(libraries[i], RTLD_NODELETE);
         if (library)
-            found = symbol_in(library, name);
+            found = lookup_in(library, name);
         else
             dlerror();
     }
@@ -84,7 +84,14 @@ gl_function entry_resolve(struct hook_entry *entry)
     return real;
 }
 
-gl_function lookup_substitute(const char *name, gl_function real)
+// Whether the caller is another preloaded hook, which looks for the function behind its own. Giving
+// it ours would close a circle, because ours leads to its own.
+static bool is_for_other_hook(const char *name, const void *caller)
+{
+    return modules_is_preloaded(caller) && modules_are_same(caller, (void *)lookup_next(name));
+}
+
+gl_function lookup_substitute(const char *name, gl_function real, const void *caller)
 {
     if (!real || !name || !hook_active())
         return real;
@@ -92,7 +99,7 @@ gl_function lookup_substitute(const char *name, gl_function real)
     struct hook_entry *entry = find_entry(name);
     // The first definition in the process is the hook's, or one that leads to the hook's.
     if (!entry || (entry->watched && !*entry->watched) || real == entry->hook ||
-        real == lookup_global(name))
+        real == lookup_global(name) || is_for_other_hook(name, caller))
         return real;
     remember(entry, real);
     return entry->hook;
@@ -103,14 +110,17 @@ bool lookup_is_hooked(const char *name)
     return find_entry(name) != NULL;
 }
 
-void *lookup_hooked_symbol(void *handle, const char *name)
+void *lookup_hooked_symbol(void *handle, const char *name, const void *caller)
 {
     dlsym_function real_dlsym = lookup_real_dlsym();
-    gl_function found = (gl_function)real_dlsym(handle, name);
+    gl_function first = lookup_global(name), found = (gl_function)real_dlsym(handle, name);
     // The hook must not make a function seem to exist.
     if (found == find_entry(name)->hook && !lookup_exported(name)) {
         real_dlsym(RTLD_NEXT, name); // fails, and so sets dlerror
         return NULL;
     }
-    return (void *)lookup_substitute(name, found);
+    // Another preloaded hook may put its own function in place of the library's, behind ours.
+    if (found != first && lookup_next_dlsym() != real_dlsym)
+        found = (gl_function)lookup_next_dlsym()(handle, name);
+    return (void *)lookup_substitute(name, found, caller);
 }

@@ -31,10 +31,11 @@ static inline gl_function entry_real(struct hook_entry *entry)
 #define ENTRY_REAL(table, function) \
     ((__typeof__(&(function)))entry_real(&(table)[ENTRY_##function]))
 
-// What to hand to a program that asked for `name` and would have got `real`.
-gl_function lookup_substitute(const char *name, gl_function real);
+// What to hand to the code at `caller`, which asked for `name` and would have got `real`.
+gl_function lookup_substitute(const char *name, gl_function real, const void *caller);
 
 // These find no hook and leave no error for the program's dlerror.
+gl_function lookup_in(void *handle, const char *name);
 gl_function lookup_next(const char *name);         // in the global scope, after the hook
 gl_function lookup_global(const char *name);       // in the whole global scope
 gl_function lookup_exported(const char *name);     // after the hook, or in a privately loaded GL
@@ -42,6 +43,7 @@ void *lookup_library(const char *path, int flags); // only if it is loaded alrea
 
 // Between dlsym.c and lookup.c.
 typedef void *(*dlsym_function)(void *handle, const char *name);
-dlsym_function lookup_real_dlsym(void);
+dlsym_function lookup_real_dlsym(void); // the C library's
+dlsym_function lookup_next_dlsym(void); // that of another preloaded hook, or else the same
 bool lookup_is_hooked(const char *name);
-void *lookup_hooked_symbol(void *handle, const char *name);
+void *lookup_hooked_symbol(void *handle, const char *name, const void *caller);

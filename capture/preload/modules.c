@@ -235,6 +235,37 @@ bool modules_have(const char *name)
     return dl_iterate_phdr(match_name, (void *)&name);
 }
 
+bool modules_are_same(const void *first, const void *second)
+{
+    const char *path = module_at(first).path;
+    return path && path == module_at(second).path;
+}
+
+bool modules_is_of_system(const void *address)
+{
+    static const char *const c_library[] = {"/libc.so",  "/libc-2.",   "/libpthread", "/libdl.so",
+                                            "/librt.so", "linux-vdso", "linux-gate"};
+    const char *path = module_at(address).path;
+    return path && (is_listed(path, c_library, HOOK_COUNT(c_library)) ||
+                    is_listed(path, system_modules, HOOK_COUNT(system_modules)));
+}
+
+// A copy, because programs change their environment.
+static char preloaded[4096];
+
+__attribute__((constructor)) static void remember_preloaded(void)
+{
+    const char *list = getenv("LD_PRELOAD");
+    snprintf(preloaded, sizeof preloaded, "%s", list ? list : "");
+}
+
+bool modules_is_preloaded(const void *address)
+{
+    const char *path = module_at(address).path,
+               *list = *preloaded ? preloaded : getenv("LD_PRELOAD");
+    return path && *path && list && strstr(list, basename(path));
+}
+
 size_t modules_backtrace(const void **addresses, size_t capacity)
 {
     void *stack[MAX_STACK];

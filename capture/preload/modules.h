@@ -18,6 +18,13 @@ bool modules_called_by_gl_driver(void);
 // Whether a library with this text in its file name is loaded.
 bool modules_have(const char *name);
 
+// Whether two addresses lie in one library.
+bool modules_are_same(const void *first, const void *second);
+// Whether the address lies in the C library or in a MODULE_SYSTEM.
+bool modules_is_of_system(const void *address);
+// Whether it lies in a library that LD_PRELOAD named when the process started.
+bool modules_is_preloaded(const void *address);
+
 // A return address as "PATH+0xOFFSET", which the tool turns into a function and a line.
 enum {
     MODULES_ADDRESS_SIZE = 1024

@@ -2,6 +2,7 @@
 
 #include "capture/preload/clock.h"
 #include "capture/preload/connection.h"
+#include "capture/preload/handover.h"
 #include "capture/preload/hook.h"
 #include "capture/preload/messages.h"
 #include "capture/preload/ownership.h"
@@ -133,19 +134,21 @@ uint32_t surface_frame(uintptr_t key, bool *past_end)
     const struct surface *surface = find(key);
     *past_end = surface && is_finished(surface);
     uint32_t frame = surface ? surface->frames : leader ? leader->frames : 0;
+    frame = frame ? frame : handover_first_frame(numbered);
     pthread_mutex_unlock(&lock);
     return frame;
 }
 
 struct capture_ticket frame_begin(uintptr_t key)
 {
+    handover_frame_begins();
     pthread_mutex_lock(&lock);
     struct surface *surface = use(key);
     if (surface->frames == 0)
         surface->number = numbered++;
     surface->has_number = true;
     struct capture_ticket ticket = {.key = key, .surface = surface->number};
-    ticket.index = surface->frames;
+    ticket.index = surface->frames ? surface->frames : handover_first_frame(surface->number);
     pthread_mutex_unlock(&lock);
     ticket.wanted = capture_frames_contain(&hook_config.frames, ticket.index);
     ticket.read = ticket.wanted && hook_config.flags & CAPTURE_WANT_PIXELS;
@@ -251,6 +254,7 @@ void frame_end(const struct capture_ticket *ticket)
     if (!(hook_config.flags & CAPTURE_WATCH_ONLY))
         hook_send(
             &(struct capture_outgoing){CAPTURE_RECORD_PRESENTED, &body, .body_size = sizeof body});
+    handover_frame_ended(ticket);
 
     pthread_mutex_lock(&lock);
     struct surface *surface = use(ticket->key);

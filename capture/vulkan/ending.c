@@ -32,6 +32,7 @@ void ending_watch_device(struct layer_device *device)
     if (!watcher) {
         watcher = getpid();
         atexit(deliver);
+        device->host->vulkan_set_delivery(deliver);
     }
     device->next_watched = watched;
     watched = device;

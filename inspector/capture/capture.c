@@ -18,6 +18,7 @@ static void free_run(capture *run)
         interrupt_remove(NULL);
     pxi_output_discard(&run->recording);
     output_folder_release(&run->folder);
+    free(run->unhooked_library);
     free(run->surfaces.items);
     string_map_release(&run->named_files);
     symbolizer_free(run->symbols);

@@ -93,6 +93,7 @@ static bool preload_hook(capture *run)
     char *hook = helper_path(HELPER_HOOK, run->error);
     if (!hook)
         return false;
+    size_t theirs = strlen(or_empty(environment_get(&run->environment, "LD_PRELOAD")));
     environment_prepend(&run->environment, "LD_PRELOAD", hook);
     keep_through_scripts(run, hook);
     free(hook);
@@ -101,6 +102,11 @@ static bool preload_hook(capture *run)
 #ifdef HOOK_SANITIZER_RUNTIME
     add_hooks_sanitizer(run);
 #endif
+    // Another hook that a script put in front of ours might call the driver directly.
+    const char *all = environment_get(&run->environment, "LD_PRELOAD");
+    char *ours = must_have(strndup(all, strlen(all) - (theirs ? theirs + 1 : 0)));
+    environment_set(&run->environment, CAPTURE_ENV_FIRST "LD_PRELOAD", ours);
+    free(ours);
     sanitizers_prepare(&run->environment);
     return true;
 }

@@ -57,7 +57,7 @@ static bool receive_context(capture *run, tested_program *from, const record *re
 // The first process to present a frame becomes the presenter.
 static bool is_presenter(capture *run, tested_program *from)
 {
-    if (!run->presenter) {
+    if (!run->presenter || from->replaced) {
         run->presenter = from;
         use_context(run, from);
     }
@@ -91,12 +91,18 @@ static surface_progress *find_surface(capture *run, uint32_t number)
     return &run->surfaces.items[number];
 }
 
-static bool receive_presented(capture *run, const tested_program *from,
+static bool receive_presented(capture *run, tested_program *from,
                               const struct capture_frame_body *body)
 {
     surface_progress *surface = find_surface(run, body->surface);
-    if (!surface || (body->index == 0 && !check_renderer(run, from)))
+    if (!surface || ((body->index == 0 || from->replaced) && !check_renderer(run, from)))
         return false;
+    if (from->replaced && body->index < surface->presented)
+        return run_give_up(run,
+                           "%s called exec where the hook could not pass on the count of frames, "
+                           "as by a direct system call",
+                           from->name);
+    from->replaced = false;
     // If a number could be skipped, a wanted frame could be lost without notice.
     if (body->index > surface->presented)
         return run_give_up(run, "the program sent frame %u, which was not due", body->index);
@@ -141,7 +147,11 @@ static bool receive_from(capture *run, tested_program *from, record *received)
     const capture_request *request = run->request;
     switch (received->type) {
     case CAPTURE_RECORD_GRAPHICS:
+        from->replaced = from == run->presenter;
         note_graphics(from, received->strings[0]);
+        return true;
+    case CAPTURE_RECORD_NAMESPACE:
+        text_set(&run->unhooked_library, received->strings[0]);
         return true;
     case CAPTURE_RECORD_CONTEXT:
         return receive_context(run, from, received);

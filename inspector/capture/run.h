@@ -28,6 +28,7 @@ typedef struct tested_program {
     string_map messages;      // from "TYPE.SLOT" to one of the run's messages
     bool uses_graphics;       // it has made a GL context or a Vulkan instance
     bool ignored;             // it presented, but another process did first
+    bool replaced; // since its last frame it has called exec, and begun to use graphics again
     bool ended_by_hook;
     bool outlived_run; // the tool ends it, so its status is not judged
     exit_source source;
@@ -63,6 +64,7 @@ typedef struct capture {
     process_result child_result;
     LIST_OF(tested_program *) programs;
     tested_program *presenter; // the first to present a frame; only its frames count
+    char *unhooked_library;    // the last that dlmopen has loaded, or NULL
     bool timed_out, vulkan_user_failed;
     bool only_counting; // the last frame was not wanted, and nor is the next
     double last_progress;

@@ -212,10 +212,28 @@ static void check_vulkan_works(capture *run)
                                "such as the package mesa-vulkan-drivers");
 }
 
+// What such a library draws is not seen. It may have drawn frames that never came, and a watched
+// program gives no sign of whether it drew at all.
+static void judge_unhooked_library(capture *run)
+{
+    char *name = text_as_utf8(run->unhooked_library);
+    char *text = must_format("the program loads %s with dlmopen, where the hook cannot follow: its "
+                             "frames and errors are not seen, and its clock is real",
+                             name);
+    if (run->request->watch_only ? run->flags & CAPTURE_WANT_API_CHECKS : !has_all_frames(run))
+        (void)run_give_up(run, "%s", text);
+    else
+        run_warn(run, "%s", text);
+    free(text);
+    free(name);
+}
+
 // Gives up the run if the fault lies with the machine or the request, and not with the program.
 static void find_errors(capture *run)
 {
     bool ended_itself = !run->child_result.stopped;
+    if (run->unhooked_library)
+        judge_unhooked_library(run);
     pxi_error cut;
     if (run->request->trace && ended_itself && !run_ended_early(run) &&
         !trace_check_whole(run->request->trace, &cut))

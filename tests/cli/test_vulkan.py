@@ -77,6 +77,13 @@ def test_the_two_staging_buffers_never_mix_up_frames(readback):
         assert_shows(f"frame-00000{frame}.png", painted(frame))
 
 
+def test_frames_are_numbered_on_across_exec():
+    capture("--frames", "0-3", "--readback", "deferred", program=["windows=2", "exec_at=2"])
+    for frame in range(4):
+        assert_shows(f"frame-00000{frame}.png", painted(frame))
+        assert_shows(f"frame-00000{frame}.surface-1.png", painted(frame, 1, size=(43, 20)))
+
+
 def test_a_suite_gates_a_vulkan_program():
     Path("pixinspect.yml").write_text(
         f'tests:\n  - name: app\n    capture: ["{CLIENT}", "{{env:CHANGE=none}}"]\n'

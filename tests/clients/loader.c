@@ -42,7 +42,7 @@ static void *find(const char *route, const char *name)
 int main(int count, char **words)
 {
     // The hook exports this, but must not make it seem that GL is loaded.
-    if (count != 2 || dlsym(RTLD_DEFAULT, "glXSwapBuffers") || !dlerror())
+    if (count != 2 || dlsym(RTLD_DEFAULT, "glXMakeCurrent") || !dlerror())
         return 1;
     int scope = strcmp(words[1], "default") == 0 ? RTLD_GLOBAL : RTLD_LOCAL;
     for (int round = 0; round < 2; round++) {

@@ -13,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 enum {
     MAX_WINDOWS = 2,
@@ -282,11 +283,22 @@ static void close_everything(void)
     gpu_close(&open);
 }
 
+static void restart_from(const char *program, uint32_t frame)
+{
+    char first[32], count[32];
+    snprintf(first, sizeof first, "first=%u", frame);
+    snprintf(count, sizeof count, "windows=%u", window_count);
+    execl(program, program, first, count, NULL);
+    scenes_abort("exec failed");
+}
+
 int main(int argc, char **argv)
 {
     arguments = argv + (argc > 0);
     open_everything();
-    for (uint32_t frame = 0; frame < option("frames", 8); frame++) {
+    for (uint32_t frame = option("first", 0); frame < option("frames", 8); frame++) {
+        if (frame == option("exec_at", UINT32_MAX))
+            restart_from(argv[0], frame);
         if (window_count)
             present_frame(frame);
         else

@@ -21,6 +21,7 @@ enum {
                  : (fprintf(stderr, "%s:%d: expected %s\n", __FILE__, __LINE__, #condition), \
                     exit(EXPECTATION_FAILED)))
 
+extern char **command_words;
 const char *text_option(const char *key, const char *otherwise);
 int number_option(const char *key, int otherwise);
 bool option_is(const char *key, const char *value);
@@ -51,6 +52,11 @@ void window_cover(void);
 void window_pose_as_compositor(const window *view);
 void window_destroy_context(const window *view);
 void window_close_display(void);
+
+// Replaces the program by itself, with these options in front of its own. They end with NULL.
+void restart_with(char *const *options);
+// Call it before each frame. The new program gets the frame's number as the option `first`.
+void restart_if_due(const window *view, int frame);
 
 void scenario_pattern(void);
 void scenario_windows(void);

@@ -6,6 +6,8 @@
 #include <signal.h>
 #include <unistd.h>
 
+static _Atomic int frames_shown;
+
 __attribute__((noinline)) static void leak_memory(void)
 {
     for (int i = 0; i < 10; i++) {
@@ -91,7 +93,8 @@ static void *show_pattern(void *unused)
         glEnable(GL_FRAMEBUFFER_SRGB);
     if (number_option("compositor", 0))
         window_pose_as_compositor(&view);
-    for (int frame = 0; frame < number_option("frames", 1000000); frame++) {
+    for (int frame = number_option("first", 0); frame < number_option("frames", 1000000); frame++) {
+        restart_if_due(&view, frame);
         if (frame == number_option("cover", -1))
             window_cover();
         if (frame == number_option("resize", -1))
@@ -106,6 +109,7 @@ static void *show_pattern(void *unused)
         if (frame == number_option("resized", -1))
             window_resize_unnoticed(&view, number_option("to", 0), number_option("to", 0));
         window_swap(&view);
+        frames_shown++;
     }
     end_as_told(&view);
     return unused;
@@ -114,6 +118,12 @@ static void *show_pattern(void *unused)
 void scenario_pattern(void)
 {
     pthread_t thread;
+    if (option_is("thread", "until-exec")) {
+        EXPECT(!pthread_create(&thread, NULL, show_pattern, NULL));
+        while (frames_shown < 3)
+            sched_yield();
+        restart_with((char *[]){"thread=0", "frames=1", "green=9", NULL});
+    }
     if (number_option("thread", 0))
         EXPECT(!pthread_create(&thread, NULL, show_pattern, NULL) && !pthread_join(thread, NULL));
     else
@@ -143,7 +153,8 @@ void scenario_windows(void)
         views[1].glx_context = views[0].glx_context;
     }
     int count = option_is("how", "threads") || option_is("how", "idle") ? 1 : 2;
-    for (int frame = 0; frame < number_option("frames", 1000000); frame++) {
+    for (int frame = number_option("first", 0); frame < number_option("frames", 1000000); frame++) {
+        restart_if_due(&views[0], frame);
         for (int i = 0; i < count; i++) {
             window_use_pair(&views[i], &views[option_is("how", "read-other") ? !i : i]);
             draw_pattern(views[i].height, frame, i);

@@ -2,12 +2,12 @@
 
 #include <string.h>
 
-static char **options;
+char **command_words;
 
 const char *text_option(const char *key, const char *otherwise)
 {
     size_t length = strlen(key);
-    for (char **option = options; *option; option++)
+    for (char **option = command_words + 2; *option; option++)
         if (strncmp(*option, key, length) == 0 && (*option)[length] == '=')
             return *option + length + 1;
     return otherwise;
@@ -36,7 +36,7 @@ int main(int count, char **words)
         {"debug", scenario_debug},         {"errors", scenario_errors},
     };
     EXPECT(count > 1);
-    options = words + 2;
+    command_words = words;
     for (size_t i = 0; i < sizeof scenarios / sizeof *scenarios; i++) {
         if (strcmp(words[1], scenarios[i].name) == 0) {
             scenarios[i].run();
