@@ -13,7 +13,7 @@ enum {
 
 bool catalogue_has_images(const test_result *result)
 {
-    return result->files[FILE_ACTUAL] || result->files[FILE_GOLDEN];
+    return result->files[scene_actual_role(result)] || result->files[FILE_GOLDEN];
 }
 
 bool catalogue_has_entry(const test_result *result)
@@ -24,7 +24,7 @@ bool catalogue_has_entry(const test_result *result)
             return true;
     return !result_passes(result) || result->predates_common || result->verdict.warnings.count ||
            result->explanation || run->messages.count || run->memory.count || run->budget.count ||
-           run->profile || *or_empty(run->output);
+           run->profile || run->steps.count || *or_empty(run->output);
 }
 
 // The first thing besides pixels that failed the result, which the overview shows and groups by.

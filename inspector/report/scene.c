@@ -65,6 +65,13 @@ static void decode(scene *self, const pxi_image *const images[SIDE_TOTAL])
         note(self, &error);
 }
 
+file_role scene_actual_role(const test_result *result)
+{
+    return result->files[FILE_SHOT]           ? FILE_SHOT
+           : result->files[FILE_LAST_PICTURE] ? FILE_LAST_PICTURE
+                                              : FILE_ACTUAL;
+}
+
 char *scene_find_file(scene *self, const char *folder, const test_result *result, file_role role)
 {
     pxi_error error;
@@ -86,7 +93,8 @@ static void choose_maps(scene *self, const comparison *compared)
 // The mask is read from its copy in the results folder, and not from where the rule names it.
 void scene_load(scene *self, const char *folder, const test_result *result)
 {
-    static const file_role roles[SIDE_TOTAL] = {FILE_GOLDEN, FILE_ACTUAL, FILE_REPEAT};
+    const file_role roles[SIDE_TOTAL] = {FILE_GOLDEN, scene_actual_role(result), FILE_REPEAT,
+                                         FILE_STILL_CHANGING};
     const rule *rule_used =
         result->compared ? &result->compared->rule : &(rule){.limits = PXI_OPTIONS()};
     *self = (scene){.options = rule_used->limits};
@@ -172,7 +180,7 @@ static void print_maps(FILE *stream, scene *self)
 
 void scene_print_entry(FILE *stream, scene *self, size_t index, const json_t *result)
 {
-    static const char *const names[SIDE_TOTAL] = {"golden", "actual", "other"};
+    static const char *const names[SIDE_TOTAL] = {"golden", "actual", "other", "changing"};
     fprintf(stream, "(self.entries = self.entries || {})[%zu] = {\"planes\":{", index);
     const plane golden = plane_of(&self->sides[SIDE_GOLDEN]), excluded = plane_of(&self->excluded);
     for (scene_side side = 0; side < SIDE_TOTAL; side++) {

@@ -7,7 +7,8 @@
 typedef enum scene_side {
     SIDE_GOLDEN,
     SIDE_ACTUAL,
-    SIDE_OTHER, // another run of an unstable test
+    SIDE_OTHER,    // another run of an unstable test
+    SIDE_CHANGING, // marks what kept changing during a wait that never ended
     SIDE_TOTAL,
 } scene_side;
 
@@ -26,6 +27,8 @@ void scene_load_pair(scene *self, const pxi_image *actual, const pxi_image *gold
                      const pxi_options *options, const comparison *compared);
 void scene_release(scene *self);
 
+// The file that the page shows as the result's own picture, if the result has it.
+file_role scene_actual_role(const test_result *result);
 // The path of one of the result's files, for the caller to free. NULL if the result has none, or if
 // it cannot be had, which is then among the problems.
 char *scene_find_file(scene *self, const char *folder, const test_result *result, file_role role);

@@ -132,16 +132,19 @@ bool thumbnails_print(FILE *stream, const scene *shown, pxi_error *error)
     const pxi_pixels *actual = &shown->sides[SIDE_ACTUAL], *golden = &shown->sides[SIDE_GOLDEN];
     if (shown->sides[SIDE_OTHER].data)
         golden = &shown->sides[SIDE_OTHER];
-    uint32_t width = PXI_MAX(PXI_MAX(actual->width, golden->width), 1);
-    uint32_t height = PXI_MAX(PXI_MAX(actual->height, golden->height), 1);
+    uint32_t width = 1, height = 1;
+    const pxi_pixels *drawn[PICTURES] = {golden, actual, &shown->sides[SIDE_CHANGING]};
+    for (size_t i = 0; i < PICTURES; i++) {
+        width = PXI_MAX(width, drawn[i]->width);
+        height = PXI_MAX(height, drawn[i]->height);
+    }
     sheet *self = must_allocate(1, sizeof *self);
     self->scale = fmin((double)WIDTH / width, (double)HEIGHT / height);
     self->left = (WIDTH - shrink(self, width)) / 2;
     self->top = (HEIGHT - shrink(self, height)) / 2;
-    if (golden->data)
-        draw_image(self, SIDE_GOLDEN, golden);
-    if (actual->data)
-        draw_image(self, SIDE_ACTUAL, actual);
+    for (int place = 0; place < PICTURES; place++)
+        if (drawn[place]->data)
+            draw_image(self, place, drawn[place]);
     // What keeps two images from being compared is among the scene's problems already.
     if (actual->data && golden->data && gather_levels(self, actual, golden, &shown->options, NULL))
         draw_difference(self);

@@ -2,7 +2,8 @@
 
 const char *file_role_name(unsigned role)
 {
-    return NAME_AT(role, "actual", "golden", "mask", "diff", "repeat", "repeat_diff", "log");
+    return NAME_AT(role, "actual", "golden", "mask", "diff", "repeat", "repeat_diff", "log", "shot",
+                   "last_picture", "still_changing");
 }
 
 static SCHEMA(program_run, {"command", VALUE(program_run, command), IF_SET},

@@ -54,6 +54,10 @@ typedef enum file_role {
     FILE_REPEAT,
     FILE_REPEAT_DIFF,
     FILE_LOG,
+    // These three are only for looking at, and can never be approved.
+    FILE_SHOT, // one that passed, of a case that did not
+    FILE_LAST_PICTURE,
+    FILE_STILL_CHANGING,
     FILE_ROLE_COUNT,
 } file_role;
 

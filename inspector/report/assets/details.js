@@ -18,6 +18,7 @@ import { showBox } from "./regions.js";
 import { report } from "./report.js";
 import { describeMatch, describeMetadata, statusesOf } from "./results.js";
 import { renderOnChange, state } from "./state.js";
+import { threadsTab } from "./threads.js";
 import { timingsTab } from "./timings.js";
 import { callout, renderChoices } from "./widgets.js";
 /** @import { Child } from "./dom.js" */
@@ -219,6 +220,7 @@ function logTab({ output, output_cut: cut }) {
 /** @param {Scene} scene @returns {Tab[]} */
 export function tabsOf(scene) {
     const { messages = [], memory = [], explanation, profile, budget, output } = scene.result;
+    const { threads = [], threads_problem: threadsProblem } = scene.result;
     return [
         { id: "summary", title: "Summary", build: () => summaryTab(scene) },
         messages.length && {
@@ -232,6 +234,12 @@ export function tabsOf(scene) {
             title: "Memory",
             count: memory.length,
             build: () => memoryTab(memory),
+        },
+        (threads.length || threadsProblem) && {
+            id: "threads",
+            title: "Threads",
+            count: threads.length,
+            build: () => threadsTab(threads, threadsProblem),
         },
         explanation && {
             id: "history",

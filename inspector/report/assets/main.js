@@ -15,6 +15,7 @@ import { setUpRegions } from "./regions.js";
 import { report } from "./report.js";
 import { setUpRows } from "./rows.js";
 import { renderAlways } from "./state.js";
+import { setUpSteps } from "./steps.js";
 import { restoreTheme } from "./theme.js";
 import { setUpTolerance } from "./tolerance.js";
 import { renderSliders, setUpToolbar } from "./toolbar.js";
@@ -30,6 +31,7 @@ setUpKeys();
 setUpNavigation();
 
 // Renderers run in the order in which they are set up. These take up room around the panes.
+setUpSteps();
 setUpToolbar();
 setUpLegend();
 setUpDetails();

@@ -29,7 +29,7 @@ const BLINK_MILLISECONDS = 450;
 /** @param {Scene} scene @param {"actual" | "reference"} side @returns {Pane} */
 function imagePane(scene, side) {
     const plane = scene[side];
-    const name = side === "actual" ? "Actual" : scene.referenceName;
+    const name = side === "actual" ? scene.actualName : scene.referenceName;
     const isSmaller = plane && (plane.width !== scene.width || plane.height !== scene.height);
     const size = plane && (isSmaller || scene.result.actual_size) ? ` ${formatSize(plane)}` : "";
     return { labels: [name + size], layer: imageLayer(scene, side) };
@@ -97,6 +97,8 @@ function panesOf(scene) {
             return [overlayPane(scene, reference, actual)];
         case "heat":
             return [difference()];
+        case "apart":
+            return [actual, reference];
         case "single":
             return [scene.actual ? actual : reference];
         default:
@@ -109,7 +111,7 @@ function panesOf(scene) {
  * @param {Scene} scene
  */
 function arrangePanes(scene) {
-    const count = viewOf(scene) === "side" ? 3 : 1;
+    const count = { side: 3, apart: 2 }[viewOf(scene)] ?? 1;
     const { clientWidth: width, clientHeight: height } = byId("panes");
     const inRow = Math.min(width / count / scene.width, height / scene.height);
     const inColumn = Math.min(width / scene.width, height / count / scene.height);

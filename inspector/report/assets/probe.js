@@ -55,7 +55,12 @@ function probeTable(scene, { x, y }) {
             values: pixelAt(scene.reference, x, y),
             shown: scene.reference,
         },
-        { id: "actual", title: "Actual", values: pixelAt(scene.actual, x, y), shown: scene.actual },
+        {
+            id: "actual",
+            title: scene.actualName,
+            values: pixelAt(scene.actual, x, y),
+            shown: scene.actual,
+        },
         {
             id: "difference",
             title: "Change",
@@ -99,7 +104,7 @@ function renderProbe(scene) {
     if (!scene.width) return;
     const pixel = probedPixel();
     drawMagnifier(scene, "reference", scene.referenceName, imageLayer(scene, "reference"), pixel);
-    drawMagnifier(scene, "actual", "Actual", imageLayer(scene, "actual"), pixel);
+    drawMagnifier(scene, "actual", scene.actualName, imageLayer(scene, "actual"), pixel);
     drawMagnifier(scene, "difference", "Difference", deltaLayer(scene, true), pixel);
     if (document.activeElement !== byId("go-to"))
         inputById("go-to").value = `${pixel.x},${pixel.y}`;

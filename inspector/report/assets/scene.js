@@ -5,25 +5,28 @@ import { loadEntry, unpackPlanes } from "./planes.js";
 
 /** @param {Result} result @param {string} plane */
 export function referenceNameOf(result, plane) {
+    if (plane === "changing") return "Still changing";
     return plane === "golden" ? "Golden" : `Run ${result.repeat?.run ?? 2}`;
 }
 
 /**
  * @param {Pick<Scene, "summary" | "result" | "problems" | "planes" | "copy_scale">} loaded
- * @param {string} against "golden", or "other" for another run
+ * @param {string} against "golden", "other" for another run, or "changing" for a picture of what
+ *     kept changing, which is shown but not compared
  * @returns {Scene}
  */
 export function makeScene({ summary, result, problems, planes, copy_scale = 0 }, against) {
     const { actual, excluded, [against]: reference } = planes;
     const measured = (against === "other" && result.repeat) || result;
+    const compared = against === "changing" ? undefined : reference;
     const comparison = actual &&
-        reference && {
+        compared && {
             actual,
-            reference,
+            reference: compared,
             excluded:
-                excluded?.width === Math.min(actual.width, reference.width) ? excluded : undefined,
-            width: Math.min(actual.width, reference.width),
-            height: Math.min(actual.height, reference.height),
+                excluded?.width === Math.min(actual.width, compared.width) ? excluded : undefined,
+            width: Math.min(actual.width, compared.width),
+            height: Math.min(actual.height, compared.height),
             copyScale: copy_scale,
             forgivesHidden: measured.rule?.["ignore-hidden"] === "true",
         };
@@ -37,6 +40,7 @@ export function makeScene({ summary, result, problems, planes, copy_scale = 0 },
         actual,
         reference,
         comparison,
+        actualName: result.files?.last_picture ? "Last picture" : "Actual",
         referenceName: referenceNameOf(result, against),
         width: Math.max(actual?.width ?? 0, reference?.width ?? 0),
         height: Math.max(actual?.height ?? 0, reference?.height ?? 0),
@@ -49,7 +53,8 @@ export async function loadScene(summary) {
     try {
         const entry = await loadEntry(summary);
         const planes = await unpackPlanes(entry);
-        return makeScene({ ...entry, summary, planes }, planes.other ? "other" : "golden");
+        const against = ["other", "changing"].find((name) => planes[name]) ?? "golden";
+        return makeScene({ ...entry, summary, planes }, against);
     } catch (error) {
         const problems = [/** @type {Error} */ (error).message];
         return makeScene({ summary, result: summary, problems, planes: {} }, "golden");

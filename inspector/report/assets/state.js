@@ -109,10 +109,12 @@ export const VIEWS = [
 ];
 
 /**
- * Returns the chosen view if the scene offers it, or else "side", or "single" for one image.
+ * Returns the chosen view if the scene offers it, or else "side". Without a comparison it is
+ * "apart" for two images, and "single" for one.
  * @param {Scene} scene
  */
 export function viewOf(scene) {
     if (VIEWS.find((view) => view.id === state.view)?.offered(scene)) return state.view;
-    return scene.comparison ? "side" : "single";
+    if (scene.comparison) return "side";
+    return scene.actual && scene.reference ? "apart" : "single";
 }

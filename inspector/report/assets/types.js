@@ -12,6 +12,9 @@
 /**
  * @typedef {{kind: string, text: string, frame?: number, group?: string, count?: number, allowed?: boolean}} Message
  */
+/** @typedef {{line: string, shot?: string, frame: number, state: string}} Step */
+/** @typedef {{module: string, offset: string, function?: string, file?: string, line?: number}} Call */
+/** @typedef {{name: string, process_id: number, thread_id: number, stack: Call[]}} Thread */
 /** @typedef {{[key: string]: any}} JsonObject A part of a result whose keys are not checked. */
 
 /**
@@ -65,6 +68,11 @@
  * @property {string} [output]
  * @property {boolean} [output_cut]
  * @property {number} [seconds]
+ * @property {string} [case]
+ * @property {Record<string, string>} [files]
+ * @property {Step[]} [steps]
+ * @property {Thread[]} [threads]
+ * @property {string} [threads_problem]
  * @property {Message[]} [messages]
  * @property {JsonObject[]} [memory]
  * @property {Result & {run?: number}} [repeat]
@@ -144,7 +152,8 @@
  * @property {Record<string, Plane | undefined>} planes
  * @property {number} [copy_scale]
  * @property {Plane | undefined} actual
- * @property {Plane | undefined} reference The golden, or another run.
+ * @property {Plane | undefined} reference The golden, another run, or what kept changing.
+ * @property {string} actualName
  * @property {string} referenceName
  * @property {Comparison | undefined} comparison
  * @property {number} width The width and height are large enough for both images.

@@ -164,9 +164,11 @@ static void judge_images(running_case *self)
                                  image->path ? STATUS_BIT(STATUS_MISSING) : 0);
     }
     pxi_parallel_for(self->images.count, run->threads, case_keep_evidence, self);
+    case_keep_passing_shots(self);
 }
 
-// A skip, or a failure that none of the images shows, needs a result for the case itself.
+// A skip, a wait that never ended, or a failure that none of the images shows, needs a result for
+// the case itself.
 static void publish_result_for_case(running_case *self)
 {
     const run_outcome *outcome = &self->first.outcome;
@@ -174,12 +176,13 @@ static void publish_result_for_case(running_case *self)
     FOR_EACH (const case_image, image, self->images)
         unshown &= ~image->result.verdict.failures;
     const char *skip = self->first.skipped ? outcome->verdict.reason : self->made->skip;
-    if (!unshown && !skip)
+    if (!unshown && !skip && !self->first.last_picture)
         return;
     test_result result = new_result(self, NULL);
     result_adopt_outcome(&result, outcome, 0);
     if (skip)
         mark_skipped(&result, skip);
+    case_keep_last_pictures(self, &result);
     case_publish(self, &result);
 }
 

@@ -79,6 +79,28 @@ static void take_findings(execution *self, capture_result *captured, bool writes
         note_skip(self, or_empty(run->output));
 }
 
+// Moves a file out of `out`, where it would count as an image. `*kept` gets its new path.
+static bool set_aside(const execution *self, const char *folder, const char *file, char **kept,
+                      pxi_error *error)
+{
+    if (!file)
+        return true;
+    char *from = path_join(folder, basename(file)), *to = path_join(self->folder, basename(file));
+    bool moved = rename(from, to) == 0 || pxi_fail_errno(error, "%s: cannot move", from);
+    text_set(kept, moved ? to : NULL);
+    free(to);
+    free(from);
+    return moved;
+}
+
+void execution_adopt_pictures(execution *self, const execution *other)
+{
+    pxi_error error;
+    if (!set_aside(self, other->folder, other->last_picture, &self->last_picture, &error) ||
+        !set_aside(self, other->folder, other->still_changing, &self->still_changing, &error))
+        verdict_add_error(&self->outcome.verdict, error.message);
+}
+
 static bool run_program(execution *self, launch *start, test_kind kind, memcheck *checker,
                         pxi_error *error)
 {
@@ -95,8 +117,12 @@ static bool run_program(execution *self, launch *start, test_kind kind, memcheck
     exit_status status = capture_run(&request, &captured, error);
     take_findings(self, &captured, kind == KIND_RUN);
     checker->drawing_process = captured.program.process_id;
+    bool checked =
+        status != EXIT_ERROR &&
+        set_aside(self, self->out, captured.last_picture, &self->last_picture, error) &&
+        set_aside(self, self->out, captured.still_changing, &self->still_changing, error);
     RELEASE(capture_result, &captured);
-    return status != EXIT_ERROR;
+    return checked;
 }
 
 // Without a limit of its own, a capture may take 60 s for each frame, and any other run 60 s in
@@ -199,6 +225,8 @@ void execution_release(execution *self)
     RELEASE(run_outcome, &self->outcome);
     free(self->folder);
     free(self->out);
+    free(self->last_picture);
+    free(self->still_changing);
     if (self->log)
         close(self->log_file);
     free(self->log);

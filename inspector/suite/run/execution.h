@@ -34,6 +34,8 @@ typedef struct execution {
     image_set images;
     named_texts skips; // the images that it declined to make, with its reasons
     frame_list frames;
+    // The paths of what a wait that never ended left, or NULL. They are not among the images.
+    char *last_picture, *still_changing;
     run_outcome outcome;
 } execution;
 
@@ -41,6 +43,8 @@ typedef struct execution {
 void execution_run(execution *self, const plan *whole, const planned_case *chosen,
                    memcheck_choice check, const char *folder);
 void execution_read_skips(execution *self);
+// Takes over the pictures of another run's wait that never ended.
+void execution_adopt_pictures(execution *self, const execution *other);
 // Also removes the folder.
 void execution_release(execution *self);
 

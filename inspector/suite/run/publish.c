@@ -16,6 +16,29 @@ void case_keep_evidence(void *context, size_t index)
                                 pxi_store_named(&self->run->whole->store, result->name));
 }
 
+void case_keep_passing_shots(running_case *self)
+{
+    bool needs_review = self->first.outcome.verdict.failures != 0;
+    FOR_EACH (const case_image, image, self->images)
+        needs_review |= result_needs_review(&image->result);
+    FOR_EACH (case_image, image, self->images)
+        if (needs_review && self->made->capture.steps.count > 0 && image->path &&
+            !result_needs_review(&image->result))
+            evidence_keep_file(&self->judging, &image->result, FILE_SHOT, image->result.name,
+                               image->path);
+}
+
+void case_keep_last_pictures(const running_case *self, test_result *result)
+{
+    const execution *run = &self->first;
+    if (run->last_picture)
+        evidence_keep_file(&self->judging, result, FILE_LAST_PICTURE, result->name,
+                           run->last_picture);
+    if (run->still_changing)
+        evidence_keep_file(&self->judging, result, FILE_STILL_CHANGING, result->name,
+                           run->still_changing);
+}
+
 // All the results of a case share one copy of its log.
 static void keep_log(running_case *self, test_result *result)
 {

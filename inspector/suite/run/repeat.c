@@ -31,6 +31,7 @@ static void adopt_failure(execution *first, execution *again, unsigned number)
     now->failures &= ~STATUS_BIT(STATUS_MISSING);
     keep_earlier_findings(&first->outcome.run, &earlier.run);
     RELEASE(run_outcome, &earlier);
+    execution_adopt_pictures(first, again);
     if (again->log && first->log)
         dup3(again->log_file, first->log_file, O_CLOEXEC);
 }
