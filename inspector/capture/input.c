@@ -40,7 +40,6 @@ struct input {
     size_t actions_done;
     xcb_window_t focused;
     double last_button_at; // 0 if no button has been used
-    bool is_clicking;      // the latest step is a click, and no frame has passed since it began
 };
 
 static void add(input *self, action_kind kind, uint32_t code)
@@ -48,19 +47,25 @@ static void add(input *self, action_kind kind, uint32_t code)
     LIST_ADD(self->actions, (action){kind, .code = code});
 }
 
-static bool add_move(input *self, const shown_window *window, step_point point, pxi_error *error)
+static bool check_point(const input *self, const shown_window *window, step_point point,
+                        pxi_error *error)
 {
     if (point.x >= window->width || point.y >= window->height)
         return pxi_fail(error, "%u,%u is outside the window, which is %ux%u", point.x, point.y,
                         window->width, window->height);
     int32_t x = window->x + (int32_t)point.x, y = window->y + (int32_t)point.y;
-    if (x < 0 || y < 0 || x >= self->server.width || y >= self->server.height)
-        return pxi_fail(error,
-                        "%u,%u of the window is at %d,%d, which is off the screen of %ux%u; give a "
-                        "larger --screen",
-                        point.x, point.y, x, y, self->server.width, self->server.height);
-    LIST_ADD(self->actions, (action){ACTION_MOVE, .x = (int16_t)x, .y = (int16_t)y});
-    return true;
+    return (x >= 0 && y >= 0 && x < self->server.width && y < self->server.height) ||
+           pxi_fail(error,
+                    "%u,%u of the window is at %d,%d, which is off the screen of %ux%u; give a "
+                    "larger --screen",
+                    point.x, point.y, x, y, self->server.width, self->server.height);
+}
+
+static bool add_move(input *self, const shown_window *window, step_point point, pxi_error *error)
+{
+    LIST_ADD(self->actions, (action){ACTION_MOVE, .x = (int16_t)(window->x + (int32_t)point.x),
+                                     .y = (int16_t)(window->y + (int32_t)point.y)});
+    return check_point(self, window, point, error);
 }
 
 static void add_chord(input *self, const step *what)
@@ -91,13 +96,15 @@ static void add_strokes(input *self, const step *what)
 // A click, or a drag.
 static bool add_press(input *self, const step *what, const shown_window *window, pxi_error *error)
 {
-    size_t start = self->actions.count;
-    // The end is tried first, so that a message names it and not a point on the way.
-    if (what->kind == STEP_DRAG && !add_move(self, window, what->to, error))
-        return false;
-    self->actions.count = start;
-    bool inside = add_move(self, window, what->at, error);
+    // The end is checked first, so that a message names it and not a point on the way.
+    bool inside = (what->kind != STEP_DRAG || check_point(self, window, what->to, error)) &&
+                  add_move(self, window, what->at, error);
     add(self, ACTION_BUTTON_DOWN, what->button);
+    // Within one frame, because the time that a frame takes could part the two clicks.
+    if (what->is_double) {
+        add(self, ACTION_BUTTON_UP, what->button);
+        add(self, ACTION_BUTTON_DOWN, what->button);
+    }
     for (uint32_t i = 1; inside && what->kind == STEP_DRAG && i <= DRAG_MOVES; i++) {
         step_point between = {(what->at.x * (DRAG_MOVES - i) + what->to.x * i) / DRAG_MOVES,
                               (what->at.y * (DRAG_MOVES - i) + what->to.y * i) / DRAG_MOVES};
@@ -162,7 +169,7 @@ static bool perform(input *self, const action *what, pxi_error *error)
     return sent;
 }
 
-static bool perform_one_frame(input *self, pxi_error *error)
+bool input_continue(input *self, pxi_error *error)
 {
     while (input_is_unfinished(self)) {
         const action *next = &self->actions.items[self->actions_done++];
@@ -194,18 +201,16 @@ bool input_deliver(input *self, const step *what, input_target target, pxi_error
 {
     shown_window window;
     while (input_is_unfinished(self))
-        if (!perform_one_frame(self, error))
+        if (!input_continue(self, error))
             return false;
     if (!window_find(&self->server, target, &window, error))
         return false;
     window_focus(&self->server, &window, &self->focused);
-    // Clicks with no wait between them make a double click, and no others ever do.
-    if (what->button && !self->is_clicking && self->last_button_at > 0)
+    if (what->button && self->last_button_at > 0)
         sleep_until(self->last_button_at + SECONDS_BETWEEN_CLICKS);
-    self->is_clicking = what->kind == STEP_CLICK;
     self->actions.count = self->actions_done = 0;
     if (plan(self, what, &window, error))
-        return perform_one_frame(self, error);
+        return input_continue(self, error);
     self->actions.count = 0;
     return false;
 }
@@ -213,12 +218,6 @@ bool input_deliver(input *self, const step *what, input_target target, pxi_error
 bool input_is_unfinished(const input *self)
 {
     return self->actions_done < self->actions.count;
-}
-
-bool input_continue(input *self, pxi_error *error)
-{
-    self->is_clicking = false;
-    return perform_one_frame(self, error);
 }
 
 void input_close(input *self)

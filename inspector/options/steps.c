@@ -4,10 +4,13 @@
 #include "capture/protocol.h"
 #include "inspector/options/keysyms.h"
 
+#include <ctype.h>
+
 #define BLANKS " \t"
 enum {
     STABLE_FRAMES = 10,
     LARGEST_COORDINATE = 32767, // X has 16 bits for one
+    LAST_BUTTON = 9,
     MOST_NOTCHES = 1000,
     MOST_CHARACTERS = 4096,
     MOST_CHORD_KEYS = 8,
@@ -29,7 +32,8 @@ static const struct step_form {
     [STEP_KEY_UP] = {"keyup", "one key or chord, such as keyup Left"},
     [STEP_TYPE] = {"type", "type TEXT"},
     [STEP_MOVE] = {"move", "move X,Y in whole pixels"},
-    [STEP_CLICK] = {"click", "click X,Y in whole pixels, then perhaps left, middle or right"},
+    [STEP_CLICK] = {"click", "click X,Y in whole pixels, then perhaps left, middle or right, and "
+                             "then perhaps double"},
     [STEP_DRAG] = {"drag", "drag X,Y X,Y in whole pixels, then perhaps left, middle or right"},
     [STEP_SCROLL] = {"scroll", "scroll N, from 1 to 1000 notches down or from -1 to -1000 up"},
     [STEP_RESIZE] = {"resize", "resize WxH, such as resize 800x600"},
@@ -79,13 +83,16 @@ static bool at_end(const char *rest)
     return !rest[strspn(rest, BLANKS)];
 }
 
+// The left one, unless another is named or numbered.
 static bool take_button(const char **rest, uint32_t *button)
 {
-    *button = at_end(*rest) || take_words(rest, "left") ? 1
-              : take_words(rest, "middle")              ? 2
-              : take_words(rest, "right")               ? 3
-                                                        : 0;
-    return *button || take_number(rest, 1, 9, button);
+    static const char *const names[] = {"left", "middle", "right"};
+    for (*button = PXI_COUNT(names); *button > 0; --*button)
+        if (take_words(rest, names[*button - 1]))
+            return true;
+    *button = 1;
+    return !isdigit((unsigned char)(*rest)[strspn(*rest, BLANKS)]) ||
+           take_number(rest, 1, LAST_BUTTON, button);
 }
 
 static bool take_notches(const char **rest, int32_t *notches)
@@ -131,7 +138,10 @@ static bool take_operands(step *self, const char **rest)
     case STEP_MOVE:
         return take_point(rest, &self->at);
     case STEP_CLICK:
-        return take_point(rest, &self->at) && take_button(rest, &self->button);
+        if (!take_point(rest, &self->at) || !take_button(rest, &self->button))
+            return false;
+        self->is_double = take_words(rest, "double");
+        return true;
     case STEP_DRAG:
         return take_point(rest, &self->at) && take_point(rest, &self->to) &&
                take_button(rest, &self->button);

@@ -33,6 +33,7 @@ typedef struct step {
     LIST_OF(uint32_t) keysyms; // the keys of a chord, or one for each character to type
     step_point at, to;         // `to` is where a drag ends
     uint32_t button;           // as X numbers them: 1 is the left one
+    bool is_double;            // the click
     int32_t notches;           // of the wheel; positive is down
     uint32_t width, height;
 } step;
