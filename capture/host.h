@@ -34,6 +34,7 @@ struct capture_ticket {
     bool wanted;      // it is in the list of frames
     bool read;        // it is wanted, and so are its pixels
     bool next_wanted; // if not, send every pending frame before frame_end
+    bool is_played;   // it is read for the steps
 };
 
 // Gives what getenv returns to the code at `caller`, for a variable that really holds `value`.

@@ -3,7 +3,7 @@
 // Settings travel down in the environment. Records travel up over Unix stream sockets: a header, a
 // fixed body, NUL-terminated strings, then pixel rows. A process keeps one connection, and makes
 // another if the program closes it. Both ends run on one machine, so integers are in its byte
-// order.
+// order. The tool replies through the shared memory of capture/shared.h.
 #pragma once
 
 #include <stdbool.h>
@@ -43,6 +43,8 @@ enum capture_flag {
     CAPTURE_REPLAYING = 1 << 7,     // the program is apitrace's replayer
     CAPTURE_WATCH_ONLY = 1 << 8,    // frames only number the messages, and marks do nothing
     CAPTURE_SOME_ALLOWED = 1 << 9,  // the tool allows some messages, so it must see every text
+    CAPTURE_PLAYING = 1 << 10,      // there are steps
+    CAPTURE_FREE_RUNNING = 1 << 11, // frames are being timed, so only steps may hold them
 };
 
 // Changes whenever a structure below does, so a stale hook is refused and never misread.
@@ -68,6 +70,7 @@ enum capture_record_type {
     CAPTURE_RECORD_EXIT,              // capture_exit_body, on a connection of its own
     CAPTURE_RECORD_GRAPHICS,          // the process has made a context or an instance; its name
     CAPTURE_RECORD_NAMESPACE,         // dlmopen loads a file where the hook is not; its name
+    CAPTURE_RECORD_JOIN,              // on a connection of its own, for the shared memory
     CAPTURE_RECORD_EXTENSION = 0x100, // this and above go to the extension's callback
 };
 
@@ -128,6 +131,7 @@ enum capture_variation {
     CAPTURE_VARIATION_HOME,
     CAPTURE_VARIATION_REAL_TIME,
     CAPTURE_VARIATION_NETWORK,
+    CAPTURE_VARIATION_THREADS,
     CAPTURE_VARIATION_COUNT,
 };
 
@@ -142,6 +146,7 @@ struct capture_frame_body {
     uint32_t surface, index;
     uint32_t readback; // enum capture_readback
     uint32_t window;   // the X window that shows the surface, or 0 if that is not known
+    uint32_t turn;     // if not 0, the program is held until the tool has ended this turn
 };
 
 enum capture_message_type {

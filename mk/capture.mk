@@ -63,7 +63,7 @@ $(addprefix $(BUILD)/objects/hook/capture/preload/,dlsym.o libc.o): \
 # Plain -Bsymbolic would also make the hook's own RTLD_DEFAULT lookups start with itself.
 $(HOOK): $(HOOK_OBJECTS)
 	$(CC) $(CFLAGS) $(HOOK_FLAGS) $(LDFLAGS) -shared -static-libgcc \
-	    -Wl,-Bsymbolic-functions,-z,defs,--as-needed $^ -pthread -ldl -o $@
+	    -Wl,-Bsymbolic-functions,-z,defs,--as-needed $^ -pthread -ldl -Wl,--no-as-needed -lrt -o $@
 
 # These targets build the tool alone, but their suites run programs, which takes the hook.
 tsan-steps check-allocations: $(HOOK)

@@ -3,9 +3,10 @@
 #include "capture/preload/hook.h"
 #include "capture/preload/libc.h"
 #include "capture/preload/modules.h"
+#include "capture/preload/sharing.h"
+#include "capture/preload/timed_wait.h"
 
 #include <sys/time.h>
-#include <unistd.h>
 
 // Fixed origins, so that seeds and rounding repeat too. They lie far enough apart for a deadline to
 // show which clock it came from.
@@ -13,32 +14,35 @@
 #define CALENDAR_ORIGIN (1735689600 * CLOCK_SECOND) // the start of 2025, UTC
 #define CENTURY_SECONDS INT64_C(3155760000)
 
-// A thread that reads the clock this often in one frame is taken to be waiting for it.
+// A thread that keeps reading a clock that stands still is taken to be waiting for it. A runtime
+// that loads also reads it thousands of times, so the first time takes much more evidence.
 enum {
     SPIN_READS = 1000,
+    FIRST_SPIN_READS = 200000,
     SPIN_STEP_NS = 10000
 };
+#define FIRST_SPIN_PROCESSOR_TIME (5 * CLOCK_SECOND) // for a loop that is slow to go round
 
-// See clock_files_were_silent. GLFW's own black frame comes before it shows its window.
-enum {
-    START_UP_FRAMES = 2
-};
-#define START_UP_ALLOWANCE CLOCK_SECOND
-
-static _Atomic int64_t frame_time, steps;
+// A process that draws but is not the presenter steps a clock of its own.
+static _Atomic int64_t own_frame_time;
+static atomic_bool in_use;
 static _Thread_local struct {
     int64_t time;
-    int64_t steps, time_at_step; // when it last noticed a step
-    int64_t frame_time;          // when `reads` was last reset
-    int64_t start_up_waits;
-    int64_t patient_waits, patient_since; // in real time
+    int64_t frames, time_at_frame; // when it last noticed a step
+    int64_t spin_frames;           // when `reads` was last reset
+    int64_t spin_processor_time;   // when `reads` reached SPIN_READS
     unsigned reads;
-    bool looked; // it has read the clock since it last slept
+    bool spins;
 } thread;
 
 bool clock_is_stepped_for(const void *caller)
 {
     return hook_active() && hook_config.step_ns > 0 && modules_called_by_program(caller);
+}
+
+bool clock_is_in_use(void)
+{
+    return in_use;
 }
 
 static int64_t later(int64_t a, int64_t b)
@@ -48,64 +52,97 @@ static int64_t later(int64_t a, int64_t b)
 
 // A thread that is ahead and does not present, such as a game's main one, still moves with each
 // step.
-static int64_t now(void)
+int64_t clock_now(void)
 {
-    int64_t taken = steps - thread.steps;
+    const struct capture_shared *shared = sharing_block();
+    int64_t taken = shared->frames - thread.frames;
     if (taken > 0) {
-        thread.time = later(thread.time, thread.time_at_step + taken * hook_config.step_ns);
-        thread.time_at_step = thread.time;
-        thread.steps += taken;
+        thread.time = later(thread.time, thread.time_at_frame + taken * hook_config.step_ns);
+        thread.time_at_frame = thread.time;
+        thread.frames += taken;
     }
-    return later(frame_time, thread.time);
+    return later(later(shared->now, own_frame_time), thread.time);
+}
+
+void clock_run_ahead_to(int64_t time)
+{
+    thread.time = later(thread.time, time);
+    if (!thread.spins)
+        thread.reads = 0;
+}
+
+static int64_t real_time_on(clockid_t clock)
+{
+    struct timespec real;
+    LIBC_REAL(clock_gettime)(clock, &real);
+    return clock_nanoseconds(&real);
+}
+
+static bool is_spinning(void)
+{
+    if (thread.spin_frames != sharing_block()->frames) {
+        thread.spin_frames = sharing_block()->frames;
+        thread.reads = 0;
+    }
+    if (thread.spins && thread.reads >= SPIN_READS)
+        return true;
+    if (++thread.reads % SPIN_READS == 0 && !thread.spins) {
+        int64_t used = real_time_on(CLOCK_THREAD_CPUTIME_ID);
+        if (thread.reads == SPIN_READS)
+            thread.spin_processor_time = used;
+        thread.spins = thread.reads >= FIRST_SPIN_READS ||
+                       used - thread.spin_processor_time >= FIRST_SPIN_PROCESSOR_TIME;
+    }
+    return false;
 }
 
 static int64_t read_clock(void)
 {
-    if (thread.frame_time != frame_time) {
-        thread.frame_time = frame_time;
-        thread.reads = 0;
-    }
-    if (thread.reads < SPIN_READS)
-        thread.reads++;
-    else
-        thread.time = now() + SPIN_STEP_NS;
-    thread.looked = true;
-    return now();
+    if (!in_use)
+        in_use = true;
+    if (is_spinning())
+        timed_wait_spin_until(clock_now() + SPIN_STEP_NS);
+    timed_wait_note_reading();
+    return clock_now();
 }
 
 void clock_end_start_up(void)
 {
-    frame_time = now();
+    if (hook_config.step_ns <= 0)
+        return;
+    struct capture_shared *shared = sharing_block();
+    if (!shared->presenter) {
+        capture_move_clock(&shared->frame_time, clock_now());
+        capture_move_clock(&shared->now, shared->frame_time);
+    }
+    in_use = true;
     thread.reads = 0;
+    timed_wait_note_drawing(false);
 }
 
 // Waits shorter than a step are absorbed by it.
 void clock_end_frame(bool step)
 {
-    if (step)
-        frame_time = later(frame_time + hook_config.step_ns, now());
-    steps += step;
-    thread.looked = false;
-}
-
-// A loop that polls and sleeps without looking at the clock goes round as often as the machine
-// makes it. That must not show in the time.
-void clock_slept(int64_t nanoseconds)
-{
-    if (thread.looked && nanoseconds > 0) {
-        thread.time = now() + nanoseconds;
-        thread.looked = false;
+    if (hook_config.step_ns <= 0)
+        return;
+    struct capture_shared *shared = sharing_block();
+    in_use = true;
+    timed_wait_note_drawing(true);
+    if (!step)
+        return;
+    int64_t next =
+        later(later(shared->frame_time, own_frame_time) + hook_config.step_ns, clock_now());
+    if (!sharing_is_presenter()) {
+        own_frame_time = next;
+        thread.reads = 0;
+        return;
     }
-}
-
-// Toolkits give the X server a moment to show their window, and only a busy machine uses it up.
-// Such waits are repeated off the clock for a while, so that load does not shift the frames' times.
-void clock_files_were_silent(int64_t nanoseconds)
-{
-    if (steps < START_UP_FRAMES && nanoseconds <= START_UP_ALLOWANCE - thread.start_up_waits)
-        thread.start_up_waits += nanoseconds;
-    else
-        clock_slept(nanoseconds);
+    shared->is_stalled = false;
+    if (hook_config.flags & CAPTURE_FREE_RUNNING && shared->play == CAPTURE_PLAY_NONE)
+        shared->keeps_time = false;
+    sharing_await_rest(next);
+    capture_move_clock(&shared->frame_time, next);
+    shared->frames++;
 }
 
 int64_t clock_nanoseconds(const struct timespec *time)
@@ -117,67 +154,23 @@ int64_t clock_nanoseconds(const struct timespec *time)
 
 int64_t clock_real_now(void)
 {
-    struct timespec real;
-    LIBC_REAL(clock_gettime)(CLOCK_MONOTONIC, &real);
-    return clock_nanoseconds(&real);
+    return real_time_on(CLOCK_MONOTONIC);
 }
 
-static struct timespec as_timespec(int64_t nanoseconds)
+static bool is_calendar_time(const struct timespec *time)
 {
-    return (struct timespec){nanoseconds / CLOCK_SECOND, nanoseconds % CLOCK_SECOND};
+    return clock_nanoseconds(time) > CALENDAR_ORIGIN / 2;
 }
 
-static int64_t origin_of(const struct timespec *deadline)
+int64_t clock_since_origin(const struct timespec *time)
 {
-    return clock_nanoseconds(deadline) > CALENDAR_ORIGIN / 2 ? CALENDAR_ORIGIN : MONOTONIC_ORIGIN;
+    return clock_nanoseconds(time) - (is_calendar_time(time) ? CALENDAR_ORIGIN : MONOTONIC_ORIGIN);
 }
 
-struct timespec clock_real_deadline(const struct timespec *deadline)
+struct timespec clock_real_deadline(const struct timespec *time, int64_t span)
 {
-    if (deadline->tv_nsec < 0 || deadline->tv_nsec >= CLOCK_SECOND)
-        return *deadline; // for the C library to refuse
-    int64_t origin = origin_of(deadline);
-    struct timespec real;
-    LIBC_REAL(clock_gettime)(origin == CALENDAR_ORIGIN ? CLOCK_REALTIME : CLOCK_MONOTONIC, &real);
-    int64_t left = later(clock_nanoseconds(deadline) - origin - now(), 0);
-    return as_timespec(clock_nanoseconds(&real) + left);
-}
-
-// A program that waits for its loading in short spells would count as many as the machine takes. So
-// at start-up the main thread's spells are drawn out, off the clock, until an allowance is used up.
-struct timespec clock_begin_wait(const struct timespec *deadline)
-{
-    struct timespec real = clock_real_deadline(deadline);
-    bool patient = steps < START_UP_FRAMES && thread.patient_waits < START_UP_ALLOWANCE &&
-                   gettid() == getpid() && real.tv_nsec >= 0 && real.tv_nsec < CLOCK_SECOND &&
-                   clock_nanoseconds(deadline) - origin_of(deadline) > now();
-    thread.patient_since = patient ? clock_real_now() : 0;
-    return patient
-               ? as_timespec(clock_nanoseconds(&real) + START_UP_ALLOWANCE - thread.patient_waits)
-               : real;
-}
-
-void clock_end_wait(const struct timespec *deadline, bool timed_out)
-{
-    if (thread.patient_since)
-        thread.patient_waits += clock_real_now() - thread.patient_since;
-    if (timed_out)
-        clock_reached(deadline);
-}
-
-void clock_reached(const struct timespec *deadline)
-{
-    thread.time = later(thread.time, clock_nanoseconds(deadline) - origin_of(deadline));
-}
-
-struct timespec clock_deadline_after(const struct timespec *span)
-{
-    return as_timespec(MONOTONIC_ORIGIN + now() + clock_nanoseconds(span));
-}
-
-int64_t clock_steps(void)
-{
-    return steps;
+    return capture_timespec(
+        real_time_on(is_calendar_time(time) ? CLOCK_REALTIME : CLOCK_MONOTONIC) + span);
 }
 
 HOOK_EXPORT int clock_gettime(clockid_t clock, struct timespec *time)
@@ -187,7 +180,7 @@ HOOK_EXPORT int clock_gettime(clockid_t clock, struct timespec *time)
                      clock == CLOCK_MONOTONIC_COARSE || clock == CLOCK_BOOTTIME;
     if (!(calendar || monotonic) || !clock_is_stepped_for(HOOK_CALLER()))
         return LIBC_REAL(clock_gettime)(clock, time);
-    *time = as_timespec(read_clock() + (calendar ? CALENDAR_ORIGIN : MONOTONIC_ORIGIN));
+    *time = capture_timespec(read_clock() + (calendar ? CALENDAR_ORIGIN : MONOTONIC_ORIGIN));
     return 0;
 }
 
@@ -197,7 +190,7 @@ HOOK_EXPORT int gettimeofday(struct timeval *restrict time, void *restrict zone)
     struct timeval *volatile result = time;
     int status = LIBC_REAL(gettimeofday)(time, zone);
     if (status == 0 && result && clock_is_stepped_for(HOOK_CALLER())) {
-        struct timespec stepped = as_timespec(read_clock() + CALENDAR_ORIGIN);
+        struct timespec stepped = capture_timespec(read_clock() + CALENDAR_ORIGIN);
         *time = (struct timeval){stepped.tv_sec, stepped.tv_nsec / 1000};
     }
     return status;
@@ -217,7 +210,7 @@ HOOK_EXPORT int timespec_get(struct timespec *time, int base)
 {
     if (base != TIME_UTC || !clock_is_stepped_for(HOOK_CALLER()))
         return LIBC_REAL(timespec_get)(time, base);
-    *time = as_timespec(read_clock() + CALENDAR_ORIGIN);
+    *time = capture_timespec(read_clock() + CALENDAR_ORIGIN);
     return base;
 }
 

@@ -1,6 +1,7 @@
 #include "capture/preload/connection.h"
 
 #include "capture/preload/hook.h"
+#include "capture/preload/sharing.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -136,11 +137,30 @@ static void lose_tool(void)
 void hook_send(const struct capture_outgoing *record)
 {
     int saved_errno = errno;
+    struct capture_shared *held = sharing_begin_hold();
     pthread_mutex_lock(&lock);
     if (!(is_connected() || connect_to_tool()) || !send_record(connection, record))
         lose_tool();
     pthread_mutex_unlock(&lock);
+    sharing_end_hold(held);
     errno = saved_errno;
+}
+
+int connection_ask_for_shared_memory(void)
+{
+    int file = open_socket(), memory = -1;
+    if (file < 0)
+        return -1;
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof memory)];
+    struct msghdr reply = {.msg_iov = &(struct iovec){&(char){0}, 1},
+                           .msg_iovlen = 1,
+                           .msg_control = control,
+                           .msg_controllen = sizeof control};
+    if (send_record(file, &(struct capture_outgoing){.type = CAPTURE_RECORD_JOIN}) &&
+        TEMP_FAILURE_RETRY(recvmsg(file, &reply, MSG_CMSG_CLOEXEC)) > 0 && CMSG_FIRSTHDR(&reply))
+        memcpy(&memory, CMSG_DATA(CMSG_FIRSTHDR(&reply)), sizeof memory);
+    close(file);
+    return memory;
 }
 
 void connection_ask_for_all_exits(void)

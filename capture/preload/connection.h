@@ -6,6 +6,9 @@
 // `socket_file` may be empty.
 void connection_set_address(const char *socket_name, const char *socket_file);
 
+// Gives a descriptor of the run's capture_shared, or -1. This is safe in a signal handler.
+int connection_ask_for_shared_memory(void);
+
 // Tells the tool that a process has ended. This is safe in a signal handler and after vfork, and
 // does nothing if there is no tool to tell.
 void connection_report_exit(const struct capture_exit_body *body);

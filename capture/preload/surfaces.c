@@ -6,9 +6,10 @@
 #include "capture/preload/hook.h"
 #include "capture/preload/messages.h"
 #include "capture/preload/ownership.h"
+#include "capture/preload/sharing.h"
+#include "capture/preload/turns.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 
 enum {
@@ -88,7 +89,8 @@ static struct surface *use(uintptr_t key)
 
 static bool is_finished(const struct surface *surface)
 {
-    return surface->frames > hook_config.frames.last && !(hook_config.flags & CAPTURE_UNTIL_EXIT);
+    return surface->frames > hook_config.frames.last && !(hook_config.flags & CAPTURE_UNTIL_EXIT) &&
+           !turns_are_taken();
 }
 
 void surface_expect(uintptr_t key)
@@ -151,8 +153,11 @@ struct capture_ticket frame_begin(uintptr_t key)
     ticket.index = surface->frames ? surface->frames : handover_first_frame(surface->number);
     pthread_mutex_unlock(&lock);
     ticket.wanted = capture_frames_contain(&hook_config.frames, ticket.index);
-    ticket.read = ticket.wanted && hook_config.flags & CAPTURE_WANT_PIXELS;
-    ticket.next_wanted = capture_frames_contain(&hook_config.frames, ticket.index + 1);
+    // Any frame may be the last before the program goes idle, so the steps need each one at once.
+    ticket.is_played = turns_are_taken();
+    ticket.read = ticket.is_played || (ticket.wanted && hook_config.flags & CAPTURE_WANT_PIXELS);
+    ticket.next_wanted =
+        !ticket.is_played && capture_frames_contain(&hook_config.frames, ticket.index + 1);
     return ticket;
 }
 
@@ -172,7 +177,8 @@ void frame_send(const struct capture_ticket *ticket, const char *name,
                 enum capture_readback readback, const struct capture_image *image,
                 const void *pixels)
 {
-    struct capture_frame_body body = {ticket->surface, ticket->index, readback, window_of(ticket)};
+    struct capture_frame_body body = {ticket->surface, ticket->index, readback,
+                                      .window = window_of(ticket)};
     hook_send(&(struct capture_outgoing){CAPTURE_RECORD_FRAME, &body, sizeof body, &name, 1, *image,
                                          pixels});
 }
@@ -205,19 +211,11 @@ static void *end_program_once_idle(void *unused)
     return unused;
 }
 
-// The new thread blocks all signals, which are meant for the program's own threads.
 static void watch_for_idleness(void)
 {
     static atomic_bool watching;
-    if (atomic_exchange(&watching, true))
-        return;
-    sigset_t all, mask;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &mask);
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, end_program_once_idle, NULL) == 0)
-        pthread_detach(thread);
-    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    if (!atomic_exchange(&watching, true))
+        sharing_start_thread(end_program_once_idle);
 }
 
 static bool all_finished(const struct surface *presented)
@@ -249,25 +247,35 @@ static bool all_finished(const struct surface *presented)
 
 void frame_end(const struct capture_ticket *ticket)
 {
-    struct capture_frame_body body = {ticket->surface, ticket->index, 0, window_of(ticket)};
+    struct capture_frame_body body = {ticket->surface, ticket->index, 0,
+                                      .window = window_of(ticket)};
     messages_flush();
-    if (!(hook_config.flags & CAPTURE_WATCH_ONLY))
+    pthread_mutex_lock(&lock);
+    bool step = steps_clock(use(ticket->key));
+    pthread_mutex_unlock(&lock);
+
+    bool end = turns_have_ended_run();
+    struct capture_shared *held = sharing_begin_hold();
+    if (step && ticket->is_played && sharing_is_presenter())
+        end = turns_take(&body);
+    else if (!(hook_config.flags & CAPTURE_WATCH_ONLY))
         hook_send(
             &(struct capture_outgoing){CAPTURE_RECORD_PRESENTED, &body, .body_size = sizeof body});
     handover_frame_ended(ticket);
 
     pthread_mutex_lock(&lock);
     struct surface *surface = use(ticket->key);
-    bool step = steps_clock(surface);
     surface->frames = ticket->index + 1;
     presents++;
-    bool finished = is_finished(surface), end = all_finished(surface);
+    bool finished = is_finished(surface);
+    end |= all_finished(surface);
     pthread_mutex_unlock(&lock);
     if (end)
         hook_end_program(NULL);
     if (finished)
         watch_for_idleness();
     clock_end_frame(step);
+    sharing_end_hold(held);
 }
 
 struct capture_ticket mark_begin(void)

@@ -3,6 +3,7 @@
 #include "inspector/capture/command.h"
 #include "inspector/capture/listen.h"
 #include "inspector/capture/messages.h"
+#include "inspector/capture/player.h"
 #include "inspector/capture/programs.h"
 #include "inspector/capture/verdict.h"
 #include "inspector/process/interrupt.h"
@@ -13,6 +14,8 @@ static void free_run(capture *run)
     string_list_release(&run->environment);
     process_result_release(&run->child_result);
     programs_release(run);
+    player_free(run->player);
+    timekeeper_free(run->timekeeper);
     display_give_back(run->display);
     if (run->recording.stream)
         interrupt_remove(NULL);
@@ -30,7 +33,10 @@ static void choose_frames(capture *run)
     const struct capture_range *range = run->request->frames;
     struct capture_range usual = {
         0, run->options->boundary == CAPTURE_BOUNDARY_MARK ? CAPTURE_OPEN_END : 0};
-    if (!range && run->options->frames) {
+    // Steps take their own shots, so they want a numbered frame that no run reaches.
+    if (run->options->steps.count > 0)
+        usual = (struct capture_range){CAPTURE_MAX_FRAME, CAPTURE_MAX_FRAME};
+    if (!range && run->options->frames && run->options->steps.count == 0) {
         capture_frames_parse(run->options->frames, &run->wanted);
     } else {
         range = range ? range : &usual;

@@ -19,6 +19,8 @@ typedef struct capture_request {
     // Checks API errors and crashes, and otherwise leaves the programs alone: they keep their
     // clock, run to their own end, need draw nothing, and get a display only if --xvfb is set.
     bool watch_only;
+    // The frames are being timed, so none is held for the program's other threads.
+    bool free_running;
     // If the program exits with EXIT_CODE_SKIP, that and any missing frames are no failure.
     bool may_skip;
     // The wrapper is not a debugger, so it does not get the terminal.

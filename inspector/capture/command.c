@@ -27,6 +27,10 @@ static uint32_t choose_flags(const capture *run)
            (options->record ? CAPTURE_RECORDING : 0) |
            (run->request->trace ? CAPTURE_REPLAYING : 0) |
            (run->request->watch_only ? CAPTURE_WATCH_ONLY | CAPTURE_UNTIL_EXIT : 0) |
+           (options->steps.count > 0 && !run->request->trace && !run->request->watch_only
+                ? CAPTURE_PLAYING
+                : 0) |
+           (run->request->free_running ? CAPTURE_FREE_RUNNING : 0) |
            (options->allowed_messages.count ? CAPTURE_SOME_ALLOWED : 0);
 }
 
@@ -47,9 +51,8 @@ static void pass_options(capture *run)
 {
     const capture_options *options = run->options;
     string_list *environment = &run->environment;
-    bool real_time = options->real_time || run->request->trace || run->request->watch_only;
     set_number(run, CAPTURE_ENV_FLAGS, run->flags);
-    set_number(run, CAPTURE_ENV_STEP, real_time ? 0 : llround(1e9 / options->fps));
+    set_number(run, CAPTURE_ENV_STEP, run_steps_clock(run) ? llround(1e9 / options->fps) : 0);
     pass_frames(run);
     environment_set(environment, CAPTURE_ENV_BOUNDARY, options->boundary_text);
     environment_set(environment, CAPTURE_ENV_PROCESS, options->process);
@@ -149,7 +152,8 @@ static bool provide_display(capture *run)
     if (run->request->watch_only)
         return when != XVFB_AUTO || display_is_set(&run->environment) ||
                use_private_display(run, run->error);
-    if (display_is_set(&run->environment)) {
+    bool gives_input = run->flags & CAPTURE_PLAYING && steps_first_input(&run->options->steps);
+    if (display_is_set(&run->environment) && !gives_input) {
         (void)display_check(&run->environment, &run->display_error);
         return true;
     }

@@ -1,5 +1,6 @@
 #include "inspector/capture/listen.h"
 
+#include "inspector/capture/player.h"
 #include "inspector/capture/programs.h"
 #include "inspector/capture/receive.h"
 #include "inspector/process/environment.h"
@@ -13,10 +14,14 @@
 #define SECONDS_FOR_A_SCRIPT_TO_END 0.2
 #define SECONDS_FOR_AN_ORPHAN_TO_CONNECT 10.0
 #define SECONDS_FOR_LAST_RECORDS 10.0
+// How long a frame waits for the program's other threads to come to rest.
+#define SECONDS_OF_PATIENCE 2.0
+#define SECONDS_OF_PATIENCE_WITH_STEPS 10.0
+#define SHARE_OF_TIMEOUT_FOR_PATIENCE 0.125
 enum {
     MAX_PEERS = 512,
     SOCKET_COUNT = 2,
-    FIXED_FILES = SOCKET_COUNT + 2, // that are polled before the peers
+    FIXED_FILES = SOCKET_COUNT + 3, // that are polled before the peers
     RECORDS_IN_A_TURN = 1024,
     LONGEST_POLL_MS = 50,
     COUNTING_PAUSE_MS = 4
@@ -87,7 +92,8 @@ typedef enum turn {
 static bool comes_too_late(const capture *run, const peer *from)
 {
     return run_ended_early(run) && !run->wrapped && !from->program &&
-           !programs_find(run, from->pid) && from->reader.current.type != CAPTURE_RECORD_EXIT;
+           !programs_find(run, from->pid) && from->reader.current.type != CAPTURE_RECORD_EXIT &&
+           from->reader.current.type != CAPTURE_RECORD_JOIN;
 }
 
 static turn take_records(capture *run, peer *from)
@@ -150,6 +156,8 @@ static bool serve(listener *server, int pause_ms)
         files[i] = (struct pollfd){server->sockets[i], POLLIN, 0};
     files[SOCKET_COUNT] = (struct pollfd){server->child.output_file, POLLIN, 0};
     files[SOCKET_COUNT + 1] = (struct pollfd){server->child.ends_file, POLLIN, 0};
+    files[SOCKET_COUNT + 2] =
+        (struct pollfd){run->player ? timekeeper_idle_file(run->timekeeper) : -1, POLLIN, 0};
     for (size_t i = 0; i < server->peer_count; i++)
         files[FIXED_FILES + i] = (struct pollfd){server->peers[i].file, POLLIN, 0};
     poll(files, FIXED_FILES + server->peer_count, pause_ms);
@@ -168,6 +176,10 @@ static bool serve(listener *server, int pause_ms)
     server->peer_count = kept;
     if (files[SOCKET_COUNT].revents)
         process_read_output(&server->child);
+    if (files[SOCKET_COUNT + 2].revents && timekeeper_found_idle(run->timekeeper) && !run->broken) {
+        capture_read_waiting_output(run);
+        player_find_idle(run);
+    }
     // A process in another namespace connects to the second socket before its parent tells of it.
     int waiting = files[1].revents ? files[1].fd : files[0].revents ? files[0].fd : -1;
     if (waiting >= 0 && kept == MAX_PEERS && !busy)
@@ -181,7 +193,8 @@ static bool is_out_of_time(const listener *server, double now)
     double limit = run->options->timeout;
     if (run->options->has_timeout)
         return limit > 0 && now - server->child.started > limit;
-    return !run->interactive && now - run->last_progress > SECONDS_FOR_A_FRAME;
+    double since = player_waiting_since(run);
+    return !run->interactive && now - (since ? since : run->last_progress) > SECONDS_FOR_A_FRAME;
 }
 
 // A script that left the program in the background is gone before it connects.
@@ -231,6 +244,33 @@ static void serve_to_the_end(listener *server)
     }
 }
 
+static bool prepare_clock(capture *run)
+{
+    if (!run_steps_clock(run) && !(run->flags & CAPTURE_PLAYING))
+        return true;
+    double patience =
+        run->flags & CAPTURE_PLAYING ? SECONDS_OF_PATIENCE_WITH_STEPS : SECONDS_OF_PATIENCE;
+    if (run->options->timeout > 0)
+        patience = fmin(patience, run->options->timeout * SHARE_OF_TIMEOUT_FOR_PATIENCE);
+    run->timekeeper = timekeeper_create(run_steps_clock(run), patience, run->error);
+    if (!run->display && display_is_set(&run->environment))
+        timekeeper_expect_outside_waits(run->timekeeper);
+    return run->timekeeper && player_open(run);
+}
+
+static void stop_clock(capture *run)
+{
+    if (!run->timekeeper)
+        return;
+    timekeeper_stop(run->timekeeper);
+    const char *thread = timekeeper_restless_thread(run->timekeeper);
+    if (!thread)
+        return;
+    run->result->variation |= VARIATION_BIT(CAPTURE_VARIATION_THREADS);
+    run_warn(run, "frames went on before %s%s had come to rest, so they may differ on the next run",
+             *thread ? "the thread " : "the program's threads", thread);
+}
+
 static void finish(listener *server)
 {
     capture *run = server->run;
@@ -241,10 +281,12 @@ static void finish(listener *server)
     while (!run->broken && !run->timed_out && serve(server, 0) && seconds_now() < deadline)
         continue;
     programs_mark_survivors(run, NULL);
+    stop_clock(run);
     process_result_release(&run->child_result);
     if (!process_finish(&server->child, &run->child_result, run->broken ? NULL : run->error))
         run->broken = true;
     programs_collect_statuses(run);
+    player_finish(run);
 }
 
 bool capture_listen(capture *run)
@@ -252,17 +294,24 @@ bool capture_listen(capture *run)
     const capture_request *request = run->request;
     listener *server = must_allocate(1, sizeof *server);
     server->run = run;
-    bool started = open_sockets(server);
+    run->running = &server->child;
+    bool started = open_sockets(server) && prepare_clock(run);
     process_request start = {.words = run->words.items,
                              .environment = run->environment.items,
                              .directory = request->directory,
                              .output = request->output,
                              .log_path = request->log_path,
                              .interactive = run->interactive};
+    if (run->player && player_needs_output(run))
+        start.watcher = (output_watcher){player_read_output, run};
     started = started && process_start(&server->child, &start, run->error);
     if (started) {
         run->child = server->child.pid;
         run->last_progress = server->child.started;
+        if (run->timekeeper &&
+            !timekeeper_start(run->timekeeper, server->child.supervisor,
+                              run->display ? display_server_pid(run->display) : 0, run->error))
+            run->broken = true;
         serve_to_the_end(server);
         finish(server);
     }
@@ -271,6 +320,7 @@ bool capture_listen(capture *run)
     for (size_t i = 0; i < SOCKET_COUNT; i++)
         if (server->sockets[i] >= 0)
             close(server->sockets[i]);
+    run->running = NULL;
     free(server);
     return started && !run->broken;
 }

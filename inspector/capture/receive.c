@@ -1,11 +1,15 @@
 #include "inspector/capture/receive.h"
 
+#include "capture/profile/records.h"
+#include "inspector/capture/frame_pixels.h"
 #include "inspector/capture/messages.h"
+#include "inspector/capture/player.h"
 #include "inspector/capture/programs.h"
 #include "inspector/capture/save.h"
 
 enum {
-    MAX_SURFACES = 65536
+    MAX_SURFACES = 65536,
+    MOST_READS_OF_OUTPUT = 256
 };
 
 uint32_t capture_last_needed(const capture *run)
@@ -16,6 +20,19 @@ uint32_t capture_last_needed(const capture *run)
         last = PXI_MAX(last, range->last == CAPTURE_OPEN_END ? range->first : range->last);
     }
     return last;
+}
+
+uint32_t capture_most_presented(const capture *run)
+{
+    uint32_t most = 0;
+    FOR_EACH (const surface_progress, surface, run->surfaces)
+        most = PXI_MAX(most, surface->presented);
+    return most;
+}
+
+bool capture_reached_last_frame(const capture *run)
+{
+    return capture_most_presented(run) > capture_last_needed(run);
 }
 
 static void use_context(capture *run, const tested_program *from)
@@ -39,6 +56,8 @@ static bool receive_context(capture *run, tested_program *from, const record *re
         (graphics_context){text_as_utf8(texts[0]), text_as_utf8(texts[1]), text_as_utf8(texts[2]),
                            text_as_utf8(texts[3]), .is_vulkan = strcmp(texts[0], "vulkan") == 0};
     note_graphics(from, texts[5]);
+    if (!profile_is_software(texts[2]))
+        timekeeper_expect_outside_waits(run->timekeeper);
     if (!run->presenter)
         use_context(run, from);
     uint32_t checks = body->checks & ~(uint32_t)CAPTURE_CHECKS_STOP_THREAD;
@@ -107,7 +126,7 @@ static bool receive_presented(capture *run, tested_program *from,
     if (body->index > surface->presented)
         return run_give_up(run, "the program sent frame %u, which was not due", body->index);
     surface->presented = body->index + 1;
-    run->only_counting = !run->request->extension &&
+    run->only_counting = !run->request->extension && !run->player &&
                          !capture_frames_contain(&run->wanted, body->index) &&
                          !capture_frames_contain(&run->wanted, body->index + 1);
     if (run->flags & CAPTURE_WANT_PIXELS && capture_frames_contain(&run->wanted, body->index))
@@ -116,30 +135,63 @@ static bool receive_presented(capture *run, tested_program *from,
     return true;
 }
 
-static bool receive_frame(capture *run, const tested_program *from, record *received)
+static bool save_frame(capture *run, surface_progress *surface, const frame_picture *frame,
+                       bool counted)
 {
-    const struct capture_frame_body *body = received->body;
-    bool marks_count = run->options->boundary == CAPTURE_BOUNDARY_MARK;
-    bool counted = !*received->strings[0] || marks_count;
-    bool colour = !capture_format_is_depth(received->image.format);
-    surface_progress *surface = find_surface(run, body->surface);
-    if (!surface || (run->result->frames.count == 0 && !check_renderer(run, from)))
-        return false;
+    bool colour = !frame->is_depth;
     if (!(run->flags & CAPTURE_WANT_PIXELS) ||
         (counted && colour &&
-         (body->index < surface->next_to_save ||
-          !capture_frames_contain(&run->wanted, body->index))))
-        return run_give_up(run, "the program sent frame %u, which was not due", body->index);
-    if (!capture_save_frame(run, received))
+         (frame->index < surface->next_to_save ||
+          !capture_frames_contain(&run->wanted, frame->index))))
+        return run_give_up(run, "the program sent frame %u, which was not due", frame->index);
+    if (!capture_save_frame(run, frame))
         return false;
     if (counted && colour) {
         surface->saved++;
-        surface->next_to_save = body->index + 1;
+        surface->next_to_save = frame->index + 1;
     }
     run->named_count += !counted && colour;
+    return true;
+}
+
+static bool receive_frame(capture *run, const tested_program *from, record *received)
+{
+    const struct capture_frame_body *body = received->body;
+    bool counted = !*received->strings[0] || run->options->boundary == CAPTURE_BOUNDARY_MARK;
+    surface_progress *surface = find_surface(run, body->surface);
+    if (!surface || (!run->result->readbacks && !check_renderer(run, from)))
+        return false;
+    frame_picture frame = {frame_pixels(received), received->strings[0], body->surface, body->index,
+                           capture_format_is_depth(received->image.format)};
+    bool is_played = run->player && counted;
+    bool is_wanted =
+        run->flags & CAPTURE_WANT_PIXELS && capture_frames_contain(&run->wanted, body->index);
+    if ((!is_played || is_wanted) && !save_frame(run, surface, &frame, counted))
+        return false;
+    if (is_played) {
+        player_take_picture(run, &frame, received->pixels);
+        received->pixels = NULL;
+    }
     run->result->readbacks |= 1u << body->readback;
     run->last_progress = seconds_now();
     return true;
+}
+
+// What the program printed before this frame counts for the steps.
+static bool take_turn(capture *run, const struct capture_frame_body *body)
+{
+    if (!body->turn || !run->player)
+        return true;
+    capture_read_waiting_output(run);
+    player_take_turn(run, body);
+    return !run->broken;
+}
+
+// This has a limit, because a process may never stop printing.
+void capture_read_waiting_output(capture *run)
+{
+    for (int reads = 0; reads < MOST_READS_OF_OUTPUT && process_read_output(run->running); reads++)
+        continue;
 }
 
 static bool receive_from(capture *run, tested_program *from, record *received)
@@ -158,7 +210,8 @@ static bool receive_from(capture *run, tested_program *from, record *received)
     case CAPTURE_RECORD_FRAME:
         return !is_presenter(run, from) || receive_frame(run, from, received);
     case CAPTURE_RECORD_PRESENTED:
-        return !is_presenter(run, from) || receive_presented(run, from, received->body);
+        return !is_presenter(run, from) ||
+               (receive_presented(run, from, received->body) && take_turn(run, received->body));
     case CAPTURE_RECORD_MESSAGE:
     case CAPTURE_RECORD_REPEATS:
         return messages_receive(run, from, received);
@@ -186,6 +239,12 @@ bool capture_receive(capture *run, peer *from, record *received)
     run->only_counting = false;
     if (received->type == CAPTURE_RECORD_EXIT) {
         programs_receive_exit(run, from->pid, received->body);
+        return true;
+    }
+    if (received->type == CAPTURE_RECORD_JOIN) {
+        if (!run->timekeeper)
+            return run_give_up(run, "the program asked for a clock that this run does not have");
+        timekeeper_share(run->timekeeper, from->file);
         return true;
     }
     if (!from->program)

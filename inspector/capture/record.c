@@ -22,6 +22,7 @@ static const struct {
     [CAPTURE_RECORD_EXIT] = {sizeof(struct capture_exit_body), 0, 0},
     [CAPTURE_RECORD_GRAPHICS] = {0, 1, 1},
     [CAPTURE_RECORD_NAMESPACE] = {0, 1, 1},
+    [CAPTURE_RECORD_JOIN] = {0, 0, 0},
 };
 
 static bool image_is_valid(const struct capture_image *image)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "inspector/capture/capture.h"
+#include "inspector/capture/timekeeper.h"
 #include "inspector/process/display.h"
 
 #define MAX_WARNINGS 20
@@ -43,6 +44,8 @@ typedef struct peer {
     tested_program *program; // NULL until it has sent more than an exit
 } peer;
 
+typedef struct player player;
+
 typedef struct capture {
     const capture_request *request;
     const capture_options *options;
@@ -60,7 +63,10 @@ typedef struct capture {
     pxi_output recording;
     output_folder folder;
 
-    pid_t child; // the process that was started
+    timekeeper *timekeeper; // NULL if the program has real time and no steps
+    player *player;         // NULL without steps
+    process *running;       // the same as `child`, while it is listened to
+    pid_t child;            // the process that was started
     process_result child_result;
     LIST_OF(tested_program *) programs;
     tested_program *presenter; // the first to present a frame; only its frames count
@@ -85,6 +91,11 @@ typedef struct capture {
 #define run_warn(run, ...)                                                                   \
     ((run)->result->warnings.count < MAX_WARNINGS ? capture_warn((run)->result, __VA_ARGS__) \
                                                   : (void)0)
+
+static inline bool run_steps_clock(const capture *run)
+{
+    return !run->options->real_time && !run->request->trace && !run->request->watch_only;
+}
 
 static inline bool run_has_context(const capture *run)
 {

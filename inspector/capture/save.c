@@ -5,14 +5,13 @@
 
 #include <dirent.h>
 
-static char *stem_of(const record *frame)
+static char *stem_of(const frame_picture *frame)
 {
-    const struct capture_frame_body *body = frame->body;
-    if (*frame->strings[0])
-        return must_copy(frame->strings[0]);
-    if (body->surface)
-        return must_format("frame-%06u.surface-%u", body->index, body->surface);
-    return must_format("frame-%06u", body->index);
+    if (*frame->name)
+        return must_copy(frame->name);
+    if (frame->surface)
+        return must_format("frame-%06u.surface-%u", frame->index, frame->surface);
+    return must_format("frame-%06u", frame->index);
 }
 
 // Numbered frames come in order and cannot clash, so only given names are remembered.
@@ -75,14 +74,13 @@ static bool is_black(const pxi_pixels *pixels)
     return true;
 }
 
-bool capture_save_frame(capture *run, record *frame)
+bool capture_save_frame(capture *run, const frame_picture *frame)
 {
-    const struct capture_frame_body *body = frame->body;
-    bool depth = capture_format_is_depth(frame->image.format);
-    pxi_pixels pixels = frame_pixels(frame);
+    bool depth = frame->is_depth;
+    pxi_pixels pixels = frame->pixels;
     char *stem = stem_of(frame);
     char *file = must_format("%s%s%s", stem, depth ? ".depth" : "", frame_extension(&pixels));
-    bool saved = claim_name(run, frame->strings[0], file) &&
+    bool saved = claim_name(run, frame->name, file) &&
                  (run->folder.has_new_files || check_later_names(run, frame_extension(&pixels))) &&
                  frame_write(&pixels, run->folder.draft, run->options->alpha,
                              or_empty(run->result->context.renderer), run->error) &&
@@ -91,13 +89,26 @@ bool capture_save_frame(capture *run, record *frame)
         saved = list_depth(run, stem, file);
     else if (saved)
         LIST_ADD(run->result->frames,
-                 (captured_frame){must_copy(file), .name = text_unless_empty(frame->strings[0]),
-                                  .index = body->index, .surface = body->surface,
-                                  .width = frame->image.width, .height = frame->image.height});
+                 (captured_frame){must_copy(file), .name = text_unless_empty(frame->name),
+                                  .index = frame->index, .surface = frame->surface,
+                                  .width = pixels.width, .height = pixels.height});
     if (run->wanted.last == 0 && strcmp(file, "frame-000000.png") == 0 && is_black(&pixels))
         run_warn(run, "frame 0 is black; toolkits such as GLFW present one before the program "
                       "draws, so try a later one with --frames");
     free(file);
     free(stem);
     return saved;
+}
+
+char *capture_save_aside(capture *run, const pxi_pixels *pixels, uint32_t index, const char *role)
+{
+    char *file = must_format("frame-%06u.%s%s", index, role, frame_extension(pixels));
+    pxi_error error;
+    if (frame_write(pixels, run->folder.draft, run->options->alpha,
+                    or_empty(run->result->context.renderer), &error) &&
+        output_folder_add(&run->folder, file, &error))
+        return file;
+    run_warn(run, "%s", error.message);
+    free(file);
+    return NULL;
 }

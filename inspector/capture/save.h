@@ -1,7 +1,20 @@
 // Private to this folder.
-// Names a frame, writes its file and lists it.
+// Writes frames into the run's folder.
 #pragma once
 
+#include "image/pixels.h"
 #include "inspector/capture/run.h"
 
-bool capture_save_frame(capture *run, record *frame);
+// The colour or the depth of one frame.
+typedef struct frame_picture {
+    pxi_pixels pixels;
+    const char *name; // empty for a numbered frame
+    uint32_t surface, index;
+    bool is_depth;
+} frame_picture;
+
+// Also lists it in the result.
+bool capture_save_frame(capture *run, const frame_picture *frame);
+// Saves a picture that only explains a failure, as "frame-INDEX.ROLE.png". Gives the file's name,
+// or NULL with a warning.
+char *capture_save_aside(capture *run, const pxi_pixels *pixels, uint32_t index, const char *role);

@@ -1,36 +1,26 @@
 #include "inspector/capture/verdict.h"
 
 #include "inspector/capture/apitrace.h"
+#include "inspector/capture/player.h"
 #include "inspector/capture/receive.h"
 #include "inspector/capture/trace_file.h"
 #include "inspector/capture/vulkan.h"
 
 #include <signal.h>
 
-static uint32_t most_presented(const capture *run)
-{
-    uint32_t most = 0;
-    FOR_EACH (const surface_progress, surface, run->surfaces)
-        most = PXI_MAX(most, surface->presented);
-    return most;
-}
-
-static bool reached_last_frame(const capture *run)
-{
-    return most_presented(run) > capture_last_needed(run);
-}
-
 // A program that only names its frames owes no numbered ones, unless some were asked for.
 static bool has_all_frames(const capture *run)
 {
+    if (run->player && (player_is_playing(run) || !run->request->frames))
+        return !player_is_playing(run);
     bool asked = run->request->frames || run->options->frames;
-    return reached_last_frame(run) || (!asked && run->named_count > 0);
+    return capture_reached_last_frame(run) || (!asked && run->named_count > 0);
 }
 
 static char *describe_progress(const capture *run)
 {
     const char *chosen = run->options->process;
-    uint32_t frames = most_presented(run);
+    uint32_t frames = capture_most_presented(run);
     if (!run_has_context(run) && chosen)
         return must_format("and no process named %s made a GL or Vulkan context", chosen);
     if (!run_has_context(run) && !vulkan_can_be_captured())
@@ -39,7 +29,9 @@ static char *describe_progress(const capture *run)
         return must_copy("and never made a GL or Vulkan context (or else it is static, setuid or "
                          "clears its environment, which keeps the hook out)");
     if (has_all_frames(run))
-        return must_copy("after the last wanted frame");
+        return must_copy(run->player ? "after the last step" : "after the last wanted frame");
+    if (frames > 0 && player_is_playing(run))
+        return player_describe_progress(run);
     if (frames > 0)
         return must_format("after %u frame%s, before frame %u%s", frames, plural(frames),
                            capture_last_needed(run),
@@ -58,6 +50,8 @@ static char *describe_timeout(const capture *run)
 {
     if (run->options->has_timeout)
         return must_format("timed out at %g s", run->options->timeout);
+    if (player_waiting_since(run))
+        return must_copy("timed out after 60 s (--timeout changes that)");
     return must_copy("timed out, drawing nothing for 60 s (--timeout changes that)");
 }
 
@@ -89,7 +83,7 @@ static char *describe_failure(const capture *run, const tested_program *program)
 {
     process_result result = process_result_of(program->status);
     char when[48] = "";
-    uint32_t frames = most_presented(run);
+    uint32_t frames = capture_most_presented(run);
     if (program == run->presenter)
         snprintf(when, sizeof when, " after %u frame%s", frames, plural(frames));
     if (program->source == SOURCE_NONE)
@@ -172,7 +166,7 @@ static void judge_surfaces(capture *run)
                  "a replay counts the swaps of all %zu surfaces as one sequence, so the "
                  "recording's frames have other numbers",
                  run->surfaces.count);
-    if (short_of_frames && reached_last_frame(run))
+    if (short_of_frames && capture_reached_last_frame(run))
         run_warn(run, "%u of the program's %zu surfaces stopped before frame %u", short_of_frames,
                  run->surfaces.count, capture_last_needed(run));
 }
@@ -272,7 +266,7 @@ static program_ending describe_program(const capture *run)
     return (program_ending){
         .output = shows_output ? text_unless_empty(child->output_tail) : NULL,
         .seconds = (double)(long)(child->seconds * 1000) / 1000,
-        .frames = most_presented(run),
+        .frames = capture_most_presented(run),
         .process_id = run->presenter ? run->presenter->pid : 0,
         .exit_code = has_exit_code ? child->exit_code : 0,
         .signal = status_counts(run) ? child->signal_number : 0,

@@ -1,7 +1,7 @@
 // Compares two images under a rule.
 #pragma once
 
-#include "inspector/compare/masks.h"
+#include "inspector/options/masks.h"
 #include "inspector/results/comparison.h"
 
 // A rule with its masks open.

@@ -117,6 +117,7 @@ void capture_options_resolve(capture_options *self, const settings *given)
         .tracer = choice_or(given, OPTION_RECORD_API, TRACER_DETECTED),
         .xvfb = choice_or(given, OPTION_XVFB, XVFB_NOT_CHOSEN),
         .steps = steps_resolve(given),
+        .wait_round = settings_number(given, OPTION_WAIT_ROUND),
         .fps = settings_number(given, OPTION_FPS),
         .timeout = settings_number(given, OPTION_TIMEOUT),
         .fail_on = failing_types(named_types),
@@ -131,6 +132,10 @@ void capture_options_resolve(capture_options *self, const settings *given)
     };
     FOR_EACH_VALUE (pattern, given, OPTION_ALLOW_MESSAGE)
         string_list_add(&self->allowed_messages, pattern->text);
+    FOR_EACH_VALUE (area, given, OPTION_IGNORE)
+        LIST_ADD(self->ignored, area->rectangle);
+    FOR_EACH_VALUE (mask, given, OPTION_MASK)
+        string_list_add(&self->masks, mask->text);
     if (settings_has(given, OPTION_WRAPPER))
         command_split(settings_text(given, OPTION_WRAPPER), &self->wrapper, NULL);
 }
@@ -139,5 +144,7 @@ void capture_options_release(capture_options *self)
 {
     string_list_release(&self->allowed_messages);
     string_list_release(&self->wrapper);
+    string_list_release(&self->masks);
+    free(self->ignored.items);
     steps_release(&self->steps);
 }

@@ -44,6 +44,9 @@ typedef struct capture_options {
     string_list allowed_messages; // patterns
     string_list wrapper;          // the words that go before the program's
     step_list steps;              // if there are any, they take the place of `frames`
+    string_list masks;
+    LIST_OF(pxi_rectangle) ignored; // these two are what a wait on the picture leaves out
+    double wait_round;
     double fps;
     double timeout;   // for the whole run, in seconds, if `has_timeout`; 0 for none
     unsigned fail_on; // MESSAGE_BIT() of each type that fails the run

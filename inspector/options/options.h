@@ -41,6 +41,7 @@ enum option_group {
     GROUP_TEST = 1 << 20,
     GROUP_VARIANT = 1 << 21,
     GROUP_VERDICT = 1 << 22,
+    GROUP_WAITS = 1 << 23,
 };
 
 #define MODE_BIT(mode) (1u << (mode))

@@ -7,6 +7,7 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <termios.h>
 
 enum {
     CANNOT_EXEC = 127,
@@ -64,9 +65,9 @@ static void become_program(const process_request *request, const char *path, int
         setsid();
         dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     }
-    if (request->output == OUTPUT_TO_LOG)
+    if (output >= 0)
         dup2(output, STDERR_FILENO);
-    if (request->output != OUTPUT_INHERITED)
+    if (output >= 0 || request->output != OUTPUT_INHERITED)
         dup2(STDERR_FILENO, STDOUT_FILENO);
     if (request->standard_output)
         dup2(request->standard_output, STDOUT_FILENO);
@@ -117,13 +118,28 @@ static void close_if_open(int file)
         close(file);
 }
 
+static bool open_output(const process_request *request, int ends[2])
+{
+    if (!request->watcher.read)
+        return request->output != OUTPUT_TO_LOG || pipe2(ends, O_CLOEXEC) == 0;
+    const int flags = O_RDWR | O_NOCTTY | O_CLOEXEC;
+    char name[64];
+    struct termios mode;
+    if ((ends[0] = posix_openpt(flags)) < 0 || unlockpt(ends[0]) != 0 ||
+        ptsname_r(ends[0], name, sizeof name) != 0 || (ends[1] = open(name, flags)) < 0 ||
+        tcgetattr(ends[1], &mode) != 0)
+        return false;
+    cfmakeraw(&mode);
+    return tcsetattr(ends[1], TCSANOW, &mode) == 0;
+}
+
 static bool spawn(process *child, const process_request *request, const char *path,
                   pxi_error *error)
 {
     channels ends = {{-1, -1}, {-1, -1}, {-1, -1}};
     bool opened = pipe2(ends.failure, O_CLOEXEC) == 0 &&
                   socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.supervisor) == 0 &&
-                  (request->output != OUTPUT_TO_LOG || pipe2(ends.output, O_CLOEXEC) == 0);
+                  open_output(request, ends.output);
     sigset_t all, mask;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &mask);
@@ -198,6 +214,9 @@ bool process_start(process *child, const process_request *request, pxi_error *er
         if (text_starts_with(*entry, "PATH="))
             search_path = *entry + strlen("PATH=");
     char *path = process_find(request->words[0], search_path, request->directory, error);
+    child->watcher = request->watcher;
+    if (request->output != OUTPUT_TO_LOG)
+        child->echo = request->output == OUTPUT_INHERITED ? stdout : stderr;
     child->interactive = request->interactive;
     if (child->interactive)
         interrupt_leave_to_child(true);
@@ -216,9 +235,16 @@ bool process_read_output(process *child)
 {
     char bytes[OUTPUT_TAIL_SIZE];
     ssize_t size = child->output_file < 0 ? -1 : read(child->output_file, bytes, sizeof bytes);
-    if (size > 0)
+    bool is_closed = size == 0 || (size < 0 && child->output_file >= 0 && errno == EIO);
+    if (size > 0 && child->echo) {
+        fwrite(bytes, 1, (size_t)size, child->echo);
+        fflush(child->echo);
+    } else if (size > 0) {
         output_log_add(&child->log, bytes, (size_t)size);
-    if (size == 0) {
+    }
+    if (size > 0 && child->watcher.read)
+        child->watcher.read(child->watcher.context, bytes, (size_t)size);
+    if (is_closed) {
         close(child->output_file);
         child->output_file = -1;
     }

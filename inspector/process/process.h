@@ -11,12 +11,20 @@ typedef enum process_output {
     OUTPUT_TO_STDERR, // both to the tool's standard error
 } process_output;
 
+typedef struct output_watcher {
+    void (*read)(void *context, const char *bytes, size_t size);
+    void *context;
+} output_watcher;
+
 typedef struct process_request {
     char *const *words;       // no shell sees them; the first is looked for in the child's PATH
     char *const *environment; // the whole of it (see environment_with); NULL for the tool's
     const char *directory;    // NULL for the current one
     double timeout;           // in seconds, for process_run; 0 for none
     process_output output;
+    // If set, this sees both streams as they come. They are then one terminal, so that the program
+    // does not keep its lines in a buffer.
+    output_watcher watcher;
     const char *log_path; // may be NULL
     bool interactive;     // shares the terminal and standard input, which is otherwise empty
     int keep_file;        // a descriptor above 2 for the child to inherit, or 0
@@ -73,6 +81,8 @@ typedef struct process {
     double started;
     bool interactive;
     output_log log;
+    output_watcher watcher;
+    FILE *echo; // where watched output goes on to, or NULL
 } process;
 
 bool process_start(process *child, const process_request *request, pxi_error *error);

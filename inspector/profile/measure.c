@@ -57,6 +57,7 @@ static exit_status run_once(const measurement *taken, run_variation variation, t
     request.options = &options;
     request.unattended |= variation.wrapper.count > 0;
     request.folder = NULL;
+    request.free_running = true;
     request.frames = &(struct capture_range){0, last};
     request.warm_up = taken->warm_up;
     request.environment = changes.items;

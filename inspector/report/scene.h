@@ -1,7 +1,7 @@
 // The images of one result, decoded at the depth at which they were compared.
 #pragma once
 
-#include "inspector/compare/masks.h"
+#include "inspector/options/masks.h"
 #include "inspector/results/result.h"
 
 typedef enum scene_side {

@@ -13,6 +13,8 @@ static const struct {
     [CAPTURE_VARIATION_REAL_TIME] = {"real-time", "the real time",
                                      "use 'capture' without 'real-time'"},
     [CAPTURE_VARIATION_NETWORK] = {"network", "the network", "give it local data"},
+    [CAPTURE_VARIATION_THREADS] = {"threads", "a thread that does not come to rest",
+                                   "wait for what it does with 'wait output' or 'wait stable'"},
 };
 
 char *variation_explain(variation_set used)

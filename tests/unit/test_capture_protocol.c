@@ -21,7 +21,7 @@ static small_frame valid_frame(void)
                           sizeof(struct capture_frame_body),
                           4,
                           {CAPTURE_FORMAT_RGBA8, 2, 2, 8, 1}},
-                         {0, 7, CAPTURE_READBACK_PBO, 0},
+                         {0, 7, .readback = CAPTURE_READBACK_PBO},
                          "sky",
                          {1, [8] = 2}};
 }

@@ -3,7 +3,7 @@
 
 #include "image/image.h"
 #include "image/png/write.h"
-#include "inspector/compare/masks.h"
+#include "inspector/options/masks.h"
 
 #include <stdlib.h>
 

@@ -72,7 +72,7 @@ const command blame_command = {
     .example = "pixinspect blame --frame 30 --at 100,200 -- glxgears\n"
                "pixinspect blame --frame 120 --at 319,237 --against good.trace -- ./game\n"
                "pixinspect blame --frame 120 --dump-call 14 -o dump level1.trace",
-    .option_groups = GROUP_AT | GROUP_BLAME | GROUP_LAUNCH,
+    .option_groups = GROUP_AT | GROUP_BLAME | GROUP_LAUNCH | GROUP_WAITS,
     .rank = 70,
     .takes_program = true,
     .run = run,

@@ -62,7 +62,7 @@ const command capture_command = {
     .usage = "-o DIR [OPTIONS] -- PROGRAM [ARGS]\n-o DIR [OPTIONS] FILE.trace",
     .example = "pixinspect capture -o out --frames 30 -- glxgears\n"
                "pixinspect capture -o out --frames 0,100-102 --depth level1.trace",
-    .option_groups = GROUP_CAPTURE | GROUP_LAUNCH,
+    .option_groups = GROUP_CAPTURE | GROUP_LAUNCH | GROUP_WAITS,
     .rank = 30,
     .takes_program = true,
     .run = run,

@@ -139,7 +139,7 @@ const command profile_command = {
                "pixinspect profile --bottleneck --cpu --report profile.html level1.trace\n"
                "pixinspect profile --runs 5 --json -- ./game >before.json\n"
                "pixinspect profile --baseline before.json -- ./game",
-    .option_groups = GROUP_PROFILE | GROUP_LAUNCH,
+    .option_groups = GROUP_PROFILE | GROUP_LAUNCH | GROUP_WAITS,
     .rank = 80,
     .takes_program = true,
     .run = run,

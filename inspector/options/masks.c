@@ -1,4 +1,4 @@
-#include "inspector/compare/masks.h"
+#include "inspector/options/masks.h"
 
 #include "diff/exclusion.h"
 #include "diff/pixel_set.h"

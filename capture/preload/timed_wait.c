@@ -1,0 +1,211 @@
+#include "capture/preload/timed_wait.h"
+
+#include "capture/preload/clock.h"
+#include "capture/preload/sharing.h"
+
+#include <errno.h>
+
+// A thread may get this far ahead of the shared clock, so that very short waits need not each ask
+// the tool.
+#define GREATEST_LEAD CLOCK_MILLISECOND
+// A wait looks at the clock this many times in what is left of it, as frames may outrun real time.
+#define SLICES_IN_A_WAIT 8
+#define SHORTEST_SLICE (100 * CLOCK_MICROSECOND)
+#define LONGEST_SLICE (250 * CLOCK_MILLISECOND)
+
+// A wait is "blind" if its thread has not read the clock since its last one. A thread's first few
+// are taken for part of a job, and later ones for a loop that polls.
+#define BLIND_WAITS_IN_A_JOB 4
+#define LONGEST_JOB CLOCK_SECOND
+#define LONGEST_JOB_WITH_STEPS (3 * CLOCK_SECOND)
+
+// Toolkits give the X server a moment to show their window, and only a busy machine uses it up.
+// GLFW's own black frame comes before that.
+#define START_UP_FRAMES 2
+#define START_UP_ALLOWANCE CLOCK_SECOND
+
+static _Thread_local struct {
+    int64_t start_up_waits, blind_time;
+    unsigned blind_waits; // since it began, or since its last frame
+    bool looked, draws;
+} thread;
+
+void timed_wait_note_reading(void)
+{
+    thread.looked = true;
+}
+
+void timed_wait_note_drawing(bool presented)
+{
+    thread.draws = true;
+    thread.blind_waits = 0;
+    thread.looked &= !presented;
+}
+
+static bool leads(void)
+{
+    return thread.draws || gettid() == getpid();
+}
+
+static int64_t within(int64_t value, int64_t least, int64_t most)
+{
+    return value < least ? least : value > most ? most : value;
+}
+
+static struct capture_waiter *claim_entry(struct capture_shared *shared)
+{
+    for (uint32_t i = 0; i < CAPTURE_MAX_WAITERS; i++) {
+        uint32_t state = CAPTURE_WAITER_FREE, used = shared->waiters_used;
+        if (!atomic_compare_exchange_strong(&shared->waiters[i].state, &state,
+                                            CAPTURE_WAITER_CLAIMED))
+            continue;
+        while (used <= i && !atomic_compare_exchange_weak(&shared->waiters_used, &used, i + 1))
+            continue;
+        return &shared->waiters[i];
+    }
+    return NULL;
+}
+
+// Slices also grow while the clock stands still, so that they leave the program time to be at rest.
+static void choose_slice(struct timed_wait *wait, int64_t real_now)
+{
+    int64_t now = sharing_block()->now, real_left = wait->real_end - real_now;
+    if (now != wait->last_seen || real_left >= 0) {
+        wait->last_seen = now;
+        wait->real_last_seen = real_now;
+    }
+    if (wait->ends_in_real_time) {
+        wait->slice = within(real_left, 0, INT64_MAX);
+    } else {
+        int64_t left = wait->entry->deadline - now, overdue = real_now - wait->real_last_seen;
+        wait->slice = within((left > overdue ? left : overdue) / SLICES_IN_A_WAIT, SHORTEST_SLICE,
+                             LONGEST_SLICE);
+        if (real_left > 0 && real_left < wait->slice)
+            wait->slice = real_left;
+    }
+    if (wait->entry)
+        wait->entry->real_wake = real_now + wait->slice;
+}
+
+// How the rest of the program sees a wait.
+enum wait_role {
+    ROLE_RESTING, // it takes real time, and nothing waits for it
+    ROLE_BUSY,    // it takes real time, and the clock stands still meanwhile
+    ROLE_TIMED,   // it ends when the clock gets there
+    ROLE_WORK,    // the same, unless the program has nothing else to do
+};
+
+static struct timed_wait begin(int64_t deadline, enum wait_role role, bool moves_clock)
+{
+    struct capture_shared *shared = sharing_block();
+    int64_t now = clock_now(), lead = now - shared->now, real_now = clock_real_now();
+    // A lead that a thread gained while the clock was stalled is its own to keep.
+    int64_t on_shared_clock = deadline - (lead > 2 * GREATEST_LEAD ? lead : 0);
+    if (role >= ROLE_TIMED && (deadline <= now || on_shared_clock - shared->now < GREATEST_LEAD))
+        role = ROLE_BUSY;
+    struct timed_wait wait = {.deadline = deadline, .moves_clock = moves_clock};
+    wait.real_end = real_now + (deadline - now);
+    wait.entry = role != ROLE_RESTING && deadline > now ? claim_entry(shared) : NULL;
+    wait.ends_in_real_time = role < ROLE_TIMED || !wait.entry;
+    if (wait.entry) {
+        wait.entry->leads = leads();
+        wait.entry->is_work = role == ROLE_WORK;
+        wait.entry->deadline = role == ROLE_BUSY ? 0 : on_shared_clock;
+        wait.entry->real_end = wait.real_end;
+    }
+    choose_slice(&wait, real_now);
+    if (wait.entry) {
+        wait.entry->state = CAPTURE_WAITER_WAITING;
+        shared->waiter_changes++;
+        if (role != ROLE_BUSY && wait.real_end < shared->real_next_look)
+            capture_nudge_tool(shared);
+        if (role != ROLE_BUSY && !thread.draws && shared->presenter)
+            shared->has_company = true;
+    }
+    return wait;
+}
+
+struct timed_wait timed_wait_until(int64_t deadline)
+{
+    return begin(deadline, ROLE_TIMED, true);
+}
+
+// A main loop that sleeps blindly goes round as often as the machine makes it, which must not show
+// in the time. Other threads' blind waits follow the clock.
+static struct timed_wait begin_blind(int64_t span, enum wait_kind kind)
+{
+    bool in_job = thread.blind_waits < BLIND_WAITS_IN_A_JOB;
+    thread.blind_waits += in_job;
+    if (leads())
+        return begin(clock_now() + span, in_job && thread.draws ? ROLE_BUSY : ROLE_RESTING, false);
+    bool playing = sharing_block()->play == CAPTURE_PLAY_RUNNING;
+    thread.blind_time += in_job ? span : 0;
+    in_job &= kind == WAIT_SLEEP &&
+              thread.blind_time <= (playing ? LONGEST_JOB_WITH_STEPS : LONGEST_JOB);
+    return begin(clock_now() + span, in_job ? ROLE_WORK : ROLE_TIMED, false);
+}
+
+struct timed_wait timed_wait_for(int64_t span, enum wait_kind kind)
+{
+    if (!thread.looked)
+        return begin_blind(span, kind);
+    bool starting = kind == WAIT_ON_FILES && leads() && sharing_block()->frames < START_UP_FRAMES &&
+                    span <= START_UP_ALLOWANCE - thread.start_up_waits;
+    struct timed_wait wait = begin(clock_now() + span, starting ? ROLE_BUSY : ROLE_TIMED, !starting);
+    wait.is_of_start_up = starting;
+    wait.span = span;
+    return wait;
+}
+
+static bool is_over(const struct timed_wait *wait, int64_t real_now)
+{
+    const struct capture_shared *shared = sharing_block();
+    if (real_now >= wait->real_end &&
+        (wait->ends_in_real_time || !shared->keeps_time || shared->is_stalled))
+        return true;
+    return !wait->ends_in_real_time && wait->entry->deadline <= shared->now;
+}
+
+bool timed_wait_goes_on(struct timed_wait *wait, bool slice_ran_out)
+{
+    int64_t real_now = clock_real_now();
+    if (slice_ran_out && !is_over(wait, real_now)) {
+        choose_slice(wait, real_now);
+        return true;
+    }
+    if (wait->entry) {
+        wait->entry->state = CAPTURE_WAITER_FREE;
+        sharing_block()->waiter_changes++;
+    }
+    if (slice_ran_out && wait->is_of_start_up)
+        thread.start_up_waits += wait->span;
+    if (slice_ran_out && wait->moves_clock) {
+        clock_run_ahead_to(wait->deadline);
+        thread.looked &= wait->span == 0;
+    }
+    return false;
+}
+
+int64_t timed_wait_left(const struct timed_wait *wait)
+{
+    int64_t left = wait->ends_in_real_time && !wait->moves_clock ? wait->real_end - clock_real_now()
+                                                                 : wait->deadline - clock_now();
+    return within(left, 0, INT64_MAX);
+}
+
+void timed_wait_spin_until(int64_t deadline)
+{
+    const struct capture_shared *shared = sharing_block();
+    int64_t lead = deadline - shared->now;
+    if (lead < GREATEST_LEAD || lead > 2 * GREATEST_LEAD || !shared->keeps_time ||
+        shared->is_stalled || !shared->has_company) {
+        clock_run_ahead_to(deadline);
+        return;
+    }
+    int saved_errno = errno;
+    struct timed_wait wait = timed_wait_until(deadline);
+    do
+        capture_await_change(&(_Atomic uint32_t){0}, 0, wait.slice);
+    while (timed_wait_goes_on(&wait, true));
+    errno = saved_errno;
+}

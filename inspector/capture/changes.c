@@ -1,0 +1,106 @@
+#include "inspector/capture/changes.h"
+
+#include "diff/exclusion.h"
+#include "diff/pixel_set.h"
+
+bool changes_open(picture_changes *self, const capture_options *options, pxi_error *error)
+{
+    *self = (picture_changes){.options = options};
+    return masks_open(&self->mask, &options->masks, error);
+}
+
+void changes_close(picture_changes *self)
+{
+    masks_close(&self->mask);
+    free(self->changed_in);
+}
+
+// Every format of a frame has four channels, with alpha last.
+static bool compare_row(picture_changes *self, const pxi_pixels *before, const pxi_pixels *after,
+                        uint32_t y, const uint64_t *left_out)
+{
+    const uint8_t *old = pxi_pixels_row(before, y), *new = pxi_pixels_row(after, y);
+    size_t size = pxi_format_size(after->format);
+    size_t shown = self->options->alpha ? size : size / 4 * 3;
+    if (memcmp(old, new, after->width * size) == 0)
+        return false;
+    bool differs = false;
+    for (size_t x = 0; x < after->width; x++) {
+        if (memcmp(old + x * size, new + x *size, shown) != 0 &&
+            !(left_out && pxi_set_has(left_out, x))) {
+            self->changed_in[(size_t)y * self->width + x] = self->count;
+            differs = true;
+        }
+    }
+    return differs;
+}
+
+bool changes_compare(picture_changes *self, const pxi_pixels *before, const pxi_pixels *after)
+{
+    size_t area = (size_t)after->width * after->height;
+    if (self->width != after->width || self->height != after->height) {
+        free(self->changed_in);
+        self->changed_in = must_allocate(area, sizeof *self->changed_in);
+        self->width = after->width;
+        self->height = after->height;
+    }
+    self->count++;
+    if (before->width != after->width || before->height != after->height ||
+        before->format != after->format) {
+        for (size_t i = 0; i < area; i++)
+            self->changed_in[i] = self->count;
+        return true;
+    }
+    // A mask that does not fit, as on a splash screen of another size, leaves nothing out.
+    const pxi_options exclusions =
+        PXI_OPTIONS(.mask = self->mask.image, .ignore = self->options->ignored.items,
+                    .ignore_count = self->options->ignored.count);
+    const pxi_image size = {.width = after->width, .height = after->height};
+    pxi_exclusion rows = {0};
+    bool excludes = pxi_options_exclude(&exclusions) &&
+                    pxi_exclusion_open(&rows, &exclusions, &size, &size, NULL);
+    bool differs = false;
+    for (uint32_t y = 0; y < after->height; y++) {
+        excludes = excludes && pxi_exclusion_next_row(&rows, NULL);
+        differs |= compare_row(self, before, after, y, excludes ? rows.set : NULL);
+    }
+    pxi_exclusion_close(&rows);
+    return differs;
+}
+
+static uint8_t dimmed(const pxi_pixels *picture, uint32_t x, uint32_t y)
+{
+    double rgba[4];
+    pxi_read_pixel(pxi_pixels_row(picture, y), picture->format, x, rgba);
+    double grey = (rgba[0] + rgba[1] + rgba[2]) / 3 / pxi_format_maximum(picture->format);
+    return (uint8_t)(127 * fmin(fmax(grey, 0), 1));
+}
+
+bool changes_mark(const picture_changes *self, const pxi_pixels *picture, uint32_t span,
+                  pxi_pixels *marked, pxi_rectangle *box)
+{
+    if (self->width != picture->width || self->height != picture->height)
+        return false;
+    *marked = (pxi_pixels){must_allocate(self->height, 4 * (size_t)self->width), self->width,
+                           self->height, 4 * (ptrdiff_t)self->width, PXI_FORMAT_RGBA8};
+    uint32_t left = self->width, top = self->height, right = 0, bottom = 0;
+    for (uint32_t y = 0; y < self->height; y++) {
+        for (uint32_t x = 0; x < self->width; x++) {
+            uint32_t last = self->changed_in[(size_t)y * self->width + x];
+            bool changed = last && self->count - last < span;
+            uint8_t grey = changed ? 0 : dimmed(picture, x, y);
+            memcpy(pxi_pixels_row(marked, y) + 4 * (size_t)x,
+                   (uint8_t[]){changed ? 255 : grey, grey, grey, 255}, 4);
+            if (changed) {
+                left = PXI_MIN(left, x);
+                top = PXI_MIN(top, y);
+                right = PXI_MAX(right, x + 1);
+                bottom = y + 1;
+            }
+        }
+    }
+    *box = (pxi_rectangle){left, top, right - left, bottom - top};
+    if (bottom == 0)
+        free(marked->data);
+    return bottom > 0;
+}

@@ -1,0 +1,410 @@
+#include "inspector/capture/timekeeper.h"
+
+#include "inspector/process/rest.h"
+
+#include <pthread.h>
+#include <sys/eventfd.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+
+#define SHORTEST_PAUSE (50 * CLOCK_MICROSECOND)
+#define LONGEST_PAUSE (20 * CLOCK_MILLISECOND)
+#define PAUSE_WITH_NOTHING_TO_DO CLOCK_SECOND
+// The clock moves this much before a wait would really end, so that the wait takes no longer.
+#define HEAD_START (300 * CLOCK_MICROSECOND)
+// A waiter that is this late for its next slice has died, or is blocked on something else.
+#define LATENESS (20 * CLOCK_MILLISECOND)
+// While no leading thread is in a timed wait, the one that draws may be waiting for its driver. So
+// other threads move the clock only after this long without a frame.
+#define DRIVER_WAIT (2 * CLOCK_MILLISECOND)
+#define OUTSIDE_DRIVER_WAIT (100 * CLOCK_MILLISECOND)
+enum {
+    MOST_STOPS_IN_A_STEP = 32,
+    // On a busy machine a thread gets little time, so patience is in processor time, up to this
+    // many times as much real time.
+    MOST_SLOWDOWN = 5,
+};
+
+// When the timekeeper began to wait for rest. All zero if it is not waiting.
+typedef struct vigil {
+    int64_t real_start;
+    double processor_start;
+} vigil;
+
+typedef struct idle_watch {
+    bool is_on, is_held, found_idle;
+    int64_t end, real_end;
+} idle_watch;
+
+struct timekeeper {
+    struct capture_shared *shared;
+    int memory_file, idle_file;
+    rest_watch *rest;
+    pthread_t thread;
+    bool is_running;
+    atomic_bool stopping, has_outside_waits;
+    double patience;
+    char *restless_thread;
+
+    int64_t frames, real_frame_time; // the count of frames, and when it was first seen
+    vigil overdue;                   // since a wait should have ended
+
+    pthread_mutex_t lock; // for the watch, and for moving the clock between frames
+    idle_watch watch;
+};
+
+static int64_t real_now(void)
+{
+    return (int64_t)(seconds_now() * 1e9);
+}
+
+// What the threads in timed waits come to.
+typedef struct waiter_summary {
+    struct capture_waiter *next; // with the earliest deadline that is still to come
+    struct capture_waiter *work; // the same among those that sleep as part of a job
+    bool has_due, has_leader;
+} waiter_summary;
+
+static void keep_earlier(struct capture_waiter **kept, struct capture_waiter *other)
+{
+    if (!*kept || other->deadline < (*kept)->deadline)
+        *kept = other;
+}
+
+static waiter_summary summarise_waiters(struct capture_shared *shared)
+{
+    waiter_summary found = {0};
+    int64_t late = real_now() - LATENESS;
+    uint32_t used = shared->waiters_used;
+    for (uint32_t i = 0; i < PXI_MIN(used, CAPTURE_MAX_WAITERS); i++) {
+        struct capture_waiter *each = &shared->waiters[i];
+        if (each->state != CAPTURE_WAITER_WAITING || each->real_wake < late)
+            continue;
+        if (each->deadline <= shared->now) {
+            found.has_due = true;
+            continue;
+        }
+        found.has_leader |= each->leads != 0;
+        keep_earlier(&found.next, each);
+        if (each->is_work)
+            keep_earlier(&found.work, each);
+    }
+    return found;
+}
+
+// `waiters` is true to the same instant, if the program is at rest.
+static bool is_at_rest(timekeeper *self, waiter_summary *waiters)
+{
+    struct capture_shared *shared = self->shared;
+    uint32_t changes = shared->waiter_changes;
+    *waiters = summarise_waiters(shared);
+    if (waiters->has_due || !rest_is_reached(self->rest))
+        return false;
+    *waiters = summarise_waiters(shared); // one that was late for lack of a processor is back
+    return !waiters->has_due && changes == shared->waiter_changes;
+}
+
+// Begins the vigil if need be. Each time that patience runs out, there is half as much left.
+static bool loses_patience(timekeeper *self, vigil *since)
+{
+    if (!since->real_start)
+        *since = (vigil){real_now(), rest_processor_seconds(self->rest)};
+    double waited = (double)(real_now() - since->real_start) / 1e9;
+    if (waited < self->patience ||
+        (waited < MOST_SLOWDOWN * self->patience &&
+         rest_processor_seconds(self->rest) - since->processor_start < self->patience))
+        return false;
+    self->patience /= 2;
+    *since = (vigil){0};
+    return true;
+}
+
+// The longer something has taken, the less often it is looked at.
+static int64_t pause_after(int64_t real_start)
+{
+    return PXI_MIN(PXI_MAX((real_now() - real_start) / 8, SHORTEST_PAUSE), LONGEST_PAUSE);
+}
+
+static void note_restless(timekeeper *self, const char *thread)
+{
+    if (!self->restless_thread || !*self->restless_thread) {
+        free(self->restless_thread);
+        self->restless_thread = text_as_utf8(or_empty(thread));
+    }
+}
+
+// Ends a sleep that is part of a job once it has really passed. The clock stays where it is.
+static void let_work_go_on(struct capture_waiter *work)
+{
+    if (real_now() >= work->real_end - HEAD_START)
+        work->deadline = 0;
+}
+
+// Gives the waiters as they were at rest, or none if the program did not come to rest.
+static waiter_summary await_rest(timekeeper *self)
+{
+    int64_t start = real_now();
+    for (vigil since = {0}; !self->stopping;) {
+        waiter_summary waiters;
+        if (!is_at_rest(self, &waiters)) {
+            if (!loses_patience(self, &since)) {
+                struct timespec pause = capture_timespec(pause_after(start));
+                nanosleep(&pause, NULL);
+                continue;
+            }
+            note_restless(self, rest_excuse_workers(self->rest));
+            break;
+        }
+        if (!waiters.work || !self->shared->awaits_work)
+            return waiters;
+        let_work_go_on(waiters.work);
+        nanosleep(&(struct timespec){.tv_nsec = CLOCK_MILLISECOND}, NULL);
+        since = (vigil){0};
+    }
+    return (waiter_summary){0};
+}
+
+// The clock stops at each deadline on its way, so that waits end in order.
+static void serve_held_frame(timekeeper *self)
+{
+    struct capture_shared *shared = self->shared;
+    uint32_t request = shared->rests_asked;
+    int64_t target = shared->advance_to;
+    int64_t shortest_hop = (PXI_MAX(target, 0) - PXI_MAX(shared->now, 0)) / MOST_STOPS_IN_A_STEP;
+    for (int stops = 0; stops <= MOST_STOPS_IN_A_STEP + 1; stops++) {
+        waiter_summary waiters = await_rest(self);
+        int64_t deadline = waiters.next ? waiters.next->deadline : INT64_MAX;
+        if (deadline > target)
+            break;
+        capture_move_clock(&shared->now,
+                           PXI_MIN(PXI_MAX(deadline, shared->now + shortest_hop), target));
+    }
+    capture_move_clock(&shared->now, target);
+    self->overdue = (vigil){0};
+    shared->rests_given = request;
+    capture_announce_change(&shared->rests_given);
+}
+
+static void report_idle(timekeeper *self)
+{
+    capture_move_clock(&self->shared->now, self->watch.end);
+    self->watch.found_idle = true;
+    eventfd_write(self->idle_file, 1);
+}
+
+static bool watch_ends_first(const idle_watch *watch, const waiter_summary *waiters)
+{
+    return watch->is_on && (watch->is_held || !waiters->work) &&
+           (!waiters->next || waiters->next->deadline > watch->end);
+}
+
+// When, in real time, the clock is next to move without a frame. INT64_MAX for never.
+static int64_t next_move(const timekeeper *self, const waiter_summary *waiters)
+{
+    if (watch_ends_first(&self->watch, waiters))
+        return self->watch.real_end;
+    const struct capture_waiter *next = waiters->work ? waiters->work : waiters->next;
+    if (!next || !self->shared->keeps_time)
+        return INT64_MAX;
+    int64_t driver_wait = waiters->has_leader       ? 0
+                          : self->has_outside_waits ? OUTSIDE_DRIVER_WAIT
+                                                    : DRIVER_WAIT;
+    return PXI_MAX(PXI_MAX(next->real_end, HEAD_START) - HEAD_START,
+                   self->real_frame_time + driver_wait);
+}
+
+// A thread that never rests may be waiting for one that sleeps. So the waits are left to end in
+// real time until the next frame.
+static void stall(timekeeper *self)
+{
+    self->shared->is_stalled = true;
+    if (self->watch.is_on)
+        report_idle(self);
+}
+
+// Gives the pause before the next look. Call with the lock held.
+static int64_t serve_between_frames(timekeeper *self)
+{
+    struct capture_shared *shared = self->shared;
+    if (self->frames != shared->frames) {
+        self->frames = shared->frames;
+        self->real_frame_time = real_now();
+        self->overdue = (vigil){0};
+    }
+    waiter_summary waiters = summarise_waiters(shared);
+    int64_t due = self->watch.found_idle ? INT64_MAX : next_move(self, &waiters);
+    if (due > real_now()) {
+        self->overdue = (vigil){0};
+        // A waiter that is due changes the picture soon, and may do so without a nudge.
+        return PXI_MIN(due - real_now(), waiters.has_due ? CLOCK_MILLISECOND : PAUSE_WITH_NOTHING_TO_DO);
+    }
+    uint32_t own_holds = self->watch.is_on && self->watch.is_held;
+    if (shared->holds > own_holds) {
+        self->overdue = (vigil){0};
+        return CLOCK_MILLISECOND;
+    }
+    if (!is_at_rest(self, &waiters)) {
+        if ((self->watch.is_on || !shared->is_stalled) && loses_patience(self, &self->overdue))
+            stall(self);
+        return pause_after(self->overdue.real_start);
+    }
+    if (shared->holds > own_holds || next_move(self, &waiters) > real_now())
+        return SHORTEST_PAUSE;
+    self->overdue = (vigil){0};
+    if (watch_ends_first(&self->watch, &waiters))
+        report_idle(self);
+    else if (waiters.work)
+        let_work_go_on(waiters.work);
+    else
+        capture_move_clock(&shared->now, waiters.next->deadline);
+    return SHORTEST_PAUSE;
+}
+
+static void *keep_time(void *argument)
+{
+    timekeeper *self = argument;
+    struct capture_shared *shared = self->shared;
+    for (;;) {
+        shared->real_next_look = INT64_MAX;
+        uint32_t nudges = shared->nudges;
+        if (self->stopping)
+            return NULL;
+        if (shared->rests_asked != shared->rests_given) {
+            shared->real_next_look = 0;
+            serve_held_frame(self);
+            continue;
+        }
+        pthread_mutex_lock(&self->lock);
+        int64_t pause = PXI_MAX(serve_between_frames(self), SHORTEST_PAUSE);
+        pthread_mutex_unlock(&self->lock);
+        shared->real_next_look = real_now() + pause;
+        capture_await_change(&shared->nudges, nudges, pause);
+    }
+}
+
+timekeeper *timekeeper_create(bool keeps_time, double patience, pxi_error *error)
+{
+    timekeeper *self = must_allocate(1, sizeof *self);
+    *self = (timekeeper){
+        .shared = MAP_FAILED,
+        .memory_file = memfd_create("pixinspect-clock", MFD_CLOEXEC | MFD_ALLOW_SEALING),
+        .idle_file = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
+        .patience = patience,
+        .lock = PTHREAD_MUTEX_INITIALIZER};
+    if (self->memory_file >= 0 && self->idle_file >= 0 &&
+        ftruncate(self->memory_file, sizeof *self->shared) == 0 &&
+        fcntl(self->memory_file, F_ADD_SEALS, F_SEAL_SHRINK) == 0)
+        self->shared = mmap(NULL, sizeof *self->shared, PROT_READ | PROT_WRITE, MAP_SHARED,
+                            self->memory_file, 0);
+    if (self->shared == MAP_FAILED) {
+        pxi_error_set_errno(error, "cannot share a clock with the program");
+        timekeeper_free(self);
+        return NULL;
+    }
+    self->shared->keeps_time = keeps_time;
+    return self;
+}
+
+bool timekeeper_start(timekeeper *self, pid_t supervisor, pid_t server, pxi_error *error)
+{
+    self->rest = rest_watch_create(supervisor, server);
+    errno = pthread_create(&self->thread, NULL, keep_time, self);
+    self->is_running = errno == 0;
+    return self->is_running || pxi_fail_errno(error, "cannot start the program's clock");
+}
+
+void timekeeper_stop(timekeeper *self)
+{
+    struct capture_shared *shared = self->shared;
+    self->stopping = true;
+    shared->keeps_time = false;
+    capture_nudge_tool(shared);
+    if (self->is_running)
+        pthread_join(self->thread, NULL);
+    self->is_running = false;
+    // Counts this far ahead also answer the requests that are still to come.
+    shared->rests_given = shared->rests_asked + INT32_MAX / 2;
+    capture_announce_change(&shared->rests_given);
+}
+
+void timekeeper_free(timekeeper *self)
+{
+    if (!self)
+        return;
+    if (self->shared != MAP_FAILED) {
+        timekeeper_stop(self);
+        munmap(self->shared, sizeof *self->shared);
+    }
+    if (self->memory_file >= 0)
+        close(self->memory_file);
+    if (self->idle_file >= 0)
+        close(self->idle_file);
+    rest_watch_free(self->rest);
+    free(self->restless_thread);
+    free(self);
+}
+
+void timekeeper_expect_outside_waits(timekeeper *self)
+{
+    if (self)
+        self->has_outside_waits = true;
+}
+
+struct capture_shared *timekeeper_shared(const timekeeper *self)
+{
+    return self->shared;
+}
+
+// A failure means that the process has gone.
+void timekeeper_share(const timekeeper *self, int connection)
+{
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))] = {0};
+    struct msghdr message = {.msg_iov = &(struct iovec){&(char){0}, 1},
+                             .msg_iovlen = 1,
+                             .msg_control = control,
+                             .msg_controllen = sizeof control};
+    struct cmsghdr *rights = CMSG_FIRSTHDR(&message);
+    *rights = (struct cmsghdr){
+        .cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+    memcpy(CMSG_DATA(rights), &self->memory_file, sizeof(int));
+    sendmsg(connection, &message, MSG_NOSIGNAL);
+}
+
+static void set_watch(timekeeper *self, bool on, int64_t span, bool held)
+{
+    pthread_mutex_lock(&self->lock);
+    bool changes = on || self->watch.is_on;
+    self->watch = (idle_watch){on, held, false, self->shared->now + span, real_now() + span};
+    pthread_mutex_unlock(&self->lock);
+    if (changes)
+        capture_nudge_tool(self->shared);
+}
+
+void timekeeper_watch_for_idleness(timekeeper *self, int64_t span, bool held)
+{
+    set_watch(self, true, span, held);
+}
+
+void timekeeper_end_watch(timekeeper *self)
+{
+    set_watch(self, false, 0, false);
+}
+
+int timekeeper_idle_file(const timekeeper *self)
+{
+    return self->idle_file;
+}
+
+bool timekeeper_found_idle(timekeeper *self)
+{
+    eventfd_read(self->idle_file, &(eventfd_t){0});
+    pthread_mutex_lock(&self->lock);
+    bool idle = self->watch.found_idle;
+    pthread_mutex_unlock(&self->lock);
+    return idle;
+}
+
+const char *timekeeper_restless_thread(const timekeeper *self)
+{
+    return self->restless_thread;
+}
