@@ -66,6 +66,9 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo
 #define INSTANCE_COMMAND(name) \
     instance->name = (PFN_vk##name)instance->GetInstanceProcAddr(*handle, "vk" #name);
 #include "capture/vulkan/commands.def"
+    instance->create_xcb_surface = instance->GetInstanceProcAddr(*handle, "vkCreateXcbSurfaceKHR");
+    instance->create_xlib_surface =
+        instance->GetInstanceProcAddr(*handle, "vkCreateXlibSurfaceKHR");
     layer_register(&instance->entry, *handle);
     validation_start(instance);
     if (instance->host)
@@ -115,8 +118,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_xcb_surface(VkInstance handle,
                                                          VkSurfaceKHR *surface)
 {
     const struct layer_instance *instance = layer_instance_of(handle);
-    PFN_vkCreateXcbSurfaceKHR create =
-        (PFN_vkCreateXcbSurfaceKHR)instance->GetInstanceProcAddr(handle, "vkCreateXcbSurfaceKHR");
+    PFN_vkCreateXcbSurfaceKHR create = (PFN_vkCreateXcbSurfaceKHR)instance->create_xcb_surface;
     return note_window(instance, create(handle, info, allocator, surface), surface, info->window);
 }
 
@@ -126,8 +128,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_xlib_surface(VkInstance handle,
                                                           VkSurfaceKHR *surface)
 {
     const struct layer_instance *instance = layer_instance_of(handle);
-    PFN_vkCreateXlibSurfaceKHR create =
-        (PFN_vkCreateXlibSurfaceKHR)instance->GetInstanceProcAddr(handle, "vkCreateXlibSurfaceKHR");
+    PFN_vkCreateXlibSurfaceKHR create = (PFN_vkCreateXlibSurfaceKHR)instance->create_xlib_surface;
     return note_window(instance, create(handle, info, allocator, surface), surface, info->window);
 }
 

@@ -30,6 +30,8 @@ struct layer_instance {
     PFN_vkGetInstanceProcAddr GetInstanceProcAddr;
 #define INSTANCE_COMMAND(name) PFN_vk##name name;
 #include "capture/vulkan/commands.def"
+    /* These have no types here, which would take the headers of X. */
+    PFN_vkVoidFunction create_xcb_surface, create_xlib_surface;
 };
 
 struct layer_queue {
