@@ -197,6 +197,11 @@ input *input_open(private_display *display, pxi_error *error)
     return NULL;
 }
 
+bool input_finds_window(const input *self, input_target target)
+{
+    return window_find(&self->server, target, &(shown_window){0}, &(pxi_error){0});
+}
+
 bool input_deliver(input *self, const step *what, input_target target, pxi_error *error)
 {
     shown_window window;
@@ -236,6 +241,12 @@ input *input_open(private_display *display, pxi_error *error)
     (void)display;
     pxi_error_set(error, "%s", PXI_WITHOUT_CAPTURE);
     return NULL;
+}
+
+bool input_finds_window(const input *self, input_target target)
+{
+    (void)target;
+    return self != NULL;
 }
 
 bool input_deliver(input *self, const step *what, input_target target, pxi_error *error)

@@ -17,6 +17,7 @@ typedef struct input_target {
 
 // Call before the program starts. NULL on failure.
 input *input_open(private_display *display, pxi_error *error);
+bool input_finds_window(const input *self, input_target target);
 // Finishes the previous step, and begins this one. A failure's message does not name the step.
 bool input_deliver(input *self, const step *what, input_target target, pxi_error *error);
 // Games look at the state of keys and buttons once a frame, so a stroke is spread over two frames,

@@ -11,7 +11,8 @@
 #define SHORT_IDLE_SPAN (CLOCK_SECOND / 10)
 #define SLOWEST_PACE (CLOCK_SECOND / 60)
 enum {
-    FRAMES_OF_RECENT_CHANGE = 10
+    FRAMES_OF_RECENT_CHANGE = 10,
+    FRAMES_TO_SHOW_WINDOW = 60,
 };
 
 // A frame with its depth. Either `memory` is NULL until those pixels have come.
@@ -23,7 +24,7 @@ typedef struct kept_frame {
 // What is known of the step that is being played.
 typedef struct step_progress {
     bool has_begun;
-    bool picture_changed, went_idle;
+    bool picture_changed, went_idle, gave_input;
     uint32_t frames, still_frames;
     int64_t began_at; // on the program's clock
     double began_really;
@@ -103,18 +104,26 @@ static void take_shot(capture *run, const char *name)
                        (shot.depth_memory && !capture_save_frame(run, &shot.depth));
 }
 
-// A key or a click ends its step as it goes down, and comes up on the next frame.
+// A key or a click ends its step as it goes down, and comes up on the next frame. After the last
+// step there would be no turn for that.
 static bool give_input(capture *run, const step *what)
 {
     player *self = run->player;
-    if (!self->progress.has_begun) {
+    step_progress *progress = &self->progress;
+    if (!progress->gave_input) {
         const pxi_pixels *shown = &self->latest.colour.pixels;
+        const input_target target = {self->window, shown->width, shown->height};
+        // Toolkits such as GLFW show a frame before they show the window.
+        if (progress->frames < FRAMES_TO_SHOW_WINDOW && !progress->went_idle &&
+            !input_finds_window(self->input, target))
+            return false;
+        progress->gave_input = true;
         pxi_error cause;
-        if (!input_deliver(self->input, what,
-                           (input_target){self->window, shown->width, shown->height}, &cause))
+        if (!input_deliver(self->input, what, target, &cause))
             fail_step(run, self->next, &cause);
     }
-    return what->kind == STEP_KEY || what->kind == STEP_CLICK || !has_unfinished_input(self);
+    bool is_stroke = what->kind == STEP_KEY || what->kind == STEP_CLICK;
+    return (is_stroke && self->next + 1 < self->steps->count) || !has_unfinished_input(self);
 }
 
 static bool can_begin(const player *self, const step *next)

@@ -135,7 +135,7 @@ digest stamp_test(const suite *source, const test_case *chosen, const char *vari
     pxi_paths names = {0};
     for (option_id id = 0; id < OPTION_TOTAL; id++)
         if (made.options[id])
-            must_add_path(&names, option_table[id].name);
+            must_add_path(&names, option_key(&option_table[id]));
     pxi_paths_sort(&names);
     for (size_t index = 0; index < names.count; index++) {
         add_text(&state, names.items[index]);
