@@ -90,6 +90,8 @@ struct capture_host {
     void (*surface_forget_window)(uintptr_t key);
     // The Vulkan layer gives the function that sends its pending frames, to be called before exec.
     void (*vulkan_set_delivery)(void (*deliver)(void));
+    // Counts an event, to explain a run that gives no picture. `name` is NULL.
+    void (*activity)(enum capture_activity kind, const char *name);
 };
 
 // NULL when this process is not being captured. One that is only watched for errors is not, so that

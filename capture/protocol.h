@@ -47,6 +47,9 @@ enum capture_flag {
     CAPTURE_FREE_RUNNING = 1 << 11, // frames are being timed, so only steps may hold them
 };
 
+// Steps look at every frame, even if none is saved.
+#define CAPTURE_READS_PIXELS (CAPTURE_WANT_PIXELS | CAPTURE_PLAYING)
+
 // Changes whenever a structure below does, so a stale hook is refused and never misread.
 #define CAPTURE_MAGIC 0x33495850u
 
@@ -71,6 +74,7 @@ enum capture_record_type {
     CAPTURE_RECORD_GRAPHICS,          // the process has made a context or an instance; its name
     CAPTURE_RECORD_NAMESPACE,         // dlmopen loads a file where the hook is not; its name
     CAPTURE_RECORD_JOIN,              // on a connection of its own, for the shared memory
+    CAPTURE_RECORD_ACTIVITY,          // capture_activity_body; a name, empty for none
     CAPTURE_RECORD_EXTENSION = 0x100, // this and above go to the extension's callback
 };
 
@@ -135,6 +139,29 @@ enum capture_variation {
     CAPTURE_VARIATION_COUNT,
 };
 
+// What a program has done that could end a frame, or that explains why none came.
+enum capture_activity {
+    CAPTURE_ACTIVITY_SWAP, // or a Vulkan presentation
+    CAPTURE_ACTIVITY_READ, // of colours, in GL
+    CAPTURE_ACTIVITY_COPY, // of a Vulkan image's colours to host memory
+    CAPTURE_ACTIVITY_OTHER_READ,
+    CAPTURE_ACTIVITY_FINISH,
+    CAPTURE_ACTIVITY_FLUSH,
+    CAPTURE_ACTIVITY_GROUP, // an outermost one was popped; with its name
+    CAPTURE_ACTIVITY_SUBMISSION,
+    CAPTURE_ACTIVITY_FRAME_END, // of VK_EXT_frame_boundary
+    CAPTURE_ACTIVITY_MARK,
+    // Of these two it matters only whether they happened.
+    CAPTURE_ACTIVITY_DREW_OFF_SCREEN,
+    CAPTURE_ACTIVITY_DREW_IN_FRAME, // in the framebuffer that frames are taken from
+    CAPTURE_ACTIVITY_COUNT,
+};
+#define CAPTURE_MOST_COUNTED 100u // of each kind, in each process
+
+struct capture_activity_body {
+    uint32_t kind; // enum capture_activity
+};
+
 enum capture_readback {
     CAPTURE_READBACK_SYNC,
     CAPTURE_READBACK_PBO,
@@ -182,6 +209,7 @@ enum capture_boundary {
     CAPTURE_BOUNDARY_FINISH,
     CAPTURE_BOUNDARY_FLUSH,
     CAPTURE_BOUNDARY_MARK,
+    CAPTURE_BOUNDARY_READ,
     CAPTURE_BOUNDARY_GROUP,
     CAPTURE_BOUNDARY_INVALID,
 };
@@ -190,7 +218,7 @@ enum capture_boundary {
 
 static inline enum capture_boundary capture_boundary_parse(const char *text)
 {
-    static const char *const names[] = {"swap", "finish", "flush", "mark"};
+    static const char *const names[] = {"swap", "finish", "flush", "mark", "read"};
     for (int i = 0; i < CAPTURE_BOUNDARY_GROUP; i++)
         if (strcmp(text, names[i]) == 0)
             return (enum capture_boundary)i;

@@ -10,7 +10,7 @@ OTHER_MODULES += $(call if_capturing,gl:libgl-dev x11:libx11-dev xcb:libxcb1-dev
 PACKAGES_BUILD += libgl-dev libegl-dev libx11-dev libxcb1-dev libdw-dev
 PACKAGES_DEMO += xvfb mesa-utils libgl1-mesa-dri libglx-mesa0 libegl-mesa0
 PACKAGES_CHECK += apitrace glmark2-x11|glmark2 glmark2-es2-x11|glmark2-es2 g++ gdb valgrind
-PACKAGES_CHECK += libepoxy-dev libglfw3-dev libsdl2-dev libgles-dev
+PACKAGES_CHECK += libepoxy-dev libglfw3-dev libsdl2-dev libgles-dev libosmesa6-dev
 PACKAGES_BENCH += apitrace glmark2-x11|glmark2
 
 HOOK := $(BUILD)/libpixinspect-hook.so
@@ -115,7 +115,8 @@ CLIENT_HEADERS := $(wildcard tests/clients/*.h tests/clients/client/*.h capture/
 TOOLKIT_glfw := glfw3 gl
 TOOLKIT_sdl2 := sdl2 gl
 TOOLKIT_epoxy := epoxy
-TEST_PROGRAMS += $(addprefix $(CLIENTS)/,client loader steps timing glfw sdl2 epoxy)
+TOOLKIT_osmesa := osmesa
+TEST_PROGRAMS += $(addprefix $(CLIENTS)/,client loader steps timing glfw sdl2 epoxy osmesa)
 TEST_PROGRAMS += $(CLIENTS)/quiet-driver.so $(CLIENTS)/strict-driver.so $(CLIENTS)/old-kernel.so
 
 $(CLIENTS)/client: $(CLIENT_SOURCES) $(CLIENT_HEADERS)
@@ -151,7 +152,8 @@ $(CLIENTS)/plugin.so $(CLIENTS)/plugin-relro.so: tests/clients/hooking/plugin.c 
     $(CLIENTS)/libdependency.so
 	$(CC) $(CLIENT_FLAGS) -shared -fPIC -Wl,-rpath,'$$ORIGIN' $< -L$(@D) -ldependency -lEGL -lGLESv2 \
 	    -ldl -o $@
-$(addprefix $(CLIENTS)/,glfw sdl2 epoxy): $(CLIENTS)/%: tests/clients/toolkits/%.c $(CLIENT_HEADERS)
+$(addprefix $(CLIENTS)/,glfw sdl2 epoxy osmesa): $(CLIENTS)/%: tests/clients/toolkits/%.c \
+    $(CLIENT_HEADERS)
 	@mkdir -p $(@D)
 	if $(PKG_CONFIG) --exists $(TOOLKIT_$*); then \
 	    $(CC) $(CLIENT_FLAGS) $< $$($(PKG_CONFIG) --cflags --libs $(TOOLKIT_$*)) -o $@; fi

@@ -37,7 +37,8 @@ install-vulkan: $(VULKAN_LAYER) $(VULKAN_PROBE) $(VULKAN_FILES)
 VULKAN_SHADERS := $(patsubst tests/scenes/vulkan/%,$(BUILD)/generated/%.h,\
     $(wildcard tests/scenes/vulkan/*.vert tests/scenes/vulkan/*.frag))
 VULKAN_SUPPORT := $(call objects_of,tests/scenes/vulkan/gpu.c) $(SCENE_SUPPORT)
-VULKAN_PROGRAMS := $(addprefix $(BUILD)/tests/vulkan-,scenes client client-own-getenv workload listener)
+VULKAN_PROGRAMS := $(addprefix $(BUILD)/tests/vulkan-,scenes client client-own-getenv workload \
+    listener headless)
 TEST_PROGRAMS += $(VULKAN_PROGRAMS) $(BUILD)/tests/libvulkan_fake.so
 SCENE_PROGRAMS += $(BUILD)/tests/vulkan-scenes
 
@@ -52,6 +53,7 @@ $(BUILD)/tests/vulkan-client $(BUILD)/tests/vulkan-client-own-getenv: \
 $(BUILD)/tests/vulkan-client-own-getenv: $(call objects_of,tests/vulkan/own_getenv.c)
 $(BUILD)/tests/vulkan-workload: $(call objects_of,tests/vulkan/workload.c)
 $(BUILD)/tests/vulkan-listener: $(call objects_of,$(addprefix tests/vulkan/,listener.c window.c))
+$(BUILD)/tests/vulkan-headless: $(call objects_of,tests/vulkan/headless.c)
 $(VULKAN_PROGRAMS): $(VULKAN_SUPPORT)
 	@mkdir -p $(@D)
 	$(LINK) $^ $$($(PKG_CONFIG) --libs vulkan xcb x11) -lm -o $@

@@ -127,6 +127,26 @@ static void after(struct hook_context *hook, struct gl_call *call)
     blame_leave(context);
 }
 
+static struct blame_image image_that_was_read(const struct blame_context *context)
+{
+    const struct read_source *source = &context->hook->reads.source;
+    if (source->kind == GL_RENDERBUFFER)
+        return blame_renderbuffer_image(context, source->name);
+    if (source->kind == GL_FRAMEBUFFER_DEFAULT) {
+        struct blame_image window = blame_window_image(context, source->surface);
+        window.name = source->name;
+        return window;
+    }
+    struct blame_image image =
+        blame_texture_image(context, source->name, source->target, source->level);
+    image.layer += source->layer;
+    if (!context->gl->texture_levels) {
+        image.width = context->hook->reads.width;
+        image.height = context->hook->reads.height;
+    }
+    return image;
+}
+
 // As capture chooses it.
 static struct blame_image frame_image(const struct blame_context *context)
 {
@@ -134,6 +154,8 @@ static struct blame_image frame_image(const struct blame_context *context)
     struct blame_slots slots = {.count = 0};
     if (hook_config.boundary == CAPTURE_BOUNDARY_SWAP)
         return blame_window_image(context, context->hook->binding.draw);
+    if (hook_config.boundary == CAPTURE_BOUNDARY_READ)
+        return image_that_was_read(context);
     GLint framebuffer = gl->framebuffers ? gl_integer(gl, GL_DRAW_FRAMEBUFFER_BINDING) : 0;
     blame_slots_add_framebuffer(context, (GLuint)framebuffer, false, &slots);
     return slots.items[0].image;
@@ -147,8 +169,14 @@ static void frame_drawn(struct hook_context *hook, const struct capture_ticket *
     watching = false;
     blame_enter(context);
     struct blame_image image = frame_image(context);
-    if (image.width > 0 && image.aspect == GL_COLOR) {
-        struct blame_point at = {(int)blame_plan.x, (int)(image.height - 1 - blame_plan.y)};
+    bool was_read = hook_config.boundary == CAPTURE_BOUNDARY_READ;
+    struct gl_area area =
+        was_read ? hook->reads.area : (struct gl_area){0, 0, image.width, image.height};
+    if (was_read && image.layers > 1 && hook->reads.several_layers) {
+        hook_problem("blame cannot follow a frame that is several layers of a texture");
+    } else if (image.width > 0 && image.aspect == GL_COLOR) {
+        struct blame_point at = {(int)(area.x + blame_plan.x),
+                                 (int)(area.y + area.height - 1 - blame_plan.y)};
         const struct blame_tracked *tracked = blame_track(context, &image);
         struct blame_value value = blame_read_pixel(context, &image, at.x, at.y);
         blame_probe_check(tracked, at, &value, calls_made);
@@ -157,6 +185,8 @@ static void frame_drawn(struct hook_context *hook, const struct capture_ticket *
         blame_put_place(&text, tracked, at);
         blame_put_value(&text, "value", &value);
         blame_put_sample_type(&text, &value);
+        blame_put_number(&text, "width", area.width);
+        blame_put_number(&text, "height", area.height);
         blame_put_number(&text, "calls", (double)calls_made);
         blame_text_send(&text, BLAME_RECORD_FRAME);
     } else {

@@ -20,6 +20,6 @@ enum blame_record_type {
     BLAME_RECORD_IMAGE = CAPTURE_RECORD_EXTENSION,
     BLAME_RECORD_CALL,   // the call, its state, then its callers' code addresses
     BLAME_RECORD_UNSEEN, // a probed pixel changed between two calls
-    BLAME_RECORD_FRAME,  // the end: which image is the frame, and the pixel's value there
+    BLAME_RECORD_FRAME,  // the end: the frame's image and size, and the pixel's value there
     BLAME_RECORD_DUMP,   // one thing to save; then pixels, or a second string of plain text
 };

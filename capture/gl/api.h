@@ -50,6 +50,12 @@ typedef gl_function (*gl_resolver)(const char *name);
     X(void, BindTexture, GLenum, GLuint)                                                         \
     X(void, GetTexLevelParameteriv, GLenum, GLint, GLenum, GLint *)                              \
     X(void, GetTextureLevelParameteriv, GLuint, GLint, GLenum, GLint *)                          \
+    X(void, GetTextureLevelParameterivEXT, GLuint, GLenum, GLint, GLenum, GLint *)               \
+    X(void, GetTexImage, GLenum, GLint, GLenum, GLenum, void *)                                  \
+    X(void, GetTextureImage, GLuint, GLint, GLenum, GLenum, GLsizei, void *)                     \
+    X(void, GetTextureImageEXT, GLuint, GLenum, GLint, GLenum, GLenum, void *)                   \
+    X(void, GetTextureSubImage, GLuint, GLint, GLint, GLint, GLint, GLsizei, GLsizei, GLsizei,   \
+      GLenum, GLenum, GLsizei, void *)                                                           \
     X(void, DebugMessageCallback, GLDEBUGPROC, const void *)                                     \
     X(void, DebugMessageControl, GLenum, GLenum, GLenum, GLsizei, const GLuint *, GLboolean)
 

@@ -41,8 +41,9 @@ static bool read_planes(const struct gl_readback *readback, const struct gl_targ
     discard_errors(readback);
     for (int i = 0; i < 2 && planes[i]->image.format; i++) {
         const struct capture_image *image = &planes[i]->image;
-        readback->gl->ReadPixels(0, 0, (GLsizei)image->width, (GLsizei)image->height,
-                                 planes[i]->format, planes[i]->type, (void *)destination);
+        readback->gl->ReadPixels(target->x, target->y, (GLsizei)image->width,
+                                 (GLsizei)image->height, planes[i]->format, planes[i]->type,
+                                 (void *)destination);
         destination += plane_bytes(image);
     }
     return !readback->owns_errors || readback->gl->GetError() == GL_NO_ERROR;

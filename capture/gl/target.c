@@ -7,15 +7,46 @@ static struct gl_plane plane(GLenum format, GLenum type, enum capture_format lay
     return (struct gl_plane){format, type, {.format = layout, .bottom_up = 1}};
 }
 
-static void set_size(struct gl_plane *target, int width, int height)
+void gl_plane_set_size(struct gl_plane *target, int width, int height)
 {
     target->image.width = (uint32_t)width;
     target->image.height = (uint32_t)height;
     target->image.stride = (uint32_t)width * capture_format_bytes(target->image.format);
 }
 
+struct gl_plane gl_colour_plane(GLint bits, GLint type)
+{
+    if (type == GL_FLOAT || type == GL_SIGNED_NORMALIZED)
+        return plane(GL_RGBA, GL_FLOAT, CAPTURE_FORMAT_RGBA32F);
+    if (bits > 10)
+        return plane(GL_RGBA, GL_UNSIGNED_SHORT, CAPTURE_FORMAT_RGBA16);
+    if (bits > 8)
+        return plane(GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV, CAPTURE_FORMAT_RGB10_A2);
+    return plane(GL_RGBA, GL_UNSIGNED_BYTE, CAPTURE_FORMAT_RGBA8);
+}
+
+GLuint gl_read_framebuffer(const struct gl_api *gl)
+{
+    GLenum binding = gl->blit ? GL_READ_FRAMEBUFFER_BINDING : GL_FRAMEBUFFER_BINDING;
+    return gl->framebuffers ? (GLuint)gl_integer(gl, binding) : 0;
+}
+
+GLenum gl_read_buffer(const struct gl_api *gl)
+{
+    if (gl->es && !gl->blit)
+        return gl_read_framebuffer(gl) ? GL_COLOR_ATTACHMENT0 : GL_BACK;
+    GLenum buffer = (GLenum)gl_integer(gl, GL_READ_BUFFER);
+    if (buffer == GL_FRONT || buffer == GL_LEFT)
+        return GL_FRONT_LEFT;
+    if (buffer == GL_BACK && !gl->es)
+        return GL_BACK_LEFT;
+    return buffer == GL_RIGHT ? GL_FRONT_RIGHT : buffer;
+}
+
 static GLenum choose_buffer(const struct gl_api *gl, const struct gl_source *source, bool object)
 {
+    if (source->reading)
+        return gl_read_buffer(gl);
     if (object && source->attachment)
         return source->attachment;
     if (object) {
@@ -64,16 +95,10 @@ static const char *choose_colour_format(const struct gl_api *gl, struct gl_targe
         return "the colour buffer holds integers, not colours";
     if (type == GL_SIGNED_NORMALIZED && gl->es)
         return "GLES cannot read a signed normalised colour buffer as floats";
-    if (type == GL_FLOAT || type == GL_SIGNED_NORMALIZED)
-        target->colour = plane(GL_RGBA, GL_FLOAT, CAPTURE_FORMAT_RGBA32F);
-    else if (bits > 10)
-        target->colour = plane(GL_RGBA, GL_UNSIGNED_SHORT, CAPTURE_FORMAT_RGBA16);
-    else if (bits > 8)
-        target->colour = plane(GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV, CAPTURE_FORMAT_RGB10_A2);
-    else if (!target->framebuffer && window_reads_as_bgra(gl))
+    target->colour = gl_colour_plane(bits, type);
+    if (target->colour.image.format == CAPTURE_FORMAT_RGBA8 && !target->framebuffer &&
+        window_reads_as_bgra(gl))
         target->colour = plane(GL_BGRA, GL_UNSIGNED_BYTE, CAPTURE_FORMAT_BGRA8);
-    else
-        target->colour = plane(GL_RGBA, GL_UNSIGNED_BYTE, CAPTURE_FORMAT_RGBA8);
     return NULL;
 }
 
@@ -214,12 +239,13 @@ static void resolve(const struct gl_api *gl, struct gl_target *target)
 const char *gl_target_open(const struct gl_api *gl, const struct gl_source *source,
                            struct gl_target *target)
 {
-    *target = (struct gl_target){0};
+    *target = (struct gl_target){.x = source->x, .y = source->y};
     if (gl->framebuffers) {
         target->saved_draw_framebuffer = gl_integer(gl, GL_DRAW_FRAMEBUFFER_BINDING);
-        target->saved_read_framebuffer =
-            gl->blit ? gl_integer(gl, GL_READ_FRAMEBUFFER_BINDING) : target->saved_draw_framebuffer;
-        target->framebuffer = source->window ? 0 : (GLuint)target->saved_draw_framebuffer;
+        target->saved_read_framebuffer = (GLint)gl_read_framebuffer(gl);
+        target->framebuffer = source->reading  ? (GLuint)target->saved_read_framebuffer
+                              : source->window ? 0
+                                               : (GLuint)target->saved_draw_framebuffer;
         gl->BindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
         if (gl->CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
             return target->framebuffer ? "the bound framebuffer is incomplete"
@@ -228,7 +254,7 @@ const char *gl_target_open(const struct gl_api *gl, const struct gl_source *sour
     target->attachment = choose_buffer(gl, source, target->framebuffer != 0);
     if (target->framebuffer && !has_attachment(gl, target->attachment))
         return "the bound framebuffer has no colour attachment";
-    if (!gl->es || gl->blit) {
+    if (!source->reading && (!gl->es || gl->blit)) {
         target->saved_read_buffer = gl_integer(gl, GL_READ_BUFFER);
         target->read_buffer_changed = true;
         gl->ReadBuffer(target->attachment);
@@ -249,8 +275,8 @@ const char *gl_target_open(const struct gl_api *gl, const struct gl_source *sour
         return "the framebuffer is empty, or over 32768 pixels on a side";
     if (source->width && reaches_past_attachment(gl, target, size))
         return "the size that was given is larger than the framebuffer";
-    set_size(&target->colour, size.width, size.height);
-    set_size(&target->depth, size.width, size.height);
+    gl_plane_set_size(&target->colour, size.width, size.height);
+    gl_plane_set_size(&target->depth, size.width, size.height);
     if (multisampled)
         resolve(gl, target);
     return NULL;

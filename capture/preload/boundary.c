@@ -1,7 +1,10 @@
 #include "capture/preload/boundary.h"
 
+#include "capture/preload/activity.h"
+#include "capture/preload/drawing.h"
 #include "capture/preload/extension.h"
 #include "capture/preload/messages.h"
+#include "capture/preload/osmesa.h"
 #include "capture/preload/ownership.h"
 
 #include <stdio.h>
@@ -14,10 +17,11 @@ static _Thread_local int swap_depth;
 static void deliver(const struct gl_frame *frame, void *name)
 {
     struct capture_ticket ticket = {.surface = frame->tag >> 32, .index = (uint32_t)frame->tag};
+    drawing_note_frame(&frame->image, frame->pixels);
     frame_send(&ticket, name, frame->method, &frame->image, frame->pixels);
 }
 
-static void report(const char *problem)
+void boundary_report(const char *problem)
 {
     if (!problem)
         return;
@@ -34,7 +38,7 @@ void boundary_prepare(struct hook_context *context)
 void boundary_release(struct hook_context *context)
 {
     if (gl_readback_has_buffers(&context->readback))
-        report(gl_readback_release(&context->readback));
+        boundary_report(gl_readback_release(&context->readback));
 }
 
 static bool has_object_bound(const struct gl_api *gl)
@@ -57,7 +61,7 @@ static bool may_read(const struct hook_context *context, bool window)
 {
     const char *problem =
         window || !has_object_bound(&context->gl) ? ownership_problem(context) : NULL;
-    report(problem);
+    boundary_report(problem);
     return !problem;
 }
 
@@ -70,16 +74,18 @@ static void read_frame(struct hook_context *context, const struct capture_ticket
         hook_config.flags & CAPTURE_READ_SYNC || (context->shares_names && !context->gl.core);
     struct gl_source source = source_with_history(context);
     source.window = window;
+    if (!window && has_object_bound(&context->gl))
+        drawing_note_in_frame();
     checks_set_aside(context);
 
     struct binding readable = context->binding;
     readable.read = readable.draw;
     bool rebind = readable.read != context->binding.read;
     if (rebind && !context->system->make_current(&readable))
-        report("its surface cannot be made current for reading");
+        boundary_report("its surface cannot be made current for reading");
     else
-        report(gl_readback_start(&context->readback, &source,
-                                 (uint64_t)ticket->surface << 32 | ticket->index));
+        boundary_report(gl_readback_start(&context->readback, &source,
+                                          (uint64_t)ticket->surface << 32 | ticket->index));
     if (rebind)
         context->system->make_current(&context->binding);
     checks_discard_own(context);
@@ -108,9 +114,9 @@ static void finish(struct hook_context *context, const struct capture_ticket *ti
     if (ticket->read && !ticket->next_wanted)
         boundary_release(context);
     else if (ticket->read && gettid() != getpid())
-        report(gl_readback_collect(&context->readback, true));
+        boundary_report(gl_readback_collect(&context->readback, true));
     else if (ticket->read && !(hook_config.flags & CAPTURE_READ_DEFERRED))
-        report(gl_readback_collect(&context->readback, false));
+        boundary_report(gl_readback_collect(&context->readback, false));
     EXTENSION_NOTIFY(frame_presented, context, ticket);
     context_busy--;
 }
@@ -135,6 +141,16 @@ void boundary_here(struct hook_context *context)
     frame_end(&ticket);
 }
 
+// OSMesa has no swap. It shows a picture by copying it to the program's memory in glFinish.
+void boundary_finish(struct hook_context *context)
+{
+    bool shows = osmesa_is_current() && !has_object_bound(&context->gl);
+    activity_note(CAPTURE_ACTIVITY_FINISH, NULL);
+    if (hook_config.boundary == CAPTURE_BOUNDARY_FINISH ||
+        (shows && hook_config.boundary == CAPTURE_BOUNDARY_SWAP))
+        boundary_here(context);
+}
+
 bool boundary_mark(const char *name)
 {
     struct hook_context *context = context_current;
@@ -142,6 +158,7 @@ bool boundary_mark(const char *name)
         hook_problem("the program marked a frame with no GL context current");
         return false;
     }
+    activity_note(CAPTURE_ACTIVITY_MARK, NULL);
     struct capture_ticket ticket = mark_begin();
     context_busy++;
     boundary_release(context);
@@ -188,7 +205,13 @@ struct swap boundary_before_swap(const struct window_system *system, void *displ
                                  uintptr_t surface)
 {
     struct swap swap = {0};
-    if (swap_depth++ > 0 || !hook_active() || hook_config.boundary != CAPTURE_BOUNDARY_SWAP)
+    if (swap_depth++ > 0 || !hook_active())
+        return swap;
+    activity_note(CAPTURE_ACTIVITY_SWAP, NULL);
+    drawing_note_swap();
+    if (context_current)
+        reads_settle(context_current);
+    if (hook_config.boundary != CAPTURE_BOUNDARY_SWAP)
         return swap;
     swap.checked = !(hook_config.flags & CAPTURE_REPLAYING);
     bool current = context_current && context_current->binding.draw == surface;

@@ -19,7 +19,10 @@ void boundary_after_swap(const struct swap *swap, bool succeeded);
 
 // Ends a frame at a call that is not a swap, reading the framebuffer bound for drawing.
 void boundary_here(struct hook_context *context);
+void boundary_finish(struct hook_context *context);
 bool boundary_mark(const char *name);
+// Gives up the run because a frame cannot be read, unless `problem` is NULL.
+void boundary_report(const char *problem);
 
 void boundary_prepare(struct hook_context *context);
 // Sends any pending frame and gives the pixel buffers' names back.

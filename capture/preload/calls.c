@@ -4,6 +4,7 @@
 #include "capture/preload/arity.h"
 #include "capture/preload/extension.h"
 #include "capture/preload/lookup.h"
+#include "capture/preload/osmesa.h"
 #include "capture/preload/watch.h"
 
 #include <pthread.h>
@@ -47,7 +48,7 @@ static void choose_watchers(void)
 {
     const struct capture_extension *extension = extension_active();
     for (enum gl_call_id id = 0; id < CALL_ID_COUNT; id++) {
-        if (watch_wants(id))
+        if (watch_wants(id, descriptions[id].kind))
             watchers[id] |= BY_HOOK;
         if (extension->watches && extension->watches(id, descriptions[id].kind))
             watchers[id] |= BY_EXTENSION;
@@ -63,6 +64,12 @@ void calls_choose_watchers(void)
 static inline bool is_watched(enum gl_call_id id)
 {
     return context_current && watchers[id] && !context_busy;
+}
+
+static inline gl_function real_of(int entry)
+{
+    return osmesa_is_current() ? osmesa_real(&call_entries[entry])
+                               : entry_real(&call_entries[entry]);
 }
 
 static void before(struct gl_call *call)
@@ -87,28 +94,28 @@ static void after(struct gl_call *call)
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define DEFINE(plain, function, type, DECLARE, ASSIGN, ADDRESS, VALUE, count, ...) \
-    HOOK_EXPORT type function(PARAMETERS_##count(__VA_ARGS__));                    \
-    type function(PARAMETERS_##count(__VA_ARGS__))                                 \
-    {                                                                              \
-        __typeof__(&function) real = ENTRY_REAL(call_entries, function);           \
-        DECLARE;                                                                   \
-        if (!is_watched(CALL_##plain)) {                                           \
-            ASSIGN real(NAMES_##count());                                          \
-            return VALUE;                                                          \
-        }                                                                          \
-        void *arguments[] = {NULL, NAMES_##count(&)};                              \
-        struct gl_call call = {.id = CALL_##plain,                                 \
-                               .name = #function,                                  \
-                               .caller = HOOK_CALLER(),                            \
-                               .real = (gl_function)real,                          \
-                               .arguments = arguments + 1,                         \
-                               .result = ADDRESS};                                 \
-        before(&call);                                                             \
-        if (!call.skip)                                                            \
-            ASSIGN real(NAMES_##count());                                          \
-        after(&call);                                                              \
-        return VALUE;                                                              \
+#define DEFINE(plain, function, type, DECLARE, ASSIGN, ADDRESS, VALUE, count, ...)     \
+    HOOK_EXPORT type function(PARAMETERS_##count(__VA_ARGS__));                        \
+    type function(PARAMETERS_##count(__VA_ARGS__))                                     \
+    {                                                                                  \
+        __typeof__(&function) real = (__typeof__(&function))real_of(ENTRY_##function); \
+        DECLARE;                                                                       \
+        if (!is_watched(CALL_##plain)) {                                               \
+            ASSIGN real(NAMES_##count());                                              \
+            return VALUE;                                                              \
+        }                                                                              \
+        void *arguments[] = {NULL, NAMES_##count(&)};                                  \
+        struct gl_call call = {.id = CALL_##plain,                                     \
+                               .name = #function,                                      \
+                               .caller = HOOK_CALLER(),                                \
+                               .real = (gl_function)real,                              \
+                               .arguments = arguments + 1,                             \
+                               .result = ADDRESS};                                     \
+        before(&call);                                                                 \
+        if (!call.skip)                                                                \
+            ASSIGN real(NAMES_##count());                                              \
+        after(&call);                                                                  \
+        return VALUE;                                                                  \
     }
 #define DEFINE_PROC(plain, function, ...) DEFINE(plain, function, void, , , NULL, , __VA_ARGS__)
 #define DEFINE_FUNC(plain, function, type, ...) \

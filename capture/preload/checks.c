@@ -117,14 +117,15 @@ static void record_polled(struct hook_context *context, GLenum error)
     messages_add_late(context_surface_key(context), "", text, context->groups.path);
 }
 
-void checks_set_aside(struct hook_context *context)
+bool checks_set_aside(struct hook_context *context)
 {
-    GLenum error;
-    for (int i = 0; i < MAX_PENDING_ERRORS && (error = context->gl.GetError()); i++) {
+    int found = 0;
+    for (GLenum error; found < MAX_PENDING_ERRORS && (error = context->gl.GetError()); found++) {
         record_polled(context, error);
         if (!context->checks.set_aside)
             context->checks.set_aside = error;
     }
+    return found > 0;
 }
 
 void checks_discard_own(struct hook_context *context)

@@ -20,8 +20,9 @@ void checks_free(struct gl_checks *checks);
 
 // Looks for errors, in a context that has no debug output.
 void checks_poll(struct hook_context *context);
-// Around the hook's own GL calls: keeps the program's pending error, and drops the hook's.
-void checks_set_aside(struct hook_context *context);
+// Around the hook's own GL calls: keeps the program's pending error, and drops the hook's. The
+// first tells whether there was an error to keep.
+bool checks_set_aside(struct hook_context *context);
 void checks_discard_own(struct hook_context *context);
 // What the program's glGetError returns, given what the driver's did.
 GLenum checks_program_error(struct hook_context *context, GLenum from_driver);

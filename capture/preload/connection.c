@@ -174,7 +174,7 @@ void connection_ask_for_all_exits(void)
 static bool is_worth_reporting(const struct capture_exit_body *body)
 {
     return body->status != 0 || asked_for_all_exits || !*socket_path ||
-           access(all_exits_path, F_OK) == 0;
+           hook_config.flags & CAPTURE_WANT_PIXELS || access(all_exits_path, F_OK) == 0;
 }
 
 void connection_report_exit(const struct capture_exit_body *body)

@@ -12,8 +12,9 @@ int connection_ask_for_shared_memory(void);
 // Tells the tool that a process has ended. This is safe in a signal handler and after vfork, and
 // does nothing if there is no tool to tell.
 void connection_report_exit(const struct capture_exit_body *body);
-// A script runs many commands and few draw. So where the run has a socket file, exits with status 0
-// go unreported until some process has called this, which leaves a file beside the socket.
+// A script runs many commands and few draw. So where the run has a socket file and saves no frames,
+// exits with status 0 go unreported until some process has called this, which leaves a file beside
+// the socket.
 void connection_ask_for_all_exits(void);
 
 // Whether a thread is sending, or waiting for the tool to take what it sends.

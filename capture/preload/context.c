@@ -50,6 +50,7 @@ static void free_destroyed(void)
             surface_retire((uintptr_t)context->binding.context);
             surface_forget_unused(context->binding.draw);
         }
+        reads_free(&context->reads);
         checks_free(&context->checks);
         free(context);
     }
@@ -84,6 +85,7 @@ void context_settle(void)
     struct hook_context *context = context_current;
     if (!context)
         return;
+    reads_settle(context);
     context_busy++;
     EXTENSION_NOTIFY(context_leave, context);
     checks_poll(context);

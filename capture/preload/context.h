@@ -4,6 +4,7 @@
 #include "capture/gl/readback.h"
 #include "capture/preload/checks.h"
 #include "capture/preload/groups.h"
+#include "capture/preload/reads.h"
 
 // The arguments of a make-current call.
 struct binding {
@@ -26,7 +27,9 @@ struct hook_context {
     const struct window_system *system;
     struct binding binding;
     struct gl_readback readback;
+    struct read_state reads;
     struct gl_checks checks;
+    bool in_begin; // between glBegin and glEnd, for as long as drawing.c follows the calls
     bool loaded, shares_names, bound, destroyed;
     struct hook_context *next;
 };

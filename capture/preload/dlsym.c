@@ -42,7 +42,8 @@ HOOK_EXPORT void *dlsym(void *restrict handle, const char *restrict name)
     if (handle == RTLD_NEXT)
         return lookup_real_dlsym()(handle, name);
     const char *stem = name[0] == 'e' ? name + 1 : name;
-    if (stem[0] == 'g' && stem[1] == 'l' && lookup_is_hooked(name))
+    bool of_gl = (stem[0] == 'g' && stem[1] == 'l') || (name[0] == 'O' && name[1] == 'S');
+    if (of_gl && lookup_is_hooked(name))
         return lookup_hooked_symbol(handle, name, HOOK_CALLER());
     void *relay = name[0] == 'v' && name[1] == 'k' ? vulkan_intercept_lookup(handle, name) : NULL;
     if (relay)

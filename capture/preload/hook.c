@@ -1,5 +1,6 @@
 #include "capture/preload/hook.h"
 
+#include "capture/preload/activity.h"
 #include "capture/preload/boundary.h"
 #include "capture/preload/connection.h"
 #include "capture/preload/context.h"
@@ -152,6 +153,7 @@ HOOK_EXPORT const struct capture_host *pixinspect_layer_host(void)
         .surface_note_window = ownership_note_surface,
         .surface_forget_window = ownership_forget_surface,
         .vulkan_set_delivery = handover_set_delivery,
+        .activity = activity_note,
     };
     return hook_active() ? &host : NULL;
 }

@@ -35,7 +35,8 @@ gl_function lookup_exported(const char *name)
 {
     static const char *const libraries[] = {"libGL.so.1",     "libEGL.so.1",    "libGLX.so.0",
                                             "libOpenGL.so.0", "libGLESv2.so.2", "libGLESv1_CM.so.1",
-                                            "libEGL.so",      "libGLESv2.so",   "libX11.so.6"};
+                                            "libEGL.so",      "libGLESv2.so",   "libX11.so.6",
+                                            "libOSMesa.so.8", "libOSMesa.so.6"};
     gl_function found = lookup_next(name);
     for (size_t i = 0; !found && i < HOOK_COUNT(libraries); i++) {
         void *library = lookup_library(libraries[i], RTLD_NODELETE);
@@ -54,6 +55,8 @@ static struct hook_entry *find_entry(const char *name)
         entry = egl_entries;
     else if (strncmp(name, "glX", 3) == 0)
         entry = glx_entries;
+    else if (strncmp(name, "OSMesa", 6) == 0)
+        entry = osmesa_entries;
     for (; entry->name; entry++)
         if (strcmp(entry->name, name) == 0)
             return entry;

@@ -13,9 +13,10 @@ struct hook_entry {
     gl_function hook;
     _Atomic(gl_function) real;
     const unsigned char *watched; // if set, lookups get the hook only while this is nonzero
+    _Atomic(gl_function) real_in_osmesa;
 };
 
-extern struct hook_entry call_entries[], glx_entries[], egl_entries[];
+extern struct hook_entry call_entries[], glx_entries[], egl_entries[], osmesa_entries[];
 
 gl_function entry_resolve(struct hook_entry *entry);
 

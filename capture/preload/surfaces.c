@@ -2,6 +2,7 @@
 
 #include "capture/preload/clock.h"
 #include "capture/preload/connection.h"
+#include "capture/preload/drawing.h"
 #include "capture/preload/handover.h"
 #include "capture/preload/hook.h"
 #include "capture/preload/messages.h"
@@ -44,10 +45,11 @@ static int64_t first_use;      // in real time
 static int64_t patience;       // 0 until a surface has all its frames
 static struct surface *leader; // the surface whose frames step the clock
 
-// A replayer makes a new surface for each window size, and marks belong to no surface.
+// A replayer makes a new surface for each window size, and marks and reads belong to no surface.
 static bool has_single_count(void)
 {
-    return hook_config.flags & CAPTURE_REPLAYING || hook_config.boundary == CAPTURE_BOUNDARY_MARK;
+    return hook_config.flags & CAPTURE_REPLAYING || hook_config.boundary == CAPTURE_BOUNDARY_MARK ||
+           hook_config.boundary == CAPTURE_BOUNDARY_READ;
 }
 
 static struct surface *find(uintptr_t key)
@@ -207,7 +209,10 @@ static void *end_program_once_idle(void *unused)
         last_seen = presents;
         pthread_mutex_unlock(&lock);
     }
-    hook_end_program("the program stopped drawing while another of its surfaces lacked frames");
+    hook_end_program(
+        numbered == 1 && drawing_is_unknown()
+            ? NULL
+            : "the program stopped drawing while another of its surfaces lacked frames");
     return unused;
 }
 
@@ -235,6 +240,9 @@ static bool all_finished(const struct surface *presented)
         patience = now - first_use > LEAST_PATIENCE_NS ? now - first_use : LEAST_PATIENCE_NS;
     // The tracer has yet to write down the swap that is in progress, so it needs one frame more.
     if (hook_config.flags & CAPTURE_RECORDING && extra_frames == 0)
+        return false;
+    // The next frame shows whether the program draws in its window at all.
+    if (drawing_is_unknown() && extra_frames == 0)
         return false;
     int64_t still = now - last_wanted_present;
     for (const struct surface *other = surfaces; other < surfaces + slots_used; other++)

@@ -1,21 +1,19 @@
 #include "capture/preload/watch.h"
 
+#include "capture/preload/activity.h"
 #include "capture/preload/boundary.h"
+#include "capture/preload/drawing.h"
 #include "capture/preload/extension.h"
 
-bool watch_wants(enum gl_call_id id)
+bool watch_wants(enum gl_call_id id, enum gl_call_kind kind)
 {
     switch (id) {
     case CALL_glGetError:
     case CALL_glPushDebugGroup:
     case CALL_glPopDebugGroup:
-        return true;
     case CALL_glFinish:
-        return hook_config.boundary == CAPTURE_BOUNDARY_FINISH;
     case CALL_glFlush:
-        return hook_config.boundary == CAPTURE_BOUNDARY_FLUSH;
-    case CALL_glReadPixels:
-        return hook_config.flags & CAPTURE_WATCH_ONLY;
+        return true;
     case CALL_glBindBuffer:
     case CALL_glBindBufferBase:
     case CALL_glBindBufferRange:
@@ -36,7 +34,7 @@ bool watch_wants(enum gl_call_id id)
     case CALL_glGetDebugMessageLog:
         return hook_config.flags & CAPTURE_WANT_API_CHECKS;
     default:
-        return false;
+        return reads_watches(kind) || drawing_watches(kind);
     }
 }
 
@@ -51,6 +49,10 @@ static void give_way(struct hook_context *context, const GLuint *names, GLsizei 
 
 void watch_before(struct hook_context *context, struct gl_call *call)
 {
+    if (reads_watches(call->kind))
+        reads_before(context, call);
+    if (drawing_watches(call->kind))
+        drawing_before(context, call);
     switch (call->id) {
     case CALL_glIsBuffer:
         give_way(context, call->arguments[0], 1);
@@ -91,6 +93,8 @@ static void group_popped(struct hook_context *context)
     bool ends_frame = hook_config.boundary == CAPTURE_BOUNDARY_GROUP &&
                       (strcmp(groups_top(groups), hook_config.boundary_group) == 0 ||
                        strcmp(groups->path, hook_config.boundary_group) == 0);
+    if (groups->depth == 1)
+        activity_note(CAPTURE_ACTIVITY_GROUP, groups->path);
     EXTENSION_NOTIFY(group_popping, context);
     groups_pop(groups);
     if (ends_frame)
@@ -99,6 +103,8 @@ static void group_popped(struct hook_context *context)
 
 void watch_after(struct hook_context *context, struct gl_call *call)
 {
+    if (call->kind == CALL_READ)
+        reads_after(context, call);
     switch (call->id) {
     case CALL_glGetError:
         CALL_RESULT(call, GLenum) = checks_program_error(context, CALL_RESULT(call, GLenum));
@@ -110,11 +116,16 @@ void watch_after(struct hook_context *context, struct gl_call *call)
         group_popped(context);
         break;
     case CALL_glFinish:
+        boundary_finish(context);
+        break;
     case CALL_glFlush:
-        boundary_here(context);
+        activity_note(CAPTURE_ACTIVITY_FLUSH, NULL);
+        if (hook_config.boundary == CAPTURE_BOUNDARY_FLUSH)
+            boundary_here(context);
         break;
     case CALL_glReadPixels: // a program that never swaps has finished a picture
-        checks_poll(context);
+        if (hook_config.flags & CAPTURE_WATCH_ONLY)
+            checks_poll(context);
         break;
     default:
         if (context->checks.view.started)

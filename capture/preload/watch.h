@@ -4,6 +4,6 @@
 #include "capture/preload/calls.h"
 #include "capture/preload/context.h"
 
-bool watch_wants(enum gl_call_id id);
+bool watch_wants(enum gl_call_id id, enum gl_call_kind kind);
 void watch_before(struct hook_context *context, struct gl_call *call);
 void watch_after(struct hook_context *context, struct gl_call *call);

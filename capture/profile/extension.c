@@ -1,6 +1,7 @@
 // Follows the program's calls for `pixinspect profile`, and tells the meter what they mean.
 #include "capture/preload/extension.h"
 
+#include "capture/preload/osmesa.h"
 #include "capture/profile/draws.h"
 #include "capture/profile/frames.h"
 #include "capture/profile/meter.h"
@@ -62,9 +63,10 @@ static bool stalls(const struct gl_api *gl, const struct gl_call *call)
     case CALL_glGetNamedBufferSubData:
         return true;
     case CALL_glFinish:
-        return hook_config.boundary != CAPTURE_BOUNDARY_FINISH;
+        return hook_config.boundary != CAPTURE_BOUNDARY_FINISH &&
+               !(hook_config.boundary == CAPTURE_BOUNDARY_SWAP && osmesa_is_current());
     default:
-        return call->kind == CALL_READ &&
+        return call->kind == CALL_READ && hook_config.boundary != CAPTURE_BOUNDARY_READ &&
                !(gl->pack_buffers && gl_integer(gl, GL_PIXEL_PACK_BUFFER_BINDING));
     }
 }

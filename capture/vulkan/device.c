@@ -1,7 +1,10 @@
 /* Devices, from creation to destruction. */
 #include "capture/vulkan/ending.h"
+#include "capture/vulkan/frame_boundary.h"
+#include "capture/vulkan/headless.h"
 #include "capture/vulkan/mark.h"
 #include "capture/vulkan/proof.h"
+#include "capture/vulkan/recording.h"
 #include "capture/vulkan/swapchain.h"
 #include "capture/vulkan/timing.h"
 
@@ -58,9 +61,9 @@ static void refuse_gl_options(const struct capture_host *host)
     enum capture_boundary boundary = host->config->boundary;
     if (host->config->flags & CAPTURE_WANT_DEPTH)
         host->problem("--depth covers GL only: a Vulkan swapchain has no depth buffer");
-    if (boundary != CAPTURE_BOUNDARY_SWAP && boundary != CAPTURE_BOUNDARY_MARK)
-        host->problem("this --boundary covers GL only: a Vulkan frame ends when it is presented, "
-                      "or where the program calls pxi_capture_vulkan_frame");
+    if (boundary != CAPTURE_BOUNDARY_SWAP && boundary != CAPTURE_BOUNDARY_MARK &&
+        boundary != CAPTURE_BOUNDARY_READ)
+        host->problem("this --boundary covers GL only: for Vulkan, use swap, read or mark");
 }
 
 static void start_capturing(struct layer_device *device, const VkDeviceCreateInfo *info)
@@ -68,7 +71,10 @@ static void start_capturing(struct layer_device *device, const VkDeviceCreateInf
     const struct layer_instance *instance = device->instance;
     VkPhysicalDeviceProperties properties;
     instance->GetPhysicalDeviceProperties(device->physical, &properties);
+    instance->GetPhysicalDeviceMemoryProperties(device->physical, &device->memory);
     list_queues(device, info);
+    if (layer_takes_frames(device->host))
+        recordings_open(device);
     bool validated = instance->validated && proof_run(device);
     const char *why_not = instance->validated ? "some of Vulkan validation's checks are off"
                                               : instance->why_unvalidated;
@@ -129,7 +135,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical,
     PFN_vkCreateDevice create = (PFN_vkCreateDevice)below->pfnNextGetInstanceProcAddr(
         device->instance->handle, "vkCreateDevice");
     layer_set_creating(device->instance, true);
-    VkResult result = create(physical, info, allocator, handle);
+    VkResult result = frame_boundary_create_device(device, create, info, allocator, handle);
     layer_set_creating(device->instance, false);
     if (result != VK_SUCCESS) {
         free(device);
@@ -141,6 +147,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical,
 #include "capture/vulkan/commands.def"
     device->CmdEndRendering2 = (end_rendering_2_function)find_command(
         device, "vkCmdEndRendering2EXT", "vkCmdEndRendering2KHR");
+    device->CopyImageToMemory = (copy_image_to_memory_function)find_command(
+        device, "vkCopyImageToMemory", "vkCopyImageToMemoryEXT");
     layer_register(&device->entry, *handle);
     layer_acting_alone = true;
     if (device->host)
@@ -154,9 +162,15 @@ static VKAPI_ATTR void VKAPI_CALL destroy_device(VkDevice handle,
 {
     struct layer_device *device = layer_device_of(handle);
     ending_forget_device(device);
+    headless_close(device);
     swapchains_close(device);
     mark_close(device);
     timing_close(device);
+    recordings_close(device);
+    struct table *tables[] = {&device->images, &device->host_buffers, &device->host_memories,
+                              &device->views,  &device->framebuffers, &device->passes};
+    for (size_t i = 0; i < sizeof tables / sizeof(struct table *); i++)
+        table_release(tables[i]);
     layer_unregister(&device->entry);
     device->DestroyDevice(handle, allocator);
     free(device);

@@ -8,15 +8,21 @@ static PFN_vkVoidFunction find_hook(const struct layer_hook *hooks, const char *
     return hooks->function;
 }
 
-/* The list ends early for a device that is not being captured, or not profiled. */
-static PFN_vkVoidFunction find_device_hook(const char *name, bool captured, bool profiled)
+/* The list ends early for a device that is not captured, gives no frames, or names none. */
+static PFN_vkVoidFunction find_device_hook(const char *name, bool captured, bool takes_frames,
+                                           bool has_frame_boundaries)
 {
     const struct layer_hook *const lists[] = {device_lifetime_hooks,
                                               captured ? queue_hooks : NULL,
+                                              submit_hooks,
                                               swapchain_hooks,
                                               present_hooks,
-                                              profiled ? recording_hooks : NULL,
+                                              takes_frames ? recording_hooks : NULL,
                                               pass_hooks,
+                                              resource_hooks,
+                                              copy_hooks,
+                                              headless_hooks,
+                                              has_frame_boundaries ? layout_hooks : NULL,
                                               NULL};
     PFN_vkVoidFunction hook = NULL;
     for (size_t i = 0; lists[i] && !hook; i++)
@@ -31,12 +37,12 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_proc_addr(VkDevice ha
         return (PFN_vkVoidFunction)get_device_proc_addr;
     const struct layer_device *device = layer_device_of(handle);
     if (strcmp(name, PXI_VULKAN_MARK_COMMAND) == 0)
-        return device->host && !(device->host->config->flags & CAPTURE_WATCH_ONLY)
-                   ? (PFN_vkVoidFunction)mark_frame
-                   : NULL;
+        return layer_takes_frames(device->host) ? (PFN_vkVoidFunction)mark_frame : NULL;
     /* A command that the driver lacks must stay absent. */
     PFN_vkVoidFunction next = device->GetDeviceProcAddr(handle, name);
-    PFN_vkVoidFunction hook = next ? find_device_hook(name, device->host, device->timing) : NULL;
+    PFN_vkVoidFunction hook = next ? find_device_hook(name, device->host, device->recordings,
+                                                      device->has_frame_boundaries)
+                                   : NULL;
     return hook ? hook : next;
 }
 
@@ -56,9 +62,11 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_proc_addr(VkInstanc
         return hook;
     if (next && (hook = find_hook(x_surface_hooks, name)))
         return hook;
+    if (next && (hook = find_hook(frame_boundary_hooks, name)))
+        return hook;
     /* These device commands belong to an instance extension, so the loader asks for them here. */
     if (next && instance->host && strstr(name, "DebugUtils"))
-        hook = find_device_hook(name, true, true);
+        hook = find_device_hook(name, true, true, false);
     return hook ? hook : next;
 }
 

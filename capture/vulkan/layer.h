@@ -5,6 +5,7 @@
 
 #include "capture/host.h"
 #include "capture/vulkan/settings.h"
+#include "capture/vulkan/table.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -54,14 +55,26 @@ struct layer_device {
     uint32_t queue_count;
     struct layer_device *next_watched; /* see ending.h */
 
-    pthread_mutex_t frames_lock; /* guards the next two */
+    pthread_mutex_t frames_lock; /* guards the next three */
     struct swapchain *swapchains;
     struct readback *marks;
+    VkImage named_image; /* by a frame boundary, for the frame that is being submitted */
+
+    VkPhysicalDeviceMemoryProperties memory;
+    struct recordings *recordings;                    /* NULL unless frames are being taken */
+    struct table images, host_buffers, host_memories; /* see resources.h */
+    struct table views, framebuffers, passes;         /* see layouts.h */
+    struct table timelines;                           /* see headless.h, for the next one too */
+    struct backlog *backlog;
+    bool has_frame_boundaries;    /* the program has enabled VK_EXT_frame_boundary */
+    bool hides_frame_boundaries;  /* and the driver lacks it */
+    atomic_bool names_its_frames; /* a boundary has named an image, so copies end no more frames */
 
     struct timing *timing;           /* NULL unless profiling */
     PFN_vkSetDeviceLoaderData adopt; /* makes a queue or command buffer of ours dispatchable */
     PFN_vkGetDeviceProcAddr GetDeviceProcAddr;
     end_rendering_2_function CmdEndRendering2;
+    copy_image_to_memory_function CopyImageToMemory;
 #define DEVICE_COMMAND(name) PFN_vk##name name;
 #include "capture/vulkan/commands.def"
 };
@@ -78,7 +91,8 @@ struct layer_hook {
 
 extern const struct layer_hook instance_hooks[], x_surface_hooks[], listener_hooks[],
     device_lifetime_hooks[], queue_hooks[], swapchain_hooks[], present_hooks[], recording_hooks[],
-    pass_hooks[];
+    pass_hooks[], submit_hooks[], resource_hooks[], copy_hooks[], headless_hooks[], layout_hooks[],
+    frame_boundary_hooks[];
 
 /* Set while this thread makes calls that the program did not ask for. Validation's errors about
  * them count, but its advice is not for the program. */
@@ -103,6 +117,17 @@ struct version_text layer_version_text(uint32_t version);
 /* Reports that something asked for cannot be done. */
 void layer_problem(const struct capture_host *host, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+
+#define LAYER_NO_MEMORY "there was no memory to follow the program's Vulkan objects"
+/* Like table_add, but reports a lack of memory. */
+void *layer_remember(const struct layer_device *device, struct table *table, uint64_t key,
+                     size_t size);
+
+/* False for a GL driver's instance, and in a program that is only watched for errors. */
+static inline bool layer_takes_frames(const struct capture_host *host)
+{
+    return host && !(host->config->flags & CAPTURE_WATCH_ONLY);
+}
 
 /* Brackets the call down the chain that creates an instance or a device. */
 static inline void layer_set_creating(struct layer_instance *instance, bool creating)

@@ -52,6 +52,7 @@ VKAPI_ATTR VkResult VKAPI_CALL mark_frame(VkDevice handle, const pxi_vulkan_fram
         layer_problem(device->host, "pxi_capture_vulkan_frame was given %s", mistake);
         return VK_ERROR_VALIDATION_FAILED_EXT;
     }
+    device->host->activity(CAPTURE_ACTIVITY_MARK, NULL);
     struct capture_ticket ticket = device->host->mark_begin();
     VkResult result = VK_SUCCESS;
     if (ticket.read) {

@@ -7,8 +7,12 @@
 #include <vulkan/vk_layer.h>
 
 enum {
+    TYPE_IMAGE_TO_MEMORY = 1000270003,
+    TYPE_COPY_IMAGE_TO_MEMORY = 1000270004,
     TYPE_SWAPCHAIN_PRESENT_MODES = 1000275002, /* VkSwapchainPresentModesCreateInfoKHR */
     TYPE_SWAPCHAIN_PRESENT_MODE = 1000275003,  /* VkSwapchainPresentModeInfoKHR */
+    TYPE_FRAME_BOUNDARY_FEATURES = 1000375000,
+    TYPE_FRAME_BOUNDARY = 1000375001,
     TYPE_DIRECT_DRIVERS = 1000459001,
     TYPE_LAYER_SETTINGS = 1000496000
 };
@@ -41,6 +45,57 @@ struct layer_settings {
     uint32_t count;
     const struct layer_setting *settings;
 };
+
+#define FRAME_BOUNDARY_EXTENSION "VK_EXT_frame_boundary"
+#define FRAME_BOUNDARY_END 1u /* VK_FRAME_BOUNDARY_FRAME_END_BIT_EXT */
+
+/* VkPhysicalDeviceFrameBoundaryFeaturesEXT */
+struct frame_boundary_features {
+    VkStructureType sType;
+    void *pNext;
+    VkBool32 supported;
+};
+
+/* VkFrameBoundaryEXT */
+struct frame_boundary {
+    VkStructureType sType;
+    const void *pNext;
+    VkFlags flags;
+    uint64_t frame;
+    uint32_t image_count;
+    const VkImage *images;
+    uint32_t buffer_count;
+    const VkBuffer *buffers;
+    uint64_t tag_name;
+    size_t tag_size;
+    const void *tag;
+};
+
+/* VkImageToMemoryCopy */
+struct image_to_memory {
+    VkStructureType sType;
+    const void *pNext;
+    void *memory;
+    uint32_t row_length, image_height;
+    VkImageSubresourceLayers part;
+    VkOffset3D offset;
+    VkExtent3D extent;
+};
+
+/* VkCopyImageToMemoryInfo */
+struct copy_image_to_memory {
+    VkStructureType sType;
+    const void *pNext;
+    VkFlags flags;
+    VkImage image;
+    VkImageLayout layout;
+    uint32_t region_count;
+    const struct image_to_memory *regions;
+};
+
+/* vkCopyImageToMemory and vkCopyImageToMemoryEXT */
+typedef VkResult(VKAPI_PTR *copy_image_to_memory_function)(VkDevice device,
+                                                           const struct copy_image_to_memory *info);
 
 /* vkCmdEndRendering2KHR and vkCmdEndRendering2EXT */
 typedef void(VKAPI_PTR *end_rendering_2_function)(VkCommandBuffer commands, const void *info);

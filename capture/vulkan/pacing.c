@@ -1,38 +1,8 @@
 #include "capture/vulkan/pacing.h"
 
-#include <sys/uio.h>
-#include <unistd.h>
-
 enum {
     MAX_MODES = 32
 };
-
-/* Fails on read-only memory, where an assignment would crash the program. */
-static bool try_to_store(const void **place, const void *value)
-{
-    return process_vm_writev(getpid(), &(struct iovec){(void *)&value, sizeof value}, 1,
-                             &(struct iovec){(void *)place, sizeof value}, 1, 0) == sizeof value;
-}
-
-/* The structures before it may be newer than we are, so they cannot be copied. `head` is ours. */
-static struct chain_cut cut_from_chain(const void **head, int type)
-{
-    const VkBaseInStructure *link = layer_find_in_chain(*head, (VkStructureType)type);
-    const void **place = head;
-    while (link && *place != link)
-        place = (const void **)&((VkBaseOutStructure *)*place)->pNext;
-    if (link && place == head)
-        *head = link->pNext;
-    else if (link && try_to_store(place, link->pNext))
-        return (struct chain_cut){place, link};
-    return (struct chain_cut){0};
-}
-
-void pacing_mend(struct chain_cut cut)
-{
-    if (cut.place)
-        *cut.place = cut.removed;
-}
 
 /* Returns FIFO for a surface that always waits. */
 static VkPresentModeKHR fastest_mode(const struct layer_device *device, VkSurfaceKHR surface)
@@ -63,7 +33,7 @@ struct chain_cut pacing_free_swapchain(const struct layer_device *device,
                                                                   &surface) != VK_SUCCESS)
         return (struct chain_cut){0};
     /* This lists the modes that the program may switch between, and ours need not be one. */
-    struct chain_cut cut = cut_from_chain(&info->pNext, TYPE_SWAPCHAIN_PRESENT_MODES);
+    struct chain_cut cut = chain_cut(&info->pNext, TYPE_SWAPCHAIN_PRESENT_MODES);
     if (layer_find_in_chain(info->pNext, (VkStructureType)TYPE_SWAPCHAIN_PRESENT_MODES))
         return cut;
     if (info->presentMode != VK_PRESENT_MODE_IMMEDIATE_KHR &&
@@ -77,6 +47,6 @@ struct chain_cut pacing_free_swapchain(const struct layer_device *device,
 
 struct chain_cut pacing_free_presentation(const struct layer_device *device, VkPresentInfoKHR *info)
 {
-    return device->timing ? cut_from_chain(&info->pNext, TYPE_SWAPCHAIN_PRESENT_MODE)
+    return device->timing ? chain_cut(&info->pNext, TYPE_SWAPCHAIN_PRESENT_MODE)
                           : (struct chain_cut){0};
 }

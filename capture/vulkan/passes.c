@@ -1,4 +1,5 @@
 /* The commands that open and close what `profile` times: labels and render passes. */
+#include "capture/vulkan/layouts.h"
 #include "capture/vulkan/recording.h"
 
 static void set_pass_state(const struct layer_device *device, VkCommandBuffer commands,
@@ -17,12 +18,14 @@ static void set_contents(const struct layer_device *device, VkCommandBuffer comm
     set_pass_state(device, commands, true, contents != VK_SUBPASS_CONTENTS_INLINE);
 }
 
-static const struct layer_device *enter_pass(VkCommandBuffer commands, VkRenderPass pass,
-                                             VkSubpassContents contents)
+static const struct layer_device *
+enter_pass(VkCommandBuffer commands, const VkRenderPassBeginInfo *info, VkSubpassContents contents)
 {
     const struct layer_device *device = layer_device_of(commands);
     char name[EVENT_NAME_SIZE] = "";
-    recording_pass_name(device, pass, name);
+    if (device->has_frame_boundaries)
+        layouts_begin_pass(commands, info);
+    recording_pass_name(device, info->renderPass, name);
     recording_add(device, commands, EVENT_PASS_BEGIN, name);
     set_contents(device, commands, contents);
     return device;
@@ -41,15 +44,14 @@ static VKAPI_ATTR void VKAPI_CALL begin_pass(VkCommandBuffer commands,
                                              const VkRenderPassBeginInfo *info,
                                              VkSubpassContents contents)
 {
-    enter_pass(commands, info->renderPass, contents)->CmdBeginRenderPass(commands, info, contents);
+    enter_pass(commands, info, contents)->CmdBeginRenderPass(commands, info, contents);
 }
 
 static VKAPI_ATTR void VKAPI_CALL begin_pass_2(VkCommandBuffer commands,
                                                const VkRenderPassBeginInfo *info,
                                                const VkSubpassBeginInfo *subpass)
 {
-    enter_pass(commands, info->renderPass, subpass->contents)
-        ->CmdBeginRenderPass2(commands, info, subpass);
+    enter_pass(commands, info, subpass->contents)->CmdBeginRenderPass2(commands, info, subpass);
 }
 
 static VKAPI_ATTR void VKAPI_CALL begin_rendering(VkCommandBuffer commands,
@@ -135,6 +137,8 @@ static VKAPI_ATTR void VKAPI_CALL execute_commands(VkCommandBuffer commands, uin
         primary->events.incomplete |= !secondary || secondary->events.incomplete;
         if (secondary)
             event_list_append(&primary->events, secondary->events.items, secondary->events.count);
+        for (size_t k = 0; secondary && k < secondary->effects.count; k++)
+            effects_add(&primary->effects, device, secondary->effects.items[k]);
     }
     device->CmdExecuteCommands(commands, count, secondaries);
 }

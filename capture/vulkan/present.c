@@ -6,6 +6,7 @@
  * program's own, and validation sees it if the program uses one again too soon. A frame that is not
  * wanted changes nothing. */
 #include "capture/vulkan/ending.h"
+#include "capture/vulkan/frame_boundary.h"
 #include "capture/vulkan/pacing.h"
 #include "capture/vulkan/swapchain.h"
 #include "capture/vulkan/timing.h"
@@ -114,10 +115,12 @@ static VkResult present(struct layer_queue *queue, const VkPresentInfoKHR *info)
 {
     VkPresentInfoKHR changed = *info;
     struct chain_cut cut = pacing_free_presentation(queue->device, &changed);
+    struct chain_cut boundary = frame_boundary_hide(queue->device, &changed.pNext);
     pthread_mutex_lock(&queue->lock);
     VkResult result = queue->device->QueuePresentKHR(queue->handle, &changed);
     pthread_mutex_unlock(&queue->lock);
-    pacing_mend(cut);
+    chain_mend(boundary);
+    chain_mend(cut);
     return result;
 }
 
@@ -126,6 +129,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL queue_present(VkQueue handle, const VkPres
 {
     struct layer_device *device = layer_device_of(handle);
     struct layer_queue *queue = layer_queue_of(device, handle);
+    device->host->activity(CAPTURE_ACTIVITY_SWAP, NULL);
+    device->host->activity(CAPTURE_ACTIVITY_DREW_IN_FRAME, NULL); /* whatever it does with GL */
     if (device->host->config->boundary != CAPTURE_BOUNDARY_SWAP)
         return present(queue, info);
     struct presented *frames = calloc(info->swapchainCount + 1, sizeof *frames);

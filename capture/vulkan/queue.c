@@ -1,5 +1,7 @@
 /* Vulkan lets one thread at a time use a queue. The layer may submit to a queue while the program
  * presents on another, so every use of a queue passes through its lock. */
+#include "capture/vulkan/frame_boundary.h"
+#include "capture/vulkan/headless.h"
 #include "capture/vulkan/timing.h"
 
 static struct layer_queue *lock_queue(VkQueue handle)
@@ -15,35 +17,29 @@ static VkResult unlock_queue(struct layer_queue *queue, VkResult result)
     return result;
 }
 
-static VKAPI_ATTR VkResult VKAPI_CALL submit(VkQueue handle, uint32_t count,
-                                             const VkSubmitInfo *batches, VkFence fence)
-{
-    struct layer_queue *queue = lock_queue(handle);
-    if (queue->labels && count)
-        return unlock_queue(queue, timing_submit(queue, count, batches, fence));
-    return unlock_queue(queue, queue->device->QueueSubmit(handle, count, batches, fence));
-}
-
-static VKAPI_ATTR VkResult VKAPI_CALL submit_2(VkQueue handle, uint32_t count,
-                                               const VkSubmitInfo2 *batches, VkFence fence)
-{
-    struct layer_queue *queue = lock_queue(handle);
-    if (queue->labels && count)
-        return unlock_queue(queue, timing_submit_2(queue, count, batches, fence));
-    return unlock_queue(queue, queue->device->QueueSubmit2(handle, count, batches, fence));
-}
-
 static VKAPI_ATTR VkResult VKAPI_CALL bind_sparse(VkQueue handle, uint32_t count,
                                                   const VkBindSparseInfo *binds, VkFence fence)
 {
     struct layer_queue *queue = lock_queue(handle);
-    return unlock_queue(queue, queue->device->QueueBindSparse(handle, count, binds, fence));
+    const struct layer_device *device = queue->device;
+    if (!device->hides_frame_boundaries || !count)
+        return unlock_queue(queue, device->QueueBindSparse(handle, count, binds, fence));
+    VkResult result = VK_SUCCESS;
+    for (uint32_t i = 0; i < count && result == VK_SUCCESS; i++) {
+        VkBindSparseInfo bind = binds[i];
+        struct chain_cut cut = frame_boundary_hide(device, &bind.pNext);
+        result = device->QueueBindSparse(handle, 1, &bind, i + 1 == count ? fence : VK_NULL_HANDLE);
+        chain_mend(cut);
+    }
+    return unlock_queue(queue, result);
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL wait_idle(VkQueue handle)
 {
     struct layer_queue *queue = lock_queue(handle);
-    return unlock_queue(queue, queue->device->QueueWaitIdle(handle));
+    VkResult result = unlock_queue(queue, queue->device->QueueWaitIdle(handle));
+    headless_collect(queue->device);
+    return result;
 }
 
 static VKAPI_ATTR void VKAPI_CALL begin_label(VkQueue handle, const VkDebugUtilsLabelEXT *label)
@@ -69,10 +65,7 @@ static VKAPI_ATTR void VKAPI_CALL insert_label(VkQueue handle, const VkDebugUtil
     unlock_queue(queue, VK_SUCCESS);
 }
 
-const struct layer_hook queue_hooks[] = {LAYER_HOOK(QueueSubmit, submit),
-                                         LAYER_HOOK(QueueSubmit2, submit_2),
-                                         LAYER_HOOK(QueueSubmit2KHR, submit_2),
-                                         LAYER_HOOK(QueueBindSparse, bind_sparse),
+const struct layer_hook queue_hooks[] = {LAYER_HOOK(QueueBindSparse, bind_sparse),
                                          LAYER_HOOK(QueueWaitIdle, wait_idle),
                                          LAYER_HOOK(QueueBeginDebugUtilsLabelEXT, begin_label),
                                          LAYER_HOOK(QueueEndDebugUtilsLabelEXT, end_label),

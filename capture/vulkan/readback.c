@@ -1,7 +1,7 @@
 #include "capture/vulkan/readback.h"
 
 /* An sRGB image holds encoded values, as a PNG does, so its bytes are kept as they are. */
-static enum capture_format capture_format_of(VkFormat format)
+enum capture_format readback_format(VkFormat format)
 {
     switch (format) {
     case VK_FORMAT_R8G8B8A8_UNORM:
@@ -27,11 +27,13 @@ static enum capture_format capture_format_of(VkFormat format)
     }
 }
 
-static VkResult describe(const struct readback_request *request, struct capture_image *image)
+VkResult readback_describe(const struct layer_device *device,
+                           const struct readback_request *request, struct capture_image *image)
 {
-    const struct capture_host *host = request->queue->device->host;
+    const struct capture_host *host = device->host;
     VkExtent2D size = request->extent;
-    enum capture_format format = capture_format_of(request->format);
+    size.height *= (request->more_layers + 1) * (request->more_slices + 1);
+    enum capture_format format = readback_format(request->format);
     if (format == CAPTURE_FORMAT_NONE) {
         layer_problem(host,
                       "images of VkFormat %d cannot be captured: use an RGBA or BGRA format of 8, "
@@ -52,35 +54,47 @@ static VkResult describe(const struct readback_request *request, struct capture_
     return VK_SUCCESS;
 }
 
-static VkResult record_copy(const struct staging *staging, const struct readback_request *request)
+VkBufferImageCopy readback_region(const struct readback_request *request)
 {
-    const struct layer_device *device = request->queue->device;
-    VkCommandBuffer commands = staging->commands[0];
-    VkResult result = staging_begin(device, commands);
-    if (result != VK_SUCCESS)
-        return result;
+    return (VkBufferImageCopy){
+        .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, request->mip_level, request->array_layer,
+                             request->more_layers + 1},
+        .imageOffset = request->offset,
+        .imageExtent = {request->extent.width, request->extent.height, request->more_slices + 1}};
+}
+
+/* Leaves the image as it was, and the buffer ready for the host. */
+static void record_copy(const struct layer_device *device, VkCommandBuffer commands,
+                        const struct readback_request *request, VkBuffer buffer)
+{
     /* A shared presentable image must never leave its layout. */
     VkImageLayout copy_layout = request->layout == VK_IMAGE_LAYOUT_SHARED_PRESENT_KHR
                                     ? request->layout
                                     : VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
-    VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                    .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-                                    .dstAccessMask = VK_ACCESS_TRANSFER_READ_BIT,
-                                    .oldLayout = request->layout,
-                                    .newLayout = copy_layout,
-                                    .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                    .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                    .image = request->image,
-                                    .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT,
-                                                         request->mip_level, 1,
-                                                         request->array_layer, 1}};
+    VkImageMemoryBarrier barrier = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+        .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+        .dstAccessMask = VK_ACCESS_TRANSFER_READ_BIT,
+        .oldLayout = request->layout,
+        .newLayout = copy_layout,
+        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .image = request->image,
+        .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, request->mip_level, 1, request->array_layer,
+                             request->more_layers + 1}};
+    /* The same commands may have written the buffer before. */
+    VkBufferMemoryBarrier written = {.sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER,
+                                     .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+                                     .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+                                     .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                     .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                     .buffer = buffer,
+                                     .size = VK_WHOLE_SIZE};
     device->CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                               VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
-    VkBufferImageCopy region = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, request->mip_level,
-                                                     request->array_layer, 1},
-                                .imageExtent = {request->extent.width, request->extent.height, 1}};
-    device->CmdCopyImageToBuffer(commands, request->image, copy_layout, staging->buffer, 1,
-                                 &region);
+                               VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, NULL, 1, &written, 1,
+                               &barrier);
+    VkBufferImageCopy region = readback_region(request);
+    device->CmdCopyImageToBuffer(commands, request->image, copy_layout, buffer, 1, &region);
     barrier.srcAccessMask = 0;
     barrier.dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
     barrier.oldLayout = copy_layout;
@@ -88,7 +102,9 @@ static VkResult record_copy(const struct staging *staging, const struct readback
     device->CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
                                VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1,
                                &barrier);
-    return staging_end(device, commands);
+    written.dstAccessMask = VK_ACCESS_HOST_READ_BIT;
+    device->CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT,
+                               0, 0, NULL, 1, &written, 0, NULL);
 }
 
 static VkResult submit_copy(const struct staging *staging, const struct readback_request *request)
@@ -114,13 +130,50 @@ static VkResult submit_copy(const struct staging *staging, const struct readback
     return result;
 }
 
-static VkResult report_loss(const struct layer_device *device, uint32_t frame, VkResult result)
+static VkResult report_loss(const struct layer_device *device, VkResult result)
 {
-    layer_problem(device->host, "frame %u could not be read back: %s (VkResult %d)", frame,
+    layer_problem(device->host, "a frame could not be read back: %s (VkResult %d)",
                   result == VK_ERROR_DEVICE_LOST ? "the Vulkan device was lost"
                                                  : "Vulkan ran out of memory or refused the copy",
                   (int)result);
     return result;
+}
+
+void readback_record(const struct layer_device *device, VkCommandBuffer commands,
+                     const struct readback_request *request, struct picture *picture)
+{
+    struct capture_image *image = &picture->image;
+    if (readback_describe(device, request, image) != VK_SUCCESS)
+        return;
+    layer_acting_alone = true;
+    VkResult result =
+        staging_make_buffer(&picture->staging, device, (VkDeviceSize)image->stride * image->height);
+    if (result == VK_SUCCESS)
+        record_copy(device, commands, request, picture->staging.buffer);
+    else
+        report_loss(device, result);
+    layer_acting_alone = false;
+}
+
+VkResult readback_submit(const struct readback_request *request, struct staging *staging,
+                         struct capture_image *image)
+{
+    const struct layer_device *device = request->queue->device;
+    VkResult result = readback_describe(device, request, image);
+    if (result != VK_SUCCESS)
+        return result;
+    layer_acting_alone = true;
+    result = staging_prepare(staging, request->queue, (VkDeviceSize)image->stride * image->height);
+    if (result == VK_SUCCESS)
+        result = staging_begin(device, staging->commands[0]);
+    if (result == VK_SUCCESS) {
+        record_copy(device, staging->commands[0], request, staging->buffer);
+        result = device->EndCommandBuffer(staging->commands[0]);
+    }
+    if (result == VK_SUCCESS)
+        result = submit_copy(staging, request);
+    layer_acting_alone = false;
+    return result == VK_SUCCESS ? result : report_loss(device, result);
 }
 
 static VkResult deliver(struct readback_slot *slot, const struct layer_device *device)
@@ -130,7 +183,7 @@ static VkResult deliver(struct readback_slot *slot, const struct layer_device *d
     slot->pending = false;
     VkResult result = staging_wait(&slot->staging, device);
     if (result != VK_SUCCESS)
-        return report_loss(device, slot->ticket.index, result);
+        return report_loss(device, result);
     device->host->frame_send(&slot->ticket, slot->name, CAPTURE_READBACK_STAGING, &slot->image,
                              slot->staging.mapped);
     return VK_SUCCESS;
@@ -141,19 +194,9 @@ VkResult readback_start(struct readback *readback, const struct readback_request
     const struct layer_device *device = request->queue->device;
     struct readback_slot *slot = &readback->slots[readback->next];
     deliver(slot, device);
-    VkResult result = describe(request, &slot->image);
+    VkResult result = readback_submit(request, &slot->staging, &slot->image);
     if (result != VK_SUCCESS)
         return result;
-    layer_acting_alone = true;
-    result = staging_prepare(&slot->staging, request->queue,
-                             (VkDeviceSize)slot->image.stride * slot->image.height);
-    if (result == VK_SUCCESS)
-        result = record_copy(&slot->staging, request);
-    if (result == VK_SUCCESS)
-        result = submit_copy(&slot->staging, request);
-    layer_acting_alone = false;
-    if (result != VK_SUCCESS)
-        return report_loss(device, request->ticket.index, result);
     slot->pending = true;
     slot->ticket = request->ticket;
     slot->name = request->name;

@@ -3,7 +3,7 @@
 #ifndef CAPTURE_VULKAN_READBACK_H
 #define CAPTURE_VULKAN_READBACK_H
 
-#include "capture/vulkan/staging.h"
+#include "capture/vulkan/effects.h"
 
 /* Starts as all zeros. */
 struct readback {
@@ -22,13 +22,28 @@ struct readback_request {
     VkImage image;
     VkImageLayout layout;
     VkFormat format;
+    VkOffset3D offset;
     VkExtent2D extent;
     uint32_t mip_level, array_layer;
+    uint32_t more_layers, more_slices; /* each comes below the one before in the frame */
     uint32_t wait_count, signal_count;
     const VkSemaphore *waits, *signals;
     struct capture_ticket ticket;
     const char *name; /* optional; must last until the frame is delivered */
 };
+
+/* CAPTURE_FORMAT_NONE if images of that format cannot be captured. */
+enum capture_format readback_format(VkFormat format);
+VkBufferImageCopy readback_region(const struct readback_request *request);
+
+/* These three need no lock, and report their failures as problems. */
+VkResult readback_describe(const struct layer_device *device,
+                           const struct readback_request *request, struct capture_image *image);
+/* Adds a copy to one of the program's command buffers. */
+void readback_record(const struct layer_device *device, VkCommandBuffer commands,
+                     const struct readback_request *request, struct picture *picture);
+VkResult readback_submit(const struct readback_request *request, struct staging *staging,
+                         struct capture_image *image);
 
 /* On failure, which is reported as a problem, no semaphore has been touched. */
 VkResult readback_start(struct readback *readback, const struct readback_request *request);

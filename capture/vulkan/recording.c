@@ -1,6 +1,5 @@
 #include "capture/vulkan/recording.h"
 
-#include <search.h>
 #include <stdio.h>
 
 enum {
@@ -18,47 +17,6 @@ struct pass_name {
     uint64_t key;
     char name[EVENT_NAME_SIZE];
 };
-
-static int compare_keys(const void *left, const void *right)
-{
-    uint64_t a = *(const uint64_t *)left;
-    uint64_t b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
-static void *tree_find(struct recordings *all, void **tree, uint64_t key)
-{
-    pthread_mutex_lock(&all->lock);
-    void **node = tfind(&key, tree, compare_keys);
-    void *item = node ? *node : NULL;
-    pthread_mutex_unlock(&all->lock);
-    return item;
-}
-
-static void tree_delete(struct recordings *all, void **tree, uint64_t key)
-{
-    void *item = tree_find(all, tree, key);
-    pthread_mutex_lock(&all->lock);
-    tdelete(&key, tree, compare_keys);
-    pthread_mutex_unlock(&all->lock);
-    free(item);
-}
-
-/* Returns a zeroed item with that key, or NULL. */
-static void *tree_add(struct recordings *all, void **tree, uint64_t key, size_t size)
-{
-    tree_delete(all, tree, key);
-    uint64_t *item = calloc(1, size);
-    if (!item)
-        return NULL;
-    *item = key;
-    pthread_mutex_lock(&all->lock);
-    bool added = tsearch(item, tree, compare_keys);
-    pthread_mutex_unlock(&all->lock);
-    if (!added)
-        free(item);
-    return added ? item : NULL;
-}
 
 void event_list_append(struct event_list *list, const struct event *events, size_t count)
 {
@@ -78,8 +36,8 @@ void event_list_append(struct event_list *list, const struct event *events, size
 
 struct recording *recording_of(const struct layer_device *device, VkCommandBuffer commands)
 {
-    struct recordings *all = recordings_of(device);
-    return all ? tree_find(all, &all->buffers, (uintptr_t)commands) : NULL;
+    struct recordings *all = device->recordings;
+    return all ? table_find(&all->buffers, (uintptr_t)commands) : NULL;
 }
 
 static bool add_query_pool(const struct layer_device *device, struct recording *recording)
@@ -101,7 +59,7 @@ static bool add_query_pool(const struct layer_device *device, struct recording *
 static bool take_queries(const struct layer_device *device, struct recording *recording,
                          struct event *event)
 {
-    const struct recordings *all = recordings_of(device);
+    const struct recordings *all = device->recordings;
     event->query_count = all->writes_per_stamp * (recording->in_pass ? all->queries_in_pass : 1);
     uint32_t left = QUERIES_PER_POOL - recording->queries_used % QUERIES_PER_POOL;
     recording->queries_used += left < event->query_count ? left : 0;
@@ -117,7 +75,7 @@ static bool take_queries(const struct layer_device *device, struct recording *re
 void recording_stamp(const struct layer_device *device, VkCommandBuffer commands, VkQueryPool pool,
                      uint32_t query, uint32_t query_count)
 {
-    uint32_t writes = recordings_of(device)->writes_per_stamp;
+    uint32_t writes = device->recordings->writes_per_stamp;
     for (uint32_t i = 0; i < writes; i++)
         device->CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool,
                                   query + i * query_count / writes);
@@ -148,25 +106,37 @@ static void forget_recording(const struct layer_device *device, struct recording
         device->DestroyQueryPool(device->handle, recording->query_pools[i], NULL);
     free(recording->query_pools);
     free(recording->events.items);
-    struct recordings *all = recordings_of(device);
-    tree_delete(all, &all->buffers, recording->key);
+    effects_clear(&recording->effects, device);
+    free(recording->effects.items);
+    struct recordings *all = device->recordings;
+    table_delete(&all->buffers, recording->key);
 }
 
 static void forget_pool(const struct layer_device *device, uint64_t key)
 {
-    struct recordings *all = recordings_of(device);
-    struct command_pool *pool = tree_find(all, &all->pools, key);
+    struct recordings *all = device->recordings;
+    struct command_pool *pool = table_find(&all->pools, key);
     while (pool && pool->recordings)
         forget_recording(device, pool->recordings);
-    tree_delete(all, &all->pools, key);
+    table_delete(&all->pools, key);
+}
+
+void recordings_open(struct layer_device *device)
+{
+    device->recordings = calloc(1, sizeof *device->recordings);
+    if (!device->recordings)
+        device->host->problem(LAYER_NO_MEMORY);
 }
 
 void recordings_close(struct layer_device *device)
 {
-    struct recordings *all = recordings_of(device);
-    while (all->pools) /* a node starts with a pointer to its item */
-        forget_pool(device, **(uint64_t **)all->pools);
-    tdestroy(all->pass_names, free);
+    struct recordings *all = device->recordings;
+    if (!all)
+        return;
+    for (const struct command_pool *pool; (pool = table_any(&all->pools));)
+        forget_pool(device, pool->key);
+    table_release(&all->pass_names);
+    free(all);
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL create_pool(VkDevice handle,
@@ -175,14 +145,15 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_pool(VkDevice handle,
                                                   VkCommandPool *created)
 {
     const struct layer_device *device = layer_device_of(handle);
-    struct recordings *all = recordings_of(device);
+    struct recordings *all = device->recordings;
     VkResult result = device->CreateCommandPool(handle, info, allocator, created);
     struct command_pool *pool =
-        result == VK_SUCCESS ? tree_add(all, &all->pools, (uint64_t)*created, sizeof *pool) : NULL;
+        result == VK_SUCCESS ? layer_remember(device, &all->pools, (uint64_t)*created, sizeof *pool)
+                             : NULL;
     bool protected = info->flags & VK_COMMAND_POOL_CREATE_PROTECTED_BIT;
     for (uint32_t i = 0; pool && !protected && i < device->queue_count; i++)
         if (device->queues[i].family == info->queueFamilyIndex)
-            pool->timeable = queue_is_timeable(&device->queues[i]);
+            pool->timeable = device->timing && queue_is_timeable(&device->queues[i]);
     return result;
 }
 
@@ -199,12 +170,12 @@ static VKAPI_ATTR VkResult VKAPI_CALL allocate_buffers(VkDevice handle,
                                                        VkCommandBuffer *buffers)
 {
     const struct layer_device *device = layer_device_of(handle);
-    struct recordings *all = recordings_of(device);
+    struct recordings *all = device->recordings;
     VkResult result = device->AllocateCommandBuffers(handle, info, buffers);
-    struct command_pool *pool = tree_find(all, &all->pools, (uint64_t)info->commandPool);
+    struct command_pool *pool = table_find(&all->pools, (uint64_t)info->commandPool);
     for (uint32_t i = 0; result == VK_SUCCESS && pool && i < info->commandBufferCount; i++) {
         struct recording *added =
-            tree_add(all, &all->buffers, (uintptr_t)buffers[i], sizeof *added);
+            layer_remember(device, &all->buffers, (uintptr_t)buffers[i], sizeof *added);
         if (!added)
             break;
         added->timeable = pool->timeable;
@@ -235,6 +206,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL begin_buffer(VkCommandBuffer commands,
     const struct layer_device *device = layer_device_of(commands);
     struct recording *recording = recording_of(device, commands);
     if (recording) {
+        effects_clear(&recording->effects, device);
         recording->events.count = recording->queries_used = 0;
         recording->events.incomplete = recording->secondaries_only = recording->suspending = false;
         recording->in_pass = info->flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT;
@@ -246,11 +218,10 @@ static VKAPI_ATTR VkResult VKAPI_CALL name_object(VkDevice handle,
                                                   const VkDebugUtilsObjectNameInfoEXT *info)
 {
     const struct layer_device *device = layer_device_of(handle);
-    struct recordings *all = recordings_of(device);
-    struct pass_name *named =
-        all && info->objectType == VK_OBJECT_TYPE_RENDER_PASS
-            ? tree_add(all, &all->pass_names, info->objectHandle, sizeof *named)
-            : NULL;
+    struct recordings *all = device->recordings;
+    struct pass_name *named = all && info->objectType == VK_OBJECT_TYPE_RENDER_PASS
+                                  ? table_add(&all->pass_names, info->objectHandle, sizeof *named)
+                                  : NULL;
     if (named && info->pObjectName)
         snprintf(named->name, sizeof named->name, "%s", info->pObjectName);
     return device->SetDebugUtilsObjectNameEXT(handle, info);
@@ -260,16 +231,16 @@ static VKAPI_ATTR void VKAPI_CALL destroy_pass(VkDevice handle, VkRenderPass pas
                                                const VkAllocationCallbacks *allocator)
 {
     const struct layer_device *device = layer_device_of(handle);
-    struct recordings *all = recordings_of(device);
-    tree_delete(all, &all->pass_names, (uint64_t)pass);
+    struct recordings *all = device->recordings;
+    table_delete(&all->pass_names, (uint64_t)pass);
     device->DestroyRenderPass(handle, pass, allocator);
 }
 
 void recording_pass_name(const struct layer_device *device, VkRenderPass pass,
                          char name[EVENT_NAME_SIZE])
 {
-    struct recordings *all = recordings_of(device);
-    const struct pass_name *named = tree_find(all, &all->pass_names, (uint64_t)pass);
+    struct recordings *all = device->recordings;
+    const struct pass_name *named = table_find(&all->pass_names, (uint64_t)pass);
     if (named)
         memcpy(name, named->name, EVENT_NAME_SIZE);
 }

@@ -1,8 +1,9 @@
-/* What the layer has written into each of the program's command buffers while profiling. */
+/* What the layer knows of each of the program's command buffers: its effects on images, and the
+ * timestamps that were written into it while profiling. */
 #ifndef CAPTURE_VULKAN_RECORDING_H
 #define CAPTURE_VULKAN_RECORDING_H
 
-#include "capture/vulkan/layer.h"
+#include "capture/vulkan/effects.h"
 
 enum {
     EVENT_NAME_SIZE = 128
@@ -35,17 +36,17 @@ void event_list_append(struct event_list *list, const struct event *events, size
 struct recording {
     uint64_t key;                   /* the command buffer */
     struct recording *next, **link; /* among the pool's */
-    bool timeable;                  /* its queue family has timestamps */
+    bool timeable;                  /* it is profiled, and its queue family has timestamps */
     bool in_pass, secondaries_only, suspending;
+    struct effects effects;
     struct event_list events;
     VkQueryPool *query_pools;
     uint32_t query_pool_count, queries_used;
 };
 
-/* The device's command pools, command buffers and named render passes, as search trees. */
+/* The device's command pools, command buffers and named render passes. */
 struct recordings {
-    pthread_mutex_t lock;
-    void *pools, *buffers, *pass_names;
+    struct table pools, buffers, pass_names;
     /* In a multiview pass one timestamp takes a query for each view. */
     uint32_t queries_in_pass;
     /* Lavapipe starts the work before a timestamp, but takes the time only with the next work that
@@ -53,8 +54,7 @@ struct recordings {
     uint32_t writes_per_stamp;
 };
 
-/* Defined with the rest of the device's timing state. NULL unless it is being profiled. */
-struct recordings *recordings_of(const struct layer_device *device);
+void recordings_open(struct layer_device *device);
 void recordings_close(struct layer_device *device);
 
 /* NULL if the layer had no memory to follow that command buffer. */

@@ -85,3 +85,12 @@ void layer_problem(const struct capture_host *host, const char *format, ...)
     va_end(arguments);
     host->problem(text);
 }
+
+void *layer_remember(const struct layer_device *device, struct table *table, uint64_t key,
+                     size_t size)
+{
+    void *item = table_add(table, key, size);
+    if (!item)
+        device->host->problem(LAYER_NO_MEMORY);
+    return item;
+}

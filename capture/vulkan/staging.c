@@ -6,11 +6,9 @@ static uint32_t choose_memory_type(const struct layer_device *device, uint32_t a
 {
     const VkMemoryPropertyFlags needed =
         VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-    VkPhysicalDeviceMemoryProperties memory;
-    device->instance->GetPhysicalDeviceMemoryProperties(device->physical, &memory);
     uint32_t first = UINT32_MAX;
-    for (uint32_t i = 0; i < memory.memoryTypeCount; i++) {
-        VkMemoryPropertyFlags flags = memory.memoryTypes[i].propertyFlags;
+    for (uint32_t i = 0; i < device->memory.memoryTypeCount; i++) {
+        VkMemoryPropertyFlags flags = device->memory.memoryTypes[i].propertyFlags;
         if (!(allowed >> i & 1) || (flags & needed) != needed)
             continue;
         if (flags & VK_MEMORY_PROPERTY_HOST_CACHED_BIT)
@@ -29,8 +27,8 @@ static void release_buffer(struct staging *staging, const struct layer_device *d
     staging->capacity = 0;
 }
 
-static VkResult make_buffer(struct staging *staging, const struct layer_device *device,
-                            VkDeviceSize size)
+VkResult staging_make_buffer(struct staging *staging, const struct layer_device *device,
+                             VkDeviceSize size)
 {
     release_buffer(staging, device);
     VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
@@ -101,7 +99,7 @@ VkResult staging_prepare(struct staging *staging, const struct layer_queue *queu
     VkResult result = same_family ? device->ResetCommandPool(device->handle, staging->pool, 0)
                                   : make_commands(staging, queue);
     if (result == VK_SUCCESS && size > staging->capacity)
-        result = make_buffer(staging, device, size);
+        result = staging_make_buffer(staging, device, size);
     return result == VK_SUCCESS ? prepare_fence(staging, device) : result;
 }
 

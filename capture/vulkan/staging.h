@@ -19,6 +19,9 @@ struct staging {
 /* Makes room for `size` bytes and resets the fence and the commands. The last trip must be over. */
 VkResult staging_prepare(struct staging *staging, const struct layer_queue *queue,
                          VkDeviceSize size);
+/* For a copy among the program's own commands, which needs nothing but the buffer. */
+VkResult staging_make_buffer(struct staging *staging, const struct layer_device *device,
+                             VkDeviceSize size);
 VkResult staging_begin(const struct layer_device *device, VkCommandBuffer commands);
 /* Makes what the commands copied visible to the CPU, and ends them. */
 VkResult staging_end(const struct layer_device *device, VkCommandBuffer commands);

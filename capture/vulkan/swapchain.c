@@ -1,6 +1,7 @@
 #include "capture/vulkan/swapchain.h"
 
 #include "capture/vulkan/pacing.h"
+#include "capture/vulkan/resources.h"
 
 struct swapchain *swapchain_find(const struct layer_device *device, VkSwapchainKHR handle)
 {
@@ -75,7 +76,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_swapchain(VkDevice handle,
     layer_acting_alone = true;
     const char *unreadable = why_unreadable(device, info);
     VkSwapchainCreateInfoKHR changed = *info;
-    if (!unreadable && device->host->config->flags & CAPTURE_WANT_PIXELS)
+    if (!unreadable && device->host->config->flags & CAPTURE_READS_PIXELS)
         changed.imageUsage |= VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
     /* Clipping leaves covered pixels undefined, also for a program that saves its own picture. */
     changed.clipped = VK_FALSE;
@@ -83,7 +84,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_swapchain(VkDevice handle,
     struct chain_cut cut = pacing_free_swapchain(device, &changed);
     layer_acting_alone = false;
     VkResult result = device->CreateSwapchainKHR(handle, &changed, allocator, created);
-    pacing_mend(cut);
+    chain_mend(cut);
     if (result != VK_SUCCESS)
         return result;
     struct swapchain *swapchain = allocate_with_images(device, *created);
@@ -92,6 +93,13 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_swapchain(VkDevice handle,
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     }
     describe(swapchain, device, info);
+    VkImageCreateInfo as_image = {.format = info->imageFormat,
+                                  .extent = {info->imageExtent.width, info->imageExtent.height, 1},
+                                  .arrayLayers = info->imageArrayLayers,
+                                  .samples = VK_SAMPLE_COUNT_1_BIT,
+                                  .usage = changed.imageUsage};
+    for (uint32_t i = 0; i < swapchain->image_count; i++)
+        resources_add_image(device, swapchain->images[i].handle, &as_image);
     swapchain->handle = *created;
     swapchain->unreadable = unreadable;
     pthread_mutex_lock(&device->frames_lock);

@@ -18,11 +18,6 @@ static int64_t real_time_ns(void)
     return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
-struct recordings *recordings_of(const struct layer_device *device)
-{
-    return device->timing ? &device->timing->recordings : NULL;
-}
-
 static bool enables_multiview(const VkDeviceCreateInfo *info)
 {
     const VkPhysicalDeviceMultiviewFeatures *own =
@@ -35,7 +30,7 @@ static bool enables_multiview(const VkDeviceCreateInfo *info)
 void timing_open(struct layer_device *device, const VkDeviceCreateInfo *info,
                  const VkPhysicalDeviceProperties *properties)
 {
-    if (strcmp(device->host->config->tool, PROFILE_EXTENSION) != 0)
+    if (strcmp(device->host->config->tool, PROFILE_EXTENSION) != 0 || !device->recordings)
         return;
     struct timing *timing = device->timing = malloc(sizeof *timing);
     bool allocated = timing != NULL;
@@ -47,15 +42,13 @@ void timing_open(struct layer_device *device, const VkDeviceCreateInfo *info,
         timeable = true;
         allocated = (device->queues[i].labels = calloc(1, sizeof(struct label_stack))) != NULL;
     }
+    device->recordings->queries_in_pass = enables_multiview(info) ? MAX_VIEWS : 1;
+    device->recordings->writes_per_stamp = on_cpu ? 2 : 1;
     if (timing)
-        *timing = (struct timing){
-            .recordings = {.lock = PTHREAD_MUTEX_INITIALIZER,
-                           .queries_in_pass = enables_multiview(info) ? MAX_VIEWS : 1,
-                           .writes_per_stamp = on_cpu ? 2 : 1},
-            .tick_ns = properties->limits.timestampPeriod,
-            .lock = PTHREAD_MUTEX_INITIALIZER,
-            .newest = &timing->oldest,
-            .frame_start = real_time_ns()};
+        *timing = (struct timing){.tick_ns = properties->limits.timestampPeriod,
+                                  .lock = PTHREAD_MUTEX_INITIALIZER,
+                                  .newest = &timing->oldest,
+                                  .frame_start = real_time_ns()};
     if (!allocated)
         device->host->problem("there was no memory to profile a Vulkan device");
     else if (!timeable)
@@ -231,7 +224,6 @@ void timing_close(struct layer_device *device)
         device->DestroyQueryPool(device->handle, step->bounds, NULL);
         free(step->events.items);
     }
-    recordings_close(device);
     for (uint32_t i = 0; i < device->queue_count; i++)
         free(device->queues[i].labels);
     free(timing->spans.items);

@@ -27,7 +27,6 @@ struct step {
 };
 
 struct timing {
-    struct recordings recordings;
     double tick_ns;
     _Atomic int64_t frame_start, frame_drawn; /* on the real clock */
     pthread_mutex_t lock;                     /* guards the rest */

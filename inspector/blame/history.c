@@ -159,9 +159,8 @@ static bool check_frame(history *past, pxi_error *error)
                                     request->surface, request->frame);
     if (!past->frame || past->status == EXIT_ERROR)
         return false;
-    const json_t *image = history_image(past, past->frame);
-    past->width = blame_integer(image, "width");
-    past->height = blame_integer(image, "height");
+    past->width = blame_integer(past->frame, "width");
+    past->height = blame_integer(past->frame, "height");
     if (request->x >= past->width || request->y >= past->height)
         past->status = cannot_check(
             error, "%u,%u is outside the %ldx%ld frame, whose last pixel is %ld,%ld", request->x,

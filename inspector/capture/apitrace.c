@@ -112,6 +112,8 @@ bool apitrace_keep_recording(capture *run)
         return true;
     if (run->result->context.is_vulkan)
         return run_give_up(run, "--record covers GL only, and the program uses Vulkan");
+    if (strcmp(used, "osmesa") == 0)
+        return run_give_up(run, "--record covers GLX and EGL only, and the program uses OSMesa");
     if (strcmp(used, run->tracer) != 0)
         return run_give_up(run, "the program uses %s, but was recorded as %s; add --record-api %s",
                            used, run->tracer, used);

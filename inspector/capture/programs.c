@@ -62,10 +62,22 @@ static void note_if_killed(const capture *run, pid_t pid, int status)
         LIST_ADD(*run->request->killed, pid);
 }
 
+bool programs_told_of_exit(const capture *run, pid_t pid)
+{
+    for (size_t i = run->told_of_exit.count; i-- > 0;)
+        if (run->told_of_exit.items[i] == pid)
+            return true;
+    return false;
+}
+
 void programs_receive_exit(capture *run, pid_t sender, const struct capture_exit_body *body)
 {
     tested_program *program = programs_find(run, body->child ? body->child : sender);
     run->vulkan_user_failed |= body->loaded_vulkan != 0;
+    if (!run_has_context(run) && !body->child)
+        LIST_ADD(run->told_of_exit, sender);
+    else if (!run_has_context(run) && WIFEXITED(body->status))
+        run->child_exited_unhooked |= !programs_told_of_exit(run, body->child);
     if (body->child) {
         set_true_status(program, body->status);
         note_if_killed(run, body->child, body->status);
@@ -111,4 +123,6 @@ void programs_release(capture *run)
     }
     free(run->programs.items);
     run->programs.items = NULL;
+    free(run->told_of_exit.items);
+    run->told_of_exit = (pid_list){0};
 }

@@ -11,4 +11,6 @@ void programs_receive_exit(capture *run, pid_t sender, const struct capture_exit
 void programs_mark_survivors(capture *run, const tested_program *except);
 // Call once run->child_result is filled in.
 void programs_collect_statuses(capture *run);
+// Whether the process has reported its own exit. Only those before the first context are known.
+bool programs_told_of_exit(const capture *run, pid_t pid);
 void programs_release(capture *run);

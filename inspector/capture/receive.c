@@ -215,6 +215,11 @@ static bool receive_from(capture *run, tested_program *from, record *received)
     case CAPTURE_RECORD_MESSAGE:
     case CAPTURE_RECORD_REPEATS:
         return messages_receive(run, from, received);
+    case CAPTURE_RECORD_ACTIVITY:
+        activity_add(&run->result->activity,
+                     ((const struct capture_activity_body *)received->body)->kind,
+                     received->strings[0]);
+        return true;
     case CAPTURE_RECORD_PROBLEM:
         return run_give_up(run, "%s", received->strings[0]);
     case CAPTURE_RECORD_ENDING:
@@ -237,6 +242,7 @@ static bool receive_from(capture *run, tested_program *from, record *received)
 bool capture_receive(capture *run, peer *from, record *received)
 {
     run->only_counting = false;
+    run->hook_was_heard = true;
     if (received->type == CAPTURE_RECORD_EXIT) {
         programs_receive_exit(run, from->pid, received->body);
         return true;

@@ -23,6 +23,7 @@ static const struct {
     [CAPTURE_RECORD_GRAPHICS] = {0, 1, 1},
     [CAPTURE_RECORD_NAMESPACE] = {0, 1, 1},
     [CAPTURE_RECORD_JOIN] = {0, 0, 0},
+    [CAPTURE_RECORD_ACTIVITY] = {sizeof(struct capture_activity_body), 1, 1},
 };
 
 static bool image_is_valid(const struct capture_image *image)
@@ -60,6 +61,8 @@ static bool body_is_valid(const record *found)
         return false;
     if (found->type == CAPTURE_RECORD_FRAME || found->type == CAPTURE_RECORD_PRESENTED)
         return frame->readback < CAPTURE_READBACK_COUNT && frame->index < CAPTURE_OPEN_END;
+    if (found->type == CAPTURE_RECORD_ACTIVITY)
+        return ((const struct capture_activity_body *)found->body)->kind < CAPTURE_ACTIVITY_COUNT;
     if (found->type == CAPTURE_RECORD_MESSAGE || found->type == CAPTURE_RECORD_REPEATS)
         return message->type < CAPTURE_MESSAGE_TYPE_COUNT &&
                message->slot <= CAPTURE_MAX_MESSAGES && message->count > 0;

@@ -1,6 +1,7 @@
 // What a run under the hook came to. docs/capture.md describes it as capture.json.
 #pragma once
 
+#include "inspector/capture/activity.h"
 #include "inspector/capture/output_folder.h"
 #include "inspector/results/findings.h"
 #include "inspector/results/played_steps.h"
@@ -18,6 +19,7 @@ typedef struct captured_frame {
     char *file, *depth_file; // relative to the folder; the second may be NULL
     char *name;              // that the program gave it, or NULL
     uint32_t index, surface, width, height;
+    bool is_plain, is_black; // it has only one colour, and that is black
 } captured_frame;
 typedef LIST_OF(captured_frame) frame_list;
 
@@ -49,6 +51,7 @@ typedef struct capture_result {
     // that marks the pixels which kept changing. Neither is one of `frames`.
     char *last_picture, *still_changing;
     program_ending program;
+    program_activity activity;
     thread_report threads;
     variation_set variation; // what the program used that no option had under control
     char *recording;

@@ -69,8 +69,11 @@ typedef struct capture {
     pid_t child;            // the process that was started
     process_result child_result;
     LIST_OF(tested_program *) programs;
-    tested_program *presenter; // the first to present a frame; only its frames count
-    char *unhooked_library;    // the last that dlmopen has loaded, or NULL
+    char *unhooked_library;     // the last that dlmopen has loaded, or NULL
+    tested_program *presenter;  // the first to present a frame; only its frames count
+    pid_list told_of_exit;      // the processes that reported their own, before any made a context
+    bool hook_was_heard;        // in any process
+    bool child_exited_unhooked; // a parent reported an exit that the process itself had not
     bool timed_out, vulkan_user_failed;
     bool only_counting; // the last frame was not wanted, and nor is the next
     double last_progress;

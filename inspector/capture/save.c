@@ -61,17 +61,20 @@ static bool list_depth(capture *run, const char *stem, const char *file)
     return run_give_up(run, "the program sent the depth of %s without its colour", stem);
 }
 
-static bool is_black(const pxi_pixels *pixels)
+// Alpha is left out, as it is from most files.
+static void note_if_blank(captured_frame *frame, const pxi_pixels *pixels)
 {
+    double first[4], rgba[4];
+    pxi_read_pixel(pxi_pixels_row(pixels, 0), pixels->format, 0, first);
     for (uint32_t y = 0; y < pixels->height; y++) {
         for (uint32_t x = 0; x < pixels->width; x++) {
-            double rgba[4];
             pxi_read_pixel(pxi_pixels_row(pixels, y), pixels->format, x, rgba);
-            if (rgba[0] != 0 || rgba[1] != 0 || rgba[2] != 0)
-                return false;
+            if (rgba[0] != first[0] || rgba[1] != first[1] || rgba[2] != first[2])
+                return;
         }
     }
-    return true;
+    frame->is_plain = true;
+    frame->is_black = first[0] == 0 && first[1] == 0 && first[2] == 0;
 }
 
 bool capture_save_frame(capture *run, const frame_picture *frame)
@@ -92,9 +95,8 @@ bool capture_save_frame(capture *run, const frame_picture *frame)
                  (captured_frame){must_copy(file), .name = text_unless_empty(frame->name),
                                   .index = frame->index, .surface = frame->surface,
                                   .width = pixels.width, .height = pixels.height});
-    if (run->wanted.last == 0 && strcmp(file, "frame-000000.png") == 0 && is_black(&pixels))
-        run_warn(run, "frame 0 is black; toolkits such as GLFW present one before the program "
-                      "draws, so try a later one with --frames");
+    if (saved && !depth)
+        note_if_blank(&run->result->frames.items[run->result->frames.count - 1], &pixels);
     free(file);
     free(stem);
     return saved;

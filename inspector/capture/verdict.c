@@ -1,6 +1,7 @@
 #include "inspector/capture/verdict.h"
 
 #include "inspector/capture/apitrace.h"
+#include "inspector/capture/no_picture.h"
 #include "inspector/capture/player.h"
 #include "inspector/capture/receive.h"
 #include "inspector/capture/trace_file.h"
@@ -19,31 +20,29 @@ static bool has_all_frames(const capture *run)
 
 static char *describe_progress(const capture *run)
 {
-    const char *chosen = run->options->process;
     uint32_t frames = capture_most_presented(run);
-    if (!run_has_context(run) && chosen)
-        return must_format("and no process named %s made a GL or Vulkan context", chosen);
-    if (!run_has_context(run) && !vulkan_can_be_captured())
-        return must_copy("and never made a GL context (this pixinspect was built without Vulkan)");
     if (!run_has_context(run))
-        return must_copy("and never made a GL or Vulkan context (or else it is static, setuid or "
-                         "clears its environment, which keeps the hook out)");
+        return no_picture_explain_context(run);
     if (has_all_frames(run))
         return must_copy(run->player ? "after the last step" : "after the last wanted frame");
+    char *text;
     if (frames > 0 && player_is_playing(run))
-        return player_describe_progress(run);
-    if (frames > 0)
-        return must_format("after %u frame%s, before frame %u%s", frames, plural(frames),
+        text = player_describe_progress(run);
+    else if (frames > 0)
+        text = must_format("after %u frame%s, before frame %u%s", frames, plural(frames),
                            capture_last_needed(run),
                            run->surfaces.count > 1 ? " (each of its surfaces counts from 0)" : "");
-    if (run->options->boundary != CAPTURE_BOUNDARY_SWAP)
-        return must_format("before its first frame, with --boundary %s",
-                           run->options->boundary_text);
-    if (run->child_result.signal_number && !run->child_result.stopped)
-        return must_copy("before its first frame");
-    return must_format("before its first frame (if it never swaps, %s)",
-                       run->named_count ? "use --boundary mark"
-                                        : "use --boundary finish, flush or group:NAME");
+    else if (run->options->boundary != CAPTURE_BOUNDARY_SWAP)
+        text =
+            must_format("before its first frame, with --boundary %s", run->options->boundary_text);
+    else
+        text = must_copy("before its first frame");
+    if (frames == 0 || activity_drew_elsewhere(&run->result->activity)) {
+        char *explanation = no_picture_explain_boundary(run);
+        text_append(&text, " (%s)", explanation);
+        free(explanation);
+    }
+    return text;
 }
 
 static char *describe_timeout(const capture *run)
@@ -287,6 +286,8 @@ void capture_conclude(capture *run)
         judge_programs(run, skipped);
         if (!skipped)
             judge_surfaces(run);
+        if (!skipped && result->failures.count == 0)
+            no_picture_judge_black_frames(run);
     }
     judge_messages(result);
     result->was_started = run->child != 0;

@@ -31,7 +31,8 @@ bool capture_check_frames(const char *value, pxi_error *error)
 bool capture_check_boundary(const char *value, pxi_error *error)
 {
     return (capture_boundary_parse(value) != CAPTURE_BOUNDARY_INVALID && strlen(value) < 256) ||
-           pxi_fail(error, "expected swap, finish, flush, group:NAME or mark, not '%s'", value);
+           pxi_fail(error, "expected swap, read, finish, flush, group:NAME or mark, not '%s'",
+                    value);
 }
 
 bool capture_check_screen(const char *value, pxi_error *error)

@@ -116,6 +116,9 @@ static bool read_call(void *context, char *line)
 bool recorded_stalls_add(measurement *taken, pxi_error *error)
 {
     dump_reader state = {taken, .options = taken->request->options};
+    if (state.options->boundary == CAPTURE_BOUNDARY_READ)
+        return pxi_fail(error, "a recording cannot be profiled with --boundary read; profile the "
+                               "program itself");
     FOR_EACH (const pass_figures, pass, taken->profile.passes) {
         char outline[PATH_SIZE] = "";
         append_outline(outline, pass->path, false);

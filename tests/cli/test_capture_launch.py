@@ -62,7 +62,7 @@ def test_hang_is_ended_with_all_its_children():
 
 @pytest.mark.parametrize("words, reason", [
     (["--", "true"], "never made a GL or Vulkan context"),
-    (client("offscreen"), "if it never swaps, use --boundary"),
+    (client("offscreen"), "use --boundary finish"),
     (["--process", "other", *client("pattern", frames=1)], "no process named other"),
 ], ids=["no context", "no swap", "process"])
 def test_no_frame_fails(words, reason):

@@ -61,6 +61,7 @@ void restart_if_due(const window *view, int frame);
 void scenario_pattern(void);
 void scenario_windows(void);
 void scenario_offscreen(void);
+void scenario_reads(void);
 void scenario_library(void);
 void scenario_state(void);
 void scenario_names(void);

@@ -35,8 +35,10 @@ static VkPhysicalDevice choose_device(VkInstance instance)
     return devices[0];
 }
 
-static void make_device(gpu *open, bool windows, uint32_t present_family)
+static void make_device(gpu *open, const gpu_request *request)
 {
+    const char *extension = request->windows ? "VK_KHR_swapchain" : request->device_extension;
+    uint32_t present_family = request->present_family;
     uint32_t family_count = 0;
     VkQueueFamilyProperties families[16];
     vkGetPhysicalDeviceQueueFamilyProperties(open->physical, &family_count, NULL);
@@ -53,14 +55,15 @@ static void make_device(gpu *open, bool windows, uint32_t present_family)
     queues[1].queueFamilyIndex = present_family;
     VkPhysicalDeviceVulkan13Features features = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+        .pNext = request->device_features,
         .synchronization2 = VK_TRUE,
         .dynamicRendering = VK_TRUE};
     VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                .pNext = &features,
                                .queueCreateInfoCount = present_family ? 2 : 1,
                                .pQueueCreateInfos = queues,
-                               .enabledExtensionCount = windows,
-                               .ppEnabledExtensionNames = (const char *[]){"VK_KHR_swapchain"}};
+                               .enabledExtensionCount = extension != NULL,
+                               .ppEnabledExtensionNames = &extension};
     MUST(vkCreateDevice(open->physical, &info, NULL, &open->device));
     vkGetDeviceQueue(open->device, 0, 0, &open->queue);
     vkGetDeviceQueue(open->device, present_family, 0, &open->present_queue);
@@ -86,7 +89,7 @@ gpu gpu_open(gpu_request request)
     open.physical = choose_device(open.instance);
     if (request.before_device)
         request.before_device(open.instance);
-    make_device(&open, request.windows, request.present_family);
+    make_device(&open, &request);
     VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO};
     MUST(vkCreateCommandPool(open.device, &pool, NULL, &open.pool));
     return open;
@@ -128,7 +131,8 @@ VkImageView gpu_make_view(const gpu *open, VkImage image, VkFormat format,
     return view;
 }
 
-gpu_image gpu_make_image(const gpu *open, VkFormat format, VkExtent2D size, VkImageUsageFlags usage)
+static gpu_image make_image(const gpu *open, VkFormat format, VkExtent2D size,
+                            VkImageUsageFlags usage, bool on_host)
 {
     gpu_image made = {0};
     VkImageCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
@@ -138,11 +142,12 @@ gpu_image gpu_make_image(const gpu *open, VkFormat format, VkExtent2D size, VkIm
                               .mipLevels = 1,
                               .arrayLayers = 1,
                               .samples = VK_SAMPLE_COUNT_1_BIT,
+                              .tiling = on_host ? VK_IMAGE_TILING_LINEAR : VK_IMAGE_TILING_OPTIMAL,
                               .usage = usage};
     MUST(vkCreateImage(open->device, &info, NULL, &made.image));
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(open->device, made.image, &needs);
-    made.memory = allocate(open, needs, 0);
+    made.memory = allocate(open, needs, on_host ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT : 0);
     MUST(vkBindImageMemory(open->device, made.image, made.memory, 0));
 
     bool depth = usage & VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
@@ -150,6 +155,16 @@ gpu_image gpu_make_image(const gpu *open, VkFormat format, VkExtent2D size, VkIm
         made.view = gpu_make_view(open, made.image, format,
                                   depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT);
     return made;
+}
+
+gpu_image gpu_make_image(const gpu *open, VkFormat format, VkExtent2D size, VkImageUsageFlags usage)
+{
+    return make_image(open, format, size, usage, false);
+}
+
+gpu_image gpu_make_linear_image(const gpu *open, VkFormat format, VkExtent2D size)
+{
+    return make_image(open, format, size, VK_IMAGE_USAGE_TRANSFER_DST_BIT, true);
 }
 
 void gpu_free_image(const gpu *open, gpu_image image)

@@ -34,8 +34,10 @@ typedef struct {
 typedef struct {
     bool windows;
     uint32_t present_family;
-    uint32_t api_version; /* 0 for Vulkan 1.3 */
-    const void *chain;    /* extends the instance's create info */
+    uint32_t api_version;         /* 0 for Vulkan 1.3 */
+    const void *chain;            /* extends the instance's create info */
+    const char *device_extension; /* for a device without windows */
+    void *device_features;
     void (*before_device)(VkInstance instance);
 } gpu_request;
 
@@ -48,6 +50,8 @@ VkImageView gpu_make_view(const gpu *open, VkImage image, VkFormat format,
 /* An image with a view if its usage allows one. */
 gpu_image gpu_make_image(const gpu *open, VkFormat format, VkExtent2D size,
                          VkImageUsageFlags usage);
+/* An image in host memory, to copy to. */
+gpu_image gpu_make_linear_image(const gpu *open, VkFormat format, VkExtent2D size);
 void gpu_free_image(const gpu *open, gpu_image image);
 gpu_buffer gpu_make_buffer(const gpu *open, VkDeviceSize size, VkBufferUsageFlags usage);
 void gpu_free_buffer(const gpu *open, gpu_buffer buffer);
