@@ -68,6 +68,8 @@ struct capture_shared {
 
     _Atomic uint32_t play;                     // enum capture_play
     _Atomic uint32_t turns_begun, turns_ended; // of the tool's, between two frames
+    _Atomic uint32_t sought_turn;  // that follows the frame which an extension is to watch, or 0
+    _Atomic uint32_t played_count; // of the frames of the steps, if wanted frames follow them
 
     _Atomic uint32_t waiters_used, waiter_changes;
     struct capture_waiter waiters[CAPTURE_MAX_WAITERS];

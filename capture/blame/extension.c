@@ -3,6 +3,7 @@
 #include "capture/blame/brackets.h"
 #include "capture/blame/shaders.h"
 #include "capture/blame/write.h"
+#include "capture/preload/turns.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -13,7 +14,12 @@ static long calls_made; // in the frame; guarded by blame_enter
 static void start(void)
 {
     blame_plan_read();
-    watching = blame_plan.frame == 0;
+    watching = blame_plan.frame == 0 || blame_plan.frame == BLAME_SOUGHT_FRAME;
+}
+
+static bool is_watching(void)
+{
+    return watching && (blame_plan.frame != BLAME_SOUGHT_FRAME || turns_frame_is_sought());
 }
 
 static bool watches(enum gl_call_id id, enum gl_call_kind kind)
@@ -55,7 +61,7 @@ static bool starts_write(const struct gl_call *call)
 static void before(struct hook_context *hook, struct gl_call *call)
 {
     struct blame_context *context = hook->extension_state;
-    if (!watching || blame_brackets_are_open(context->brackets) || !starts_write(call))
+    if (!is_watching() || blame_brackets_are_open(context->brackets) || !starts_write(call))
         return;
     blame_enter(context);
     blame_write_begin(context, call, calls_made++);
@@ -164,7 +170,10 @@ static struct blame_image frame_image(const struct blame_context *context)
 static void frame_drawn(struct hook_context *hook, const struct capture_ticket *ticket)
 {
     struct blame_context *context = hook->extension_state;
-    if ((long)ticket->surface != blame_plan.surface || (long)ticket->index != blame_plan.frame)
+    bool is_the_frame = blame_plan.frame == BLAME_SOUGHT_FRAME
+                            ? is_watching()
+                            : (long)ticket->index == blame_plan.frame;
+    if ((long)ticket->surface != blame_plan.surface || !is_the_frame)
         return;
     watching = false;
     blame_enter(context);
@@ -187,6 +196,7 @@ static void frame_drawn(struct hook_context *hook, const struct capture_ticket *
         blame_put_sample_type(&text, &value);
         blame_put_number(&text, "width", area.width);
         blame_put_number(&text, "height", area.height);
+        blame_put_number(&text, "index", ticket->index);
         blame_put_number(&text, "calls", (double)calls_made);
         blame_text_send(&text, BLAME_RECORD_FRAME);
     } else {

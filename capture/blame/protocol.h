@@ -9,6 +9,8 @@
 // The first X and Y count from the top left. The frame's size is 0 0 until a run has shown it.
 // DUMP and DETAIL are the indices of calls, or -1.
 #define BLAME_ENV_PLAN "PIXINSPECT_BLAME_PLAN"
+// As FRAME, this stands for the one that the tool points out while it plays steps.
+#define BLAME_SOUGHT_FRAME (-1L)
 
 enum {
     BLAME_MAX_PROBES = 256

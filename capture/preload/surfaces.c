@@ -91,8 +91,8 @@ static struct surface *use(uintptr_t key)
 
 static bool is_finished(const struct surface *surface)
 {
-    return surface->frames > hook_config.frames.last && !(hook_config.flags & CAPTURE_UNTIL_EXIT) &&
-           !turns_are_taken();
+    return turns_count_after_steps(surface->frames) > hook_config.frames.last &&
+           !(hook_config.flags & CAPTURE_UNTIL_EXIT);
 }
 
 void surface_expect(uintptr_t key)
@@ -154,12 +154,13 @@ struct capture_ticket frame_begin(uintptr_t key)
     struct capture_ticket ticket = {.key = key, .surface = surface->number};
     ticket.index = surface->frames ? surface->frames : handover_first_frame(surface->number);
     pthread_mutex_unlock(&lock);
-    ticket.wanted = capture_frames_contain(&hook_config.frames, ticket.index);
+    uint32_t counted = turns_count_after_steps(ticket.index);
+    ticket.wanted = capture_frames_contain(&hook_config.frames, counted);
     // Any frame may be the last before the program goes idle, so the steps need each one at once.
     ticket.is_played = turns_are_taken();
     ticket.read = ticket.is_played || (ticket.wanted && hook_config.flags & CAPTURE_WANT_PIXELS);
     ticket.next_wanted =
-        !ticket.is_played && capture_frames_contain(&hook_config.frames, ticket.index + 1);
+        !ticket.is_played && capture_frames_contain(&hook_config.frames, counted + 1);
     return ticket;
 }
 
@@ -228,7 +229,7 @@ static bool all_finished(const struct surface *presented)
     static int64_t last_wanted_present;
     static uint32_t extra_frames;
     int64_t now = clock_real_now();
-    if (presented->frames - 1 <= hook_config.frames.last) {
+    if (turns_count_after_steps(presented->frames - 1) <= hook_config.frames.last) {
         last_wanted_present = now;
         extra_frames = 0;
     } else {

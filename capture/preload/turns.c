@@ -18,6 +18,17 @@ bool turns_have_ended_run(void)
     return play() == CAPTURE_PLAY_ENDING;
 }
 
+bool turns_frame_is_sought(void)
+{
+    return turns_are_taken() && sharing_block()->sought_turn == sharing_block()->turns_begun + 1;
+}
+
+uint32_t turns_count_after_steps(uint32_t index)
+{
+    uint32_t played = hook_config.flags & CAPTURE_PLAYING ? sharing_block()->played_count : 0;
+    return index > played && !turns_are_taken() ? index - played : 0;
+}
+
 // A program that is idle when the steps end comes to no more frames. Ending it from here and not
 // with a signal keeps its leak check.
 static void *end_program_if_idle(void *unused)

@@ -11,3 +11,8 @@ bool turns_are_taken(void);
 bool turns_take(struct capture_frame_body *frame);
 // Whether they did so earlier.
 bool turns_have_ended_run(void);
+// Whether the frame that is being drawn is the one that the tool seeks.
+bool turns_frame_is_sought(void);
+// Wanted frames count from the end of the steps. This gives a frame's number in that count, and 0
+// for the earlier ones.
+uint32_t turns_count_after_steps(uint32_t index);

@@ -1,6 +1,7 @@
 #include "capture/profile/frames.h"
 
 #include "capture/preload/hook.h"
+#include "capture/preload/turns.h"
 #include "capture/profile/queries.h"
 
 #include <pthread.h>
@@ -36,7 +37,7 @@ uint32_t frames_promise_work(void)
 
 bool frames_in_last(void)
 {
-    return frames_current() >= hook_config.frames.last;
+    return turns_count_after_steps(frames_current()) >= hook_config.frames.last;
 }
 
 void frames_add_own_time(int64_t nanoseconds)

@@ -3,6 +3,7 @@
 #include "inspector/blame/against.h"
 #include "inspector/blame/describe.h"
 #include "inspector/blame/dump.h"
+#include "inspector/blame/steps.h"
 
 static void add_warnings(history *past)
 {
@@ -55,9 +56,15 @@ static void add_writes(history *past, json_t *document)
 
 static void add_run(history *past, json_t *document)
 {
-    json_set_number(document, "frame", past->request->frame);
-    json_set_number(document, "surface", past->request->surface);
-    json_set_number(document, "runs", past->runs);
+    const blame_request *request = past->request;
+    bool has_steps = history_has_steps(past);
+    const played_frame *played = past->frame ? &past->outcome.sought : &past->picture;
+    const step *shot = steps_find_shot(&past->launch->options->steps, request->shot);
+    json_set_number(document, "frame", has_steps ? played->index : request->frame);
+    json_set_number(document, "surface", has_steps ? played->surface : request->surface);
+    if (shot)
+        json_set_text(document, "shot", shot->text);
+    json_set_number(document, "runs", past->runs + past->has_looked_ahead);
     if (!past->frame || past->status == EXIT_ERROR)
         return;
     json_set_number(document, "width", (double)past->width);
@@ -101,7 +108,8 @@ json_t *blame_explain(const blame_request *request)
     capture_result outcome;
     exit_status status = blame_run(request, &outcome, document, &error);
     // The test's result already has these keys, so its explanation need not repeat them.
-    static const char *const repeated[] = {"status", "failures", "reasons", "messages", "program"};
+    static const char *const repeated[] = {"status",   "failures", "reasons",
+                                           "messages", "program",  "steps"};
     for (size_t i = 0; i < PXI_COUNT(repeated); i++)
         json_object_del(document, repeated[i]);
     if (status == EXIT_ERROR || !json_object_get(document, "writes")) {

@@ -6,8 +6,11 @@
 typedef struct blame_request {
     // What to run and how. Its folder, frames, extension and callback are ignored.
     capture_request launch;
-    uint32_t frame, surface;
-    uint32_t x, y; // from the top left
+    uint32_t frame, surface; // unless there are steps
+    // With steps: the shot to explain, or NULL for the last one, or else for the end of the steps.
+    const char *shot;
+    played_frame picture; // that an earlier run got there, or zero
+    uint32_t x, y;        // from the top left
 
     const capture_request *against; // a known-good program or recording, or NULL
     const char *folder;             // for the frame as it was drawn and for the dump, or NULL

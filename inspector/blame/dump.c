@@ -54,8 +54,8 @@ bool blame_dump_finish(history *past, json_t *document, pxi_error *error)
             dump = history_describe(past, json_array_get(past->calls, i), NULL);
     long calls = blame_integer(past->frame, "calls");
     if (!dump)
-        return pxi_fail(error, "there is no call %u: frame %u has %ld, counted from 0",
-                        request->dump_call, request->frame, calls);
+        return pxi_fail(error, "there is no call %u: frame %ld has %ld, counted from 0",
+                        request->dump_call, blame_integer(past->frame, "index"), calls);
     json_set_number(dump, "schema", 1);
     json_object_set(dump, "files", past->dumped);
     bool saved =

@@ -4,6 +4,7 @@
 #include "inspector/blame/difference.h"
 #include "inspector/blame/dump.h"
 #include "inspector/blame/follow.h"
+#include "inspector/blame/steps.h"
 
 // Each pass that moves the pixel somewhere unforeseen costs a run.
 enum {
@@ -12,11 +13,14 @@ enum {
 
 history history_create(const blame_request *request, const capture_request *launch)
 {
-    return (history){.request = request,
-                     .launch = launch,
-                     .comparing = request->against != NULL,
-                     .detail = -1,
-                     .dumped = json_array()};
+    history past = {.request = request,
+                    .launch = launch,
+                    .comparing = request->against != NULL,
+                    .detail = -1,
+                    .dumped = json_array()};
+    if (launch == &request->launch)
+        past.picture = request->picture;
+    return past;
 }
 
 static void forget_run(history *past)
@@ -109,10 +113,13 @@ static char *plan_variable(const history *past, bool dumps)
 {
     const blame_request *request = past->request;
     long dump_call = dumps ? (long)request->dump_call : -1;
-    char *plan = must_format(BLAME_ENV_PLAN "=%u %u %u %u %ld %ld %ld %ld %d", request->frame,
-                             request->surface, request->x, request->y, past->width, past->height,
-                             past->runs == 0 ? dump_call : -1,
-                             past->detail < 0 ? dump_call : past->detail, past->comparing);
+    bool has_steps = history_has_steps(past);
+    char *plan =
+        must_format(BLAME_ENV_PLAN "=%ld %u %u %u %ld %ld %ld %ld %d",
+                    has_steps ? BLAME_SOUGHT_FRAME : (long)request->frame,
+                    has_steps ? past->picture.surface : request->surface, request->x, request->y,
+                    past->width, past->height, past->runs == 0 ? dump_call : -1,
+                    past->detail < 0 ? dump_call : past->detail, past->comparing);
     FOR_EACH (const place, probe, past->probes)
         text_append(&plan, " %ld %ld %ld", probe->image, probe->x, probe->y);
     return plan;
@@ -134,12 +141,19 @@ static void run_once(history *past, pxi_error *error)
         request->folder && is_under_test ? must_format("%s/frame", request->folder) : NULL;
     capture_request launch = *past->launch;
     launch.folder = folder;
-    launch.frames = &(struct capture_range){request->frame, request->frame};
+    const struct capture_range frame = {request->frame, request->frame};
+    const capture_options to_play = blame_options_to_play(past);
+    launch.frames = &frame;
+    if (history_has_steps(past)) {
+        launch.options = &to_play;
+        launch.frames = NULL;
+        launch.sought = &past->picture.place;
+    }
     launch.environment = environment.items;
     launch.extension = BLAME_EXTENSION;
     launch.on_record = receive;
     launch.context = past;
-    if (past->runs > 0) // the first run has shown the program's output
+    if (past->runs > 0 || past->has_looked_ahead) // the first run has shown the program's output
         launch.output = OUTPUT_TO_LOG;
     past->status = capture_run(&launch, &past->outcome, error);
     past->runs++;
@@ -154,6 +168,11 @@ static bool check_frame(history *past, pxi_error *error)
         past->status = cannot_check(error, "blame covers GL only, and the program uses Vulkan");
         return false;
     }
+    // A run that failed before it got there has its own reason.
+    bool got_there = past->frame || past->outcome.last_played.place.count > 0;
+    if (history_has_steps(past) && past->status != EXIT_ERROR && got_there &&
+        !blame_check_picture(past, error))
+        past->status = EXIT_ERROR;
     if (!past->frame && past->status == EXIT_PASSED)
         past->status = cannot_check(error, "surface %u did not draw frame %u with GL",
                                     request->surface, request->frame);
@@ -172,6 +191,8 @@ static bool check_frame(history *past, pxi_error *error)
 
 bool history_record(history *past, pxi_error *error)
 {
+    if (history_has_steps(past) && !blame_find_picture(past, error))
+        return false;
     for (int run = 0; run < MAX_RUNS; run++) {
         run_once(past, error);
         if (!check_frame(past, error))

@@ -17,8 +17,10 @@ typedef struct history {
     bool comparing;        // every call is reported, and not only those that touch a probed pixel
     long detail;           // a call to report in full whatever it does, or -1
     LIST_OF(place) probes; // places to watch besides those that the hook guesses
-    unsigned runs;
-    long width, height; // of the frame
+    unsigned runs;         // that were watched
+    played_frame picture;  // with steps, what every run has to lead to
+    bool has_looked_ahead; // in a run of its own, to find that
+    long width, height;    // of the frame
 
     // From the latest run.
     exit_status status;

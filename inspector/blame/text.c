@@ -151,8 +151,11 @@ static void say_writes(const printer *out, const json_t *document)
     const json_t *lists[] = {json_object_get(document, "writes"),
                              json_object_get(document, "unchanged")};
     size_t changes = json_array_size(lists[0]), left = changes + json_array_size(lists[1]);
-    say(out, "%sPixel %ld,%ld of frame %ld is ", out->indent, blame_integer(document, "x"),
+    say(out, "%sPixel %ld,%ld of frame %ld", out->indent, blame_integer(document, "x"),
         blame_integer(document, "y"), blame_integer(document, "frame"));
+    if (json_object_get(document, "shot"))
+        say(out, " (shot %s)", json_get_text(document, "shot"));
+    fputs(" is ", out->stream);
     say_value(out, json_object_get(document, "value"), json_get_text(document, "sample_type"));
     if (changes)
         say(out, ", after %zu write%s among %ld calls", changes, plural(changes),

@@ -15,6 +15,9 @@ typedef struct capture_request {
     const char *trace;                  // the recording, or NULL for a program
     const char *folder;                 // for the frames and capture.json; NULL reads no pixels
     const struct capture_range *frames; // in place of the options' frames, or NULL
+    // With steps, `frames` and `warm_up` count from the end of the last one, and the extension is
+    // told which frame is at `sought`, if that is not NULL.
+    const frame_place *sought;
 
     // Checks API errors and crashes, and otherwise leaves the programs alone: they keep their
     // clock, run to their own end, need draw nothing, and get a display only if --xvfb is set.
@@ -40,6 +43,8 @@ typedef struct capture_request {
     // on the calling thread. Returning false ends the run with that error.
     const char *extension;
     bool (*on_record)(void *context, record *received, symbolizer *symbols, pxi_error *error);
+    // If not NULL, this is told how many frames had come when the last step ended.
+    void (*on_steps_done)(void *context, uint32_t frames);
     void *context;
     // If not 0, each message's steady_count says how many came after this many frames.
     uint32_t warm_up;

@@ -15,13 +15,44 @@ void changes_close(picture_changes *self)
     free(self->changed_in);
 }
 
+typedef struct exclusion_rows {
+    pxi_options options;
+    pxi_exclusion rows;
+    bool excludes;
+} exclusion_rows;
+
+// A mask that does not fit, as on a splash screen of another size, leaves nothing out.
+static void open_exclusions(const picture_changes *self, const pxi_pixels *picture,
+                            exclusion_rows *left_out)
+{
+    *left_out = (exclusion_rows){
+        .options = PXI_OPTIONS(.mask = self->mask.image, .ignore = self->options->ignored.items,
+                               .ignore_count = self->options->ignored.count)};
+    const pxi_image size = {.width = picture->width, .height = picture->height};
+    left_out->excludes =
+        pxi_options_exclude(&left_out->options) &&
+        pxi_exclusion_open(&left_out->rows, &left_out->options, &size, &size, NULL);
+}
+
+// The pixels to leave out of the next row, or NULL for none.
+static const uint64_t *next_exclusions(exclusion_rows *left_out)
+{
+    left_out->excludes = left_out->excludes && pxi_exclusion_next_row(&left_out->rows, NULL);
+    return left_out->excludes ? left_out->rows.set : NULL;
+}
+
 // Every format of a frame has four channels, with alpha last.
+static size_t shown_bytes(const picture_changes *self, const pxi_pixels *picture)
+{
+    return pxi_format_size(picture->format) / 4 * (self->options->alpha ? 4 : 3);
+}
+
 static bool compare_row(picture_changes *self, const pxi_pixels *before, const pxi_pixels *after,
                         uint32_t y, const uint64_t *left_out)
 {
     const uint8_t *old = pxi_pixels_row(before, y), *new = pxi_pixels_row(after, y);
     size_t size = pxi_format_size(after->format);
-    size_t shown = self->options->alpha ? size : size / 4 * 3;
+    size_t shown = shown_bytes(self, after);
     if (memcmp(old, new, after->width * size) == 0)
         return false;
     bool differs = false;
@@ -51,21 +82,37 @@ bool changes_compare(picture_changes *self, const pxi_pixels *before, const pxi_
             self->changed_in[i] = self->count;
         return true;
     }
-    // A mask that does not fit, as on a splash screen of another size, leaves nothing out.
-    const pxi_options exclusions =
-        PXI_OPTIONS(.mask = self->mask.image, .ignore = self->options->ignored.items,
-                    .ignore_count = self->options->ignored.count);
-    const pxi_image size = {.width = after->width, .height = after->height};
-    pxi_exclusion rows = {0};
-    bool excludes = pxi_options_exclude(&exclusions) &&
-                    pxi_exclusion_open(&rows, &exclusions, &size, &size, NULL);
+    exclusion_rows left_out;
+    open_exclusions(self, after, &left_out);
     bool differs = false;
-    for (uint32_t y = 0; y < after->height; y++) {
-        excludes = excludes && pxi_exclusion_next_row(&rows, NULL);
-        differs |= compare_row(self, before, after, y, excludes ? rows.set : NULL);
-    }
-    pxi_exclusion_close(&rows);
+    for (uint32_t y = 0; y < after->height; y++)
+        differs |= compare_row(self, before, after, y, next_exclusions(&left_out));
+    pxi_exclusion_close(&left_out.rows);
     return differs;
+}
+
+// FNV-1a.
+static uint64_t add_bytes(uint64_t sum, const void *bytes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        sum = (sum ^ ((const uint8_t *)bytes)[i]) * UINT64_C(0x100000001b3);
+    return sum;
+}
+
+uint64_t changes_checksum(const picture_changes *self, const pxi_pixels *picture)
+{
+    uint64_t sum = add_bytes(UINT64_C(0xcbf29ce484222325), &picture->width, sizeof picture->width);
+    size_t size = pxi_format_size(picture->format), shown = shown_bytes(self, picture);
+    exclusion_rows left_out;
+    open_exclusions(self, picture, &left_out);
+    for (uint32_t y = 0; y < picture->height; y++) {
+        const uint64_t *set = next_exclusions(&left_out);
+        for (size_t x = 0; x < picture->width; x++)
+            if (!set || !pxi_set_has(set, x))
+                sum = add_bytes(sum, pxi_pixels_row(picture, y) + x * size, shown);
+    }
+    pxi_exclusion_close(&left_out.rows);
+    return sum;
 }
 
 static uint8_t dimmed(const pxi_pixels *picture, uint32_t x, uint32_t y)

@@ -21,6 +21,8 @@ void changes_close(picture_changes *self);
 
 // Whether the pictures differ outside the masks and the ignored rectangles.
 bool changes_compare(picture_changes *self, const pxi_pixels *before, const pxi_pixels *after);
+// Equal for pictures that changes_compare() finds the same.
+uint64_t changes_checksum(const picture_changes *self, const pxi_pixels *picture);
 // Dims the picture, and paints red what changed in the last `span` comparisons. False if nothing
 // did. Otherwise the caller frees marked->data.
 bool changes_mark(const picture_changes *self, const pxi_pixels *picture, uint32_t span,

@@ -1,5 +1,8 @@
 #include "inspector/capture/messages.h"
 
+#include "inspector/capture/player.h"
+#include "inspector/capture/receive.h"
+
 // The strings of a message record.
 enum {
     TEXT,
@@ -105,7 +108,8 @@ bool messages_receive(capture *run, tested_program *from, const record *received
     if (!message || body->count > INT64_MAX - message->count)
         return run_give_up(run, "the program sent a count that belongs to no message");
     message->count += body->count;
-    if (run->surfaces.count > 0 && run->surfaces.items[0].presented >= run->request->warm_up)
+    if (run->surfaces.count > 0 && !player_is_playing(run) &&
+        capture_most_presented(run) >= run->played_count + run->request->warm_up)
         message->steady_count += body->count;
     return true;
 }

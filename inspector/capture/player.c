@@ -42,7 +42,8 @@ struct player {
     uint32_t turn;
     uint32_t window;
     kept_frame latest;
-    LIST_OF(kept_frame) arriving; // by surface, until the frame has been presented
+    frame_place latest_place, reached; // `reached` counts on as the waits end
+    LIST_OF(kept_frame) arriving;      // by surface, until the frame has been presented
 
     input *input; // NULL if no step gives any
     picture_changes changes;
@@ -95,13 +96,45 @@ static void fail_step(capture *run, size_t index, const pxi_error *cause)
                       cause->message);
 }
 
+static played_frame describe_latest(const player *self)
+{
+    const frame_picture *latest = &self->latest.colour;
+    return (played_frame){self->latest_place, latest->surface, latest->index,
+                          changes_checksum(&self->changes, &latest->pixels)};
+}
+
+// Whether the present `wait stable` is over if the next frame is the same. A wait for one frame
+// does not count, because an idle program can begin that frame before the wait does.
+static bool is_nearly_stable(const player *self)
+{
+    const step *now = present_step(self);
+    return self->progress.has_begun && now->kind == STEP_WAIT_STABLE && now->frames > 1 &&
+           self->progress.still_frames + 1 == now->frames;
+}
+
+// Tells the hook if the next frame is the one that the request seeks.
+static void look_ahead(capture *run)
+{
+    const player *self = run->player;
+    const frame_place *sought = run->request->sought;
+    if (sought && player_is_playing(run) && !shared_of(run)->sought_turn &&
+        self->reached.waits == sought->waits &&
+        (sought->ends_stillness ? is_nearly_stable(self)
+                                : self->reached.count + 1 == sought->count))
+        shared_of(run)->sought_turn = self->turn + 1;
+}
+
 static void take_shot(capture *run, const char *name)
 {
     kept_frame shot = run->player->latest;
     shot.colour.name = shot.depth.name = name;
-    if (run->flags & CAPTURE_WANT_PIXELS)
-        run->broken |= !capture_save_frame(run, &shot.colour) ||
-                       (shot.depth_memory && !capture_save_frame(run, &shot.depth));
+    if (!(run->flags & CAPTURE_WANT_PIXELS))
+        return;
+    run->broken |= !capture_save_frame(run, &shot.colour) ||
+                   (shot.depth_memory && !capture_save_frame(run, &shot.depth));
+    if (!run->broken)
+        run->result->frames.items[run->result->frames.count - 1].played =
+            describe_latest(run->player);
 }
 
 // A key or a click ends its step as it goes down, and comes up on the next frame. After the last
@@ -192,6 +225,11 @@ static void play_on(capture *run)
         played_step *played = &run->result->steps.items[self->next++];
         played->state = STEP_DONE;
         played->frame = self->latest.colour.index;
+        if (now->kind != STEP_SHOT && !step_is_input(now))
+            self->reached = (frame_place){.waits = self->reached.waits + 1};
+        look_ahead(run); // before any input wakes an idle program
+        if (!player_is_playing(run) && has_picture(self))
+            run->result->last_played = describe_latest(self);
         run->last_progress = seconds_now();
     }
 }
@@ -220,7 +258,15 @@ static void end_turn(capture *run)
 static void end_play(capture *run)
 {
     struct capture_shared *shared = shared_of(run);
-    bool owes_frames = run->request->frames && !capture_reached_last_frame(run);
+    const capture_request *request = run->request;
+    bool owes_frames = request->frames != NULL;
+    if (owes_frames && has_picture(run->player)) {
+        shared->played_count = run->played_count = run->player->latest.colour.index + 1;
+        run->wanted.ranges[0].first += run->played_count;
+        run->wanted.last = run->wanted.ranges[0].last += run->played_count;
+    }
+    if (request->on_steps_done)
+        request->on_steps_done(request->context, run->played_count);
     shared->awaits_work = false;
     shared->play =
         run->options->until_exit || owes_frames ? CAPTURE_PLAY_NONE : CAPTURE_PLAY_ENDING;
@@ -240,6 +286,7 @@ static void act(capture *run)
         end_play(run);
         return;
     }
+    look_ahead(run);
     const step *now = present_step(self);
     if (self->is_settling && step_is_input(now)) {
         timekeeper_watch_for_idleness(run->timekeeper, 0, self->holds_turn);
@@ -303,6 +350,7 @@ static void note_frame(player *self, kept_frame *frame)
 {
     step_progress *progress = &self->progress;
     step_kind kind = present_step(self)->kind;
+    bool was_nearly_stable = is_nearly_stable(self);
     progress->frames++;
     if (has_picture(self) && (is_open_ended(present_step(self)) || kind == STEP_WAIT_EXIT)) {
         bool changed =
@@ -311,6 +359,9 @@ static void note_frame(player *self, kept_frame *frame)
         progress->still_frames =
             changed || has_unfinished_input(self) ? 0 : progress->still_frames + 1;
     }
+    self->reached.count++;
+    self->latest_place = self->reached;
+    self->latest_place.ends_stillness = was_nearly_stable && progress->still_frames > 0;
     release_frame(&self->latest);
     self->latest = *frame;
     *frame = (kept_frame){0};
@@ -333,6 +384,8 @@ void player_take_turn(capture *run, const struct capture_frame_body *frame)
     }
     self->window = frame->window;
     note_frame(self, shown);
+    if (self->turn == shared_of(run)->sought_turn)
+        run->result->sought = describe_latest(self);
     continue_input(run);
     act(run);
 }

@@ -3,6 +3,7 @@
 
 #include "inspector/capture/activity.h"
 #include "inspector/capture/output_folder.h"
+#include "inspector/capture/played_frame.h"
 #include "inspector/results/findings.h"
 #include "inspector/results/played_steps.h"
 #include "inspector/results/status.h"
@@ -20,6 +21,7 @@ typedef struct captured_frame {
     char *name;              // that the program gave it, or NULL
     uint32_t index, surface, width, height;
     bool is_plain, is_black; // it has only one colour, and that is black
+    played_frame played;     // zero unless it is a shot
 } captured_frame;
 typedef LIST_OF(captured_frame) frame_list;
 
@@ -47,6 +49,9 @@ typedef struct capture_result {
     graphics_context context; // that drew the frames, or else the last that was made
     frame_list frames;
     played_step_list steps;
+    // The latest frame when the last step ended, and the one that the request sought. Either is
+    // zero if the run did not get there.
+    played_frame last_played, sought;
     // What a wait that never ended leaves in the folder, or NULL: the last frame, and a picture
     // that marks the pixels which kept changing. Neither is one of `frames`.
     char *last_picture, *still_changing;

@@ -79,6 +79,7 @@ typedef struct capture {
     double last_progress;
 
     LIST_OF(surface_progress) surfaces;
+    uint32_t played_count; // of the frames that had come when the last step ended
     uint32_t named_count;
     string_map named_files;
     LIST_OF(api_message *) messages;

@@ -46,8 +46,12 @@ static void drop_first_failure(capture_result *outcome)
 static exit_status run_once(const measurement *taken, run_variation variation, timings *run,
                             capture_result *outcome, pxi_error *error)
 {
-    *run = (timings){.warm_up = taken->warm_up, .wanted = taken->count};
-    uint32_t last = taken->count ? taken->warm_up + taken->count - 1 : CAPTURE_OPEN_END;
+    bool has_steps = taken->request->options->steps.count > 0;
+    // The time of the first frame after the steps includes the last hold.
+    uint32_t warm_up = PXI_MAX(taken->warm_up, has_steps);
+    *run =
+        (timings){has_steps ? UINT32_MAX : warm_up, taken->count, .warm_up_after_steps = warm_up};
+    uint32_t last = taken->count ? warm_up + taken->count - 1 : CAPTURE_OPEN_END;
     string_list changes = environment_changes(taken, variation);
     capture_request request = *taken->request;
     capture_options options = *request.options;
@@ -59,10 +63,11 @@ static exit_status run_once(const measurement *taken, run_variation variation, t
     request.folder = NULL;
     request.free_running = true;
     request.frames = &(struct capture_range){0, last};
-    request.warm_up = taken->warm_up;
+    request.warm_up = warm_up;
     request.environment = changes.items;
     request.extension = PROFILE_EXTENSION;
     request.on_record = timings_receive;
+    request.on_steps_done = timings_end_steps;
     request.context = run;
     capture_run(&request, outcome, error);
     string_list_release(&changes);
@@ -71,7 +76,8 @@ static exit_status run_once(const measurement *taken, run_variation variation, t
         string_map_release(&run->callers_by_address); // the callers are the replayer's
 
     // Unless a number of frames was asked for, a program may end when it likes.
-    if (ended_too_soon(outcome) && !taken->options->count && run->presented > 0)
+    if (ended_too_soon(outcome) && !taken->options->count &&
+        (has_steps ? run->frames.count : run->presented) > 0)
         drop_first_failure(outcome);
     if (capture_status(outcome) == EXIT_PASSED &&
         (run->frames.count == 0 || run->frames.count < taken->options->count))
@@ -89,7 +95,8 @@ static exit_status run_first(measurement *taken, pxi_error *error)
     exit_status status = run_once(taken, (run_variation){0}, run, outcome, error);
     uint32_t presented = run->presented;
     bool all_was_warm_up = ended_too_soon(outcome) && presented > 0 && run->frames.count == 0;
-    if (!all_was_warm_up || taken->options->has_warm_up || taken->options->count)
+    if (!all_was_warm_up || taken->options->has_warm_up || taken->options->count ||
+        taken->request->options->steps.count > 0)
         return status;
     taken->warm_up = presented / 2;
     timings_release(run);
@@ -157,6 +164,10 @@ exit_status measure_profile(measurement *taken, const capture_request *request,
 {
     *taken = (measurement){request, options, options->warm_up, options->count,
                            .runs = must_allocate(run_count, sizeof *taken->runs)};
+    FOR_EACH (const step, each, request->options->steps)
+        if (each->kind == STEP_WAIT_EXIT)
+            return cannot_check(error, "frames are measured after the steps, and none follows "
+                                       "'wait exit'");
     if (!taken->count && !request->trace)
         taken->count = default_count(request->options, taken->warm_up);
     exit_status status = run_first(taken, error);

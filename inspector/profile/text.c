@@ -55,7 +55,8 @@ static void print_frames(const profile_result *profile)
     printf("%u frame%s", profile->frames, plural(profile->frames));
     if (profile->runs > 1)
         printf(" in %u runs", profile->runs);
-    printf(" after %u of warm-up, %.1f FPS, on %s (%s)\n", profile->warm_up, profile->fps,
+    printf(" after %s%u of warm-up, %.1f FPS, on %s (%s)\n",
+           profile->run.steps.count ? "the steps and " : "", profile->warm_up, profile->fps,
            or_empty(context->renderer), or_empty(context->api));
     if (profile->group)
         printf("All other figures are of the group '%s'\n", profile->group);

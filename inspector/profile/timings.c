@@ -111,6 +111,13 @@ bool timings_receive(void *context, record *received, symbolizer *symbols, pxi_e
                     run->frames.count);
 }
 
+// GL's records count on through a change of surface, and Vulkan's may be late.
+void timings_end_steps(void *context, uint32_t frames)
+{
+    timings *run = context;
+    run->warm_up = PXI_MAX(run->presented, frames) + run->warm_up_after_steps;
+}
+
 static int compare_works(const void *first, const void *second)
 {
     const struct profile_work *a = ((const work *)first)->head, *b = ((const work *)second)->head;

@@ -24,6 +24,7 @@ typedef struct timed_frame {
 // Zero is empty, with no warm-up and no limit.
 typedef struct timings {
     uint32_t warm_up, wanted;
+    uint32_t warm_up_after_steps;
     uint32_t presented; // with the warm-up
     LIST_OF(timed_frame) frames;
     LIST_OF(work) works;
@@ -34,6 +35,8 @@ typedef struct timings {
 
 // A capture_request's on_record, whose context is a timings. `symbols` may be NULL.
 bool timings_receive(void *context, record *received, symbolizer *symbols, pxi_error *error);
+// A capture_request's on_steps_done. Until then, `warm_up` is UINT32_MAX.
+void timings_end_steps(void *context, uint32_t frames);
 // Gives each frame its work, once all has been received.
 void timings_finish(timings *run);
 void timings_release(timings *run);

@@ -63,12 +63,13 @@ def test_input_finds_the_captured_window_under_another_of_its_size(program):
 
 
 def test_the_pointer_and_the_size():
-    play(["scroll -2", "move 159,99", "wait 1", "click 5,6", "click 5,6 double", "drag 0,0 40,80",
-          "scroll 1", "wait 1", "shot end", "resize 200x120", "move 199,119",
-          "wait 3", "shot large"], XLIB)
+    # The clicks take so long that the server would begin to repeat the key.
+    play(["keydown a", "scroll -2", "move 159,99", "wait 1", "click 5,6",
+          "click 5,6 double", "drag 0,0 40,80", "scroll 1", "wait 1", "shot end", "resize 200x120",
+          "move 199,119", "wait 3", "shot large"], XLIB)
     up = ["press 4 80,50", "release 4 80,50"]
     assert diary() == {
-        1: ["move 80,50", *up, *up, "move 159,99"],
+        1: ["down a", "move 80,50", *up, *up, "move 159,99"],
         2: ["move 5,6", "press 1 5,6"], 3: ["release 1 5,6"],
         4: ["move 5,6", "press 1 5,6", "release 1 5,6", "press 1 5,6 double"], 5: ["release 1 5,6"],
         6: ["move 0,0", "press 1 0,0"], 7: ["move 10,20"], 8: ["move 20,40"], 9: ["move 30,60"],
@@ -84,14 +85,8 @@ def test_a_long_text_has_more_letters_than_the_keyboard_has_spare_keys():
     assert [len(events) for events in diary().values()] == [32] * 12 + [16]
 
 
-def test_a_held_key_does_not_repeat():
-    # The server would begin to repeat it after 660 ms.
-    play(["keydown a", "click 1,1", "click 1,1", "click 1,1", "wait 1", "shot end"], XLIB)
-    assert typed(diary()) == ["a"]
-
-
 def test_an_idle_program_takes_input():
-    play(["wait stable", "key a", "click 3,4", "wait stable", "shot end"], XLIB, "idle")
+    play(["key a", "click 3,4", "wait stable", "shot end"], XLIB, "idle")
     assert sum(diary().values(), []) == [*strokes("a"), "move 3,4", "press 1 3,4", "release 1 3,4"]
 
 

@@ -20,6 +20,24 @@ static bool choose_reference(const char *good, capture_request *launch, string_l
     return words->count > 0 || pxi_fail(error, "must not be empty");
 }
 
+// Steps choose the frame themselves, but cannot do so in a recording.
+static bool check_choice_of_frame(const blame_request *request, const settings *given,
+                                  pxi_error *error)
+{
+    const step_list *steps = &request->launch.options->steps;
+    if (request->shot && !steps_find_shot(steps, request->shot))
+        return pxi_fail(error, "--shot: no step is 'shot %s'", request->shot);
+    if (steps->count == 0)
+        return true;
+    if (request->against && request->against->trace)
+        return settings_has(given, OPTION_BLAME_FRAME) ||
+               pxi_fail(error, "a recording plays no steps; name its frame with --frame N");
+    return !(settings_has(given, OPTION_BLAME_FRAME) ||
+             settings_has(given, OPTION_BLAME_SURFACE)) ||
+           pxi_fail(error, "--step takes the place of --frame and --surface; choose a picture "
+                           "with --shot NAME");
+}
+
 static exit_status run(const invocation *call, json_t *document, pxi_error *error)
 {
     const settings *options = &call->options;
@@ -28,6 +46,7 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
     blame_request request = {
         .frame = (uint32_t)settings_number(options, OPTION_BLAME_FRAME),
         .surface = (uint32_t)settings_number(options, OPTION_BLAME_SURFACE),
+        .shot = settings_text(options, OPTION_BLAME_SHOT),
         .x = at.x,
         .y = at.y,
         .folder = settings_text(options, OPTION_BLAME_OUTPUT),
@@ -51,7 +70,8 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
     string_list words = {0};
     request.against = good ? &reference : NULL;
     capture_result outcome = {0};
-    exit_status status = !good || choose_reference(good, &reference, &words, error)
+    exit_status status = (!good || choose_reference(good, &reference, &words, error)) &&
+                                 check_choice_of_frame(&request, options, error)
                              ? blame_run(&request, &outcome, document, error)
                              : EXIT_ERROR;
     if (!call->json) {
@@ -68,6 +88,7 @@ const command blame_command = {
     .name = "blame",
     .summary = "list the GL calls that wrote a pixel",
     .usage = "--frame N --at X,Y [OPTION...] -- PROGRAM [ARGS]\n"
+             "--step LINE... --at X,Y [OPTION...] -- PROGRAM [ARGS]\n"
              "--frame N --at X,Y [OPTION...] FILE.trace",
     .example = "pixinspect blame --frame 30 --at 100,200 -- glxgears\n"
                "pixinspect blame --frame 120 --at 319,237 --against good.trace -- ./game\n"

@@ -46,7 +46,9 @@ void case_explain(const running_case *self, case_image *image)
     const captured_frame *frame = frame_of(&self->first, image->path);
     // Blame finds a frame by its number. Unless marks are the boundary, a named frame shares the
     // number of the frame around it, which is a different picture.
-    if (!frame || (frame->name && self->made->capture.boundary != CAPTURE_BOUNDARY_MARK)) {
+    bool is_shot = frame && frame->played.place.count > 0;
+    if (!frame ||
+        (frame->name && !is_shot && self->made->capture.boundary != CAPTURE_BOUNDARY_MARK)) {
         result->explanation =
             json_pack("{s:s}", "error", "a named frame has a number only under 'boundary: mark'");
         return;
@@ -55,6 +57,8 @@ void case_explain(const running_case *self, case_image *image)
     result->explanation = blame_explain(&(blame_request){.launch = launch_request(&start),
                                                          .frame = frame->index,
                                                          .surface = frame->surface,
+                                                         .shot = is_shot ? frame->name : NULL,
+                                                         .picture = frame->played,
                                                          .x = result->compared->worst->x,
                                                          .y = result->compared->worst->y});
     launch_release(&start);

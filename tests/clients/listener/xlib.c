@@ -4,6 +4,8 @@
 //   egl     uses EGL, and not GLX
 //   state   first notes the state of the display, and then disturbs it
 //   busy    clears once more in every frame for each key that it has got
+//   loading shows other pictures first, five more each time that it runs in the same folder
+//   fickle  notes how often it has run in the same folder
 #define GL_GLEXT_PROTOTYPES
 #include <EGL/egl.h>
 #include <GL/glx.h>
@@ -38,6 +40,24 @@ static void note_and_disturb_state(Display *display, Window window)
     XWarpPointer(display, None, root, 0, 0, 0, 0, 700, 5);
     XSetInputFocus(display, window, RevertToNone, CurrentTime);
     XSync(display, False);
+}
+
+static int count_run(void)
+{
+    FILE *file = fopen("runs", "a");
+    fputc('.', file);
+    int runs = (int)ftell(file);
+    fclose(file);
+    return runs;
+}
+
+static void show_loading(Display *display, Window window)
+{
+    for (int left = 5 * count_run(); left > 0; left--) {
+        glClearColor((float)(left % 2), 1, 0, 1);
+        glClear(GL_COLOR_BUFFER_BIT);
+        glXSwapBuffers(display, window);
+    }
 }
 
 static EGLSurface start_egl(Display *display, Window window)
@@ -76,6 +96,10 @@ int main(int count, char **arguments)
     EGLSurface surface = given("egl") ? start_egl(display, window) : EGL_NO_SURFACE;
     if (!surface)
         glXMakeCurrent(display, window, glXCreateContext(display, visual, NULL, True));
+    if (given("loading"))
+        show_loading(display, window);
+    if (given("fickle"))
+        note("run %d", count_run());
     for (int width = WIDTH, height = HEIGHT, keys = 0;; frame++) {
         size_t seen = diary_length;
         while (XPending(display) || (given("idle") && frame > 0 && diary_length == seen)) {
