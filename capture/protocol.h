@@ -21,6 +21,9 @@
 #define CAPTURE_ENV_PROCESS "PIXINSPECT_CAPTURE_PROCESS"   // only this program takes part
 #define CAPTURE_ENV_TOOL "PIXINSPECT_CAPTURE_TOOL"         // the extension to switch on
 #define CAPTURE_ENV_LAYER "PIXINSPECT_CAPTURE_LAYER"       // the Vulkan layer's folder, if built
+#define CAPTURE_ENV_TRACES "PIXINSPECT_CAPTURE_TRACES" // the folder for each process's recording
+#define CAPTURE_ENV_SAMPLES \
+    "PIXINSPECT_CAPTURE_SAMPLES" // of a replayer's windows, if they have any
 // Followed by the name of a colon-separated list, this gives an entry that the hook puts back into
 // that list when a process starts another without it.
 #define CAPTURE_ENV_KEEP "PIXINSPECT_CAPTURE_KEEP_"
@@ -75,6 +78,7 @@ enum capture_record_type {
     CAPTURE_RECORD_NAMESPACE,         // dlmopen loads a file where the hook is not; its name
     CAPTURE_RECORD_JOIN,              // on a connection of its own, for the shared memory
     CAPTURE_RECORD_ACTIVITY,          // capture_activity_body; a name, empty for none
+    CAPTURE_RECORD_SAMPLES,           // capture_samples_body
     CAPTURE_RECORD_EXTENSION = 0x100, // this and above go to the extension's callback
 };
 
@@ -160,6 +164,11 @@ enum capture_activity {
 
 struct capture_activity_body {
     uint32_t kind; // enum capture_activity
+};
+
+// A replayed program's window was multisampled.
+struct capture_samples_body {
+    uint32_t samples;
 };
 
 enum capture_readback {

@@ -1,6 +1,8 @@
 """What the tests of `run:` programs and of processes' endings share."""
+import contextlib
 import os
 import shlex
+import subprocess
 import time
 
 from capturing import CLIENTS, NO_DISPLAY
@@ -23,6 +25,19 @@ def watch(script, *words, expect, env=None, keys=None):
     write_tests({"name": "t", "run": command, **(keys or {})})
     [result] = gate(*words, expect=expect, env={**NO_DISPLAY, **(env or {})})["results"]
     return result
+
+
+@contextlib.contextmanager
+def shared_display(*options):
+    reading, writing = os.pipe()
+    with subprocess.Popen(["Xvfb", "-displayfd", str(writing), "-nolisten", "tcp", "-noreset",
+                           "-screen", "0", "200x200x24", *options], pass_fds=[writing]) as server:
+        os.close(writing)
+        try:
+            with open(reading) as number:
+                yield {"DISPLAY": f":{int(number.readline())}"}
+        finally:
+            server.terminate()
 
 
 def wait_for(condition):

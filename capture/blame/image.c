@@ -140,7 +140,7 @@ struct blame_image blame_window_image(const struct blame_context *context, uintp
                                 .layers = 1};
     if (!surface)
         return image;
-    hook->system->surface_size(hook->binding.display, surface, &image.width, &image.height);
+    context_surface_size(hook, surface, &image.width, &image.height);
     struct blame_framebuffers saved = blame_framebuffer_bind(context, 0);
     if (!gl->es && !gl_integer(gl, GL_DOUBLEBUFFER))
         image.name = GL_FRONT_LEFT;

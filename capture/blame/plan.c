@@ -39,9 +39,11 @@ static struct blame_point guess(const struct blame_context *context,
     long width = blame_plan.width, height = blame_plan.height;
     if (!width && image->kind != GL_FRAMEBUFFER_DEFAULT &&
         hook_config.boundary == CAPTURE_BOUNDARY_SWAP) {
-        struct gl_source source = context_source(context->hook);
-        width = source.surface_width;
-        height = source.surface_height;
+        int window_width, window_height;
+        context_surface_size(context->hook, context->hook->binding.draw, &window_width,
+                             &window_height);
+        width = window_width;
+        height = window_height;
     }
     if (blame_plan.x >= width || blame_plan.y >= height) {
         width = image->width;

@@ -39,6 +39,12 @@ const char *gl_readback_collect(struct gl_readback *readback, bool wait);
 // Delivers all pending frames and deletes the buffers. Reading may start again afterwards.
 const char *gl_readback_release(struct gl_readback *readback);
 
+// The colour of the frame that was started last.
+static inline const struct capture_image *gl_readback_last_image(const struct gl_readback *readback)
+{
+    return &readback->slots[readback->next ^ 1].planes[0];
+}
+
 static inline bool gl_readback_has_buffers(const struct gl_readback *readback)
 {
     return readback->slots[0].buffer || readback->slots[1].buffer;

@@ -161,6 +161,17 @@ static const char *follow_resize(const struct gl_api *gl, const struct gl_source
                : NULL;
 }
 
+static const char *keep_programs_part(const struct gl_source *source, struct gl_attachment *size)
+{
+    if (source->program_size_is_sure &&
+        (size->width < source->program_width || size->height < source->program_height))
+        return "the replayer's window is smaller than the program's was. It grows only to the "
+               "viewports that are set for it, and on a display not before the first frame";
+    size->width = size->width < source->program_width ? size->width : source->program_width;
+    size->height = size->height < source->program_height ? size->height : source->program_height;
+    return NULL;
+}
+
 static struct gl_attachment find_size(const struct gl_api *gl, const struct gl_source *source,
                                       const struct gl_target *target, bool multisampled)
 {
@@ -269,6 +280,9 @@ const char *gl_target_open(const struct gl_api *gl, const struct gl_source *sour
     struct gl_attachment size = find_size(gl, source, target, multisampled);
     if (!target->framebuffer && source->surface_width &&
         (problem = follow_resize(gl, source, target, &size)))
+        return problem;
+    if (!target->framebuffer && source->program_width && !source->width &&
+        (problem = keep_programs_part(source, &size)))
         return problem;
     if (size.width <= 0 || size.height <= 0 || size.width > (int)CAPTURE_MAX_SIDE ||
         size.height > (int)CAPTURE_MAX_SIDE)

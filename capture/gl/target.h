@@ -16,6 +16,8 @@ struct gl_source {
     bool depth;        // make depth readable too
     int surface_width, surface_height; // the default framebuffer's size, which GL does not know
     int earlier_width, earlier_height; // its size when the frame began, or 0 if that is not known
+    int program_width, program_height; // if not 0, only this part of it is a replayed program's
+    bool program_size_is_sure;         // so a smaller default framebuffer is an error
     int width, height;                 // if not 0, use this size and ask GL for none
     int x, y;                          // where that rectangle starts
 };

@@ -18,7 +18,10 @@ static void deliver(const struct gl_frame *frame, void *name)
 {
     struct capture_ticket ticket = {.surface = frame->tag >> 32, .index = (uint32_t)frame->tag};
     drawing_note_frame(&frame->image, frame->pixels);
-    frame_send(&ticket, name, frame->method, &frame->image, frame->pixels);
+    bool of_window = !name && hook_config.boundary == CAPTURE_BOUNDARY_SWAP;
+    void *opaque = of_window ? replaying_make_opaque(context_current, frame) : NULL;
+    frame_send(&ticket, name, frame->method, &frame->image, opaque ? opaque : frame->pixels);
+    free(opaque);
 }
 
 void boundary_report(const char *problem)
@@ -88,6 +91,10 @@ static void read_frame(struct hook_context *context, const struct capture_ticket
                                           (uint64_t)ticket->surface << 32 | ticket->index));
     if (rebind)
         context->system->make_current(&context->binding);
+    // The window may have been resized since its buffer was made.
+    const struct capture_image *read = gl_readback_last_image(&context->readback);
+    if (window)
+        recording_note_size(context, (int)read->width, (int)read->height);
     checks_discard_own(context);
 }
 
@@ -98,6 +105,7 @@ static void begin(struct hook_context *context, const struct capture_ticket *tic
     bool readable = !looked_at || may_read(context, window);
     EXTENSION_NOTIFY(frame_drawn, context, ticket);
     checks_poll(context);
+    recording_end_frame(context, ticket->read && window);
     if (ticket->read && readable)
         read_frame(context, ticket, window);
     else if (ticket->next_wanted && hook_config.flags & CAPTURE_WANT_PIXELS)
@@ -161,6 +169,7 @@ bool boundary_mark(const char *name)
     activity_note(CAPTURE_ACTIVITY_MARK, NULL);
     struct capture_ticket ticket = mark_begin();
     context_busy++;
+    recording_note_mark(context, name);
     boundary_release(context);
     context->readback.user = (void *)name;
     if (hook_config.boundary == CAPTURE_BOUNDARY_MARK) {

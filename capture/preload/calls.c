@@ -5,13 +5,17 @@
 #include "capture/preload/extension.h"
 #include "capture/preload/lookup.h"
 #include "capture/preload/osmesa.h"
+#include "capture/preload/recording.h"
+#include "capture/preload/replaying.h"
 #include "capture/preload/watch.h"
 
 #include <pthread.h>
 
 enum {
     BY_HOOK = 1,
-    BY_EXTENSION = 2
+    BY_EXTENSION = 2,
+    BY_RECORDING = 4,
+    BY_REPLAYING = 8
 };
 
 static unsigned char watchers[CALL_ID_COUNT];
@@ -50,6 +54,10 @@ static void choose_watchers(void)
     for (enum gl_call_id id = 0; id < CALL_ID_COUNT; id++) {
         if (watch_wants(id, descriptions[id].kind))
             watchers[id] |= BY_HOOK;
+        if (recording_watches(id, descriptions[id].kind))
+            watchers[id] |= BY_RECORDING;
+        if (replaying_watches(id))
+            watchers[id] |= BY_REPLAYING;
         if (extension->watches && extension->watches(id, descriptions[id].kind))
             watchers[id] |= BY_EXTENSION;
     }
@@ -76,6 +84,10 @@ static void before(struct gl_call *call)
 {
     call->kind = descriptions[call->id].kind;
     context_busy++;
+    if (watchers[call->id] & BY_RECORDING)
+        recording_before(context_current, call);
+    if (watchers[call->id] & BY_REPLAYING)
+        replaying_before(context_current, call);
     if (watchers[call->id] & BY_HOOK)
         watch_before(context_current, call);
     if (watchers[call->id] & BY_EXTENSION)
@@ -85,6 +97,8 @@ static void before(struct gl_call *call)
 
 static void after(struct gl_call *call)
 {
+    if (call->id == CALL_glBegin || call->id == CALL_glEnd)
+        context_current->in_begin = call->id == CALL_glBegin;
     context_busy++;
     if (watchers[call->id] & BY_EXTENSION)
         EXTENSION_NOTIFY(after, context_current, call);

@@ -185,11 +185,26 @@ uintptr_t context_surface_key(const struct hook_context *context)
     return context->binding.draw ? context->binding.draw : (uintptr_t)context->binding.context;
 }
 
-struct gl_source context_source(const struct hook_context *context)
+static struct gl_source source_for(const struct hook_context *context, uintptr_t surface)
 {
     struct gl_source source = {.depth = hook_config.flags & CAPTURE_WANT_DEPTH};
-    if (context->binding.draw)
-        context->system->surface_size(context->binding.display, context->binding.draw,
-                                      &source.surface_width, &source.surface_height);
+    if (!surface)
+        return source;
+    context->system->surface_size(context->binding.display, surface, &source.surface_width,
+                                  &source.surface_height);
+    replaying_add_size(context, &source);
     return source;
+}
+
+struct gl_source context_source(const struct hook_context *context)
+{
+    return source_for(context, context->binding.draw);
+}
+
+void context_surface_size(const struct hook_context *context, uintptr_t surface, int *width,
+                          int *height)
+{
+    struct gl_source source = source_for(context, surface);
+    *width = source.program_width ? source.program_width : source.surface_width;
+    *height = source.program_width ? source.program_height : source.surface_height;
 }

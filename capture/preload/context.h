@@ -5,6 +5,8 @@
 #include "capture/preload/checks.h"
 #include "capture/preload/groups.h"
 #include "capture/preload/reads.h"
+#include "capture/preload/recording.h"
+#include "capture/preload/replaying.h"
 
 // The arguments of a make-current call.
 struct binding {
@@ -29,7 +31,9 @@ struct hook_context {
     struct gl_readback readback;
     struct read_state reads;
     struct gl_checks checks;
-    bool in_begin; // between glBegin and glEnd, for as long as drawing.c follows the calls
+    struct recorded_window recorded;
+    struct replayed_window replayed;
+    bool in_begin; // after a watched glBegin, up to and including its glEnd
     bool loaded, shares_names, bound, destroyed;
     struct hook_context *next;
 };
@@ -57,3 +61,6 @@ void *context_idle_for(uintptr_t surface);
 uintptr_t context_surface_key(const struct hook_context *context);
 // The framebuffer bound for drawing, ready for gl_target_open. Asks the window system its size.
 struct gl_source context_source(const struct hook_context *context);
+// The size of a surface as the program knows it, which in a replay is not the window system's.
+void context_surface_size(const struct hook_context *context, uintptr_t surface, int *width,
+                          int *height);

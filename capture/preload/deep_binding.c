@@ -3,6 +3,7 @@
 #include "capture/preload/hook.h"
 #include "capture/preload/lookup.h"
 #include "capture/preload/modules.h"
+#include "capture/preload/recording.h"
 
 #include <limits.h>
 #include <link.h>
@@ -83,13 +84,22 @@ static void overwrite(const struct library *library, uintptr_t offset, gl_functi
         mprotect((void *)page, page_size, PROT_READ);
 }
 
+// The hook's function of this name, or under --record the tracer's, which leads to it. May be NULL.
+static gl_function find_replacement(const char *name)
+{
+    gl_function traced = recording_find_traced(name);
+    if (traced)
+        return traced;
+    gl_function found = lookup_in(expected.hook, name); // this goes on to the C library
+    return modules_are_same((void *)found, (void *)find_replacement) ? found : NULL;
+}
+
 // A slot that is filled on the first call cannot be compared with anything yet.
 static void redirect_slot(const struct library *library, uintptr_t offset, const char *name,
                           bool may_be_lazy)
 {
-    // A lookup in the hook goes on to the C library.
-    gl_function hooked = lookup_in(expected.hook, name);
-    if (!hooked || !modules_are_same((void *)hooked, (void *)redirect_slot))
+    gl_function hooked = find_replacement(name);
+    if (!hooked)
         return;
     gl_function bound = lookup_in(library->scope, name);
     const ElfW(Phdr) *segment = segment_at(library, offset, PT_LOAD);

@@ -7,11 +7,15 @@
 
 static atomic_bool in_frame, off_screen, swapped, black_frame;
 
+bool drawing_is_done_by(enum gl_call_kind kind)
+{
+    return kind == CALL_DRAW || kind == CALL_BEGIN || kind == CALL_CLEAR || kind == CALL_BLIT;
+}
+
 bool drawing_watches(enum gl_call_kind kind)
 {
     return hook_config.flags & CAPTURE_WANT_PIXELS &&
-           hook_config.boundary != CAPTURE_BOUNDARY_READ &&
-           (kind == CALL_DRAW || kind == CALL_BEGIN || kind == CALL_CLEAR || kind == CALL_BLIT);
+           hook_config.boundary != CAPTURE_BOUNDARY_READ && drawing_is_done_by(kind);
 }
 
 void drawing_note_in_frame(void)
@@ -20,7 +24,7 @@ void drawing_note_in_frame(void)
         activity_note(CAPTURE_ACTIVITY_DREW_IN_FRAME, NULL);
 }
 
-static bool writes_to_window(const struct hook_context *context, const struct gl_call *call)
+bool drawing_goes_to_window(const struct hook_context *context, const struct gl_call *call)
 {
     switch (call->id) {
     case CALL_glBlitNamedFramebuffer:
@@ -37,13 +41,9 @@ static bool writes_to_window(const struct hook_context *context, const struct gl
 
 void drawing_before(struct hook_context *context, const struct gl_call *call)
 {
-    if (in_frame)
+    if (in_frame || context->in_begin)
         return;
-    bool was_in_begin = context->in_begin;
-    context->in_begin = call->id == CALL_glBegin || (was_in_begin && call->id != CALL_glEnd);
-    if (was_in_begin)
-        return;
-    if (!writes_to_window(context, call)) {
+    if (!drawing_goes_to_window(context, call)) {
         if (!atomic_exchange(&off_screen, true))
             activity_note(CAPTURE_ACTIVITY_DREW_OFF_SCREEN, NULL);
     } else if (call->kind != CALL_CLEAR || off_screen || swapped) {

@@ -5,6 +5,10 @@
 #include "capture/preload/calls.h"
 #include "capture/preload/context.h"
 
+bool drawing_is_done_by(enum gl_call_kind kind);
+// Asks GL, so it must not be called while context->in_begin.
+bool drawing_goes_to_window(const struct hook_context *context, const struct gl_call *call);
+
 bool drawing_watches(enum gl_call_kind kind);
 void drawing_before(struct hook_context *context, const struct gl_call *call);
 void drawing_note_swap(void);

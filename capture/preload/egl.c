@@ -14,6 +14,7 @@
 
 #define HOOKED(X)                        \
     X(eglGetProcAddress)                 \
+    X(eglChooseConfig)                   \
     X(eglCreateContext)                  \
     X(eglDestroyContext)                 \
     X(eglMakeCurrent)                    \
@@ -69,6 +70,25 @@ __eglMustCastToProperFunctionPointerType eglGetProcAddress(const char *name)
 EGLBoolean eglQuerySurface(EGLDisplay display, EGLSurface surface, EGLint attribute, EGLint *value)
 {
     return REAL(eglQuerySurface)(display, surface, attribute, value);
+}
+
+// The replayer's own option for a multisampled window does nothing in most of its builds.
+EGLBoolean eglChooseConfig(EGLDisplay display, const EGLint *attributes, EGLConfig *configs,
+                           EGLint capacity, EGLint *count)
+{
+    const char *samples = getenv(CAPTURE_ENV_SAMPLES);
+    if (!samples || !attributes || !hook_active())
+        return REAL(eglChooseConfig)(display, attributes, configs, capacity, count);
+    EGLint changed[128] = {EGL_SAMPLES, (EGLint)strtol(samples, NULL, 10)};
+    size_t size = 2;
+    for (; *attributes != EGL_NONE && size + 2 < HOOK_COUNT(changed); attributes += 2) {
+        if (*attributes != EGL_SAMPLES && *attributes != EGL_SAMPLE_BUFFERS) {
+            changed[size++] = attributes[0];
+            changed[size++] = attributes[1];
+        }
+    }
+    changed[size] = EGL_NONE;
+    return REAL(eglChooseConfig)(display, changed, configs, capacity, count);
 }
 
 EGLContext eglCreateContext(EGLDisplay display, EGLConfig config, EGLContext share,

@@ -3,6 +3,7 @@
 #include "capture/preload/hook.h"
 #include "capture/preload/lookup.h"
 #include "capture/preload/modules.h"
+#include "capture/preload/recording.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
@@ -28,6 +29,9 @@ __attribute__((constructor)) static void find_next_getenv(void)
 // Other libraries' constructors may call this before the hook's, and before a sanitizer is ready.
 __attribute__((no_sanitize("address", "undefined"))) HOOK_EXPORT char *getenv(const char *name)
 {
+    char *own_trace = name[0] == 'T' && strcmp(name, "TRACE_FILE") == 0 ? recording_file() : NULL;
+    if (own_trace)
+        return own_trace;
     char *value = next_getenv ? next_getenv(name) : secure_getenv(name);
     return creating.filter ? (char *)creating.filter(creating.context, name, value, HOOK_CALLER())
                            : value;

@@ -1,10 +1,13 @@
 #include "inspector/capture/apitrace.h"
 
+#include "inspector/capture/replay_check.h"
 #include "inspector/capture/trace_file.h"
 #include "inspector/process/environment.h"
 #include "inspector/process/interrupt.h"
 
+#include <dirent.h>
 #include <glob.h>
+#include <signal.h>
 #include <sys/mman.h>
 
 static char *find_program(const capture *run, const char *name, const char *directory)
@@ -22,6 +25,13 @@ bool apitrace_prepare_replay(capture *run, bool on_display)
     char *path = must_have(realpath(run->request->trace, NULL));
     // Without --benchmark the replayer asks for errors after every call.
     string_list_add_all(&run->words, (char *[]){replayer, "--benchmark", path, NULL});
+    char *samples = run->choices.samples ? must_format("%u", run->choices.samples) : NULL;
+    environment_set(&run->environment, CAPTURE_ENV_SAMPLES, samples);
+    free(samples);
+    // A software driver takes its buffers from malloc, which this makes fill them with zeros.
+    // Pixels that the program never drew are then black, as they were in its own window.
+    if (run->flags & CAPTURE_WANT_PIXELS)
+        environment_set(&run->environment, "MALLOC_PERTURB_", "255");
     if (!environment_get(&run->environment, "WAFFLE_PLATFORM"))
         environment_set(&run->environment, "WAFFLE_PLATFORM",
                         on_display ? "x11_egl" : "surfaceless_egl");
@@ -71,7 +81,7 @@ static char *find_tracer(const capture *run)
     char *pattern = must_format(
         "%s/{../lib/*64*/apitrace,../lib64/apitrace,../lib/*/apitrace,../lib/apitrace,.}"
         "/wrappers/%strace.so",
-        apitrace, run->tracer);
+        apitrace, run->choices.tracer);
     glob_t found;
     char *path = glob(pattern, GLOB_BRACE, NULL, &found) == 0 ? must_copy(found.gl_pathv[0]) : NULL;
     globfree(&found);
@@ -80,49 +90,147 @@ static char *find_tracer(const capture *run)
     return path;
 }
 
-// The tracer goes in front of the hook, so that the recording holds the program's calls alone.
-bool apitrace_prepare_recording(capture *run)
+// The folder takes the name that a temporary file for the recording would have, and so is on the
+// same file system. An earlier recording stays until there is a new one.
+static bool make_trace_folder(capture *run)
 {
     const char *path = run->options->record;
-    run->tracer = choose_tracer(run);
+    pxi_output trial;
+    if (!pxi_make_parent_directories(path, run->error) ||
+        !pxi_output_open(&trial, path, run->error))
+        return false;
+    run->trace_folder = trial.temporary_path ? realpath(trial.temporary_path, NULL) : NULL;
+    pxi_output_discard(&trial);
+    if (!run->trace_folder)
+        return pxi_fail(run->error, "%s: --record needs a regular file", path);
+    interrupt_remove(run->trace_folder);
+    return pxi_make_directories(run->trace_folder, run->error);
+}
+
+// The tracer goes in front of the hook, so that the recording lacks the calls that read frames.
+bool apitrace_prepare_recording(capture *run)
+{
+    if (!run->choices.tracer)
+        run->choices.tracer = choose_tracer(run);
     char *tracer = find_tracer(run);
     if (!tracer)
-        return pxi_fail(run->error, "--record needs %strace.so; install apitrace", run->tracer);
+        return pxi_fail(run->error, "--record needs %strace.so; install apitrace",
+                        run->choices.tracer);
     environment_prepend(&run->environment, "LD_PRELOAD", tracer);
     free(tracer);
-    // An earlier recording stays until there is a new one.
-    pxi_output *output = &run->recording;
-    if (!pxi_make_parent_directories(path, run->error) ||
-        !pxi_output_open(output, path, run->error))
+    if (!make_trace_folder(run))
         return false;
-    interrupt_remove(output->temporary_path);
-    char *absolute =
-        must_have(realpath(output->temporary_path ? output->temporary_path : path, NULL));
-    environment_set(&run->environment, "TRACE_FILE", absolute);
-    free(absolute);
+    // The hook gives each process a file of its own, except in a program that replaces getenv.
+    char *shared = path_join(run->trace_folder, "0");
+    environment_set(&run->environment, "TRACE_FILE", shared);
+    environment_set(&run->environment, CAPTURE_ENV_TRACES, run->trace_folder);
+    free(shared);
     return true;
+}
+
+bool apitrace_check_tracer(capture *run)
+{
+    const char *used = run->result->context.window_system, *tracer = run->choices.tracer;
+    if (!(run->flags & CAPTURE_RECORDING) || !run_has_context(run) || text_equals(used, tracer))
+        return true;
+    bool is_egl = text_equals(used, "egl");
+    if (run->result->context.is_vulkan)
+        return run_give_up(run, "--record covers GL only, and the program uses Vulkan");
+    if (!is_egl && !text_equals(used, "glx"))
+        return run_give_up(run, "--record covers GLX and EGL only, and the program uses OSMesa");
+    if (run->options->tracer == TRACER_DETECTED && !run->is_second_try && !run->broken)
+        run->choices = (apitrace_choices){is_egl ? "egl" : "glx", .were_wrong = true};
+    return run_give_up(run, "the program uses %s, but was recorded as %s; give --record-api %s",
+                       used, tracer, used);
+}
+
+bool apitrace_check_samples(capture *run, const tested_program *replayer,
+                            const struct capture_samples_body *window)
+{
+    if (!run->request->trace || window->samples == run->choices.samples)
+        return true;
+    if (run->is_second_try || run->has_fed_extension || run->result->frames.count > 0) {
+        run_warn(run, "a window had %u samples, which the replayer's lacks", window->samples);
+        return true;
+    }
+    if (replayer->pid > 0)
+        kill(replayer->pid, SIGKILL); // at SIGTERM it would print its stack
+    run->choices = (apitrace_choices){.samples = window->samples, .were_wrong = true};
+    return run_give_up(run, "the replay needs a window with %u samples", window->samples);
+}
+
+// The presenter's file. It has another number in a PID namespace, and a program may crash before it
+// presents; then this takes the largest. Gives NULL if no file has more than apitrace's signature.
+static char *find_recording(const capture *run)
+{
+    enum {
+        SIGNATURE_SIZE = 2
+    };
+    char *found = NULL;
+    off_t largest = SIGNATURE_SIZE;
+    DIR *folder = opendir(run->trace_folder);
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        struct stat status;
+        bool is_presenters =
+            run->presenter && strtol(entry->d_name, NULL, 10) == run->presenter->pid;
+        if (fstatat(dirfd(folder), entry->d_name, &status, 0) != 0 || !S_ISREG(status.st_mode) ||
+            status.st_size <= (is_presenters ? SIGNATURE_SIZE : largest))
+            continue;
+        largest = status.st_size;
+        free(found);
+        found = path_join(run->trace_folder, entry->d_name);
+        if (is_presenters)
+            break;
+    }
+    if (folder)
+        closedir(folder);
+    return found;
+}
+
+static bool check_recording(capture *run, const char *trace)
+{
+    const char *path = run->options->record;
+    pxi_error cause;
+    if (run->result->frames.count == 0 && run->result->failures.count == 0)
+        return pxi_fail(run->error, "%s: no frame was saved to check the recording against", path);
+    if (run->result->frames.count == 0)
+        run_warn(run, "%s was not replayed, because no frame was saved to compare it with", path);
+    else if (!replay_check(run, trace, run->trace_folder, &cause))
+        return pxi_fail(run->error,
+                        "%s was not saved, because it does not replay to the same frames: %s", path,
+                        cause.message);
+    return true;
+}
+
+static bool put_in_place(const char *trace, const char *path, pxi_error *error)
+{
+    char *target = realpath(path, NULL); // a symbolic link stays
+    bool moved = rename(trace, target ? target : path) == 0 ||
+                 pxi_fail_errno(error, "%s: cannot write", path);
+    free(target);
+    return moved;
 }
 
 bool apitrace_keep_recording(capture *run)
 {
     const char *path = run->options->record;
-    const char *used = run->result->context.window_system;
-    struct stat status;
     if (!run_has_context(run))
         return true;
-    if (run->result->context.is_vulkan)
-        return run_give_up(run, "--record covers GL only, and the program uses Vulkan");
-    if (strcmp(used, "osmesa") == 0)
-        return run_give_up(run, "--record covers GLX and EGL only, and the program uses OSMesa");
-    if (strcmp(used, run->tracer) != 0)
-        return run_give_up(run, "the program uses %s, but was recorded as %s; add --record-api %s",
-                           used, run->tracer, used);
-    if (fstat(fileno(run->recording.stream), &status) != 0 || status.st_size == 0)
-        return run_give_up(run, "%s: apitrace recorded nothing", path);
-    interrupt_remove(NULL);
-    if (pxi_output_commit(&run->recording, run->broken ? NULL : run->error))
+    char *trace = find_recording(run);
+    bool kept = trace ? check_recording(run, trace) && put_in_place(trace, path, run->error)
+                      : pxi_fail(run->error, "%s: apitrace recorded nothing", path);
+    if (kept)
         run->result->recording = must_copy(path);
-    else
-        run->broken = true;
-    return !run->broken;
+    free(trace);
+    return kept;
+}
+
+void apitrace_release(capture *run)
+{
+    if (run->trace_folder) {
+        remove_tree(run->trace_folder, NULL);
+        interrupt_remove(NULL);
+    }
+    free(run->trace_folder);
+    free(run->presenting_order.items);
 }

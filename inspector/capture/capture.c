@@ -1,12 +1,12 @@
 #include "inspector/capture/capture.h"
 
+#include "inspector/capture/apitrace.h"
 #include "inspector/capture/command.h"
 #include "inspector/capture/listen.h"
 #include "inspector/capture/messages.h"
 #include "inspector/capture/player.h"
 #include "inspector/capture/programs.h"
 #include "inspector/capture/verdict.h"
-#include "inspector/process/interrupt.h"
 
 static void free_run(capture *run)
 {
@@ -17,9 +17,7 @@ static void free_run(capture *run)
     player_free(run->player);
     timekeeper_free(run->timekeeper);
     display_give_back(run->display);
-    if (run->recording.stream)
-        interrupt_remove(NULL);
-    pxi_output_discard(&run->recording);
+    apitrace_release(run);
     output_folder_release(&run->folder);
     free(run->unhooked_library);
     free(run->surfaces.items);
@@ -73,20 +71,38 @@ static void save_listing(capture *run)
     result->has_folder = true;
 }
 
-exit_status capture_run(const capture_request *request, capture_result *result, pxi_error *error)
+// Returns what the run has found out about apitrace's choices.
+static apitrace_choices try_once(const capture_request *request, apitrace_choices choices,
+                                 capture_result *result, pxi_error *error)
 {
     static const listing_format listing = {"capture.json", "frames", "readback"};
     *result = (capture_result){0};
     capture *run = must_allocate(1, sizeof *run);
     *run = (capture){request, request->options, result, error, .symbols = symbolizer_create()};
+    run->choices = (apitrace_choices){choices.tracer, .samples = choices.samples};
+    run->is_second_try = choices.were_wrong;
     choose_frames(run);
     if ((request->folder && !output_folder_claim(&run->folder, request->folder, &listing, error)) ||
         !execute(run))
         run->broken = true;
     messages_finish(run);
     capture_conclude(run);
+    if (run->trace_folder && !result->error && !apitrace_keep_recording(run))
+        result->error = must_copy(error->message);
     if (run->folder.path)
         save_listing(run);
+    choices = run->choices;
     free_run(run);
+    return choices;
+}
+
+exit_status capture_run(const capture_request *request, capture_result *result, pxi_error *error)
+{
+    apitrace_choices choices = try_once(request, (apitrace_choices){0}, result, error);
+    if (choices.were_wrong) {
+        RELEASE(capture_result, result);
+        *error = (pxi_error){""};
+        try_once(request, choices, result, error);
+    }
     return capture_status(result);
 }

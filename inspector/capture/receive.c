@@ -1,6 +1,7 @@
 #include "inspector/capture/receive.h"
 
 #include "capture/profile/records.h"
+#include "inspector/capture/apitrace.h"
 #include "inspector/capture/frame_pixels.h"
 #include "inspector/capture/messages.h"
 #include "inspector/capture/player.h"
@@ -94,6 +95,8 @@ static bool check_renderer(capture *run, const tested_program *from)
     const char *renderer = from->context.renderer;
     if (!renderer)
         return run_give_up(run, "the program sent a frame from no known context");
+    if (!apitrace_check_tracer(run))
+        return false;
     return !pattern || capture_pattern_matches(pattern, renderer) ||
            run_give_up(run, "the renderer is '%s', which does not match --require-renderer '%s'",
                        renderer, pattern);
@@ -126,6 +129,8 @@ static bool receive_presented(capture *run, tested_program *from,
     if (body->index > surface->presented)
         return run_give_up(run, "the program sent frame %u, which was not due", body->index);
     surface->presented = body->index + 1;
+    if (run->flags & CAPTURE_RECORDING)
+        LIST_ADD(run->presenting_order, body->surface);
     run->only_counting = !run->request->extension && !run->player &&
                          !capture_frames_contain(&run->wanted, body->index) &&
                          !capture_frames_contain(&run->wanted, body->index + 1);
@@ -205,6 +210,8 @@ static bool receive_from(capture *run, tested_program *from, record *received)
     case CAPTURE_RECORD_NAMESPACE:
         text_set(&run->unhooked_library, received->strings[0]);
         return true;
+    case CAPTURE_RECORD_SAMPLES:
+        return apitrace_check_samples(run, from, received->body);
     case CAPTURE_RECORD_CONTEXT:
         return receive_context(run, from, received);
     case CAPTURE_RECORD_FRAME:
@@ -232,6 +239,7 @@ static bool receive_from(capture *run, tested_program *from, record *received)
     default:
         if (!request->on_record)
             return run_give_up(run, "the program sent a record that nothing asked for");
+        run->has_fed_extension = true;
         // Slow work in an extension is not a hang.
         run->last_progress = seconds_now();
         return (run->presenter && run->presenter != from) ||

@@ -46,6 +46,14 @@ typedef struct peer {
 
 typedef struct player player;
 
+// What apitrace must be told before it starts, and only a run can show. A run that finds one of
+// them wrong ends before it has saved a frame, and is made again.
+typedef struct apitrace_choices {
+    const char *tracer; // the window system that --record follows, or NULL to guess it
+    uint32_t samples;   // of the replayer's window, or 0
+    bool were_wrong;
+} apitrace_choices;
+
 typedef struct capture {
     const capture_request *request;
     const capture_options *options;
@@ -57,10 +65,13 @@ typedef struct capture {
     uint32_t flags; // enum capture_flag
     string_list words, environment;
     bool wrapped, interactive;
+    bool is_second_try;
+    bool has_fed_extension;   // request->on_record has been called
     private_display *display; // NULL unless the run has taken one
     pxi_error display_error;  // why there is no display; empty if there is one or none is needed
-    const char *tracer;       // the window system that --record follows
-    pxi_output recording;
+    apitrace_choices choices;
+    char *trace_folder;                 // where each process's recording goes, or NULL
+    LIST_OF(uint32_t) presenting_order; // under --record, the surface of each frame
     output_folder folder;
 
     timekeeper *timekeeper; // NULL if the program has real time and no steps

@@ -248,8 +248,7 @@ static void find_errors(capture *run)
         (void)run_give_up(run, "the wrapper could not run the program");
     if (!run_has_context(run) && !chose_to_skip(run) && !run->broken)
         check_vulkan_works(run);
-    if (run->flags & CAPTURE_RECORDING)
-        apitrace_keep_recording(run);
+    (void)apitrace_check_tracer(run);
     FOR_EACH (const captured_frame, frame, run->result->frames)
         if (run->flags & CAPTURE_WANT_DEPTH && !frame->depth_file &&
             process_succeeded(&run->child_result))

@@ -21,9 +21,9 @@ bool authority_create(x_authority *authority)
         getrandom(names, sizeof names, 0) != sizeof names)
         return false;
     // TMPDIR may be closed to other users, and the server has its socket in /tmp in any case.
+    snprintf(authority->folder, sizeof authority->folder, "/tmp/.pixinspect-%016" PRIx64, names[0]);
     snprintf(authority->program_path, sizeof authority->program_path,
-             "/tmp/.pixinspect-%016" PRIx64 "/%016" PRIx64 "%016" PRIx64, names[0], names[1],
-             names[2]);
+             "%s/%016" PRIx64 "%016" PRIx64, authority->folder, names[1], names[2]);
     int file = authority->server_file = memfd_create("pixinspect-xauthority", MFD_CLOEXEC);
     snprintf(authority->server_path, sizeof authority->server_path, "/proc/%d/fd/%d", (int)getpid(),
              file);
@@ -36,10 +36,7 @@ bool authority_create(x_authority *authority)
 // The modes are set afterwards, so that the umask has no say.
 void authority_publish(x_authority *authority)
 {
-    char *folder = must_copy(authority->program_path);
-    *strrchr(folder, '/') = '\0';
-    bool has_folder = mkdir(folder, 0700) == 0 && chmod(folder, 0711) == 0;
-    free(folder);
+    bool has_folder = mkdir(authority->folder, 0700) == 0 && chmod(authority->folder, 0711) == 0;
     int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
     int file = has_folder ? open(authority->program_path, flags, 0600) : -1;
     if (file < 0)
@@ -55,6 +52,6 @@ const char *authority_path(const x_authority *authority)
 
 void authority_release(x_authority *authority)
 {
-    remove_file_and_folder(authority->program_path);
+    remove_flat_folder(authority->folder);
     close(authority->server_file);
 }

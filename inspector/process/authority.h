@@ -15,7 +15,7 @@ typedef struct x_authority {
     char server_path[48];
     // The programs' copy is for any user who knows its random name, in a folder that no other user
     // can list. So the name is as secret as the cookie, and must not go on a command line.
-    char program_path[80];
+    char folder[40], program_path[80];
     bool is_published;
 } x_authority;
 

@@ -1,5 +1,7 @@
 #include "inspector/process/interrupt.h"
 
+#include "inspector/process/supervisor.h"
+
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -17,7 +19,7 @@ static struct {
     atomic_int socket_file;
 } children[MAX_CHILDREN];
 static atomic_bool interrupted, left_to_child;
-static _Atomic(const char *) unfinished_file;
+static _Atomic(const char *) unfinished_folder;
 
 static void on_signal(int signal_number)
 {
@@ -30,9 +32,9 @@ static void on_signal(int signal_number)
                 waitpid(pid, NULL, 0);
         }
     }
-    const char *unfinished = unfinished_file;
+    const char *unfinished = unfinished_folder;
     if (unfinished)
-        unlink(unfinished);
+        remove_flat_folder(unfinished);
     signal(signal_number, SIG_DFL);
     raise(signal_number);
 }
@@ -82,5 +84,5 @@ void interrupt_leave_to_child(bool leave)
 
 void interrupt_remove(const char *path)
 {
-    unfinished_file = path;
+    unfinished_folder = path;
 }

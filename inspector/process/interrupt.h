@@ -12,5 +12,6 @@ void interrupt_unwatch(pid_t supervisor);
 
 // While a debugger has the terminal, Ctrl-C is meant for it.
 void interrupt_leave_to_child(bool leave);
-// Names the one file that such a signal removes; NULL for none. The caller keeps the path alive.
+// Names the one folder of files that such a signal removes; NULL for none. The caller keeps the
+// path alive.
 void interrupt_remove(const char *path);

@@ -103,7 +103,7 @@ static _Noreturn void become_supervisor(const process_request *request, const ch
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     pid_t supervisor = getpid(), program = fork();
     if (program > 0)
-        supervise(program, ends->supervisor[1], request->temporary_file);
+        supervise(program, ends->supervisor[1], request->temporary_folder);
     if (program == 0) {
         restore_signals(mask);
         become_program(request, path, ends->output[1], supervisor);

@@ -15,11 +15,11 @@ typedef struct process_end {
 } process_end;
 
 // Call this in the supervisor, with all signals blocked, once it has forked the program. It first
-// sends the program's pid as a process_end. It makes system calls only. `temporary_file` is as in
+// sends the program's pid as a process_end. It makes system calls only. `temporary_folder` is as in
 // process_request.
-_Noreturn void supervise(pid_t program, int socket_to_tool, const char *temporary_file);
-// Removes a file, and then its folder if that is empty.
-void remove_file_and_folder(const char *path);
+_Noreturn void supervise(pid_t program, int socket_to_tool, const char *temporary_folder);
+// Removes a folder that holds only files. It makes system calls only.
+void remove_flat_folder(const char *path);
 
 // Whether the process exists and has not begun to exit.
 bool process_is_running(pid_t pid);

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from capturing import CLIENTS, FOREIGN, assert_frames, assert_pattern, capture, client, files
+from capturing import CLIENTS, FOREIGN, assert_frames, assert_pattern, capture, client, files, needs
 from watching import STEPS, watch
 
 HOST = CLIENTS / "host"
@@ -55,6 +55,11 @@ class TestPlugins:
     def test_deep_binding_reaches_the_hook_and_is_otherwise_kept(self, route, plugin):
         capture("--frames", "all", "--", HOST, route, plugin)
         assert_frames(range(4))
+
+    @needs("apitrace", "eglretrace")
+    def test_a_deeply_bound_plugin_is_recorded(self):
+        assert capture("--frames", "2", "--record", "t.trace", "--record-api", "egl", "--", HOST,
+                       "lazy", CLIENTS / "plugin.so")["recording"]
 
     def test_another_namespace_is_never_passed_over_in_silence(self):
         cause = "loads plugin.so with dlmopen"

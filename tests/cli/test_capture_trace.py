@@ -6,25 +6,28 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from capturing import ES2GEARS, FOREIGN, assert_frames, capture, client, frame, needs
+from capturing import (CLIENTS, ES2GEARS, FOREIGN, assert_frames, assert_pattern, capture, client,
+                       files, frame, needs)
 from harness import load
+from watching import shared_display
 
 pytestmark = needs("apitrace", "eglretrace")
 
 
+def apitrace(*words):
+    with shared_display() as display:
+        subprocess.run(["apitrace", *words], check=True, timeout=120, env={**os.environ, **display},
+                       capture_output=True)
+
+
 def dump_images(trace):
     """What apitrace itself makes of every frame, in order."""
-    read, write = os.pipe()
-    with subprocess.Popen(["Xvfb", "-displayfd", str(write)], pass_fds=[write]) as server:
-        try:
-            os.close(write)
-            with open(read) as number:
-                display = ":" + number.readline().strip()
-            subprocess.run(["apitrace", "dump-images", "-o", "dump-", trace], check=True,
-                           timeout=120, env={**os.environ, "DISPLAY": display}, capture_output=True)
-        finally:
-            server.terminate()
+    apitrace("dump-images", "-o", "dump-", trace)
     return [load(path, "RGB") for path in sorted(Path().glob("dump-*.png"))]
+
+
+def record(*words, **options):
+    return capture("--record", "t.trace", *words, out="live", env=FOREIGN, **options)
 
 
 @pytest.mark.parametrize("program", [
@@ -69,6 +72,58 @@ def test_recording_survives_a_crash():
             env={**FOREIGN, "ASAN_OPTIONS": "handle_segv=0"})
     capture("--frames", "2", "t.trace", env=FOREIGN)
     assert_frames([2], height=40)
+
+
+@pytest.mark.parametrize("size", [9, 60], ids=["smaller", "larger"])
+def test_a_replay_has_the_programs_size_though_no_viewport_says_it(size):
+    record("--frames", "1", "--until-exit", "--alpha", "--depth",
+           *client("pattern", system="glx", frames=3, resized=0, to=size))
+    capture("--frames", "2", "--alpha", "t.trace", env=FOREIGN)
+    assert frame(2, mode="RGBA").shape == (size, size, 4)
+    assert frame(2, mode="RGBA")[-1, -1].tolist() == [2, 0, 128, 255]
+
+
+def test_the_size_is_inferred_for_a_recording_by_apitrace_alone():
+    apitrace("trace", "-o", "t.trace",
+             *client("pattern", system="glx", width=60, frames=3, resize=2)[1:])
+    capture("--frames", "1-2", "t.trace", env=FOREIGN)
+    assert_frames([1], width=60)
+    assert_frames([2], width=51, height=40)
+
+
+@needs("glxgears")
+def test_a_multisampled_window_is_replayed_as_one():
+    assert record("--", "glxgears", "-samples", "4")["recording"] == "t.trace"
+
+
+def test_the_tracer_is_found_by_trial_and_other_programs_do_not_spoil_the_file():
+    script = '"$0" pattern frames=2; "$0" offscreen'
+    document = record("--frames", "1", "--until-exit", "--", "sh", "-c", script, CLIENTS / "client")
+    assert document["recording"] == "t.trace" and not document["warnings"]
+    assert sorted(os.listdir()) == ["live", "t.trace"]
+
+
+def test_shots_of_several_surfaces_are_checked_by_their_numbers():
+    document = record("--record-api", "egl", "--step", "wait 3", "--step", "shot a",
+                      *client("windows"))
+    assert (files(document), document["recording"]) == (["a.png"], "t.trace")
+
+
+def test_marks_are_replayed():
+    record("--record-api", "egl", "--boundary", "mark", *client("offscreen", mark="m"))
+    capture("--boundary", "mark", "t.trace", env=FOREIGN)
+    assert_pattern("out/m 2.png", 2, green=4, width=21, height=13)
+
+
+@pytest.mark.parametrize("options, cause", [
+    (dict(bits=10), "frame-000003.png differs in"),
+    (dict(exec_every=2), "frame-000003.png does not come")], ids=["format", "exec"])
+def test_a_recording_that_replays_otherwise_is_refused(options, cause):
+    Path("t.trace").write_text("earlier")
+    document = record("--frames", "3", "--record-api", "egl", "--until-exit",
+                      *client("pattern", frames=4, **options), expect=2)
+    assert cause in document["error"] and "recording" not in document
+    assert Path("t.trace").read_text() == "earlier" and sorted(os.listdir()) == ["live", "t.trace"]
 
 
 def test_wrong_tracer_is_named():

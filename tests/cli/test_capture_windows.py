@@ -3,7 +3,6 @@ import contextlib
 import ctypes.util
 import os
 import socket
-import subprocess
 import sys
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from capturing import (CLIENTS, FOREIGN, NO_DISPLAY, assert_frames, built, captu
                        needs)
 from harness import run_json
 from suites import gate, shell, write_tests
+from watching import shared_display
 
 pytestmark = needs("Xvfb")
 STRICT = {"LD_PRELOAD": CLIENTS / "strict-driver.so",
@@ -23,19 +23,6 @@ WINDOWS = pytest.mark.parametrize("window", [
     dict(system="egl"), dict(system="egl", surface="platform")], ids=str)
 OUT_OF_SIGHT = [({"hidden": 1}, "is hidden"), ({"x": -1}, "off screen"),
                 ({"x": 1888}, "off screen")]
-
-
-@contextlib.contextmanager
-def shared_display(*options):
-    reading, writing = os.pipe()
-    with subprocess.Popen(["Xvfb", "-displayfd", str(writing), "-nolisten", "tcp", "-noreset",
-                           "-screen", "0", "200x200x24", *options], pass_fds=[writing]) as server:
-        os.close(writing)
-        try:
-            with open(reading) as number:
-                yield {"DISPLAY": f":{int(number.readline())}"}
-        finally:
-            server.terminate()
 
 
 @WINDOWS
