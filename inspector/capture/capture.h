@@ -1,6 +1,7 @@
 // Runs a program or an apitrace recording under the hook. Any number of threads may do so at once.
 #pragma once
 
+#include "image/pixels.h"
 #include "inspector/capture/record.h"
 #include "inspector/capture/result.h"
 #include "inspector/process/process.h"
@@ -45,6 +46,10 @@ typedef struct capture_request {
     bool (*on_record)(void *context, record *received, symbolizer *symbols, pxi_error *error);
     // If not NULL, this is told how many frames had come when the last step ended.
     void (*on_steps_done)(void *context, uint32_t frames);
+    // For a caller that watches steps being played. The first gets each frame of an open-ended
+    // wait. The second is asked often, may look at the result so far, and stops the run.
+    void (*on_played_frame)(void *context, const pxi_pixels *pixels, bool changed);
+    bool (*has_seen_enough)(void *context);
     void *context;
     // If not 0, each message's steady_count says how many came after this many frames.
     uint32_t warm_up;

@@ -78,6 +78,24 @@ pxi_pixels frame_pixels(record *received)
     return pixels;
 }
 
+bool frame_is_plain(const pxi_pixels *pixels)
+{
+    const void *top = pxi_pixels_row(pixels, 0);
+    double first[4], rgba[4];
+    pxi_read_pixel(top, pixels->format, 0, first);
+    for (uint32_t y = 0; y < pixels->height; y++) {
+        const void *row = pxi_pixels_row(pixels, y);
+        if (y > 0 && memcmp(row, top, pixels->width * pxi_format_size(pixels->format)) == 0)
+            continue;
+        for (uint32_t x = 0; x < pixels->width; x++) {
+            pxi_read_pixel(row, pixels->format, x, rgba);
+            if (rgba[0] != first[0] || rgba[1] != first[1] || rgba[2] != first[2])
+                return false;
+        }
+    }
+    return true;
+}
+
 const char *frame_extension(const pxi_pixels *pixels)
 {
     return pixels->format == PXI_FORMAT_RGBA_FLOAT ? ".exr" : ".png";

@@ -238,6 +238,8 @@ static void serve_to_the_end(listener *server)
             presenter_gone_at = now;
         if (presenter_gone_at && now - presenter_gone_at > SECONDS_FOR_A_SCRIPT_TO_END)
             return;
+        if (run->request->has_seen_enough && run->request->has_seen_enough(run->request->context))
+            return;
         pause_ms = busy ? 1 : PXI_MIN(pause_ms + 1, LONGEST_POLL_MS);
         if (!presenter_gone_at && (run->timed_out = is_out_of_time(server, now)))
             return;

@@ -346,14 +346,16 @@ void player_take_picture(capture *run, const frame_picture *picture, void *memor
     }
 }
 
-static void note_frame(player *self, kept_frame *frame)
+static void note_frame(capture *run, kept_frame *frame)
 {
+    player *self = run->player;
+    bool changed = true;
     step_progress *progress = &self->progress;
     step_kind kind = present_step(self)->kind;
     bool was_nearly_stable = is_nearly_stable(self);
     progress->frames++;
     if (has_picture(self) && (is_open_ended(present_step(self)) || kind == STEP_WAIT_EXIT)) {
-        bool changed =
+        changed =
             changes_compare(&self->changes, &self->latest.colour.pixels, &frame->colour.pixels);
         progress->picture_changed |= changed;
         progress->still_frames =
@@ -362,6 +364,8 @@ static void note_frame(player *self, kept_frame *frame)
     self->reached.count++;
     self->latest_place = self->reached;
     self->latest_place.ends_stillness = was_nearly_stable && progress->still_frames > 0;
+    if (run->request->on_played_frame)
+        run->request->on_played_frame(run->request->context, &frame->colour.pixels, changed);
     release_frame(&self->latest);
     self->latest = *frame;
     *frame = (kept_frame){0};
@@ -383,7 +387,7 @@ void player_take_turn(capture *run, const struct capture_frame_body *frame)
         return;
     }
     self->window = frame->window;
-    note_frame(self, shown);
+    note_frame(run, shown);
     if (self->turn == shared_of(run)->sought_turn)
         run->result->sought = describe_latest(self);
     continue_input(run);

@@ -61,20 +61,12 @@ static bool list_depth(capture *run, const char *stem, const char *file)
     return run_give_up(run, "the program sent the depth of %s without its colour", stem);
 }
 
-// Alpha is left out, as it is from most files.
 static void note_if_blank(captured_frame *frame, const pxi_pixels *pixels)
 {
-    double first[4], rgba[4];
+    double first[4];
     pxi_read_pixel(pxi_pixels_row(pixels, 0), pixels->format, 0, first);
-    for (uint32_t y = 0; y < pixels->height; y++) {
-        for (uint32_t x = 0; x < pixels->width; x++) {
-            pxi_read_pixel(pxi_pixels_row(pixels, y), pixels->format, x, rgba);
-            if (rgba[0] != first[0] || rgba[1] != first[1] || rgba[2] != first[2])
-                return;
-        }
-    }
-    frame->is_plain = true;
-    frame->is_black = first[0] == 0 && first[1] == 0 && first[2] == 0;
+    frame->is_plain = frame_is_plain(pixels);
+    frame->is_black = frame->is_plain && first[0] == 0 && first[1] == 0 && first[2] == 0;
 }
 
 bool capture_save_frame(capture *run, const frame_picture *frame)

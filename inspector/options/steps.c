@@ -8,7 +8,6 @@
 
 #define BLANKS " \t"
 enum {
-    STABLE_FRAMES = 10,
     LARGEST_COORDINATE = 32767, // X has 16 bits for one
     LAST_BUTTON = 9,
     MOST_NOTCHES = 1000,
@@ -116,7 +115,7 @@ static bool take_operands(step *self, const char **rest)
 {
     switch (self->kind) {
     case STEP_WAIT_STABLE:
-        self->frames = STABLE_FRAMES;
+        self->frames = STEP_STABLE_FRAMES;
         return at_end(*rest) || take_number(rest, 1, CAPTURE_MAX_FRAME, &self->frames);
     case STEP_WAIT_FRAMES:
         return take_number(rest, 1, CAPTURE_MAX_FRAME, &self->frames);
@@ -279,14 +278,26 @@ const step *steps_find_shot(const step_list *steps, const char *name)
     return found;
 }
 
+static void add_step(step_list *steps, const char *line)
+{
+    step parsed;
+    parse(&parsed, line, &(pxi_error){0});
+    LIST_ADD(*steps, parsed);
+}
+
+step_list steps_from_lines(char *const *lines)
+{
+    step_list steps = {0};
+    for (; lines && *lines; lines++)
+        add_step(&steps, *lines);
+    return steps;
+}
+
 step_list steps_resolve(const settings *given)
 {
     step_list steps = {0};
-    FOR_EACH_VALUE (line, given, OPTION_STEP) {
-        step parsed;
-        parse(&parsed, line->text, &(pxi_error){0});
-        LIST_ADD(steps, parsed);
-    }
+    FOR_EACH_VALUE (line, given, OPTION_STEP)
+        add_step(&steps, line->text);
     return steps;
 }
 

@@ -3,6 +3,8 @@
 
 #include "inspector/options/settings.h"
 
+#define STEP_STABLE_FRAMES 10 // what a plain `wait stable` waits for
+
 typedef enum step_kind {
     STEP_WAIT_FRAMES,
     STEP_WAIT_STABLE,
@@ -48,6 +50,8 @@ const step *steps_find_shot(const step_list *steps, const char *name);
 
 // The values of --step, each of which the option table has checked.
 step_list steps_resolve(const settings *given);
+// The same for valid lines that end with NULL. `lines` may be NULL itself.
+step_list steps_from_lines(char *const *lines);
 void steps_release(step_list *steps);
 // Checks what no single line shows. `culprit` gets the index of the faulty step, if one is.
 bool steps_check(const step_list *steps, bool needs_shot, size_t *culprit, pxi_error *error);

@@ -128,7 +128,7 @@ def test_a_run_test_gets_a_display_if_it_asks(keys, wanted):
 def test_init_writes_a_test_for_a_program():
     run("init", "--", CLIENTS / "client", "pattern", "green=7", "note={it's} {out}", expect=0)
     document = gate(expect=1, env=QUIET)
-    assert statuses(document) == {"client/frame-000000": "new"}
+    assert statuses(document) == {"client/start": "new"}
     assert document["results"][0]["command"].endswith("""'note={it'\\''s} {out}'""")
     run("approve", "--all", expect=0)
-    assert_pattern("goldens/client/frame-000000.png", 0, 7)
+    assert_pattern("goldens/client/start.png", 59, 7)

@@ -1,5 +1,9 @@
 #include "inspector/cli/command.h"
+#include "inspector/init/proposal.h"
 #include "inspector/suite/file/recipe.h"
+
+#define SEED "1"
+#define TIMEOUT "60"
 
 static const char opening[] =
     "# 'pixinspect test' runs these tests. Look at pixinspect-out/report.html, accept the images\n"
@@ -7,7 +11,7 @@ static const char opening[] =
     "version: 1\n"
     "goldens: goldens\n"
     "defaults:\n"
-    "  timeout: 60\n"
+    "  timeout: " TIMEOUT "\n"
     "tests:\n";
 
 // It needs nothing but a shell, so that the first run works on any machine.
@@ -70,21 +74,57 @@ static char *seen_from(const char *folder, const char *word, bool is_program)
     return path;
 }
 
-static void put_capture(FILE *stream, const char *suite_path, char *const *program)
+static string_list words_from(const char *folder, char *const *program)
 {
-    char *folder = path_parent(suite_path);
-    const char *slash = strrchr(program[0], '/'), *name = slash ? slash + 1 : program[0];
+    string_list words = {0};
+    for (char *const *word = program; *word; word++)
+        string_list_take(&words, seen_from(folder, *word, word == program));
+    return words;
+}
+
+static proposal try_program(const char *folder, char *const *words)
+{
+    settings given = {0};
+    settings_set(&given, OPTION_SEED, SEED, NULL);
+    settings_set(&given, OPTION_HOME, HOME_FRESH, NULL);
+    settings_set(&given, OPTION_TIMEOUT, TIMEOUT, NULL);
+    capture_options options;
+    capture_options_resolve(&options, &given);
+    if (isatty(STDERR_FILENO))
+        fputs("trying the program...\n", stderr);
+    proposal test = proposal_make(&options, words, folder);
+    capture_options_release(&options);
+    settings_release(&given);
+    return test;
+}
+
+static void put_capture(FILE *stream, char *const *words, const proposal *test)
+{
+    const char *name = basename(words[0]);
     fputs("  - name: ", stream);
     put_word(stream, name_check(name, NULL) ? name : "program");
     fputs("\n    capture: [", stream);
-    for (char *const *word = program; *word; word++) {
-        fputs(word > program ? ", " : "", stream);
-        char *moved = seen_from(folder, *word, word == program);
-        put_word(stream, moved);
-        free(moved);
+    for (char *const *word = words; *word; word++) {
+        fputs(word > words ? ", " : "", stream);
+        put_word(stream, *word);
     }
-    free(folder);
-    fputs("]\n    frames: [0]\n", stream);
+    fputs("]\n    seed: " SEED "\n    home: " HOME_FRESH "\n", stream);
+    if (test->needs_display)
+        fputs("    xvfb: always\n", stream);
+    if (test->boundary) {
+        fputs("    boundary: ", stream);
+        if (strchr(test->boundary, ':'))
+            put_word(stream, test->boundary);
+        else
+            fputs(test->boundary, stream);
+        fputc('\n', stream);
+    }
+    fputs(test->steps.count       ? "    steps:\n"
+          : test->takes_all_marks ? "    frames: all\n"
+                                  : "    frames: [0]\n",
+          stream);
+    FOR_EACH (const string, line, test->steps)
+        fprintf(stream, "      - %s\n", *line);
 }
 
 static void print_next_steps(const char *path, bool was_named)
@@ -100,34 +140,65 @@ static void print_next_steps(const char *path, bool was_named)
     free(quoted);
 }
 
-static exit_status run(const invocation *call, json_t *document, pxi_error *error)
+static void print_findings(const proposal *test)
 {
-    const char *path = settings_text(&call->options, OPTION_CONFIG);
-    struct stat status;
+    puts("\nAbout the program:");
+    FOR_EACH (const string, finding, test->findings)
+        printf("  %s\n", *finding);
+    for (size_t i = 0; i < test->steps.count; i++)
+        printf("%s%s%s", i ? ", " : "Its steps: ", test->steps.items[i],
+               i + 1 == test->steps.count ? "\n" : "");
+}
+
+static bool write_file(const char *path, char *const *words, const proposal *test, pxi_error *error)
+{
     pxi_output output;
-    if (call->operand_count > 0)
-        return cannot_check(error, "name the program after --, or the file with -c");
-    if (lstat(path, &status) == 0)
-        return cannot_check(error, "%s exists already, and was left as it is", path);
-    if (!pxi_make_parent_directories(path, error) || !pxi_output_open(&output, path, error))
-        return EXIT_ERROR;
+    if (!pxi_output_open(&output, path, error))
+        return false;
     fputs(opening, output.stream);
-    if (call->program)
-        put_capture(output.stream, path, call->program);
+    if (words)
+        put_capture(output.stream, words, test);
     else
         fputs(sample, output.stream);
     fputs(closing, output.stream);
-    if (!pxi_output_commit(&output, error))
+    return pxi_output_commit(&output, error);
+}
+
+static bool is_free(const char *path, pxi_error *error)
+{
+    struct stat status;
+    return lstat(path, &status) != 0 ||
+           pxi_fail(error, "%s exists already, and was left as it is", path);
+}
+
+static exit_status run(const invocation *call, json_t *document, pxi_error *error)
+{
+    const char *path = settings_text(&call->options, OPTION_CONFIG);
+    if (call->operand_count > 0)
+        return cannot_check(error, "name the program after --, or the file with -c");
+    if (!is_free(path, error) || !pxi_make_parent_directories(path, error))
         return EXIT_ERROR;
-    json_set_text(document, "file", path);
-    if (!call->json)
-        print_next_steps(path, settings_has(&call->options, OPTION_CONFIG));
-    return EXIT_PASSED;
+    char *folder = path_parent(path);
+    string_list words = call->program ? words_from(folder, call->program) : (string_list){0};
+    proposal test = words.count ? try_program(folder, words.items) : (proposal){0};
+    // The file may have appeared while the program ran.
+    bool written = is_free(path, error) && write_file(path, words.items, &test, error);
+    if (written) {
+        json_set_text(document, "file", path);
+        if (!call->json)
+            print_next_steps(path, settings_has(&call->options, OPTION_CONFIG));
+        if (words.count && command_present(call, &proposal_schema, &test, document))
+            print_findings(&test);
+    }
+    RELEASE(proposal, &test);
+    string_list_release(&words);
+    free(folder);
+    return written ? EXIT_PASSED : EXIT_ERROR;
 }
 
 const command init_command = {
     .name = "init",
-    .summary = "write a starter suite file",
+    .summary = "write a starter suite file, with a test that suits your program",
     .usage = "[OPTION...]\n[OPTION...] -- PROGRAM [ARGUMENT...]",
     .example = "pixinspect init\npixinspect init -- ./build/viewer --scene sponza",
     .option_groups = GROUP_SUITE,

@@ -62,6 +62,7 @@ void scenario_pattern(void);
 void scenario_windows(void);
 void scenario_offscreen(void);
 void scenario_reads(void);
+void scenario_story(void);
 void scenario_library(void);
 void scenario_state(void);
 void scenario_names(void);

@@ -34,7 +34,7 @@ int main(int count, char **words)
         {"offscreen", scenario_offscreen}, {"library", scenario_library},
         {"state", scenario_state},         {"names", scenario_names},
         {"debug", scenario_debug},         {"errors", scenario_errors},
-        {"reads", scenario_reads},
+        {"reads", scenario_reads},         {"story", scenario_story},
     };
     EXPECT(count > 1);
     command_words = words;
