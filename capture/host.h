@@ -15,6 +15,7 @@ struct capture_config {
     int64_t step_ns;
     const char *tool; // empty for a plain capture
     struct capture_frames frames;
+    uint32_t seed; // 0 without one
 };
 
 struct capture_outgoing {
@@ -100,7 +101,11 @@ const struct capture_host *pixinspect_capture_host(void);
 // The same for the Vulkan layer, which has work to do in a watched process too.
 const struct capture_host *pixinspect_layer_host(void);
 
-// Takes the name of one of the two functions above.
+// For libpixinspect-isolate.so: whether the call that returns to `caller` is the program's own, and
+// not a driver's.
+bool pixinspect_called_by_program(const void *caller);
+
+// Takes the name of pixinspect_capture_host or pixinspect_layer_host.
 static inline const struct capture_host *capture_host_find(const char *function)
 {
     const struct capture_host *(*get)(void);

@@ -18,6 +18,7 @@
 #define CAPTURE_ENV_FLAGS "PIXINSPECT_CAPTURE_FLAGS"       // enum capture_flag, in decimal
 #define CAPTURE_ENV_BOUNDARY "PIXINSPECT_CAPTURE_BOUNDARY" // see capture_boundary_parse
 #define CAPTURE_ENV_STEP "PIXINSPECT_CAPTURE_STEP"         // ns per frame; 0 is real time
+#define CAPTURE_ENV_SEED "PIXINSPECT_CAPTURE_SEED"         // in decimal, if there is one
 #define CAPTURE_ENV_PROCESS "PIXINSPECT_CAPTURE_PROCESS"   // only this program takes part
 #define CAPTURE_ENV_TOOL "PIXINSPECT_CAPTURE_TOOL"         // the extension to switch on
 #define CAPTURE_ENV_LAYER "PIXINSPECT_CAPTURE_LAYER"       // the Vulkan layer's folder, if built
@@ -79,6 +80,7 @@ enum capture_record_type {
     CAPTURE_RECORD_JOIN,              // on a connection of its own, for the shared memory
     CAPTURE_RECORD_ACTIVITY,          // capture_activity_body; a name, empty for none
     CAPTURE_RECORD_SAMPLES,           // capture_samples_body
+    CAPTURE_RECORD_VARIATION,         // capture_variation_body, on a connection of its own
     CAPTURE_RECORD_EXTENSION = 0x100, // this and above go to the extension's callback
 };
 
@@ -169,6 +171,10 @@ struct capture_activity_body {
 // A replayed program's window was multisampled.
 struct capture_samples_body {
     uint32_t samples;
+};
+
+struct capture_variation_body {
+    uint32_t source; // enum capture_variation
 };
 
 enum capture_readback {

@@ -57,7 +57,7 @@ HOOK_COMPILE = $(CC) $(LANGUAGE_FLAGS) $(MODULE_FLAGS) $(CODE_FLAGS) $(CPPFLAGS)
 $(BUILD)/objects/hook/%.o: %.c | dependencies $(GL_TABLES)
 	@mkdir -p $(@D)
 	$(HOOK_COMPILE) -MMD -MP -c $< -o $@
-$(addprefix $(BUILD)/objects/hook/capture/preload/,dlsym.o libc.o): \
+$(addprefix $(BUILD)/objects/hook/capture/preload/,dlsym.o libc.o variation.o): \
     HOOK_FLAGS := -O2 -foptimize-sibling-calls
 
 # Plain -Bsymbolic would also make the hook's own RTLD_DEFAULT lookups start with itself.

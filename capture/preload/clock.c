@@ -5,12 +5,13 @@
 #include "capture/preload/modules.h"
 #include "capture/preload/sharing.h"
 #include "capture/preload/timed_wait.h"
+#include "capture/preload/variation.h"
 
 #include <sys/time.h>
 
 // Fixed origins, so that seeds and rounding repeat too. They lie far enough apart for a deadline to
-// show which clock it came from.
-#define MONOTONIC_ORIGIN (1000 * CLOCK_SECOND)
+// show which clock it came from. The first goes by --seed, because Java takes its seeds from it.
+#define MONOTONIC_ORIGIN ((1000 + hook_config.seed % 1000) * CLOCK_SECOND)
 #define CALENDAR_ORIGIN (1735689600 * CLOCK_SECOND) // the start of 2025, UTC
 #define CENTURY_SECONDS INT64_C(3155760000)
 
@@ -37,6 +38,8 @@ static _Thread_local struct {
 
 bool clock_is_stepped_for(const void *caller)
 {
+    if (hook_config.step_ns == 0)
+        variation_note(CAPTURE_VARIATION_REAL_TIME, caller);
     return hook_active() && hook_config.step_ns > 0 && modules_called_by_program(caller);
 }
 

@@ -177,15 +177,23 @@ static bool is_worth_reporting(const struct capture_exit_body *body)
            hook_config.flags & CAPTURE_WANT_PIXELS || access(all_exits_path, F_OK) == 0;
 }
 
+void connection_send_apart(const struct capture_outgoing *record)
+{
+    int saved_errno = errno;
+    int file = address.sun_path[1] ? open_socket() : -1;
+    if (file >= 0) {
+        send_record(file, record);
+        close(file);
+    }
+    errno = saved_errno;
+}
+
 void connection_report_exit(const struct capture_exit_body *body)
 {
     int saved_errno = errno;
-    int file = address.sun_path[1] && is_worth_reporting(body) ? open_socket() : -1;
-    if (file >= 0) {
-        send_record(
-            file, &(struct capture_outgoing){CAPTURE_RECORD_EXIT, body, .body_size = sizeof *body});
-        close(file);
-    }
+    if (is_worth_reporting(body))
+        connection_send_apart(
+            &(struct capture_outgoing){CAPTURE_RECORD_EXIT, body, .body_size = sizeof *body});
     errno = saved_errno;
 }
 

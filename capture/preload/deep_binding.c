@@ -84,13 +84,17 @@ static void overwrite(const struct library *library, uintptr_t offset, gl_functi
         mprotect((void *)page, page_size, PROT_READ);
 }
 
-// The hook's function of this name, or under --record the tracer's, which leads to it. May be NULL.
+// The hook's function of this name, or the one that stands before it under --record or --seed. May
+// be NULL.
 static gl_function find_replacement(const char *name)
 {
     gl_function traced = recording_find_traced(name);
     if (traced)
         return traced;
     gl_function found = lookup_in(expected.hook, name); // this goes on to the C library
+    gl_function first = found ? lookup_global(name) : NULL;
+    if (first && modules_is_of_isolation((void *)first))
+        return first;
     return modules_are_same((void *)found, (void *)find_replacement) ? found : NULL;
 }
 

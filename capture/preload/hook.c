@@ -62,6 +62,7 @@ static void read_settings(void)
     hook_config.boundary = capture_boundary_parse(boundary);
     hook_config.boundary_group = boundary + strlen(CAPTURE_GROUP_PREFIX);
     hook_config.flags = (uint32_t)strtoul(setting(CAPTURE_ENV_FLAGS, "0"), NULL, 10);
+    hook_config.seed = (uint32_t)strtoul(setting(CAPTURE_ENV_SEED, "0"), NULL, 10);
     hook_config.step_ns = strtoll(setting(CAPTURE_ENV_STEP, "0"), NULL, 10);
     handover_receive(getenv(CAPTURE_ENV_HANDOVER));
     active = capture_frames_parse(setting(CAPTURE_ENV_FRAMES, "0"), &hook_config.frames);

@@ -12,11 +12,12 @@ struct libc_function {
 };
 
 // The linker gathers these entries into one table.
-#define LIBC_REAL(function)                                                            \
+#define LIBC_REAL(function) LIBC_REAL_NAMED(function, #function)
+#define LIBC_REAL_NAMED(function, symbol)                                              \
     __extension__({                                                                    \
         __attribute__((used, section("libc_functions"),                                \
                        aligned(sizeof(void *)))) static struct libc_function entry = { \
-            #function, .hook = (gl_function)(function)};                               \
+            symbol, .hook = (gl_function)(function)};                                  \
         (__typeof__(&(function)))libc_find(&entry);                                    \
     })
 

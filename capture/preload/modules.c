@@ -15,6 +15,8 @@ enum {
     MAX_PINNED = 64
 };
 
+#define ISOLATE_LIBRARY "libpixinspect-isolate"
+
 // Parts of file names, long enough not to catch a program's own libGLESRenderer.so.
 static const char *const system_modules[] = {
     "_dri.so",
@@ -58,11 +60,14 @@ static const char *const system_modules[] = {
     "libdxcore",
     "libX11",
     "libxcb",
+    "libXdmcp",
     "libwayland-",
     "libpulse.so",
     "libpulsecommon",
     "libpulse-simple",
     "libasound",
+    "libasyncns",
+    "libsndio",
     "libpipewire",
     "libjack.so",
     "libopenal",
@@ -76,7 +81,8 @@ static const char *const system_modules[] = {
     "libtcmalloc",
 };
 static const char *const relay_modules[] = {
-    "libstdc++", "libc++", "libclang_rt.", "libasan", "liblsan", "libtsan",
+    "libstdc++",     "libc++",   "libclang_rt.", "libasan",   "liblsan",      "libtsan",
+    ISOLATE_LIBRARY, "libexpat", "libz3",        "libgcrypt", "libgpg-error", "libbsd",
 };
 
 struct module {
@@ -177,10 +183,10 @@ static enum module_role find_role(const void *address)
         if ((uintptr_t)address - interceptors[i].start < interceptors[i].size)
             return MODULE_RELAY;
     const char *path = module_at(address).path;
-    if (path && is_listed(path, system_modules, HOOK_COUNT(system_modules)))
-        return MODULE_SYSTEM;
     if (path && is_listed(path, relay_modules, HOOK_COUNT(relay_modules)))
         return MODULE_RELAY;
+    if (path && is_listed(path, system_modules, HOOK_COUNT(system_modules)))
+        return MODULE_SYSTEM;
     return MODULE_PROGRAM;
 }
 
@@ -197,18 +203,35 @@ static enum module_role role_of(const void *address)
     return (enum module_role)(cached & 3);
 }
 
+struct search {
+    const void *caller; // NULL once the search has got that far up the stack
+    enum module_role role;
+    int depth;
+};
+
+static _Unwind_Reason_Code look_behind_relays(struct _Unwind_Context *frame, void *data)
+{
+    struct search *search = data;
+    const void *address = (const void *)_Unwind_GetIP(frame);
+    if (address == search->caller)
+        search->caller = NULL;
+    if (address && !search->caller)
+        search->role = role_of(address);
+    return search->role == MODULE_RELAY && ++search->depth < MAX_STACK ? _URC_NO_REASON
+                                                                       : _URC_END_OF_STACK;
+}
+
 bool modules_called_by_program(const void *caller)
 {
-    enum module_role role = role_of(caller);
-    if (role != MODULE_RELAY)
-        return role != MODULE_SYSTEM;
-    void *stack[10];
-    int depth = unwind(stack, (int)HOOK_COUNT(stack)), i = 0;
-    while (i < depth && stack[i] != caller)
-        i++;
-    while (i < depth && role == MODULE_RELAY)
-        role = role_of(stack[i++]);
-    return role != MODULE_SYSTEM;
+    struct search search = {caller, role_of(caller), 0};
+    if (search.role == MODULE_RELAY)
+        _Unwind_Backtrace(look_behind_relays, &search);
+    return search.role != MODULE_SYSTEM;
+}
+
+HOOK_EXPORT bool pixinspect_called_by_program(const void *caller)
+{
+    return modules_called_by_program(caller);
 }
 
 bool modules_called_by_gl_driver(void)
@@ -239,6 +262,12 @@ bool modules_are_same(const void *first, const void *second)
 {
     const char *path = module_at(first).path;
     return path && path == module_at(second).path;
+}
+
+bool modules_is_of_isolation(const void *address)
+{
+    const char *path = module_at(address).path;
+    return path && strstr(basename(path), ISOLATE_LIBRARY);
 }
 
 bool modules_is_of_system(const void *address)

@@ -7,7 +7,7 @@
 enum module_role {
     MODULE_PROGRAM, // the program and its toolkits
     MODULE_SYSTEM,  // drivers, window systems, sound, tracers and the hook
-    MODULE_RELAY,   // runtimes that call on behalf of either
+    MODULE_RELAY,   // runtimes and small libraries that call on behalf of either
 };
 
 // Whether the call that returns to `caller`, further up this stack, is the program's.
@@ -24,6 +24,9 @@ bool modules_are_same(const void *first, const void *second);
 bool modules_is_of_system(const void *address);
 // Whether it lies in a library that LD_PRELOAD named when the process started.
 bool modules_is_preloaded(const void *address);
+
+// Whether it lies in the library that --seed and --home put in front of the hook.
+bool modules_is_of_isolation(const void *address);
 
 // A return address as "PATH+0xOFFSET", which the tool turns into a function and a line.
 enum {

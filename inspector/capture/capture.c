@@ -19,6 +19,7 @@ static void free_run(capture *run)
     display_give_back(run->display);
     apitrace_release(run);
     output_folder_release(&run->folder);
+    private_folder_release(&run->private_folder);
     free(run->unhooked_library);
     free(run->surfaces.items);
     string_map_release(&run->named_files);

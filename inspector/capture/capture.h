@@ -32,6 +32,7 @@ typedef struct capture_request {
     // If not NULL, this gets each process that is known to have been killed.
     pid_list *killed;
 
+    const char *name;         // of the test, which its home folder's path follows from; may be NULL
     const char *directory;    // where the program starts; no other path is relative to it
     char *const *environment; // changes, as for environment_with
     process_output output;

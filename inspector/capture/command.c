@@ -1,6 +1,7 @@
 #include "inspector/capture/command.h"
 
 #include "inspector/capture/apitrace.h"
+#include "inspector/capture/isolation.h"
 #include "inspector/capture/vulkan.h"
 #include "inspector/process/environment.h"
 #include "inspector/process/helpers.h"
@@ -91,9 +92,22 @@ static void add_hooks_sanitizer(capture *run)
 }
 #endif
 
-static bool preload_hook(capture *run)
+// The hook, as LD_PRELOAD takes it, with the library for --seed and --home in front if needed.
+static char *list_our_libraries(capture *run)
 {
     char *hook = helper_path(HELPER_HOOK, run->error);
+    if (!hook || !run->private_folder.path)
+        return hook;
+    char *both = helper_path(HELPER_ISOLATE, run->error);
+    if (both)
+        text_append(&both, ":%s", hook);
+    free(hook);
+    return both;
+}
+
+static bool preload_hook(capture *run)
+{
+    char *hook = list_our_libraries(run);
     if (!hook)
         return false;
     size_t theirs = strlen(or_empty(environment_get(&run->environment, "LD_PRELOAD")));
@@ -172,7 +186,7 @@ static bool add_program(capture *run)
     // A wrapper would report a missing program as its own failure.
     char *path = process_find(request->program[0], environment_get(&run->environment, "PATH"),
                               request->directory, run->error);
-    bool found = path != NULL;
+    bool found = path && isolation_prepare(run, path);
     free(path);
     string_list_add_all(&run->words, request->program);
     return found;

@@ -1,9 +1,11 @@
 #include "inspector/capture/listen.h"
 
+#include "inspector/capture/isolation.h"
 #include "inspector/capture/player.h"
 #include "inspector/capture/programs.h"
 #include "inspector/capture/receive.h"
 #include "inspector/process/environment.h"
+#include "inspector/process/stacks.h"
 
 #include <poll.h>
 #include <sys/socket.h>
@@ -283,6 +285,9 @@ static void finish(listener *server)
     while (!run->broken && !run->timed_out && serve(server, 0) && seconds_now() < deadline)
         continue;
     programs_mark_survivors(run, NULL);
+    if (run->timed_out)
+        run->result->threads = stacks_take(server->child.supervisor,
+                                           run->presenter ? run->presenter->pid : 0, run->symbols);
     stop_clock(run);
     process_result_release(&run->child_result);
     if (!process_finish(&server->child, &run->child_result, run->broken ? NULL : run->error))
@@ -298,11 +303,14 @@ bool capture_listen(capture *run)
     server->run = run;
     run->running = &server->child;
     bool started = open_sockets(server) && prepare_clock(run);
+    isolation_fix_stack_address(run);
     process_request start = {.words = run->words.items,
                              .environment = run->environment.items,
                              .directory = request->directory,
                              .output = request->output,
                              .log_path = request->log_path,
+                             .temporary_folder = run->private_folder,
+                             .fixed_addresses = run->options->has_seed,
                              .interactive = run->interactive};
     if (run->player && player_needs_output(run))
         start.watcher = (output_watcher){player_read_output, run};

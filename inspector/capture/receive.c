@@ -3,6 +3,7 @@
 #include "capture/profile/records.h"
 #include "inspector/capture/apitrace.h"
 #include "inspector/capture/frame_pixels.h"
+#include "inspector/capture/isolation.h"
 #include "inspector/capture/messages.h"
 #include "inspector/capture/player.h"
 #include "inspector/capture/programs.h"
@@ -259,6 +260,12 @@ bool capture_receive(capture *run, peer *from, record *received)
         if (!run->timekeeper)
             return run_give_up(run, "the program asked for a clock that this run does not have");
         timekeeper_share(run->timekeeper, from->file);
+        return true;
+    }
+    if (received->type == CAPTURE_RECORD_VARIATION) {
+        const struct capture_variation_body *body = received->body;
+        if (!run->request->trace)
+            run->result->variation |= VARIATION_BIT(body->source) & ~isolation_covers(run->options);
         return true;
     }
     if (!from->program)

@@ -20,6 +20,7 @@ static const struct {
     [CAPTURE_RECORD_PROBLEM] = {0, 1, 1},
     [CAPTURE_RECORD_ENDING] = {0, 0, 1},
     [CAPTURE_RECORD_EXIT] = {sizeof(struct capture_exit_body), 0, 0},
+    [CAPTURE_RECORD_VARIATION] = {sizeof(struct capture_variation_body), 0, 0},
     [CAPTURE_RECORD_GRAPHICS] = {0, 1, 1},
     [CAPTURE_RECORD_SAMPLES] = {sizeof(struct capture_samples_body), 0, 0},
     [CAPTURE_RECORD_NAMESPACE] = {0, 1, 1},
@@ -67,6 +68,9 @@ static bool body_is_valid(const record *found)
     if (found->type == CAPTURE_RECORD_MESSAGE || found->type == CAPTURE_RECORD_REPEATS)
         return message->type < CAPTURE_MESSAGE_TYPE_COUNT &&
                message->slot <= CAPTURE_MAX_MESSAGES && message->count > 0;
+    if (found->type == CAPTURE_RECORD_VARIATION)
+        return ((const struct capture_variation_body *)found->body)->source <
+               CAPTURE_VARIATION_COUNT;
     return true;
 }
 

@@ -73,6 +73,7 @@ typedef struct capture {
     char *trace_folder;                 // where each process's recording goes, or NULL
     LIST_OF(uint32_t) presenting_order; // under --record, the surface of each frame
     output_folder folder;
+    private_folder private_folder; // for --seed and --home
 
     timekeeper *timekeeper; // NULL if the program has real time and no steps
     player *player;         // NULL without steps

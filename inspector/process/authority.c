@@ -1,6 +1,6 @@
 #include "inspector/process/authority.h"
 
-#include "inspector/process/supervisor.h"
+#include "inspector/process/private_folder.h"
 
 #include <sys/mman.h>
 #include <sys/random.h>
@@ -52,6 +52,6 @@ const char *authority_path(const x_authority *authority)
 
 void authority_release(x_authority *authority)
 {
-    remove_flat_folder(authority->folder);
+    private_folder_remove(&(private_folder){.path = authority->folder});
     close(authority->server_file);
 }

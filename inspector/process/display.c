@@ -90,7 +90,7 @@ static bool launch(server *xvfb, process *child, int number_file)
     char *words[] = {"Xvfb",  "-displayfd", number,      "-screen", "0",        xvfb->screen,
                      "-auth", cookies,      "-nolisten", "tcp",     "-noreset", NULL};
     process_request request = {words, .keep_file = number_file,
-                               .temporary_folder = xvfb->authority.folder};
+                               .temporary_folder = {.path = xvfb->authority.folder}};
     return process_start(child, &request, NULL) ||
            pxi_fail(&xvfb->error, "there is no display, and Xvfb cannot be run; install xvfb");
 }

@@ -4,6 +4,7 @@
 #include "inspector/support/support.h"
 
 #define HELPER_HOOK "libpixinspect-hook.so"
+#define HELPER_ISOLATE "libpixinspect-isolate.so"
 #define HELPER_KEEP "libpixinspect-keep.so"
 #define HELPER_SUPPRESSIONS "driver.supp"
 #define HELPER_NEWER_SUPPRESSIONS "driver.supp.newer"

@@ -1,6 +1,6 @@
 #include "inspector/process/interrupt.h"
 
-#include "inspector/process/supervisor.h"
+#include "inspector/process/private_folder.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -34,7 +34,7 @@ static void on_signal(int signal_number)
     }
     const char *unfinished = unfinished_folder;
     if (unfinished)
-        remove_flat_folder(unfinished);
+        private_folder_remove(&(private_folder){.path = (char *)unfinished});
     signal(signal_number, SIG_DFL);
     raise(signal_number);
 }

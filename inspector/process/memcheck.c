@@ -6,6 +6,8 @@
 #include "inspector/process/memory_reports.h"
 #include "inspector/process/sanitizers.h"
 
+#include <pthread.h>
+
 // Valgrind follows a script into the program that it starts, but not into these.
 #define UTILITIES                                                                               \
     "*/bin/basename,*/bin/cat,*/bin/cp,*/bin/cut,*/bin/date,*/bin/dirname,*/bin/grep,*/bin/ln," \
@@ -17,14 +19,25 @@
 
 #define SECONDS_TO_TRY_VALGRIND 60.0
 
-// Valgrind does not start if a file names a kind of report that it does not have.
+// Valgrind does not start if a file names a kind of report that it does not have. Asking takes a
+// second, so the tests of a run share the answer.
 static bool valgrind_accepts(char *valgrind, char *flag)
 {
-    process_request request = {(char *[]){valgrind, "--command-line-only=yes", flag, "true", NULL},
-                               .timeout = SECONDS_TO_TRY_VALGRIND};
-    process_result result;
-    bool accepts = process_run(&request, &result, NULL) && process_succeeded(&result);
-    process_result_release(&result);
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static char asked[PATH_MAX]; // the Valgrind that the answer is for
+    static bool answer;
+    pthread_mutex_lock(&lock);
+    if (strcmp(asked, valgrind) != 0) {
+        process_request request = {
+            (char *[]){valgrind, "--command-line-only=yes", flag, "true", NULL},
+            .timeout = SECONDS_TO_TRY_VALGRIND};
+        process_result result;
+        answer = process_run(&request, &result, NULL) && process_succeeded(&result);
+        process_result_release(&result);
+        snprintf(asked, sizeof asked, "%s", valgrind);
+    }
+    bool accepts = answer;
+    pthread_mutex_unlock(&lock);
     return accepts;
 }
 

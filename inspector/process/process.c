@@ -4,11 +4,13 @@
 
 #include <poll.h>
 #include <signal.h>
+#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <termios.h>
 
+#define QUERY_PERSONALITY 0xffffffff
 enum {
     CANNOT_EXEC = 127,
     LONGEST_POLL_MS = 50,
@@ -73,6 +75,8 @@ static void become_program(const process_request *request, const char *path, int
         dup2(request->standard_output, STDOUT_FILENO);
     if (request->keep_file)
         fcntl(request->keep_file, F_SETFD, 0);
+    if (request->fixed_addresses)
+        personality(personality(QUERY_PERSONALITY) | ADDR_NO_RANDOMIZE);
     if (request->directory && chdir(request->directory) != 0)
         return;
     // With a slash in the path this searches nothing, but runs a script that lacks "#!".
@@ -103,7 +107,7 @@ static _Noreturn void become_supervisor(const process_request *request, const ch
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     pid_t supervisor = getpid(), program = fork();
     if (program > 0)
-        supervise(program, ends->supervisor[1], request->temporary_folder);
+        supervise(program, ends->supervisor[1], &request->temporary_folder);
     if (program == 0) {
         restore_signals(mask);
         become_program(request, path, ends->output[1], supervisor);

@@ -29,9 +29,10 @@ typedef struct process_request {
     bool interactive;     // shares the terminal and standard input, which is otherwise empty
     int keep_file;        // a descriptor above 2 for the child to inherit, or 0
     int standard_output;  // a descriptor above 2 that takes that stream alone, or 0
-    // NULL, or a folder of files that is removed once the program and its descendants have ended,
-    // even if the tool has been killed.
-    const char *temporary_folder;
+    // If set, this is removed once the program and its descendants have ended, even if the tool has
+    // been killed.
+    private_folder temporary_folder;
+    bool fixed_addresses; // switches address randomisation off, where the system allows that
 } process_request;
 
 typedef LIST_OF(process_end) process_end_list;

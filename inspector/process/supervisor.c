@@ -67,7 +67,8 @@ bool process_descends_from(pid_t pid, pid_t ancestor)
 }
 
 static void for_each_entry(const char *path,
-                           void (*visit)(const char *name, int folder, int argument), int argument)
+                           void (*visit)(const char *name, int folder, const int *arguments),
+                           const int *arguments)
 {
     int folder = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     if (folder < 0)
@@ -77,28 +78,28 @@ static void for_each_entry(const char *path,
         for (ssize_t at = 0; at < size;) {
             const struct dirent64 *entry = (const void *)(entries + at);
             if (!text_equals(entry->d_name, ".") && !text_equals(entry->d_name, ".."))
-                visit(entry->d_name, folder, argument);
+                visit(entry->d_name, folder, arguments);
             at += entry->d_reclen;
         }
     }
     close(folder);
 }
 
-static void signal_if_descendant(const char *name, int folder, int signal_number)
+static void signal_if_descendant(const char *name, int folder, const int *signal_number)
 {
     (void)folder;
     pid_t pid = (pid_t)read_number(name); // 0 for what is no process
     if (pid > 0 && process_descends_from(pid, getpid()))
-        kill(pid, signal_number);
+        kill(pid, *signal_number);
 }
 
 // Valgrind keeps its own descriptors above the limit.
-static void close_unless_kept(const char *name, int folder, int kept)
+static void close_unless_kept(const char *name, int folder, const int kept[2])
 {
     int file = (int)read_number(name);
     struct rlimit limit;
-    if (file != folder && file != kept && getrlimit(RLIMIT_NOFILE, &limit) == 0 &&
-        (rlim_t)file < limit.rlim_cur)
+    if (file != folder && file != kept[0] && file != kept[1] &&
+        getrlimit(RLIMIT_NOFILE, &limit) == 0 && (rlim_t)file < limit.rlim_cur)
         close(file);
 }
 
@@ -123,35 +124,25 @@ static bool reap_children(int tool, int child_signals)
 // SIGKILL is repeated, because a process may fork while the others are being looked for.
 static void end_descendants(int tool, int child_signals)
 {
-    for_each_entry("/proc", signal_if_descendant, SIGTERM);
+    for_each_entry("/proc", signal_if_descendant, &(int){SIGTERM});
     double start = seconds_now(), waited = 0;
     while (reap_children(tool, child_signals) && waited < MS_TO_OBEY_SIGTERM + MS_TO_OBEY_SIGKILL) {
         waited = 1000 * (seconds_now() - start);
         if (waited >= MS_TO_OBEY_SIGTERM)
-            for_each_entry("/proc", signal_if_descendant, SIGKILL);
+            for_each_entry("/proc", signal_if_descendant, &(int){SIGKILL});
         poll(&(struct pollfd){child_signals, POLLIN, 0}, 1, MS_BETWEEN_KILLS);
     }
 }
 
-static void remove_entry(const char *name, int folder, int unused)
-{
-    (void)unused;
-    unlinkat(folder, name, 0);
-}
-
-void remove_flat_folder(const char *path)
-{
-    for_each_entry(path, remove_entry, 0);
-    rmdir(path);
-}
-
-_Noreturn void supervise(pid_t program, int socket_to_tool, const char *temporary_folder)
+_Noreturn void supervise(pid_t program, int socket_to_tool, const private_folder *temporary_folder)
 {
     // With a name and a group of its own, it survives a SIGKILL that is aimed at the tool's.
     prctl(PR_SET_NAME, "pxi-supervisor");
     setpgid(0, 0);
     // A copy of another run's pipe or socket would keep that run from seeing it close.
-    for_each_entry("/proc/self/fd", close_unless_kept, socket_to_tool);
+    for_each_entry(
+        "/proc/self/fd", close_unless_kept,
+        (int[]){socket_to_tool, temporary_folder->is_locked ? temporary_folder->lock : -1});
     report(socket_to_tool, program, 0);
 
     sigset_t child_signal;
@@ -166,8 +157,7 @@ _Noreturn void supervise(pid_t program, int socket_to_tool, const char *temporar
         }
         poll(files, 2, child_signals < 0 ? MS_BETWEEN_KILLS : -1);
     }
-    if (temporary_folder)
-        remove_flat_folder(temporary_folder);
+    private_folder_remove(temporary_folder);
     report(socket_to_tool, 0, 0);
     // The tool kills it now. If it exited, Valgrind would report the tool's memory as its leaks.
     poll(&(struct pollfd){.fd = socket_to_tool}, 1, -1);

@@ -5,7 +5,7 @@
 // because the tool was killed, the supervisor ends the whole tree.
 #pragma once
 
-#include "inspector/support/support.h"
+#include "inspector/process/private_folder.h"
 
 // How a process ended. The supervisor sends one for the program and for each orphan, and last of
 // all one with a pid of 0, when no process is left.
@@ -17,9 +17,7 @@ typedef struct process_end {
 // Call this in the supervisor, with all signals blocked, once it has forked the program. It first
 // sends the program's pid as a process_end. It makes system calls only. `temporary_folder` is as in
 // process_request.
-_Noreturn void supervise(pid_t program, int socket_to_tool, const char *temporary_folder);
-// Removes a folder that holds only files. It makes system calls only.
-void remove_flat_folder(const char *path);
+_Noreturn void supervise(pid_t program, int socket_to_tool, const private_folder *temporary_folder);
 
 // Whether the process exists and has not begun to exit.
 bool process_is_running(pid_t pid);

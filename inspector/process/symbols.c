@@ -16,6 +16,10 @@ struct symbolizer {
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
 
+enum {
+    MAX_CALLS = 64 // of one thread
+};
+
 // Loaded on first use: linking libdw and its decompressors would slow every start of the tool.
 #define LIBDW_FUNCTIONS(X)          \
     X(dwfl_begin)                   \
@@ -24,6 +28,14 @@ struct symbolizer {
     X(dwfl_report_end)              \
     X(dwfl_build_id_find_elf)       \
     X(dwfl_build_id_find_debuginfo) \
+    X(dwfl_linux_proc_report)       \
+    X(dwfl_linux_proc_attach)       \
+    X(dwfl_linux_proc_find_elf)     \
+    X(dwfl_getthread_frames)        \
+    X(dwfl_frame_pc)                \
+    X(dwfl_addrmodule)              \
+    X(dwfl_module_info)             \
+    X(dwfl_module_getelf)           \
     X(dwfl_module_addrname)         \
     X(dwfl_module_nextcu)           \
     X(dwarf_haspc)                  \
@@ -31,13 +43,19 @@ struct symbolizer {
     X(dwarf_linesrc)                \
     X(dwarf_lineno)                 \
     X(dwarf_getscopes)              \
+    X(dwarf_getscopes_die)          \
+    X(dwarf_hasattr_integrate)      \
+    X(dwarf_attr)                   \
+    X(dwarf_formudata)              \
+    X(dwarf_getsrcfiles)            \
+    X(dwarf_filesrc)                \
     X(dwarf_tag)                    \
     X(dwarf_diename)
 
 static struct {
 #define DECLARE(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses)
     LIBDW_FUNCTIONS(DECLARE)
-    Dwfl_Callbacks callbacks;
+    Dwfl_Callbacks callbacks, process_callbacks;
     bool loaded;
 } dw;
 
@@ -58,6 +76,8 @@ static void load_libdw(void)
     // These look on this machine only; the standard ones would ask debuginfod servers.
     dw.callbacks.find_elf = dw.dwfl_build_id_find_elf;
     dw.callbacks.find_debuginfo = dw.dwfl_build_id_find_debuginfo;
+    dw.process_callbacks = dw.callbacks;
+    dw.process_callbacks.find_elf = dw.dwfl_linux_proc_find_elf;
 }
 
 bool symbolizer_is_available(void)
@@ -94,21 +114,47 @@ static Dwfl_Module *open_module(symbolizer *symbols, const char *path)
     return added.elf;
 }
 
-// Finds the innermost function, which the symbol table does not have if it was inlined.
+static Dwarf_Word number_of(Dwarf_Die *entry, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word number = 0;
+    dw.dwarf_formudata(dw.dwarf_attr(entry, name, &attribute), &number);
+    return number;
+}
+
+static void move_to_call(code_symbol *symbol, Dwarf_Die *unit, Dwarf_Die *inlined)
+{
+    Dwarf_Files *files;
+    if (dw.dwarf_getsrcfiles(unit, &files, NULL) != 0)
+        return;
+    text_set(&symbol->file,
+             dw.dwarf_filesrc(files, number_of(inlined, DW_AT_call_file), NULL, NULL));
+    symbol->line = (uint32_t)number_of(inlined, DW_AT_call_line);
+}
+
+// Finds the innermost function, which the symbol table does not have if it was inlined. The C
+// library's headers wrap many calls in artificial functions, which would hide who made the call.
 static void add_function(code_symbol *symbol, Dwarf_Die *unit, Dwarf_Addr address)
 {
-    Dwarf_Die *scopes = NULL;
-    int count = dw.dwarf_getscopes(unit, address, &scopes);
+    Dwarf_Die *innermost = NULL, *scopes = NULL;
+    int count = dw.dwarf_getscopes(unit, address, &innermost) > 0
+                    ? dw.dwarf_getscopes_die(innermost, &scopes)
+                    : 0;
     for (int i = 0; i < count; i++) {
         int tag = dw.dwarf_tag(&scopes[i]);
         if (tag != DW_TAG_inlined_subroutine && tag != DW_TAG_subprogram)
             continue;
+        if (tag != DW_TAG_subprogram && dw.dwarf_hasattr_integrate(&scopes[i], DW_AT_artificial)) {
+            move_to_call(symbol, unit, &scopes[i]);
+            continue;
+        }
         const char *name = dw.dwarf_diename(&scopes[i]);
         if (name)
             text_set(&symbol->function, name);
         break;
     }
     free(scopes);
+    free(innermost);
 }
 
 // Goes through the units, because clang writes no table of their addresses.
@@ -132,6 +178,27 @@ static void add_source(code_symbol *symbol, Dwfl_Module *elf, Dwarf_Addr address
     }
 }
 
+static char *(*demangler)(const char *name, char *buffer, size_t *size, int *status);
+
+static void load_demangler(void)
+{
+    void *library = dlopen("libstdc++.so.6", RTLD_NOW | RTLD_LOCAL);
+    demangler = library ? dlsym(library, "__cxa_demangle") : NULL;
+}
+
+// A C++ name stays as it is where the C++ library is not installed.
+static void demangle(char **name)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (!*name || !text_starts_with(*name, "_Z"))
+        return;
+    pthread_once(&once, load_demangler);
+    char *plain = demangler ? demangler(*name, NULL, NULL, &(int){0}) : NULL;
+    if (plain)
+        text_set(name, plain);
+    free(plain);
+}
+
 static code_symbol find_symbol(symbolizer *symbols, const char *path, uint64_t address)
 {
     code_symbol symbol = {0};
@@ -139,8 +206,48 @@ static code_symbol find_symbol(symbolizer *symbols, const char *path, uint64_t a
     if (elf) {
         text_set(&symbol.function, dw.dwfl_module_addrname(elf, address));
         add_source(&symbol, elf, address);
+        demangle(&symbol.function);
     }
     return symbol;
+}
+
+typedef struct unwinding {
+    symbolizer *symbols;
+    Dwfl *process;
+    thread_stack *thread;
+} unwinding;
+
+static int add_call(Dwfl_Frame *frame, void *argument)
+{
+    const unwinding *job = argument;
+    Dwarf_Addr address, bias = 0;
+    bool is_running; // and so not waiting for a call to return
+    if (!dw.dwfl_frame_pc(frame, &address, &is_running))
+        return DWARF_CB_ABORT;
+    Dwfl_Module *elf = dw.dwfl_addrmodule(job->process, address);
+    const char *path = elf && dw.dwfl_module_getelf(elf, &bias)
+                           ? dw.dwfl_module_info(elf, NULL, NULL, NULL, NULL, NULL, NULL, NULL)
+                           : "?";
+    char *place = must_format("%s+0x%" PRIx64, path, address - bias + is_running);
+    code_symbol call;
+    COPY(code_symbol, &call, symbolizer_lookup(job->symbols, place));
+    LIST_ADD(job->thread->stack, call);
+    free(place);
+    return job->thread->stack.count < MAX_CALLS ? DWARF_CB_OK : DWARF_CB_ABORT;
+}
+
+void symbolizer_unwind(symbolizer *symbols, thread_stack *threads, size_t count)
+{
+    Dwfl *process = symbolizer_is_available() ? dw.dwfl_begin(&dw.process_callbacks) : NULL;
+    if (!process)
+        return;
+    bool attached = dw.dwfl_linux_proc_report(process, threads->process_id) == 0 &&
+                    dw.dwfl_report_end(process, NULL, NULL) == 0 &&
+                    dw.dwfl_linux_proc_attach(process, threads->process_id, true) == 0;
+    for (size_t i = 0; attached && i < count; i++)
+        dw.dwfl_getthread_frames(process, threads[i].thread_id, add_call,
+                                 &(unwinding){symbols, process, &threads[i]});
+    dw.dwfl_end(process);
 }
 
 #else
@@ -152,6 +259,11 @@ bool symbolizer_is_available(void)
 static void close_modules(symbolizer *symbols)
 {
     (void)symbols;
+}
+
+void symbolizer_unwind(symbolizer *symbols, thread_stack *threads, size_t count)
+{
+    (void)symbols, (void)threads, (void)count;
 }
 #endif
 
@@ -168,10 +280,14 @@ void symbolizer_free(symbolizer *symbols)
     free(symbols);
 }
 
+const char *symbolizer_absence(void)
+{
+    return PXI_HAVE_SYMBOLS ? "install libdw (Debian: libdw1)" : PXI_WITHOUT_SYMBOLS;
+}
+
 static void warn_of_absence(void)
 {
-    terminal_warn("functions and source lines are not shown: %s",
-                  PXI_HAVE_SYMBOLS ? "install libdw (Debian: libdw1)" : PXI_WITHOUT_SYMBOLS);
+    terminal_warn("functions and source lines are not shown: %s", symbolizer_absence());
 }
 
 code_symbol symbolizer_locate(symbolizer *symbols, const char *path, uint64_t address)

@@ -1,7 +1,7 @@
 // Turns the hook's "PATH+0xOFFSET" return addresses into functions and source lines.
 #pragma once
 
-#include "inspector/results/findings.h"
+#include "inspector/results/threads.h"
 
 // For one thread at a time.
 typedef struct symbolizer symbolizer;
@@ -14,5 +14,10 @@ const code_symbol *symbolizer_lookup(symbolizer *symbols, const char *address);
 // The same for the instruction at an address in a module. The caller releases the answer.
 code_symbol symbolizer_locate(symbolizer *symbols, const char *path, uint64_t address);
 
+// Fills in the stacks of one process's threads, which the calling thread has stopped with ptrace.
+void symbolizer_unwind(symbolizer *symbols, thread_stack *threads, size_t count);
+
 // False if libdw is not installed, or the build lacks it.
 bool symbolizer_is_available(void);
+// What to do about that.
+const char *symbolizer_absence(void);

@@ -1,10 +1,13 @@
 #include "inspector/results/threads.h"
 
+#include "capture/keep/drivers.h"
+
 enum {
     STACKS_SHOWN = 6,
     CALLS_SHOWN_OF_FIRST = 16,
     CALLS_SHOWN = 8,
     LONGEST_CALL = 160,
+    CALLS_THAT_START_A_THREAD = 2, // in the C library
 };
 
 static SCHEMA(thread_stack, {"name", VALUE(thread_stack, name)},
@@ -38,6 +41,16 @@ static size_t count_alike(const thread_report *report, const thread_stack *threa
     return count;
 }
 
+// A driver's workers are many, and nearly always wait for the program.
+static bool is_drivers_own(const thread_stack *thread)
+{
+    if (thread->thread_id == thread->process_id || thread->stack.count <= CALLS_THAT_START_A_THREAD)
+        return false;
+    const char *starter =
+        or_empty(thread->stack.items[thread->stack.count - 1 - CALLS_THAT_START_A_THREAD].module);
+    return is_graphics_driver(starter) || strstr(starter, "/libgallium");
+}
+
 // Calls without a name that follow each other in one library make one line.
 static void print_calls(FILE *stream, const thread_stack *thread, size_t most)
 {
@@ -65,7 +78,7 @@ void threads_print(FILE *stream, const thread_report *report)
     size_t shown = 0, left_out = 0;
     FOR_EACH (const thread_stack, thread, report->threads) {
         size_t alike = thread->stack.count ? count_alike(report, thread) : 0;
-        if (!alike || shown == STACKS_SHOWN) {
+        if (!alike || shown == STACKS_SHOWN || is_drivers_own(thread)) {
             left_out += alike;
             continue;
         }

@@ -17,5 +17,6 @@ typedef struct thread_report {
 
 extern const schema thread_report_schema;
 
-// Prints the first few stacks. Threads with the same stack are shown as one.
+// Prints the first few stacks, but not those of a driver's threads. Threads with the same stack are
+// shown as one.
 void threads_print(FILE *stream, const thread_report *report);

@@ -14,7 +14,8 @@ def output(*words):
     return subprocess.run(words, check=True, capture_output=True, text=True).stdout
 
 
-@pytest.mark.parametrize("name", ["libpixinspect-hook.so", "libpixinspect-capture.so"])
+@pytest.mark.parametrize("name", [f"libpixinspect-{part}.so"
+                                  for part in ("hook", "capture", "isolate")])
 def test_links_only_the_c_library(name):
     needed = re.findall(r"NEEDED.*\[(.*)\]", output("readelf", "-d", BUILD / name))
     assert needed and all(C_LIBRARY.match(library) for library in needed)

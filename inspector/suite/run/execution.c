@@ -13,7 +13,7 @@ enum {
 launch launch_of(const plan *whole, const planned_case *chosen, const char *out)
 {
     launch self = {case_command_of(chosen->made, out), chosen->made->capture, whole->source.folder,
-                   NULL};
+                   .name = chosen->as.name};
     if (chosen->as.test->kind == KIND_TRACE)
         self.trace = path_join(self.directory, self.command.subject.items[0]);
     return self;
@@ -26,6 +26,7 @@ capture_request launch_request(launch *self)
         .options = &self->options,
         .program = self->trace ? NULL : self->command.subject.items,
         .trace = self->trace,
+        .name = self->name,
         .directory = self->trace ? NULL : self->directory,
         .environment = self->command.environment.items,
         .output = OUTPUT_TO_LOG,

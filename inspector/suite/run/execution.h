@@ -16,6 +16,7 @@ typedef struct launch {
     capture_options options;
     const char *directory;
     char *trace; // NULL unless the case replays a recording
+    const char *name;
 } launch;
 
 // `out` is the folder that {out} stands for, or NULL.

@@ -68,6 +68,11 @@ static void add_stamps(running_case *self, test_result *result)
 void case_publish(running_case *self, test_result *result)
 {
     const test_case *as = &self->run->chosen->as;
+    if (result_has(result, STATUS_UNSTABLE)) {
+        char *explanation = variation_explain(self->first.outcome.run.variation);
+        verdict_add_reason(&result->verdict, "%s", explanation);
+        free(explanation);
+    }
     if (result_needs_review(result)) {
         if (self->first.log && result->run.command)
             keep_log(self, result);

@@ -13,6 +13,7 @@ static void keep_earlier_findings(program_run *later, const program_run *earlier
         COPY_LIST(api_message, &later->messages, &earlier->messages);
     if (!later->has_memory_check)
         COPY_LIST(memory_finding, &later->memory, &earlier->memory);
+    later->variation |= earlier->variation;
     later->has_memory_check |= earlier->has_memory_check;
     later->seconds = later->has_seconds ? later->seconds : earlier->seconds;
     later->has_seconds |= earlier->has_seconds;
@@ -65,6 +66,7 @@ void case_repeat(running_case *self)
         unsigned failures = again.outcome.verdict.failures;
         if (again.skipped || (failures && failures != self->first.outcome.verdict.failures))
             adopt_failure(&self->first, &again, number);
+        self->first.outcome.run.variation |= again.outcome.run.variation;
         if (!again.skipped && !execution_was_cut_short(&again))
             compare_runs(self, &again, number);
         execution_release(&again);
