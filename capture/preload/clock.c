@@ -30,7 +30,7 @@ static atomic_bool in_use;
 static _Thread_local struct {
     int64_t time;
     int64_t frames, time_at_frame; // when it last noticed a step
-    int64_t spin_frames;           // when `reads` was last reset
+    int64_t spin_moment;           // when `reads` was last reset
     int64_t spin_processor_time;   // when `reads` reached SPIN_READS
     unsigned reads;
     bool spins;
@@ -59,6 +59,8 @@ int64_t clock_now(void)
 {
     const struct capture_shared *shared = sharing_block();
     int64_t taken = shared->frames - thread.frames;
+    if (thread.time <= shared->now && shared->keeps_time)
+        thread.time = thread.time_at_frame = 0;
     if (taken > 0) {
         thread.time = later(thread.time, thread.time_at_frame + taken * hook_config.step_ns);
         thread.time_at_frame = thread.time;
@@ -70,8 +72,6 @@ int64_t clock_now(void)
 void clock_run_ahead_to(int64_t time)
 {
     thread.time = later(thread.time, time);
-    if (!thread.spins)
-        thread.reads = 0;
 }
 
 static int64_t real_time_on(clockid_t clock)
@@ -83,8 +83,10 @@ static int64_t real_time_on(clockid_t clock)
 
 static bool is_spinning(void)
 {
-    if (thread.spin_frames != sharing_block()->frames) {
-        thread.spin_frames = sharing_block()->frames;
+    // Once a thread is spinning, only a frame ends that.
+    int64_t moment = thread.spins ? sharing_block()->frames : clock_now();
+    if (thread.spin_moment != moment) {
+        thread.spin_moment = moment;
         thread.reads = 0;
     }
     if (thread.spins && thread.reads >= SPIN_READS)

@@ -5,9 +5,11 @@
 
 #include <errno.h>
 
-// A thread may get this far ahead of the shared clock, so that very short waits need not each ask
-// the tool.
+// A thread that spins, or makes many very short waits in a row, may get this far ahead of the shared
+// clock. It then need not ask the tool each time.
 #define GREATEST_LEAD CLOCK_MILLISECOND
+#define VERY_SHORT_WAIT (100 * CLOCK_MICROSECOND)
+#define VERY_SHORT_WAITS_TO_LEAD 16
 // A wait looks at the clock this many times in what is left of it, as frames may outrun real time.
 #define SLICES_IN_A_WAIT 8
 #define SHORTEST_SLICE (100 * CLOCK_MICROSECOND)
@@ -27,6 +29,7 @@
 static _Thread_local struct {
     int64_t start_up_waits, blind_time;
     unsigned blind_waits; // since it began, or since its last frame
+    unsigned very_short_waits;
     bool looked, draws;
 } thread;
 
@@ -101,7 +104,10 @@ static struct timed_wait begin(int64_t deadline, enum wait_role role, bool moves
     int64_t now = clock_now(), lead = now - shared->now, real_now = clock_real_now();
     // A lead that a thread gained while the clock was stalled is its own to keep.
     int64_t on_shared_clock = deadline - (lead > 2 * GREATEST_LEAD ? lead : 0);
-    if (role >= ROLE_TIMED && (deadline <= now || on_shared_clock - shared->now < GREATEST_LEAD))
+    thread.very_short_waits = deadline - now < VERY_SHORT_WAIT ? thread.very_short_waits + 1 : 0;
+    bool may_lead = thread.very_short_waits > VERY_SHORT_WAITS_TO_LEAD &&
+                    on_shared_clock - shared->now < GREATEST_LEAD;
+    if (role >= ROLE_TIMED && (deadline <= now || may_lead))
         role = ROLE_BUSY;
     struct timed_wait wait = {.deadline = deadline, .moves_clock = moves_clock};
     wait.real_end = real_now + (deadline - now);
