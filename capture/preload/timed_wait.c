@@ -210,8 +210,9 @@ void timed_wait_spin_until(int64_t deadline)
     }
     int saved_errno = errno;
     struct timed_wait wait = timed_wait_until(deadline);
+    _Atomic uint32_t unchanging = 0;
     do
-        capture_await_change(&(_Atomic uint32_t){0}, 0, wait.slice);
+        capture_await_change(&unchanging, 0, wait.slice);
     while (timed_wait_goes_on(&wait, true));
     errno = saved_errno;
 }
