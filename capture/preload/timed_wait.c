@@ -5,15 +5,15 @@
 
 #include <errno.h>
 
-// A thread that spins, or makes many very short waits in a row, may get this far ahead of the shared
-// clock. It then need not ask the tool each time.
+// A thread that spins, or makes many very short waits in a row, may get this far ahead of the
+// shared clock. It then need not ask the tool each time.
 #define GREATEST_LEAD CLOCK_MILLISECOND
 #define VERY_SHORT_WAIT (100 * CLOCK_MICROSECOND)
 #define VERY_SHORT_WAITS_TO_LEAD 16
 // A wait looks at the clock this many times in what is left of it, as frames may outrun real time.
 #define SLICES_IN_A_WAIT 8
 #define SHORTEST_SLICE (100 * CLOCK_MICROSECOND)
-#define LONGEST_SLICE (250 * CLOCK_MILLISECOND)
+#define LONGEST_SLICE CLOCK_SECOND
 
 // A wait is "blind" if its thread has not read the clock since its last one. A thread's first few
 // are taken for part of a job, and later ones for a loop that polls.
@@ -69,23 +69,23 @@ static struct capture_waiter *claim_entry(struct capture_shared *shared)
     return NULL;
 }
 
-// Slices also grow while the clock stands still, so that they leave the program time to be at rest.
+// A slice is a part of what is left of the wait, or of the time that it is overdue. Waking keeps
+// the program from being at rest, so slices end on round times, where many threads wake together.
+static int64_t slice_on_clock(const struct timed_wait *wait, int64_t real_now)
+{
+    int64_t left = wait->entry->deadline - sharing_block()->now;
+    int64_t real_left = wait->real_end - real_now;
+    int64_t slice = within((left > -real_left ? left : -real_left) / SLICES_IN_A_WAIT,
+                           SHORTEST_SLICE, LONGEST_SLICE);
+    int64_t unit = INT64_C(1) << (63 - __builtin_clzll((uint64_t)slice));
+    slice = unit - real_now % unit;
+    return real_left > 0 && real_left < slice ? real_left : slice;
+}
+
 static void choose_slice(struct timed_wait *wait, int64_t real_now)
 {
-    int64_t now = sharing_block()->now, real_left = wait->real_end - real_now;
-    if (now != wait->last_seen || real_left >= 0) {
-        wait->last_seen = now;
-        wait->real_last_seen = real_now;
-    }
-    if (wait->ends_in_real_time) {
-        wait->slice = within(real_left, 0, INT64_MAX);
-    } else {
-        int64_t left = wait->entry->deadline - now, overdue = real_now - wait->real_last_seen;
-        wait->slice = within((left > overdue ? left : overdue) / SLICES_IN_A_WAIT, SHORTEST_SLICE,
-                             LONGEST_SLICE);
-        if (real_left > 0 && real_left < wait->slice)
-            wait->slice = real_left;
-    }
+    wait->slice = wait->ends_in_real_time ? within(wait->real_end - real_now, 0, INT64_MAX)
+                                          : slice_on_clock(wait, real_now);
     if (wait->entry)
         wait->entry->real_wake = real_now + wait->slice;
 }
@@ -146,8 +146,8 @@ static struct timed_wait begin_blind(int64_t span, enum wait_kind kind)
         return begin(clock_now() + span, in_job && thread.draws ? ROLE_BUSY : ROLE_RESTING, false);
     bool playing = sharing_block()->play == CAPTURE_PLAY_RUNNING;
     thread.blind_time += in_job ? span : 0;
-    in_job &= kind == WAIT_SLEEP &&
-              thread.blind_time <= (playing ? LONGEST_JOB_WITH_STEPS : LONGEST_JOB);
+    in_job &=
+        kind == WAIT_SLEEP && thread.blind_time <= (playing ? LONGEST_JOB_WITH_STEPS : LONGEST_JOB);
     return begin(clock_now() + span, in_job ? ROLE_WORK : ROLE_TIMED, false);
 }
 
@@ -157,7 +157,8 @@ struct timed_wait timed_wait_for(int64_t span, enum wait_kind kind)
         return begin_blind(span, kind);
     bool starting = kind == WAIT_ON_FILES && leads() && sharing_block()->frames < START_UP_FRAMES &&
                     span <= START_UP_ALLOWANCE - thread.start_up_waits;
-    struct timed_wait wait = begin(clock_now() + span, starting ? ROLE_BUSY : ROLE_TIMED, !starting);
+    struct timed_wait wait =
+        begin(clock_now() + span, starting ? ROLE_BUSY : ROLE_TIMED, !starting);
     wait.is_of_start_up = starting;
     wait.span = span;
     return wait;

@@ -20,8 +20,7 @@ struct timed_wait {
     int64_t slice; // in nanoseconds of real time
     int64_t deadline, real_end;
     int64_t span; // 0 for a wait with a deadline, or one whose thread has not read the clock
-    int64_t last_seen, real_last_seen; // the shared clock, and when this wait first saw it there
-    struct capture_waiter *entry;      // NULL if the tool is not told of the wait
+    struct capture_waiter *entry; // NULL if the tool is not told of the wait
     bool ends_in_real_time, moves_clock, is_of_start_up;
 };
 
