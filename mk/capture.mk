@@ -116,7 +116,7 @@ TOOLKIT_glfw := glfw3 gl
 TOOLKIT_sdl2 := sdl2 gl
 TOOLKIT_epoxy := epoxy
 TOOLKIT_osmesa := osmesa
-TEST_PROGRAMS += $(addprefix $(CLIENTS)/,client loader steps timing glfw sdl2 epoxy osmesa)
+TEST_PROGRAMS += $(addprefix $(CLIENTS)/,client loader loading steps timing glfw sdl2 epoxy osmesa)
 TEST_PROGRAMS += $(CLIENTS)/quiet-driver.so $(CLIENTS)/strict-driver.so $(CLIENTS)/old-kernel.so
 
 $(CLIENTS)/client: $(CLIENT_SOURCES) $(CLIENT_HEADERS)
@@ -128,9 +128,9 @@ $(CLIENTS)/loader: tests/clients/loader.c $(CLIENT_HEADERS)
 $(CLIENTS)/timing: tests/clients/timing.cpp $(CLIENT_HEADERS)
 	@mkdir -p $(@D)
 	$(CXX) -I. -Wall -pthread $< -lEGL -lGLESv2 -o $@
-$(CLIENTS)/steps: tests/clients/steps.c $(CLIENT_HEADERS)
+$(CLIENTS)/steps $(CLIENTS)/loading: $(CLIENTS)/%: tests/clients/%.c $(CLIENT_HEADERS)
 	@mkdir -p $(@D)
-	$(CC) $(CLIENT_FLAGS) $< -lEGL -lGLESv2 -o $@
+	$(CC) $(CLIENT_FLAGS) $< -lEGL -lGLESv2 -lrt -o $@
 $(CLIENTS)/quiet-driver.so: tests/clients/quiet_driver.c
 $(CLIENTS)/strict-driver.so: tests/clients/strict_driver.c
 $(CLIENTS)/old-kernel.so: tests/clients/old_kernel.c

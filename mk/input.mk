@@ -1,5 +1,7 @@
 # The programs that test input. They are built as the clients of capture.mk are.
 
+PACKAGES_CHECK += chromium-bsu
+
 LISTENERS := $(addprefix $(CLIENTS)/listener-,xlib sdl2 glfw)
 TOOLKIT_xlib := x11 gl egl
 TEST_PROGRAMS += $(LISTENERS)
