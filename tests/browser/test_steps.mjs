@@ -39,7 +39,7 @@ pageTest("the shots of a failure are shown in order, with the steps between", as
 pageTest("a wait that never ends shows its pictures and the threads", async (reader) => {
     writeSuite({
         capture: "glxgears -geometry 64x64",
-        steps: ["wait stable", "key Escape", "shot end"],
+        steps: ["shot start", "wait stable", "key Escape", "shot end"],
         timeout: 2,
     });
     run(1, "test");
@@ -52,7 +52,8 @@ pageTest("a wait that never ends shows its pictures and the threads", async (rea
     results.results[0].threads = [thread(7, "<poll>"), thread(8, "wait"), thread(9, "wait")];
     save("pixinspect-out/results.json", JSON.stringify(results));
     await reader.openReview();
-    await reader.press("Enter");
+    await reader.follow("#test=t");
+    assert.deepEqual(await reader.texts("#steps .done .badge"), ["New"]);
     assert.deepEqual(await reader.texts("#steps .failed :is(b, .badge)"), [
         "wait stable",
         "Timed out",

@@ -167,6 +167,10 @@ tests:
     mode: driver
     expect-fail: why
   - {<<: *shared, name: a/b, trace: a.trace, frames: 1, budget: {mean-gpu-ms: 14, stalls: 0}}
+  - name: played
+    capture: ./game
+    steps: [wait stable 3, key ctrl+Left, type é x, "click 1,2 right double", "drag 1,2 3,4",
+            scroll -2, resize 8x9, wait output a+, wait exit, shot end]
   - name: svg
     each: [assets/**/*.svg]
     matrix: {backend: [sw, gl], n: [1, 2]}

@@ -5,7 +5,7 @@ import { isApproved, onApprovalChange } from "./approval.js";
 import { badge, byId, el, fill } from "./dom.js";
 import { dataAddress } from "./planes.js";
 import { report } from "./report.js";
-import { badgesOf } from "./results.js";
+import { badgesOf, statusesOf } from "./results.js";
 import { renderOnChange, state } from "./state.js";
 /** @import { Scene, Step, Summary } from "./types.js" */
 
@@ -22,26 +22,32 @@ function shotThumbnail(result) {
 }
 
 /**
+ * A timeout fails every shot of its case, but here only the step that timed out says so.
+ * @param {Step} step
+ * @param {Summary | undefined} result
+ */
+function stepBadges({ shot, state: outcome }, result) {
+    if (outcome === "not-reached") return [badge("quiet", "Not reached")];
+    if (!result) return outcome === "failed" ? [badge("bad", "Failed")] : [];
+    if (isApproved(result)) return [badge("good", "Approved")];
+    const own = statusesOf(result).filter((status) => status !== "timed-out");
+    if (!shot || outcome === "failed") return badgesOf([result]);
+    if (!own.length) return [badge("quiet", "Taken")];
+    return badgesOf([{ ...result, status: own[0], failures: own }]);
+}
+
+/**
  * Makes the card of a shot or of the step that failed. It leads to that result, if there is one.
  * @param {Step} step
  * @param {Summary | undefined} result
  * @param {Scene} scene
  */
 function stepCard(step, result, scene) {
-    const reached = step.state !== "not-reached";
-    const statuses = !result
-        ? [
-              step.state === "failed" && badge("bad", "Failed"),
-              !reached && badge("quiet", "Not reached"),
-          ]
-        : isApproved(result)
-          ? [badge("good", "Approved")]
-          : badgesOf([result]);
     const words = el(
         "span",
         "words",
         el("b", "", step.shot ?? step.line),
-        el("span", "", ...statuses),
+        el("span", "", ...stepBadges(step, result)),
     );
     const card = el("a", `step-card ${step.state}`, shotThumbnail(result), words);
     card.title = describeStep(step);
