@@ -16,6 +16,7 @@ static void free_run(capture *run)
     programs_release(run);
     player_free(run->player);
     timekeeper_free(run->timekeeper);
+    shared_block_release(&run->shared);
     display_give_back(run->display);
     apitrace_release(run);
     output_folder_release(&run->folder);

@@ -4,6 +4,7 @@
 #include "inspector/capture/player.h"
 #include "inspector/capture/programs.h"
 #include "inspector/capture/receive.h"
+#include "inspector/capture/run_clock.h"
 #include "inspector/process/environment.h"
 #include "inspector/process/stacks.h"
 
@@ -16,10 +17,6 @@
 #define SECONDS_FOR_A_SCRIPT_TO_END 0.2
 #define SECONDS_FOR_AN_ORPHAN_TO_CONNECT 10.0
 #define SECONDS_FOR_LAST_RECORDS 10.0
-// How long a frame waits for the program's other threads to come to rest.
-#define SECONDS_OF_PATIENCE 2.0
-#define SECONDS_OF_PATIENCE_WITH_STEPS 10.0
-#define SHARE_OF_TIMEOUT_FOR_PATIENCE 0.125
 enum {
     MAX_PEERS = 512,
     SOCKET_COUNT = 2,
@@ -248,33 +245,6 @@ static void serve_to_the_end(listener *server)
     }
 }
 
-static bool prepare_clock(capture *run)
-{
-    if (!run_steps_clock(run) && !(run->flags & CAPTURE_PLAYING))
-        return true;
-    double patience =
-        run->flags & CAPTURE_PLAYING ? SECONDS_OF_PATIENCE_WITH_STEPS : SECONDS_OF_PATIENCE;
-    if (run->options->timeout > 0)
-        patience = fmin(patience, run->options->timeout * SHARE_OF_TIMEOUT_FOR_PATIENCE);
-    run->timekeeper = timekeeper_create(run_steps_clock(run), patience, run->error);
-    if (!run->display && display_is_set(&run->environment))
-        timekeeper_expect_outside_waits(run->timekeeper);
-    return run->timekeeper && player_open(run);
-}
-
-static void stop_clock(capture *run)
-{
-    if (!run->timekeeper)
-        return;
-    timekeeper_stop(run->timekeeper);
-    const char *thread = timekeeper_restless_thread(run->timekeeper);
-    if (!thread)
-        return;
-    run->result->variation |= VARIATION_BIT(CAPTURE_VARIATION_THREADS);
-    run_warn(run, "frames went on before %s%s had come to rest, so they may differ on the next run",
-             *thread ? "the thread " : "the program's threads", thread);
-}
-
 static void finish(listener *server)
 {
     capture *run = server->run;
@@ -288,7 +258,7 @@ static void finish(listener *server)
     if (run->timed_out)
         run->result->threads = stacks_take(server->child.supervisor,
                                            run->presenter ? run->presenter->pid : 0, run->symbols);
-    stop_clock(run);
+    run_clock_stop(run);
     process_result_release(&run->child_result);
     if (!process_finish(&server->child, &run->child_result, run->broken ? NULL : run->error))
         run->broken = true;
@@ -302,7 +272,7 @@ bool capture_listen(capture *run)
     listener *server = must_allocate(1, sizeof *server);
     server->run = run;
     run->running = &server->child;
-    bool started = open_sockets(server) && prepare_clock(run);
+    bool started = open_sockets(server) && run_clock_prepare(run) && player_open(run);
     isolation_fix_stack_address(run);
     process_request start = {.words = run->words.items,
                              .environment = run->environment.items,
@@ -318,10 +288,7 @@ bool capture_listen(capture *run)
     if (started) {
         run->child = server->child.pid;
         run->last_progress = server->child.started;
-        if (run->timekeeper &&
-            !timekeeper_start(run->timekeeper, server->child.supervisor,
-                              run->display ? display_server_pid(run->display) : 0, run->error))
-            run->broken = true;
+        run->broken |= !run_clock_start(run, server->child.supervisor);
         serve_to_the_end(server);
         finish(server);
     }

@@ -52,11 +52,6 @@ struct player {
     pxi_rectangle changing; // and where
 };
 
-static struct capture_shared *shared_of(const capture *run)
-{
-    return timekeeper_shared(run->timekeeper);
-}
-
 static bool is_open_ended(const step *wait)
 {
     return wait->kind == STEP_WAIT_STABLE || wait->kind == STEP_WAIT_CHANGE ||
@@ -117,11 +112,11 @@ static void look_ahead(capture *run)
 {
     const player *self = run->player;
     const frame_place *sought = run->request->sought;
-    if (sought && player_is_playing(run) && !shared_of(run)->sought_turn &&
+    if (sought && player_is_playing(run) && !run->shared.memory->sought_turn &&
         self->reached.waits == sought->waits &&
         (sought->ends_stillness ? is_nearly_stable(self)
                                 : self->reached.count + 1 == sought->count))
-        shared_of(run)->sought_turn = self->turn + 1;
+        run->shared.memory->sought_turn = self->turn + 1;
 }
 
 static void take_shot(capture *run, const char *name)
@@ -195,7 +190,7 @@ static bool play_step(capture *run, const step *now)
 // really took does not show afterwards.
 static void round_wait(capture *run)
 {
-    struct capture_shared *shared = shared_of(run);
+    struct capture_shared *shared = run->shared.memory;
     int64_t round = llround(run->options->wait_round * 1e9);
     if (round == 0 || !shared->keeps_time)
         return;
@@ -215,7 +210,7 @@ static void play_on(capture *run)
             return;
         if (!self->progress.has_begun)
             self->progress =
-                (step_progress){.began_at = shared_of(run)->now, .began_really = seconds_now()};
+                (step_progress){.began_at = run->shared.memory->now, .began_really = seconds_now()};
         bool is_over = play_step(run, now);
         self->progress.has_begun = !is_over;
         if (!is_over || run->broken)
@@ -238,7 +233,7 @@ static void play_on(capture *run)
 static void keep_pace(const capture *run)
 {
     const step_progress *progress = &run->player->progress;
-    double ahead = (double)(shared_of(run)->now - progress->began_at) / 1e9 -
+    double ahead = (double)(run->shared.memory->now - progress->began_at) / 1e9 -
                    (seconds_now() - progress->began_really);
     struct timespec pause = capture_timespec((int64_t)fmin(ahead * 1e9, SLOWEST_PACE));
     if (ahead > 0 && run->options->wait_round > 0)
@@ -250,14 +245,14 @@ static void end_turn(capture *run)
     if (!run->player->holds_turn)
         return;
     run->player->holds_turn = false;
-    shared_of(run)->turns_ended = run->player->turn;
-    capture_announce_change(&shared_of(run)->turns_ended);
+    run->shared.memory->turns_ended = run->player->turn;
+    capture_announce_change(&run->shared.memory->turns_ended);
 }
 
 // The hook ends the program, unless that is to run on or still owes frames.
 static void end_play(capture *run)
 {
-    struct capture_shared *shared = shared_of(run);
+    struct capture_shared *shared = run->shared.memory;
     const capture_request *request = run->request;
     bool owes_frames = request->frames != NULL;
     if (owes_frames && has_picture(run->player)) {
@@ -293,7 +288,7 @@ static void act(capture *run)
         return;
     }
     self->is_settling = false;
-    shared_of(run)->awaits_work = is_open_ended(now);
+    run->shared.memory->awaits_work = is_open_ended(now);
     if (is_open_ended(now) && self->holds_turn)
         keep_pace(run);
     if (has_unfinished_input(self) || now->kind == STEP_WAIT_OUTPUT ||
@@ -388,7 +383,7 @@ void player_take_turn(capture *run, const struct capture_frame_body *frame)
     }
     self->window = frame->window;
     note_frame(run, shown);
-    if (self->turn == shared_of(run)->sought_turn)
+    if (self->turn == run->shared.memory->sought_turn)
         run->result->sought = describe_latest(self);
     continue_input(run);
     act(run);
@@ -432,8 +427,8 @@ bool player_open(capture *run)
                                .shot = each->kind == STEP_SHOT ? must_copy(each->text) : NULL});
     if (!changes_open(&run->player->changes, run->options, run->error) || !open_input(run))
         return false;
-    shared_of(run)->has_company = true;
-    shared_of(run)->play = CAPTURE_PLAY_RUNNING;
+    run->shared.memory->has_company = true;
+    run->shared.memory->play = CAPTURE_PLAY_RUNNING;
     act(run);
     return true;
 }

@@ -259,7 +259,7 @@ bool capture_receive(capture *run, peer *from, record *received)
     if (received->type == CAPTURE_RECORD_JOIN) {
         if (!run->timekeeper)
             return run_give_up(run, "the program asked for a clock that this run does not have");
-        timekeeper_share(run->timekeeper, from->file);
+        shared_block_send(&run->shared, from->file);
         return true;
     }
     if (received->type == CAPTURE_RECORD_VARIATION) {

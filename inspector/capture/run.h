@@ -75,7 +75,8 @@ typedef struct capture {
     output_folder folder;
     private_folder private_folder; // for --seed and --home
 
-    timekeeper *timekeeper; // NULL if the program has real time and no steps
+    shared_block shared;    // not made if the program has real time and no steps
+    timekeeper *timekeeper; // nor is this
     player *player;         // NULL without steps
     process *running;       // the same as `child`, while it is listened to
     pid_t child;            // the process that was started

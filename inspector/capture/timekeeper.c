@@ -4,25 +4,18 @@
 
 #include <pthread.h>
 #include <sys/eventfd.h>
-#include <sys/mman.h>
-#include <sys/socket.h>
 
 #define SHORTEST_PAUSE (50 * CLOCK_MICROSECOND)
 #define LONGEST_PAUSE (20 * CLOCK_MILLISECOND)
 #define PAUSE_WITH_NOTHING_TO_DO CLOCK_SECOND
 // The clock moves this much before a wait would really end, so that the wait takes no longer.
 #define HEAD_START (300 * CLOCK_MICROSECOND)
-// A waiter that is this late for its next slice has died, or is blocked on something else.
-#define LATENESS (20 * CLOCK_MILLISECOND)
 // While no leading thread is in a timed wait, the one that draws may be waiting for its driver. So
 // other threads move the clock only after this long without a frame.
 #define DRIVER_WAIT (2 * CLOCK_MILLISECOND)
 #define OUTSIDE_DRIVER_WAIT (100 * CLOCK_MILLISECOND)
 enum {
-    MOST_STOPS_IN_A_STEP = 32,
-    // On a busy machine a thread gets little time, so patience is in processor time, up to this
-    // many times as much real time.
-    MOST_SLOWDOWN = 5,
+    MOST_STOPS_IN_A_STEP = 32
 };
 
 // When the timekeeper began to wait for rest. All zero if it is not waiting.
@@ -38,12 +31,13 @@ typedef struct idle_watch {
 
 struct timekeeper {
     struct capture_shared *shared;
-    int memory_file, idle_file;
+    int idle_file;
     rest_watch *rest;
     pthread_t thread;
     bool is_running;
     atomic_bool stopping, has_outside_waits;
-    double patience;
+    patience_limits patience;
+    bool has_stalled;
     char *restless_thread;
 
     int64_t frames, real_frame_time; // the count of frames, and when it was first seen
@@ -53,54 +47,15 @@ struct timekeeper {
     idle_watch watch;
 };
 
-static int64_t real_now(void)
-{
-    return (int64_t)(seconds_now() * 1e9);
-}
-
-// What the threads in timed waits come to.
-typedef struct waiter_summary {
-    struct capture_waiter *next; // with the earliest deadline that is still to come
-    struct capture_waiter *work; // the same among those that sleep as part of a job
-    bool has_due, has_leader;
-} waiter_summary;
-
-static void keep_earlier(struct capture_waiter **kept, struct capture_waiter *other)
-{
-    if (!*kept || other->deadline < (*kept)->deadline)
-        *kept = other;
-}
-
-static waiter_summary summarise_waiters(struct capture_shared *shared)
-{
-    waiter_summary found = {0};
-    int64_t late = real_now() - LATENESS;
-    uint32_t used = shared->waiters_used;
-    for (uint32_t i = 0; i < PXI_MIN(used, CAPTURE_MAX_WAITERS); i++) {
-        struct capture_waiter *each = &shared->waiters[i];
-        if (each->state != CAPTURE_WAITER_WAITING || each->real_wake < late)
-            continue;
-        if (each->deadline <= shared->now) {
-            found.has_due = true;
-            continue;
-        }
-        found.has_leader |= each->leads != 0;
-        keep_earlier(&found.next, each);
-        if (each->is_work)
-            keep_earlier(&found.work, each);
-    }
-    return found;
-}
-
 // `waiters` is true to the same instant, if the program is at rest.
 static bool is_at_rest(timekeeper *self, waiter_summary *waiters)
 {
     struct capture_shared *shared = self->shared;
     uint32_t changes = shared->waiter_changes;
-    *waiters = summarise_waiters(shared);
+    *waiters = shared_block_waiters(shared);
     if (waiters->has_due || !rest_is_reached(self->rest))
         return false;
-    *waiters = summarise_waiters(shared); // one that was late for lack of a processor is back
+    *waiters = shared_block_waiters(shared); // one that was late for lack of a processor is back
     return !waiters->has_due && changes == shared->waiter_changes;
 }
 
@@ -108,13 +63,14 @@ static bool is_at_rest(timekeeper *self, waiter_summary *waiters)
 static bool loses_patience(timekeeper *self, vigil *since)
 {
     if (!since->real_start)
-        *since = (vigil){real_now(), rest_processor_seconds(self->rest)};
-    double waited = (double)(real_now() - since->real_start) / 1e9;
-    if (waited < self->patience ||
-        (waited < MOST_SLOWDOWN * self->patience &&
-         rest_processor_seconds(self->rest) - since->processor_start < self->patience))
+        *since = (vigil){real_nanoseconds(), rest_processor_seconds(self->rest)};
+    double waited = (double)(real_nanoseconds() - since->real_start) / 1e9;
+    patience_limits *limits = &self->patience;
+    if (waited < limits->work ||
+        (waited < limits->real &&
+         rest_processor_seconds(self->rest) - since->processor_start < limits->work))
         return false;
-    self->patience /= 2;
+    *limits = (patience_limits){limits->work / 2, limits->real / 2};
     *since = (vigil){0};
     return true;
 }
@@ -122,7 +78,7 @@ static bool loses_patience(timekeeper *self, vigil *since)
 // The longer something has taken, the less often it is looked at.
 static int64_t pause_after(int64_t real_start)
 {
-    return PXI_MIN(PXI_MAX((real_now() - real_start) / 8, SHORTEST_PAUSE), LONGEST_PAUSE);
+    return PXI_MIN(PXI_MAX((real_nanoseconds() - real_start) / 8, SHORTEST_PAUSE), LONGEST_PAUSE);
 }
 
 static void note_restless(timekeeper *self, const char *thread)
@@ -136,14 +92,14 @@ static void note_restless(timekeeper *self, const char *thread)
 // Ends a sleep that is part of a job once it has really passed. The clock stays where it is.
 static void let_work_go_on(struct capture_waiter *work)
 {
-    if (real_now() >= work->real_end - HEAD_START)
+    if (real_nanoseconds() >= work->real_end - HEAD_START)
         work->deadline = 0;
 }
 
 // Gives the waiters as they were at rest, or none if the program did not come to rest.
 static waiter_summary await_rest(timekeeper *self)
 {
-    int64_t start = real_now();
+    int64_t start = real_nanoseconds();
     for (vigil since = {0}; !self->stopping;) {
         waiter_summary waiters;
         if (!is_at_rest(self, &waiters)) {
@@ -217,7 +173,7 @@ static int64_t next_move(const timekeeper *self, const waiter_summary *waiters)
 // real time until the next frame.
 static void stall(timekeeper *self)
 {
-    self->shared->is_stalled = true;
+    self->shared->is_stalled = self->has_stalled = true;
     if (self->watch.is_on)
         report_idle(self);
 }
@@ -228,15 +184,16 @@ static int64_t serve_between_frames(timekeeper *self)
     struct capture_shared *shared = self->shared;
     if (self->frames != shared->frames) {
         self->frames = shared->frames;
-        self->real_frame_time = real_now();
+        self->real_frame_time = real_nanoseconds();
         self->overdue = (vigil){0};
     }
-    waiter_summary waiters = summarise_waiters(shared);
+    waiter_summary waiters = shared_block_waiters(shared);
     int64_t due = self->watch.found_idle ? INT64_MAX : next_move(self, &waiters);
-    if (due > real_now()) {
+    if (due > real_nanoseconds()) {
         self->overdue = (vigil){0};
-        // A waiter that is due changes the picture soon, and may do so without a nudge.
-        return PXI_MIN(due - real_now(), waiters.has_due ? CLOCK_MILLISECOND : PAUSE_WITH_NOTHING_TO_DO);
+        // A waiter that is due soon changes what is to be done, and may do so without a nudge.
+        return PXI_MIN(due - real_nanoseconds(),
+                       waiters.has_due ? CLOCK_MILLISECOND : PAUSE_WITH_NOTHING_TO_DO);
     }
     uint32_t own_holds = self->watch.is_on && self->watch.is_held;
     if (shared->holds > own_holds) {
@@ -248,7 +205,7 @@ static int64_t serve_between_frames(timekeeper *self)
             stall(self);
         return pause_after(self->overdue.real_start);
     }
-    if (shared->holds > own_holds || next_move(self, &waiters) > real_now())
+    if (shared->holds > own_holds || next_move(self, &waiters) > real_nanoseconds())
         return SHORTEST_PAUSE;
     self->overdue = (vigil){0};
     if (watch_ends_first(&self->watch, &waiters))
@@ -277,32 +234,21 @@ static void *keep_time(void *argument)
         pthread_mutex_lock(&self->lock);
         int64_t pause = PXI_MAX(serve_between_frames(self), SHORTEST_PAUSE);
         pthread_mutex_unlock(&self->lock);
-        shared->real_next_look = real_now() + pause;
+        shared->real_next_look = real_nanoseconds() + pause;
         capture_await_change(&shared->nudges, nudges, pause);
     }
 }
 
-timekeeper *timekeeper_create(bool keeps_time, double patience, pxi_error *error)
+timekeeper *timekeeper_create(struct capture_shared *shared, patience_limits patience,
+                              pxi_error *error)
 {
-    timekeeper *self = must_allocate(1, sizeof *self);
-    *self = (timekeeper){
-        .shared = MAP_FAILED,
-        .memory_file = memfd_create("pixinspect-clock", MFD_CLOEXEC | MFD_ALLOW_SEALING),
-        .idle_file = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
-        .patience = patience,
-        .lock = PTHREAD_MUTEX_INITIALIZER};
-    if (self->memory_file >= 0 && self->idle_file >= 0 &&
-        ftruncate(self->memory_file, sizeof *self->shared) == 0 &&
-        fcntl(self->memory_file, F_ADD_SEALS, F_SEAL_SHRINK) == 0)
-        self->shared = mmap(NULL, sizeof *self->shared, PROT_READ | PROT_WRITE, MAP_SHARED,
-                            self->memory_file, 0);
-    if (self->shared == MAP_FAILED) {
-        pxi_error_set_errno(error, "cannot share a clock with the program");
-        timekeeper_free(self);
+    int idle_file = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    if (idle_file < 0) {
+        pxi_error_set_errno(error, "cannot start the program's clock");
         return NULL;
     }
-    self->shared->keeps_time = keeps_time;
-    return self;
+    return DUPLICATE(
+        &(timekeeper){shared, idle_file, .patience = patience, .lock = PTHREAD_MUTEX_INITIALIZER});
 }
 
 bool timekeeper_start(timekeeper *self, pid_t supervisor, pid_t server, pxi_error *error)
@@ -331,14 +277,7 @@ void timekeeper_free(timekeeper *self)
 {
     if (!self)
         return;
-    if (self->shared != MAP_FAILED) {
-        timekeeper_stop(self);
-        munmap(self->shared, sizeof *self->shared);
-    }
-    if (self->memory_file >= 0)
-        close(self->memory_file);
-    if (self->idle_file >= 0)
-        close(self->idle_file);
+    close(self->idle_file);
     rest_watch_free(self->rest);
     free(self->restless_thread);
     free(self);
@@ -350,31 +289,12 @@ void timekeeper_expect_outside_waits(timekeeper *self)
         self->has_outside_waits = true;
 }
 
-struct capture_shared *timekeeper_shared(const timekeeper *self)
-{
-    return self->shared;
-}
-
-// A failure means that the process has gone.
-void timekeeper_share(const timekeeper *self, int connection)
-{
-    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))] = {0};
-    struct msghdr message = {.msg_iov = &(struct iovec){&(char){0}, 1},
-                             .msg_iovlen = 1,
-                             .msg_control = control,
-                             .msg_controllen = sizeof control};
-    struct cmsghdr *rights = CMSG_FIRSTHDR(&message);
-    *rights = (struct cmsghdr){
-        .cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
-    memcpy(CMSG_DATA(rights), &self->memory_file, sizeof(int));
-    sendmsg(connection, &message, MSG_NOSIGNAL);
-}
-
 static void set_watch(timekeeper *self, bool on, int64_t span, bool held)
 {
     pthread_mutex_lock(&self->lock);
     bool changes = on || self->watch.is_on;
-    self->watch = (idle_watch){on, held, false, self->shared->now + span, real_now() + span};
+    self->watch =
+        (idle_watch){on, held, false, self->shared->now + span, real_nanoseconds() + span};
     pthread_mutex_unlock(&self->lock);
     if (changes)
         capture_nudge_tool(self->shared);
@@ -407,4 +327,9 @@ bool timekeeper_found_idle(timekeeper *self)
 const char *timekeeper_restless_thread(const timekeeper *self)
 {
     return self->restless_thread;
+}
+
+bool timekeeper_lost_patience(const timekeeper *self)
+{
+    return self->has_stalled || self->restless_thread;
 }

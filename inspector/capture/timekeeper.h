@@ -3,14 +3,22 @@
 // the program is at rest, and moves the clock to the next deadline when everything is waiting.
 #pragma once
 
-#include "capture/shared.h"
-#include "inspector/support/support.h"
+#include "inspector/capture/shared_block.h"
 
 typedef struct timekeeper timekeeper;
 
-// `patience` is how many seconds of a thread's work a frame waits for. NULL on failure.
-timekeeper *timekeeper_create(bool keeps_time, double patience, pxi_error *error);
-// Call once the program runs. `server` is the process of its private display, or 0.
+// How many seconds to wait for the program to come to rest. A busy machine gives a thread little
+// time, so the wait ends only once the program has also used `work` of processor time, or at
+// `real`.
+typedef struct patience_limits {
+    double work, real;
+} patience_limits;
+
+// NULL on failure.
+timekeeper *timekeeper_create(struct capture_shared *shared, patience_limits patience,
+                              pxi_error *error);
+// Call once the program runs, and call timekeeper_stop before timekeeper_free.
+// `server` is the process of its private display, or 0.
 bool timekeeper_start(timekeeper *self, pid_t supervisor, pid_t server, pxi_error *error);
 // Lets go of every held thread. Afterwards the program's waits end in real time.
 void timekeeper_stop(timekeeper *self);
@@ -18,10 +26,6 @@ void timekeeper_stop(timekeeper *self);
 void timekeeper_free(timekeeper *self);
 // Says that the program waits for something that cannot be seen at work, such as a GPU.
 void timekeeper_expect_outside_waits(timekeeper *self);
-
-struct capture_shared *timekeeper_shared(const timekeeper *self);
-// Gives a process the shared memory over its connection.
-void timekeeper_share(const timekeeper *self, int connection);
 
 // Stops the clock once the program has been at rest for `span` more nanoseconds, and makes
 // timekeeper_idle_file readable. `held` says that the caller itself holds a frame meanwhile.
@@ -32,6 +36,7 @@ int timekeeper_idle_file(const timekeeper *self);
 // Whether the present watch has found the program idle.
 bool timekeeper_found_idle(timekeeper *self);
 
-// After timekeeper_stop: whether the program ever failed to come to rest, and the name of a thread
-// that kept it from that, or "".
+// These are for after timekeeper_stop.
+bool timekeeper_lost_patience(const timekeeper *self);
+// NULL unless a frame went on early. Then a thread that was still working, or "" if none is known.
 const char *timekeeper_restless_thread(const timekeeper *self);

@@ -1,0 +1,32 @@
+// Private to this folder.
+// The tool's side of the memory that it shares with a run's processes.
+#pragma once
+
+#include "capture/shared.h"
+#include "inspector/support/support.h"
+
+// Zero is a block that has not been made.
+typedef struct shared_block {
+    struct capture_shared *memory;
+    int file;
+} shared_block;
+
+bool shared_block_create(shared_block *self, pxi_error *error);
+void shared_block_release(shared_block *self);
+// Gives a process the memory over its connection.
+void shared_block_send(const shared_block *self, int connection);
+
+// What the threads in timed waits come to.
+typedef struct waiter_summary {
+    struct capture_waiter *next; // with the earliest deadline that is still to come
+    struct capture_waiter *work; // the same among those that sleep as part of a job
+    bool has_due, has_leader;
+} waiter_summary;
+
+waiter_summary shared_block_waiters(struct capture_shared *shared);
+
+// On the clock of the block's "real" times.
+static inline int64_t real_nanoseconds(void)
+{
+    return (int64_t)(seconds_now() * 1e9);
+}
