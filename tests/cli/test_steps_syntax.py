@@ -75,3 +75,10 @@ def test_a_suite_names_the_line_of_a_faulty_step(keys, message):
 def test_only_a_captured_program_has_steps():
     Path("pixinspect.yml").write_text("tests: [{name: t, trace: a.trace, steps: [shot a]}]")
     assert "'steps' has no effect on a test with 'trace'" in refusal("test")
+
+
+def test_a_missing_xlib_is_named_with_its_package():
+    Path("libX11.so.6").write_bytes(b"")
+    done = run("capture", "-o", "out", *flags(["key Return", "shot a"]), "--", *MARKING, expect=2,
+               env={"LD_LIBRARY_PATH": Path.cwd()})
+    assert "install libx11-6" in done.stderr

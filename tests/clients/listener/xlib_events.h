@@ -16,8 +16,11 @@ static inline void note_event(XEvent *event)
     const XButtonEvent *button = &event->xbutton;
     if (event->type == KeyPress || event->type == KeyRelease) {
         XLookupString(&event->xkey, (char[8]){0}, 8, &keysym, NULL);
+        char *name = XKeysymToString(keysym);
         note("%s %s%s", event->type == KeyPress ? "down" : "up",
-             event->xkey.state & ControlMask ? "^" : "", keysym ? XKeysymToString(keysym) : "none");
+             event->xkey.state & ControlMask ? "^" : "", name ? name : "none");
+        if (keysym >> 24 == 1) // Xlib allocates the name of a Unicode keysym
+            XFree(name);
     } else if (event->type == ButtonPress) {
         int twice = button->button < Button4 && last_press && button->time - last_press <= 500;
         last_press = button->time;
