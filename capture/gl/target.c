@@ -156,8 +156,7 @@ static const char *follow_resize(const struct gl_api *gl, const struct gl_source
     bool unnoticed = source->earlier_width && viewport[2] == source->earlier_width &&
                      viewport[3] == source->earlier_height;
     return unnoticed && (size->width != viewport[2] || size->height != viewport[3])
-               ? "the window was resized while the frame was drawn, which leaves its pixels "
-                 "undefined; ask for a later frame, or give --xvfb always"
+               ? GL_RESIZED_DURING_FRAME
                : NULL;
 }
 

@@ -5,6 +5,11 @@
 #include "capture/gl/api.h"
 #include "capture/protocol.h"
 
+#define GL_RESIZED_DURING_FRAME                                                                 \
+    "the window was resized while the frame was drawn, which leaves its pixels undefined; ask " \
+    "for "                                                                                      \
+    "a later frame, or give --xvfb always"
+
 struct gl_area {
     int x, y, width, height; // from the bottom left
 };

@@ -242,6 +242,8 @@ struct swap boundary_before_swap(const struct window_system *system, void *displ
 void boundary_after_swap(const struct swap *swap, bool succeeded)
 {
     swap_depth--;
+    if (context_current)
+        context_current->picture_start = (struct picture_start){0};
     // Asking EGL which error it was would take that from the program.
     if (swap->checked && !succeeded && context_current)
         messages_add(context_surface_key(context_current), CAPTURE_MESSAGE_ERROR, "",

@@ -21,6 +21,13 @@ struct window_system {
     bool (*make_current)(const struct binding *binding); // the real one
 };
 
+// A window as it was when the first call since the last swap drew in it.
+struct picture_start {
+    uintptr_t surface;   // 0 until then
+    int width, height;   // 0 if it was not looked at
+    const char *problem; // as from ownership_problem
+};
+
 struct hook_context {
     struct gl_api gl;
     struct group_stack groups;
@@ -31,6 +38,7 @@ struct hook_context {
     struct gl_readback readback;
     struct read_state reads;
     struct gl_checks checks;
+    struct picture_start picture_start;
     struct recorded_window recorded;
     struct replayed_window replayed;
     bool in_begin; // after a watched glBegin, up to and including its glEnd

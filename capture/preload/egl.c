@@ -6,6 +6,7 @@
 #include "capture/preload/lookup.h"
 #include "capture/preload/ownership.h"
 #include "capture/preload/surfaces.h"
+#include "capture/preload/x_servers.h"
 
 #pragma GCC visibility push(default)
 #include <EGL/egl.h>
@@ -14,6 +15,9 @@
 
 #define HOOKED(X)                        \
     X(eglGetProcAddress)                 \
+    X(eglGetDisplay)                     \
+    X(eglGetPlatformDisplay)             \
+    X(eglGetPlatformDisplayEXT)          \
     X(eglChooseConfig)                   \
     X(eglCreateContext)                  \
     X(eglDestroyContext)                 \
@@ -70,6 +74,35 @@ __eglMustCastToProperFunctionPointerType eglGetProcAddress(const char *name)
 EGLBoolean eglQuerySurface(EGLDisplay display, EGLSurface surface, EGLint attribute, EGLint *value)
 {
     return REAL(eglQuerySurface)(display, surface, attribute, value);
+}
+
+EGLDisplay eglGetDisplay(EGLNativeDisplayType native)
+{
+    EGLDisplay display = REAL(eglGetDisplay)(native);
+    x_servers_note(display, X_LIBRARY_UNKNOWN, (void *)native);
+    return display;
+}
+
+static EGLDisplay noted_display(EGLDisplay display, EGLenum platform, void *native)
+{
+    enum {
+        PLATFORM_XCB = 0x31DC // which older headers lack
+    };
+    if (platform == EGL_PLATFORM_X11_KHR || platform == PLATFORM_XCB)
+        x_servers_note(display, platform == PLATFORM_XCB ? X_LIBRARY_XCB : X_LIBRARY_XLIB, native);
+    return display;
+}
+
+EGLDisplay eglGetPlatformDisplay(EGLenum platform, void *native, const EGLAttrib *attributes)
+{
+    return noted_display(REAL(eglGetPlatformDisplay)(platform, native, attributes), platform,
+                         native);
+}
+
+EGLDisplay eglGetPlatformDisplayEXT(EGLenum platform, void *native, const EGLint *attributes)
+{
+    return noted_display(REAL(eglGetPlatformDisplayEXT)(platform, native, attributes), platform,
+                         native);
 }
 
 // The replayer's own option for a multisampled window does nothing in most of its builds.

@@ -1,7 +1,10 @@
 #include "capture/preload/ownership.h"
 
-#include "capture/preload/hook.h"
+#include "capture/preload/drawing.h"
+#include "capture/preload/extension.h"
 #include "capture/preload/lookup.h"
+#include "capture/preload/turns.h"
+#include "capture/preload/x_servers.h"
 
 #include <X11/Xlib.h>
 #include <pthread.h>
@@ -22,6 +25,7 @@ enum {
 #define XCB_FUNCTIONS(X)               \
     X(xcb_connect)                     \
     X(xcb_connection_has_error)        \
+    X(xcb_get_file_descriptor)         \
     X(xcb_disconnect)                  \
     X(xcb_generate_id)                 \
     X(xcb_poll_for_event)              \
@@ -48,7 +52,9 @@ struct x_window {
     xcb_connection_t *connection;
     int screen;
     xcb_window_t id;
-    bool must_exist; // the server; without one, an EGL window belongs to another system
+    // A GLX drawable may be a pbuffer, and an EGL window may belong to another window system.
+    bool server_must_exist, window_must_exist;
+    bool is_on_other_server;
 };
 
 // Sends a request and gives its reply, which the caller frees, or NULL.
@@ -105,23 +111,33 @@ uint32_t ownership_window_of(uintptr_t surface)
     return window;
 }
 
-// False if the context has no window at risk. Otherwise the caller disconnects.
+#define UNANSWERED "the X server cannot be asked whether the window shows"
+
+// False if the context has no window at risk. Otherwise the caller disconnects, unless the
+// connection is NULL because there is no libxcb.
 static bool connect_to_window(const struct hook_context *context, struct x_window *window)
 {
     const struct binding *binding = &context->binding;
-    if (context->gl.mesa)
+    *window = (struct x_window){.id = context->gl.mesa ? 0 : ownership_window_of(binding->draw)};
+    if (!window->id)
         return false;
+    struct x_server server = {0};
     bool glx = strcmp(context->system->name, "glx") == 0;
-    window->id = ownership_window_of(binding->draw);
-    void *xcb = window->id ? lookup_library("libxcb.so.1", RTLD_NODELETE) : NULL;
+    bool is_x = glx || x_servers_find(binding->display, &server);
+    void *xcb = is_x ? dlopen("libxcb.so.1", RTLD_LAZY | RTLD_NODELETE)
+                     : lookup_library("libxcb.so.1", RTLD_NODELETE);
     if (!xcb)
-        return false;
+        return is_x;
 #define LOAD(name) window->name = (__typeof__(&(name)))lookup_real_dlsym()(xcb, #name);
     XCB_FUNCTIONS(LOAD)
 #undef LOAD
-    window->must_exist = glx || getenv("DISPLAY");
+    window->server_must_exist = is_x || getenv("DISPLAY");
+    window->window_must_exist = glx ? window->id != binding->draw : is_x;
+    // An empty name stands for DISPLAY.
     window->connection =
-        window->xcb_connect(glx ? DisplayString(binding->display) : NULL, &window->screen);
+        window->xcb_connect(glx ? DisplayString(binding->display) : server.name, &window->screen);
+    window->is_on_other_server =
+        !x_server_is_behind(&server, window->xcb_get_file_descriptor(window->connection));
     return true;
 }
 
@@ -193,9 +209,9 @@ void ownership_protect(const struct hook_context *context)
 {
     static atomic_int waits;
     struct x_window window;
-    if (!connect_to_window(context, &window))
+    if (!connect_to_window(context, &window) || !window.connection)
         return;
-    if (!is_composited(&window))
+    if (!window.is_on_other_server && !is_composited(&window))
         window.xcb_change_window_attributes(window.connection, window.id, XCB_CW_BACKING_STORE,
                                             &(uint32_t){XCB_BACKING_STORE_WHEN_MAPPED});
     bool reads_first_frame =
@@ -208,14 +224,15 @@ void ownership_protect(const struct hook_context *context)
 static const char *find_problem(const struct x_window *window)
 {
     enum showing showing = find_showing(window);
-    if (window->must_exist && window->xcb_connection_has_error(window->connection))
-        return "the X server cannot be asked whether the window shows";
+    if (window->is_on_other_server || (window->window_must_exist && showing == NOT_A_WINDOW) ||
+        (window->server_must_exist && window->xcb_connection_has_error(window->connection)))
+        return UNANSWERED;
     if (showing == HIDDEN)
         return "the window is hidden, which leaves its pixels undefined on this driver; have the "
                "program show it, or ask only for later frames (GLFW's frame 0 is always hidden)";
     xcb_get_geometry_reply_t *shape =
         showing == SHOWN ? ASK(window, xcb_get_geometry, window->id) : NULL;
-    const char *problem = NULL;
+    const char *problem = showing == SHOWN && !shape ? UNANSWERED : NULL;
     if (shape && !is_on_screen(window, shape) && !is_composited(window))
         problem = "the window is partly off screen, which leaves those pixels undefined on this "
                   "driver; use a larger screen or a smaller window";
@@ -226,12 +243,63 @@ static const char *find_problem(const struct x_window *window)
     return problem;
 }
 
-const char *ownership_problem(const struct hook_context *context)
+static const char *present_problem(const struct hook_context *context)
 {
     struct x_window window;
     if (!connect_to_window(context, &window))
         return NULL;
+    if (!window.connection)
+        return UNANSWERED ", because libxcb.so.1 cannot be loaded";
     const char *problem = find_problem(&window);
     window.xcb_disconnect(window.connection);
     return problem;
+}
+
+bool ownership_watches(enum gl_call_kind kind)
+{
+    return drawing_is_done_by(kind) &&
+           (hook_config.flags & CAPTURE_WANT_PIXELS || extension_active()->reads_pixels);
+}
+
+static bool frame_is_wanted(uintptr_t surface)
+{
+    bool past_end;
+    return turns_are_taken() ||
+           capture_frames_contain(&hook_config.frames, surface_frame(surface, &past_end));
+}
+
+// What was drawn before a clear of the whole window is no part of the picture.
+void ownership_before_drawing(struct hook_context *context, const struct gl_call *call)
+{
+    uintptr_t surface = context->binding.draw;
+    if (context->in_begin || !surface)
+        return;
+    bool starts_again = call->id == CALL_glClear &&
+                        CALL_ARGUMENT(call, 0, GLbitfield) & GL_COLOR_BUFFER_BIT &&
+                        !context->gl.IsEnabled(GL_SCISSOR_TEST);
+    struct picture_start *start = &context->picture_start;
+    if ((start->surface == surface && !starts_again) || !drawing_goes_to_window(context, call))
+        return;
+    *start = (struct picture_start){.surface = surface};
+    if (!ownership_window_of(surface) || !frame_is_wanted(surface))
+        return;
+    start->problem = present_problem(context);
+    context->system->surface_size(context->binding.display, surface, &start->width, &start->height);
+}
+
+static const char *problem_since_start(const struct hook_context *context)
+{
+    const struct picture_start *start = &context->picture_start;
+    if (start->surface != context->binding.draw || !start->width)
+        return NULL;
+    struct gl_source now = context_source(context);
+    if (now.surface_width != start->width || now.surface_height != start->height)
+        return GL_RESIZED_DURING_FRAME;
+    return start->problem;
+}
+
+const char *ownership_problem(const struct hook_context *context)
+{
+    const char *problem = present_problem(context);
+    return problem ? problem : problem_since_start(context);
 }

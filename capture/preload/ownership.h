@@ -3,6 +3,7 @@
 // gives each window buffers of its own, so nothing is done for it.
 #pragma once
 
+#include "capture/preload/calls.h"
 #include "capture/preload/context.h"
 
 // The program has made a surface for an X window. `window` may also be another system's handle.
@@ -13,5 +14,10 @@ uint32_t ownership_window_of(uintptr_t surface);
 
 // Has the X server keep the context's window whole while other windows cover it.
 void ownership_protect(const struct hook_context *context);
-// NULL if all pixels of the context's window are its own. Otherwise, why they are not.
+// These look at the window where a wanted frame's drawing starts, and keep context->picture_start.
+// The second is not for Mesa's contexts.
+bool ownership_watches(enum gl_call_kind kind);
+void ownership_before_drawing(struct hook_context *context, const struct gl_call *call);
+// NULL if all pixels of the context's window are its own, and were when the drawing started.
+// Otherwise, why they are not.
 const char *ownership_problem(const struct hook_context *context);

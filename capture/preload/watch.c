@@ -4,6 +4,7 @@
 #include "capture/preload/boundary.h"
 #include "capture/preload/drawing.h"
 #include "capture/preload/extension.h"
+#include "capture/preload/ownership.h"
 
 bool watch_wants(enum gl_call_id id, enum gl_call_kind kind)
 {
@@ -34,7 +35,7 @@ bool watch_wants(enum gl_call_id id, enum gl_call_kind kind)
     case CALL_glGetDebugMessageLog:
         return hook_config.flags & CAPTURE_WANT_API_CHECKS;
     default:
-        return reads_watches(kind) || drawing_watches(kind);
+        return reads_watches(kind) || drawing_watches(kind) || ownership_watches(kind);
     }
 }
 
@@ -53,6 +54,8 @@ void watch_before(struct hook_context *context, struct gl_call *call)
         reads_before(context, call);
     if (drawing_watches(call->kind))
         drawing_before(context, call);
+    if (!context->gl.mesa && ownership_watches(call->kind))
+        ownership_before_drawing(context, call);
     switch (call->id) {
     case CALL_glIsBuffer:
         give_way(context, call->arguments[0], 1);

@@ -32,6 +32,29 @@ def test_a_window_out_of_sight_gives_no_frame(window, place, cause):
     assert cause in document["error"] and files(document) == []
 
 
+def test_a_window_that_is_shown_midway_gives_a_frame_only_if_that_is_drawn_again():
+    words = client("pattern", system="glx", hidden=1, shown=1)
+    assert "is hidden" in capture("--frames", "1", *words, env=STRICT, expect=2)["error"]
+    capture("--frames", "2", *words, env=STRICT)
+    assert_frames([2])
+    capture("--frames", "1", *words, "redraw=1", env=STRICT)
+    assert_frames([1])
+
+
+@pytest.mark.parametrize("platform", ["named", "guessed"])
+def test_an_egl_window_is_looked_for_on_its_own_display(platform):
+    with shared_display() as other:
+        words = client("pattern", system="egl", display=other["DISPLAY"], platform=platform)
+        assert "off screen" in capture(*words, "x=-1", env=STRICT, expect=2)["error"]
+        capture(*words, env=STRICT)
+    assert_frames([0])
+
+
+def test_a_window_that_is_gone_gives_no_frame():
+    document = capture(*client("pattern", system="egl", vanish=0), env=STRICT, expect=2)
+    assert "cannot be asked" in document["error"]
+
+
 @WINDOWS
 def test_a_window_that_just_fits_is_captured(window):
     capture("--frames", "0-1", *client("pattern", **window, x=1887), env=STRICT)
@@ -95,6 +118,12 @@ def test_a_frame_keeps_the_size_that_it_was_drawn_at(size):
     capture("--frames", "2", *words)
     assert_frames([2])
     assert "was resized" in capture("--frames", "2", *words, env=STRICT, expect=2)["error"]
+
+
+@pytest.mark.parametrize("index, inset", [(0, 0), (2, 1)], ids=["first frame", "small viewport"])
+def test_a_resize_during_a_frame_is_refused_whatever_the_viewport(index, inset):
+    words = client("pattern", system="glx", resized=index, to=60, inset=inset)
+    assert "was resized" in capture("--frames", index, *words, env=STRICT, expect=2)["error"]
 
 
 def test_the_first_frame_keeps_its_size_too():

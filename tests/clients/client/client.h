@@ -27,7 +27,8 @@ int number_option(const char *key, int otherwise);
 bool option_is(const char *key, const char *value);
 
 // Follows system=headless|egl|glx, api=compat|core|es2|es3, width, height, samples, bits, srgb,
-// depth, debug, no_error, damage, x, hidden and surface=separate|platform.
+// depth, debug, no_error, damage, x, hidden, display, platform=guessed and
+// surface=separate|platform.
 typedef struct window {
     int width, height;
     Window x_window;
@@ -47,6 +48,8 @@ void window_swap(const window *view);
 void window_resize(window *view, int width, int height);
 // As a window manager does: the program goes on drawing at the old size.
 void window_resize_unnoticed(const window *view, int width, int height);
+void window_show(const window *view);
+void window_vanish(const window *view);
 // Puts a small window over the top left of the screen.
 void window_cover(void);
 void window_pose_as_compositor(const window *view);

@@ -108,6 +108,14 @@ static void *show_pattern(void *unused)
         draw_pattern(view.height, frame, number_option("green", 0));
         if (frame == number_option("resized", -1))
             window_resize_unnoticed(&view, number_option("to", 0), number_option("to", 0));
+        if (frame == number_option("shown", -1))
+            window_show(&view);
+        if (frame == number_option("vanish", -1))
+            window_vanish(&view);
+        if (number_option("inset", 0))
+            glViewport(1, 1, 5, 5);
+        if (number_option("redraw", 0))
+            draw_pattern(view.height, frame, 0);
         window_swap(&view);
         frames_shown++;
     }

@@ -77,8 +77,11 @@ static void open_egl(window *view, const window *share)
 {
     bool es = option_is("api", "es2") || option_is("api", "es3");
     if (!egl_display) {
-        egl_display = eglGetPlatformDisplay(
-            x_display ? EGL_PLATFORM_X11_KHR : EGL_PLATFORM_SURFACELESS_MESA, x_display, NULL);
+        egl_display = option_is("platform", "guessed")
+                          ? eglGetDisplay(x_display)
+                          : eglGetPlatformDisplay(x_display ? EGL_PLATFORM_X11_KHR
+                                                            : EGL_PLATFORM_SURFACELESS_MESA,
+                                                  x_display, NULL);
         EXPECT(eglInitialize(egl_display, NULL, NULL));
     }
     eglBindAPI(es ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
@@ -121,7 +124,7 @@ window window_open(const window *share)
     window view = {.width = number_option("width", 33), .height = number_option("height", 17)};
     if (!x_display && (uses_glx() || option_is("system", "egl"))) {
         XInitThreads();
-        x_display = XOpenDisplay(NULL);
+        x_display = XOpenDisplay(text_option("display", NULL));
         EXPECT(x_display);
     }
     (uses_glx() ? open_glx : open_egl)(&view, share);
@@ -173,6 +176,18 @@ void window_resize(window *view, int width, int height)
     view->height = height;
     window_resize_unnoticed(view, width, height);
     glViewport(0, 0, width, height);
+}
+
+void window_show(const window *view)
+{
+    XMapWindow(x_display, view->x_window);
+    XSync(x_display, False);
+}
+
+void window_vanish(const window *view)
+{
+    XDestroyWindow(x_display, view->x_window);
+    XSync(x_display, False);
 }
 
 void window_cover(void)
