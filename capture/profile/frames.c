@@ -1,5 +1,6 @@
 #include "capture/profile/frames.h"
 
+#include "capture/preload/handover.h"
 #include "capture/preload/hook.h"
 #include "capture/preload/turns.h"
 #include "capture/profile/queries.h"
@@ -16,8 +17,10 @@ static _Thread_local int64_t own_ns, drawn_ns;
 void frames_start(void)
 {
     pthread_mutex_lock(&lock);
-    if (!frame.start_ns)
+    if (!frame.start_ns) {
         frame.start_ns = profile_now();
+        current = frame.index = handover_first_frame(0);
+    }
     pthread_mutex_unlock(&lock);
 }
 

@@ -207,8 +207,11 @@ static bool may_yet_connect(const listener *server, double waited)
 static bool is_over(const listener *server, double waited, bool busy)
 {
     const capture *run = server->run;
+    // A presenter that calls exec has no connection for a while.
     return run->request->watch_only || (run->presenter && run->presenter->pid == run->child) ||
-           (!busy && server->peer_count == 0 && !may_yet_connect(server, waited));
+           (!busy && server->peer_count == 0 &&
+            !(run->presenter && process_is_running(run->presenter->pid)) &&
+            !may_yet_connect(server, waited));
 }
 
 static bool presenter_is_gone(const capture *run)

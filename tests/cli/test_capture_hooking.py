@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from capturing import CLIENTS, FOREIGN, assert_frames, assert_pattern, capture, client, files, needs
+from harness import run_json
 from watching import STEPS, watch
 
 HOST = CLIENTS / "host"
@@ -15,6 +16,17 @@ def test_frames_are_numbered_on_across_exec(how):
                        *client("pattern", frames=7, exec_every=2, exec_how=how))
     assert len(files(document)) == 7 and not document["warnings"]
     assert_frames(range(7))
+
+
+def test_a_program_in_the_background_is_followed_through_exec():
+    capture("--frames", "3", "--", "sh", "-c", '"$0" pattern exec_every=2 &', CLIENTS / "client",
+            env=FOREIGN)
+    assert_frames([3])
+
+
+def test_a_profile_goes_on_across_exec():
+    run_json("profile", "--warmup", 1, "--count", 3, *client("pattern", exec_every=2), expect=0,
+             env=FOREIGN)
 
 
 def test_each_surface_keeps_its_count_across_exec():
