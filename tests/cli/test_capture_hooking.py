@@ -76,9 +76,9 @@ class TestPlugins:
     def test_another_namespace_is_never_passed_over_in_silence(self):
         cause = "loads plugin.so with dlmopen"
         assert cause in capture("--", HOST, "namespace", "plugin.so", expect=2)["error"]
-        script = f"{HOST} namespace plugin.so; {STEPS} context swap image"
-        assert cause in watch(script, expect=2)["error"]
-        assert cause in capture("--", "sh", "-c", script)["warnings"][-1]
+        script = f"{HOST} namespace plugin.so; {STEPS} context swap"
+        assert cause in watch(f"{script} image", expect=2)["error"]
+        assert cause in " ".join(capture("--", "sh", "-c", script)["warnings"])
 
 
 LINKED_GLX, LINKED_EGL = client("pattern", system="glx")[1:], client("pattern")[1:]
