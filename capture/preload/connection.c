@@ -173,8 +173,9 @@ void connection_ask_for_all_exits(void)
 
 static bool is_worth_reporting(const struct capture_exit_body *body)
 {
-    return body->status != 0 || asked_for_all_exits || !*socket_path ||
-           hook_config.flags & CAPTURE_WANT_PIXELS || access(all_exits_path, F_OK) == 0;
+    bool owes_frames = hook_config.tool && !(hook_config.flags & CAPTURE_WATCH_ONLY);
+    return body->status != 0 || asked_for_all_exits || !*socket_path || owes_frames ||
+           access(all_exits_path, F_OK) == 0;
 }
 
 void connection_send_apart(const struct capture_outgoing *record)

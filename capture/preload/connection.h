@@ -14,7 +14,7 @@ int connection_ask_for_shared_memory(void);
 void connection_send_apart(const struct capture_outgoing *record);
 // Tells the tool in that way that a process has ended.
 void connection_report_exit(const struct capture_exit_body *body);
-// A script runs many commands and few draw. So where the run has a socket file and saves no frames,
+// A script runs many commands and few draw. So where the run has a socket file and owes no frames,
 // exits with status 0 go unreported until some process has called this, which leaves a file beside
 // the socket.
 void connection_ask_for_all_exits(void);

@@ -102,8 +102,9 @@ void no_picture_judge_black_frames(capture *run)
     const captured_frame *last = &result->frames.items[result->frames.count - 1];
     const char *which = result->frames.count > 1 ? "every frame" : "the frame";
     bool swaps = run->options->boundary == CAPTURE_BOUNDARY_SWAP;
-    bool may_be_elsewhere = run->options->boundary != CAPTURE_BOUNDARY_READ &&
-                            counts[CAPTURE_ACTIVITY_READ] + counts[CAPTURE_ACTIVITY_COPY] > 0;
+    bool reads = counts[CAPTURE_ACTIVITY_READ] + counts[CAPTURE_ACTIVITY_COPY] > 0;
+    bool may_be_elsewhere = (reads && run->options->boundary != CAPTURE_BOUNDARY_READ) ||
+                            (counts[CAPTURE_ACTIVITY_SWAP] > 0 && !swaps);
     char *explanation = no_picture_explain_boundary(run);
     if (activity_drew_elsewhere(&result->activity))
         capture_fail(result, STATUS_MISSING,

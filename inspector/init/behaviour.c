@@ -10,6 +10,7 @@ enum {
     FRAMES_WITHOUT_A_PICTURE = 900,
 };
 #define SECONDS_WITH_A_PICTURE 8.0
+#define SECONDS_WITHOUT_A_PICTURE 15.0
 #define SECONDS_TO_WAKE 5.0
 #define SECONDS_TO_PRESENT 3.0
 
@@ -23,7 +24,7 @@ enum {
 
 typedef struct watcher {
     behaviour *seen;
-    double started, first_picture_at, idle_at;
+    double started, first_frame_at, first_picture_at, idle_at;
 } watcher;
 
 uint32_t behaviour_first_picture(const behaviour *self, uint32_t start)
@@ -82,8 +83,20 @@ static void see_frame(void *context, const pxi_pixels *pixels, bool changed)
     }
     seen_frame frame = {changed, changed ? frame_is_plain(pixels) : ends_plain(seen)};
     LIST_ADD(seen->frames, frame);
+    if (!self->first_frame_at)
+        self->first_frame_at = seconds_now();
     if (!frame.is_plain && !self->first_picture_at)
         self->first_picture_at = seconds_now();
+}
+
+// It goes on handing pictures over, and has presented at most a toolkit's blank frame.
+static bool has_another_boundary(const behaviour *seen)
+{
+    const uint32_t *counts = seen->outcome.activity.counts;
+    uint32_t pictures = counts[CAPTURE_ACTIVITY_READ] + counts[CAPTURE_ACTIVITY_COPY] +
+                        counts[CAPTURE_ACTIVITY_MARK];
+    return pictures >= CAPTURE_MOST_COUNTED && seen->frames.count <= 1 &&
+           !behaviour_has_picture(seen);
 }
 
 static bool has_seen_enough(void *context)
@@ -91,14 +104,9 @@ static bool has_seen_enough(void *context)
     watcher *self = context;
     double now = seconds_now();
     const behaviour *seen = self->seen;
-    const uint32_t *counts = seen->outcome.activity.counts;
     size_t count = seen->frames.count;
-    if (!behaviour_has_picture(seen) && now - self->started > SECONDS_TO_PRESENT &&
-        counts[CAPTURE_ACTIVITY_READ] + counts[CAPTURE_ACTIVITY_COPY] +
-                counts[CAPTURE_ACTIVITY_MARK] >=
-            CAPTURE_MOST_COUNTED &&
-        count <= 1)
-        return true; // its frames end at another boundary
+    if (has_another_boundary(seen) && now - self->started > SECONDS_TO_PRESENT)
+        return true;
     if (count == 0)
         return false;
     if (is_idle(seen)) {
@@ -106,7 +114,8 @@ static bool has_seen_enough(void *context)
         return !ends_plain(seen) || now - self->idle_at > SECONDS_TO_WAKE;
     }
     if (ends_plain(seen))
-        return count >= FRAMES_WITHOUT_A_PICTURE;
+        return count >= FRAMES_WITHOUT_A_PICTURE ||
+               now - self->first_frame_at > SECONDS_WITHOUT_A_PICTURE;
     return behaviour_last_pause(seen) >= SETTLED_FRAMES ||
            count - behaviour_first_picture(seen, 0) >= FRAMES_WITH_A_PICTURE ||
            now - self->first_picture_at > SECONDS_WITH_A_PICTURE;

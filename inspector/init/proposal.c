@@ -109,12 +109,12 @@ static void plan(attempt *self, const behaviour *seen)
         add_stable_wait(steps, seen->pause_before_waking);
         string_list_add(steps, "wait change");
     } else if (blank > 0) {
-        FIND(self, "Its picture is blank for the first %u frame%s.", blank, plural(blank));
+        FIND(self, "Its picture is blank before frame %u.", blank);
     }
     if (seen->kind == BEHAVIOUR_EXITS) {
         plan_for_exit(self, seen);
     } else if (seen->kind == BEHAVIOUR_ANIMATES) {
-        FIND(self, "It was still changing after %u frames.", count);
+        FIND(self, "It had neither settled nor gone idle after %u frame%s.", count, plural(count));
         uint32_t frames = frames_to_picture(seen, round_up(blank + FRAMES_INTO_AN_ANIMATION));
         string_list_take(steps, must_format("wait %u", frames));
     } else {

@@ -19,7 +19,7 @@ def approve_and_pass():
 
 
 @pytest.mark.parametrize("parts, steps, found", [
-    ("b25,m9999", ["wait 90", "shot start"], "blank for the first 25 frames"),
+    ("b25,m9999", ["wait 90", "shot start"], "blank before frame 25"),
     ("m2,s14,m1,s9999", ["wait stable 30", "shot start"], "stands still from frame 16 on"),
     ("m3,i", ["wait stable", "shot start"], "goes idle after 3 frames"),
     ("m4,b2", ["wait 4", "shot end"], "ends on a blank one"),
