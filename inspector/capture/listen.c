@@ -5,6 +5,7 @@
 #include "inspector/capture/programs.h"
 #include "inspector/capture/receive.h"
 #include "inspector/capture/run_clock.h"
+#include "inspector/capture/stopped_step.h"
 #include "inspector/process/environment.h"
 #include "inspector/process/stacks.h"
 
@@ -192,7 +193,7 @@ static bool is_out_of_time(const listener *server, double now)
     double limit = run->options->timeout;
     if (run->options->has_timeout)
         return limit > 0 && now - server->child.started > limit;
-    double since = player_waiting_since(run);
+    double since = stopped_step_waiting_since(run);
     return !run->interactive && now - (since ? since : run->last_progress) > SECONDS_FOR_A_FRAME;
 }
 

@@ -1,9 +1,8 @@
 #include "inspector/capture/player.h"
 
-#include "inspector/capture/awaited_lines.h"
-#include "inspector/capture/changes.h"
-#include "inspector/capture/input.h"
-#include "inspector/capture/receive.h"
+#include "inspector/capture/played_frames.h"
+#include "inspector/capture/player_state.h"
+#include "inspector/capture/stopped_step.h"
 
 // A program is idle once it has been at rest this long by its own clock, and has shown no frame.
 #define IDLE_SPAN CLOCK_SECOND
@@ -11,125 +10,18 @@
 #define SHORT_IDLE_SPAN (CLOCK_SECOND / 10)
 #define SLOWEST_PACE (CLOCK_SECOND / 60)
 enum {
-    FRAMES_OF_RECENT_CHANGE = 10,
     FRAMES_TO_SHOW_WINDOW = 60,
 };
-
-// A frame with its depth. Either `memory` is NULL until those pixels have come.
-typedef struct kept_frame {
-    frame_picture colour, depth;
-    void *colour_memory, *depth_memory;
-} kept_frame;
-
-// What is known of the step that is being played.
-typedef struct step_progress {
-    bool has_begun;
-    bool picture_changed, went_idle, gave_input;
-    uint32_t frames, still_frames;
-    int64_t began_at; // on the program's clock
-    double began_really;
-} step_progress;
-
-struct player {
-    const step_list *steps;
-    size_t next;
-    step_progress progress;
-    bool is_settling;       // the clock has jumped, and the program's timers are yet to catch up
-    bool has_just_released; // a key or a button, which a frame must see up before it goes down
-    bool has_exited;
-
-    bool holds_turn;
-    uint32_t turn;
-    uint32_t window;
-    kept_frame latest;
-    frame_place latest_place, reached; // `reached` counts on as the waits end
-    LIST_OF(kept_frame) arriving;      // by surface, until the frame has been presented
-
-    input *input; // NULL if no step gives any
-    picture_changes changes;
-    awaited_lines lines;
-    bool is_changing;       // when the run timed out
-    pxi_rectangle changing; // and where
-};
-
-static bool is_open_ended(const step *wait)
-{
-    return wait->kind == STEP_WAIT_STABLE || wait->kind == STEP_WAIT_CHANGE ||
-           wait->kind == STEP_WAIT_OUTPUT;
-}
 
 bool player_is_playing(const capture *run)
 {
     return run->player && run->player->next < run->player->steps->count;
 }
 
-static const step *present_step(const player *self)
-{
-    return &self->steps->items[self->next];
-}
-
-static bool has_picture(const player *self)
-{
-    return self->latest.colour_memory != NULL;
-}
-
-static bool has_unfinished_input(const player *self)
-{
-    return self->input && input_is_unfinished(self->input);
-}
-
-static void release_frame(kept_frame *frame)
-{
-    free(frame->colour_memory);
-    free(frame->depth_memory);
-    *frame = (kept_frame){0};
-}
-
 static void fail_step(capture *run, size_t index, const pxi_error *cause)
 {
     (void)run_give_up(run, "step %zu (%s): %s", index + 1, run->player->steps->items[index].line,
                       cause->message);
-}
-
-static played_frame describe_latest(const player *self)
-{
-    const frame_picture *latest = &self->latest.colour;
-    return (played_frame){self->latest_place, latest->surface, latest->index,
-                          changes_checksum(&self->changes, &latest->pixels)};
-}
-
-// Whether the present `wait stable` is over if the next frame is the same. A wait for one frame
-// does not count, because an idle program can begin that frame before the wait does.
-static bool is_nearly_stable(const player *self)
-{
-    const step *now = present_step(self);
-    return self->progress.has_begun && now->kind == STEP_WAIT_STABLE && now->frames > 1 &&
-           self->progress.still_frames + 1 == now->frames;
-}
-
-// Tells the hook if the next frame is the one that the request seeks.
-static void look_ahead(capture *run)
-{
-    const player *self = run->player;
-    const frame_place *sought = run->request->sought;
-    if (sought && player_is_playing(run) && !run->shared.memory->sought_turn &&
-        self->reached.waits == sought->waits &&
-        (sought->ends_stillness ? is_nearly_stable(self)
-                                : self->reached.count + 1 == sought->count))
-        run->shared.memory->sought_turn = self->turn + 1;
-}
-
-static void take_shot(capture *run, const char *name)
-{
-    kept_frame shot = run->player->latest;
-    shot.colour.name = shot.depth.name = name;
-    if (!(run->flags & CAPTURE_WANT_PIXELS))
-        return;
-    run->broken |= !capture_save_frame(run, &shot.colour) ||
-                   (shot.depth_memory && !capture_save_frame(run, &shot.depth));
-    if (!run->broken)
-        run->result->frames.items[run->result->frames.count - 1].played =
-            describe_latest(run->player);
 }
 
 // A key or a click ends its step as it goes down, and comes up on the next frame. After the last
@@ -179,7 +71,7 @@ static bool play_step(capture *run, const step *now)
     case STEP_WAIT_EXIT:
         return self->has_exited;
     case STEP_SHOT:
-        take_shot(run, now->text);
+        played_frames_take_shot(run, now->text);
         return true;
     default:
         return give_input(run, now);
@@ -222,9 +114,9 @@ static void play_on(capture *run)
         played->frame = self->latest.colour.index;
         if (now->kind != STEP_SHOT && !step_is_input(now))
             self->reached = (frame_place){.waits = self->reached.waits + 1};
-        look_ahead(run); // before any input wakes an idle program
+        played_frames_look_ahead(run); // before any input wakes an idle program
         if (!player_is_playing(run) && has_picture(self))
-            run->result->last_played = describe_latest(self);
+            run->result->last_played = played_frames_latest(self);
         run->last_progress = seconds_now();
     }
 }
@@ -281,7 +173,7 @@ static void act(capture *run)
         end_play(run);
         return;
     }
-    look_ahead(run);
+    played_frames_look_ahead(run);
     const step *now = present_step(self);
     if (self->is_settling && step_is_input(now)) {
         timekeeper_watch_for_idleness(run->timekeeper, 0, self->holds_turn);
@@ -325,47 +217,6 @@ void player_find_idle(capture *run)
     act(run);
 }
 
-void player_take_picture(capture *run, const frame_picture *picture, void *memory)
-{
-    player *self = run->player;
-    while (self->arriving.count <= picture->surface)
-        LIST_ADD(self->arriving, (kept_frame){0});
-    kept_frame *frame = &self->arriving.items[picture->surface];
-    if (picture->is_depth) {
-        free(frame->depth_memory);
-        frame->depth = *picture;
-        frame->depth_memory = memory;
-    } else {
-        release_frame(frame);
-        *frame = (kept_frame){*picture, .colour_memory = memory};
-    }
-}
-
-static void note_frame(capture *run, kept_frame *frame)
-{
-    player *self = run->player;
-    bool changed = true;
-    step_progress *progress = &self->progress;
-    step_kind kind = present_step(self)->kind;
-    bool was_nearly_stable = is_nearly_stable(self);
-    progress->frames++;
-    if (has_picture(self) && (is_open_ended(present_step(self)) || kind == STEP_WAIT_EXIT)) {
-        changed =
-            changes_compare(&self->changes, &self->latest.colour.pixels, &frame->colour.pixels);
-        progress->picture_changed |= changed;
-        progress->still_frames =
-            changed || has_unfinished_input(self) ? 0 : progress->still_frames + 1;
-    }
-    self->reached.count++;
-    self->latest_place = self->reached;
-    self->latest_place.ends_stillness = was_nearly_stable && progress->still_frames > 0;
-    if (run->request->on_played_frame)
-        run->request->on_played_frame(run->request->context, &frame->colour.pixels, changed);
-    release_frame(&self->latest);
-    self->latest = *frame;
-    *frame = (kept_frame){0};
-}
-
 void player_take_turn(capture *run, const struct capture_frame_body *frame)
 {
     player *self = run->player;
@@ -382,9 +233,9 @@ void player_take_turn(capture *run, const struct capture_frame_body *frame)
         return;
     }
     self->window = frame->window;
-    note_frame(run, shown);
+    played_frames_show(run, shown);
     if (self->turn == run->shared.memory->sought_turn)
-        run->result->sought = describe_latest(self);
+        run->result->sought = played_frames_latest(self);
     continue_input(run);
     act(run);
 }
@@ -433,24 +284,6 @@ bool player_open(capture *run)
     return true;
 }
 
-static void keep_last_pictures(capture *run)
-{
-    player *self = run->player;
-    const frame_picture *last = &self->latest.colour;
-    uint32_t recent = PXI_MIN(self->progress.frames,
-                              PXI_MAX(present_step(self)->frames, FRAMES_OF_RECENT_CHANGE));
-    pxi_pixels marked;
-    self->is_changing =
-        present_step(self)->kind != STEP_WAIT_FRAMES && self->progress.has_begun &&
-        changes_mark(&self->changes, &last->pixels, recent, &marked, &self->changing);
-    if (run->request->folder)
-        run->result->last_picture = capture_save_aside(run, &last->pixels, last->index, "last");
-    if (run->result->last_picture && self->is_changing)
-        run->result->still_changing = capture_save_aside(run, &marked, last->index, "changing");
-    if (self->is_changing)
-        free(marked.data);
-}
-
 void player_finish(capture *run)
 {
     if (!player_is_playing(run))
@@ -467,7 +300,7 @@ void player_finish(capture *run)
     stopped->state = STEP_FAILED;
     stopped->frame = self->latest.colour.index;
     if (run->timed_out && has_picture(self))
-        keep_last_pictures(run);
+        stopped_step_keep_pictures(run);
 }
 
 void player_free(player *self)
@@ -476,39 +309,6 @@ void player_free(player *self)
         return;
     input_close(self->input);
     changes_close(&self->changes);
-    release_frame(&self->latest);
-    FOR_EACH (kept_frame, frame, self->arriving)
-        release_frame(frame);
-    free(self->arriving.items);
+    played_frames_release(self);
     free(self);
-}
-
-double player_waiting_since(const capture *run)
-{
-    if (!player_is_playing(run) || !run->player->progress.has_begun)
-        return 0;
-    const step *now = present_step(run->player);
-    return is_open_ended(now) || now->kind == STEP_WAIT_EXIT ? run->player->progress.began_really
-                                                             : 0;
-}
-
-char *player_describe_progress(const capture *run)
-{
-    const player *self = run->player;
-    const step *now = present_step(self);
-    char *text = must_format("in step %zu (%s)", self->next + 1, now->line);
-    if (!has_picture(self))
-        return text;
-    uint32_t frames = self->progress.has_begun ? self->progress.frames : 0;
-    const pxi_rectangle *box = &self->changing;
-    if (now->kind == STEP_WAIT_FRAMES)
-        text_append(&text, ", after %u of those frames%s", frames,
-                    run->timed_out ? " (for a program that goes idle, use 'wait stable')" : "");
-    else
-        text_append(&text, ", after %u frame%s of it", frames, plural(frames));
-    if (self->is_changing)
-        text_append(&text, "; the picture was still changing in %u,%u,%u,%u%s", box->x, box->y,
-                    box->width, box->height,
-                    now->kind == STEP_WAIT_STABLE ? " (ignore that part, or use 'wait N')" : "");
-    return text;
 }

@@ -4,7 +4,6 @@
 #pragma once
 
 #include "inspector/capture/run.h"
-#include "inspector/capture/save.h"
 
 // Sets run->player if there are steps. Call it before the program starts.
 bool player_open(capture *run);
@@ -14,8 +13,6 @@ void player_free(player *self);
 
 // Whether there are steps, and some are left.
 bool player_is_playing(const capture *run);
-// Keeps the pixels, which the caller has allocated as `memory`.
-void player_take_picture(capture *run, const frame_picture *picture, void *memory);
 // The program has shown a frame, and is held until the player ends this turn.
 void player_take_turn(capture *run, const struct capture_frame_body *frame);
 // Call when the timekeeper has found the program idle.
@@ -23,8 +20,3 @@ void player_find_idle(capture *run);
 // For process_request.
 void player_read_output(void *run, const char *bytes, size_t size);
 bool player_needs_output(const capture *run);
-
-// When the present step began, if frames do not bring it nearer its end. Otherwise 0.
-double player_waiting_since(const capture *run);
-// "in step 3 (wait stable), ...". The caller frees it.
-char *player_describe_progress(const capture *run);

@@ -5,6 +5,7 @@
 #include "inspector/capture/frame_pixels.h"
 #include "inspector/capture/isolation.h"
 #include "inspector/capture/messages.h"
+#include "inspector/capture/played_frames.h"
 #include "inspector/capture/player.h"
 #include "inspector/capture/programs.h"
 #include "inspector/capture/save.h"
@@ -175,7 +176,7 @@ static bool receive_frame(capture *run, const tested_program *from, record *rece
     if ((!is_played || is_wanted) && !save_frame(run, surface, &frame, counted))
         return false;
     if (is_played) {
-        player_take_picture(run, &frame, received->pixels);
+        played_frames_receive(run, &frame, received->pixels);
         received->pixels = NULL;
     }
     run->result->readbacks |= 1u << body->readback;

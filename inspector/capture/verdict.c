@@ -4,6 +4,7 @@
 #include "inspector/capture/no_picture.h"
 #include "inspector/capture/player.h"
 #include "inspector/capture/receive.h"
+#include "inspector/capture/stopped_step.h"
 #include "inspector/capture/trace_file.h"
 #include "inspector/capture/vulkan.h"
 
@@ -27,7 +28,7 @@ static char *describe_progress(const capture *run)
         return must_copy(run->player ? "after the last step" : "after the last wanted frame");
     char *text;
     if (frames > 0 && player_is_playing(run))
-        text = player_describe_progress(run);
+        text = stopped_step_describe(run);
     else if (frames > 0)
         text = must_format("after %u frame%s, before frame %u%s", frames, plural(frames),
                            capture_last_needed(run),
@@ -49,7 +50,7 @@ static char *describe_timeout(const capture *run)
 {
     if (run->options->has_timeout)
         return must_format("timed out at %g s", run->options->timeout);
-    if (player_waiting_since(run))
+    if (stopped_step_waiting_since(run))
         return must_copy("timed out after 60 s (--timeout changes that)");
     return must_copy("timed out, drawing nothing for 60 s (--timeout changes that)");
 }

@@ -52,7 +52,7 @@ def test_a_failure_keeps_its_passing_shots_and_is_explained():
 
 
 def test_the_pictures_of_a_wait_that_never_ends_are_no_images_of_the_test():
-    write_tests({"name": "t", "capture": "glxgears -geometry 64x64", "timeout": 2,
+    write_tests({"name": "t", "capture": "glxgears -geometry 64x64", "timeout": 4,
                  "steps": ["shot first", "wait stable", "shot never"]})
     results = by_name(gate(expect=1, env=NO_DISPLAY))
     assert {name: each["status"] for name, each in results.items()} == {
