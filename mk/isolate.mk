@@ -7,7 +7,7 @@ PRODUCTS += $(call if_capturing,$(ISOLATE))
 $(ISOLATE): $(wildcard capture/isolate/*.[ch] capture/isolate/*.def capture/*.h) | dependencies
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE_FLAGS) $(CODE_FLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -shared \
-	    -ftls-model=initial-exec -fno-lto -Wl,-Bsymbolic-functions,-z,defs,--as-needed \
+	    -ftls-model=initial-exec -fno-lto -Wl,-Bsymbolic-functions,-z,defs,-z,now,--as-needed \
 	    $(filter %.c,$^) -ldl -o $@
 
 INSTALL_STEPS += $(call if_capturing,install-isolate)

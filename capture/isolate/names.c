@@ -4,7 +4,6 @@
 #include "capture/isolate/lineage.h"
 
 #include <byteswap.h>
-#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -19,11 +18,12 @@ enum {
     FEWEST_DIGITS = 6
 };
 
+// isxdigit would need thread-local storage, which a sandbox's child may lack.
 static bool has_digits_in_a_row(const char *name)
 {
     size_t count = 0;
     for (; *name && count < FEWEST_DIGITS; name++)
-        count = isxdigit((unsigned char)*name) ? count + 1 : 0;
+        count = strchr("0123456789abcdefABCDEF", *name) ? count + 1 : 0;
     return count == FEWEST_DIGITS;
 }
 

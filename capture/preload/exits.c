@@ -6,6 +6,7 @@
 #include "capture/preload/libc.h"
 #include "capture/preload/vulkan.h"
 
+#include <pthread.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -44,7 +45,9 @@ __attribute__((constructor)) static void watch_exits(void)
 
 HOOK_EXPORT void _exit(int status)
 {
-    report_own_exit(status, false);
+    // Chromium's sandbox clones a child with blank thread-local storage, where errno is no address.
+    if (pthread_self())
+        report_own_exit(status, false);
     LIBC_REAL(_exit)(status);
     for (;;)
         syscall(SYS_exit_group, status);

@@ -87,7 +87,7 @@ static void *inspect(void *argument)
         wait_until_stopped(report, ids.items[i], deadline);
     if (!can_unwind)
         note_problem(report, symbolizer_absence());
-    else if (count > 0)
+    else
         symbolizer_unwind(job->symbols, report->threads.items + start, count);
     if (count < ids.count)
         note_problem(report, "a process has too many threads");

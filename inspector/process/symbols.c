@@ -236,18 +236,30 @@ static int add_call(Dwfl_Frame *frame, void *argument)
     return job->thread->stack.count < MAX_CALLS ? DWARF_CB_OK : DWARF_CB_ABORT;
 }
 
-void symbolizer_unwind(symbolizer *symbols, thread_stack *threads, size_t count)
+// Returns how many threads it has dealt with. It stops at one that cannot be read, because libdw
+// would abort on the next.
+static size_t unwind_some(symbolizer *symbols, thread_stack *threads, size_t count)
 {
-    Dwfl *process = symbolizer_is_available() ? dw.dwfl_begin(&dw.process_callbacks) : NULL;
+    Dwfl *process = dw.dwfl_begin(&dw.process_callbacks);
     if (!process)
-        return;
+        return count;
     bool attached = dw.dwfl_linux_proc_report(process, threads->process_id) == 0 &&
                     dw.dwfl_report_end(process, NULL, NULL) == 0 &&
                     dw.dwfl_linux_proc_attach(process, threads->process_id, true) == 0;
-    for (size_t i = 0; attached && i < count; i++)
-        dw.dwfl_getthread_frames(process, threads[i].thread_id, add_call,
-                                 &(unwinding){symbols, process, &threads[i]});
+    size_t done = attached ? 0 : count;
+    while (done < count && (done == 0 || threads[done - 1].stack.count > 0)) {
+        dw.dwfl_getthread_frames(process, threads[done].thread_id, add_call,
+                                 &(unwinding){symbols, process, &threads[done]});
+        done++;
+    }
     dw.dwfl_end(process);
+    return done;
+}
+
+void symbolizer_unwind(symbolizer *symbols, thread_stack *threads, size_t count)
+{
+    for (size_t done = 0; done < count && symbolizer_is_available();)
+        done += unwind_some(symbols, threads + done, count - done);
 }
 
 #else

@@ -55,6 +55,12 @@ def test_an_interpreter_repeats_and_nothing_is_seeded_unless_asked():
     assert seeded == again and len({seeded, free, free_again}) == 3
 
 
+@pytest.mark.uninstrumented("the sanitizer's runtime needs a thread's own storage")
+@pytest.mark.parametrize("options", [[], ["--seed", 1]])
+def test_a_sandboxes_child_without_thread_storage_can_exit(options):
+    capture(*QUIET, *options, "--", VARYING, "bare-child")
+
+
 def test_two_runs_with_one_seed_have_their_own_files_at_once():
     os.mkfifo("meeting")
     with ThreadPoolExecutor() as pool:

@@ -234,13 +234,25 @@ __attribute__((noinline)) void wait_for_ever(int ready)
 }
 } // namespace game
 
-// A process can have only one tracer, and this child's is its parent.
+// A thread can have only one tracer, and that of this child's main thread is its parent.
 static void start_traced_child()
 {
     if (fork() == 0) {
+        std::thread(pause).detach();
         ptrace(PTRACE_TRACEME, 0, nullptr, nullptr);
         pause();
     }
+}
+
+// Chromium's sandbox starts such a child, in which not even errno can be used.
+static void exit_without_thread_storage()
+{
+    alignas(64) static char stack[1 << 16], storage[1 << 16];
+    int status = -1;
+    pid_t child = clone([](void *) -> int { _exit(chdir("/")); }, stack + sizeof stack,
+                        CLONE_VM | CLONE_VFORK | CLONE_SETTLS | SIGCHLD, nullptr, nullptr,
+                        storage + sizeof storage / 2);
+    REQUIRE(child > 0 && waitpid(child, &status, 0) == child && status == 0);
 }
 
 static void hang()
@@ -273,6 +285,7 @@ int main(int count, char **words)
         {"clock", [] { show("clock", time(nullptr) > 0); }},
         {"network", use_network},
         {"traced-child", start_traced_child},
+        {"bare-child", exit_without_thread_storage},
         {"hang", hang},
     };
     own_path = words[0];
