@@ -18,9 +18,11 @@ $(BUILD)/tests/planted-fault: tests/planted_fault.c
 	@mkdir -p $(@D)
 	$(LINK) -gdwarf-4 -O0 $< -o $@
 
+# Many tests wait for a program or a timeout, so there are more workers than cores.
+TEST_WORKERS = $(shell echo $$(($(JOBS) * 3 / 2)))
 # The setting `pythonpath` in pytest.ini does the same, but only from pytest 7 on.
 PYTEST = PYTHONPATH='$(CURDIR)/tests' PIXINSPECT_BUILD='$(abspath $(BUILD))' \
-    PIXINSPECT_FLAVOUR='$(FLAVOUR)' $(PYTHON) -B -m pytest -q -ra -n $(JOBS)
+    PIXINSPECT_FLAVOUR='$(FLAVOUR)' $(PYTHON) -B -m pytest -q -ra -n $(TEST_WORKERS)
 # Runs each unit test program, behind the command in $(1).
 run_unit_tests = printf '%s\n' $(UNIT_PROGRAMS) | xargs -n 1 -P $(JOBS) $(1)
 

@@ -1,5 +1,5 @@
 """What the blame tests share. The scenes are in tests/clients/culprits."""
-from capturing import CLIENTS, NO_DISPLAY
+from capturing import CLIENTS, NO_DISPLAY, sparing_a_display
 from harness import ROOT, run, run_json
 
 CULPRITS = CLIENTS / "culprits"
@@ -11,11 +11,13 @@ def scene(words):
 
 
 def blame(*words, expect=0, env=None):
-    return run_json("blame", *words, expect=expect, env={**NO_DISPLAY, **(env or {})})
+    return run_json("blame", *sparing_a_display(words), expect=expect,
+                    env={**NO_DISPLAY, **(env or {})})
 
 
 def blame_text(*words, expect=0, env=None):
-    return run("blame", *words, expect=expect, env={**NO_DISPLAY, **(env or {})})
+    return run("blame", *sparing_a_display(words), expect=expect,
+               env={**NO_DISPLAY, **(env or {})})
 
 
 def groups(document, key="writes"):

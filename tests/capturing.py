@@ -17,8 +17,20 @@ FOREIGN = {"LSAN_OPTIONS": "detect_leaks=0"}
 ES2GEARS = "es2gears_x11" if shutil.which("es2gears_x11") else "es2gears"
 
 
+def sparing_a_display(words):
+    """Adds `--xvfb never` for a client that opens no window, which halves the cost of a run."""
+    texts = [str(word) for word in words]
+    may_need_one = {"--xvfb", "--screen", "--step", "--record", "--process", "--against"}
+    if "--" not in texts[:-1] or may_need_one & set(texts):
+        return words
+    program = texts[texts.index("--") + 1]
+    headless = (program in [str(CLIENTS / name) for name in ("client", "culprits", "workload")]
+                and not {"system=glx", "system=egl", "samples"} & set(texts))
+    return ("--xvfb", "never", *words) if headless else words
+
+
 def capture(*words, expect=0, out="out", env=None, **options):
-    return run_json("capture", "-o", out, *words, expect=expect,
+    return run_json("capture", "-o", out, *sparing_a_display(words), expect=expect,
                     env={**NO_DISPLAY, **(env or {})}, **options)
 
 

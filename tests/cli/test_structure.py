@@ -8,6 +8,8 @@ import pytest
 
 from harness import ROOT
 
+pytestmark = pytest.mark.uninstrumented("it runs no compiled code")
+
 
 def lint(planted=None, text=""):
     for folder in ("inspector", "docs", "base", "image", "diff", "golden", "capture"):
