@@ -20,6 +20,8 @@
 #define BLIND_WAITS_IN_A_JOB 4
 #define LONGEST_JOB CLOCK_SECOND
 #define LONGEST_JOB_WITH_STEPS (3 * CLOCK_SECOND)
+// The steps need to see a drawing thread that waits this long as idle, and not as busy.
+#define SHORTEST_IDLE_WAIT (CLOCK_SECOND / 4)
 
 // Toolkits give the X server a moment to show their window, and only a busy machine uses it up.
 // GLFW's own black frame comes before that.
@@ -142,9 +144,11 @@ static struct timed_wait begin_blind(int64_t span, enum wait_kind kind)
 {
     bool in_job = thread.blind_waits < BLIND_WAITS_IN_A_JOB;
     thread.blind_waits += in_job;
+    bool playing = sharing_block()->play == CAPTURE_PLAY_RUNNING;
+    if (thread.draws && playing && span >= SHORTEST_IDLE_WAIT)
+        return begin(clock_now() + span, ROLE_TIMED, false);
     if (leads())
         return begin(clock_now() + span, in_job && thread.draws ? ROLE_BUSY : ROLE_RESTING, false);
-    bool playing = sharing_block()->play == CAPTURE_PLAY_RUNNING;
     thread.blind_time += in_job ? span : 0;
     in_job &=
         kind == WAIT_SLEEP && thread.blind_time <= (playing ? LONGEST_JOB_WITH_STEPS : LONGEST_JOB);

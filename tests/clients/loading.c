@@ -111,7 +111,7 @@ static void go_on_loading(int frame)
     if (timer_file >= 0 && read(timer_file, &expiries, sizeof expiries) > 0)
         ticks += (int)expiries;
     if (is("idle") && frame > 0)
-        poll(NULL, 0, loaded ? -1 : (int)(amount - milliseconds()));
+        poll(NULL, 0, loaded ? 3600000 : (int)(amount - milliseconds()));
     if (((is("frames") || is("exit")) && frame == amount) || (is("idle") && frame > 0) ||
         poll(&(struct pollfd){from_child[0], POLLIN, 0}, 1, 0) > 0)
         loaded = true;
