@@ -101,6 +101,11 @@ static bool is_spinning(void)
     return false;
 }
 
+void clock_note_spinning(void)
+{
+    thread.spins = true;
+}
+
 static int64_t read_clock(void)
 {
     if (!in_use)

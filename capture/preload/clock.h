@@ -17,6 +17,8 @@ void clock_end_frame(bool step);
 // The calling thread's time. A thread may be ahead of the shared clock.
 int64_t clock_now(void);
 void clock_run_ahead_to(int64_t time);
+// The calling thread has shown in another way than by its readings that it waits for the clock.
+void clock_note_spinning(void);
 
 int64_t clock_real_now(void); // monotonic, in nanoseconds
 int64_t clock_nanoseconds(const struct timespec *time);

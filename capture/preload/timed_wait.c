@@ -10,6 +10,8 @@
 #define GREATEST_LEAD CLOCK_MILLISECOND
 #define VERY_SHORT_WAIT (100 * CLOCK_MICROSECOND)
 #define VERY_SHORT_WAITS_TO_LEAD 16
+// A program that rounds its times may wait again and again for a deadline that has just passed.
+#define VERY_SHORT_WAITS_OF_A_SPIN 100
 // A wait looks at the clock this many times in what is left of it, as frames may outrun real time.
 #define SLICES_IN_A_WAIT 8
 #define SHORTEST_SLICE (100 * CLOCK_MICROSECOND)
@@ -107,6 +109,8 @@ static struct timed_wait begin(int64_t deadline, enum wait_role role, bool moves
     // A lead that a thread gained while the clock was stalled is its own to keep.
     int64_t on_shared_clock = deadline - (lead > 2 * GREATEST_LEAD ? lead : 0);
     thread.very_short_waits = deadline - now < VERY_SHORT_WAIT ? thread.very_short_waits + 1 : 0;
+    if (thread.very_short_waits == VERY_SHORT_WAITS_OF_A_SPIN)
+        clock_note_spinning();
     bool may_lead = thread.very_short_waits > VERY_SHORT_WAITS_TO_LEAD &&
                     on_shared_clock - shared->now < GREATEST_LEAD;
     if (role >= ROLE_TIMED && (deadline <= now || may_lead))
