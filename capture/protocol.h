@@ -81,6 +81,7 @@ enum capture_record_type {
     CAPTURE_RECORD_ACTIVITY,          // capture_activity_body; a name, empty for none
     CAPTURE_RECORD_SAMPLES,           // capture_samples_body
     CAPTURE_RECORD_VARIATION,         // capture_variation_body, on a connection of its own
+    CAPTURE_RECORD_UNREADABLE,        // why a frame that only the steps look at has no pixels
     CAPTURE_RECORD_EXTENSION = 0x100, // this and above go to the extension's callback
 };
 

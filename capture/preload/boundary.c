@@ -6,12 +6,15 @@
 #include "capture/preload/messages.h"
 #include "capture/preload/osmesa.h"
 #include "capture/preload/ownership.h"
+#include "capture/preload/turns.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
 // A swap inside a swap belongs to a layer that implements one window system with another.
 static _Thread_local int swap_depth;
+// The steps have every frame read, but mind one that cannot be only if they take a shot of it.
+static _Thread_local bool reads_for_steps_alone;
 
 // `name` is NULL but for a marked frame.
 static void deliver(const struct gl_frame *frame, void *name)
@@ -30,7 +33,11 @@ void boundary_report(const char *problem)
         return;
     char text[256];
     snprintf(text, sizeof text, "a frame cannot be read: %s", problem);
-    hook_problem(text);
+    if (reads_for_steps_alone)
+        hook_send(&(struct capture_outgoing){CAPTURE_RECORD_UNREADABLE,
+                                             .strings = (const char *[]){text}, .string_count = 1});
+    else
+        hook_problem(text);
 }
 
 void boundary_prepare(struct hook_context *context)
@@ -102,6 +109,7 @@ static void begin(struct hook_context *context, const struct capture_ticket *tic
 {
     context_busy++;
     bool looked_at = ticket->read || (ticket->wanted && extension_active()->reads_pixels);
+    reads_for_steps_alone = ticket->is_played && !turns_frame_is_sought();
     bool readable = !looked_at || may_read(context, window);
     EXTENSION_NOTIFY(frame_drawn, context, ticket);
     checks_poll(context);
@@ -110,6 +118,7 @@ static void begin(struct hook_context *context, const struct capture_ticket *tic
         read_frame(context, ticket, window);
     else if (ticket->next_wanted && hook_config.flags & CAPTURE_WANT_PIXELS)
         source_with_history(context);
+    reads_for_steps_alone = false;
     context_busy--;
 }
 

@@ -145,7 +145,7 @@ void context_switched(const struct window_system *system, const struct binding *
         context_current = context;
         if (binding->draw)
             surface_expect(binding->draw);
-        if (other_surface && (hook_config.flags & (CAPTURE_WANT_PIXELS | CAPTURE_WATCH_ONLY) ||
+        if (other_surface && (hook_config.flags & (CAPTURE_READS_PIXELS | CAPTURE_WATCH_ONLY) ||
                               extension_active()->reads_pixels))
             ownership_protect(context);
         if (changed)

@@ -2,6 +2,10 @@
 
 #include "inspector/capture/player_state.h"
 
+enum {
+    MOST_UNREADABLE_FRAMES = 60
+};
+
 static void release_frame(kept_frame *frame)
 {
     free(frame->colour_memory);
@@ -42,6 +46,10 @@ void played_frames_take_shot(capture *run, const char *name)
     shot.colour.name = shot.depth.name = name;
     if (!(run->flags & CAPTURE_WANT_PIXELS))
         return;
+    if (run->player->latest_problem) {
+        (void)run_give_up(run, "shot %s: %s", name, run->player->latest_problem);
+        return;
+    }
     run->broken |= !capture_save_frame(run, &shot.colour) ||
                    (shot.depth_memory && !capture_save_frame(run, &shot.depth));
     if (!run->broken)
@@ -65,7 +73,12 @@ void played_frames_receive(capture *run, const frame_picture *picture, void *mem
     }
 }
 
-void played_frames_show(capture *run, kept_frame *frame)
+void played_frames_receive_problem(capture *run, const char *problem)
+{
+    text_set(&run->player->arriving_problem, problem);
+}
+
+static void show_picture(capture *run, kept_frame *frame)
 {
     player *self = run->player;
     bool changed = true;
@@ -90,8 +103,38 @@ void played_frames_show(capture *run, kept_frame *frame)
     *frame = (kept_frame){0};
 }
 
+// A window is often hidden, or being resized, for a frame or two.
+static bool pass_over(capture *run, uint32_t index)
+{
+    player *self = run->player;
+    self->latest.colour.index = index;
+    self->progress.frames++;
+    self->progress.still_frames = 0;
+    self->reached.count++;
+    return ++self->unreadable_frames < MOST_UNREADABLE_FRAMES ||
+           run_give_up(run, "%s", self->latest_problem);
+}
+
+bool played_frames_show(capture *run, const struct capture_frame_body *frame)
+{
+    player *self = run->player;
+    text_set(&self->latest_problem, self->arriving_problem);
+    text_set(&self->arriving_problem, NULL);
+    if (self->latest_problem)
+        return pass_over(run, frame->index);
+    kept_frame *shown =
+        frame->surface < self->arriving.count ? &self->arriving.items[frame->surface] : NULL;
+    if (!shown || !shown->colour_memory || shown->colour.index != frame->index)
+        return run_give_up(run, "the program showed frame %u, but did not send it", frame->index);
+    self->unreadable_frames = 0;
+    show_picture(run, shown);
+    return true;
+}
+
 void played_frames_release(player *self)
 {
+    free(self->arriving_problem);
+    free(self->latest_problem);
     release_frame(&self->latest);
     FOR_EACH (kept_frame, frame, self->arriving)
         release_frame(frame);

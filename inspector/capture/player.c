@@ -51,7 +51,7 @@ static bool can_begin(const player *self, const step *next)
     if (step_is_input(next))
         return has_picture(self) && !has_unfinished_input(self) && !self->is_settling &&
                !self->has_just_released && !self->has_exited;
-    return next->kind != STEP_SHOT || has_picture(self);
+    return next->kind != STEP_SHOT || has_picture(self) || self->latest_problem;
 }
 
 // Returns whether the step is over.
@@ -226,14 +226,9 @@ void player_take_turn(capture *run, const struct capture_frame_body *frame)
         end_turn(run);
         return;
     }
-    kept_frame *shown =
-        frame->surface < self->arriving.count ? &self->arriving.items[frame->surface] : NULL;
-    if (!shown || !shown->colour_memory || shown->colour.index != frame->index) {
-        (void)run_give_up(run, "the program showed frame %u, but did not send it", frame->index);
+    if (!played_frames_show(run, frame))
         return;
-    }
     self->window = frame->window;
-    played_frames_show(run, shown);
     if (self->turn == run->shared.memory->sought_turn)
         run->result->sought = played_frames_latest(self);
     continue_input(run);

@@ -37,6 +37,10 @@ struct player {
     kept_frame latest;
     frame_place latest_place, reached; // `reached` counts on as the waits end
     LIST_OF(kept_frame) arriving;      // by surface, until the frame has been presented
+    // Why the arriving frame, or the latest, has no pixels. `latest` then has earlier ones, or
+    // none.
+    char *arriving_problem, *latest_problem;
+    uint32_t unreadable_frames; // in a row
 
     input *input; // NULL if no step gives any
     picture_changes changes;

@@ -229,6 +229,10 @@ static bool receive_from(capture *run, tested_program *from, record *received)
                      ((const struct capture_activity_body *)received->body)->kind,
                      received->strings[0]);
         return true;
+    case CAPTURE_RECORD_UNREADABLE:
+        if (run->player && is_presenter(run, from))
+            played_frames_receive_problem(run, received->strings[0]);
+        return true;
     case CAPTURE_RECORD_PROBLEM:
         return run_give_up(run, "%s", received->strings[0]);
     case CAPTURE_RECORD_ENDING:

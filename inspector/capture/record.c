@@ -25,6 +25,7 @@ static const struct {
     [CAPTURE_RECORD_SAMPLES] = {sizeof(struct capture_samples_body), 0, 0},
     [CAPTURE_RECORD_NAMESPACE] = {0, 1, 1},
     [CAPTURE_RECORD_JOIN] = {0, 0, 0},
+    [CAPTURE_RECORD_UNREADABLE] = {0, 1, 1},
     [CAPTURE_RECORD_ACTIVITY] = {sizeof(struct capture_activity_body), 1, 1},
 };
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from blaming import PIXEL, blame, scene
-from capturing import (CLIENTS, FOREIGN, NO_DISPLAY, assert_frames, built, capture, client, files,
-                       needs)
+from capturing import (CLIENTS, FOREIGN, NO_DISPLAY, assert_frames, assert_pattern, built, capture,
+                       client, files, needs)
 from harness import run_json
 from suites import gate, shell, write_tests
 from watching import shared_display
@@ -39,6 +39,16 @@ def test_a_window_that_is_shown_midway_gives_a_frame_only_if_that_is_drawn_again
     assert_frames([2])
     capture("--frames", "1", *words, "redraw=1", env=STRICT)
     assert_frames([1])
+
+
+def test_steps_pass_over_a_hidden_frame_unless_they_take_a_shot_of_it():
+    def play(wait, more, expect):
+        return capture("--step", wait, "--step", "shot s",
+                       *client("pattern", more, system="glx", hidden=1), env=STRICT, expect=expect)
+    assert play("wait 3", "shown=1", 0)["frames"][0]["index"] == 2
+    assert_pattern("out/s.png", 2)
+    assert "shot s: a frame cannot be read" in play("wait 1", "shown=1", 2)["error"]
+    assert "is hidden" in play("wait stable", "frames=100", 2)["error"]
 
 
 @pytest.mark.parametrize("platform", ["named", "guessed"])
