@@ -7,6 +7,7 @@
 #include "capture/preload/libc.h"
 #include "capture/preload/modules.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
@@ -105,7 +106,8 @@ HOOK_EXPORT unsigned random_device_next(void) __asm__("_ZNSt13random_device9_M_g
 unsigned random_device_next(void)
 {
     unsigned number = 0;
-    LIBC_REAL(getrandom)(&number, sizeof number, 0);
+    while (LIBC_REAL(getrandom)(&number, sizeof number, 0) < 0 && errno == EINTR)
+        continue;
     USED(RANDOMNESS);
     return number;
 }

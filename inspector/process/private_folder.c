@@ -22,7 +22,7 @@ static void empty(int folder)
             if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0 ||
                 unlinkat(folder, name, 0) == 0 || errno != EISDIR)
                 continue;
-            fchmodat(folder, name, S_IRWXU, 0);
+            (void)!fchmodat(folder, name, S_IRWXU, 0);
             int inner = openat(folder, name, AS_FOLDER);
             if (inner >= 0) {
                 empty(inner);
@@ -41,11 +41,14 @@ static bool is_still_ours(const char *path, int folder)
            held.st_ino == named.st_ino && held.st_uid == geteuid();
 }
 
-static bool take_lock(private_folder *self)
+// On a file system without such locks, a folder belongs to the run that made it.
+static bool take_lock(private_folder *self, bool is_new)
 {
     self->lock = open(self->path, AS_FOLDER);
-    self->is_locked = self->lock >= 0 && flock(self->lock, LOCK_EX | LOCK_NB) == 0 &&
-                      is_still_ours(self->path, self->lock);
+    self->is_locked =
+        self->lock >= 0 &&
+        (flock(self->lock, LOCK_EX | LOCK_NB) == 0 || (is_new && errno != EWOULDBLOCK)) &&
+        is_still_ours(self->path, self->lock);
     if (self->lock >= 0 && !self->is_locked)
         close(self->lock);
     return self->is_locked;
@@ -61,9 +64,10 @@ bool private_folder_claim(private_folder *self, const char *name, pxi_error *err
     digest sum = digest_finish(&state);
     for (int number = 0; number < MAX_RUNS_OF_A_NAME; number++) {
         self->path = must_format("%s/pixinspect-%.8s-%03d", parent, sum.text, number);
-        bool exists = mkdir(self->path, S_IRWXU) == 0 || errno == EEXIST ||
+        bool is_new = mkdir(self->path, S_IRWXU) == 0;
+        bool exists = is_new || errno == EEXIST ||
                       pxi_fail_errno(error, "%s: cannot make a folder for the run", parent);
-        if (exists && take_lock(self)) {
+        if (exists && take_lock(self, is_new)) {
             empty(self->lock); // of what a power cut may have left
             return true;
         }

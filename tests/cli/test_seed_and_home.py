@@ -13,9 +13,10 @@ import pytest
 
 from capturing import CLIENTS, FOREIGN, capture, frame
 from harness import TOOL, run
-from suites import OUT, write_tests
+from suites import OUT, shell, write_tests
 
 VARYING = CLIENTS / "varying"
+NOISE = '(printf "P5 4 4 255 "; head -c 16 /dev/urandom) >"$0/noise.pgm"'
 QUIET = ["--xvfb", "never"]
 
 
@@ -138,10 +139,10 @@ def test_an_unstable_result_says_what_to_set_and_that_settles_it():
                 {"name": "others", "capture": [str(VARYING), "clock", "network"], "frames": 0,
                  "real-time": True},
                 {"name": "plain", "capture": [str(VARYING), "clock"], "frames": 0},
-                defaults={"xvfb": "never"})
+                {"name": "run", "seed": 1, "run": shell(NOISE)}, defaults={"xvfb": "never"})
     text = run("test", "--repeat", 2, expect=1, env=FOREIGN).stdout
-    free, held, others, plain = json.loads((OUT / "results.json").read_text())["results"]
-    assert "unstable" in free["failures"] and held["failures"] == ["new"]
+    free, held, others, plain, own = json.loads((OUT / "results.json").read_text())["results"]
+    assert "unstable" in free["failures"] and held["failures"] == own["failures"] == ["new"]
     assert free["variation"] == ["randomness", "process-id", "home"]
     assert others["variation"] == ["real-time", "network"]
     assert "variation" not in held and "variation" not in plain

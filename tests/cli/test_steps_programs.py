@@ -23,7 +23,8 @@ def play(out, steps, program):
 @pytest.mark.parametrize("program, before, key, after", [
     ("glxgears", "wait 3", "Left", "wait 3"),
     ("vkcube", "wait 3", "Right", "wait 5"),
-    ("chromium-bsu --window --vidmode 0 --noaudio", "wait 2", "Return", "wait 12")])
+    pytest.param("chromium-bsu --window --vidmode 0 --noaudio", "wait 2", "Return", "wait 12",
+                 marks=pytest.mark.uninstrumented("it hangs with the sanitizer's runtime alone"))])
 def test_a_key_changes_the_picture_in_the_same_way_each_time(program, before, key, after):
     first = play("first", [before, f"key {key}", after], program)
     assert (play("second", [before, f"key {key}", after], program) == first).all()
