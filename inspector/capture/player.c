@@ -78,17 +78,16 @@ static bool play_step(capture *run, const step *now)
     }
 }
 
-// An open-ended wait takes a whole number of rounds on the program's clock, so that how long it
-// really took does not show afterwards.
+// An open-ended wait ends on a round time of the program's clock, so that how long it took does not
+// show afterwards. One that begins shortly before such a time ends on the next.
 static void round_wait(capture *run)
 {
     struct capture_shared *shared = run->shared.memory;
     int64_t round = llround(run->options->wait_round * 1e9);
     if (round == 0 || !shared->keeps_time)
         return;
-    int64_t began_at = run->player->progress.began_at;
-    int64_t taken = PXI_MAX(shared->now, began_at + 1) - began_at;
-    capture_move_clock(&shared->now, began_at + ((taken - 1) / round + 1) * round);
+    int64_t earliest = PXI_MAX(shared->now, run->player->progress.began_at + round / 2 + 1);
+    capture_move_clock(&shared->now, (earliest + round - 1) / round * round);
     capture_move_clock(&shared->frame_time, shared->now);
     run->player->is_settling = true;
 }
