@@ -22,8 +22,8 @@ def shots(document):
     return {entry["name"]: entry["index"] for entry in document["frames"]}
 
 
-def frame_of(program, index, *options):
-    document = capture("--xvfb", "never", "--frames", index, *options, "--", CLIENTS / "loading",
+def frame_of(program, index):
+    document = capture("--xvfb", "never", "--frames", index, "--", CLIENTS / "loading",
                        *program.split())
     return colour(f"frame-{index:06}"), document
 
@@ -73,13 +73,13 @@ def test_reading_the_clock_while_loading_does_not_move_it():
 
 
 def test_a_thread_that_never_rests_is_named_and_left_behind():
-    picture, document = frame_of("restless 0", 6, "--timeout", "8")
+    picture, document = frame_of("restless 0", 6)
     assert picture == [0, 0, 10] and document["variation"] == ["threads"]
     assert "the thread loading had come to rest" in document["warnings"][0]
 
 
 def test_a_sleeper_wakes_although_another_thread_spins_for_it():
-    assert frame_of("spin-for-sleeper 10", 0, "--timeout", "8")[0] == [200, 1, 0]
+    assert frame_of("spin-for-sleeper 10", 0)[0] == [200, 1, 0]
 
 
 def test_stable_and_change():
@@ -105,7 +105,7 @@ def test_what_is_left_out_may_keep_changing():
 
 
 def test_a_wait_that_never_ends_says_where_the_picture_was_changing():
-    document = play("shot first, wait stable, shot never", "none 0 still blink", "--timeout", "3",
+    document = play("shot first, wait stable, shot never", "none 0 still blink", "--timeout", "5",
                     expect=1)
     assert document["failures"] == ["timed-out"] and files(document) == ["first.png"]
     assert "in step 2 (wait stable)" in document["reasons"][0]
@@ -130,7 +130,7 @@ def test_a_program_that_ends_during_a_wait_takes_no_shot(wait):
 
 def test_one_line_ends_one_wait():
     document = play("wait output loaded, wait output loaded, shot late", "frames 1", "--timeout",
-                    "3", expect=1)
+                    "5", expect=1)
     assert "in step 2" in document["reasons"][0]
 
 
