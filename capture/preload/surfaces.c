@@ -217,11 +217,20 @@ static void *end_program_once_idle(void *unused)
     return unused;
 }
 
+// A program that runs on only to show where it draws is not judged by how it then exits.
+static void end_program_as_planned(void)
+{
+    hook_end_program(NULL);
+}
+
 static void watch_for_idleness(void)
 {
     static atomic_bool watching;
-    if (!atomic_exchange(&watching, true))
-        sharing_start_thread(end_program_once_idle);
+    if (atomic_exchange(&watching, true))
+        return;
+    sharing_start_thread(end_program_once_idle);
+    if (numbered == 1 && drawing_is_unknown() && !(hook_config.flags & CAPTURE_RECORDING))
+        atexit(end_program_as_planned);
 }
 
 static bool all_finished(const struct surface *presented)

@@ -38,7 +38,8 @@ typedef struct capture_request {
     process_output output;
     const char *log_path;
     // If not NULL, the absolute path of a scratch folder. A socket is made there for programs that
-    // run without the tool's network, and so cannot reach its usual one.
+    // run without the tool's network, and so cannot reach its usual one. Without it, the socket is
+    // in a temporary folder.
     const char *scratch;
 
     // The capture_extension to switch on in the hook, and what receives its records, in order and

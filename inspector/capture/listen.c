@@ -46,11 +46,21 @@ static int listen_at(const struct sockaddr_un *address, socklen_t size)
     return -1;
 }
 
+// NULL if there is none, and none can be made.
+static const char *find_scratch_folder(capture *run)
+{
+    if (run->request->scratch)
+        return run->request->scratch;
+    if (!run->private_folder.path)
+        (void)private_folder_claim(&run->private_folder, "", &(pxi_error){""});
+    return run->private_folder.path;
+}
+
 // A failure is ignored: not every file system can hold a socket, and few programs need this one.
 // The folder's path may be too long for an address, so it is reached through a descriptor.
 static void open_socket_file(listener *server)
 {
-    const char *scratch = server->run->request->scratch;
+    const char *scratch = find_scratch_folder(server->run);
     int folder = scratch ? open(scratch, O_PATH | O_CLOEXEC) : -1;
     char *path = folder >= 0 ? must_format("%s/" SOCKET_FILE, scratch) : NULL;
     environment_set(&server->run->environment, CAPTURE_ENV_SOCKET_FILE, path);

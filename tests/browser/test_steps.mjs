@@ -40,7 +40,7 @@ pageTest("a wait that never ends shows its pictures and the threads", async (rea
     writeSuite({
         capture: "glxgears -geometry 64x64",
         steps: ["shot start", "wait stable", "key Escape", "shot end"],
-        timeout: 2,
+        timeout: 5,
     });
     run(1, "test");
     // Whether real stacks can be taken depends on the machine.

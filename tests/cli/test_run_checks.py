@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from capturing import CLIENTS, FOREIGN, NO_DISPLAY, needs
+from capturing import CLIENTS, FOREIGN, NO_DISPLAY, capture, needs
 from harness import BUILD, ROOT, TOOL, run
 from suites import by_name, gate, write_tests
 from vulkan_support import CLIENT as VULKAN_CLIENT, LAVAPIPE, fake_driver, needs_vulkan
@@ -67,6 +67,8 @@ def test_a_program_without_the_network_is_checked():
         pytest.skip("this system allows no user namespaces")
     folder = "long" * 40
     watch(f"unshare -rn {STEPS} context image", "-o", folder, expect=0)
+    capture("--xvfb", "never", "--", "unshare", "-rn", CLIENTS / "steps", "context", "swap",
+            env=FOREIGN)
     result = watch(f"unshare -rn {FAULTY} exit=3; true", "-o", folder, expect=1)
     assert result["failures"] == ["crashed", "api-error"]
 

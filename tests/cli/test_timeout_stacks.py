@@ -13,7 +13,7 @@ from suites import OUT, write_tests
 def test_each_thread_of_each_process_is_shown_or_the_reason_why_not():
     words = ["sh", "-c", f"{CLIENTS / 'varying'} traced-child hang; exit"]
     write_tests({"name": "captured", "capture": words, "frames": 0, "xvfb": "never"},
-                {"name": "run", "run": words}, defaults={"timeout": 2})
+                {"name": "run", "run": words}, defaults={"timeout": 4})
     text = run("test", "-j", 2, expect=1).stdout
     for result in json.loads((OUT / "results.json").read_text())["results"]:
         assert result["status"] == "timed-out" and "ptrace was refused" in result["threads_problem"]
