@@ -19,6 +19,7 @@
 #define CLOCK_MICROSECOND (CLOCK_MILLISECOND / 1000)
 
 #define CAPTURE_MAX_WAITERS 4096u
+#define CAPTURE_BRIEF_WAIT (CLOCK_SECOND / 4)
 
 enum capture_waiter_state {
     CAPTURE_WAITER_FREE,
@@ -62,6 +63,9 @@ struct capture_shared {
     // program is at rest. Both count requests.
     _Atomic int64_t advance_to;
     _Atomic uint32_t rests_asked, rests_given;
+    // Unless a frame is being held, which sets this, the tool answers after CAPTURE_BRIEF_WAIT at
+    // the latest.
+    _Atomic uint32_t needs_rest;
     // The tool sleeps on `nudges` until `real_next_look`.
     _Atomic uint32_t nudges;
     _Atomic int64_t real_next_look;

@@ -70,14 +70,26 @@ static void await_count(_Atomic uint32_t *count, uint32_t wanted)
     errno = saved_errno;
 }
 
+static void ask_for_rest(struct capture_shared *shared)
+{
+    uint32_t request = ++shared->rests_asked;
+    capture_nudge_tool(shared);
+    await_count(&shared->rests_given, request);
+}
+
+void sharing_await_rest_briefly(void)
+{
+    ask_for_rest(sharing_block());
+}
+
 void sharing_await_rest(int64_t time)
 {
     struct capture_shared *shared = sharing_block();
     if (shared->keeps_time && shared->has_company) {
         capture_move_clock(&shared->advance_to, time);
-        uint32_t request = ++shared->rests_asked;
-        capture_nudge_tool(shared);
-        await_count(&shared->rests_given, request);
+        shared->needs_rest = true;
+        ask_for_rest(shared);
+        shared->needs_rest = false;
     }
     capture_move_clock(&shared->now, time);
 }

@@ -14,6 +14,8 @@ void sharing_end_hold(struct capture_shared *held);
 // Holds the calling thread until the clock has reached that time and the rest of the program is at
 // rest. Threads whose waits end on the way run in order.
 void sharing_await_rest(int64_t time);
+// Holds it until the rest of the program is at rest, or for CAPTURE_BRIEF_WAIT.
+void sharing_await_rest_briefly(void);
 // Holds the calling thread until the tool has ended that turn.
 void sharing_await_turn(uint32_t turn);
 // Starts a detached thread of the hook's, which blocks the signals that are meant for the program.

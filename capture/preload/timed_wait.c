@@ -29,11 +29,12 @@
 // GLFW's own black frame comes before that.
 #define START_UP_FRAMES 2
 #define START_UP_ALLOWANCE CLOCK_SECOND
+#define START_UP_POLLS 100
 
 static _Thread_local struct {
     int64_t start_up_waits, blind_time;
     unsigned blind_waits; // since it began, or since its last frame
-    unsigned very_short_waits;
+    unsigned very_short_waits, start_up_polls;
     bool looked, draws;
 } thread;
 
@@ -52,6 +53,20 @@ void timed_wait_note_drawing(bool presented)
 static bool leads(void)
 {
     return thread.draws || gettid() == getpid();
+}
+
+// Whether the X server's answer to a new window has come by the event loop's first turns is a race,
+// which can shift an animation by a frame. So those turns wait for everything else to be done.
+void timed_wait_before_poll(void)
+{
+    const struct capture_shared *shared = sharing_block();
+    if (shared->frames >= START_UP_FRAMES || !shared->keeps_time || !shared->has_company ||
+        thread.start_up_polls >= START_UP_POLLS || !leads())
+        return;
+    int64_t start = clock_real_now();
+    sharing_await_rest_briefly();
+    bool is_busy = clock_real_now() - start >= CAPTURE_BRIEF_WAIT;
+    thread.start_up_polls += is_busy ? START_UP_POLLS / 4 : 1;
 }
 
 static int64_t within(int64_t value, int64_t least, int64_t most)

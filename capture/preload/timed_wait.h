@@ -34,6 +34,8 @@ int64_t timed_wait_left(const struct timed_wait *wait);
 
 // Takes the calling thread's clock there, for a thread that spins on it.
 void timed_wait_spin_until(int64_t deadline);
+// The program is about to poll descriptors on the calling thread, with or without a limit.
+void timed_wait_before_poll(void);
 // The calling thread has read the clock.
 void timed_wait_note_reading(void);
 // The calling thread has made its first context current, or has presented a frame.

@@ -35,6 +35,9 @@ static int64_t span_of(const struct timespec *span)
 
 #define IS_STEPPED(span) ((span) > 0 && clock_is_stepped_for(HOOK_CALLER()))
 
+#define BEFORE_POLL(count) \
+    ((count) > 0 && clock_is_stepped_for(HOOK_CALLER()) ? timed_wait_before_poll() : (void)0)
+
 // Gives 0, or an error's number.
 static int sleep_through(struct timed_wait wait, struct timespec *left)
 {
@@ -105,6 +108,7 @@ static int poll_for(int64_t span, struct pollfd *files, nfds_t count, const sigs
 
 HOOK_EXPORT int poll(struct pollfd *files, nfds_t count, int span)
 {
+    BEFORE_POLL(count);
     return IS_STEPPED(span) ? poll_for(span * CLOCK_MILLISECOND, files, count, NULL)
                             : LIBC_REAL(poll)(files, count, span);
 }
@@ -112,6 +116,7 @@ HOOK_EXPORT int poll(struct pollfd *files, nfds_t count, int span)
 HOOK_EXPORT int ppoll(struct pollfd *files, nfds_t count, const struct timespec *span,
                       const sigset_t *mask)
 {
+    BEFORE_POLL(count);
     return IS_STEPPED(span_of(span)) ? poll_for(span_of(span), files, count, mask)
                                      : LIBC_REAL(ppoll)(files, count, span, mask);
 }
@@ -120,6 +125,7 @@ HOOK_EXPORT int ppoll(struct pollfd *files, nfds_t count, const struct timespec 
 HOOK_EXPORT int __poll_chk(struct pollfd *files, nfds_t count, int span, size_t size);
 int __poll_chk(struct pollfd *files, nfds_t count, int span, size_t size)
 {
+    BEFORE_POLL(count);
     return count <= size / sizeof *files && IS_STEPPED(span)
                ? poll_for(span * CLOCK_MILLISECOND, files, count, NULL)
                : LIBC_REAL(__poll_chk)(files, count, span, size);
@@ -130,6 +136,7 @@ HOOK_EXPORT int __ppoll_chk(struct pollfd *files, nfds_t count, const struct tim
 int __ppoll_chk(struct pollfd *files, nfds_t count, const struct timespec *span,
                 const sigset_t *mask, size_t size)
 {
+    BEFORE_POLL(count);
     return count <= size / sizeof *files && IS_STEPPED(span_of(span))
                ? poll_for(span_of(span), files, count, mask)
                : LIBC_REAL(__ppoll_chk)(files, count, span, mask, size);
@@ -165,10 +172,10 @@ static int within_a_set(int count)
 
 HOOK_EXPORT int select(int count, fd_set *in, fd_set *out, fd_set *other, struct timeval *limit)
 {
-    int64_t span = limit && limit->tv_sec >= 0 && limit->tv_usec >= 0
-                       ? span_of(&(struct timespec){limit->tv_sec, 0}) +
-                             limit->tv_usec * CLOCK_MICROSECOND
-                       : 0;
+    int64_t span =
+        limit && limit->tv_sec >= 0 && limit->tv_usec >= 0
+            ? span_of(&(struct timespec){limit->tv_sec, 0}) + limit->tv_usec * CLOCK_MICROSECOND
+            : 0;
     if (count < 0 || !IS_STEPPED(span))
         return LIBC_REAL(select)(count, in, out, other, limit);
     int result = select_for(&span, within_a_set(count), (fd_set *[]){in, out, other}, NULL);

@@ -103,7 +103,10 @@ static waiter_summary await_rest(timekeeper *self)
     for (vigil since = {0}; !self->stopping;) {
         waiter_summary waiters;
         if (!is_at_rest(self, &waiters)) {
-            if (!loses_patience(self, &since)) {
+            bool is_brief = !self->shared->needs_rest;
+            if (is_brief && real_nanoseconds() - start >= CAPTURE_BRIEF_WAIT)
+                break;
+            if (is_brief || !loses_patience(self, &since)) {
                 struct timespec pause = capture_timespec(pause_after(start));
                 nanosleep(&pause, NULL);
                 continue;
@@ -111,7 +114,7 @@ static waiter_summary await_rest(timekeeper *self)
             note_restless(self, rest_excuse_workers(self->rest));
             break;
         }
-        if (!waiters.work || !self->shared->awaits_work)
+        if (!waiters.work || !self->shared->awaits_work || !self->shared->needs_rest)
             return waiters;
         let_work_go_on(waiters.work);
         nanosleep(&(struct timespec){.tv_nsec = CLOCK_MILLISECOND}, NULL);

@@ -54,6 +54,10 @@ def test_a_frame_waits_for_the_programs_other_threads():
     assert frame_of("poll-for-work 60", 3)[0][:2] == [200, 4]
 
 
+def test_the_first_turns_of_an_event_loop_find_what_was_on_its_way():
+    assert frame_of("look-for-events 3", 0)[0] == [200, 1, 0]
+
+
 def test_the_processes_of_a_program_share_one_clock():
     assert frame_of("child 90", 5)[0] == [0, 0, 8]
     assert frame_of("child 90", 6)[0] == [200, 1, 10]

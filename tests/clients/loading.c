@@ -54,7 +54,7 @@ static void *load(void *unused)
 {
     if (is("sleep") || is("spin-for-sleeper"))
         usleep((useconds_t)amount * 1000);
-    else if (is("work") || is("poll-for-work"))
+    else if (is("work") || is("poll-for-work") || is("look-for-events"))
         work();
     for (; is("ticker"); ticks++)
         usleep((useconds_t)amount * 1000);
@@ -94,11 +94,13 @@ static void start_loading(const char *program)
 {
     pthread_t thread;
     if (is("work") || is("poll-for-work") || is("sleep") || is("spin-for-sleeper") ||
-        is("ticker") || is("restless"))
+        is("ticker") || is("restless") || is("look-for-events"))
         pthread_create(&thread, NULL, load, NULL);
     if (is("child"))
         start_child(program);
     start_timer();
+    for (int turn = 0; is("look-for-events") && turn < 4; turn++)
+        poll(&(struct pollfd){-1, POLLIN, 0}, 1, 0);
     while (is("poll-for-work") && !loaded && milliseconds() >= 0)
         usleep(1000);
     while (is("spin-for-sleeper") && !loaded)
