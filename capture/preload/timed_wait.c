@@ -1,6 +1,7 @@
 #include "capture/preload/timed_wait.h"
 
 #include "capture/preload/clock.h"
+#include "capture/preload/modules.h"
 #include "capture/preload/sharing.h"
 
 #include <errno.h>
@@ -56,12 +57,13 @@ static bool leads(void)
 }
 
 // Whether the X server's answer to a new window has come by the event loop's first turns is a race,
-// which can shift an animation by a frame. So those turns wait for everything else to be done.
+// which can shift an animation by a frame. So those turns wait for everything else to be done. A
+// process that is no X client, such as a profiler around the program, must not be kept waiting.
 void timed_wait_before_poll(void)
 {
     const struct capture_shared *shared = sharing_block();
     if (shared->frames >= START_UP_FRAMES || !shared->keeps_time || !shared->has_company ||
-        thread.start_up_polls >= START_UP_POLLS || !leads())
+        thread.start_up_polls >= START_UP_POLLS || !leads() || !modules_have("libxcb.so"))
         return;
     int64_t start = clock_real_now();
     sharing_await_rest_briefly();

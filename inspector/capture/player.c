@@ -175,7 +175,8 @@ static void act(capture *run)
     played_frames_look_ahead(run);
     const step *now = present_step(self);
     if (self->is_settling && step_is_input(now)) {
-        timekeeper_watch_for_idleness(run->timekeeper, 0, self->holds_turn);
+        timekeeper_watch_for_idleness(run->timekeeper,
+                                      self->holds_turn ? WATCH_WHILE_HELD : WATCH_FOR_A_PAUSE, 0);
         return;
     }
     self->is_settling = false;
@@ -184,9 +185,9 @@ static void act(capture *run)
         keep_pace(run);
     if (has_unfinished_input(self) || now->kind == STEP_WAIT_OUTPUT ||
         (step_is_input(now) && has_picture(self)))
-        timekeeper_watch_for_idleness(run->timekeeper, SHORT_IDLE_SPAN, false);
+        timekeeper_watch_for_idleness(run->timekeeper, WATCH_FOR_A_PAUSE, SHORT_IDLE_SPAN);
     else if (now->kind == STEP_WAIT_STABLE && has_picture(self))
-        timekeeper_watch_for_idleness(run->timekeeper, IDLE_SPAN, false);
+        timekeeper_watch_for_idleness(run->timekeeper, WATCH_FOR_REST, IDLE_SPAN);
     else
         timekeeper_end_watch(run->timekeeper);
     end_turn(run);

@@ -25,7 +25,8 @@ typedef struct vigil {
 } vigil;
 
 typedef struct idle_watch {
-    bool is_on, is_held, found_idle;
+    bool is_on, found_idle;
+    watch_kind kind;
     int64_t end, real_end;
 } idle_watch;
 
@@ -146,14 +147,13 @@ static void serve_held_frame(timekeeper *self)
 
 static void report_idle(timekeeper *self)
 {
-    capture_move_clock(&self->shared->now, self->watch.end);
     self->watch.found_idle = true;
     eventfd_write(self->idle_file, 1);
 }
 
 static bool watch_ends_first(const idle_watch *watch, const waiter_summary *waiters)
 {
-    return watch->is_on && (watch->is_held || !waiters->work) &&
+    return watch->is_on && (watch->kind == WATCH_WHILE_HELD || !waiters->work) &&
            (!waiters->next || waiters->next->deadline > watch->end);
 }
 
@@ -174,10 +174,12 @@ static int64_t next_move(const timekeeper *self, const waiter_summary *waiters)
 
 // A thread that never rests may be waiting for one that sleeps. So the waits are left to end in
 // real time until the next frame.
-static void stall(timekeeper *self)
+static void note_unrest(timekeeper *self)
 {
-    self->shared->is_stalled = self->has_stalled = true;
-    if (self->watch.is_on)
+    if (!self->shared->is_stalled && loses_patience(self, &self->overdue))
+        self->shared->is_stalled = self->has_stalled = true;
+    if (self->shared->is_stalled && self->watch.is_on && self->watch.kind != WATCH_FOR_REST &&
+        real_nanoseconds() >= self->watch.real_end)
         report_idle(self);
 }
 
@@ -198,25 +200,26 @@ static int64_t serve_between_frames(timekeeper *self)
         return PXI_MIN(due - real_nanoseconds(),
                        waiters.has_due ? CLOCK_MILLISECOND : PAUSE_WITH_NOTHING_TO_DO);
     }
-    uint32_t own_holds = self->watch.is_on && self->watch.is_held;
+    uint32_t own_holds = self->watch.is_on && self->watch.kind == WATCH_WHILE_HELD;
     if (shared->holds > own_holds) {
         self->overdue = (vigil){0};
         return CLOCK_MILLISECOND;
     }
     if (!is_at_rest(self, &waiters)) {
-        if ((self->watch.is_on || !shared->is_stalled) && loses_patience(self, &self->overdue))
-            stall(self);
+        note_unrest(self);
         return pause_after(self->overdue.real_start);
     }
     if (shared->holds > own_holds || next_move(self, &waiters) > real_nanoseconds())
         return SHORTEST_PAUSE;
     self->overdue = (vigil){0};
-    if (watch_ends_first(&self->watch, &waiters))
+    if (watch_ends_first(&self->watch, &waiters)) {
+        capture_move_clock(&shared->now, self->watch.end);
         report_idle(self);
-    else if (waiters.work)
+    } else if (waiters.work) {
         let_work_go_on(waiters.work);
-    else
+    } else {
         capture_move_clock(&shared->now, waiters.next->deadline);
+    }
     return SHORTEST_PAUSE;
 }
 
@@ -292,25 +295,25 @@ void timekeeper_expect_outside_waits(timekeeper *self)
         self->has_outside_waits = true;
 }
 
-static void set_watch(timekeeper *self, bool on, int64_t span, bool held)
+static void set_watch(timekeeper *self, bool on, watch_kind kind, int64_t span)
 {
     pthread_mutex_lock(&self->lock);
     bool changes = on || self->watch.is_on;
     self->watch =
-        (idle_watch){on, held, false, self->shared->now + span, real_nanoseconds() + span};
+        (idle_watch){on, false, kind, self->shared->now + span, real_nanoseconds() + span};
     pthread_mutex_unlock(&self->lock);
     if (changes)
         capture_nudge_tool(self->shared);
 }
 
-void timekeeper_watch_for_idleness(timekeeper *self, int64_t span, bool held)
+void timekeeper_watch_for_idleness(timekeeper *self, watch_kind kind, int64_t span)
 {
-    set_watch(self, true, span, held);
+    set_watch(self, true, kind, span);
 }
 
 void timekeeper_end_watch(timekeeper *self)
 {
-    set_watch(self, false, 0, false);
+    set_watch(self, false, WATCH_FOR_REST, 0);
 }
 
 int timekeeper_idle_file(const timekeeper *self)

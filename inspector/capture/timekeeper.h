@@ -27,9 +27,15 @@ void timekeeper_free(timekeeper *self);
 // Says that the program waits for something that cannot be seen at work, such as a GPU.
 void timekeeper_expect_outside_waits(timekeeper *self);
 
+typedef enum watch_kind {
+    WATCH_FOR_REST,    // a program that keeps working is not idle, because it may have hung
+    WATCH_FOR_A_PAUSE, // it is taken for idle once patience has run out
+    WATCH_WHILE_HELD,  // the same, while the caller itself holds a frame
+} watch_kind;
+
 // Stops the clock once the program has been at rest for `span` more nanoseconds, and makes
-// timekeeper_idle_file readable. `held` says that the caller itself holds a frame meanwhile.
-void timekeeper_watch_for_idleness(timekeeper *self, int64_t span, bool held);
+// timekeeper_idle_file readable.
+void timekeeper_watch_for_idleness(timekeeper *self, watch_kind kind, int64_t span);
 // Ends that watch, so that the clock moves again.
 void timekeeper_end_watch(timekeeper *self);
 int timekeeper_idle_file(const timekeeper *self);

@@ -99,6 +99,11 @@ def test_an_idle_program_is_stable_once_its_timer_has_run():
     assert document["program"]["ended_early"]
 
 
+def test_a_program_that_hangs_in_a_loop_is_not_idle():
+    document = play("wait stable, shot stuck", "hang 0", "--timeout", "5", expect=1)
+    assert document["failures"] == ["timed-out"] and files(document) == []
+
+
 def test_what_is_left_out_may_keep_changing():
     mask = np.zeros((17, 33), np.uint8)
     mask[6, 5] = 255

@@ -112,6 +112,8 @@ static void go_on_loading(int frame)
     uint64_t expiries;
     if (timer_file >= 0 && read(timer_file, &expiries, sizeof expiries) > 0)
         ticks += (int)expiries;
+    while (is("hang") && frame > 0)
+        continue;
     if (is("idle") && frame > 0)
         poll(NULL, 0, loaded ? 3600000 : (int)(amount - milliseconds()));
     if (((is("frames") || is("exit")) && frame == amount) || (is("idle") && frame > 0) ||
