@@ -210,9 +210,10 @@ def test_results_without_stamps_are_held_to_the_names_of_their_tests_and_assets(
     assert files_in("goldens") == ["svg/assets/a.png/i.png"]
 
 
+@pytest.mark.valgrind
 @pytest.mark.parametrize("other, goldens", [
-    pytest.param("ci/deep/gpu.yaml", "../../goldens", marks=pytest.mark.valgrind),
-    ("nightly.yml", "goldens"), ("nested.yml", "goldens/more"), ("generated.json", "goldens")])
+    ("nightly.yml", "goldens"), ("ci/deep/gpu.yaml", "../../goldens"),
+    ("nested.yml", "goldens/more"), ("generated.json", "goldens")])
 def test_two_suites_share_goldens_without_deleting_each_others(other, goldens):
     write_tests(copying("a"))
     bless()

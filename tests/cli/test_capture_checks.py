@@ -111,8 +111,8 @@ def test_a_million_errors_stay_one_message():
 
 
 def test_different_errors_are_bounded_and_never_allowed_unseen():
-    messages = faulty("--allow-message", "glEnable", fault="varied", count=2000)["messages"]
-    assert len(messages) == 1001 and sum(message["count"] for message in messages) == 6000
+    messages = faulty("--allow-message", "glEnable", fault="varied", count=20000)["messages"]
+    assert len(messages) == 1001 and sum(message["count"] for message in messages) == 60000
     assert [message["fails"] for message in messages] == [False] * 1000 + [True]
 
 

@@ -260,12 +260,11 @@ def test_a_kill_leaves_every_golden_whole_and_approving_again_finishes():
     gate(expect=0)
 
 
+@pytest.mark.valgrind
 @pytest.mark.parametrize("key, value", [
-    pytest.param("name", 7, marks=pytest.mark.valgrind),
-    pytest.param("files", {"actual": 7}, marks=pytest.mark.valgrind),
-    ("name", "../escaped"), ("name", "/tmp/escaped"), ("name", "t/../../escaped"),
+    ("name", "../escaped"), ("name", "/tmp/escaped"), ("name", "t/../../escaped"), ("name", 7),
     ("golden", "../escaped.png"), ("files", {"actual": "../source.png"}),
-    ("files", {"actual": "results.json"}), ("failures", [7]),
+    ("files", {"actual": "results.json"}), ("files", {"actual": 7}), ("failures", [7]),
     ("goldens_sha256", {"../source.png": "0"}), ("passed", True), ("status", "fine"),
     ("depth", -1)])
 def test_a_damaged_results_file_is_refused(key, value):

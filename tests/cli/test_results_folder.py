@@ -179,11 +179,11 @@ def assert_kept_secret(*printed, value="hunter2"):
         assert value.encode() not in content, name
 
 
+@pytest.mark.valgrind
 @pytest.mark.parametrize("test, status", [
     ({"run": [*shell('cp source.png "$0/image.png"'), "--token={env:TOKEN}"]}, 0),
     ({**copying(), "env": {"KEY": "{env:TOKEN}"}, "wrapper": "env A={env:TOKEN}"}, 0),
-    pytest.param({"run": [*shell('echo "using $1"; exit 1'), "{env:TOKEN}"]}, 1,
-                 marks=pytest.mark.valgrind),
+    ({"run": [*shell('echo "using $1"; exit 1'), "{env:TOKEN}"]}, 1),
     ({"run": [*shell('echo "no $1"; exit 77'), "{env:TOKEN}"]}, 2),
     ({"run": [*shell('echo "$1" > "$0/image.skip"'), "{env:TOKEN}"]}, 2),
     ({"run": ["./{env:TOKEN}"]}, 2), ({"images": "{env:TOKEN}/*.png"}, 2),
