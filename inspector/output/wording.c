@@ -107,6 +107,15 @@ void result_print_commands(FILE *stream, const test_result *result)
     print_field(stream, "pin it", result->approve_known_wrong);
 }
 
+// The case then has a result of its own, which tells of that step.
+static bool is_shot_before_failed_step(const test_result *result)
+{
+    FOR_EACH (const played_step, each, result->run.steps)
+        if (each->state == STEP_FAILED)
+            return !text_equals(result->name, result->case_name);
+    return false;
+}
+
 void result_print_details(FILE *stream, const test_result *result)
 {
     for (result_status other = result_status_of(result) + 1; other < STATUS_COUNT; other++)
@@ -124,7 +133,8 @@ void result_print_details(FILE *stream, const test_result *result)
     }
     messages_print(stream, &result->run.messages, false);
     print_memory_findings(stream, &result->run.memory);
-    threads_print(stream, &result->run.threads);
+    if (!is_shot_before_failed_step(result))
+        threads_print(stream, &result->run.threads);
     if (result->verdict.failures & (CUT_SHORT | STATUS_BIT(STATUS_MISSING))) {
         print_field(stream, "command", result->run.command);
         print_output(stream, or_empty(result->run.output));

@@ -41,28 +41,47 @@ static size_t count_alike(const thread_report *report, const thread_stack *threa
     return count;
 }
 
-// A driver's workers are many, and nearly always wait for the program.
-static bool is_drivers_own(const thread_stack *thread)
+static bool is_in_hook(const char *module)
+{
+    return strstr(or_empty(module), "/libpixinspect-") != NULL;
+}
+
+// A driver's workers are many, and nearly always wait for the program. So do the hook's.
+static bool is_not_the_programs(const thread_stack *thread)
 {
     if (thread->thread_id == thread->process_id || thread->stack.count <= CALLS_THAT_START_A_THREAD)
         return false;
     const char *starter =
         or_empty(thread->stack.items[thread->stack.count - 1 - CALLS_THAT_START_A_THREAD].module);
-    return is_graphics_driver(starter) || strstr(starter, "/libgallium");
+    return is_graphics_driver(starter) || strstr(starter, "/libgallium") || is_in_hook(starter);
+}
+
+// A thread that waits in the hook is shown from the call that the program made.
+static size_t first_call_to_show(const thread_stack *thread)
+{
+    size_t first = 0;
+    for (size_t index = 0; index < thread->stack.count; index++) {
+        const char *module = or_empty(thread->stack.items[index].module);
+        if (is_in_hook(module))
+            first = index;
+        else if (!strstr(module, "/libc.so"))
+            break;
+    }
+    return first;
 }
 
 // Calls without a name that follow each other in one library make one line.
 static void print_calls(FILE *stream, const thread_stack *thread, size_t most)
 {
     const code_symbol *calls = thread->stack.items;
-    size_t count = thread->stack.count, index = 0;
+    size_t count = thread->stack.count, index = first_call_to_show(thread);
     for (size_t lines = 0; index < count && lines < most; lines++) {
         size_t first = index++;
         while (index < count && !calls[first].function && !calls[index].function &&
                text_equals(calls[first].module, calls[index].module))
             index++;
         char *place = symbol_describe(&calls[first]);
-        fprintf(stream, "      %s ", first ? "by" : "at");
+        fprintf(stream, "      %s ", lines ? "by" : "at");
         print_plainly(stream, place, LONGEST_CALL);
         if (index - first > 1)
             fprintf(stream, " and %zu more there", index - first - 1);
@@ -78,7 +97,7 @@ void threads_print(FILE *stream, const thread_report *report)
     size_t shown = 0, left_out = 0;
     FOR_EACH (const thread_stack, thread, report->threads) {
         size_t alike = thread->stack.count ? count_alike(report, thread) : 0;
-        if (!alike || shown == STACKS_SHOWN || is_drivers_own(thread)) {
+        if (!alike || shown == STACKS_SHOWN || is_not_the_programs(thread)) {
             left_out += alike;
             continue;
         }

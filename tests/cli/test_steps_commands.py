@@ -63,6 +63,15 @@ def test_the_pictures_of_a_wait_that_never_ends_are_no_images_of_the_test():
     assert not Path("goldens").exists()
 
 
+@pytest.mark.needs("SYMBOLS")
+def test_a_cases_stacks_are_printed_once_and_without_the_hooks_own_calls():
+    write_tests({"name": "t", "capture": [str(CLIENTS / "loading"), "idle", "20"], "timeout": 4,
+                 "xvfb": "never", "steps": ["shot first", "wait 9", "shot never"]})
+    text = run("test", expect=1).stdout
+    assert text.count("main thread of loading:") == 1 and "thread loading:" not in text
+    assert "sleep_through" not in text and "poll_for" not in text and "by go_on_loading" in text
+
+
 def test_blame_explains_the_last_shot_or_a_named_one():
     last = blame(*flags(*BEFORE_AND_AFTER, "key b", "wait 9"), *CORNER, "--", XLIB)
     assert (last["shot"], last["frame"], last["value"][0]) == ("after", 3, ord("2"))
