@@ -105,7 +105,10 @@ bool sharing_start_thread(void *(*run)(void *))
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &mask);
     pthread_t thread;
-    bool started = LIBC_REAL(pthread_create)(&thread, NULL, run, NULL) == 0;
+    // A sanitizer has to learn of the thread, and its function comes before the hook's own.
+    __typeof__(&pthread_create) create =
+        (__typeof__(&pthread_create))lookup_global("pthread_create");
+    bool started = create(&thread, NULL, run, NULL) == 0;
     if (started)
         pthread_detach(thread);
     pthread_sigmask(SIG_SETMASK, &mask, NULL);
