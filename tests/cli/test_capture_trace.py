@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from capturing import (CLIENTS, ES2GEARS, FOREIGN, assert_frames, assert_pattern, capture, client,
-                       files, frame, needs)
-from harness import load
+from capturing import (CLIENTS, ES2GEARS, FOREIGN, NO_DISPLAY, assert_frames, assert_pattern,
+                       capture, client, files, frame, needs)
+from harness import load, run
 from watching import shared_display
 
 pytestmark = needs("apitrace", "eglretrace")
@@ -93,7 +93,11 @@ def test_the_size_is_inferred_for_a_recording_by_apitrace_alone():
 
 @needs("glxgears")
 def test_a_multisampled_window_is_replayed_as_one():
-    assert record("--", "glxgears", "-samples", "4")["recording"] == "t.trace"
+    words = ["--", "glxgears", "-samples", "4"]
+    plain = run("capture", "-o", "out", "--json", *words, env={**NO_DISPLAY, **FOREIGN})
+    if "Multisample visual" in plain.stderr:
+        pytest.skip("this Xvfb has no multisampled visual")
+    assert record(*words)["recording"] == "t.trace"
 
 
 def test_the_tracer_is_found_by_trial_and_other_programs_do_not_spoil_the_file():
