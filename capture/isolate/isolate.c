@@ -2,6 +2,7 @@
 
 #include "capture/host.h"
 #include "capture/isolate/lineage.h"
+#include "capture/versions.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -20,7 +21,7 @@ void *isolate_find(struct next_function *function)
     if (address)
         return address;
     int saved_errno = errno;
-    address = dlsym(RTLD_NEXT, function->name);
+    address = capture_in_current_version(dlsym(RTLD_NEXT, function->name), function->name);
     for (size_t i = 0; !address && i < sizeof versions / sizeof *versions; i++)
         address = dlvsym(RTLD_NEXT, function->name, versions[i]);
     if (!address)

@@ -2,8 +2,10 @@
 // lookup should fail, because older sanitizers crash as the C library frees the message.
 #include "capture/preload/libc.h"
 
+#include "capture/versions.h"
+
 #include <dlfcn.h>
-#include <pthread.h>
+#include <time.h>
 
 extern struct libc_function functions[] __asm__("__start_libc_functions")
     __attribute__((visibility("hidden")));
@@ -17,12 +19,8 @@ static void *look_up(const struct libc_function *function)
     Dl_info own;
     if (sizeof(time_t) > sizeof(long) && dladdr((void *)function->hook, &own) && own.dli_sname)
         return lookup_real_dlsym()(RTLD_NEXT, own.dli_sname);
-#if defined __x86_64__ || defined __i386__
-    // Some C libraries give dlsym the pre-2003 condition variables.
-    if (function->hook == (gl_function)pthread_cond_timedwait)
-        return dlvsym(RTLD_NEXT, function->name, "GLIBC_2.3.2");
-#endif
-    return lookup_real_dlsym()(RTLD_NEXT, function->name);
+    return capture_in_current_version(lookup_real_dlsym()(RTLD_NEXT, function->name),
+                                      function->name);
 }
 
 gl_function libc_find(struct libc_function *function)

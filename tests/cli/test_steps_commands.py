@@ -69,7 +69,7 @@ def test_a_cases_stacks_are_printed_once_and_without_the_hooks_own_calls():
                  "xvfb": "never", "steps": ["shot first", "wait 9", "shot never"]})
     text = run("test", expect=1).stdout
     assert text.count("main thread of loading:") == 1 and "thread loading:" not in text
-    assert "sleep_through" not in text and "poll_for" not in text and "by go_on_loading" in text
+    assert text.count("capture/preload/") == 1 and "by go_on_loading" in text
 
 
 def test_blame_explains_the_last_shot_or_a_named_one():
