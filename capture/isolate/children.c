@@ -1,6 +1,7 @@
 // Hands a key to each thread and program that is started. lineage.c sees to forks by itself.
 #include "capture/isolate/isolate.h"
 #include "capture/isolate/lineage.h"
+#include "capture/shell.h"
 
 #include <alloca.h>
 #include <inttypes.h>
@@ -135,10 +136,9 @@ static char *with_key(const char *command)
     FILE *stream = command && lineage_is_seeded() ? open_memstream(&text, &size) : NULL;
     if (!stream)
         return NULL;
-    fprintf(stream, "export " KEY_ASSIGNMENT "; exec /bin/sh -c '", lineage_next_child_key());
-    for (const char *letter = command; *letter; letter++)
-        *letter == '\'' ? fputs("'\\''", stream) : fputc(*letter, stream);
-    fputs("' sh", stream);
+    fprintf(stream, "export " KEY_ASSIGNMENT "; exec /bin/sh -c ", lineage_next_child_key());
+    capture_put_quoted(stream, command);
+    fputs(" sh", stream);
     fclose(stream);
     return text;
 }

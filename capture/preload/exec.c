@@ -6,6 +6,7 @@
 #include "capture/preload/handover.h"
 #include "capture/preload/hook.h"
 #include "capture/preload/libc.h"
+#include "capture/shell.h"
 
 #include <alloca.h>
 #include <stdarg.h>
@@ -195,10 +196,9 @@ static char *with_exports(const char *command)
         if ((i < given && restored[i] == environ[i]) ||
             !(stream || (stream = open_memstream(&text, &size))))
             continue;
-        fputs("export '", stream);
-        for (const char *letter = restored[i]; *letter; letter++)
-            *letter == '\'' ? fputs("'\\''", stream) : fputc(*letter, stream);
-        fputs("'; ", stream);
+        fputs("export ", stream);
+        capture_put_quoted(stream, restored[i]);
+        fputs("; ", stream);
     }
     if (stream) {
         fputs(command, stream);

@@ -50,14 +50,14 @@ static size_t shown_bytes(const picture_changes *self, const pxi_pixels *picture
 static bool compare_row(picture_changes *self, const pxi_pixels *before, const pxi_pixels *after,
                         uint32_t y, const uint64_t *left_out)
 {
-    const uint8_t *old = pxi_pixels_row(before, y), *new = pxi_pixels_row(after, y);
+    const uint8_t *earlier = pxi_pixels_row(before, y), *later = pxi_pixels_row(after, y);
     size_t size = pxi_format_size(after->format);
     size_t shown = shown_bytes(self, after);
-    if (memcmp(old, new, after->width * size) == 0)
+    if (memcmp(earlier, later, after->width * size) == 0)
         return false;
     bool differs = false;
     for (size_t x = 0; x < after->width; x++) {
-        if (memcmp(old + x * size, new + x *size, shown) != 0 &&
+        if (memcmp(earlier + x * size, later + x * size, shown) != 0 &&
             !(left_out && pxi_set_has(left_out, x))) {
             self->changed_in[(size_t)y * self->width + x] = self->count;
             differs = true;

@@ -135,15 +135,11 @@ static char *describe_failure(const capture_result *outcome)
     char *text = must_copy(outcome->error           ? outcome->error
                            : outcome->reasons.count ? outcome->reasons.items[0]
                                                     : "no frame came");
-    const char *output = or_empty(outcome->program.output), *end = output + strlen(output);
-    while (end > output && isspace((unsigned char)end[-1]))
-        end--;
-    const char *line = end;
-    while (line > output && line[-1] != '\n')
-        line--;
-    if (line < end && !outcome->messages.count)
-        text_append(&text, "; its last output was: %.*s",
-                    (int)PXI_MIN(end - line, LONGEST_OUTPUT_LINE), line);
+    int length;
+    const char *line = text_last_line(or_empty(outcome->program.output), &length);
+    if (length > 0 && !outcome->messages.count)
+        text_append(&text, "; its last output was: %.*s", PXI_MIN(length, LONGEST_OUTPUT_LINE),
+                    line);
     return text;
 }
 

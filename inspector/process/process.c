@@ -359,13 +359,18 @@ bool process_check(char *const *words, const process_result *result, pxi_error *
 {
     if (process_succeeded(result))
         return true;
-    const char *output = result->output_tail, *end = output + strlen(output);
-    while (end > output && end[-1] == '\n')
-        end--;
-    const char *newline = memrchr(output, '\n', (size_t)(end - output));
-    const char *last = newline ? newline + 1 : output;
+    int length;
+    const char *last = text_last_line(result->output_tail, &length);
     char *ending = process_describe(result);
-    pxi_error_set(error, "%s %s %s: %.*s", words[0], words[1], ending, (int)(end - last), last);
+    pxi_error_set(error, "%s %s %s: %.*s", words[0], words[1], ending, length, last);
     free(ending);
     return false;
+}
+
+pid_t process_next_id(DIR *folder)
+{
+    for (const struct dirent *entry; folder && (entry = readdir(folder));)
+        if (isdigit((unsigned char)entry->d_name[0]))
+            return (pid_t)strtol(entry->d_name, NULL, 10);
+    return 0;
 }

@@ -5,6 +5,8 @@
 #include "inspector/process/output_log.h"
 #include "inspector/process/supervisor.h"
 
+#include <dirent.h>
+
 typedef enum process_output {
     OUTPUT_TO_LOG,    // both streams go to log_path, within a limit, and to output_tail
     OUTPUT_INHERITED, // to the tool's own two streams
@@ -69,6 +71,9 @@ bool process_check(char *const *words, const process_result *result, pxi_error *
 // be NULL. The caller frees it.
 char *process_find(const char *name, const char *search_path, const char *directory,
                    pxi_error *error);
+
+// The next process or thread that a folder of /proc lists, or 0. Takes NULL for one that is gone.
+pid_t process_next_id(DIR *folder);
 
 // For a caller with a poll loop of its own.
 typedef struct process {

@@ -2,9 +2,7 @@
 // would use processor time, so the program is at rest only if it used none during the whole look.
 #include "inspector/process/rest.h"
 
-#include "inspector/process/supervisor.h"
-
-#include <dirent.h>
+#include "inspector/process/process.h"
 
 enum {
     SLEEPS_TO_BE_WATCHED_AGAIN = 30
@@ -49,15 +47,6 @@ void rest_watch_free(rest_watch *self)
     free(self);
 }
 
-// The next entry that is named by a number, or 0. Takes NULL for a folder that is gone.
-static pid_t next_number(DIR *folder)
-{
-    for (const struct dirent *entry; folder && (entry = readdir(folder));)
-        if (isdigit((unsigned char)entry->d_name[0]))
-            return (pid_t)strtol(entry->d_name, NULL, 10);
-    return 0;
-}
-
 // Returns whether a process of the program has appeared.
 static bool list_processes(rest_watch *self)
 {
@@ -65,7 +54,7 @@ static bool list_processes(rest_watch *self)
     DIR *folder = opendir("/proc");
     bool appeared = false;
     size_t at = 0;
-    for (pid_t pid; (pid = next_number(folder));) {
+    for (pid_t pid; (pid = process_next_id(folder));) {
         while (at < before.count && before.items[at].pid < pid)
             at++;
         known_process found = {.pid = pid};
@@ -140,7 +129,7 @@ static bool find_worker(rest_watch *self, bool excuse)
         char path[64];
         snprintf(path, sizeof path, "/proc/%d/task", (int)id.process);
         DIR *folder = opendir(path);
-        while ((excuse || !found) && (id.thread = next_number(folder))) {
+        while ((excuse || !found) && (id.thread = process_next_id(folder))) {
             bool working = is_working(self, id);
             if (is_excused(self, id.thread, working) || !working)
                 continue;

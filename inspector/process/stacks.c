@@ -2,7 +2,6 @@
 
 #include "inspector/process/process.h"
 
-#include <dirent.h>
 #include <poll.h>
 #include <pthread.h>
 #include <sys/ptrace.h>
@@ -26,11 +25,9 @@ static pid_list list_ids(const char *path, pid_t first)
 {
     pid_list ids = {0};
     DIR *folder = opendir(path);
-    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
-        pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (id > 0)
-            LIST_ADD(ids, id);
-        if (id > 0 && id == first) {
+    for (pid_t id; (id = process_next_id(folder));) {
+        LIST_ADD(ids, id);
+        if (id == first) {
             memmove(ids.items + 1, ids.items, (ids.count - 1) * sizeof id);
             ids.items[0] = id;
         }

@@ -40,7 +40,7 @@ SCHEMA(cpu_figures, {"event", VALUE(cpu_figures, event)},
 
 static bool is_ours(const stack_frame *frame)
 {
-    return strstr(frame->module, "/libpixinspect-") != NULL;
+    return module_is_ours(frame->module);
 }
 
 // perf makes up a file name for code that has none, such as a software renderer's shaders.

@@ -62,6 +62,11 @@ extern const schema code_symbol_schema, api_message_schema, memory_finding_schem
 
 // "draw_scene (scene.c:12)", or as much of that as is known. The caller frees it.
 char *symbol_describe(const code_symbol *symbol);
+// Whether the file is one of the libraries that the tool puts into a program. Accepts NULL.
+static inline bool module_is_ours(const char *path)
+{
+    return path && strstr(path, "/libpixinspect-");
+}
 // NULL past the last kind.
 const char *memory_fault_name(unsigned kind);
 // Prints the first few messages, those that fail the run first. `passed` is the run's verdict.

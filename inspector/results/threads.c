@@ -41,11 +41,6 @@ static size_t count_alike(const thread_report *report, const thread_stack *threa
     return count;
 }
 
-static bool is_in_hook(const char *module)
-{
-    return strstr(or_empty(module), "/libpixinspect-") != NULL;
-}
-
 // A driver's workers are many, and nearly always wait for the program. So do the hook's.
 static bool is_not_the_programs(const thread_stack *thread)
 {
@@ -53,7 +48,7 @@ static bool is_not_the_programs(const thread_stack *thread)
         return false;
     const char *starter =
         or_empty(thread->stack.items[thread->stack.count - 1 - CALLS_THAT_START_A_THREAD].module);
-    return is_graphics_driver(starter) || strstr(starter, "/libgallium") || is_in_hook(starter);
+    return is_graphics_driver(starter) || strstr(starter, "/libgallium") || module_is_ours(starter);
 }
 
 // A thread that waits in the hook is shown from the call that the program made.
@@ -62,7 +57,7 @@ static size_t first_call_to_show(const thread_stack *thread)
     size_t first = 0;
     for (size_t index = 0; index < thread->stack.count; index++) {
         const char *module = or_empty(thread->stack.items[index].module);
-        if (is_in_hook(module))
+        if (module_is_ours(module))
             first = index;
         else if (!strstr(module, "/libc.so"))
             break;

@@ -87,3 +87,14 @@ short_text format_box(pxi_rectangle box)
     snprintf(all.text, sizeof all.text, "%u,%u,%u,%u", box.x, box.y, box.width, box.height);
     return all;
 }
+
+const char *text_last_line(const char *text, int *length)
+{
+    const char *end = text + strlen(text);
+    while (end > text && strchr(" \t\r\n", end[-1]))
+        end--;
+    const char *newline = memrchr(text, '\n', (size_t)(end - text));
+    const char *line = newline ? newline + 1 : text;
+    *length = (int)(end - line);
+    return line;
+}

@@ -57,3 +57,5 @@ typedef struct short_text {
 short_text format_count(uint64_t count);
 // As "X,Y,W,H".
 short_text format_box(pxi_rectangle box);
+// The start of the last line that is not blank. `length` gets its length, without trailing blanks.
+const char *text_last_line(const char *text, int *length);

@@ -42,14 +42,10 @@ void launch_release(launch *self)
 // The reason for a skip is the last line that the program printed.
 static void note_skip(execution *self, const char *output)
 {
-    const char *end = output + strlen(output);
-    while (end > output && strchr(" \t\r\n", end[-1]))
-        end--;
-    const char *newline = memrchr(output, '\n', (size_t)(end - output));
-    const char *line = newline ? newline + 1 : output;
-    if (end > line)
-        verdict_add_reason(&self->outcome.verdict, "%.*s", (int)PXI_MIN(end - line, LONGEST_REASON),
-                           line);
+    int length;
+    const char *line = text_last_line(output, &length);
+    if (length > 0)
+        verdict_add_reason(&self->outcome.verdict, "%.*s", PXI_MIN(length, LONGEST_REASON), line);
     else
         verdict_add_reason(&self->outcome.verdict, "the program exited with status 77");
     self->skipped = true;
