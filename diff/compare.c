@@ -11,8 +11,8 @@
 static const pxi_observer *const observers[] = {
     &pxi_tally_observer,    &pxi_metrics_observer, &pxi_float_observer,
     &pxi_metadata_observer, &pxi_levels_observer,  &pxi_other_channels_observer,
-    &pxi_driver_observer,   &pxi_verdict_observer, &pxi_causes_observer,
-    &pxi_picture_observer,
+    &pxi_driver_observer,   &pxi_verdict_observer, &pxi_triage_observer,
+    &pxi_causes_observer,   &pxi_picture_observer,
 };
 #define OBSERVERS PXI_COUNT(observers)
 

@@ -19,6 +19,7 @@ typedef struct pxi_comparison {
     pxi_metadata_difference metadata[PXI_METADATA_KINDS];
     size_t metadata_count;
     pxi_finding findings[PXI_FINDING_KINDS];
+    pxi_finding structure; // that decided the triage, if it has failed
     pxi_cause causes[PXI_CAUSE_KINDS];
     size_t finding_count, cause_count;
 
@@ -58,10 +59,11 @@ extern const pxi_observer pxi_metadata_observer;
 extern const pxi_observer pxi_levels_observer;
 // Holds the channels of EXR files that are not among the four compared to the tolerance.
 extern const pxi_observer pxi_other_channels_observer;
-// In driver mode, sets the findings and says which pixels fail.
+// Sets the findings, and in driver mode says which pixels fail.
 extern const pxi_observer pxi_driver_observer;
 // Sets `passed` and `status`.
 extern const pxi_observer pxi_verdict_observer;
+extern const pxi_observer pxi_triage_observer;
 extern const pxi_observer pxi_causes_observer;
 extern const pxi_observer pxi_picture_observer;
 

@@ -28,6 +28,12 @@ const pxi_mode_entry *pxi_mode_at(pxi_mode mode)
     return (size_t)mode < PXI_COUNT(modes) ? &modes[mode] : NULL;
 }
 
+bool pxi_fails_in_every_mode(const pxi_comparison *comparison)
+{
+    return comparison->result.hard_limit_pixels || comparison->result.non_finite_pixels ||
+           *comparison->mismatch.message || comparison->metadata_count;
+}
+
 static uint64_t allowed_pixels(const pxi_options *options, uint64_t compared)
 {
     // 0.57% of 10,000 is 57, though the nearest double to 0.57 gives a hair less.
@@ -47,8 +53,7 @@ static bool give_verdict(void *state, pxi_comparison *comparison, pxi_error *err
     }
     if (result->compared_pixels == 0)
         return pxi_fail(error, "every pixel is masked or ignored, so nothing was compared");
-    result->passed = !result->hard_limit_pixels && !result->non_finite_pixels &&
-                     !*comparison->mismatch.message && !comparison->metadata_count &&
+    result->passed = !pxi_fails_in_every_mode(comparison) &&
                      pxi_mode_at(comparison->options.mode)->accepts(comparison);
     if (result->passed)
         result->status = result->differing_pixels || result->other_channels_differ

@@ -12,3 +12,6 @@ typedef struct pxi_mode_entry {
 
 // NULL past the last mode.
 const pxi_mode_entry *pxi_mode_at(pxi_mode mode);
+
+// Whether it has NaN on one side, a pixel over the hard limit, or files that differ beyond pixels.
+bool pxi_fails_in_every_mode(const pxi_comparison *comparison);

@@ -100,7 +100,7 @@ static uint64_t sum_metadata(const pxi_image *image)
     return sum;
 }
 
-static bool sum_pixels(const char *path, uint64_t *sum, pxi_error *error)
+bool pxi_sum_picture(const char *path, uint64_t *sum, pxi_error *error)
 {
     pxi_image *image = pxi_image_open(path, error);
     pxi_reader *reader = image ? pxi_reader_open(image, error) : NULL;
@@ -120,7 +120,7 @@ bool pxi_basis_of(const char *folder, const pxi_golden *golden, pxi_basis *basis
     char *path = golden ? pxi_format_text(error, "%s/%s", folder, golden->file) : NULL;
     // Goldens of other formats are stored as they came, and may hold more than one picture.
     bool by_pixels = path && strcasecmp(pxi_image_extension(path), ".png") == 0;
-    bool sound = !golden || (path && (by_pixels ? sum_pixels : sum_bytes)(path, &sum, error));
+    bool sound = !golden || (path && (by_pixels ? pxi_sum_picture : sum_bytes)(path, &sum, error));
     snprintf(basis->text, sizeof basis->text, "%016" PRIx64, sum);
     free(path);
     return sound;

@@ -11,6 +11,8 @@ typedef struct pxi_basis {
     char text[17];
 } pxi_basis;
 
+// A checksum of the pixels and metadata in an image file, whatever its format.
+bool pxi_sum_picture(const char *path, uint64_t *sum, pxi_error *error);
 // What a golden that is accepted beside `golden` records. `golden` is NULL if there is none.
 bool pxi_basis_of(const char *folder, const pxi_golden *golden, pxi_basis *basis, pxi_error *error);
 // Writes the whole image file in `bytes` with the record added. It outranks any that the file has.

@@ -1,7 +1,7 @@
 // Driver mode's part in the streaming pass.
 #include "diff/driver/driver.h"
 #include "diff/driver/rows.h"
-#include "diff/modes.h"
+#include "diff/triage.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -15,6 +15,7 @@ typedef struct held {
 typedef struct driver {
     uint32_t width, height;
     size_t words;
+    bool decides; // else it only serves the triage
     pxi_kept_rows kept;
     uint64_t *foreign; // a set for the row above the strip, then one for each of its rows
     uint64_t *crossed; // a set for each of the strip's rows
@@ -28,7 +29,7 @@ typedef struct driver {
 
 static bool wanted(const pxi_options *options)
 {
-    return options->mode == PXI_MODE_DRIVER;
+    return options->mode == PXI_MODE_DRIVER || pxi_triages_in_one_pass(options);
 }
 
 static bool begin(void *state, pxi_comparison *comparison, pxi_error *error)
@@ -36,6 +37,7 @@ static bool begin(void *state, pxi_comparison *comparison, pxi_error *error)
     driver *self = state;
     self->width = comparison->result.width;
     self->height = comparison->result.height;
+    self->decides = comparison->options.mode == PXI_MODE_DRIVER;
     self->hard_limit =
         comparison->options.has_hard_limit ? comparison->options.hard_limit : DBL_MAX;
     self->measure = pxi_tile_measurer_in_use();
@@ -165,8 +167,11 @@ static void add_pixels_over_limit(driver *self, const pxi_row *row)
 static void see_row(void *state, const pxi_row *row)
 {
     driver *self = state;
+    // One solid patch settles the label.
+    if (!self->decides && self->evidence.blocks)
+        return;
     pxi_kept_rows_add(&self->kept, row);
-    if (row->differs && row->largest_delta > self->hard_limit)
+    if (self->decides && row->differs && row->largest_delta > self->hard_limit)
         add_pixels_over_limit(self, row);
     if (row->y > 0 && row->y % PXI_TILE == 0)
         examine_strip(self, row->y - PXI_TILE);
@@ -194,6 +199,8 @@ static bool finish(void *state, pxi_comparison *comparison, pxi_error *error)
     pxi_region_list regions;
     pxi_regions_finish(self->foreign_pixels.regions, &regions);
     pxi_driver_judge(&self->evidence, &regions, comparison);
+    if (!self->decides)
+        return true;
     if (pxi_mode_at(PXI_MODE_DRIVER)->accepts(comparison)) {
         pxi_regions_finish(self->pixels_over_limit.regions, &regions);
         hold_only(&self->pixels_over_limit, &regions, comparison);

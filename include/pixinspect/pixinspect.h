@@ -123,6 +123,8 @@ typedef struct pxi_options {
     /* Two files with the same bytes need not be decoded. That is faster, but two equally damaged
      * files may then pass, so use it only where the golden is known to be sound. */
     bool trust_identical_files;
+
+    bool triage; /* label a failure as noise or structure, which may read the images twice */
 } pxi_options;
 
 /* For example: pxi_options options = PXI_OPTIONS(.tolerance = 2); */
@@ -138,6 +140,14 @@ typedef enum pxi_status {
     PXI_STATUS_TOLERATED,
     PXI_STATUS_IDENTICAL,
 } pxi_status;
+
+/* Whether driver mode, with the same masks and hard limit, would pass an image that is different.
+ */
+typedef enum pxi_triage {
+    PXI_TRIAGE_NONE, /* it has another status, or the options did not ask */
+    PXI_TRIAGE_NOISE,
+    PXI_TRIAGE_STRUCTURE,
+} pxi_triage;
 
 typedef struct pxi_region {
     pxi_rectangle box;
@@ -174,6 +184,8 @@ typedef struct pxi_result {
 
     /* EXR channels besides the four compared differ, but within the tolerance. */
     bool other_channels_differ;
+
+    pxi_triage triage;
 } pxi_result;
 
 typedef enum pxi_metadata_kind {
@@ -281,6 +293,9 @@ PXI_API const pxi_region *pxi_result_region(const pxi_result *result, size_t ind
 PXI_API const char *pxi_result_warning(const pxi_result *result, size_t index);
 /* In driver mode there is one finding of each kind, failed or not. */
 PXI_API const pxi_finding *pxi_result_finding(const pxi_result *result, size_t index);
+/* The first finding that made the triage "structure", in any mode. NULL if there is none, as when
+ * NaN, metadata or the hard limit decided it. */
+PXI_API const pxi_finding *pxi_result_structure(const pxi_result *result);
 /* Only a failure has causes, and often none. */
 PXI_API const pxi_cause *pxi_result_cause(const pxi_result *result, size_t index);
 /* There is at most one of each kind, and any one fails the image in every mode. */
@@ -307,6 +322,7 @@ PXI_API bool pxi_result_save_map(const pxi_result *result, pxi_metric metric, co
 PXI_API const char *pxi_status_name(pxi_status status);
 /* As in the tool's JSON, such as "cluster" and "flipped-vertically". */
 PXI_API const char *pxi_finding_name(pxi_finding_kind kind);
+PXI_API const char *pxi_triage_name(pxi_triage triage);
 PXI_API const char *pxi_cause_name(pxi_cause_kind kind);
 PXI_API const char *pxi_metadata_name(pxi_metadata_kind kind);
 

@@ -8,7 +8,10 @@ void present_run(const invocation *call, run_results *run, const char *folder, j
     if (call->json)
         schema_write_fields(&run_results_schema, run, document);
     else if (run->has_results)
-        write_text(stdout, run, folder);
+        write_text(stdout, run, folder,
+                   settings_flag(&call->options, OPTION_VERBOSE) ? TEXT_EVERYTHING
+                   : settings_flag(&call->options, OPTION_QUIET) ? TEXT_ENDING_ONLY
+                                                                 : TEXT_USUAL);
     RELEASE(run_results, run);
 }
 

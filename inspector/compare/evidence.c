@@ -82,6 +82,9 @@ void evidence_keep_images(const judge *self, test_result *result, const char *ac
         keep_mask(self, result, &rule_used->masks);
     comparison *quick = result->compared;
     bool differs = quick && (quick->differing_pixels || quick->golden_size);
+    // Files that differ only in what they declare need no picture, and no analysis.
+    if (quick && !differs && quick->status == STATUS_DIFFERENT)
+        quick->triage = PXI_TRIAGE_STRUCTURE;
     comparison *with_causes =
         actual_copy && golden_copy && differs && !result_has(result, STATUS_ERROR)
             ? draw_difference(self, result, FILE_DIFF, actual_copy, golden_copy, rule_used)

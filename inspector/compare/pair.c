@@ -55,6 +55,7 @@ comparison *pair_compare_files(const rule *rule_used, const char *actual, const 
                   (theirs = pxi_image_open_layer(golden, rule_used->layer, error));
     with.options.picture_path = picture;
     with.options.no_causes |= !picture;
+    with.options.triage = picture != NULL;
     with.options.threads = threads;
     with.options.trust_identical_files = true;
     bool compared = opened && pair_compare(&with, ours, theirs, &found, error);

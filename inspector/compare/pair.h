@@ -20,7 +20,7 @@ bool pair_compare(const comparer *self, const pxi_image *actual, const pxi_image
                   comparison *found, pxi_error *error);
 
 // The same for two of the many files of a suite or a tree. If their bytes are the same, they may go
-// undecoded. Only a comparison that draws a `picture` looks for causes. The caller releases and
-// frees what this returns, which is NULL if no comparison could be made.
+// undecoded. Only a comparison that draws a `picture` has causes and a triage. The caller releases
+// and frees what this returns, which is NULL if no comparison could be made.
 comparison *pair_compare_files(const rule *rule_used, const char *actual, const char *golden,
                                const char *picture, unsigned threads, pxi_error *error);

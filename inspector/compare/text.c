@@ -59,6 +59,12 @@ static void print_reasons(FILE *stream, const comparison *found)
     FOR_EACH (const driver_finding, seen, found->findings)
         fprintf(stream, LABEL "%s at %s: %s\n", "not noise", pxi_finding_name(seen->kind),
                 format_box(seen->box).text, or_empty(seen->text));
+    // Driver mode has just given its findings in full.
+    if (found->mode != PXI_MODE_DRIVER && found->structure)
+        fprintf(stream, LABEL "structure, at %s: %s\n", "triage",
+                format_box(found->structure->box).text, or_empty(found->structure->text));
+    if (found->triage == PXI_TRIAGE_NOISE)
+        fprintf(stream, LABEL "noise: --mode driver would pass it\n", "triage");
     pxi_finding_kind nearest;
     double score = comparison_driver_score(found, &nearest);
     if (score > 0 && score <= 1)

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "inspector/compare/evidence.h"
+#include "inspector/results/animations.h"
 #include "inspector/support/progress.h"
 
 typedef struct file_pair {
@@ -31,6 +32,11 @@ bool trees_list(trees *self, pxi_error *error)
            list_tree(self->golden, &self->golden_files, &self->left_out, error);
 }
 
+static int by_name_and_number(const void *first, const void *second)
+{
+    return strverscmp(((const file_pair *)first)->file, ((const file_pair *)second)->file);
+}
+
 static void pair_up(tree_comparison *self)
 {
     const pxi_paths *left = &self->of->actual_files, *right = &self->of->golden_files;
@@ -43,6 +49,8 @@ static void pair_up(tree_comparison *self)
         a += order <= 0;
         b += order >= 0;
     }
+    if (self->pairs.items)
+        qsort(self->pairs.items, self->pairs.count, sizeof(file_pair), by_name_and_number);
 }
 
 // A result is named after its file without the extension, unless two files would then share a name.
@@ -107,6 +115,21 @@ static void judge_pair(void *context, size_t index)
     free(actual);
 }
 
+static void keep_passing_frames(const tree_comparison *self, const run_results *run)
+{
+    result_pointers all = run_with_earlier(run);
+    animations_mark(&all);
+    result_pointers near = animations_near_failures(&all);
+    FOR_EACH (test_result *const, frame, near) {
+        char *path =
+            path_join(self->of->actual, self->pairs.items[*frame - run->results.items].file);
+        evidence_keep_file(&self->judging, *frame, FILE_SHOT, (*frame)->name, path);
+        free(path);
+    }
+    free(near.items);
+    free(all.items);
+}
+
 void trees_compare(const trees *self, run_results *run)
 {
     *run = (run_results){.kind = RUN_OF_TREES,
@@ -122,6 +145,7 @@ void trees_compare(const trees *self, run_results *run)
     progress_begin(work.pairs.count);
     pxi_parallel_for(work.pairs.count, self->jobs, judge_pair, &work);
     progress_end();
+    keep_passing_frames(&work, run);
     free(work.pairs.items);
 }
 

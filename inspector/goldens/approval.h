@@ -10,9 +10,11 @@ typedef struct approval {
     char *const *names;     // ends with NULL; NULL for every result that can be approved
     const char *variant;    // NULL for that of the run, "" for the common golden
     const char *run;        // if not NULL, what run_identify() must give
+    string_list only;       // kinds of result, as results/kinds.h has them; none for all
     bool exact_names;       // else a name also selects what is below it, and may be a pattern
     bool add;
     bool known_wrong; // store the images as what their tests are expected to get wrong
+    bool remove;      // delete the goldens of missing results, and store no image
     bool allow_blank;
     bool dry_run;
 } approval;
@@ -24,6 +26,8 @@ typedef enum golden_action {
     GOLDEN_ADDED,
     GOLDEN_PINNED,
     GOLDEN_CONFIRMED,
+    GOLDEN_RENAMED,
+    GOLDEN_REMOVED,
 } golden_action;
 
 // What was done for one result.
@@ -31,6 +35,7 @@ typedef struct approval_entry {
     char *name;
     char *refusal; // why nothing was done, or NULL
     char *golden;
+    char *renamed_from;  // the missing result whose goldens it took over
     string_list removed; // the files that the golden supersedes
     char *why_unchanged, *warning;
     char *refresh; // the command that would replace a golden which tolerates the image
@@ -51,7 +56,9 @@ typedef struct approval_report {
     bool was_tried; // false if the whole request was refused
 } approval_report;
 
-extern const schema approval_entry_schema, approval_report_schema;
+extern const schema approval_entry_schema, golden_move_schema, approval_report_schema;
 
 // NULL past the last action.
 const char *golden_action_name(unsigned action);
+// Fails, saying that the results in this folder are those of `changes`.
+bool approval_refuse_changes(const char *folder, pxi_error *error);

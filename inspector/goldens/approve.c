@@ -1,26 +1,18 @@
 #include "inspector/goldens/approve.h"
 
 #include "base/parallel.h"
-#include "inspector/goldens/approve_image.h"
-#include "inspector/goldens/move.h"
+#include "inspector/goldens/approve_missing.h"
+#include "inspector/goldens/candidates.h"
 #include "inspector/goldens/origin.h"
 #include "inspector/goldens/store_lock.h"
 #include "inspector/results/earlier.h"
 
-typedef struct candidate {
-    const test_result *result;
-    bool selected;
-    bool is_named; // by the request, even if there is nothing to approve
-    approval_entry entry;
-} candidate;
-
 typedef struct approver {
     const approval *request;
     run_results run;
-    checkout *checkout; // of the suite, as it is now; or NULL
     pxi_store store;
     string_map by_folded_file;
-    LIST_OF(candidate) candidates;
+    candidate_list candidates;
 } approver;
 
 static const char *variant_to_write(const approver *self, const test_result *result)
@@ -28,88 +20,28 @@ static const char *variant_to_write(const approver *self, const test_result *res
     return self->request->variant ? self->request->variant : run_variant(&self->run, result);
 }
 
-static bool is_of_another_branch(const approver *self, const test_result *result)
-{
-    return checkout_has_switched(run_checkout(&self->run, result), self->checkout);
-}
-
 static bool needs_no_image(const approver *self, const test_result *result)
 {
-    return result_matches(result) && !self->request->known_wrong;
+    return result_matches(result) && !self->request->known_wrong && !self->request->remove;
 }
 
-static const char *obstacle_to(const approver *self, const test_result *result)
+// A golden that was left over may be in use again, after a change of the suite or of the branch.
+static bool check_still_unused(const approver *self, const origin_checker *checker,
+                               const candidate *each, pxi_error *error)
 {
-    return (self->request->known_wrong ? result_pinning_obstacle
-                                       : result_approval_obstacle)(result);
+    return (!each->is_of_old_branch &&
+            text_equals(self->run.file_stamp, stamp_suite(&checker->whole).text)) ||
+           pxi_fail(error, "the suite file or the branch has changed since the run; run it again");
 }
 
-// Whether naming a result's group selects it. A crash is selected so that it is refused aloud, but
-// not if it is from an earlier run, which is no reason to refuse this one.
-static bool awaits_decision(const approver *self, const test_result *result)
+static bool check_origin(const approver *self, origin_checker *checker, const candidate *each,
+                         pxi_error *error)
 {
-    if (result->is_earlier)
-        return !obstacle_to(self, result);
-    if (self->request->known_wrong)
-        return result_is_expected_wrong(result);
-    return result->verdict.failures & (DIFFERENCES | CUT_SHORT | STATUS_BIT(STATUS_NEW));
-}
-
-static bool select_matches(approver *self, const char *name,
-                           bool (*matches)(const char *, const char *))
-{
-    bool found = false, any_awaits = false;
-    FOR_EACH (candidate, each, self->candidates) {
-        if (!matches(each->result->name, name))
-            continue;
-        bool awaits = matches == text_equals || awaits_decision(self, each->result);
-        each->selected |= awaits;
-        each->is_named = true;
-        any_awaits |= awaits;
-        found = true;
-    }
-    // If nothing in the group awaits a decision, select the passes that the user may have meant.
-    FOR_EACH (candidate, each, self->candidates)
-        each->selected |= found && !any_awaits && matches(each->result->name, name) &&
-                          (self->request->known_wrong || each->result->predates_common ||
-                           result_status_of(each->result) == STATUS_TOLERATED);
-    return found;
-}
-
-static bool select_name(approver *self, const char *name, pxi_error *error)
-{
-    if (select_matches(self, name, text_equals) ||
-        (!self->request->exact_names &&
-         (select_matches(self, name, name_within) || select_matches(self, name, name_matches))))
-        return true;
-    suggestion meant = {.typed = name};
-    FOR_EACH (const test_result, result, self->run.results) {
-        suggestion_offer(&meant, result->name);
-        suggestion_offer(&meant, or_empty(result->test));
-    }
-    if (meant.best && *meant.best)
-        return pxi_fail(error, "the run has no result '%s'; did you mean '%s'?", name, meant.best);
-    return pxi_fail(error, "the run in %s has no result '%s'", self->request->results_folder, name);
-}
-
-static bool select_candidates(approver *self, pxi_error *error)
-{
-    char *const *names = self->request->names;
-    FOR_EACH (const test_result, result, self->run.results) {
-        // What another branch left behind is approved only by name.
-        bool left_behind = result->is_earlier && is_of_another_branch(self, result);
-        LIST_ADD(self->candidates,
-                 (candidate){.result = result,
-                             .is_named = !names,
-                             .selected = !names && !left_behind && awaits_decision(self, result)});
-    }
-    bool ok = true;
-    for (; ok && names && *names; names++) {
-        char *name = name_as_typed(*names);
-        ok = select_name(self, name, error);
-        free(name);
-    }
-    return ok;
+    const test_result *result = each->result;
+    if (self->request->remove)
+        return check_still_unused(self, checker, each, error);
+    return origin_check(checker, result, run_variant(&self->run, result), error) &&
+           (!each->is_of_old_branch || origin_check_image(checker, result, error));
 }
 
 // Refuses the selected results that cannot be approved, or are not of the suite as it is now.
@@ -119,33 +51,38 @@ static bool screen_candidates(const approver *self, pxi_error *error)
     origin_checker checker = {0};
     bool ok = !suite_file || origin_checker_open(&checker, suite_file, error);
     FOR_EACH (candidate, each, self->candidates) {
-        const test_result *result = each->result;
         pxi_error mismatch;
-        if (!ok || !each->selected || needs_no_image(self, result))
+        if (!ok || !each->selected || needs_no_image(self, each->result))
             continue;
-        if (obstacle_to(self, result))
-            each->entry.refusal = must_copy(obstacle_to(self, result));
-        else if (suite_file &&
-                 (!origin_check(&checker, result, run_variant(&self->run, result), &mismatch) ||
-                  (is_of_another_branch(self, result) &&
-                   !origin_check_image(&checker, result, &mismatch))))
+        text_set(&each->entry.refusal, approval_obstacle(self->request, each->result));
+        if (!each->entry.refusal && suite_file && !check_origin(self, &checker, each, &mismatch))
             each->entry.refusal = must_copy(mismatch.message);
     }
     origin_checker_release(&checker);
     return ok;
 }
 
+static image_approval task_for(const approver *self, const approval *request, candidate *each)
+{
+    return (image_approval){.request = request,
+                            .store = &self->store,
+                            .by_folded_file = &self->by_folded_file,
+                            .result = each->result,
+                            .variant = variant_to_write(self, each->result),
+                            .in_tree = self->run.kind != RUN_OF_SUITE,
+                            .entry = &each->entry};
+}
+
+static bool is_undecided(const candidate *each)
+{
+    return each->selected && !each->entry.refusal && !each->entry.has_action;
+}
+
 static void approve_candidate(const approver *self, const approval *request, candidate *each)
 {
-    if (!each->selected || each->entry.refusal)
+    if (!is_undecided(each))
         return;
-    const image_approval task = {.request = request,
-                                 .store = &self->store,
-                                 .by_folded_file = &self->by_folded_file,
-                                 .result = each->result,
-                                 .variant = variant_to_write(self, each->result),
-                                 .in_tree = self->run.kind == RUN_OF_TREES,
-                                 .entry = &each->entry};
+    const image_approval task = task_for(self, request, each);
     const char *ran_with = run_variant(&self->run, each->result);
     bool passed = needs_no_image(self, each->result);
     pxi_error error;
@@ -178,6 +115,30 @@ static bool list_goldens(approver *self, pxi_error *error)
     return true;
 }
 
+// Carries out the renames and removals, one at a time, since their files may be links to each
+// other.
+static bool settle_missing(approver *self, pxi_error *error)
+{
+    golden_mover mover = {.store = &self->store, .dry_run = self->request->dry_run};
+    bool any = false;
+    FOR_EACH (candidate, each, self->candidates) {
+        const image_approval task = task_for(self, self->request, each);
+        if (!is_undecided(each) ||
+            !(self->request->remove ||
+              (each->partner && rename_is_pending(&task, each->partner->result))))
+            continue;
+        pxi_error obstacle;
+        each->entry.has_action =
+            self->request->remove ? approve_removal(&task, &mover, &obstacle)
+                                  : approve_rename(&task, each->partner->result, &mover, &obstacle);
+        if (!each->entry.has_action)
+            each->entry.refusal = must_copy(obstacle.message);
+        any = true;
+    }
+    golden_mover_release(&mover);
+    return !any || list_goldens(self, error);
+}
+
 // Finds whether the approval would be refused, and changes no file.
 static void rehearse(const approver *self, candidate *each)
 {
@@ -195,7 +156,8 @@ static bool move_goldens(approver *self, approval_report *report, pxi_error *err
     golden_mover mover = {.store = &self->store, .dry_run = self->request->dry_run};
     FOR_EACH (candidate, each, self->candidates) {
         const char *name = each->result->name;
-        if (!each->is_named || !goldens_need_moving(pxi_store_named(&self->store, name)))
+        if (!each->is_named || each->entry.has_action ||
+            !goldens_need_moving(pxi_store_named(&self->store, name)))
             continue;
         rehearse(self, each);
         pxi_error obstacle;
@@ -232,6 +194,12 @@ static bool write_report(const approver *self, approval_report *report, pxi_erro
 static bool check_run(const approver *self, pxi_error *error)
 {
     const approval *request = self->request;
+    if (self->run.kind == RUN_OF_CHANGES)
+        return pxi_fail(
+            error, "%s holds the changes between two revisions, so there is nothing to approve",
+            request->results_folder);
+    if (request->run && strcmp(request->run, run_identify(&self->run).text) != 0)
+        return approval_refuse_changes(request->results_folder, error);
     if (request->run && strcmp(request->run, run_identify(&self->run).text) != 0)
         return pxi_fail(error,
                         "%s holds other images than the report that you looked at; reload the "
@@ -250,15 +218,16 @@ bool approve_results(const approval *request, approval_report *report, pxi_error
     if (!results_load_for_review(&self.run, request->results_folder, error))
         return false;
     char *suite_folder = path_parent(request->suite_file ? request->suite_file : ".");
-    self.checkout = checkout_describe(suite_folder);
+    checkout *now = checkout_describe(suite_folder);
     free(suite_folder);
     store_lock lock = {0};
-    bool ok = check_run(&self, error) && select_candidates(&self, error) &&
+    bool ok = check_run(&self, error) &&
+              candidates_choose(&self.candidates, request, &self.run, now, error) &&
               (request->dry_run || store_lock_take(&lock, request->goldens_folder, error)) &&
               list_goldens(&self, error) &&
               (self.run.kind == RUN_OF_TREES ||
                pxi_store_check_variants(&self.store, variant_to_write(&self, NULL), error)) &&
-              screen_candidates(&self, error) &&
+              screen_candidates(&self, error) && settle_missing(&self, error) &&
               (self.run.kind == RUN_OF_TREES || move_goldens(&self, report, error));
     if (ok)
         pxi_parallel_for(self.candidates.count, 0, approve_candidate_at, &self);
@@ -266,7 +235,7 @@ bool approve_results(const approval *request, approval_report *report, pxi_error
     store_lock_release(&lock);
     pxi_store_close(&self.store);
     string_map_release(&self.by_folded_file);
-    FREE(checkout, self.checkout);
+    FREE(checkout, now);
     free(self.candidates.items);
     RELEASE(run_results, &self.run);
     return ok;

@@ -50,10 +50,10 @@ static bool was_seen(const new_golden *self, const pxi_golden *golden)
            golden_is_as_recorded(self->folder, self->task->result, golden->file);
 }
 
-static bool fail_changed(const new_golden *self, const char *file, pxi_error *error)
+bool approval_fail_changed(const image_approval *task, const char *file, pxi_error *error)
 {
-    return pxi_fail(error, "the golden %s/%s has changed since the run; run it again", self->folder,
-                    file);
+    return pxi_fail(error, "the golden %s/%s has changed since the run; run it again",
+                    task->store->folder, file);
 }
 
 static bool is_among_existing(const new_golden *self, const char *file)
@@ -71,7 +71,7 @@ static bool check_goldens_as_seen(const new_golden *self, pxi_error *error)
     const test_result *result = self->task->result;
     for (size_t index = 0; index < (self->adds ? 1 : self->existing.count); index++)
         if (!was_seen(self, &self->existing.items[index]))
-            return fail_changed(self, self->existing.items[index].file, error);
+            return approval_fail_changed(self->task, self->existing.items[index].file, error);
     FOR_EACH (const named_text, sum, result->goldens_sha256) {
         const char *file = sum->name;
         pxi_golden recorded = {0};
@@ -81,7 +81,7 @@ static bool check_goldens_as_seen(const new_golden *self, pxi_error *error)
         free(recorded.name);
         if (matters && !is_among_existing(self, file) &&
             !golden_is_as_recorded(self->folder, result, file))
-            return fail_changed(self, file, error);
+            return approval_fail_changed(self->task, file, error);
     }
     return true;
 }
@@ -107,8 +107,7 @@ static bool check_can_add(const new_golden *self, pxi_error *error)
                     task->variant);
 }
 
-// `file` may be where the golden lay before this approval moved it.
-static char *shown_path(const image_approval *task, const char *file)
+char *approval_shown_path(const image_approval *task, const char *file)
 {
     char *present = task->in_tree ? must_copy(file) : must_have(pxi_portable_path(file, NULL));
     char *path = path_join(task->store->folder, present), *shown = secrets_hidden(path);
@@ -117,10 +116,10 @@ static char *shown_path(const image_approval *task, const char *file)
     return shown;
 }
 
-static void note_golden(const image_approval *task, golden_action action, const char *file)
+void approval_note_golden(const image_approval *task, golden_action action, const char *file)
 {
     task->entry->action = action;
-    task->entry->golden = shown_path(task, file);
+    task->entry->golden = approval_shown_path(task, file);
     task->entry->has_golden = true;
 }
 
@@ -136,7 +135,7 @@ static bool remove_superseded(const new_golden *self, const char *kept, pxi_erro
         char *path = path_join(self->folder, file);
         ok = request->dry_run || unlink(path) == 0 ||
              pxi_fail_errno(error, "%s: cannot remove", path);
-        string_list_take(&self->task->entry->removed, shown_path(self->task, file));
+        string_list_take(&self->task->entry->removed, approval_shown_path(self->task, file));
         free(path);
     }
     return ok;
@@ -176,32 +175,33 @@ static char *choose_file(const new_golden *self)
                                      pxi_golden_extension(self->image), NULL));
 }
 
-// A test or an image that was renamed only in case leaves such a file behind.
-static bool check_case_is_free(const new_golden *self, const char *file, pxi_error *error)
+bool approval_check_case_is_free(const image_approval *task, const char *file,
+                                 const pxi_golden *leaving, pxi_error *error)
 {
     char *folded = name_folded(file);
-    const map_entry *found = string_map_find(self->task->by_folded_file, folded);
-    const pxi_golden *other = found && !self->existing.count ? found->pointer : NULL;
+    const map_entry *found = string_map_find(task->by_folded_file, folded);
+    const pxi_golden *other = found ? found->pointer : NULL;
     free(folded);
-    return !other || pxi_fail(error,
-                              "its golden would collide with %s/%s, since case is ignored; rename "
-                              "or prune that first",
-                              self->folder, other->file);
+    return !other || other == leaving ||
+           pxi_fail(error,
+                    "its golden would collide with %s/%s, since case is ignored; rename or prune "
+                    "that first",
+                    task->store->folder, other->file);
 }
 
 static bool store_image(const new_golden *self, pxi_error *error)
 {
     char *file = choose_file(self);
-    if (!check_case_is_free(self, file, error)) {
+    if (!self->existing.count && !approval_check_case_is_free(self->task, file, NULL, error)) {
         free(file);
         return false;
     }
-    note_golden(self->task,
-                self->task->request->known_wrong ? GOLDEN_PINNED
-                : self->adds                     ? GOLDEN_ADDED
-                : self->existing.count           ? GOLDEN_REPLACED
-                                                 : GOLDEN_CREATED,
-                file);
+    approval_note_golden(self->task,
+                         self->task->request->known_wrong ? GOLDEN_PINNED
+                         : self->adds                     ? GOLDEN_ADDED
+                         : self->existing.count           ? GOLDEN_REPLACED
+                                                          : GOLDEN_CREATED,
+                         file);
     bool stored = write_golden(self, file, error) && remove_superseded(self, file, error);
     free(file);
     return stored;
@@ -225,7 +225,7 @@ static bool accept_image(new_golden *self, pxi_error *error)
         return check_goldens_as_seen(self, error) && check_not_blank(self, error) &&
                check_can_add(self, error) && store_image(self, error);
     // This also completes an approval that was killed half-way.
-    note_golden(self->task, GOLDEN_UNCHANGED, same->file);
+    approval_note_golden(self->task, GOLDEN_UNCHANGED, same->file);
     self->task->entry->why_unchanged = must_copy("the golden has this picture already");
     return remove_superseded(self, same->file, error);
 }
@@ -265,10 +265,10 @@ static bool confirm_variant(const image_approval *task, pxi_error *error)
     new_golden self = new_golden_of(task);
     pxi_goldens common = pxi_store_find(task->store, self.name, "");
     char *path = path_join(self.folder, self.existing.items->file);
-    note_golden(task, GOLDEN_CONFIRMED, self.existing.items->file);
+    approval_note_golden(task, GOLDEN_CONFIRMED, self.existing.items->file);
     bool confirmed = check_goldens_as_seen(&self, error) &&
                      (!common.count || was_seen(&self, common.items) ||
-                      fail_changed(&self, common.items->file, error)) &&
+                      approval_fail_changed(task, common.items->file, error)) &&
                      (self.image = pxi_image_open_layer(path, task->result->layer, error)) &&
                      write_golden(&self, self.existing.items->file, error);
     free(path);
@@ -282,7 +282,7 @@ bool approve_pass(const image_approval *task, pxi_error *error)
     if (result->predates_common && text_equals(result->golden_variant, task->variant) &&
         pxi_store_find(task->store, result->name, task->variant).count)
         return confirm_variant(task, error);
-    note_golden(task, GOLDEN_UNCHANGED, or_empty(result->golden));
+    approval_note_golden(task, GOLDEN_UNCHANGED, or_empty(result->golden));
     task->entry->why_unchanged =
         must_copy(result_status_of(result) == STATUS_TOLERATED
                       ? "the image differs, but it passed within its tolerance, so the run did not "

@@ -19,6 +19,8 @@ static bool is_link(const char *path)
 static void find_real_paths(golden_mover *self)
 {
     const pxi_store *store = self->store;
+    if (self->real_paths)
+        return;
     self->real_paths = must_allocate(store->count, sizeof *self->real_paths);
     for (size_t index = 0; index < store->count; index++) {
         char *path = path_join(store->folder, store->goldens[index].file);
@@ -48,10 +50,11 @@ static bool check_no_linked_folder(const golden_mover *self, const char *file, c
                                    pxi_error *error)
 {
     char *link = find_linked_folder(self->store->folder, file, other);
-    bool none = !link || pxi_fail(error,
-                                  "%s is a link to a folder, so its goldens cannot be moved; "
-                                  "replace the link by a copy",
-                                  link);
+    bool none =
+        !link || pxi_fail(error,
+                          "%s is a link to a folder, so its goldens cannot be moved or deleted; "
+                          "replace the link by a copy",
+                          link);
     free(link);
     return none;
 }
@@ -91,9 +94,9 @@ static bool replace_link(const golden_mover *self, const pxi_golden *alias,
     return replaced;
 }
 
-static bool check_movable(const golden_mover *self, const pxi_golden *golden, pxi_error *error)
+static bool check_movable(const golden_mover *self, const pxi_golden *golden, const char *file,
+                          pxi_error *error)
 {
-    char *file = must_have(pxi_portable_path(golden->file, NULL));
     char *path = path_join(self->store->folder, file);
     struct stat status;
     bool movable = (lstat(path, &status) != 0 ||
@@ -101,15 +104,13 @@ static bool check_movable(const golden_mover *self, const pxi_golden *golden, px
                    check_no_linked_folder(self, golden->file, file, error) &&
                    visit_aliases(self, golden, check_alias, error);
     free(path);
-    free(file);
     return movable;
 }
 
-static bool move_file(const golden_mover *self, const pxi_golden *golden, golden_move_list *moved,
-                      pxi_error *error)
+static bool move_file(const golden_mover *self, const pxi_golden *golden, const char *file,
+                      golden_move_list *moved, pxi_error *error)
 {
     const char *store = self->store->folder;
-    char *file = must_have(pxi_portable_path(golden->file, NULL));
     char *from = path_join(store, golden->file), *to = path_join(store, file);
     bool done = self->dry_run ||
                 (visit_aliases(self, golden, replace_link, error) &&
@@ -121,8 +122,22 @@ static bool move_file(const golden_mover *self, const pxi_golden *golden, golden
         remove_empty_folders(store, golden->file);
     free(to);
     free(from);
-    free(file);
     return done;
+}
+
+bool move_files(golden_mover *self, pxi_goldens files, char *const *targets,
+                golden_move_list *moved, pxi_error *error)
+{
+    find_real_paths(self);
+    bool ok = pxi_goldens_check(self->store, files, error);
+    for (size_t index = 0; ok && index < files.count; index++)
+        ok = strcmp(files.items[index].file, targets[index]) == 0 ||
+             check_movable(self, &files.items[index], targets[index], error);
+    // Alternatives go first, since one that is left behind by its golden is refused as stale.
+    for (size_t left = files.count; ok && left > 0; left--)
+        ok = strcmp(files.items[left - 1].file, targets[left - 1]) == 0 ||
+             move_file(self, &files.items[left - 1], targets[left - 1], moved, error);
+    return ok;
 }
 
 bool move_image(golden_mover *self, const char *name, golden_move_list *moved, pxi_error *error)
@@ -130,16 +145,27 @@ bool move_image(golden_mover *self, const char *name, golden_move_list *moved, p
     pxi_goldens files = pxi_store_named(self->store, name);
     if (!goldens_need_moving(files))
         return true;
-    if (!self->real_paths)
-        find_real_paths(self);
-    bool ok = pxi_goldens_check(self->store, files, error);
+    string_list targets = {0};
     FOR_EACH (const pxi_golden, golden, files)
-        ok = ok && (pxi_is_portable_path(golden->file) || check_movable(self, golden, error));
-    // Alternatives go first, since one that is left behind by its golden is refused as stale.
-    for (size_t left = files.count; ok && left > 0; left--)
-        ok = pxi_is_portable_path(files.items[left - 1].file) ||
-             move_file(self, &files.items[left - 1], moved, error);
+        string_list_take(&targets, must_have(pxi_portable_path(golden->file, NULL)));
+    bool ok = move_files(self, files, targets.items, moved, error);
+    string_list_release(&targets);
     return ok;
+}
+
+bool delete_file(golden_mover *self, const pxi_golden *golden, pxi_error *error)
+{
+    find_real_paths(self);
+    char *path = path_join(self->store->folder, golden->file);
+    bool deleted = check_no_linked_folder(self, golden->file, "", error) &&
+                   visit_aliases(self, golden, check_alias, error) &&
+                   (self->dry_run ||
+                    (visit_aliases(self, golden, replace_link, error) &&
+                     (unlink(path) == 0 || pxi_fail_errno(error, "%s: cannot delete", path))));
+    if (deleted && !self->dry_run)
+        remove_empty_folders(self->store->folder, golden->file);
+    free(path);
+    return deleted;
 }
 
 void golden_mover_release(golden_mover *self)

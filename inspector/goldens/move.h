@@ -1,5 +1,5 @@
 // Private to this folder.
-// Moves goldens from paths that Windows cannot hold to their escaped paths.
+// Moves and deletes goldens, without harm to those that are links to them.
 #pragma once
 
 #include "golden/store.h"
@@ -14,7 +14,12 @@ typedef struct golden_mover {
 } golden_mover;
 
 bool goldens_need_moving(pxi_goldens goldens);
-// Moves all the files of one image that need it, and adds them to `moved`. The store means the same
-// after every single step, so a kill loses nothing. Open the store again before it is next read.
+// Moves the files of one image that Windows cannot hold to their escaped paths, and adds them to
+// `moved`. The store means the same after every single step, so a kill loses nothing. After any of
+// these three, open the store again before it is next read.
 bool move_image(golden_mover *self, const char *name, golden_move_list *moved, pxi_error *error);
+// The same for any targets, one for each file. A file that is its own target stays.
+bool move_files(golden_mover *self, pxi_goldens files, char *const *targets,
+                golden_move_list *moved, pxi_error *error);
+bool delete_file(golden_mover *self, const pxi_golden *golden, pxi_error *error);
 void golden_mover_release(golden_mover *self);

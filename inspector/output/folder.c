@@ -1,9 +1,11 @@
 #include "inspector/output/folder.h"
 
+#include "inspector/compare/renames.h"
 #include "inspector/output/junit.h"
 #include "inspector/output/markdown.h"
 #include "inspector/output/portable_files.h"
 #include "inspector/report/report.h"
+#include "inspector/results/animations.h"
 #include "inspector/results/earlier.h"
 #include "inspector/results/offers.h"
 
@@ -139,12 +141,16 @@ exit_status folder_finish(results_folder *self, run_results *run, bool may_be_id
     if (run->seconds == 0) // a merged run has the sum of its shards'
         run->seconds = round(1000 * (seconds_now() - self->started)) / 1000;
     COPY_LIST(test_result, &run->earlier, &self->kept.earlier);
+    if (run->kind != RUN_OF_CHANGES)
+        renames_find(run, self->path, threads);
+    animations_mark_run(run);
     offer_approval(run, self->path);
     schema_make_presentable(&run_results_schema, run);
     // results.json comes last, so that a folder that has it is complete.
     if (make_files_portable(self->path, run, error) &&
         report_write_folder(self->path, run, threads, error) &&
-        write_with(write_junit, self->path, JUNIT_FILE, run, error) &&
+        (run->kind == RUN_OF_CHANGES ||
+         write_with(write_junit, self->path, JUNIT_FILE, run, error)) &&
         write_with(write_markdown, self->path, SUMMARY_FILE, run, error) &&
         results_save(run, self->path, RESULTS_FILE, error)) {
         earlier_forget(self->path);

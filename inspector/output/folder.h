@@ -23,7 +23,7 @@ bool folder_open(results_folder *self, const char *path, const char *const *inpu
                  earlier_failures earlier, pxi_error *error);
 void folder_close(results_folder *self);
 
-// Concludes the run, as run_conclude() does, gives it the failures that the folder holds and the
-// commands for approval, and writes all the reports.
+// Concludes the run, as run_conclude() does, gives it the failures that the folder holds, its
+// renames, its animations and the commands for approval, and writes all the reports.
 exit_status folder_finish(results_folder *self, run_results *run, bool may_be_idle,
                           unsigned threads, pxi_error *error);

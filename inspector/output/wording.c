@@ -2,6 +2,7 @@
 
 #include "inspector/blame/text.h"
 #include "inspector/compare/text.h"
+#include "inspector/results/kinds.h"
 
 enum {
     FINDINGS_SHOWN = 3,
@@ -42,11 +43,28 @@ static void print_output(FILE *stream, const char *output)
     print_quoted(stream, output, lines - PXI_MIN(lines, OUTPUT_LINES), OUTPUT_LINES);
 }
 
+static void describe_change(FILE *stream, const test_result *result)
+{
+    if (result->renamed_from)
+        fprintf(stream, "from %s%s", result->renamed_from, result_differs(result) ? "; " : "");
+    if (result_differs(result) && result->compared)
+        comparison_print_summary(stream, result->compared);
+    else if (result->uncompared)
+        fprintf(stream, "%ux%u%s", result->uncompared->width, result->uncompared->height,
+                result->uncompared->is_blank ? ", all one colour" : "");
+    else if (result->change == CHANGE_CHANGED && result_matches(result))
+        fputs("the file changed, but not its picture", stream);
+}
+
 static void describe_pixels(FILE *stream, const test_result *result)
 {
     const comparison *compared = result->compared;
     const new_image *image = result->uncompared;
-    if (result->repeat) {
+    if (result->change) {
+        describe_change(stream, result);
+    } else if (result->renamed_from) {
+        fprintf(stream, "it has the pixels of %s, which is missing", result->renamed_from);
+    } else if (result->repeat) {
         fprintf(stream, "between runs 1 and %u, ", result->repeat->run);
         comparison_print_summary(stream, &result->repeat->compared);
     } else if (image) {
@@ -76,9 +94,11 @@ static void describe_match(FILE *stream, const test_result *result)
 
 char *result_headline(const test_result *result)
 {
+    if (result->renamed_to)
+        return must_format("its golden has the pixels of %s, which is new", result->renamed_to);
     text_builder builder;
     describe_pixels(text_builder_open(&builder), result);
-    if (result_matches(result))
+    if (result_matches(result) && !result->change)
         describe_match(builder.stream, result);
     char *pixels = text_builder_finish(&builder);
     const char *error = or_empty(result->verdict.error), *reason = or_empty(result->verdict.reason);
@@ -88,6 +108,23 @@ char *result_headline(const test_result *result)
         reason, *reason && *pixels ? "; " : "", pixels);
     free(pixels);
     return line;
+}
+
+char *result_headline_with_kinds(const test_result *result)
+{
+    char *line = result_headline(result);
+    if (result_triage(result))
+        text_append(&line, "; %s", pxi_triage_name(result_triage(result)));
+    if (result->compared && result->compared->causes.count)
+        text_append(&line, "; likely cause: %s",
+                    pxi_cause_name(result->compared->causes.items->kind));
+    return line;
+}
+
+const char *result_status_word(const test_result *result)
+{
+    return result->renamed_from || result->renamed_to ? result_label(result)
+                                                      : status_name(result_status_of(result));
 }
 
 static void print_memory_findings(FILE *stream, const memory_list *memory)
@@ -100,11 +137,12 @@ static void print_memory_findings(FILE *stream, const memory_list *memory)
         fprintf(stream, LABEL "%zu more in the report\n", "memory", memory->count - FINDINGS_SHOWN);
 }
 
-void result_print_commands(FILE *stream, const test_result *result)
+static void print_commands(FILE *stream, const test_result *result)
 {
     print_field(stream, "rerun", result->rerun);
     print_field(stream, "approve", result->approve);
     print_field(stream, "pin it", result->approve_known_wrong);
+    print_field(stream, "remove it", result->remove);
 }
 
 // The case then has a result of its own, which tells of that step.
@@ -139,17 +177,34 @@ void result_print_details(FILE *stream, const test_result *result)
         print_field(stream, "command", result->run.command);
         print_output(stream, or_empty(result->run.output));
     }
-    result_print_commands(stream, result);
+    print_commands(stream, result);
+}
+
+static void print_count(FILE *stream, size_t count, const char *name, const char **separator)
+{
+    if (count == 0)
+        return;
+    fprintf(stream, "%s%s %s", *separator, format_count(count).text, name);
+    *separator = ", ";
 }
 
 void print_counts(FILE *stream, const run_results *run)
 {
+    bool of_changes = run->kind == RUN_OF_CHANGES;
     const char *separator = "";
-    for (result_status status = 0; status < STATUS_COUNT; status++) {
-        size_t count = run_count(run, status);
-        if (count)
-            fprintf(stream, "%s%s %s", separator, format_count(count).text, status_name(status));
-        separator = count ? ", " : separator;
-    }
-    fputs(run->results.count ? "" : "no results", stream);
+    size_t changes[CHANGE_COUNT] = {0};
+    FOR_EACH (const test_result, result, run->results)
+        changes[result->change]++;
+    for (golden_change change = CHANGE_CHANGED; change < CHANGE_COUNT; change++)
+        print_count(stream, changes[change], golden_change_name(change), &separator);
+    for (result_status status = 0; !of_changes && status < STATUS_COUNT; status++)
+        print_count(stream, run_count(run, status), status_name(status), &separator);
+    fputs(run->results.count ? "" : of_changes ? "no golden differs" : "no results", stream);
+}
+
+char *run_span(const run_results *run)
+{
+    return run->kind == RUN_OF_CHANGES
+               ? must_format(" from %s to %s", or_empty(run->before), or_empty(run->after))
+               : must_copy("");
 }

@@ -6,10 +6,15 @@
 
 // One line that says why the result is what it is; may be empty. The caller frees it.
 char *result_headline(const test_result *result);
+// The same with its triage and its likeliest cause, for where no details follow.
+char *result_headline_with_kinds(const test_result *result);
+// Its status, or "renamed".
+const char *result_status_word(const test_result *result);
 // All that there is to say after the headline, as indented lines. They end with the commands.
 void result_print_details(FILE *stream, const test_result *result);
-void result_print_commands(FILE *stream, const test_result *result);
 // A labelled line, or nothing if the text is NULL or empty.
 void print_field(FILE *stream, const char *label, const char *text);
 // Such as "2 different, 1 new, 40 identical".
 void print_counts(FILE *stream, const run_results *run);
+// " from BEFORE to AFTER" for a run of `changes`, and else "". The caller frees it.
+char *run_span(const run_results *run);

@@ -50,14 +50,15 @@ static json_t *summarise(const test_result *result)
     schema_write_keys(&test_result_schema, result,
                       KEYS("name", "status", "passed", "matrix", "renderer", "seconds", "command",
                            "reason", "width", "height", "mode", "rule", "earlier", "variant",
-                           "identical_files", "approve_known_wrong"),
+                           "identical_files", "approve_known_wrong", "animation", "change",
+                           "renamed_from", "renamed_to", "reference"),
                       summary);
     if (!result_passes(result) || (result->compared && result->compared->differing_pixels))
         schema_write_keys(&test_result_schema, result,
                           KEYS("failures", "error", "compared_pixels", "differing_pixels",
                                "failing_pixels", "max_delta", "metrics", "causes", "findings",
                                "driver", "actual_size", "golden_size", "approve", "mismatch",
-                               "metadata", "actual_sha256"),
+                               "metadata", "actual_sha256", "triage", "structure", "remove"),
                           summary);
     if (result_has_caveat(result))
         schema_write_keys(&test_result_schema, result,
@@ -99,8 +100,9 @@ static void begin_page(FILE *stream, const run_results *run, const string_list *
                        const json_t *review)
 {
     json_t *index = describe_tables(), *summaries = json_array();
-    schema_write_keys(&run_results_schema, run,
-                      KEYS("passed", "kind", "variant", "seconds", "shard", "error"), index);
+    schema_write_keys(
+        &run_results_schema, run,
+        KEYS("passed", "kind", "variant", "seconds", "shard", "error", "before", "after"), index);
     // A page outlives its run, and its commands must not approve the images of a later one.
     const run_id id = run_identify(run);
     for (int pins = 0; approve_options && pins < 2; pins++) {

@@ -3,10 +3,12 @@
 BY_NUMBER(metadata_name, pxi_metadata_name)
 BY_NUMBER(cause_name, pxi_cause_name)
 BY_NUMBER(finding_name, pxi_finding_name)
+BY_NUMBER(triage_name, pxi_triage_name)
 
 static ENUM_SCHEMA(pxi_metadata_kind, metadata_name);
 static ENUM_SCHEMA(pxi_cause_kind, cause_name);
 static ENUM_SCHEMA(pxi_finding_kind, finding_name);
+static ENUM_SCHEMA(pxi_triage, triage_name);
 
 static SCHEMA(image_size, {"width", VALUE(image_size, width)},
               {"height", VALUE(image_size, height)});
@@ -85,6 +87,8 @@ SCHEMA(comparison, {"passed", VALUE(comparison, passed), MAY_BE_ABSENT},
        {"metadata", LIST(comparison, metadata, metadata_difference),
         ONLY_IF(comparison, has_metadata)},
        {"identical_files", VALUE(comparison, identical_files), IF_SET},
+       {"triage", NESTED(comparison, triage, pxi_triage), IF_SET},
+       {"structure", POINTER(comparison, structure, driver_finding), IF_SET},
        {"causes", LIST(comparison, causes, cause)},
        {"findings", LIST(comparison, findings, driver_finding)},
        {"driver", TABLE(comparison, driver_scores, finding_name),
@@ -116,6 +120,12 @@ static worst_pixel *worst_of(const pxi_result *found)
     return found->differing_pixels ? DUPLICATE(&worst) : NULL;
 }
 
+// So that a score which failed never shows as 1.
+static double rounded_up(double score)
+{
+    return ceil(score * 1000) / 1000;
+}
+
 static cause cause_of(const pxi_cause *found)
 {
     cause made = {.kind = found->kind,
@@ -134,6 +144,11 @@ static cause cause_of(const pxi_cause *found)
     return made;
 }
 
+static driver_finding finding_of(const pxi_finding *seen)
+{
+    return (driver_finding){seen->kind, seen->box, must_copy(seen->text), rounded_up(seen->score)};
+}
+
 static void take_lists(comparison *self, const pxi_result *found)
 {
     for (size_t index = 0; pxi_result_region(found, index); index++)
@@ -148,12 +163,13 @@ static void take_lists(comparison *self, const pxi_result *found)
                                                        must_copy(declared->golden)});
     const pxi_finding *seen;
     for (size_t index = 0; (seen = pxi_result_finding(found, index)); index++) {
-        double score = self->driver_scores[seen->kind] = ceil(seen->score * 1000) / 1000;
+        self->driver_scores[seen->kind] = rounded_up(seen->score);
         self->has_driver_scores = true;
         if (seen->failed)
-            LIST_ADD(self->findings,
-                     (driver_finding){seen->kind, seen->box, must_copy(seen->text), score});
+            LIST_ADD(self->findings, finding_of(seen));
     }
+    if ((seen = pxi_result_structure(found)))
+        *(self->structure = must_allocate(1, sizeof *self->structure)) = finding_of(seen);
 }
 
 comparison comparison_of(const pxi_result *found, const rule *rule_used, const pxi_image *actual,
@@ -165,6 +181,7 @@ comparison comparison_of(const pxi_result *found, const rule *rule_used, const p
     comparison self = {
         .passed = found->passed,
         .mode = mode,
+        .triage = found->triage,
         .has_metadata = true,
         .width = found->width,
         .height = found->height,

@@ -32,7 +32,7 @@ typedef struct cause {
     bool has_shift, has_gain, has_colour;
 } cause;
 
-// Structure that made driver mode fail the image.
+// Structure that driver mode's analysis found.
 typedef struct driver_finding {
     pxi_finding_kind kind;
     pxi_rectangle box;
@@ -65,6 +65,8 @@ typedef struct comparison {
     LIST_OF(metadata_difference) metadata;
     LIST_OF(cause) causes;
     LIST_OF(driver_finding) findings;
+    pxi_triage triage;
+    driver_finding *structure; // that decided the triage
     double driver_scores[PXI_FINDING_KINDS];
     flip_figures *flip;
     pxi_ssim *ssim;

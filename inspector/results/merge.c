@@ -118,6 +118,10 @@ bool shards_join(shard_list *shards, const char *output, run_results *merged, px
             if (!take_case(each, output, &merged->results, error))
                 return false;
     }
+    FOR_EACH (const loaded_shard, each, *shards)
+        FOR_EACH (const test_result, result, each->run.unclaimed)
+            if (!copy_files(each->folder, result, output, error))
+                return false;
     add_errors_of_whole_run(shards, &merged->results);
     const run_results *first = &shards->items->run;
     const run_results common = {.kind = first->kind,

@@ -63,7 +63,10 @@ static char *prefix_for(const run_results *run, const char *folder, bool before_
 
 void offer_approval(run_results *run, const char *folder)
 {
+    if (run->kind == RUN_OF_CHANGES)
+        return;
     char *prefix = prefix_for(run, folder, false), *pin = must_format("%s --known-wrong", prefix);
+    char *removal = must_format("%s --remove", prefix);
     for (int earlier = 0; earlier < 2; earlier++) {
         FOR_EACH (test_result, result, earlier ? run->earlier : run->results) {
             bool is_pinned = result->known_wrong && !result_differs(result);
@@ -72,6 +75,10 @@ void offer_approval(run_results *run, const char *folder)
                   result);
             offer(&result->confirm, result->predates_common && result_passes(result), prefix,
                   result);
+            offer(&result->remove, !result_removal_obstacle(result) && !result->renamed_to, removal,
+                  result);
+            if (result->approve && result_triage(result) == PXI_TRIAGE_NOISE && !run->approve_noise)
+                run->approve_noise = must_format("%s --only noise", prefix);
             if (result_status_of(result) == STATUS_TOLERATED && run->exact_rerun)
                 offer_refresh(result, run->exact_rerun, folder, prefix);
         }
@@ -82,6 +89,7 @@ void offer_approval(run_results *run, const char *folder)
         run->approve_move = must_copy("pixinspect approve --move");
         command_line_add_all(&run->approve_move, &run->approve_options);
     }
+    free(removal);
     free(pin);
     free(prefix);
 }

@@ -10,5 +10,5 @@ string_list approve_options_of(const run_results *run, const char *folder, bool 
 // picture. With a `run`, it refuses the images of any other run.
 char *approve_command_line(const string_list *options, bool pins, const run_id *run);
 
-// Gives the run and its results the commands that approve, pin, confirm and refresh them.
+// Gives the run and its results the commands that approve, pin, confirm, refresh and remove them.
 void offer_approval(run_results *run, const char *folder);

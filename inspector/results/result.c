@@ -1,10 +1,22 @@
 #include "inspector/results/result.h"
 
+#define IS_A_CHANGE "it is a change between revisions, which git keeps or reverts"
+
 const char *file_role_name(unsigned role)
 {
     return NAME_AT(role, "actual", "golden", "mask", "diff", "repeat", "repeat_diff", "log", "shot",
                    "last_picture", "still_changing");
 }
+
+const char *golden_change_name(unsigned change)
+{
+    return NAME_AT(change, "none", "changed", "added", "removed", "renamed");
+}
+
+static ENUM_SCHEMA(golden_change, golden_change_name);
+
+static SCHEMA(animation_frame, {"name", VALUE(animation_frame, animation)},
+              {"frame", VALUE(animation_frame, number)});
 
 static SCHEMA(program_run, {"command", VALUE(program_run, command), IF_SET},
               {"renderer", VALUE(program_run, renderer), IF_SET},
@@ -53,8 +65,13 @@ const schema test_result_schema = {
            {"case", VALUE(test_result, case_name), IF_SET},
            {"asset", VALUE(test_result, asset), IF_SET},
            {"matrix", MAP(test_result, matrix, named_text), IF_SET},
+           {"animation", POINTER(test_result, frame, animation_frame), IF_SET},
+           {"change", NESTED(test_result, change, golden_change), IF_SET},
+           {"renamed_from", VALUE(test_result, renamed_from), IF_SET},
+           {"renamed_to", VALUE(test_result, renamed_to), IF_SET},
            {"layer", VALUE(test_result, layer), IF_SET},
            {"golden", VALUE(test_result, golden), IF_SET},
+           {"reference", VALUE(test_result, reference), IF_SET},
            {POINTER(test_result, compared, comparison), .sign = "compared_pixels"},
            {POINTER(test_result, uncompared, new_image), .sign = "blank"},
            {"alternative", VALUE(test_result, alternative), IF_SET},
@@ -76,6 +93,7 @@ const schema test_result_schema = {
            {"approve_known_wrong", VALUE(test_result, approve_known_wrong), IF_SET},
            {"confirm", VALUE(test_result, confirm), IF_SET},
            {"refresh", VALUE(test_result, refresh), IF_SET},
+           {"remove", VALUE(test_result, remove), IF_SET},
            {"variant", VALUE(test_result, variant), IF_SET},
            {"checkout", POINTER(test_result, checkout, checkout), IF_SET},
            {"earlier", VALUE(test_result, is_earlier), IF_SET}, {VALUE(test_result, other_keys)}),
@@ -149,9 +167,12 @@ static const char *obstacle_to_storing(const test_result *self)
         {STATUS_TIMED_OUT, "its program timed out, so the image may be unfinished"},
         {STATUS_ERROR, "it could not be checked"},
         {STATUS_UNSTABLE, "it changes from run to run"},
-        {STATUS_MISSING, "nothing made this image; 'pixinspect prune' deletes goldens"},
+        {STATUS_MISSING,
+         "nothing made this image; --remove deletes its golden, as 'pixinspect prune' does"},
         {STATUS_UNEXPECTED_PASS, "it matches its golden; remove its 'expect-fail'"},
     };
+    if (self->change)
+        return IS_A_CHANGE;
     for (size_t index = 0; index < PXI_COUNT(obstacles); index++)
         if (result_has(self, obstacles[index].failure))
             return obstacles[index].obstacle;
@@ -182,4 +203,17 @@ const char *result_pinning_obstacle(const test_result *self)
     if (!result_is_expected_wrong(self))
         return "--known-wrong is for an image that differs from its golden under 'expect-fail'";
     return obstacle_unless_kept(self);
+}
+
+const char *result_removal_obstacle(const test_result *self)
+{
+    if (self->change)
+        return IS_A_CHANGE;
+    if (!result_has(self, STATUS_MISSING))
+        return "it is not missing, so its golden stays";
+    // Only a program that failed to make what its test asks for gives a case's image a reason.
+    if (self->verdict.failures != STATUS_BIT(STATUS_MISSING) || !self->golden ||
+        (self->case_name && self->verdict.reason))
+        return "its program did not run as its test asks, so the image may still be wanted";
+    return self->has_goldens_sha256 ? NULL : "only 'pixinspect prune' can tell if it is unused";
 }

@@ -45,6 +45,22 @@ typedef struct repeat_difference {
     uint32_t run; // counted from 1
 } repeat_difference;
 
+// An image's place in an animation; see animations.h.
+typedef struct animation_frame {
+    char *animation; // the name that its frames share, with "#" for their number
+    uint64_t number;
+} animation_frame;
+
+// What became of a golden between two revisions.
+typedef enum golden_change {
+    CHANGE_NONE, // the result is not one of `changes`
+    CHANGE_CHANGED,
+    CHANGE_ADDED,
+    CHANGE_REMOVED,
+    CHANGE_RENAMED,
+    CHANGE_COUNT,
+} golden_change;
+
 // The files that a results folder can hold for one result.
 typedef enum file_role {
     FILE_ACTUAL,
@@ -55,7 +71,7 @@ typedef enum file_role {
     FILE_REPEAT_DIFF,
     FILE_LOG,
     // These three are only for looking at, and can never be approved.
-    FILE_SHOT, // one that passed, of a case that did not
+    FILE_SHOT, // one that passed, of a case or an animation that did not
     FILE_LAST_PICTURE,
     FILE_STILL_CHANGING,
     FILE_ROLE_COUNT,
@@ -66,6 +82,10 @@ typedef struct {
     verdict verdict;
     char *test, *case_name, *asset;
     named_texts matrix;
+    animation_frame *frame;
+    golden_change change;
+    // A `new` result names the `missing` one whose golden has the same pixels, and the reverse.
+    char *renamed_from, *renamed_to;
 
     comparison *compared;
     new_image *uncompared;
@@ -74,6 +94,7 @@ typedef struct {
     json_t *explanation; // the document of `pixinspect blame`, for the worst pixel
 
     char *golden, *known_wrong; // files inside the folder of goldens
+    char *reference;            // the result whose image took the place of a golden
     char *layer, *golden_variant;
     uint64_t alternative; // the golden's number, if it is one
     bool predates_common; // the common golden has changed since this variant's was approved
@@ -84,8 +105,8 @@ typedef struct {
     named_texts goldens_sha256;
     char *actual_sha256, *test_sha256, *asset_sha256;
 
-    char *files[FILE_ROLE_COUNT];                                    // inside the results folder
-    char *rerun, *approve, *approve_known_wrong, *confirm, *refresh; // shell commands
+    char *files[FILE_ROLE_COUNT]; // inside the results folder
+    char *rerun, *approve, *approve_known_wrong, *confirm, *refresh, *remove; // shell commands
 
     // A failure that is kept from an earlier run has that run's variant and checkout.
     bool is_earlier;
@@ -95,11 +116,15 @@ typedef struct {
     json_t *other_keys; // of a stored result, that this release does not know
 } test_result;
 typedef LIST_OF(test_result) result_list;
+// Results that belong to another list. free(list.items) releases it.
+typedef LIST_OF(test_result *) result_pointers;
 
 extern const schema run_outcome_schema, test_result_schema;
 
 // NULL past the last role.
 const char *file_role_name(unsigned role);
+// Likewise.
+const char *golden_change_name(unsigned change);
 
 test_result result_new(const char *name);
 // Gives the result, and leaves an empty one in its place.
@@ -135,6 +160,12 @@ static inline bool result_matches(const test_result *self)
     return status_is_match(result_status_of(self));
 }
 
+static inline pxi_triage result_triage(const test_result *self)
+{
+    return self->compared && result_has(self, STATUS_DIFFERENT) ? self->compared->triage
+                                                                : PXI_TRIAGE_NONE;
+}
+
 // Whether it matches an alternative or a variant's golden, and not simply the common one.
 bool result_has_caveat(const test_result *self);
 // Whether it differs from its golden under `expect-fail`, in the foreseen way or in another.
@@ -148,3 +179,5 @@ const char *result_renderer(const test_result *self);
 const char *result_approval_obstacle(const test_result *self);
 // Likewise for becoming its test's known-wrong picture.
 const char *result_pinning_obstacle(const test_result *self);
+// Why its golden may not be deleted as one that nothing makes any more, or NULL if it may.
+const char *result_removal_obstacle(const test_result *self);

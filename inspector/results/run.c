@@ -6,7 +6,16 @@ enum {
 
 static const char *run_kind_name(unsigned kind)
 {
-    return NAME_AT(kind, "suite", "trees", "pair");
+    return NAME_AT(kind, "suite", "trees", "changes", "assertions", "pair");
+}
+
+result_pointers run_with_earlier(const run_results *self)
+{
+    result_pointers all = {0};
+    for (int earlier = 0; earlier < 2; earlier++)
+        FOR_EACH (test_result, result, earlier ? self->earlier : self->results)
+            LIST_ADD(all, result);
+    return all;
 }
 
 size_t run_count(const run_results *self, result_status status)
@@ -40,6 +49,7 @@ SCHEMA(run_results, {"passed", VALUE(run_results, passed), MAY_BE_ABSENT},
        {"suite_parts", MAP(run_results, suite_parts, named_text), IF_SET},
        {"suite_file", VALUE(run_results, file_stamp), IF_SET},
        {"variant", VALUE(run_results, variant), IF_SET},
+       {"before", VALUE(run_results, before), IF_SET}, {"after", VALUE(run_results, after), IF_SET},
        {"checkout", POINTER(run_results, checkout, checkout), IF_SET},
        {"exact_rerun", VALUE(run_results, exact_rerun), IF_SET},
        {"shard", POINTER(run_results, shard, shard), IF_SET},
@@ -61,6 +71,7 @@ SCHEMA(run_results, {"passed", VALUE(run_results, passed), MAY_BE_ABSENT},
        {"seconds", VALUE(run_results, seconds), ONLY_IF(run_results, is_finished)},
        {"earlier", LIST(run_results, earlier, test_result), IF_SET},
        {"approve_all", VALUE(run_results, approve_all), IF_SET},
+       {"approve_noise", VALUE(run_results, approve_noise), IF_SET},
        {"approve_prefix", VALUE(run_results, approve_prefix), IF_SET},
        {"approve_move", VALUE(run_results, approve_move), IF_SET},
        {"unwritten", VALUE(run_results, is_unwritten), IF_SET});
@@ -82,6 +93,8 @@ static exit_status judge_run(const run_results *self, bool may_be_idle, pxi_erro
             return cannot_check(error, "%s: %s%s", result->name, or_empty(result->verdict.error),
                                 run_count(self, STATUS_ERROR) > 1 ? " (the first of several)" : "");
     }
+    if (self->kind == RUN_OF_CHANGES)
+        return EXIT_PASSED;
     if (!may_be_idle && run_count(self, STATUS_SKIPPED) == self->results.count)
         return cannot_check(error, "%s, so nothing was compared",
                             self->results.count ? "every test was skipped" : "there are no images");
@@ -100,10 +113,23 @@ exit_status run_conclude(run_results *self, bool may_be_idle, pxi_error *error)
     return status;
 }
 
+static const char *approve_option(const run_results *self, const char *flag)
+{
+    for (size_t index = 1; index < self->approve_options.count; index += 2)
+        if (strcmp(self->approve_options.items[index - 1], flag) == 0)
+            return self->approve_options.items[index];
+    return NULL;
+}
+
 const char *run_suite_file(const run_results *self)
 {
-    return self->approve_options.count > 1 ? self->approve_options.items[1]
-                                           : option_table[OPTION_CONFIG].fallback;
+    const char *named = approve_option(self, "-c");
+    return named ? named : option_table[OPTION_CONFIG].fallback;
+}
+
+const char *run_goldens_folder(const run_results *self)
+{
+    return approve_option(self, "--goldens");
 }
 
 const char *run_variant(const run_results *self, const test_result *result)

@@ -1,4 +1,4 @@
-// All the results of one `test`, `merge` or `diff DIR DIR`: what results.json holds.
+// All the results of one `test`, `merge`, `changes` or `diff DIR DIR`: what results.json holds.
 #pragma once
 
 #include "inspector/options/run_options.h"
@@ -9,7 +9,9 @@
 typedef enum run_kind {
     RUN_OF_SUITE,
     RUN_OF_TREES,
-    RUN_OF_PAIR, // only for the page of `diff --report`, and never stored
+    RUN_OF_CHANGES,    // the goldens of two revisions, whose differences are no failures
+    RUN_OF_ASSERTIONS, // the failures of pxi_matches_golden() in unit tests
+    RUN_OF_PAIR,       // only for the page of `diff --report`, and never stored
 } run_kind;
 
 // An override whose image this shard did not make. It is an error if no shard made it.
@@ -38,6 +40,7 @@ typedef struct run_results {
     uint64_t unportable_goldens; // how many have a path that Windows cannot hold
 
     char *error, *variant;
+    char *before, *after; // the two sides of `changes`, as people call them
     shard *shard;
     checkout *checkout;
     double seconds;
@@ -45,8 +48,9 @@ typedef struct run_results {
     named_texts suite_parts; // what went into that
     char *file_stamp;        // of the suite file alone
 
-    string_list approve_options; // "-c" and the suite file, "--goldens" and a tree, or nothing
-    char *exact_rerun, *approve_all, *approve_prefix, *approve_move;
+    string_list
+        approve_options; // "-c" and the suite file, "--goldens" and a folder, both or neither
+    char *exact_rerun, *approve_all, *approve_noise, *approve_prefix, *approve_move;
 
     bool passed;
     bool has_begun, has_results, has_unclaimed, has_left_out, is_finished;
@@ -55,6 +59,8 @@ typedef struct run_results {
 
 extern const schema run_results_schema;
 
+// Its results, and then the earlier ones.
+result_pointers run_with_earlier(const run_results *self);
 size_t run_count(const run_results *self, result_status status);
 // Records how many files were passed over as no images, and the first of their paths.
 void run_set_left_out(run_results *self, size_t count, const pxi_paths *paths);
@@ -63,6 +69,8 @@ exit_status run_conclude(run_results *self, bool may_be_idle, pxi_error *error);
 
 // The suite file that the run was given, as a path from where it ran.
 const char *run_suite_file(const run_results *self);
+// Likewise the folder of goldens that it was given, or NULL if it used its suite's.
+const char *run_goldens_folder(const run_results *self);
 // Those of the run that made a result: an earlier one has its own. `result` may be NULL.
 const char *run_variant(const run_results *self, const test_result *result);
 const checkout *run_checkout(const run_results *self, const test_result *result);

@@ -27,6 +27,7 @@ static bool check_result(const test_result *result, pxi_error *error)
               check_path(or_empty(result->name), NULL, error) &&
               check_depth(result->compared, error) &&
               (!result->repeat || check_depth(&result->repeat->compared, error)) &&
+              (!result->frame || check_path(or_empty(result->frame->animation), NULL, error)) &&
               (!result->golden || check_path(result->golden, NULL, error));
     for (file_role role = 0; role < FILE_ROLE_COUNT; role++)
         ok = ok &&
@@ -42,7 +43,7 @@ static bool read_document(run_results *run, json_t *document, pxi_error *error)
     if (version > 1)
         return pxi_fail(error, "a later release of pixinspect wrote it");
     if (version != 1 || !json_object_get(document, "results") ||
-        !words_contain("suite trees", json_get_text(document, "kind")))
+        !words_contain("suite trees changes assertions", json_get_text(document, "kind")))
         return pxi_fail(error, "it does not hold pixinspect's results");
     bool ok = schema_read(&run_results_schema, run, document, error) &&
               check_variant(run->variant, error);

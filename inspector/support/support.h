@@ -10,6 +10,7 @@
 #include "inspector/support/memory.h"
 #include "inspector/support/named_texts.h"
 #include "inspector/support/names.h"
+#include "inspector/support/near_names.h"
 #include "inspector/support/paths.h"
 #include "inspector/support/secrets.h"
 #include "inspector/support/shell.h"

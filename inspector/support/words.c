@@ -2,8 +2,6 @@
 
 #include "inspector/support/support.h"
 
-#define LONGEST_WORD 63
-
 int words_find(const char *list, const char *word)
 {
     for (int place = 0; *list; place++) {
@@ -24,28 +22,34 @@ bool name_find(const char *(*name_of)(unsigned value), const char *name, unsigne
     return false;
 }
 
-static size_t edit_distance(const char *from, const char *to)
+size_t edit_distance(const char *from, const char *to, size_t most)
 {
-    size_t length = strlen(to), costs[LONGEST_WORD + 1];
+    size_t length = strlen(to), own = strlen(from);
+    if (PXI_MAX(length, own) - PXI_MIN(length, own) > most)
+        return most + 1;
+    size_t *costs = must_allocate(length + 1, sizeof *costs), least = 0;
     for (size_t column = 0; column <= length; column++)
         costs[column] = column;
-    for (; *from; from++) {
+    for (; *from && least <= most; from++) {
         size_t diagonal = costs[0]++;
+        least = costs[0];
         for (size_t column = 1; column <= length; column++) {
             size_t replace = diagonal + (strncasecmp(from, &to[column - 1], 1) != 0);
             diagonal = costs[column];
             costs[column] = PXI_MIN(replace, PXI_MIN(costs[column], costs[column - 1]) + 1);
+            least = PXI_MIN(least, costs[column]);
         }
     }
-    return costs[length];
+    size_t distance = costs[length];
+    free(costs);
+    return distance;
 }
 
 void suggestion_offer(suggestion *search, const char *candidate)
 {
-    if (strlen(candidate) > LONGEST_WORD)
-        return;
-    size_t distance = edit_distance(search->typed, candidate);
-    if (distance <= 1 + strlen(candidate) / 4 && (!search->best || distance < search->distance)) {
+    size_t most = 1 + strlen(candidate) / 4,
+           distance = edit_distance(search->typed, candidate, most);
+    if (distance <= most && (!search->best || distance < search->distance)) {
         search->best = candidate;
         search->distance = distance;
     }

@@ -25,6 +25,10 @@ bool name_find(const char *(*name_of)(unsigned value), const char *name, unsigne
         return function(value);                \
     }
 
+// How many letters must be added, dropped or replaced, whatever their case. Past `most`, it is only
+// some number over that.
+size_t edit_distance(const char *from, const char *to, size_t most);
+
 // Finds what a misspelt word was meant to be: offer each candidate, then read `best`.
 typedef struct suggestion {
     const char *typed;

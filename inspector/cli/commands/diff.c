@@ -43,14 +43,16 @@ static bool check_outputs_differ(const settings *given, pxi_error *error)
     return true;
 }
 
-static void print_pair(FILE *stream, const comparison *found, const char *picture, const char *page)
+static void print_pair(FILE *stream, const comparison *found, bool quiet, const char *picture,
+                       const char *page)
 {
     fprintf(stream, "%s%s%s %s: ", terminal_style(stream, found->passed ? STYLE_GOOD : STYLE_BAD),
             found->passed ? "PASS" : "FAIL", terminal_style(stream, STYLE_PLAIN),
             status_name(found->status));
     comparison_print_summary(stream, found);
     fputc('\n', stream);
-    comparison_print_details(stream, found);
+    if (!quiet)
+        comparison_print_details(stream, found);
     if (picture)
         fprintf(stream, LABEL "%s\n", "picture", picture);
     if (page)
@@ -64,6 +66,7 @@ static exit_status diff_images(const invocation *call, comparer *with, const pxi
     bool list = settings_flag(&call->options, OPTION_DIFF_LIST);
     with->options.threads = (unsigned)settings_number(&call->options, OPTION_JOBS);
     with->options.picture_path = settings_text(&call->options, OPTION_DIFF_OUTPUT);
+    with->options.triage = !with->options.no_causes;
     comparison found;
     if (!pair_compare(with, actual, golden, &found, error))
         return EXIT_ERROR;
@@ -76,7 +79,8 @@ static exit_status diff_images(const invocation *call, comparer *with, const pxi
     FOR_EACH (char *const, warning, found.warnings)
         terminal_warn("%s", *warning);
     if (as_text)
-        print_pair(list ? stderr : stdout, &found, with->options.picture_path, page);
+        print_pair(list ? stderr : stdout, &found, settings_flag(&call->options, OPTION_QUIET),
+                   with->options.picture_path, page);
     exit_status status = written ? status_table[found.status].exit : EXIT_ERROR;
     RELEASE(comparison, &found);
     return status;
@@ -203,7 +207,7 @@ const command diff_command = {
     .usage = "ACTUAL GOLDEN [OPTION...]\nACTUAL-DIR GOLDEN-DIR [OPTION...]",
     .example = "pixinspect diff out/frame-000030.png golden.png --tolerance 2 -o diff.png\n"
                "pixinspect diff build/shots goldens -o results",
-    .option_groups = GROUP_VERDICT | GROUP_DIFF | GROUP_JOBS,
+    .option_groups = GROUP_VERDICT | GROUP_DIFF | GROUP_JOBS | GROUP_LISTING,
     .rank = 10,
     .run = run,
 };

@@ -37,7 +37,7 @@ const command merge_command = {
     .summary = "join the results of a suite's shards",
     .usage = "DIR... [OPTION...]",
     .example = "pixinspect merge shard-1 shard-2 shard-3 -o pixinspect-out",
-    .option_groups = GROUP_RESULTS,
+    .option_groups = GROUP_LISTING | GROUP_RESULTS,
     .rank = 46,
     .run = run,
 };

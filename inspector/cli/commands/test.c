@@ -53,7 +53,7 @@ const command test_command = {
                "pixinspect test gears 'svg/*/backend=gl' --repeat 5\n"
                "pixinspect test --shard 2/4 -o shard-2",
     .option_groups = GROUP_SUITE | GROUP_RESULTS | GROUP_VARIANT | GROUP_JOBS | GROUP_TEST |
-                     GROUP_CHECKS | GROUP_VERDICT | GROUP_LAUNCH,
+                     GROUP_CHECKS | GROUP_LISTING | GROUP_VERDICT | GROUP_LAUNCH,
     .rank = 41,
     .run = run,
 };

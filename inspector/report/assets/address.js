@@ -42,7 +42,7 @@ export function cancelAddressWrite() {
 }
 
 /** Browsers refuse a page that rewrites its address on every frame, so this waits for a pause. */
-export function writeAddressSoon() {
+function writeAddressSoon() {
     cancelAddressWrite();
     const { hash } = location;
     addressTimer = setTimeout(() => {
@@ -50,6 +50,11 @@ export function writeAddressSoon() {
         if (location.hash !== hash || (state.opened && !state.scene)) return;
         history.replaceState(null, "", state.scene ? addressOfScene(state.scene) : addressOf(null));
     }, 120);
+}
+
+/** Call it after the reader has changed a filter. */
+export function rememberFilters() {
+    writeAddressSoon();
 }
 
 export function setUpAddress() {

@@ -1,35 +1,21 @@
 // Handles the keyboard. The same tables run the keys and fill the help that lists them.
 
 import { tickedResults, toggleTicks } from "./approval.js";
+import { directionOf } from "./bindings.js";
 import { keepInView, stepZoom } from "./camera.js";
 import { showTab, tabsOf, toggleDetails } from "./details.js";
 import { byId, el, fill } from "./dom.js";
 import { numbersZoom } from "./marks.js";
-import { activateRow, stepResult, visit } from "./navigation.js";
+import { stepResult, visit } from "./navigation.js";
+import { OVERVIEW_KEYS } from "./overview_keys.js";
 import { goToPixel, pinProbe, toggleLock } from "./probe.js";
 import { stepRegion } from "./regions.js";
 import { report } from "./report.js";
-import { moveCursorBy, rowAtCursor } from "./rows.js";
 import { CHANNELS, probedPixel, state, update, VIEWS } from "./state.js";
 import { toggleTheme } from "./theme.js";
 import { BACKGROUNDS, flipBlink, nudgeSlider } from "./toolbar.js";
+/** @import { Binding } from "./bindings.js" */
 /** @import { Scene } from "./types.js" */
-
-/**
- * A binding has keys as KeyboardEvent names them, a line of help, and an action. The action's
- * `which` is the index of the key that was pressed.
- * @template Subject
- * @typedef {[string[], string, (which: number, subject: Subject, event: KeyboardEvent) => unknown]}
- *     Binding
- */
-
-/**
- * The first of a pair of keys goes forward.
- * @param {number} which
- */
-function directionOf(which) {
-    return which % 2 ? -1 : 1;
-}
 
 /** @param {string[]} choices @param {string} current */
 function nextChoice(choices, current) {
@@ -68,19 +54,6 @@ const GENERAL_KEYS = [
     ],
     [["t"], "Light or dark theme", toggleTheme],
     [["?"], "This help", showHelp],
-];
-
-/** @type {Binding<null>[]} */
-const OVERVIEW_KEYS = [
-    [
-        ["j", "k", "ArrowDown", "ArrowUp"],
-        "Next and previous row",
-        (which) => moveCursorBy(directionOf(which)),
-    ],
-    [["End", "Home"], "Last and first row", (which) => moveCursorBy(directionOf(which) * Infinity)],
-    [["Enter"], "Open the result or the group", activateRow],
-    [["x"], "Tick for approval", () => toggleTicks(rowAtCursor()?.members ?? [])],
-    [["/"], "Filter by name", () => byId("search").focus()],
 ];
 
 /** These work while a result is still loading. @type {Binding<null>[]} */

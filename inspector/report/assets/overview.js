@@ -1,6 +1,6 @@
 // Shows the overview: the run's verdict, its counts, and the controls above the list.
 
-import { writeAddressSoon } from "./address.js";
+import { rememberFilters } from "./address.js";
 import { canApprove, onApprovalChange, showTicks, toggleTicks } from "./approval.js";
 import { badge, button, byId, el, fill, inputById } from "./dom.js";
 import { applyFilters, chosenStatus, listedResults, toggleStatusFilter } from "./filters.js";
@@ -29,7 +29,7 @@ export function refreshOverview() {
 function filtersChanged() {
     resetCursor();
     refreshOverview();
-    writeAddressSoon();
+    rememberFilters();
 }
 
 /** @param {string} value @param {string} label @param {string} tone @param {number} count */

@@ -43,6 +43,13 @@
  * @property {Point | null} [worst]
  * @property {Region[]} [regions]
  * @property {number} [region_count]
+ * @property {"noise" | "structure"} [triage]
+ * @property {Finding} [structure] The finding that decided the triage.
+ * @property {{name: string, frame: number}} [animation] The name has "#" for the frame's number.
+ * @property {"added" | "removed" | "changed" | "renamed"} [change] Only in a run of `changes`.
+ * @property {string} [renamed_from]
+ * @property {string} [renamed_to]
+ * @property {string} [reference] The result whose image took the place of a golden.
  * @property {Cause[]} [causes]
  * @property {Finding[]} [findings]
  * @property {Record<string, Measure>} [driver]
@@ -57,6 +64,7 @@
  * @property {string} [approve_known_wrong]
  * @property {string} [known_wrong]
  * @property {string} [confirm]
+ * @property {string} [remove]
  * @property {number} [alternative]
  * @property {string} [golden_variant]
  * @property {boolean} [predates_common]
@@ -102,7 +110,9 @@
  * What the page knows about the run before it opens any result.
  * @typedef {object} Index
  * @property {string} version
- * @property {"pair" | "trees" | "suite"} kind
+ * @property {"pair" | "trees" | "suite" | "changes" | "assertions"} kind
+ * @property {string} [before] The two revisions of a run of `changes`.
+ * @property {string} [after]
  * @property {boolean} passed
  * @property {Summary[]} results
  * @property {Status[]} statuses The gravest comes first.

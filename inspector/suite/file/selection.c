@@ -41,12 +41,16 @@ static bool select_by(plan *self, const char *name, reading as, bool *whole)
 
 static bool fail_unknown_name(const plan *self, const char *name, pxi_error *error)
 {
-    suggestion meant = {.typed = name};
-    for (size_t index = 0; index < self->source.test_count; index++)
-        suggestion_offer(&meant, self->source.tests[index].name);
-    if (meant.best)
-        return pxi_fail(error, "no test matches '%s'; did you mean '%s'?", name, meant.best);
-    return pxi_fail(error, "no test matches '%s'; 'pixinspect test --list' prints the names", name);
+    near_names near = {.typed = name};
+    FOR_EACH (const planned_case, each, self->cases)
+        near_names_offer(&near, each->as.name);
+    for (size_t index = 0; index < self->store.count; index++)
+        near_names_offer(&near, self->store.goldens[index].name);
+    char *question = near_names_finish(&near);
+    pxi_fail(error, "no test matches '%s'; %s", name,
+             question ? question : "'pixinspect test --list' prints the names");
+    free(question);
+    return false;
 }
 
 // A name means itself if it can, and only otherwise is a pattern.

@@ -63,6 +63,11 @@ static void note_left_out(const running_case *self)
     }
 }
 
+static int by_name_and_number(const void *first, const void *second)
+{
+    return strverscmp(((const case_image *)first)->name, ((const case_image *)second)->name);
+}
+
 // The images are those that were made or skipped, and those that have a common golden or one of
 // this variant. If a program was cut short, the goldens that it never reached do not count.
 static void list_images(running_case *self)
@@ -89,6 +94,8 @@ static void list_images(running_case *self)
         else
             RELEASE(test_result, &result);
     }
+    if (self->images.items)
+        qsort(self->images.items, self->images.count, sizeof(case_image), by_name_and_number);
 }
 
 // Applies `require-renderer` to images that a test writes itself. A capture does its own check.
@@ -164,7 +171,7 @@ static void judge_images(running_case *self)
                                  image->path ? STATUS_BIT(STATUS_MISSING) : 0);
     }
     pxi_parallel_for(self->images.count, run->threads, case_keep_evidence, self);
-    case_keep_passing_shots(self);
+    case_keep_passing_pictures(self);
 }
 
 // A skip, a wait that never ended, or a failure that none of the images shows, needs a result for

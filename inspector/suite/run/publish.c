@@ -1,6 +1,7 @@
 #include "inspector/suite/run/publish.h"
 
 #include "inspector/compare/evidence.h"
+#include "inspector/results/animations.h"
 #include "inspector/suite/file/stamps.h"
 
 void case_keep_evidence(void *context, size_t index)
@@ -16,16 +17,36 @@ void case_keep_evidence(void *context, size_t index)
                                 pxi_store_named(&self->run->whole->store, result->name));
 }
 
-void case_keep_passing_shots(running_case *self)
+static void keep_passing_shots(running_case *self)
 {
     bool needs_review = self->first.outcome.verdict.failures != 0;
     FOR_EACH (const case_image, image, self->images)
         needs_review |= result_needs_review(&image->result);
     FOR_EACH (case_image, image, self->images)
-        if (needs_review && self->made->capture.steps.count > 0 && image->path &&
-            !result_needs_review(&image->result))
+        if (needs_review && image->path && !result_needs_review(&image->result))
             evidence_keep_file(&self->judging, &image->result, FILE_SHOT, image->result.name,
                                image->path);
+}
+
+static void keep_passing_frames(running_case *self)
+{
+    result_pointers all = {0};
+    FOR_EACH (case_image, image, self->images)
+        LIST_ADD(all, &image->result);
+    animations_mark(&all);
+    result_pointers near = animations_near_failures(&all);
+    FOR_EACH (test_result *const, frame, near) {
+        const char *path =
+            image_set_find(self->files, pxi_path_below((*frame)->name, (*frame)->case_name));
+        evidence_keep_file(&self->judging, *frame, FILE_SHOT, (*frame)->name, path);
+    }
+    free(near.items);
+    free(all.items);
+}
+
+void case_keep_passing_pictures(running_case *self)
+{
+    (self->made->capture.steps.count > 0 ? keep_passing_shots : keep_passing_frames)(self);
 }
 
 void case_keep_last_pictures(const running_case *self, test_result *result)

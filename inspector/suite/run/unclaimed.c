@@ -27,8 +27,9 @@ static void report_goldens(const plan *whole, const run_options *options, const 
     const judge judging = {options->results_folder, whole->store.folder, 1};
     sharing others;
     pxi_error doubt;
+    bool are_orphans = sharing_find(&others, whole, plan_claims, &doubt);
     char *reason =
-        sharing_find(&others, whole, plan_claims, &doubt)
+        are_orphans
             ? must_format("no test makes this golden; `%s --delete` deletes it", options->prune)
             : must_format("no test of this suite makes this golden; %s", doubt.message);
     bool accents = false;
@@ -46,9 +47,11 @@ static void report_goldens(const plan *whole, const run_options *options, const 
         if (accents != has_separate_accent(file))
             verdict_add_reason(&result.verdict, "if a test seems to have this name, its accents "
                                                 "are encoded differently (NFC and NFD)");
-        result.rerun = must_copy(options->rerun);
-        if (!run->has_unclaimed)
-            evidence_keep_images(&judging, &result, NULL, &(rule){0});
+        evidence_keep_images(&judging, &result, NULL, &(rule){0});
+        if (are_orphans)
+            evidence_record_goldens(
+                &judging, &result,
+                pxi_store_named(&whole->store, whole->store.goldens[index].name));
         result_list *list = run->has_unclaimed ? &run->unclaimed : &run->results;
         LIST_ADD(*list, result);
         free(name);

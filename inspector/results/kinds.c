@@ -1,0 +1,51 @@
+#include "inspector/results/kinds.h"
+
+#define RENAMED golden_change_name(CHANGE_RENAMED)
+
+bool result_check_kind(const char *kind, pxi_error *error)
+{
+    suggestion meant = {.typed = kind};
+    suggestion_offer(&meant, RENAMED);
+    suggestion_offer(&meant, pxi_triage_name(PXI_TRIAGE_NOISE));
+    suggestion_offer(&meant, pxi_triage_name(PXI_TRIAGE_STRUCTURE));
+    for (result_status status = 0; status < STATUS_COUNT; status++)
+        suggestion_offer(&meant, status_name(status));
+    for (pxi_cause_kind cause_kind = 0; cause_kind < PXI_CAUSE_KINDS; cause_kind++)
+        suggestion_offer(&meant, pxi_cause_name(cause_kind));
+    if (meant.best)
+        return strcmp(meant.best, kind) == 0 ||
+               pxi_fail(error, "'%s' is no kind of result; did you mean '%s'?", kind, meant.best);
+    return pxi_fail(error,
+                    "'%s' is no kind of result; give noise, structure, renamed, a status such as "
+                    "new, or a cause such as shifted",
+                    kind);
+}
+
+static bool is_renamed(const test_result *self)
+{
+    return self->renamed_from || self->renamed_to;
+}
+
+bool result_is_of_kind(const test_result *self, const char *kind)
+{
+    result_status status;
+    if (name_find(status_name, kind, &status))
+        return result_has(self, status) || result_status_of(self) == status;
+    for (size_t index = 0; self->compared && index < self->compared->causes.count; index++)
+        if (strcmp(pxi_cause_name(self->compared->causes.items[index].kind), kind) == 0)
+            return true;
+    return strcmp(kind, RENAMED) == 0 ? is_renamed(self)
+                                      : strcmp(kind, pxi_triage_name(result_triage(self))) == 0;
+}
+
+const char *result_label(const test_result *self)
+{
+    result_status status = result_status_of(self);
+    if (status < STATUS_DIFFERENT)
+        return status_name(status);
+    if (is_renamed(self))
+        return RENAMED;
+    if (self->change > CHANGE_CHANGED)
+        return golden_change_name(self->change);
+    return result_triage(self) ? pxi_triage_name(result_triage(self)) : status_name(status);
+}
