@@ -1,7 +1,7 @@
 // Loads a result's entry and unpacks its samples, which plane.c packed.
 
 import { el } from "./dom.js";
-import { review } from "./report.js";
+import { report, review } from "./report.js";
 /** @import { Entry, Plane, Size, Summary } from "./types.js" */
 
 /** @param {number} index @param {string} extension */
@@ -27,21 +27,22 @@ function runScript(address) {
     });
 }
 
-/** @param {Summary} summary @returns {Promise<Entry>} */
+/**
+ * Several entries may be loading at once. None is kept here, since a report has hundreds.
+ * @param {Summary} summary
+ * @returns {Promise<Entry>}
+ */
 export async function loadEntry(summary) {
-    // An entry's script stores it in the global `entries`.
+    // An entry's script stores it in the global `entries`. The page of a pair holds that script.
     const scope = /** @type {{entries?: Record<number, Entry>}} */ (globalThis);
     const arrived = (scope.entries ??= {});
-    if (!arrived[summary.index]) {
-        if (!summary.has_entry) return { result: summary, problems: [], planes: {} };
-        await runScript(dataAddress(summary.index, "js"));
-    }
+    if (report.kind === "pair") return arrived[summary.index];
+    if (!summary.has_entry) return { result: summary, problems: [], planes: {} };
+    await runScript(dataAddress(summary.index, "js"));
     const entry = arrived[summary.index];
+    delete arrived[summary.index];
     if (entry?.result.name !== summary.name || entry.result.actual_sha256 !== summary.actual_sha256)
         throw new Error("The report's files are damaged, or from another run. Reload the page.");
-    // Stepping through hundreds of results must not keep them all.
-    for (const key of Object.keys(arrived).map(Number))
-        if (key !== summary.index) delete arrived[key];
     return entry;
 }
 
