@@ -59,12 +59,12 @@ static void print_reasons(FILE *stream, const comparison *found)
     FOR_EACH (const driver_finding, seen, found->findings)
         fprintf(stream, LABEL "%s at %s: %s\n", "not noise", pxi_finding_name(seen->kind),
                 format_box(seen->box).text, or_empty(seen->text));
-    // Driver mode has just given its findings in full.
-    if (found->mode != PXI_MODE_DRIVER && found->structure)
-        fprintf(stream, LABEL "structure, at %s: %s\n", "triage",
-                format_box(found->structure->box).text, or_empty(found->structure->text));
-    if (found->triage == PXI_TRIAGE_NOISE)
-        fprintf(stream, LABEL "noise: --mode driver would pass it\n", "triage");
+    // In driver mode the findings have just said the same.
+    if (found->mode != PXI_MODE_DRIVER && found->triage)
+        fprintf(stream, LABEL "%s\n", pxi_triage_name(found->triage),
+                found->structure                    ? or_empty(found->structure->text)
+                : found->triage == PXI_TRIAGE_NOISE ? "--mode driver would pass it"
+                                                    : "it would fail in every mode");
     pxi_finding_kind nearest;
     double score = comparison_driver_score(found, &nearest);
     if (score > 0 && score <= 1)

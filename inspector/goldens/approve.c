@@ -195,10 +195,6 @@ static bool check_run(const approver *self, pxi_error *error)
 {
     const approval *request = self->request;
     if (self->run.kind == RUN_OF_CHANGES)
-        return pxi_fail(
-            error, "%s holds the changes between two revisions, so there is nothing to approve",
-            request->results_folder);
-    if (request->run && strcmp(request->run, run_identify(&self->run).text) != 0)
         return approval_refuse_changes(request->results_folder, error);
     if (request->run && strcmp(request->run, run_identify(&self->run).text) != 0)
         return pxi_fail(error,

@@ -140,6 +140,8 @@ void schema_write_keys(const schema *type, const void *value, const char *const 
         const void *member = member_of(each, value);
         if (each->flag_end && !((const bool *)value)[each->flag_end - 1])
             continue;
+        if (each->optional && each->type->kind == SCHEMA_ENUM && *(const unsigned *)member == 0)
+            continue;
         if (!each->key) {
             schema_write_keys(each->type, member, keys, object);
         } else if ((!keys || is_among(each->key, keys)) && !json_object_get(object, each->key)) {

@@ -32,7 +32,7 @@ def test_two_trees_are_paired_by_relative_path():
     nudged("a/deep/er/near.png", 1)
     nudged("a/far.png", 50)
     picture("a/added.png")
-    picture("g/gone.png")
+    nudged("g/gone.png", 9)
     shutil.copy("source.png", "a/no-extension")
     Path("a/notes.txt").write_text("not an image")
     document = diff("a", "g/", "--tolerance", "1", expect=1)
@@ -182,7 +182,7 @@ def test_any_name_works_everywhere_and_stays_text():
 
     cases = ElementTree.parse(OUT / "junit.xml").findall("testsuite/testcase")
     assert [(case.get("classname"), case.get("name")) for case in cases] == list(zip(NAMES, wanted))
-    rows = [line for line in (OUT / "summary.md").read_text().splitlines() if "| new |" in line]
+    rows = [line for line in (OUT / "summary.md").read_text().splitlines() if "| new | there" in line]
     cells = [row[2:row.index(" | new |")].replace("<!---->", "") for row in rows]
     assert not any(re.search(r"[<`*_\[|]", re.sub(r"\\.", "", cell)) for cell in cells)
     assert [html.unescape(re.sub(r"\\(.)", r"\1", cell)) for cell in cells] == wanted

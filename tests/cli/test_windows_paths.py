@@ -351,6 +351,7 @@ def test_a_golden_is_not_made_beside_one_that_differs_only_in_case():
     write_tests(copying("Élan"))
     bless()
     write_tests(copying("élan"))
+    nudged("source.png", 9)
     gate(expect=1)
     assert "case is ignored" in run_json("approve", "--all", expect=2)["error"]
     run("prune", "--delete", expect=0)
