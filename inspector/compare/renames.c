@@ -22,14 +22,16 @@ typedef LIST_OF(candidate) candidate_list;
 static bool may_be_new_name(const test_result *result)
 {
     return result->uncompared && !result->uncompared->is_blank && result->files[FILE_ACTUAL] &&
-           !result_approval_obstacle(result);
+           (result->change ? result_status_of(result) == STATUS_NEW
+                           : !result_approval_obstacle(result));
 }
 
 // An orphan has a result for each of its files. The one that counts is the golden that the new
 // image would be compared with.
 static bool may_be_old_name(const run_results *run, const test_result *result)
 {
-    if (!result->files[FILE_GOLDEN] || result_removal_obstacle(result))
+    if (!result->files[FILE_GOLDEN] || (result->change ? result_status_of(result) != STATUS_MISSING
+                                                       : result_removal_obstacle(result) != NULL))
         return false;
     if (run->kind != RUN_OF_SUITE)
         return true;
@@ -89,7 +91,7 @@ static candidate *most_alike(const candidate *one, candidate_list others)
 // must keep its format.
 static bool is_same_image(const run_results *run, const candidate *made, const candidate *golden)
 {
-    if (run->kind != RUN_OF_SUITE &&
+    if (run->kind != RUN_OF_SUITE && run->kind != RUN_OF_CHANGES &&
         strcasecmp(pxi_image_extension(made->path), pxi_image_extension(golden->path)) != 0)
         return false;
     const rule exact = {.limits = PXI_OPTIONS(.mode = PXI_MODE_PIXEL)};

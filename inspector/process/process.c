@@ -71,6 +71,8 @@ static void become_program(const process_request *request, const char *path, int
         dup2(output, STDERR_FILENO);
     if (output >= 0 || request->output != OUTPUT_INHERITED)
         dup2(STDERR_FILENO, STDOUT_FILENO);
+    if (request->standard_input)
+        dup2(request->standard_input, STDIN_FILENO);
     if (request->standard_output)
         dup2(request->standard_output, STDOUT_FILENO);
     if (request->keep_file)

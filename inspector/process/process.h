@@ -30,6 +30,7 @@ typedef struct process_request {
     const char *log_path; // may be NULL
     bool interactive;     // shares the terminal and standard input, which is otherwise empty
     int keep_file;        // a descriptor above 2 for the child to inherit, or 0
+    int standard_input;   // a descriptor above 2 for it to read, or 0
     int standard_output;  // a descriptor above 2 that takes that stream alone, or 0
     // If set, this is removed once the program and its descendants have ended, even if the tool has
     // been killed.
