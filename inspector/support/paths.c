@@ -38,6 +38,12 @@ bool path_is_plain_file(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+bool path_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 bool path_is_inside(const char *path, const char *folder)
 {
     char *inner = real_path(path), *outer = real_path(folder);

@@ -11,6 +11,7 @@ char *path_parent(const char *path);
 char *path_stem(const char *path);
 // Whether it leads to a regular file, which can be read without waiting.
 bool path_is_plain_file(const char *path);
+bool path_is_folder(const char *path);
 // Whether `path` is `folder` or lies in it, once links are followed. False if either is absent.
 bool path_is_inside(const char *path, const char *folder);
 // The absolute path, without links, that it has or will have once it is made. The caller frees it.

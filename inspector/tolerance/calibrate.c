@@ -16,7 +16,9 @@ static SCHEMA(pxi_region, {NESTED(pxi_region, box, pxi_rectangle)},
               {"pixels", VALUE(pxi_region, pixels)});
 
 static SCHEMA(chosen_limit, {"key", NESTED(chosen_limit, option, option_id)},
-              {"needed", VALUE(chosen_limit, needed)}, {"allowed", VALUE(chosen_limit, allowed)});
+              {"needed", VALUE(chosen_limit, needed)}, {"allowed", VALUE(chosen_limit, allowed)},
+              {"percent", VALUE(chosen_limit, is_percent), IF_SET},
+              {"image", VALUE(chosen_limit, image), IF_SET});
 
 static SCHEMA(rejected_pair, {NESTED(rejected_pair, compared, comparison)},
               {"actual", VALUE(rejected_pair, actual)}, {"golden", VALUE(rejected_pair, golden)});
@@ -36,7 +38,10 @@ SCHEMA(calibration, {"images", VALUE(calibration, image_count)},
        {"unstable_region_count", VALUE(calibration, unstable_region_count),
         ONLY_IF(calibration, has_regions)},
        {"unstable_share", VALUE(calibration, unstable_share), ONLY_IF(calibration, has_regions)},
-       {"mask", VALUE(calibration, mask), IF_SET},
+       {"pictures", VALUE(calibration, picture_count), IF_SET},
+       {"unpaired", LIST(calibration, unpaired, string), IF_SET},
+       {"structural", LIST(calibration, structural, string), IF_SET},
+       {"audited", VALUE(calibration, audited), IF_SET}, {"mask", VALUE(calibration, mask), IF_SET},
        {"limits", LIST(calibration, limits, chosen_limit), ONLY_IF(calibration, has_limits)},
        {"audit", POINTER(calibration, audit, audit_findings), IF_SET},
        {"headroom_percent", VALUE(calibration, headroom_percent), ONLY_IF(calibration, has_limits)},
@@ -88,40 +93,103 @@ static exit_status leave_out_unstable(calibration *self, const renderings *all, 
     return status;
 }
 
+// What a visit to each pair needs.
+typedef struct trial {
+    calibration *of;
+    comparer with;
+} trial;
+
+static bool note_structure(void *context, const pairing *pair, pxi_error *error)
+{
+    trial *self = context;
+    string_list *structural = &self->of->structural;
+    if (structural->count && strcmp(structural->items[structural->count - 1], pair->set->name) == 0)
+        return true;
+    pxi_result *found = pxi_compare(pair->actual, pair->golden, &self->with.options, error);
+    bool compared = found != NULL;
+    if (compared && found->triage == PXI_TRIAGE_STRUCTURE)
+        string_list_add(structural, pair->set->name);
+    pxi_result_free(found);
+    return compared;
+}
+
+// One rule cannot leave out another region of each picture. So those that differ by more than noise
+// are named, as they are what makes it loose.
+static bool list_structural(calibration *self, const renderings *all, pxi_error *error)
+{
+    rule exact = rule_without_tolerances(&self->rule);
+    trial each = {.of = self};
+    bool ok = comparer_open(&each.with, &exact, error);
+    each.with.options.no_causes = each.with.options.triage = true;
+    ok = ok && renderings_visit(all, false, note_structure, &each, error);
+    comparer_close(&each.with);
+    RELEASE(rule, &exact);
+    return ok;
+}
+
+static bool verify_pair(void *context, const pairing *pair, pxi_error *error)
+{
+    trial *self = context;
+    comparison found;
+    bool ok = pair_compare(&self->with, pair->actual, pair->golden, &found, error);
+    self->of->driver_score =
+        fmax(self->of->driver_score, comparison_driver_score(&found, &(pxi_finding_kind){0}));
+    if (ok && !found.passed)
+        LIST_ADD(self->of->rejected, (rejected_pair){found, must_copy(pair->actual->name),
+                                                     must_copy(pair->golden->name)});
+    else
+        RELEASE(comparison, &found);
+    return ok;
+}
+
 // Compares every pair again under the chosen rule, to show that it accepts them.
 static bool verify(calibration *self, const renderings *all, pxi_error *error)
 {
-    comparer chosen;
-    bool ok = comparer_open(&chosen, &self->rule, error);
-    chosen.options.no_causes = self->has_rejected = true;
-    for (pairing pair = {0};
-         ok && renderings_next_pair(all, chosen.options.mode != PXI_MODE_PIXEL, &pair);) {
-        comparison found;
-        ok = pair_compare(&chosen, pair.actual, pair.golden, &found, error);
-        self->driver_score =
-            fmax(self->driver_score, comparison_driver_score(&found, &(pxi_finding_kind){0}));
-        if (ok && !found.passed)
-            LIST_ADD(self->rejected, (rejected_pair){found, must_copy(pair.actual->name),
-                                                     must_copy(pair.golden->name)});
-        else
-            RELEASE(comparison, &found);
-    }
-    comparer_close(&chosen);
+    trial each = {.of = self};
+    bool ok = comparer_open(&each.with, &self->rule, error);
+    each.with.options.no_causes = self->has_rejected = true;
+    ok = ok &&
+         renderings_visit(all, self->rule.limits.mode != PXI_MODE_PIXEL, verify_pair, &each, error);
+    comparer_close(&each.with);
     return ok;
+}
+
+// Keeps the audit of the picture in which most damage would pass.
+static bool audit_all(calibration *self, const renderings *all, pxi_error *error)
+{
+    FOR_EACH (const rendering_set, set, all->sets) {
+        audit_findings *found = audit_golden(set->paths.items[0], &self->rule, 0, 0, error);
+        if (!found)
+            return false;
+        if (self->audit && found->missed.count <= self->audit->missed.count) {
+            FREE(audit_findings, found);
+            continue;
+        }
+        FREE(audit_findings, self->audit);
+        self->audit = found;
+        text_set(&self->audited, set->name);
+    }
+    return true;
 }
 
 static exit_status choose_rule(calibration *self, const renderings *all,
                                const calibration_request *request, pxi_error *error)
 {
-    self->image_count = all->images.count;
-    exit_status status =
-        request->no_mask ? EXIT_PASSED : leave_out_unstable(self, all, request->mask_output, error);
+    FOR_EACH (const rendering_set, set, all->sets)
+        self->image_count += set->paths.count;
+    self->picture_count = all->are_folders ? all->sets.count : 0;
+    string_list_add_all(&self->unpaired, all->unpaired.items);
+    if (all->are_folders && !list_structural(self, all, error))
+        return EXIT_ERROR;
+    exit_status status = request->no_mask || all->are_folders
+                             ? EXIT_PASSED
+                             : leave_out_unstable(self, all, request->mask_output, error);
     if (status != EXIT_PASSED)
         return status;
     self->has_limits = true;
     self->headroom_percent = request->headroom_percent;
     if (!limits_choose(self, all, error) || !verify(self, all, error) ||
-        !(self->audit = audit_golden(all->images.items[0]->name, &self->rule, 0, 0, error)))
+        !audit_all(self, all, error))
         return EXIT_ERROR;
     if (self->rejected.count)
         return give_up(self, self->rejected.items->compared.metadata.count
@@ -138,9 +206,9 @@ exit_status calibrate(calibration *self, const calibration_request *request, pxi
     if (self->rule.limits.mode == PXI_MODE_SSIM)
         rule_set_limit(&self->rule, OPTION_MIN_SSIM, 1);
     renderings all;
-    exit_status status = renderings_open(&all, request, &self->rule, error)
+    exit_status status = renderings_list(&all, request, &self->rule, error)
                              ? choose_rule(self, &all, request, error)
                              : EXIT_ERROR;
-    renderings_close(&all);
+    renderings_release(&all);
     return status;
 }

@@ -5,6 +5,7 @@
 #include "inspector/results/comparison.h"
 #include "inspector/tolerance/audit.h"
 
+// The golden and the renderings are all images of one picture, or all folders of pictures.
 typedef struct calibration_request {
     const char *golden;      // what each rendering is compared with; if NULL, every other rendering
     char *const *renderings; // ends with NULL
@@ -16,6 +17,8 @@ typedef struct calibration_request {
 typedef struct chosen_limit {
     option_id option;
     double needed, allowed;
+    char *image; // that needs most, by its path below the folders; NULL if files were given
+    bool is_percent;
 } chosen_limit;
 
 // A pair that even the chosen rule fails.
@@ -34,7 +37,11 @@ typedef struct calibration {
     LIST_OF(chosen_limit) limits;
     LIST_OF(rejected_pair) rejected;
     audit_findings *audit;
-    char *problem; // why there is no rule
+    // Only for folders.
+    uint64_t picture_count;
+    string_list unpaired, structural; // paths below the folders
+    char *audited;                    // the picture in which the rule misses most
+    char *problem;                    // why there is no rule
     bool has_regions, has_limits, has_rejected, has_rule;
 } calibration;
 

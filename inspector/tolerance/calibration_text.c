@@ -4,6 +4,7 @@
 #include "inspector/tolerance/rule_edits.h"
 
 #define INDENT "    "
+#define NAMES_SHOWN 3
 
 static void print_problem(FILE *stream, const calibration *self)
 {
@@ -17,6 +18,27 @@ static void print_problem(FILE *stream, const calibration *self)
     comparison_print_details(stream, &first->compared);
     if (self->rejected.count > 1)
         fprintf(stream, "and %zu more\n", self->rejected.count - 1);
+}
+
+static void print_need(FILE *stream, const chosen_limit *limit)
+{
+    fputs("  # ", stream);
+    print_plainly(stream, limit->image ? limit->image : "the worst pair", SIZE_MAX);
+    fprintf(stream, limit->is_percent ? " needs %.3g%%" : " needs %.7g", limit->needed);
+}
+
+static void print_pictures(FILE *stream, const string_list *names, const char *what)
+{
+    if (names->count == 0)
+        return;
+    fprintf(stream, INDENT "# %s %s: ", format_count(names->count).text, what);
+    for (size_t index = 0; index < PXI_MIN(names->count, NAMES_SHOWN); index++) {
+        fputs(index ? ", " : "", stream);
+        print_plainly(stream, names->items[index], SIZE_MAX);
+    }
+    if (names->count > NAMES_SHOWN)
+        fprintf(stream, " and %s more", format_count(names->count - NAMES_SHOWN).text);
+    fputc('\n', stream);
 }
 
 // JSON is also YAML, and keeps any path in one piece.
@@ -35,7 +57,7 @@ static void print_key(FILE *stream, const calibration *self, option_id id)
     json_decref(value);
     FOR_EACH (const chosen_limit, limit, self->limits)
         if (limit->option == id && limit->needed != limit->allowed)
-            fprintf(stream, "  # the worst pair needs %.7g", limit->needed);
+            print_need(stream, limit);
     fputc('\n', stream);
 }
 
@@ -50,6 +72,10 @@ static void print_audit(FILE *stream, const calibration *self)
     fputs(INDENT "# Beware: this rule would pass these kinds of damage:", stream);
     FOR_EACH (const audit_check, kind, *missed)
         fprintf(stream, "%s %s", kind > missed->items ? "," : "", audit_check_name(*kind));
+    if (self->audited) {
+        fputs(", in ", stream);
+        print_plainly(stream, self->audited, SIZE_MAX);
+    }
     bool tried_driver = self->rule.limits.mode == PXI_MODE_DRIVER,
          left_out = self->unstable_regions.count > 0;
     fprintf(stream, "\n" INDENT "# Try %s%s%sa golden for each kind of rendering.\n",
@@ -77,5 +103,8 @@ void calibration_print(FILE *stream, const calibration *self)
         fprintf(stream, INDENT "# Leaves out %zu unstable region%s, %.2g%% of the picture.%s\n",
                 regions, plural(regions), 100 * self->unstable_share,
                 self->mask ? "" : " -o FILE writes a mask instead.");
+    print_pictures(stream, &self->unpaired, "left out, for lack of a counterpart");
+    print_pictures(stream, &self->structural,
+                   "may have loosened the rule, by differing in more than noise");
     print_audit(stream, self);
 }

@@ -10,14 +10,69 @@
 #define DOUBLINGS 24
 #define TOLERANCES (1 + HALVINGS + STEPS + DOUBLINGS)
 
+// The most that any pair needs of something, and the picture that needs it.
+typedef struct peak {
+    double value;
+    const char *image;
+} peak;
+
+// Failing pixels can be limited by their number or by their share.
+typedef struct pixel_peaks {
+    peak count, percent;
+} pixel_peaks;
+
+// What the pairs need, so far.
 typedef struct tally {
-    bool ignore_hidden;
+    const pxi_options *options;
     double tolerances[TOLERANCES];
     size_t count;
+    pixel_peaks failing[TOLERANCES]; // at each tolerance
+    peak max_delta, max_alpha_delta, distance;
+    double inverse_areas; // the sum over the pairs of 1 / compared pixels
+    size_t pairs;
+
+    // Of the pair that is being scanned.
+    const char *image;
     uint64_t first_within[TOLERANCES + 1]; // pixels, by the first tolerance that forgives them
     uint64_t excluded;
-    double max_delta;
 } tally;
+
+static void raise_peak(peak *self, double value, const char *image)
+{
+    if (isfinite(value) && value > self->value)
+        *self = (peak){value, image};
+}
+
+static void note_failing(tally *self, size_t tolerance, double pixels, double compared)
+{
+    raise_peak(&self->failing[tolerance].count, pixels, self->image);
+    raise_peak(&self->failing[tolerance].percent, 100 * pixels / compared, self->image);
+}
+
+static void note_area(tally *self, double compared)
+{
+    self->inverse_areas += 1 / fmax(compared, 1);
+    self->pairs++;
+}
+
+// How much of an average picture may fail, if the limit is that number of pixels.
+static double percent_by_count(const tally *self, const pixel_peaks *failing)
+{
+    return 100 * failing->count.value * self->inverse_areas / (double)self->pairs;
+}
+
+// Among pictures of several sizes, a number that suits the largest could let all of the smallest
+// fail.
+static bool is_share_tighter(const tally *self, const pixel_peaks *failing)
+{
+    return failing->percent.value < percent_by_count(self, failing) * (1 - 1e-6);
+}
+
+static double failing_share(const tally *self, size_t tolerance)
+{
+    const pixel_peaks *failing = &self->failing[tolerance];
+    return fmin(failing->percent.value, percent_by_count(self, failing)) / 100;
+}
 
 static bool tally_row(void *context, const pxi_row *row, pxi_error *error)
 {
@@ -28,22 +83,47 @@ static bool tally_row(void *context, const pxi_row *row, pxi_error *error)
     if (!row->differs)
         return true;
     PXI_FOR_EACH_IN_SET (x, row->changed, row->width) {
-        if (self->ignore_hidden && pxi_set_has(row->hidden, x))
+        if (self->options->ignore_hidden && pxi_set_has(row->hidden, x))
             continue;
         double delta = pxi_row_delta(row, x);
         size_t index = 0;
         while (index < self->count && delta > self->tolerances[index])
             index++;
         self->first_within[index]++;
-        self->max_delta = isfinite(delta) ? fmax(self->max_delta, delta) : self->max_delta;
+        raise_peak(&self->max_delta, delta, self->image);
     }
     return true;
 }
 
-static void set_limit(calibration *self, option_id id, double needed, double allowed)
+static bool tally_pair(void *context, const pairing *pair, pxi_error *error)
+{
+    tally *self = context;
+    self->image = pair->set->name;
+    self->excluded = 0;
+    memset(self->first_within, 0, sizeof self->first_within);
+    if (!pxi_scan(pair->actual, pair->golden, self->options, false, tally_row, self, error))
+        return false;
+    double compared = (double)pair->golden->width * pair->golden->height - (double)self->excluded;
+    uint64_t over = 0;
+    for (size_t index = self->count; index-- > 0;) {
+        over += self->first_within[index + 1];
+        note_failing(self, index, (double)over, compared);
+    }
+    note_area(self, compared);
+    return true;
+}
+
+static void list_limit(calibration *self, option_id id, peak needed, double allowed,
+                       bool is_percent)
+{
+    LIST_ADD(self->limits, (chosen_limit){id, needed.value, allowed,
+                                          text_unless_empty(needed.image), is_percent});
+}
+
+static void set_limit(calibration *self, option_id id, peak needed, double allowed)
 {
     rule_set_limit(&self->rule, id, allowed);
-    LIST_ADD(self->limits, (chosen_limit){id, needed, allowed});
+    list_limit(self, id, needed, allowed, false);
 }
 
 static double with_headroom(const calibration *self, double needed)
@@ -60,9 +140,16 @@ static double rounded_up(double value)
     return ceil(value * scale * (1 + 1e-9)) / scale;
 }
 
-static void set_count(calibration *self, double needed)
+static void set_max_pixels(calibration *self, const tally *seen, const pixel_peaks *failing)
 {
-    set_limit(self, OPTION_MAX_PIXELS, needed, ceil(with_headroom(self, needed)));
+    if (!is_share_tighter(seen, failing)) {
+        set_limit(self, OPTION_MAX_PIXELS, failing->count,
+                  ceil(with_headroom(self, failing->count.value)));
+        return;
+    }
+    double allowed = fmin(rounded_up(with_headroom(self, failing->percent.value)), 100);
+    rule_set_max_percent(&self->rule, allowed);
+    list_limit(self, OPTION_MAX_PIXELS, failing->percent, allowed, true);
 }
 
 static void list_tolerances(const calibration *self, tally *to)
@@ -83,111 +170,116 @@ static void list_tolerances(const calibration *self, tally *to)
 // A higher tolerance needs fewer failing pixels, so no one rule is the tightest in both. This takes
 // the one that admits the least error: the tolerance at every pixel, and white at those that may
 // fail, or the largest delta of a float image.
-static bool choose_for_pixels(calibration *self, const renderings *all, const pxi_options *options,
+static bool choose_for_pixels(calibration *self, const renderings *all, tally *seen,
                               pxi_error *error)
 {
-    tally seen = {.ignore_hidden = options->ignore_hidden};
-    list_tolerances(self, &seen);
-    double failing[TOLERANCES] = {0};
-    for (pairing pair = {0}; renderings_next_pair(all, false, &pair);) {
-        seen.excluded = 0;
-        for (size_t index = 0; index <= seen.count; index++)
-            seen.first_within[index] = 0;
-        if (!pxi_scan(pair.actual, pair.golden, options, false, tally_row, &seen, error))
-            return false;
-        uint64_t over = 0;
-        for (size_t index = seen.count; index-- > 0;) {
-            over += seen.first_within[index + 1];
-            failing[index] = fmax(failing[index], (double)over);
-        }
-    }
-    double compared =
-        (double)all->images.items[0]->width * all->images.items[0]->height - (double)seen.excluded;
+    list_tolerances(self, seen);
+    if (!renderings_visit(all, false, tally_pair, seen, error))
+        return false;
+    double max_delta = seen->max_delta.value;
     size_t best = 0;
-    for (size_t index = 1; index < seen.count; index++)
-        if ((seen.tolerances[index] - seen.tolerances[best]) * compared <
-            (failing[best] - failing[index]) * fmax(255, seen.max_delta))
+    for (size_t index = 1; index < seen->count; index++)
+        if (seen->tolerances[index] - seen->tolerances[best] <
+            (failing_share(seen, best) - failing_share(seen, index)) * fmax(255, max_delta))
             best = index;
-    set_limit(self, OPTION_TOLERANCE, seen.tolerances[best], seen.tolerances[best]);
-    set_count(self, failing[best]);
-    double ceiling = with_headroom(self, seen.max_delta);
-    if (failing[best] > 0 && (ceiling < 255 || seen.max_delta > 255))
-        set_limit(self, OPTION_HARD_LIMIT, seen.max_delta,
+    set_limit(self, OPTION_TOLERANCE, (peak){.value = seen->tolerances[best]},
+              seen->tolerances[best]);
+    set_max_pixels(self, seen, &seen->failing[best]);
+    double ceiling = with_headroom(self, max_delta);
+    if (seen->failing[best].count.value > 0 && (ceiling < 255 || max_delta > 255))
+        set_limit(self, OPTION_HARD_LIMIT, seen->max_delta,
                   ceiling >= 1 ? ceil(ceiling) : rounded_up(ceiling));
     return true;
-}
-
-// In each mode, 0 for equal images.
-static double distance(const pxi_result *found, pxi_mode mode)
-{
-    if (mode == PXI_MODE_FLIP)
-        return pxi_result_flip(found)->mean;
-    return mode == PXI_MODE_SSIM ? 1 - pxi_result_ssim(found)->lowest
-                                 : (double)pxi_result_yiq(found)->pixels;
 }
 
 static bool find_alpha_delta(void *context, const pxi_row *row, pxi_error *error)
 {
     (void)error;
-    double *largest = context;
+    tally *self = context;
     if (!row->differs || row->alpha_squares == 0)
         return true;
     PXI_FOR_EACH_IN_SET (x, row->changed, row->width) {
         double actual[4], golden[4];
         pxi_read_pixel(row->actual, row->format, x, actual);
         pxi_read_pixel(row->golden, row->format, x, golden);
-        double delta = pxi_pixel_delta((double[4]){actual[3]}, (double[4]){golden[3]}, row->format,
-                                       row->copy_scale);
-        *largest = isfinite(delta) ? fmax(*largest, delta) : *largest;
+        raise_peak(&self->max_alpha_delta,
+                   pxi_pixel_delta((double[4]){actual[3]}, (double[4]){golden[3]}, row->format,
+                                   row->copy_scale),
+                   self->image);
     }
     return true;
 }
 
+static bool scan_alpha(void *context, const pairing *pair, pxi_error *error)
+{
+    tally *self = context;
+    self->image = pair->set->name;
+    return pxi_scan(pair->actual, pair->golden, self->options, false, find_alpha_delta, self,
+                    error);
+}
+
 // FLIP and SSIM do not see alpha, so the tolerance covers it.
-static bool choose_for_alpha(calibration *self, const renderings *all, const pxi_options *options,
+static bool choose_for_alpha(calibration *self, const renderings *all, tally *seen,
                              pxi_error *error)
 {
-    if (options->mode == PXI_MODE_YIQ || rule_stated(&self->rule, OPTION_TOLERANCE))
+    if (seen->options->mode == PXI_MODE_YIQ || rule_stated(&self->rule, OPTION_TOLERANCE))
         return true;
-    double largest = 0;
-    for (pairing pair = {0}; renderings_next_pair(all, false, &pair);)
-        if (!pxi_scan(pair.actual, pair.golden, options, false, find_alpha_delta, &largest, error))
-            return false;
+    if (!renderings_visit(all, false, scan_alpha, seen, error))
+        return false;
+    double largest = seen->max_alpha_delta.value;
     if (largest > 0)
-        set_limit(self, OPTION_TOLERANCE, largest,
+        set_limit(self, OPTION_TOLERANCE, seen->max_alpha_delta,
                   largest >= 1 ? ceil(largest) : rounded_up(largest));
     return true;
 }
 
-static bool choose_for_metric(calibration *self, const renderings *all, const pxi_options *options,
+// The distance is 0 for equal images.
+static bool measure_pair(void *context, const pairing *pair, pxi_error *error)
+{
+    tally *self = context;
+    pxi_result *found = pxi_compare(pair->actual, pair->golden, self->options, error);
+    if (!found)
+        return false;
+    self->image = pair->set->name;
+    note_area(self, (double)found->compared_pixels);
+    if (self->options->mode == PXI_MODE_YIQ)
+        note_failing(self, 0, (double)pxi_result_yiq(found)->pixels,
+                     (double)found->compared_pixels);
+    else
+        raise_peak(&self->distance,
+                   self->options->mode == PXI_MODE_FLIP ? pxi_result_flip(found)->mean
+                                                        : 1 - pxi_result_ssim(found)->lowest,
+                   self->image);
+    pxi_result_free(found);
+    return true;
+}
+
+static bool choose_for_metric(calibration *self, const renderings *all, tally *seen,
                               pxi_error *error)
 {
-    double worst = 0;
-    for (pairing pair = {0}; renderings_next_pair(all, true, &pair);) {
-        pxi_result *found = pxi_compare(pair.actual, pair.golden, options, error);
-        if (!found)
-            return false;
-        worst = fmax(worst, distance(found, options->mode));
-        pxi_result_free(found);
-    }
-    double allowed = rounded_up(with_headroom(self, worst));
-    if (options->mode == PXI_MODE_FLIP)
+    if (!renderings_visit(all, true, measure_pair, seen, error))
+        return false;
+    peak worst = seen->distance;
+    double allowed = rounded_up(with_headroom(self, worst.value));
+    if (seen->options->mode == PXI_MODE_FLIP)
         set_limit(self, OPTION_MAX_FLIP, worst, fmin(allowed, 1));
-    else if (options->mode == PXI_MODE_SSIM)
-        set_limit(self, OPTION_MIN_SSIM, 1 - worst, fmax(floor((1 - allowed) * 1e9) / 1e9, -1));
+    else if (seen->options->mode == PXI_MODE_SSIM)
+        set_limit(self, OPTION_MIN_SSIM, (peak){1 - worst.value, worst.image},
+                  fmax(floor((1 - allowed) * 1e9) / 1e9, -1));
     else
-        set_count(self, worst);
-    return choose_for_alpha(self, all, options, error);
+        set_max_pixels(self, seen, &seen->failing[0]);
+    return choose_for_alpha(self, all, seen, error);
 }
 
 bool limits_choose(calibration *self, const renderings *all, pxi_error *error)
 {
     comparer so_far;
+    tally seen = {.options = &so_far.options};
     bool ok = comparer_open(&so_far, &self->rule, error);
     so_far.options.no_causes = true;
     if (ok && so_far.options.mode != PXI_MODE_DRIVER)
-        ok = (so_far.options.mode == PXI_MODE_PIXEL ? choose_for_pixels : choose_for_metric)(
-            self, all, &so_far.options, error);
+        ok = (so_far.options.mode == PXI_MODE_PIXEL ? choose_for_pixels
+                                                    : choose_for_metric)(self, all, &seen, error);
     comparer_close(&so_far);
     return ok;
 }

@@ -42,6 +42,14 @@ void rule_set_limit(rule *self, option_id id, double value)
     restate(self, id, text);
 }
 
+void rule_set_max_percent(rule *self, double percent)
+{
+    self->limits.max_pixels_percent = percent;
+    char text[32];
+    snprintf(text, sizeof text, "%.12g%%", percent);
+    restate(self, OPTION_MAX_PIXELS, text);
+}
+
 void rule_add_ignored(rule *self, pxi_rectangle box)
 {
     LIST_ADD(self->ignored, box);
@@ -68,6 +76,8 @@ json_t *rule_typed_value(const rule *self, option_id id)
         return self->limits.no_causes ? json_true() : NULL;
     if (text && option_table[id].type == TYPE_FLAG)
         return json_boolean(strcmp(text, "true") == 0);
+    if (id == OPTION_MAX_PIXELS && self->limits.max_pixels_percent > 0)
+        return json_string(text);
     if (text && (option_table[id].type == TYPE_NUMBER || option_table[id].type == TYPE_AMOUNT))
         return json_measure(rule_number(self, id));
     return text ? rule_write_stated(self, option_table[id].name) : NULL;

@@ -6,6 +6,7 @@
 
 void rule_state_mode(rule *self);
 void rule_set_limit(rule *self, option_id id, double value);
+void rule_set_max_percent(rule *self, double percent);
 void rule_add_ignored(rule *self, pxi_rectangle box);
 void rule_replace_masks(rule *self, const char *path);
 

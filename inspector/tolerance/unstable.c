@@ -14,7 +14,7 @@ typedef struct grid {
     uint8_t *counts;                  // of large deltas in one pair
     bool *unstable, *has_large_delta; // in any pair
     pxi_pixels *mask;
-    bool ignore_hidden;
+    const pxi_options *given;
 } grid;
 
 static bool count_row(void *context, const pxi_row *row, pxi_error *error)
@@ -28,7 +28,8 @@ static bool count_row(void *context, const pxi_row *row, pxi_error *error)
     if (!row->differs || row->largest_delta <= LARGE_DELTA)
         return true;
     PXI_FOR_EACH_IN_SET (x, row->changed, row->width) {
-        if (self->ignore_hidden && pxi_set_has(row->hidden, x) && !isinf(pxi_row_delta(row, x)))
+        if (self->given->ignore_hidden && pxi_set_has(row->hidden, x) &&
+            !isinf(pxi_row_delta(row, x)))
             continue;
         size_t cell = first_cell + x / CELL;
         self->counts[cell] += row->levels[x] > LARGE_DELTA;
@@ -107,18 +108,19 @@ static void list_regions(calibration *self, const pxi_pixels *mask, uint64_t *pi
 }
 
 // Where one pair differs by no more than rasteriser noise, limits are the remedy, not a mask.
-static bool mark_pair(grid *cells, const pxi_image *actual, const pxi_image *golden,
-                      const pxi_options *given, pxi_error *error)
+static bool mark_pair(void *context, const pairing *pair, pxi_error *error)
 {
+    grid *cells = context;
+    const pxi_options *given = cells->given;
     pxi_options options =
         PXI_OPTIONS(.mode = PXI_MODE_DRIVER, .no_causes = true, .ignore_metadata = true,
                     .ignore_hidden = given->ignore_hidden, .ignore = given->ignore,
                     .ignore_count = given->ignore_count, .mask = given->mask);
-    pxi_result *verdict = pxi_compare(actual, golden, &options, error);
+    pxi_result *verdict = pxi_compare(pair->actual, pair->golden, &options, error);
     bool ok = verdict != NULL;
     if (ok && !verdict->passed) {
         memset(cells->counts, 0, cells->columns * cells->rows);
-        ok = pxi_scan(actual, golden, &options, false, count_row, cells, error);
+        ok = pxi_scan(pair->actual, pair->golden, &options, false, count_row, cells, error);
         mark_crowds(cells);
     }
     pxi_result_free(verdict);
@@ -128,7 +130,7 @@ static bool mark_pair(grid *cells, const pxi_image *actual, const pxi_image *gol
 bool unstable_find(calibration *self, const renderings *all, pxi_pixels *mask, uint64_t *pixels,
                    pxi_error *error)
 {
-    uint32_t width = all->images.items[0]->width, height = all->images.items[0]->height;
+    uint32_t width = all->sets.items->size.width, height = all->sets.items->size.height;
     grid cells = {pxi_divide_up(width, CELL), pxi_divide_up(height, CELL), .mask = mask};
     size_t total = cells.columns * cells.rows;
     cells.counts = must_allocate(total, sizeof *cells.counts);
@@ -137,9 +139,8 @@ bool unstable_find(calibration *self, const renderings *all, pxi_pixels *mask, u
     comparer given;
     bool ok = comparer_open(&given, &self->rule, error) &&
               pxi_pixels_allocate(mask, width, height, PXI_FORMAT_GREY8, error);
-    cells.ignore_hidden = given.options.ignore_hidden;
-    for (pairing pair = {0}; ok && renderings_next_pair(all, false, &pair);)
-        ok = mark_pair(&cells, pair.actual, pair.golden, &given.options, error);
+    cells.given = &given.options;
+    ok = ok && renderings_visit(all, false, mark_pair, &cells, error);
     if (ok) {
         paint(&cells);
         list_regions(self, mask, pixels);

@@ -174,3 +174,62 @@ def test_more_unstable_regions_than_are_listed():
     assert found["unstable_region_count"] == 400
     assert found["unstable_share"] == pytest.approx((load("mask.png", "L") > 0).mean())
     assert "400 unstable regions, too many" in run("calibrate", *files).stdout
+
+
+def folders_of(pictures):
+    """Each picture has a rendering for each folder, or None."""
+    for name, each in pictures.items():
+        for folder, pixels in zip(["first", "second", "third"], each):
+            if pixels is not None:
+                Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+                store(f"{folder}/{name}", pixels)
+
+
+def dotted(size, dots, by=60):
+    pixels = np.full((size, size, 3), 100.0)
+    pixels[1, 0:2 * dots:2] += by
+    return pixels
+
+
+@pytest.mark.valgrind
+def test_folders_get_one_rule_that_cannot_be_tightened():
+    folders_of({"a": [dotted(40, 0), dotted(40, 3, by=90)], "deep/b": [dotted(40, 0), dotted(40, 7)],
+                "same": [scene(), scene()], "alone": [scene(), None]})
+    result = run_json("calibrate", "first", "second", "--headroom", "0", "--tolerance", "0", expect=0)
+    assert result["rule"] == {"mode": "pixel", "tolerance": 0, "max-pixels": 7, "hard-limit": 90}
+    assert {limit["key"]: limit.get("image") for limit in result["limits"]} == {
+        "tolerance": None, "max-pixels": "deep/b.png", "hard-limit": "a.png"}
+    assert (result["pictures"], result["images"], result["unpaired"]) == (3, 6, ["alone.png"])
+    Path("first/alone.png").unlink()
+    run("diff", "first", "second", *flags(result["rule"]), expect=0)
+    run("diff", "first", "second", *flags({**result["rule"], "max-pixels": 6}), expect=1)
+
+
+@pytest.mark.parametrize("mode", [[], ["--mode", "yiq"]], ids=" ".join)
+def test_a_large_pictures_count_of_pixels_does_not_open_up_a_small_one(mode):
+    folders_of({"icon": [dotted(8, 0), dotted(8, 0)], "page": [dotted(200, 0), dotted(200, 80)]})
+    text = run("calibrate", "first", "second", "--headroom", "0", *mode, expect=0).stdout
+    assert 'max-pixels: "0.201%"  # page.png needs 0.2%' in text
+    rule = run_json("calibrate", "first", "second", *mode, expect=0)["rule"]
+    run("diff", "first", "second", *flags(rule), expect=0)
+    store("second/icon", dotted(8, 1))
+    run("diff", "first", "second", *flags(rule), expect=1)
+
+
+def test_folders_name_the_pictures_that_differ_by_more_than_noise():
+    spot = painted(scene(), (100, 88, 6, 6), np.array([255, 0, 255]))
+    folders_of({"soft": [scene(), with_noise(scene(), 1), with_noise(scene(), 2)],
+                "wrong": [scene(), None, spot], "no-golden": [None, scene(), spot]})
+    result = run_json("calibrate", "--golden", "first", "second", "third", expect=0)
+    assert (result["structural"], result["unpaired"]) == (["wrong.png"], ["no-golden.png"])
+    assert "ignore" not in result["rule"]
+
+
+def test_folders_that_cannot_be_calibrated():
+    folders_of({"a": [scene(), None], "b": [None, scene()]})
+    assert "no image has the same path" in run("calibrate", "first", "second", expect=2).stderr
+    assert "all folders" in run("calibrate", "first", "second/b.png", expect=2).stderr
+    assert "absent" in run("calibrate", "first", "absent", expect=2).stderr
+    folders_of({"c": [scene(), scene()[1:]]})
+    assert "different sizes" in run("calibrate", "first", "second", expect=2).stderr
+    assert "not for folders" in run("calibrate", "first", "second", "-o", "m.png", expect=2).stderr

@@ -1,4 +1,7 @@
 """Driver mode, causes and calibration on glmark2 frames from several rasterisers."""
+import shutil
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -49,3 +52,19 @@ def test_a_calibrated_rule_accepts_the_noise_and_rejects_gross_faults(scene):
         run("diff", frame, golden, *words, expect=0)
     for fault in "shift1", "nearest":
         run("diff", NOISE / scene / f"fault-{fault}.png", golden, *words, expect=1)
+
+
+@pytest.mark.parametrize("folder", ["noise", "gpu", "vector"])
+def test_the_triage_is_driver_modes_verdict(folder):
+    for path in CORPUS.glob(f"{folder}/*/*.png"):
+        for side, source in ("actual", path), ("golden", path.with_name("golden.png")):
+            link = Path(side, path.parent.name, path.name)
+            link.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(source, link)
+    labels, verdicts = (
+        {result["name"]: result for result in run_json("diff", "actual", "golden", *words)["results"]}
+        for words in ([], ["--mode", "driver"]))
+    different = [name for name in labels if labels[name]["status"] == "different"]
+    assert len(different) > 5
+    assert {name: labels[name]["triage"] for name in different} == {
+        name: "noise" if verdicts[name]["passed"] else "structure" for name in different}

@@ -10,7 +10,8 @@ static bool check_usage(const invocation *call, pxi_error *error)
                                            OPTION_MIN_SSIM};
     const settings *given = &call->options;
     if (call->operand_count + settings_has(given, OPTION_GIVEN_GOLDEN) < 2)
-        return pxi_fail(error, "calibrate takes two or more good renderings of one frame");
+        return pxi_fail(
+            error, "calibrate takes two or more good renderings of one frame, or folders of them");
     if (call->operand_count > MOST_RENDERINGS)
         return pxi_fail(error, "calibrate takes at most %d renderings", MOST_RENDERINGS);
     for (size_t index = 0; index < PXI_COUNT(worked_out); index++)
@@ -50,9 +51,10 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
 const command calibrate_command = {
     .name = "calibrate",
     .summary = "work out the tightest rule that accepts several good renderings",
-    .usage = "IMAGE IMAGE... [OPTION...]",
+    .usage = "IMAGE IMAGE... [OPTION...]\nDIR DIR... [OPTION...]",
     .example = "pixinspect calibrate run1.png run2.png run3.png -o masks/level1.png\n"
-               "pixinspect calibrate --golden golden.png amd.png intel.png --mode flip",
+               "pixinspect calibrate --golden golden.png amd.png intel.png --mode flip\n"
+               "pixinspect calibrate shots-sw shots-gl",
     .option_groups = GROUP_CALIBRATE | GROUP_VERDICT,
     .rank = 70,
     .run = run,
