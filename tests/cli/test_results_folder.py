@@ -211,6 +211,23 @@ def test_the_command_names_the_variable_and_runs_when_pasted(value):
     assert Path("seen").read_text() == "<another>|another."
 
 
+@pytest.mark.parametrize("keys", [
+    {"run": ["cp", "source.png", "{out}/image.png"]},
+    {"run": ["sh", "-c", 'cp source.png "$PIXINSPECT_OUT/image.png"']},
+    {"run": ["sh", "-c", 'cp source.png "$TO"'], "env": {"TO": "{out}/image.png"}},
+], ids=["placeholder", "variable", "env"])
+def test_a_pasted_command_writes_its_images_to_a_folder_that_it_names(keys):
+    write_tests({"name": "t", **keys})
+    for folder in ("elsewhere", "temporary files"):
+        Path(folder).mkdir()
+    [result] = gate("-c", "../pixinspect.yml", expect=None, cwd="elsewhere")["results"]
+    done = in_shell(f'cd elsewhere; {result["command"]}; echo "$? ${{PIXINSPECT_OUT-unset}}"',
+                    TMPDIR=str(Path("temporary files").resolve()))
+    [folder] = Path("temporary files").resolve().iterdir()
+    assert (done.stdout, done.stderr) == ("0 unset\n", f"images go to {folder}\n")
+    assert (folder / "image.png").read_bytes() == Path("source.png").read_bytes()
+
+
 def test_the_folder_of_goldens_may_come_from_the_environment():
     write_tests(copying(), goldens="{env:STORE}/gl")
     assert "$STORE is not set" in gate(expect=2)["error"]

@@ -152,7 +152,7 @@ def test_a_placeholder_stays_inside_its_word_of_a_wrapper():
     write_tests({"name": "t", "each": "assets/*", "wrapper": "env ASSET={file}",
                  "run": shell('cp "$ASSET" "$0/image.png"')})
     [result] = gate(expect=1)["results"]
-    assert result["status"] == "new" and result["command"].startswith("env 'ASSET=assets/it")
+    assert result["status"] == "new" and "; env 'ASSET=assets/it" in result["command"]
 
 
 def test_init_leads_from_the_suites_folder_to_the_program():

@@ -68,7 +68,7 @@ def test_what_fails_in_every_mode_is_never_noise():
 
     pixels = rounded(scene()).astype(np.uint8)
     os.makedirs("a"), os.makedirs("g")
-    pngs.write("g/tagged.png", pixels)
+    pngs.write("g/tagged.png", pixels, before=pngs.chunk(b"sRGB", b"\0"))
     pngs.write("a/tagged.png", pixels, before=pngs.chunk(b"gAMA", (100000).to_bytes(4, "big")))
     [result] = run_json("diff", "a", "g", expect=1)["results"]
     assert (result["differing_pixels"], result["triage"]) == (0, "structure")

@@ -138,8 +138,11 @@ START_TEST(a_command_runs_with_a_variable_and_is_shown_without_it)
     ck_assert_str_eq(filled.wrapper.items[1], "/my out/a b");
     ck_assert_str_eq(filled.environment.items[1], "{to}=/my out");
     case_command_release(&filled);
-    char *line = case_command_line(recipe_at(0), "sub", "o");
-    ck_assert_str_eq(line, "env -C sub -u GONE '{to}=o' log 'o/a b' x \"${PLAN_KEY}\" o/a.png");
+    char *line = case_command_line(recipe_at(0), "sub");
+    ck_assert_str_eq(
+        strstr(line, "env "),
+        "env -C sub -u GONE '{to}='\"${PIXINSPECT_OUT}\" log \"${PIXINSPECT_OUT}\"'/a b' "
+        "x \"${PLAN_KEY}\" \"${PIXINSPECT_OUT}\"/a.png)");
     free(line);
 }
 END_TEST

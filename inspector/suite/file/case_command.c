@@ -71,15 +71,22 @@ static void add_shown_words(char **line, const string_list *words)
         command_line_add_quoted(line, *word, placeholders_quote);
 }
 
-char *case_command_line(const recipe *made, const char *folder, const char *out)
+char *case_command_line(const recipe *made, const char *folder)
 {
-    case_command shown = fill_command(made, out, true);
-    char *line = NULL;
+    case_command shown = fill_command(made, NULL, true);
+    test_kind kind = made->values.chosen->test->kind;
+    // The run's own {out} is gone when the command is pasted, so a subshell makes and names
+    // another.
+    char *line = kind == KIND_RUN ? must_copy("(export " OUT_VARIABLE "=\"$(mktemp -d)\"; "
+                                              "echo \"images go to $" OUT_VARIABLE "\" >&2;")
+                                  : NULL;
     add_surroundings(&line, folder, &shown.environment);
-    if (made->values.chosen->test->kind == KIND_TRACE)
+    if (kind == KIND_TRACE)
         string_list_add_all(&shown.wrapper, (char *[]){"apitrace", "replay", NULL});
     add_shown_words(&line, &shown.wrapper);
     add_shown_words(&line, &shown.subject);
+    if (kind == KIND_RUN)
+        text_append(&line, ")");
     case_command_release(&shown);
     return line;
 }

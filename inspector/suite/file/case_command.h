@@ -17,5 +17,5 @@ void case_command_release(case_command *self);
 
 // The caller frees the text of these two, which name a variable and never give its value.
 // The command as someone would type it in the current directory, to run it in `folder`.
-char *case_command_line(const struct recipe *made, const char *folder, const char *out);
+char *case_command_line(const struct recipe *made, const char *folder);
 char *case_command_wrapper(const struct recipe *made);

@@ -37,7 +37,7 @@ char *placeholder_value(const placeholders *values, const char *name)
     if (strcmp(name, "variant") == 0)
         return must_copy(values->variant);
     if (strcmp(name, "out") == 0 && values->out)
-        return must_copy(values->out);
+        return must_copy(values->names_variables ? MARK OUT_VARIABLE MARK : values->out);
     if (strcmp(name, "file") == 0 && chosen->asset)
         return must_format("%s%s", *chosen->asset == '-' ? "./" : "", chosen->asset);
     if (strcmp(name, "stem") != 0 || !chosen->asset)

@@ -4,6 +4,8 @@
 #include "inspector/suite/file/suite.h"
 
 #define BUILT_IN_PLACEHOLDERS "out file stem variant image"
+// The variable in which a `run` test finds the folder that {out} stands for.
+#define OUT_VARIABLE "PIXINSPECT_OUT"
 
 // One run of a test: a file of its `each`, with one combination of its matrix.
 typedef struct test_case {
@@ -19,7 +21,7 @@ typedef struct placeholders {
     const char *variant;     // "" for none
     const char *image;       // the name below the case; only for the `when` of overrides, else NULL
     bool rehearsal;          // only the spelling is being checked, so a variable may be unset
-    bool names_variables;    // a variable's value gives way to a mark, for placeholders_quote()
+    bool names_variables;    // variables and {out} become marks, for placeholders_quote()
 } placeholders;
 
 bool is_placeholder_name(const char *text);

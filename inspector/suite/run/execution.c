@@ -102,7 +102,7 @@ static bool run_program(execution *self, launch *start, test_kind kind, memcheck
                         pxi_error *error)
 {
     if (kind == KIND_RUN)
-        string_list_take(&start->command.environment, must_format("PIXINSPECT_OUT=%s", self->out));
+        string_list_take(&start->command.environment, must_format(OUT_VARIABLE "=%s", self->out));
     capture_request request = launch_request(start);
     request.watch_only = kind == KIND_RUN;
     request.may_skip = true;
@@ -172,7 +172,7 @@ void execution_run(execution *self, const plan *whole, const planned_case *chose
                    memcheck_choice check, const char *folder)
 {
     *self = (execution){.folder = must_copy(folder), .out = path_join(folder, "out")};
-    self->outcome.run.command = case_command_line(chosen->made, whole->source.folder, self->out);
+    self->outcome.run.command = case_command_line(chosen->made, whole->source.folder);
     launch start = launch_of(whole, chosen, self->out);
     test_kind kind = chosen->as.test->kind;
     memcheck checker = {0};
