@@ -18,12 +18,12 @@ typedef struct candidate {
 } candidate;
 typedef LIST_OF(candidate) candidate_list;
 
-// Two blank images have the same pixels, and nothing else in common.
+// Two blank images have the same pixels, and nothing else in common. Git pairs them all the same.
 static bool may_be_new_name(const test_result *result)
 {
-    return result->uncompared && !result->uncompared->is_blank && result->files[FILE_ACTUAL] &&
+    return result->uncompared && result->files[FILE_ACTUAL] &&
            (result->change ? result_status_of(result) == STATUS_NEW
-                           : !result_approval_obstacle(result));
+                           : !result->uncompared->is_blank && !result_approval_obstacle(result));
 }
 
 // An orphan has a result for each of its files. The one that counts is the golden that the new

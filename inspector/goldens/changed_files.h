@@ -22,9 +22,5 @@ typedef struct changed_files {
     pxi_paths others;             // that differ too, but are not images
 } changed_files;
 
-// The folder below `scratch` in which the copies of one side lie, each under its file's path. The
-// caller frees it.
-char *changed_files_folder(const char *scratch, side which);
-changed_files changed_files_between(snapshot sides[SIDE_COUNT], const char *scratch,
-                                    unsigned threads);
+changed_files changed_files_between(const snapshot sides[SIDE_COUNT], const char *scratch);
 void changed_files_release(changed_files *self);

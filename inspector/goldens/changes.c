@@ -32,10 +32,11 @@ static void name_side_in_error(const change_comparison *self, const changed_file
 
 static void judge_file(const change_comparison *self, const changed_file *file, test_result *result)
 {
-    const char *before = file->files[SIDE_BEFORE], *after = file->copies[SIDE_AFTER];
+    const char *before = file->copies[SIDE_BEFORE], *after = file->copies[SIDE_AFTER];
     result->change = !before ? CHANGE_ADDED : !after ? CHANGE_REMOVED : CHANGE_CHANGED;
-    if (file->problem) {
-        verdict_add_error(&result->verdict, file->problem);
+    pxi_error error;
+    if (file->problem || !name_check(result->name, &error)) {
+        verdict_add_error(&result->verdict, file->problem ? file->problem : error.message);
         return;
     }
     if (after)
@@ -45,19 +46,15 @@ static void judge_file(const change_comparison *self, const changed_file *file, 
         verdict_add(&result->verdict, STATUS_MISSING);
     text_set(&result->golden, before);
     evidence_keep_images(&self->judging, result, after, self->rule);
-    text_set(&result->golden, after ? file->files[SIDE_AFTER] : before);
+    text_set(&result->golden, file->files[after ? SIDE_AFTER : SIDE_BEFORE]);
     name_side_in_error(self, file, result);
 }
 
 static void judge_change(void *context, size_t index)
 {
     const change_comparison *self = context;
-    const changed_file *file = &self->found.images.items[index];
     test_result *result = &self->results->items[index];
-    judge_file(self, file, result);
-    if (result->change == CHANGE_CHANGED &&
-        !text_equals(result->golden, file->files[SIDE_BEFORE]) && !file->problem)
-        verdict_add_reason(&result->verdict, "its file was %s", file->files[SIDE_BEFORE]);
+    judge_file(self, &self->found.images.items[index], result);
     progress_step(result->name, true);
 }
 
@@ -116,11 +113,10 @@ static bool compare_sides(const changes_request *request, snapshot sides[SIDE_CO
                          .before = must_copy(sides[SIDE_BEFORE].label),
                          .after = must_copy(sides[SIDE_AFTER].label)};
     char *scratch = path_join(request->results_folder, PXI_SCRATCH_FOLDER);
-    char *old_copies = changed_files_folder(scratch, SIDE_BEFORE);
     change_comparison work = {sides, rule_used, .results = &run->results,
-                              .found = changed_files_between(sides, scratch, request->jobs)};
+                              .found = changed_files_between(sides, scratch)};
     size_t count = work.found.images.count;
-    work.judging = (judge){request->results_folder, old_copies,
+    work.judging = (judge){request->results_folder, ".",
                            (unsigned)PXI_MAX(request->jobs / PXI_MAX(count, 1), 1)};
     run_set_left_out(run, work.found.others.count, &work.found.others);
     FOR_EACH (const changed_file, file, work.found.images)
@@ -132,7 +128,6 @@ static bool compare_sides(const changes_request *request, snapshot sides[SIDE_CO
     join_renames(&work, request->jobs);
     changed_files_release(&work.found);
     bool tidied = remove_tree(scratch, error);
-    free(old_copies);
     free(scratch);
     return tidied;
 }
@@ -165,14 +160,26 @@ exit_status changes_between_revisions(const changes_request *request, run_result
     return status;
 }
 
+static bool list_folder(snapshot *into, const char *folder, pxi_error *error)
+{
+    pxi_paths files = {0};
+    git_repository *repository = snapshot_open_repository(into, ".", error);
+    bool listed = repository && pxi_list_files(folder, &(pxi_listing){.wanted = path_is_plain_file},
+                                               &files, error);
+    FOR_EACH (char *const, file, files)
+        LIST_ADD(into->files, (snapshot_file){must_copy(*file), path_join(folder, *file),
+                                              .repository = repository});
+    pxi_paths_release(&files);
+    return listed;
+}
+
 exit_status changes_between_folders(const changes_request *request, const char *before,
                                     const char *after, const rule *rule_used, run_results *run,
                                     pxi_error *error)
 {
-    snapshot sides[] = {{"git's left side", .checkout = "."},
-                        {"git's right side", .checkout = "."}};
-    bool listed = snapshot_add_folder(&sides[SIDE_BEFORE], before, error) &&
-                  snapshot_add_folder(&sides[SIDE_AFTER], after, error);
+    snapshot sides[] = {{.label = "git's left side"}, {.label = "git's right side"}};
+    bool listed = list_folder(&sides[SIDE_BEFORE], before, error) &&
+                  list_folder(&sides[SIDE_AFTER], after, error);
     exit_status status = write_changes(request, sides, listed, rule_used, run, error);
     snapshot_release(&sides[SIDE_BEFORE]);
     snapshot_release(&sides[SIDE_AFTER]);

@@ -4,7 +4,7 @@
 #include "inspector/results/run.h"
 
 typedef struct changes_request {
-    const char *suite_file, *goldens_folder; // one of them is NULL
+    const char *suite_file, *goldens_folder; // at most one; with neither, every image counts
     char *const *revisions;                  // as they were typed; ends with NULL
     const char *results_folder;
     unsigned jobs;

@@ -1,8 +1,8 @@
 #include "inspector/goldens/git.h"
 
 #include "inspector/process/environment.h"
+#include "inspector/results/checkout.h"
 
-#include <poll.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 
@@ -96,46 +96,76 @@ char *git_line(const char *folder, char *const *words, pxi_error *error)
     return line;
 }
 
+char *git_nearest_folder(const char *path)
+{
+    char *folder = path_resolve(path);
+    while (access(folder, F_OK) != 0 || path_is_plain_file(folder)) {
+        char *parent = path_parent(folder);
+        free(folder);
+        folder = parent;
+    }
+    return folder;
+}
+
 git_repository *git_open(const char *folder, pxi_error *error)
 {
     enum {
         IS_SHALLOW,
         TOP,
-        GIT_FOLDER,
+        COMMON_FOLDER,
         SUPERPROJECT // has a line only in a submodule
     };
     string_list lines = {0};
     git_repository *self = NULL;
+    char *storage = NULL;
     if (git_ask(folder,
                 (char *[]){"rev-parse", "--is-shallow-repository", "--show-toplevel",
                            "--git-common-dir", "--show-superproject-working-tree", NULL},
                 &lines, error) &&
-        (lines.count > GIT_FOLDER || pxi_fail(error, "git names no working tree for it"))) {
-        char *real = path_resolve(folder);
+        (lines.count > COMMON_FOLDER || pxi_fail(error, "git names no working tree for it")) &&
+        (storage =
+             git_line(folder, (char *[]){"config", "--default=lfs", "lfs.storage", NULL}, error))) {
+        char *common = path_join(folder, lines.items[COMMON_FOLDER]);
+        char *lfs = path_join(common, storage);
         self = DUPLICATE(
             &(git_repository){.is_shallow = text_equals(lines.items[IS_SHALLOW], "true"),
                               .top = path_resolve(lines.items[TOP]),
-                              .git_folder = path_join(real, lines.items[GIT_FOLDER]),
+                              .lfs_objects = path_join(lfs, "objects"),
                               .superproject = text_unless_empty(lines.items[SUPERPROJECT])});
-        free(real);
+        free(lfs);
+        free(common);
     }
+    free(storage);
     string_list_release(&lines);
     return self;
 }
 
-// Takes git's messages too, or it could stall on them while we wait for its reply.
-static ssize_t read_reply(void *context, char *buffer, size_t size)
+void git_close(git_repository *self)
 {
-    git_repository *self = context;
-    for (;;) {
-        struct pollfd files[] = {{self->reader_socket, POLLIN, 0},
-                                 {self->reader.output_file, POLLIN, 0}};
-        if (poll(files, PXI_COUNT(files), -1) < 0 && errno != EINTR)
-            return -1;
-        if (files[0].revents)
-            return read(self->reader_socket, buffer, size);
-        process_read_output(&self->reader);
+    if (!self)
+        return;
+    if (self->replies) {
+        fclose(self->replies);
+        process_result result;
+        process_wait(&self->reader, 0);
+        process_finish(&self->reader, &result, NULL);
+        process_result_release(&result);
     }
+    free(self->top);
+    free(self->lfs_objects);
+    free(self->superproject);
+    free(self);
+}
+
+char *git_command_for(const git_repository *self)
+{
+    char *line = must_copy("git"), *here = checkout_top(".");
+    if (!text_equals(here, self->top)) {
+        command_line_add(&line, "-C");
+        command_line_add(&line, self->top);
+    }
+    free(here);
+    return line;
 }
 
 static bool start_reader(git_repository *self, pxi_error *error)
@@ -143,68 +173,50 @@ static bool start_reader(git_repository *self, pxi_error *error)
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return pxi_fail_errno(error, "cannot run git");
-    bool started = start_git(&self->reader,
-                             (process_request){.words = (char *[]){"cat-file", "--batch", NULL},
-                                               .directory = self->top,
-                                               .standard_input = ends[1],
-                                               .standard_output = ends[1]},
-                             error);
+    const process_request request = {
+        .words = (char *[]){"cat-file", "--batch", "--follow-symlinks", NULL},
+        .directory = self->top,
+        .output = OUTPUT_TO_STDERR,
+        .standard_input = ends[1],
+        .standard_output = ends[1]};
+    bool started = start_git(&self->reader, request, error);
     close(ends[1]);
-    self->reader_socket = ends[0];
     if (started)
-        self->replies =
-            must_have(fopencookie(self, "r", (cookie_io_functions_t){.read = read_reply}));
+        self->replies = must_have(fdopen(ends[0], "r"));
     else
         close(ends[0]);
     return started;
 }
 
-// The error gets what git had to say.
-static void stop_reader(git_repository *self, pxi_error *error)
+// The reply is the line "NAME missing", or else content that follows the line "ID TYPE SIZE". For a
+// path that git cannot follow, that line is "WHY SIZE".
+static bool read_reply(FILE *replies, const char *header, git_object *found)
 {
-    fclose(self->replies);
-    self->replies = NULL;
-    close(self->reader_socket);
-    process_result result;
-    process_wait(&self->reader, 0);
-    process_finish(&self->reader, &result, NULL);
-    fail_as_git_did(&result, error);
-    process_result_release(&result);
+    const char *size = strrchr(header, ' ');
+    if (!size || !isdigit((unsigned char)size[1]))
+        return true;
+    found->kind = strstr(header, " blob ")   ? GIT_FILE
+                  : strstr(header, " tree ") ? GIT_FOLDER
+                                             : GIT_BROKEN_LINK;
+    snprintf(found->id.text, sizeof found->id.text, "%.*s", (int)strcspn(header, " "), header);
+    found->size = strtoull(size, NULL, 10);
+    found->data = must_allocate(found->size + 1, 1);
+    return fread(found->data, 1, found->size, replies) == found->size && fgetc(replies) == '\n';
 }
 
-// The reply is "NAME missing", or else "ID TYPE SIZE" and the content, each with a line end.
-bool git_read(git_repository *self, const char *name, git_bytes *content, pxi_error *error)
+bool git_read(git_repository *self, const git_id *id, const char *path, git_object *found,
+              pxi_error *error)
 {
-    *content = (git_bytes){0};
+    *found = (git_object){.kind = GIT_ABSENT};
+    if (strpbrk(or_empty(path), "\r\n"))
+        return pxi_fail(error, "git cannot look up a path that has a line end in it: %s", path);
     if (!self->replies && !start_reader(self, error))
         return false;
-    char header[256];
-    if (dprintf(self->reader_socket, "%s\n", name) > 0 &&
-        fgets(header, sizeof header, self->replies)) {
-        const char *size = strrchr(header, ' ');
-        if (!size || !isdigit((unsigned char)size[1]))
-            return true;
-        content->size = strtoull(size, NULL, 10);
-        content->data = must_allocate(content->size + 1, 1);
-        if (fread(content->data, 1, content->size, self->replies) == content->size &&
-            fgetc(self->replies) == '\n')
-            return true;
-    }
-    text_set(&content->data, NULL);
-    stop_reader(self, error);
-    return false;
-}
-
-void git_close(git_repository *self)
-{
-    if (!self)
-        return;
-    if (self->replies)
-        stop_reader(self, &(pxi_error){""});
-    free(self->top);
-    free(self->git_folder);
-    free(self->superproject);
-    free(self->lfs_objects);
-    free(self->remote);
-    free(self);
+    char *header = NULL;
+    bool read =
+        dprintf(fileno(self->replies), "%s%s%s\n", id->text, path ? ":" : "", or_empty(path)) > 0 &&
+        getline(&header, &(size_t){0}, self->replies) > 0 &&
+        read_reply(self->replies, header, found);
+    free(header);
+    return read || pxi_fail(error, "git could not read the object %s", id->text);
 }

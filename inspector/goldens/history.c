@@ -1,17 +1,14 @@
 #include "inspector/goldens/history.h"
 
+#include "image/file_types.h"
 #include "inspector/goldens/destination.h"
+#include "inspector/goldens/git_listing.h"
 #include "inspector/suite/file/suite.h"
 
 // The goldens may lie in a submodule. The revisions are those of the checkout that the user is in.
 static git_repository *open_repository(const char *goldens, pxi_error *error)
 {
-    char *folder = path_resolve(goldens);
-    while (access(folder, F_OK) != 0 || path_is_plain_file(folder)) {
-        char *parent = path_parent(folder);
-        free(folder);
-        folder = parent;
-    }
+    char *folder = git_nearest_folder(goldens);
     git_repository *found = git_open(folder, error);
     free(folder);
     while (found && found->superproject && !path_is_inside(".", found->top)) {
@@ -24,58 +21,43 @@ static git_repository *open_repository(const char *goldens, pxi_error *error)
     return found;
 }
 
-// A path as it is from the top of the repository, or NULL if it lies outside. Links in the
-// repository are left for each revision to follow, since they may have led elsewhere.
+// A path as it is from the top of the repository, or NULL if it lies outside. If it names a link,
+// that is left for each revision to follow, since it may have led elsewhere.
 static char *from_top(const history *self, const char *path)
 {
-    const char *top = self->repository->top, *rest = path;
-    char *inner = NULL;
-    for (; !inner && rest; rest = *rest ? strchrnul(rest + 1, '/') : NULL) {
-        char *start = must_format("%s%.*s", *path == '/' ? "/" : "./", (int)(rest - path), path);
-        char *real = path_resolve(start);
-        if (name_within(real, top) && !text_starts_with(rest, "..") && !strstr(rest, "/.."))
-            inner = must_format("%s/%s", real + strlen(top), rest);
-        free(real);
-        free(start);
-    }
-    char *parts = inner, *tidy = inner ? must_copy("") : NULL;
-    for (const char *part; (part = strsep(&parts, "/"));)
-        if (*part && strcmp(part, ".") != 0)
-            text_append(&tidy, "%s%s", *tidy ? "/" : "", part);
-    free(inner);
-    return tidy;
+    const char *top = self->repository->top;
+    char *parent = path_parent(path), *real = path_resolve(parent);
+    char *link = path_join(real, pxi_file_name(path)), *resolved = path_resolve(path);
+    struct stat status;
+    const char *full =
+        name_within(real, top) && lstat(link, &status) == 0 && S_ISLNK(status.st_mode) ? link
+                                                                                       : resolved;
+    char *inner = name_within(full, top) ? must_copy(or_empty(pxi_path_below(full, top))) : NULL;
+    free(resolved);
+    free(link);
+    free(real);
+    free(parent);
+    return inner;
 }
 
 // A revision whose suite file is absent, or cannot be read, is taken to have had today's folder.
 static bool find_folder(history *self, side which, const char *suite_file, pxi_error *error)
 {
-    char *file = suite_file ? from_top(self, suite_file) : NULL;
-    git_bytes text = {0};
+    const revision *at = &self->revisions[which];
+    char *file = suite_file && *at->id.text ? from_top(self, suite_file) : NULL;
+    git_object text = {0};
     suite then = {0};
-    bool found = !file || git_tree_read_file(&self->trees[which], file, &text, error);
-    bool is_stated =
-        text.data && suite_parse(&then, suite_file, text.data, text.size, &(pxi_error){""});
+    bool found = !file || git_read(self->repository, &at->id, file, &text, error);
+    bool is_stated = found && text.kind == GIT_FILE &&
+                     suite_parse(&then, suite_file, text.data, text.size, &(pxi_error){""});
     const char *folder = is_stated ? then.goldens : self->goldens;
     found = found && ((self->folders[which] = from_top(self, folder)) ||
                       pxi_fail(error, "in %s the goldens were in %s, outside the repository",
-                               self->revisions[which].label, folder));
+                               at->label, folder));
     suite_release(&then);
     free(text.data);
     free(file);
     return found;
-}
-
-static bool list_folder(history *self, side which, const char *folder, snapshot *into,
-                        pxi_paths *ignored, pxi_error *error)
-{
-    if (!self->revisions[which].is_working_tree)
-        return git_tree_list(&self->trees[which], folder, into, error);
-    char *path = path_join(self->repository->top, folder);
-    bool listed = snapshot_add_working_tree(into, path, self->repository->top, ignored, error);
-    free(path);
-    FOR_EACH (snapshot_file, file, into->files)
-        file->commit = "HEAD";
-    return listed;
 }
 
 // If `path` is FOLDER/REST and `other` is OTHER/REST, gives OTHER for the caller to free.
@@ -109,66 +91,84 @@ static bool ask_where_moved(history *self, side known, char **folder, pxi_error 
 
 // The folder has moved only if nothing stayed behind. Otherwise some files were merely taken out of
 // another folder.
-static bool follow_move(history *self, side lacking, pxi_paths *ignored, pxi_error *error)
+static bool follow_move(history *self, side lacking, pxi_error *error)
 {
     const side known = !lacking;
     const revision *after = &self->revisions[SIDE_AFTER];
     if (!*self->revisions[SIDE_BEFORE].id.text || !(*after->id.text || after->is_working_tree))
         return true;
     char *folder = NULL;
-    snapshot stayed = {0};
-    bool ok = ask_where_moved(self, known, &folder, error) &&
-              (!folder || list_folder(self, known, folder, &stayed, ignored, error));
-    if (ok && folder && stayed.files.count == 0) {
-        text_set(&self->folders[lacking], folder);
-        ok = list_folder(self, lacking, folder, &self->sides[lacking], ignored, error);
-    }
+    snapshot stayed = {.label = self->sides[known].label};
+    bool ok =
+        ask_where_moved(self, known, &folder, error) &&
+        (!folder || git_list(self->repository, &self->revisions[known], folder, &stayed, error));
+    if (ok && folder && stayed.files.count == 0)
+        ok = git_list(self->repository, &self->revisions[lacking], folder, &self->sides[lacking],
+                      error);
     snapshot_release(&stayed);
     free(folder);
     return ok;
 }
 
-static bool list_sides(history *self, const char *suite_file, pxi_paths *ignored, pxi_error *error)
+// A new golden that git ignores is no change, but its author expects to see it.
+static bool warn_of_ignored(const char *folder, pxi_error *error)
+{
+    string_list ignored = {0};
+    bool asked =
+        access(folder, F_OK) != 0 ||
+        git_ask(folder,
+                (char *[]){"ls-files", "-z", "--others", "--ignored", "--exclude-standard", NULL},
+                &ignored, error);
+    size_t count = 0;
+    const char *example = NULL;
+    FOR_EACH (char *const, file, ignored)
+        if (pxi_file_type_by_name(*file) && count++ == 0)
+            example = *file;
+    if (example)
+        terminal_warn("left out %s image%s that git ignores, such as %s", format_count(count).text,
+                      plural(count), example);
+    string_list_release(&ignored);
+    return asked;
+}
+
+static bool list_sides(history *self, const char *suite_file, pxi_error *error)
 {
     for (side which = 0; which < SIDE_COUNT; which++) {
-        self->trees[which] = git_tree_of(self->repository, &self->revisions[which].id);
-        self->sides[which] = (snapshot){self->revisions[which].label, .checkout = self->goldens};
-        if (!find_folder(self, which, suite_file, error) ||
-            !list_folder(self, which, self->folders[which], &self->sides[which], ignored, error))
+        self->sides[which].label = self->revisions[which].label;
+        if ((self->goldens && !find_folder(self, which, suite_file, error)) ||
+            !git_list(self->repository, &self->revisions[which], self->folders[which],
+                      &self->sides[which], error))
             return false;
     }
+    if (self->goldens && self->revisions[SIDE_AFTER].is_working_tree &&
+        !warn_of_ignored(self->goldens, error))
+        return false;
     bool had = self->sides[SIDE_BEFORE].files.count, has = self->sides[SIDE_AFTER].files.count;
     if (!had && !has)
-        return pxi_fail(error, "neither %s nor %s has any goldens in %s%s",
+        return pxi_fail(error, "neither %s nor %s has any images in %s",
                         self->sides[SIDE_BEFORE].label, self->sides[SIDE_AFTER].label,
-                        self->goldens, ignored->count ? ", apart from those that git ignores" : "");
-    return had == has || follow_move(self, had ? SIDE_AFTER : SIDE_BEFORE, ignored, error);
+                        self->goldens ? self->goldens : self->repository->top);
+    return had == has || !self->goldens || follow_move(self, had ? SIDE_AFTER : SIDE_BEFORE, error);
 }
 
 bool history_open(history *self, const changes_request *request, pxi_error *error)
 {
-    *self = (history){.goldens = request->suite_file
-                                     ? goldens_folder_of_suite(request->suite_file, error)
-                                     : name_as_typed(request->goldens_folder)};
-    pxi_paths ignored = {0};
-    bool opened =
-        self->goldens && (self->repository = open_repository(self->goldens, error)) &&
-        revisions_resolve(self->repository, request->revisions, &self->revisions[SIDE_BEFORE],
-                          &self->revisions[SIDE_AFTER], error) &&
-        list_sides(self, request->suite_file, &ignored, error);
-    if (opened && ignored.count)
-        terminal_warn("left out %s image%s that git ignores, such as %s",
-                      format_count(ignored.count).text, plural(ignored.count),
-                      pxi_path_below(ignored.items[0], self->repository->top));
-    pxi_paths_release(&ignored);
-    return opened;
+    *self = (history){0};
+    if (request->goldens_folder)
+        self->goldens = name_as_typed(request->goldens_folder);
+    else if (request->suite_file &&
+             !(self->goldens = goldens_folder_of_suite(request->suite_file, error)))
+        return false;
+    return (self->repository = open_repository(self->goldens ? self->goldens : ".", error)) &&
+           revisions_resolve(self->repository, request->revisions, &self->revisions[SIDE_BEFORE],
+                             &self->revisions[SIDE_AFTER], error) &&
+           list_sides(self, request->suite_file, error);
 }
 
 void history_close(history *self)
 {
     for (side which = 0; which < SIDE_COUNT; which++) {
         snapshot_release(&self->sides[which]);
-        git_tree_release(&self->trees[which]);
         free(self->revisions[which].label);
         free(self->folders[which]);
     }

@@ -4,7 +4,6 @@
 
 #include "inspector/goldens/changed_files.h"
 #include "inspector/goldens/changes.h"
-#include "inspector/goldens/git_tree.h"
 #include "inspector/goldens/revisions.h"
 
 typedef struct history {
@@ -12,9 +11,8 @@ typedef struct history {
     // The snapshots borrow from the rest.
     git_repository *repository;
     revision revisions[SIDE_COUNT];
-    git_tree trees[SIDE_COUNT];
-    char *folders[SIDE_COUNT]; // from the top of the repository
-    char *goldens;             // the folder as it is today, from the current directory
+    char *folders[SIDE_COUNT]; // from the top of the repository; NULL for all its images
+    char *goldens;             // the folder as it is today, from the current directory; likewise
 } history;
 
 // Close the history whatever this returns.

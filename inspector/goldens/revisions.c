@@ -26,29 +26,47 @@ static bool ask_for_id(const git_repository *repository, char *const *words, git
     return answered;
 }
 
-static bool resolve(git_repository *repository, const char *name, revision *found, pxi_error *error)
+// Follows a tag. The id becomes empty unless the repository has that commit.
+static bool peel_to_commit(const git_repository *repository, git_id *id, pxi_error *error)
+{
+    char *name = must_format("%s^{commit}", id->text);
+    bool answered = ask_for_id(
+        repository, (char *[]){"rev-parse", "--verify", "--quiet", name, NULL}, id, error);
+    free(name);
+    return answered;
+}
+
+bool revision_check_fetched(const git_repository *submodule, const git_id *commit, pxi_error *error)
+{
+    git_id found = *commit;
+    if (!peel_to_commit(submodule, &found, error))
+        return false;
+    char *git = git_command_for(submodule);
+    bool has_it = *found.text ||
+                  pxi_fail(error, "a submodule lacks one of the commits; run `%s fetch origin %s`",
+                           git, commit->text);
+    free(git);
+    return has_it;
+}
+
+static bool resolve(const git_repository *repository, const char *name, revision *found,
+                    pxi_error *error)
 {
     // Git would take the first for an option, and the second for a set of commits.
     if (*name == '-' || *name == '^')
         return pxi_fail(error, "'%s' is not a revision, since it starts with '%c'", name, *name);
     if (!ask_for_id(repository, (char *[]){"rev-parse", "--verify", "--quiet", (char *)name, NULL},
-                    &found->id, error))
+                    &found->id, error) ||
+        (*found->id.text && !peel_to_commit(repository, &found->id, error)))
         return false;
     if (!*found->id.text && strcmp(name, "HEAD") == 0) {
         found->label = must_copy("HEAD (no commit yet)");
         return true;
     }
-    // Git passes any whole id, whether it has that object or not.
-    char *tree_name = must_format("%s^{tree}", found->id.text);
-    git_bytes tree = {0};
-    bool exists = (!*found->id.text || git_read(repository, tree_name, &tree, error)) &&
-                  (tree.data || fail_unknown(repository, name, error));
     found->label = text_starts_with(found->id.text, name)
                        ? must_format("%.*s", SHORT_ID, found->id.text)
                        : must_format("%s (%.*s)", name, SHORT_ID, found->id.text);
-    free(tree.data);
-    free(tree_name);
-    return exists;
+    return *found->id.text || fail_unknown(repository, name, error);
 }
 
 static bool go_back_to_merge_base(const git_repository *repository, revision *before,
@@ -72,7 +90,7 @@ static bool go_back_to_merge_base(const git_repository *repository, revision *be
 }
 
 // Either end of A..B or A...B may be left out, and is then HEAD.
-static bool resolve_range(git_repository *repository, const char *range, const char *dots,
+static bool resolve_range(const git_repository *repository, const char *range, const char *dots,
                           revision *before, revision *after, pxi_error *error)
 {
     bool from_merge_base = dots[2] == '.';
@@ -92,7 +110,7 @@ static const char *dots_of_range(const char *word)
     return dots && dots[2] != '/' && strcmp(word, "..") != 0 ? dots : NULL;
 }
 
-bool revisions_resolve(git_repository *repository, char *const *words, revision *before,
+bool revisions_resolve(const git_repository *repository, char *const *words, revision *before,
                        revision *after, pxi_error *error)
 {
     const char *first = words[0] ? words[0] : "HEAD", *second = words[0] ? words[1] : NULL;

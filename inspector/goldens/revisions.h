@@ -10,6 +10,9 @@ typedef struct revision {
     bool is_working_tree;
 } revision;
 
+// Fails unless a submodule has the commit that its superproject names.
+bool revision_check_fetched(const git_repository *submodule, const git_id *commit,
+                            pxi_error *error);
 // `words` ends with NULL, and holds at most two revisions or one range.
-bool revisions_resolve(git_repository *repository, char *const *words, revision *before,
+bool revisions_resolve(const git_repository *repository, char *const *words, revision *before,
                        revision *after, pxi_error *error);

@@ -1,23 +1,20 @@
 #include "inspector/goldens/changes.h"
 #include "base/parallel.h"
 #include "inspector/cli/results_command.h"
+#include "inspector/results/checkout.h"
 
-// Like git, this works anywhere in a checkout. Gives the nearest folder, from here up to the top,
-// that has the suite file; or NULL. The caller frees it.
-static char *find_suite_folder(const char *file)
+// Like git, this works anywhere in a checkout. Gives the nearest folder that has the suite file, or
+// else the top. The caller frees it.
+static char *find_home(const char *suite_file)
 {
-    char *folder = must_copy(".");
-    while (!path_exists(folder, file)) {
+    char *folder = must_copy("."), *top = checkout_top(".");
+    while (top && !path_exists(folder, suite_file) && !pxi_same_file(folder, top) &&
+           path_is_inside(folder, top)) {
         char *parent = path_join(folder, "..");
-        bool is_top = path_exists(folder, ".git") || pxi_same_file(folder, parent) ||
-                      access(parent, X_OK) != 0;
         free(folder);
         folder = parent;
-        if (is_top) {
-            free(folder);
-            return NULL;
-        }
     }
+    free(top);
     return folder;
 }
 
@@ -30,13 +27,9 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
     bool names_suite = settings_has(given, OPTION_CONFIG);
     if (goldens && names_suite)
         return cannot_check(error, "-c and --goldens both say where the goldens are; choose one");
-    char *home = goldens || names_suite ? must_copy(".") : find_suite_folder(config);
-    if (!home)
-        return cannot_check(error,
-                            "there is no %s here or above; name a suite file with -c, or a folder "
-                            "with --goldens ('--goldens .' takes every image)",
-                            config);
-    char *suite_file = goldens ? NULL : path_join(home, config);
+    char *home = goldens || names_suite ? must_copy(".") : find_home(config);
+    char *suite_file =
+        names_suite || (!goldens && path_exists(home, config)) ? path_join(home, config) : NULL;
     char *folder = path_join(settings_has(given, OPTION_CHANGES_OUTPUT) ? "." : home, output);
     const changes_request request = {
         suite_file, goldens, call->operands, folder,
