@@ -57,10 +57,11 @@ bool invocation_parse(invocation *call, const command *chosen, char **words, pxi
         count++;
     *call = (invocation){.operands = must_allocate(count + 1, sizeof(char *))};
 
+    size_t final = chosen->count_final_operands ? chosen->count_final_operands(words, count) : 0;
     bool options_ended = false;
     for (char **cursor = words; *cursor; cursor++) {
         char *word = *cursor;
-        if (options_ended || word[0] != '-' || word[1] == '\0') {
+        if (options_ended || cursor >= words + count - final || word[0] != '-' || word[1] == '\0') {
             call->operands[call->operand_count++] = word;
         } else if (strcmp(word, "--") != 0) {
             if (!read_option(call, chosen, &cursor, error))

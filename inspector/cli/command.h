@@ -19,6 +19,8 @@ typedef struct command {
     unsigned option_groups;
     int rank; // its place in the list of commands
     bool takes_program;
+    // If set, says how many words at the end are operands, even if they look like options.
+    size_t (*count_final_operands)(char *const *words, size_t count);
 
     // Under --json, adds its findings to `document` and prints nothing on standard output; main()
     // looks after "schema", "passed" and "error". Otherwise prints them. Sets *error with

@@ -18,6 +18,7 @@ import yaml
 
 from capturing import FOREIGN, needs
 from harness import BUILD, ROOT
+from manual import assert_shows, blocks, commands_in
 
 TUTORIAL = (ROOT / "docs/tutorial.md").read_text()
 README = (ROOT / "README.md").read_text()
@@ -31,21 +32,6 @@ STAND_INS = {
     r"git submodule add URL third_party/pixinspect": "true",
     r"xdg-open (\S+)": r"grep -q '<title>pixinspect</title>' \1",
 }
-
-
-def blocks(page):
-    return re.findall(r"^```(\w*)\n(.*?)^```$", page, re.S | re.M)
-
-
-def without_times(text):
-    return [re.sub(r"in [\d.]+ s$", "in some time", line.rstrip()) for line in text.splitlines()]
-
-
-def assert_shows(shown, printed, command):
-    pattern = "".join(r"(?:.*\n)*" if line == "..." else re.escape(line) + r"\n"
-                      for line in without_times(shown))
-    assert re.fullmatch(pattern, "".join(f"{line}\n" for line in without_times(printed))), \
-        f"$ {command}\nThe page shows:\n{shown}\nIt printed:\n{printed}"
 
 
 class Reader:
@@ -89,7 +75,7 @@ class Reader:
             Path(self.folder, block.splitlines()[0].removeprefix("# ")).write_text(block)
             return
         assert block.startswith("$ ")
-        for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
+        for command, shown in commands_in(block):
             if command == "git push":
                 self.push()
                 continue

@@ -1,113 +1,10 @@
 #include "base/parallel.h"
+#include "inspector/cli/diff_for_git.h"
+#include "inspector/cli/diff_pair.h"
 #include "inspector/cli/results_command.h"
-#include "inspector/compare/pair.h"
-#include "inspector/compare/pixel_list.h"
-#include "inspector/compare/text.h"
 #include "inspector/compare/trees.h"
 #include "inspector/output/folder.h"
 #include "inspector/report/report.h"
-
-static bool check_output(const invocation *call, const rule *rule_used, option_id id,
-                         pxi_error *error)
-{
-    const char *output = settings_text(&call->options, id);
-    if (output && (pxi_same_file(output, call->operands[0]) ||
-                   pxi_same_file(output, call->operands[1]) || rule_has_mask(rule_used, output)))
-        return pxi_fail(error, "--%s %s would overwrite an input", option_table[id].name, output);
-    return true;
-}
-
-// Whether two outputs would overwrite each other. Several may go to a device such as /dev/null.
-static bool is_one_output(const char *first, const char *second)
-{
-    struct stat status;
-    if (!first || !second || (stat(first, &status) == 0 && S_ISCHR(status.st_mode)))
-        return false;
-    char *one = path_resolve(first), *other = path_resolve(second);
-    bool same = strcmp(one, other) == 0;
-    free(one);
-    free(other);
-    return same;
-}
-
-static bool check_outputs_differ(const settings *given, pxi_error *error)
-{
-    static const option_id outputs[] = {OPTION_DIFF_OUTPUT, OPTION_DIFF_REPORT, OPTION_FLIP_MAP,
-                                        OPTION_SSIM_MAP, OPTION_YIQ_MAP};
-    for (const option_id *a = outputs; a < outputs + PXI_COUNT(outputs); a++)
-        for (const option_id *b = outputs; b < a; b++)
-            if (is_one_output(settings_text(given, *a), settings_text(given, *b)))
-                return pxi_fail(error, "--%s and --%s would both write %s; give each its own file",
-                                option_table[*b].name, option_table[*a].name,
-                                settings_text(given, *a));
-    return true;
-}
-
-static void print_pair(FILE *stream, const comparison *found, bool quiet, const char *picture,
-                       const char *page)
-{
-    fprintf(stream, "%s%s%s %s: ", terminal_style(stream, found->passed ? STYLE_GOOD : STYLE_BAD),
-            found->passed ? "PASS" : "FAIL", terminal_style(stream, STYLE_PLAIN),
-            status_name(found->status));
-    comparison_print_summary(stream, found);
-    fputc('\n', stream);
-    if (!quiet)
-        comparison_print_details(stream, found);
-    if (picture)
-        fprintf(stream, LABEL "%s\n", "picture", picture);
-    if (page)
-        fprintf(stream, LABEL "%s\n", "report", page);
-}
-
-static exit_status diff_images(const invocation *call, comparer *with, const pxi_image *actual,
-                               const pxi_image *golden, json_t *document, pxi_error *error)
-{
-    const char *page = settings_text(&call->options, OPTION_DIFF_REPORT);
-    bool list = settings_flag(&call->options, OPTION_DIFF_LIST);
-    with->options.threads = (unsigned)settings_number(&call->options, OPTION_JOBS);
-    with->options.picture_path = settings_text(&call->options, OPTION_DIFF_OUTPUT);
-    with->options.triage = !with->options.no_causes;
-    comparison found;
-    if (!pair_compare(with, actual, golden, &found, error))
-        return EXIT_ERROR;
-    // The list takes a second pass, so that none of it is printed for a damaged file.
-    bool written =
-        (!list || pixel_list_print(stdout, actual, golden, &with->options, error)) &&
-        (!page || report_write_images(page, &found, actual, golden, &with->options, error));
-    found.passed &= written;
-    bool as_text = command_present(call, &comparison_schema, &found, document);
-    FOR_EACH (char *const, warning, found.warnings)
-        terminal_warn("%s", *warning);
-    if (as_text)
-        print_pair(list ? stderr : stdout, &found, settings_flag(&call->options, OPTION_QUIET),
-                   with->options.picture_path, page);
-    exit_status status = written ? status_table[found.status].exit : EXIT_ERROR;
-    RELEASE(comparison, &found);
-    return status;
-}
-
-static exit_status diff_files(const invocation *call, json_t *document, pxi_error *error)
-{
-    if (settings_flag(&call->options, OPTION_DIFF_LIST) && call->json)
-        return cannot_check(error, "--list and --json both need standard output; choose one");
-    rule rule_used;
-    comparer with = {0};
-    pxi_image *actual = NULL, *golden = NULL;
-    bool opened = rule_resolve(&rule_used, &call->options, NULL, error) &&
-                  comparer_open(&with, &rule_used, error) &&
-                  check_outputs_differ(&call->options, error) &&
-                  check_output(call, &rule_used, OPTION_DIFF_OUTPUT, error) &&
-                  check_output(call, &rule_used, OPTION_DIFF_REPORT, error) &&
-                  (actual = pxi_image_open_layer(call->operands[0], rule_used.layer, error)) &&
-                  (golden = pxi_image_open_layer(call->operands[1], rule_used.layer, error));
-    exit_status status =
-        opened ? diff_images(call, &with, actual, golden, document, error) : EXIT_ERROR;
-    pxi_image_close(actual);
-    pxi_image_close(golden);
-    comparer_close(&with);
-    RELEASE(rule, &rule_used);
-    return status;
-}
 
 static bool check_tree_options(const settings *given, pxi_error *error)
 {
@@ -130,6 +27,9 @@ static exit_status diff_trees(const invocation *call, json_t *document, pxi_erro
     const settings *given = &call->options;
     if (!check_tree_options(given, error))
         return EXIT_ERROR;
+    const char *before, *after;
+    if (git_call_of_folders(call, &before, &after))
+        return diff_git_folders(call, before, after, document, error);
     rule rule_used;
     const char *output = settings_text(given, OPTION_DIFF_OUTPUT);
     trees both = {.actual = call->operands[0],
@@ -185,6 +85,9 @@ static bool is_same_spelling(const char *first, const char *second)
 
 static exit_status run(const invocation *call, json_t *document, pxi_error *error)
 {
+    git_call asked;
+    if (git_call_of_file(call, &asked))
+        return diff_git_file(call, &asked, document, error);
     if (call->operand_count != 2)
         return cannot_check(error, "diff takes two images or two directories: pixinspect diff "
                                    "ACTUAL GOLDEN");
@@ -198,7 +101,8 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
             return cannot_check(error, "%s and %s are one file, through a link", actual, golden);
         terminal_warn("%s is being compared with itself", actual);
     }
-    return (are_trees ? diff_trees : diff_files)(call, document, error);
+    return are_trees ? diff_trees(call, document, error)
+                     : diff_pair(call, &(image_pair){actual, golden, NULL}, document, error);
 }
 
 const command diff_command = {
@@ -206,8 +110,10 @@ const command diff_command = {
     .summary = "compare an image with its golden, or two directories of them",
     .usage = "ACTUAL GOLDEN [OPTION...]\nACTUAL-DIR GOLDEN-DIR [OPTION...]",
     .example = "pixinspect diff out/frame-000030.png golden.png --tolerance 2 -o diff.png\n"
-               "pixinspect diff build/shots goldens -o results",
+               "pixinspect diff build/shots goldens -o results\n"
+               "GIT_EXTERNAL_DIFF='pixinspect diff' git diff",
     .option_groups = GROUP_VERDICT | GROUP_DIFF | GROUP_JOBS | GROUP_LISTING,
     .rank = 10,
+    .count_final_operands = git_call_count_operands,
     .run = run,
 };
