@@ -89,6 +89,7 @@ static const schema timings_part = {
            {"calls", LIST(profile_result, calls, call_figures)},
            {"stalls", LIST(profile_result, stalls, stall)},
            {"samples", GROUP({"frame", LIST(profile_result, frame_numbers, double), IF_SET},
+                             {"run", LIST(profile_result, run_numbers, double), IF_SET},
                              EACH_TIME(SAMPLES))})};
 
 static const schema figures_part = {FIELDS(

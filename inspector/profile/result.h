@@ -92,7 +92,8 @@ typedef struct profile_result {
     double fps, uncounted_draws;
     workload load;
     time_figures times[TIME_COUNT];
-    series frame_numbers, samples[TIME_COUNT]; // NaN where a frame has no such time
+    series run_numbers, frame_numbers; // of each sample; runs count from 1
+    series samples[TIME_COUNT];        // NaN where a frame has no such time
     LIST_OF(pass_figures) passes;
     KEYED_LIST_OF(call_figures) calls;
     stall_list stalls;

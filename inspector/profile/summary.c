@@ -67,6 +67,7 @@ static void add_frame(summary *all, const timings *run, const timed_frame *frame
         nanoseconds[TIME_GPU] = NAN;
     all->whole_frames_ms +=
         (double)(frame->times.end_ns - frame->times.start_ns) / NANOSECONDS_IN_A_MS;
+    LIST_ADD(profile->run_numbers, profile->runs);
     LIST_ADD(profile->frame_numbers, frame->times.index);
     for (time_kind kind = 0; kind < (profile->group ? TIME_PRESENT : TIME_COUNT); kind++)
         add_time(all, kind, nanoseconds[kind] / NANOSECONDS_IN_A_MS, frame->times.index);
@@ -77,6 +78,7 @@ static void add_frame(summary *all, const timings *run, const timed_frame *frame
 
 static void add_run(summary *all, const timings *run)
 {
+    all->profile->runs++;
     size_t starts[TIME_COUNT];
     for (time_kind kind = 0; kind < TIME_COUNT; kind++)
         starts[kind] = all->known[kind].count;
@@ -125,7 +127,6 @@ bool summary_add(profile_result *profile, const timings *runs, size_t run_count,
     summary all = {profile, .passes.group = profile->group};
     for (size_t i = 0; i < run_count; i++)
         add_run(&all, &runs[i]);
-    profile->runs = (uint32_t)run_count;
     profile->frames = (uint32_t)all.known[TIME_FRAME].count;
     profile->timed_frames = (uint32_t)all.known[TIME_GPU].count;
     profile->fps = rounded(1000.0 * profile->frames / all.whole_frames_ms);

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { assertContrast } from "./contrast.mjs";
 import { BUILD, pageTest, runJson } from "./harness.mjs";
 
 const HOSTILE = "<img src=x onerror=alert(1)>";
@@ -29,13 +30,30 @@ pageTest("a profile's page plots its frames and lists its passes", async (reader
     const shown = await reader.text("#sections");
     for (const part of ["noise unknown", "Without rasterisation", "GL_PIXEL_PACK_BUFFER"])
         assert(shown.includes(part), part);
+    assert.deepEqual(await reader.texts("#plot .run"), []);
+    await assertContrast(reader);
+});
+
+pageTest("the plot marks where each run begins", async (reader) => {
+    const { samples } = profile("--runs", 2);
+    assert.deepEqual(samples.run, [1, 1, 1, 1, 1, 2, 2, 2, 2, 2]);
+    await reader.open("p.html");
+    assert.deepEqual(await reader.texts("#plot text.run"), ["Run 1", "Run 2"]);
+    const line = await reader.page.getAttribute("#plot path.frame_ms", "d");
+    assert.equal(line.match(/[ML]/g).join(""), "MLLLLMLLLL");
+    const places = [...line.matchAll(/[ML]([\d.]+)/g)].map(([, x]) => Number(x));
+    const mark = Number(await reader.page.getAttribute("#plot line.run >> nth=1", "x1"));
+    assert(places[4] < mark && mark < places[5]);
+    await reader.page.hover("#plot svg", { position: { x: places[5], y: 50 } });
+    assert.match(await reader.text("#readout"), /^run 2, frame 2:/);
 });
 
 // The samples are written into the page here, so that this needs no perf.
-pageTest("a click widens a function of the flame graph", async (reader) => {
+pageTest("a function of the flame graph widens, and keeps the focus", async (reader) => {
     const node = (name, events, ...children) => ({ name, samples: events, events, children });
     const flame = node("all", 8, node("draw", 6, node("sort", 3)), node("load", 2));
-    const lists = { threads: [], modules: [], functions: [], lines: [] };
+    const modules = [{ name: "[generated code]", samples: 2, share: 0.25 }];
+    const lists = { threads: [], modules, functions: [], lines: [] };
     const cpu = JSON.stringify({ event: "cpu-clock", samples: 8, flame, ...lists });
     profile();
     const page = readFileSync("p.html", "utf8");
@@ -48,4 +66,9 @@ pageTest("a click widens a function of the flame graph", async (reader) => {
     assert.deepEqual(await boxes(), ["all 100%", "draw 75%", "sort 37.5%", "load 25%"]);
     await reader.click(".flame button:text-is('draw')");
     assert.deepEqual(await boxes(), ["all 100%", "draw 100%", "sort 50%"]);
+    await reader.press("Tab", "Enter");
+    assert.deepEqual(await boxes(), ["all 100%", "draw 100%", "sort 100%"]);
+    assert.deepEqual(await reader.texts(":focus"), ["sort"]);
+    assert.match(await reader.text("section:has(.flame)"), /\[generated code\] was compiled/);
+    await assertContrast(reader);
 });

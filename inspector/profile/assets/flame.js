@@ -1,7 +1,7 @@
 // Draws the flame graph, with callers above what they call. A click widens a function to fill it.
 
 import { button, el, fill, note } from "../../report/assets/dom.js";
-import { formatAmount, formatPercent, section } from "./format.js";
+import { formatAmount, formatPercent, generatedCodeNote, section } from "./format.js";
 /** @import { Cpu, FlameNode } from "./types.js" */
 
 const ROW_HEIGHT = 20;
@@ -12,13 +12,18 @@ function hueOf(text) {
     return [...text].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 360, 17);
 }
 
-/** @param {HTMLElement} graph @param {FlameNode[]} focus from the root down to the widened node */
+/**
+ * @param {HTMLElement} graph
+ * @param {FlameNode[]} focus from the root down to the widened node
+ * @returns {HTMLElement} the box of the widened node
+ */
 function drawFlame(graph, focus) {
     let rows = 0;
     /** @param {FlameNode[]} path @param {number} left @param {number} width */
     const addBox = (path, left, width) => {
         const node = path[path.length - 1];
-        const box = button("", () => drawFlame(graph, path), node.name);
+        // Drawing replaces the box that was pressed, so its successor takes the keyboard's focus.
+        const box = button("", () => drawFlame(graph, path).focus(), node.name);
         box.title =
             `${node.name}${node.module ? ` (${node.module})` : ""}\n` +
             `${formatAmount(node.samples)} samples, ${formatPercent(node.events / path[0].events)}`;
@@ -27,6 +32,7 @@ function drawFlame(graph, focus) {
             `top: ${(path.length - 1) * ROW_HEIGHT}px; --hue: ${hueOf(node.module ?? "")}`;
         graph.append(box);
         rows = Math.max(rows, path.length);
+        return box;
     };
     /** @param {FlameNode[]} path @param {number} left */
     const addChildren = (path, left) => {
@@ -39,9 +45,10 @@ function drawFlame(graph, focus) {
         }
     };
     fill(graph);
-    focus.forEach((_, at) => addBox(focus.slice(0, at + 1), 0, 1));
+    const callers = focus.map((_, at) => addBox(focus.slice(0, at + 1), 0, 1));
     addChildren(focus, 0);
     graph.style.height = `${rows * ROW_HEIGHT}px`;
+    return callers[callers.length - 1];
 }
 
 /** @param {Cpu | undefined} cpu */
@@ -60,5 +67,6 @@ export function flameSection(cpu) {
             `${formatAmount(cpu.samples)} samples of ${cpu.event}, from a run of its own. ` +
                 "Click a function to widen it, and one above it to go back.",
         ),
+        generatedCodeNote(cpu.modules.map((module) => module.name)),
     );
 }

@@ -4,7 +4,7 @@ import { byId, fill } from "../../report/assets/dom.js";
 import { CLOCKS, formatMilliseconds } from "./format.js";
 /** @import { Profile } from "./types.js" */
 
-const PLOT = { height: 240, left: 56, right: 12, top: 10, bottom: 22 };
+const PLOT = { height: 240, left: 56, right: 12, top: 18, bottom: 22 };
 
 /** @param {string} tag @param {Record<string, string | number>} attributes @param {string} text */
 function svgElement(tag, attributes, text = "") {
@@ -21,27 +21,50 @@ function roundStep(least) {
 }
 
 /**
- * A frame without a time leaves a gap, and one between two gaps is a dot.
+ * A frame without a time leaves a gap, and one between two gaps is a dot. No line joins two runs.
  * @param {(number | null)[]} values
+ * @param {number[]} runs
  * @param {(at: number) => number} x
  * @param {(value: number) => number} y
  */
-function linePath(values, x, y) {
+function linePath(values, runs, x, y) {
     return values
         .map((value, at) => {
             if (value === null) return "";
             const point = `${x(at).toFixed(1)},${y(value).toFixed(1)}`;
-            return at === 0 || values[at - 1] === null ? `M${point}h0` : `L${point}`;
+            return runs[at] !== runs[at - 1] || values[at - 1] === null
+                ? `M${point}h0`
+                : `L${point}`;
         })
         .join("");
 }
 
-/** @param {Profile["samples"]} samples @param {number} at */
-function showReadout(samples, at) {
+/**
+ * Draws a line before the first frame of each run, and names the runs that have room for it.
+ * @param {number[]} runs
+ * @param {(at: number) => number} x
+ */
+function runMarks(runs, x) {
+    const starts = [...runs.keys()].filter((at) => runs[at] !== runs[at - 1]);
+    const edges = [...starts.map((at) => x(Math.max(at - 0.5, 0))), x(runs.length - 1)];
+    return starts.flatMap((start, at) => {
+        const [left, room] = [edges[at], edges[at + 1] - edges[at]];
+        const ends = { x1: left, x2: left, y1: 0, y2: PLOT.height - PLOT.bottom };
+        const name = room > 48 ? `Run ${runs[start]}` : room > 20 ? `${runs[start]}` : "";
+        return [
+            svgElement("line", { class: "run", ...ends }),
+            svgElement("text", { class: "run", x: left + 4, y: 11 }, name),
+        ];
+    });
+}
+
+/** @param {Profile} profile @param {number} at */
+function showReadout({ samples, runs }, at) {
+    const run = runs > 1 ? `run ${samples.run[at]}, ` : "";
     const times = CLOCKS.map(
         ([clock, name]) => `${name} ${formatMilliseconds(samples[clock][at])}`,
     );
-    fill(byId("readout"), `frame ${samples.frame[at]}: ${times.join(" · ")} ms`);
+    fill(byId("readout"), `${run}frame ${samples.frame[at]}: ${times.join(" · ")} ms`);
 }
 
 /** @param {Profile} profile */
@@ -80,14 +103,17 @@ export function drawPlot(profile) {
                 `${samples.frame[at]}`,
             ),
         );
+    if (profile.runs > 1) plot.append(...runMarks(samples.run, x));
     for (const [clock] of [...CLOCKS].reverse())
-        plot.append(svgElement("path", { class: clock, d: linePath(samples[clock], x, y) }));
+        plot.append(
+            svgElement("path", { class: clock, d: linePath(samples[clock], samples.run, x, y) }),
+        );
 
     const worst = Math.max(samples.frame_ms.indexOf(profile.frame_ms.max), 0);
     const cursor = svgElement("line", { class: "cursor", y1: PLOT.top, y2: floor });
     const moveCursor = (/** @type {number} */ at) => {
         for (const end of ["x1", "x2"]) cursor.setAttribute(end, `${x(at)}`);
-        showReadout(samples, at);
+        showReadout(profile, at);
     };
     plot.append(
         cursor,

@@ -6,6 +6,7 @@ import {
     formatAmount,
     formatMilliseconds,
     formatPercent,
+    generatedCodeNote,
     section,
     shareBar,
 } from "./format.js";
@@ -213,6 +214,7 @@ export function cpuSections(cpu) {
         section(
             "Functions",
             table(["Function", "Module", "Self#", "Total#", "Callers"], functions),
+            generatedCodeNote(cpu.functions.slice(0, ROWS_SHOWN).map((row) => row.module)),
         ),
         lines.length > 0 && shares("Source line", lines),
         shares("Module", cpu.modules),

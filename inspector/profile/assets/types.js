@@ -36,7 +36,7 @@
  * @property {Times} cpu_ms
  * @property {Times} [gpu_ms]
  * @property {Times} [present_ms]
- * @property {{frame: number[]} & Record<Clock, (number | null)[]>} samples
+ * @property {{run: number[], frame: number[]} & Record<Clock, (number | null)[]>} samples
  * @property {Pass[]} passes
  * @property {Call[]} calls
  * @property {Stall[]} stalls
