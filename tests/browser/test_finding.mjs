@@ -158,6 +158,20 @@ pageTest("the histogram counts each delta, and the slider moves the tolerance", 
     assert.equal(await reader.text("#passing-flags"), "--tolerance 10 --max-pixels 10");
 });
 
+pageTest("a tolerance that cannot be used gets a message", async (reader) => {
+    await reader.openPair(...THREE_REGIONS);
+    for (const typed of ["", "-1"]) {
+        await reader.type("#tolerance", "10");
+        await reader.type("#tolerance", typed);
+        assert.equal(await reader.text("#recount"), "Type a number, 0 or more");
+        assert.equal(await reader.text("#passing"), "");
+    }
+    await reader.press("Escape");
+    assert.match(await reader.text("#notice"), /It stays at 10\./);
+    assert.equal(await reader.page.inputValue("#tolerance"), "10");
+    assert.equal(await reader.text("#passing-flags"), "--tolerance 10 --max-pixels 10");
+});
+
 pageTest("the offered override pastes as it is, and passes that image alone", async (reader) => {
     const names = ["a", "a/b", `it's "[a]": #1`];
     for (const name of names) {

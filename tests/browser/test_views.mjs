@@ -168,6 +168,48 @@ pageTest("exposure brings out HDR values, and NaN is marked", async (reader) => 
     assert.match(await reader.text("#passing"), /No tolerance passes the 25 pixels/);
 });
 
+pageTest(
+    "one NaN pixel still shows when the image is shrunk, and in its swatch",
+    async (reader) => {
+        const base = () => [0, 0, 0, 1];
+        const faults = [
+            [1501, 9, 1, 1, [0, NaN, 0, 1]],
+            [500, 6, 1, 1, [0, 0, 0, Infinity]],
+        ];
+        await reader.openPair(exr(3001, 20, withPatches(base, ...faults)), exr(3001, 20, base));
+        await reader.goTo(1501, 9);
+        const swatches = await reader.page
+            .locator("#samples .swatch")
+            .evaluateAll((all) => all.map((each) => each.style.backgroundColor));
+        assert.deepEqual(swatches, ["rgb(0, 0, 0)", "rgb(255, 0, 255)"]);
+        await reader.goTo(3000, 0);
+        await reader.press("0", "o");
+        const zoom = parseInt(await reader.text("#zoom")) / 100;
+        assert(zoom < 0.5);
+        // Where the pane is magenta, in thousands of the image's pixels from its middle.
+        const marks = (pane) =>
+            reader.page.evaluate(
+                ([id, scale]) => {
+                    const canvas = document.getElementById(id);
+                    const { data } = canvas
+                        .getContext("2d")
+                        .getImageData(0, 0, canvas.width, canvas.height);
+                    const places = new Set();
+                    for (let at = 0; at < data.length; at += 4)
+                        if (String(data.subarray(at, at + 4)) === "255,0,255,255")
+                            places.add(
+                                Math.round(
+                                    Math.abs(((at / 4) % canvas.width) - canvas.width / 2) / scale,
+                                ),
+                            );
+                    return [...places].sort();
+                },
+                [`canvas-${pane}`, 1000 * zoom],
+            );
+        assert.deepEqual([await marks(0), await marks(1)], [[], [0, 1]]);
+    },
+);
+
 pageTest("images of different sizes are shown whole", async (reader) => {
     await reader.openPair(
         png(20, 40, () => ACTUAL),

@@ -1,5 +1,7 @@
 // Handles the keyboard. The same tables run the keys and fill the help that lists them.
 
+import { copyLink } from "./address.js";
+import { animationOf } from "./animation.js";
 import { tickedResults, toggleTicks } from "./approval.js";
 import { directionOf } from "./bindings.js";
 import { keepInView, stepZoom } from "./camera.js";
@@ -8,6 +10,7 @@ import { byId, el, fill } from "./dom.js";
 import { numbersZoom } from "./marks.js";
 import { stepResult, visit } from "./navigation.js";
 import { OVERVIEW_KEYS } from "./overview_keys.js";
+import { stepFrame, stepMarkedFrame, togglePlaying } from "./playback.js";
 import { goToPixel, pinProbe, toggleLock } from "./probe.js";
 import { stepRegion } from "./regions.js";
 import { report } from "./report.js";
@@ -52,6 +55,7 @@ const GENERAL_KEYS = [
         "Copy the approval command",
         () => tickedResults().length && byId("copy-approval").click(),
     ],
+    [["u"], "Copy a link to what is shown", copyLink],
     [["t"], "Light or dark theme", toggleTheme],
     [["?"], "This help", showHelp],
 ];
@@ -60,7 +64,11 @@ const GENERAL_KEYS = [
 const RESULT_KEYS = [
     [["j", "k"], "Next and previous test", (which) => stepResult(directionOf(which))],
     [["Escape"], "Back to the overview", () => report.kind !== "pair" && visit(null)],
-    [["x"], "Tick for approval", () => state.scene && toggleTicks([state.scene.summary])],
+    [
+        ["x"],
+        "Tick for approval",
+        () => state.scene && !state.playing && toggleTicks([state.scene.summary]),
+    ],
     [["i"], "Next tab of details", () => state.scene?.width && showNextTab(state.scene)],
     [["d"], "Fold the details", toggleDetails],
 ];
@@ -77,7 +85,7 @@ const PICTURE_KEYS = [
         "Choose the view",
         (which, scene) => VIEWS[which].offered(scene) && update({ view: VIEWS[which].id }),
     ],
-    [["f"], "Flip between golden and actual", flipBlink],
+    [["f"], "Flip between the two images", flipBlink],
     [
         [".", ","],
         "Move the wipe, or mix the overlay",
@@ -109,6 +117,17 @@ const PICTURE_KEYS = [
     [["o"], "Outline the regions", () => update({ outlinesRegions: !state.outlinesRegions })],
 ];
 
+/** @type {Binding<Scene>[]} */
+const FRAME_KEYS = [
+    [[" "], "Play or pause", togglePlaying],
+    [[">", "<"], "Next and previous frame", (which, scene) => stepFrame(scene, directionOf(which))],
+    [
+        ["N", "P"],
+        "Next and previous marked frame",
+        (which, scene) => stepMarkedFrame(scene, directionOf(which)),
+    ],
+];
+
 /**
  * @template Subject
  * @param {Binding<Subject>[]} bindings
@@ -131,6 +150,7 @@ function belongsToControl({ target, key }) {
     const element = /** @type {Element} */ (target);
     if (element.matches("select, input:not([type=range], [type=checkbox])")) return true;
     if (element.closest("[type=range], #tab-body") && /^(Arrow|Home|End)/.test(key)) return true;
+    if (key === " ") return element.matches("button, summary, [type=checkbox], #tab-body");
     return key === "Enter" && element.matches("button, a, summary");
 }
 
@@ -152,7 +172,9 @@ function onKey(event) {
         runBinding(state.opened ? RESULT_KEYS : OVERVIEW_KEYS, null, event)
     )
         return;
-    if (state.scene?.width) runBinding(PICTURE_KEYS, state.scene, event);
+    const { scene } = state;
+    if (scene && animationOf(scene.summary) && runBinding(FRAME_KEYS, scene, event)) return;
+    if (scene?.width) runBinding(PICTURE_KEYS, scene, event);
 }
 
 /** @param {string} title @param {Binding<any>[]} bindings */
@@ -163,6 +185,7 @@ function helpSection(title, bindings) {
         ["ArrowUp", "↑"],
         ["ArrowDown", "↓"],
         ["Escape", "Esc"],
+        [" ", "Space"],
     ]);
     const lines = bindings.flatMap(([keys, meaning]) => {
         const shown =
@@ -179,7 +202,12 @@ export function setUpKeys() {
     addEventListener("keydown", onKey);
     fill(
         byId("help-keys"),
-        helpSection("Pictures", PICTURE_KEYS),
+        el(
+            "div",
+            "",
+            helpSection("Pictures", PICTURE_KEYS),
+            helpSection("An animation", FRAME_KEYS),
+        ),
         el(
             "div",
             "",

@@ -2,10 +2,11 @@
 
 import { deltaMap, sampleDifference } from "./deltas.js";
 import { formatNumber, formatSigned } from "./format.js";
-import { paintDeltas, paintErrors, paintImage } from "./paint.js";
+import { findNonFinite, paintDeltas, paintErrors, paintImage, paintNonFinite } from "./paint.js";
 import { containsPixel, fullSample, pixelAt } from "./planes.js";
 import { cachedFor, metricPlane } from "./scene.js";
 import { CHANNELS, state } from "./state.js";
+/** @import { MarkedLayer } from "./tiles.js" */
 /** @import { Layer, Plane, Scene } from "./types.js" */
 
 /**
@@ -31,7 +32,24 @@ export function differenceAt(scene, x, y) {
     return actual && reference && actual.map((value, at) => sampleDifference(value, reference[at]));
 }
 
-/** @param {Scene} scene @param {"actual" | "reference"} side @returns {Layer | null} */
+/** @param {Scene} scene @param {Plane} plane @param {string} side @returns {Layer | null} */
+function nonFiniteLayer(scene, plane, side) {
+    const [first, last] = CHANNELS[state.channel];
+    const key = `non-finite ${side} ${state.channel}`;
+    const found = cachedFor(scene, key, () => findNonFinite(plane, first, last));
+    return (
+        found && {
+            key,
+            width: plane.width,
+            height: plane.height,
+            keepsPeaks: true,
+            paint: (to, left, top, step) => paintNonFinite(found, plane, to, left, top, step),
+            describe: () => [],
+        }
+    );
+}
+
+/** @param {Scene} scene @param {"actual" | "reference"} side @returns {MarkedLayer | null} */
 export function imageLayer(scene, side) {
     const plane = scene[side];
     if (!plane) return null;
@@ -40,6 +58,7 @@ export function imageLayer(scene, side) {
         width: plane.width,
         height: plane.height,
         keepsPeaks: false,
+        marks: nonFiniteLayer(scene, plane, side),
         paint: (to, left, top, step) => paintImage(plane, to, left, top, step),
         describe: (x, y) => channelLines(pixelAt(plane, x, y), (value) => formatNumber(value, 9)),
     };

@@ -36,10 +36,13 @@ function legendOf(scene) {
         ["side", "heat"].includes(view) || (view === "overlay" && state.marksChanges);
     const ticks = colours.map((_, step) => formatNumber(2 ** step / gain, 3));
     const isFloat = scene.depth === 32;
+    // The rule speaks for a frame that passed, so that the legend keeps its size while frames play.
+    const { mask, ignore } = scene.measured.rule ?? {};
+    const leavesOut = scene.comparison ? scene.comparison.excluded : mask || ignore;
     return [
         ...(showsDeltas ? legendScale("Delta", colours, ticks) : []),
         showsDeltas && state.tolerance > 0 && legendKey("faint", "tolerated"),
-        showsDeltas && scene.comparison?.excluded && legendKey("excluded", "left out"),
+        showsDeltas && leavesOut && legendKey("excluded", "left out"),
         showsDeltas && scene.measured.actual_size && legendKey("unmatched", "one image only"),
         showsDeltas && scene.measured.max_delta === "inf" && legendKey("infinite", "infinite"),
         isFloat && view !== "heat" && legendKey("non-finite", "NaN or infinity"),

@@ -17,6 +17,7 @@ import { setUpRows } from "./rows.js";
 import { renderAlways } from "./state.js";
 import { setUpSteps } from "./steps.js";
 import { restoreTheme } from "./theme.js";
+import { setUpTimeline } from "./timeline.js";
 import { setUpTolerance } from "./tolerance.js";
 import { renderSliders, setUpToolbar } from "./toolbar.js";
 
@@ -32,6 +33,7 @@ setUpNavigation();
 
 // Renderers run in the order in which they are set up. These take up room around the panes.
 setUpSteps();
+setUpTimeline();
 setUpToolbar();
 setUpLegend();
 setUpDetails();

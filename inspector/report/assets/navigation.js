@@ -1,50 +1,34 @@
 // Moves between the overview and the results. Each move changes the address, and then follows it.
 
-import { addressOf, cancelAddressWrite } from "./address.js";
-import { keepInView } from "./camera.js";
+import { addressOf, fragmentOf, leaveAddress, writeAddress } from "./address.js";
 import { announce } from "./clipboard.js";
 import { byId } from "./dom.js";
-import { listedResults, setFilters } from "./filters.js";
-import { compareWith, openResult } from "./inspector.js";
+import { filterValues, listedResults, setFilters } from "./filters.js";
+import { openResult, resultBeside } from "./inspector.js";
+import { restoreDisplay, restoreScene } from "./links.js";
 import { refreshOverview, showOverview } from "./overview.js";
-import { goToPixel, parsePixel } from "./probe.js";
 import { report } from "./report.js";
 import { rowAtCursor, toggleGroup } from "./rows.js";
-import { CHANNELS, state, update, VIEWS } from "./state.js";
-import { nudgeSlider } from "./toolbar.js";
-/** @import { Scene, Summary } from "./types.js" */
-
-/** @param {Scene} scene @param {URLSearchParams} values */
-function restoreView(scene, values) {
-    const channel = values.get("channel") ?? "";
-    if (Object.hasOwn(CHANNELS, channel)) update({ channel });
-    for (const name of /** @type {const} */ (["exposure", "gain"]))
-        if (values.has(name)) nudgeSlider(name, (Number(values.get(name)) || 0) - state[name]);
-    const pixel = parsePixel(scene, values.get("pixel") ?? "");
-    if (!pixel) return;
-    const zoom = Number(values.get("zoom"));
-    goToPixel(scene, pixel, zoom > 0 ? zoom : undefined);
-    if (values.get("zoom") === "fit") keepInView("all");
-}
+import { state } from "./state.js";
+/** @import { Summary } from "./types.js" */
 
 export async function followAddress() {
-    cancelAddressWrite();
+    leaveAddress();
     const values = new URLSearchParams(location.hash.slice(1));
     const name = values.get("test");
     const result =
         report.kind === "pair"
             ? report.results[0]
             : report.results.find((each) => each.name === name);
+    const filtersBefore = fragmentOf(filterValues());
+    setFilters(values);
     if (!result) {
         if (name) announce(`This report has no result named ${name}`);
-        setFilters(values);
         return showOverview(state.opened);
     }
-    if (!listedResults().length) refreshOverview();
-    update({ view: VIEWS.find((view) => view.id === values.get("view"))?.id ?? state.view });
-    if (!(await openResult(result))) return;
-    if (values.get("against") === "golden") compareWith("golden");
-    if (state.scene) restoreView(state.scene, values);
+    if (!listedResults().length || fragmentOf(filterValues()) !== filtersBefore) refreshOverview();
+    restoreDisplay(values);
+    if (await openResult(result)) restoreScene(values);
 }
 
 /**
@@ -52,14 +36,14 @@ export async function followAddress() {
  * @param {Summary | null} result
  */
 export function visit(result, replacesEntry = false) {
+    if (!replacesEntry) writeAddress();
     history[replacesEntry ? "replaceState" : "pushState"](null, "", addressOf(result));
     followAddress();
 }
 
 /** @param {1 | -1} direction */
 export function stepResult(direction) {
-    const listed = listedResults();
-    const next = state.opened && listed[listed.indexOf(state.opened) + direction];
+    const next = state.opened && resultBeside(state.opened, direction);
     if (next) visit(next, true);
 }
 

@@ -6,7 +6,7 @@ import { report } from "./report.js";
 import { CHANNELS, state } from "./state.js";
 /** @import { Comparison, Plane, Size } from "./types.js" */
 
-const NON_FINITE_COLOUR = [255, 0, 255];
+export const NON_FINITE_COLOUR = [255, 0, 255];
 const INFINITE_DELTA_COLOUR = [255, 255, 255];
 /** The heat scale runs from a delta of 1 to this many doublings of it. */
 const SCALE_DOUBLINGS = report.scale.length - 1;
@@ -74,7 +74,9 @@ export function paintImage({ width, height, depth, samples }, to, left, top, ste
                     first === 3 ? (255 * value) / full : screenLevel(value, depth);
                 finite &&= value - value === 0; // This is false for NaN and infinity.
             }
-            data[out + 3] = showsAlpha && finite ? (255 * samples[start + 3]) / full : 255;
+            const alpha = showsAlpha ? samples[start + 3] : full;
+            finite &&= alpha - alpha === 0;
+            data[out + 3] = finite ? (255 * alpha) / full : 255;
             if (!finite) data.set(NON_FINITE_COLOUR, out);
         }
     }
@@ -82,7 +84,7 @@ export function paintImage({ width, height, depth, samples }, to, left, top, ste
 
 /**
  * Finds the largest value under a texel, so that one changed pixel shows at any zoom.
- * @param {Float32Array} values
+ * @param {Float32Array | Uint8Array} values
  * @param {Size} size
  * @param {number} x
  * @param {number} y
@@ -95,6 +97,40 @@ function peakUnder(values, { width, height }, x, y, step) {
         for (let at = row * width + x, end = row * width + right; at < end; at++)
             if (values[at] > peak) peak = values[at];
     return peak;
+}
+
+/**
+ * Returns 1 for each pixel with NaN or an infinity in channels `first` to `last`, and 0 for the
+ * rest. It returns null if there is no such pixel.
+ * @param {Plane} plane
+ * @param {number} first
+ * @param {number} last
+ */
+export function findNonFinite({ width, height, depth, samples }, first, last) {
+    if (depth !== 32) return null;
+    let found = null;
+    for (let pixel = 0; pixel < width * height; pixel++)
+        for (let channel = first; channel <= last; channel++)
+            if (!Number.isFinite(samples[4 * pixel + channel]))
+                (found ??= new Uint8Array(width * height))[pixel] = 1;
+    return found;
+}
+
+/**
+ * Paints each texel that has such a pixel under it, and leaves the others clear.
+ * @param {Uint8Array} found
+ * @param {Size} size
+ * @param {ImageData} to
+ * @param {number} left
+ * @param {number} top
+ * @param {number} step
+ */
+export function paintNonFinite(found, size, to, left, top, step) {
+    const colour = [...NON_FINITE_COLOUR, 255];
+    for (let row = 0, out = 0; row < to.height; row++)
+        for (let column = 0; column < to.width; column++, out += 4)
+            if (peakUnder(found, size, (left + column) * step, (top + row) * step, step))
+                to.data.set(colour, out);
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { camera, fitCameraToSubject, GRID_ZOOM, placementOn } from "./camera.js";
 import { byId, el, fill } from "./dom.js";
-import { formatSize } from "./format.js";
+import { differenceLabel, imageLabel, overlayLabel } from "./labels.js";
 import { deltaLayer, imageLayer, metricLayer } from "./layers.js";
 import {
     drawGrid,
@@ -12,6 +12,7 @@ import {
     drawRegions,
     numbersZoom,
 } from "./marks.js";
+import { withStandIn } from "./scene.js";
 import { probedPixel, renderAlways, state, update, viewOf } from "./state.js";
 import { contextOf, drawLayer, drawTiles, placeBox, visiblePixels } from "./tiles.js";
 /** @import { Placement } from "./tiles.js" */
@@ -28,11 +29,7 @@ const BLINK_MILLISECONDS = 450;
 
 /** @param {Scene} scene @param {"actual" | "reference"} side @returns {Pane} */
 function imagePane(scene, side) {
-    const plane = scene[side];
-    const name = side === "actual" ? scene.actualName : scene.referenceName;
-    const isSmaller = plane && (plane.width !== scene.width || plane.height !== scene.height);
-    const size = plane && (isSmaller || scene.result.actual_size) ? ` ${formatSize(plane)}` : "";
-    return { labels: [name + size], layer: imageLayer(scene, side) };
+    return { labels: [imageLabel(scene, side)], layer: imageLayer(withStandIn(scene), side) };
 }
 
 /**
@@ -67,9 +64,7 @@ function wipePane(scene, reference, actual) {
 function overlayPane(scene, reference, actual) {
     const marks = state.marksChanges ? deltaLayer(scene, false) : null;
     return {
-        labels: [
-            `Actual at ${Math.round(100 * state.mix)}% over ${scene.referenceName.toLowerCase()}`,
-        ],
+        labels: [overlayLabel(scene, state.mix)],
         // A blend has no samples of its own to write in its pixels.
         layer: reference.layer && { ...reference.layer, describe: () => [] },
         drawOver(context, at) {
@@ -84,7 +79,10 @@ function overlayPane(scene, reference, actual) {
 /** @param {Scene} scene @returns {Pane[]} */
 function panesOf(scene) {
     const [reference, actual] = [imagePane(scene, "reference"), imagePane(scene, "actual")];
-    const difference = () => ({ labels: ["Difference"], layer: deltaLayer(scene, true) });
+    const difference = () => ({
+        labels: [differenceLabel(scene, "Difference")],
+        layer: deltaLayer(withStandIn(scene), true),
+    });
     const view = viewOf(scene);
     switch (view) {
         case "side":
@@ -100,9 +98,14 @@ function panesOf(scene) {
         case "apart":
             return [actual, reference];
         case "single":
-            return [scene.actual ? actual : reference];
+            return [scene.reference ? reference : actual];
         default:
-            return [{ labels: [`${view.toUpperCase()} map`], layer: metricLayer(scene, view) }];
+            return [
+                {
+                    labels: [differenceLabel(scene, `${view.toUpperCase()} map`)],
+                    layer: metricLayer(scene, view),
+                },
+            ];
     }
 }
 
@@ -148,7 +151,7 @@ function drawPane(scene, pane, index) {
     pane.drawOver?.(context, at);
     context.restore();
     if (state.outlinesRegions) drawRegions(context, scene, at, pane.layer?.keepsPeaks ?? false);
-    drawProbeMark(context, at, probedPixel());
+    if (pane.layer) drawProbeMark(context, at, probedPixel());
     const labels = byId(`labels-${index}`);
     if (labels.textContent !== pane.labels.join(""))
         fill(labels, ...pane.labels.map((label) => el("span", "", label)));
@@ -168,7 +171,7 @@ function drawNavigator(scene) {
         height: seen.bottom - seen.top,
     };
     const layer = imageLayer(scene, scene.actual ? "actual" : "reference");
-    canvas.hidden = box.width * box.height > 0.5 * scene.width * scene.height;
+    canvas.hidden = !layer || box.width * box.height > 0.5 * scene.width * scene.height;
     if (canvas.hidden || !layer) return;
     const zoom = Math.min(120 / scene.width, 90 / scene.height);
     canvas.style.width = `${Math.max(Math.round(scene.width * zoom), 4)}px`;

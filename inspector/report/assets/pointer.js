@@ -15,7 +15,7 @@ const CLICK_RADIUS = 4;
  * @param {HTMLElement} element
  * @param {(event: PointerEvent) => void} move Called on a main-button press, and on moves after it.
  */
-function onDrag(element, move) {
+export function onDrag(element, move) {
     element.addEventListener("pointerdown", (event) => {
         if (event.button !== 0) return;
         element.setPointerCapture(event.pointerId);
@@ -85,7 +85,7 @@ function watchCanvas(canvas) {
  * @param {HTMLElement} element
  * @param {MouseEvent} event
  */
-function relativePosition(element, event) {
+export function relativePosition(element, event) {
     const box = element.getBoundingClientRect();
     return {
         x: clamp((event.clientX - box.left) / box.width, 0, 1),

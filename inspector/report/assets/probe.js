@@ -7,11 +7,12 @@ import { byId, el, fill, inputById } from "./dom.js";
 import { clamp, formatNumber, formatSigned } from "./format.js";
 import { deltaLayer, differenceAt, imageLayer, metricTextAt } from "./layers.js";
 import { drawGrid, drawProbeMark } from "./marks.js";
-import { screenLevel } from "./paint.js";
+import { NON_FINITE_COLOUR, screenLevel } from "./paint.js";
 import { clearedContext } from "./panes.js";
 import { containsPixel, pixelAt } from "./planes.js";
+import { report } from "./report.js";
 import { metricPlane, METRICS } from "./scene.js";
-import { probedPixel, renderAlways, state, update } from "./state.js";
+import { probedPixel, renderAlways, showsComparison, state, update } from "./state.js";
 import { drawLayer } from "./tiles.js";
 /** @import { Layer, Point, Scene } from "./types.js" */
 
@@ -26,10 +27,10 @@ const MAGNIFIER_PIXELS = 9;
  */
 function drawMagnifier(scene, id, label, layer, pixel) {
     const figure = byId(`magnifier-${id}`);
-    figure.hidden = !layer;
-    if (!layer) return;
+    figure.hidden = !layer && !showsComparison(scene);
     fill(figure.children[1], label);
     const context = clearedContext(/** @type {HTMLCanvasElement} */ (figure.children[0]));
+    if (!layer) return;
     const scale = context.canvas.width / MAGNIFIER_PIXELS;
     const reach = (MAGNIFIER_PIXELS - 1) / 2;
     const at = { x: (reach - pixel.x) * scale, y: (reach - pixel.y) * scale, scale };
@@ -42,7 +43,8 @@ function drawMagnifier(scene, id, label, layer, pixel) {
 export function swatch(rgba, depth) {
     const element = el("span", "swatch");
     if (!rgba) return null;
-    element.style.background = `rgb(${rgba.slice(0, 3).map((value) => screenLevel(value, depth))})`;
+    const levels = rgba.slice(0, 3).map((value) => screenLevel(value, depth));
+    element.style.background = `rgb(${rgba.every(Number.isFinite) ? levels : NON_FINITE_COLOUR})`;
     return element;
 }
 
@@ -67,7 +69,7 @@ function probeTable(scene, { x, y }) {
             values: differenceAt(scene, x, y),
             shown: scene.comparison,
         },
-    ].filter((column) => column.shown);
+    ].filter((column) => column.shown || showsComparison(scene));
     const head = columns.map(({ id, title, values }) =>
         el("th", "number", id !== "difference" && swatch(values, scene.depth), title),
     );
@@ -90,7 +92,8 @@ function probeVerdict(scene, { x, y }) {
     if (!containsPixel(pair, x, y)) return ["Outside the overlap of the two images"];
     const delta = deltaAt(pair, x, y);
     const judged = delta > state.tolerance ? "over the tolerance" : "within the tolerance";
-    const hasTolerance = scene.measured.mode === "pixel" || state.tolerance > 0;
+    const isJudged = scene.measured.mode === "pixel" && report.kind !== "changes";
+    const hasTolerance = isJudged || state.tolerance > 0;
     const remark = exemptionAt(pair, x, y) || (delta ? hasTolerance && judged : "equal");
     const metrics = METRICS.map((name) => {
         const map = metricPlane(scene, name);

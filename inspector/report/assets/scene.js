@@ -1,12 +1,23 @@
 // A scene is one loaded result: its images, and the comparison of two of them.
 
+import { animationOf } from "./animation.js";
 import { loadEntry, unpackPlanes } from "./planes.js";
-/** @import { Result, Scene, Summary } from "./types.js" */
+import { report } from "./report.js";
+import { describeStatus } from "./results.js";
+/** @import { Box, Plane, Result, Scene, Summary } from "./types.js" */
+
+/** @param {Result} result */
+function actualNameOf(result) {
+    if (report.kind === "changes") return "After";
+    return result.files?.last_picture ? "Last picture" : "Actual";
+}
 
 /** @param {Result} result @param {string} plane */
 export function referenceNameOf(result, plane) {
     if (plane === "changing") return "Still changing";
-    return plane === "golden" ? "Golden" : `Run ${result.repeat?.run ?? 2}`;
+    if (plane !== "golden") return `Run ${result.repeat?.run ?? 2}`;
+    if (report.kind === "changes") return "Before";
+    return result.reference ? "Reference" : "Golden";
 }
 
 /**
@@ -30,6 +41,9 @@ export function makeScene({ summary, result, problems, planes, copy_scale = 0 },
             copyScale: copy_scale,
             forgivesHidden: measured.rule?.["ignore-hidden"] === "true",
         };
+    // A frame without pictures keeps their room, so that the reader can step on through it.
+    const frames = actual || reference ? [] : (animationOf(summary)?.pictured ?? []);
+    const sized = [actual, reference, frames.find((frame) => frame.width)];
     return {
         summary,
         result,
@@ -40,10 +54,10 @@ export function makeScene({ summary, result, problems, planes, copy_scale = 0 },
         actual,
         reference,
         comparison,
-        actualName: result.files?.last_picture ? "Last picture" : "Actual",
+        actualName: actualNameOf(result),
         referenceName: referenceNameOf(result, against),
-        width: Math.max(actual?.width ?? 0, reference?.width ?? 0),
-        height: Math.max(actual?.height ?? 0, reference?.height ?? 0),
+        width: Math.max(...sized.map((each) => each?.width ?? 0)),
+        height: Math.max(...sized.map((each) => each?.height ?? 0)),
         depth: (actual ?? reference)?.depth ?? 8,
     };
 }
@@ -61,9 +75,52 @@ export async function loadScene(summary) {
     }
 }
 
+/**
+ * A passing frame keeps only its own picture. Returns a scene in which that stands in for the golden
+ * too, so that every pane plays on. It is only for drawing. Any other scene is returned as it is.
+ * @param {Scene} scene
+ */
+export function withStandIn(scene) {
+    const { actual, reference, summary } = scene;
+    if (!actual || reference || !describeStatus(summary.status).matches) return scene;
+    const planes = { actual, golden: actual };
+    return cachedFor(scene, "stand-in", () => makeScene({ ...scene, planes }, "golden"));
+}
+
 /** @param {Scene} scene */
 export function regionsOf(scene) {
     return (scene.comparison && scene.measured.regions) || [];
+}
+
+/** @param {Plane | undefined} plane */
+function isWhollyTransparent(plane) {
+    const samples = plane?.samples ?? [];
+    for (let at = 3; at < samples.length; at += 4) if (samples[at] !== 0) return false;
+    return samples.length > 0;
+}
+
+/**
+ * Decides how a scene is shown until the reader asks for something else.
+ * @param {Scene} scene
+ */
+export function openingOf(scene) {
+    return cachedFor(scene, "opening", () => {
+        const { hidden_pixels: hidden, mode, rule, status } = scene.measured;
+        const hidesColour = hidden || [scene.actual, scene.reference].some(isWhollyTransparent);
+        const worst = regionsOf(scene).at(0);
+        return {
+            // Colour under alpha 0 would otherwise be a difference that cannot be seen.
+            channel: hidesColour ? "rgb" : "rgba",
+            // Outside pixel mode, a tolerance applies only to alpha.
+            tolerance: mode === "pixel" ? Number(rule?.tolerance ?? 0) : 0,
+            pinned: {
+                x: worst?.worst_x ?? scene.width >> 1,
+                y: worst?.worst_y ?? scene.height >> 1,
+            },
+            /** @type {Box | "all"} */
+            subject: worst && status !== "size-mismatch" ? worst : "all",
+        };
+    });
 }
 
 export const METRICS = ["flip", "ssim", "yiq"];

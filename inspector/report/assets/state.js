@@ -1,5 +1,6 @@
 // Holds what the inspector shows, and redraws it after a change.
 
+import { animationOf } from "./animation.js";
 import { byId } from "./dom.js";
 import { metricPlane, METRICS } from "./scene.js";
 /** @import { Point, Scene, Summary } from "./types.js" */
@@ -10,12 +11,9 @@ import { metricPlane, METRICS } from "./scene.js";
  */
 export const CHANNELS = { rgba: [0, 3], rgb: [0, 2], r: [0, 0], g: [1, 1], b: [2, 2], a: [3, 3] };
 
-const current = {
-    /** @type {Summary | null} The result that is open or loading. It is null in the overview. */
-    opened: null,
-    /** @type {Scene | null} The opened result, once it has loaded. */
-    scene: null,
-    /** The reader's choice. It is kept even while a result lacks that view: see viewOf(). */
+/** The reader's choices of how to show any result start from these. */
+export const DEFAULT_DISPLAY = {
+    /** It is kept even while a result lacks that view: see viewOf(). */
     view: "side",
     channel: "rgba",
     background: "checker",
@@ -30,6 +28,19 @@ const current = {
     outlinesRegions: true,
     blinkShowsActual: true,
     blinkRuns: !matchMedia("(prefers-reduced-motion: reduce)").matches,
+};
+
+const current = {
+    ...DEFAULT_DISPLAY,
+    /** @type {Summary | null} The result that is open or loading. It is null in the overview. */
+    opened: null,
+    /** @type {Scene | null} The opened result, once it has loaded. */
+    scene: null,
+    /** @type {Summary | undefined} The frame that will take the scene's place once it has loaded. */
+    wantedFrame: undefined,
+    playing: false,
+    /** Frames are played at most this many times a second. */
+    frameRate: 10,
     tolerance: 0,
     /** The probe rests at `pinned`, and follows the cursor unless it is locked there. */
     pinned: { x: 0, y: 0 },
@@ -50,10 +61,15 @@ export function probedPixel() {
 /** @type {((scene: Scene) => void)[]} */
 const renderers = [];
 let renderIsDue = false;
+/** @type {Scene | null} */
+let drawn = null;
+
+/** A scene that has just been set is not on the screen until the browser's next frame. */
+export const drawnScene = () => drawn;
 
 export function render() {
     renderIsDue = false;
-    const scene = state.scene;
+    const scene = (drawn = state.scene);
     if (scene) for (const renderer of renderers) renderer(scene);
 }
 
@@ -94,17 +110,33 @@ export function onSceneClick(id, action) {
 
 /** @typedef {{id: string, label: string, offered: (scene: Scene) => unknown}} View */
 
+/**
+ * All frames of an animation offer the same views, so that the panes stay still while it plays.
+ * @param {Scene} scene
+ */
+function comparedFrames(scene) {
+    return animationOf(scene.summary)?.compared ?? [];
+}
+
+/** @param {Scene} scene */
+export function showsComparison(scene) {
+    return scene.comparison || comparedFrames(scene).length > 0;
+}
+
 /** @type {View[]} */
 export const VIEWS = [
-    { id: "side", label: "Side by side", offered: (scene) => scene.comparison },
-    { id: "wipe", label: "Wipe", offered: (scene) => scene.comparison },
-    { id: "blink", label: "Blink", offered: (scene) => scene.comparison },
-    { id: "overlay", label: "Overlay", offered: (scene) => scene.comparison },
-    { id: "heat", label: "Heat map", offered: (scene) => scene.comparison },
+    { id: "side", label: "Side by side", offered: showsComparison },
+    { id: "wipe", label: "Wipe", offered: showsComparison },
+    { id: "blink", label: "Blink", offered: showsComparison },
+    { id: "overlay", label: "Overlay", offered: showsComparison },
+    { id: "heat", label: "Heat map", offered: showsComparison },
     ...METRICS.map((id) => ({
         id,
         label: id.toUpperCase(),
-        offered: (/** @type {Scene} */ scene) => metricPlane(scene, id),
+        offered: (/** @type {Scene} */ scene) =>
+            scene.comparison
+                ? metricPlane(scene, id)
+                : comparedFrames(scene).some((frame) => frame.metrics?.[id]),
     })),
 ];
 
@@ -115,6 +147,6 @@ export const VIEWS = [
  */
 export function viewOf(scene) {
     if (VIEWS.find((view) => view.id === state.view)?.offered(scene)) return state.view;
-    if (scene.comparison) return "side";
+    if (showsComparison(scene)) return "side";
     return scene.actual && scene.reference ? "apart" : "single";
 }

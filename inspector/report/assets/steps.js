@@ -84,6 +84,7 @@ function renderSteps(scene) {
 }
 
 export function setUpSteps() {
-    renderOnChange(() => [state.view], renderSteps);
+    // The links hold the reader's settings, so they are made again when any of those changes.
+    renderOnChange(() => [addressOf(state.opened)], renderSteps);
     onApprovalChange(() => state.scene && renderSteps(state.scene));
 }

@@ -14,6 +14,11 @@ const MOST_CACHED_TILES = 768;
  * @typedef {Point & {scale: number}} Placement
  */
 
+/**
+ * `marks` is drawn over a layer that is shrunk, to show the pixels that shrinking would lose.
+ * @typedef {Layer & {marks?: Layer | null}} MarkedLayer
+ */
+
 /** @param {HTMLCanvasElement} canvas */
 export function contextOf(canvas) {
     return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
@@ -83,10 +88,9 @@ export function placeBox(at, box) {
  * @param {Scene} scene
  * @param {Layer} layer
  * @param {Placement} at
+ * @param {number} step A texel stands for this many pixels each way.
  */
-export function drawTiles(context, scene, layer, at) {
-    const halvings = Math.max(-Math.log2(at.scale), 0);
-    const step = 2 ** (layer.keepsPeaks ? Math.ceil(halvings) : Math.floor(halvings));
+function drawTexels(context, scene, layer, at, step) {
     const seen = visiblePixels(context.canvas, at, layer);
     const span = TILE_SIDE * step;
     context.imageSmoothingEnabled = at.scale * step < 1;
@@ -98,6 +102,21 @@ export function drawTiles(context, scene, layer, at) {
             context.drawImage(tile, ...placeBox(at, { x, y, width, height }));
         }
     }
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Scene} scene
+ * @param {MarkedLayer} layer
+ * @param {Placement} at
+ */
+export function drawTiles(context, scene, layer, at) {
+    const halvings = Math.max(-Math.log2(at.scale), 0);
+    const step = 2 ** (layer.keepsPeaks ? Math.ceil(halvings) : Math.floor(halvings));
+    drawTexels(context, scene, layer, at, step);
+    // A mark is at least two of the screen's pixels wide, so that a single one catches the eye.
+    if (layer.marks && halvings > 0)
+        drawTexels(context, scene, layer.marks, at, 2 ** Math.ceil(halvings + 1));
 }
 
 /** @type {CanvasPattern | null} */

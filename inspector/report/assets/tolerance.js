@@ -1,6 +1,6 @@
 // Shows the histogram of deltas, the tolerance slider, and a rule that would pass the result.
 
-import { copyable } from "./clipboard.js";
+import { announce, copyable } from "./clipboard.js";
 import { countOver, distributionOf, firstIndexWhere } from "./deltas.js";
 import { byId, el, fill, inputById, note } from "./dom.js";
 import { countOf, formatCount, formatNumber, formatShare } from "./format.js";
@@ -117,6 +117,7 @@ function passingRule(result, options) {
 
 /** @param {Scene} scene @param {number} failing @param {ReturnType<typeof tallyOf>} tally */
 function passingAdvice(scene, failing, { nonFinite, largest }) {
+    if (report.kind === "changes") return [];
     if (scene.measured !== scene.result)
         return [note("Runs are compared exactly: make them agree, or mask these pixels.")];
     if (scene.measured.status === "size-mismatch")
@@ -144,6 +145,12 @@ function passingAdvice(scene, failing, { nonFinite, largest }) {
     ];
 }
 
+/** Returns null if the field is empty, or holds no number that a tolerance can be. */
+function typedTolerance() {
+    const typed = inputById("tolerance").valueAsNumber;
+    return typed >= 0 && typed < Infinity ? typed : null;
+}
+
 /** @param {Scene} scene */
 function renderTolerance(scene) {
     byId("tolerance-panel").hidden = !scene.comparison || !scene.measured.differing_pixels;
@@ -153,20 +160,31 @@ function renderTolerance(scene) {
     const share = formatShare(failing, scene.measured.compared_pixels ?? failing);
     if (document.activeElement !== byId("tolerance"))
         inputById("tolerance").value = String(state.tolerance);
-    fill(byId("recount"), el("b", "", formatCount(failing)), ` over it (${share})`);
-    fill(byId("passing"), ...passingAdvice(scene, failing, tally));
+    const isUsable = typedTolerance() !== null;
+    const count = [el("b", "", formatCount(failing)), ` over it (${share})`];
+    byId("tolerance").setAttribute("aria-invalid", String(!isUsable));
+    fill(
+        byId("recount"),
+        ...(isUsable ? count : [el("span", "caution", "Type a number, 0 or more")]),
+    );
+    fill(byId("passing"), ...(isUsable ? passingAdvice(scene, failing, tally) : []));
     renderHistogram(scene);
 }
 
 export function setUpTolerance() {
-    renderOnChange(() => [state.tolerance, state.gain], renderTolerance);
+    renderOnChange(() => [state.tolerance, state.gain, typedTolerance()], renderTolerance);
     byId("tolerance-slider").addEventListener("input", () => {
         const scene = state.scene;
         const stop = inputById("tolerance-slider").valueAsNumber;
         if (scene?.comparison) update({ tolerance: tallyOf(scene, scene.comparison).stops[stop] });
     });
-    byId("tolerance").addEventListener("input", () => {
-        const tolerance = inputById("tolerance").valueAsNumber;
-        if (tolerance >= 0) update({ tolerance });
+    byId("tolerance").addEventListener("input", () =>
+        update({ tolerance: typedTolerance() ?? state.tolerance }),
+    );
+    byId("tolerance").addEventListener("blur", () => {
+        if (typedTolerance() !== null) return;
+        announce(`A tolerance is a number, 0 or more. It stays at ${state.tolerance}.`);
+        inputById("tolerance").value = String(state.tolerance);
+        update();
     });
 }

@@ -48,7 +48,9 @@ function renderToolbar(scene) {
     inputById("mark-changes").checked = state.marksChanges;
 }
 
-/** @type {["exposure" | "gain" | "wipe" | "mix", (value: number) => string][]} */
+/** @typedef {"exposure" | "gain" | "wipe" | "mix"} Slider */
+
+/** @type {[Slider, (value: number) => string][]} */
 const SLIDERS = [
     ["exposure", (stops) => `${formatSigned(stops, 3)} EV`],
     ["gain", (stops) => `×${formatNumber(2 ** stops, 4)}`],
@@ -65,10 +67,15 @@ export function renderSliders() {
     fill(byId("zoom"), `${percent < 10 ? formatNumber(percent, 2) : Math.round(percent)}%`);
 }
 
-/** @param {"exposure" | "gain" | "wipe" | "mix"} name @param {number} amount */
-export function nudgeSlider(name, amount) {
+/** @param {Slider} name @param {number} value */
+export function setSlider(name, value) {
     const { min, max } = inputById(name);
-    update({ [name]: clamp(state[name] + amount, Number(min), Number(max)) });
+    update({ [name]: clamp(value, Number(min), Number(max)) });
+}
+
+/** @param {Slider} name @param {number} amount */
+export function nudgeSlider(name, amount) {
+    setSlider(name, state[name] + amount);
 }
 
 export function flipBlink() {
@@ -88,6 +95,11 @@ export function setUpToolbar() {
             update({ [name]: Number(inputById(name).defaultValue) }),
         );
     }
+    // After a click with the mouse, Space must play the animation and not press that button again.
+    byId("stage").addEventListener("click", ({ detail: clicks, target }) => {
+        if (clicks && /** @type {Element} */ (target).closest("button"))
+            byId("panes").focus({ preventScroll: true });
+    });
     onSceneClick("blink-run", () => update({ blinkRuns: !state.blinkRuns }));
     onSceneClick("blink-flip", flipBlink);
     onSceneClick("mark-changes", () => update({ marksChanges: inputById("mark-changes").checked }));
