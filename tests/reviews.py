@@ -25,10 +25,17 @@ class Review:
             return reply.status, reply.read()
 
     def run_name(self):
-        return re.search(r'"run":"(.*?)"', self.ask(self.base)[1].decode())[1]
+        return re.search(r'"stamp":"(.*?)"', self.ask(self.base)[1].decode())[1]
 
-    def approval(self, *names):
-        return json.dumps({"run": self.run_name(), "names": names})
+    def approval(self, *names, **flags):
+        return json.dumps({"run": self.run_name(), "names": names, **flags})
+
+    def decisions(self):
+        """What has been done to the goldens, by the names of their results."""
+        page = self.ask(self.base)[1].decode()
+        results = json.loads(re.search(r'id="index">(.*?)</script>', page, re.S)[1])["results"]
+        pairs = json.loads(self.ask(f"{self.base}decisions?run={self.run_name()}")[1])
+        return {results[index]["name"]: decision for index, decision in pairs}
 
 
 @contextlib.contextmanager

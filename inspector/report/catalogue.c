@@ -22,9 +22,10 @@ bool catalogue_has_entry(const test_result *result)
     for (file_role role = 0; role < FILE_ROLE_COUNT; role++)
         if (result->files[role])
             return true;
-    return !result_passes(result) || result->predates_common || result->verdict.warnings.count ||
-           result->explanation || run->messages.count || run->memory.count || run->budget.count ||
-           run->profile || run->steps.count || *or_empty(run->output);
+    return !result_passes(result) || result->change || result->predates_common ||
+           result->verdict.warnings.count || result->explanation || run->messages.count ||
+           run->memory.count || run->budget.count || run->profile || run->steps.count ||
+           *or_empty(run->output);
 }
 
 // The first thing besides pixels that failed the result, which the overview shows and groups by.
@@ -96,20 +97,36 @@ static json_t *describe_tables(void)
                      "scale", scale, "other_mode_keys", other_mode_keys);
 }
 
-static void begin_page(FILE *stream, const run_results *run, const string_list *approve_options,
-                       const json_t *review)
+static void add_prefix(json_t *index, const char *key, const char *start, const char *first_flag,
+                       const char *second_flag)
+{
+    char *prefix = must_format("%s%s%s", start, first_flag, second_flag);
+    json_set_text(index, key, prefix);
+    free(prefix);
+}
+
+// A page outlives its run, and its commands must not approve the images of a later one.
+static void add_commands(json_t *index, const run_results *run, const page_commands *commands)
+{
+    const run_id id = run_identify(run);
+    char *start = approve_command_line(&commands->options, &id);
+    const char *blank = commands->allow_blank ? " --allow-blank" : "";
+    add_prefix(index, "approve_prefix", start, blank, commands->add ? " --add" : "");
+    add_prefix(index, "pin_prefix", start, blank, " --known-wrong");
+    add_prefix(index, "remove_prefix", start, "", " --remove");
+    free(start);
+}
+
+static void begin_page(FILE *stream, const run_results *run, const page_commands *commands,
+                       const char *stamp, const json_t *decisions)
 {
     json_t *index = describe_tables(), *summaries = json_array();
     schema_write_keys(
         &run_results_schema, run,
         KEYS("passed", "kind", "variant", "seconds", "shard", "error", "before", "after"), index);
-    // A page outlives its run, and its commands must not approve the images of a later one.
-    const run_id id = run_identify(run);
-    for (int pins = 0; approve_options && pins < 2; pins++) {
-        char *prefix = approve_command_line(approve_options, pins, &id);
-        json_set_text(index, pins ? "pin_prefix" : "approve_prefix", prefix);
-        free(prefix);
-    }
+    json_set_text(index, "stamp", stamp);
+    if (commands && run->kind != RUN_OF_CHANGES)
+        add_commands(index, run, commands);
     remark_list remarks = run_remarks(run);
     json_object_set_new(index, "remarks", schema_write(LIST_SCHEMA(remark), &remarks));
     RELEASE_LIST(remark, &remarks);
@@ -118,14 +135,14 @@ static void begin_page(FILE *stream, const run_results *run, const string_list *
     json_object_set_new(index, "results", summaries);
     page_begin(stream, &report_page, "pixinspect");
     page_add_json(stream, "index", index);
-    page_add_json(stream, "review", review ? review : json_null());
+    page_add_json(stream, "decisions", decisions ? decisions : json_null());
     json_decref(index);
 }
 
-void catalogue_print_page(FILE *stream, const run_results *run, const string_list *approve_options,
-                          const json_t *review)
+void catalogue_print_page(FILE *stream, const run_results *run, const page_commands *commands,
+                          const char *stamp, const json_t *decisions)
 {
-    begin_page(stream, run, approve_options, review);
+    begin_page(stream, run, commands, stamp, decisions);
     page_end(stream, &report_page);
 }
 
@@ -135,7 +152,7 @@ void catalogue_print_pair(FILE *stream, scene *loaded, const test_result *result
                              .has_begun = true,
                              .passed = result_passes(result),
                              .results = {(test_result *)result, 1}};
-    begin_page(stream, &run, NULL, NULL);
+    begin_page(stream, &run, NULL, "", NULL);
     fputs("<script>\n", stream);
     catalogue_print_entry(stream, loaded, ".", 0, result);
     fputs("</script>\n", stream);

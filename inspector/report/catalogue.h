@@ -5,10 +5,16 @@
 #include "inspector/report/scene.h"
 #include "inspector/results/run.h"
 
-// `approve_options` are those of the commands that the page offers. `review` is what the server
-// tells the page about itself, or NULL.
-void catalogue_print_page(FILE *stream, const run_results *run, const string_list *approve_options,
-                          const json_t *review);
+// How the commands that the page offers find the results and the goldens.
+typedef struct page_commands {
+    string_list options;
+    bool add, allow_blank; // each is given only to the commands that take it
+} page_commands;
+
+// `stamp` tells this run's pictures from those of any other, and is part of their addresses.
+// `decisions` is what `review` has found in the goldens, and NULL for a page on disk.
+void catalogue_print_page(FILE *stream, const run_results *run, const page_commands *commands,
+                          const char *stamp, const json_t *decisions);
 // The page for one pair, with its entry inside.
 void catalogue_print_pair(FILE *stream, scene *loaded, const test_result *result);
 

@@ -20,10 +20,9 @@ string_list approve_options_of(const run_results *run, const char *folder, bool 
     return options;
 }
 
-char *approve_command_line(const string_list *options, bool pins, const run_id *run)
+char *approve_command_line(const string_list *options, const run_id *run)
 {
-    char *line = must_format("pixinspect approve%s%s%s", pins ? " --known-wrong" : "",
-                             run ? " --run " : "", run ? run->text : "");
+    char *line = must_format("pixinspect approve%s%s", run ? " --run " : "", run ? run->text : "");
     command_line_add_all(&line, options);
     return line;
 }
@@ -56,7 +55,7 @@ static void offer_refresh(test_result *result, const char *exact_rerun, const ch
 static char *prefix_for(const run_results *run, const char *folder, bool before_names)
 {
     string_list options = approve_options_of(run, folder, before_names);
-    char *prefix = approve_command_line(&options, false, NULL);
+    char *prefix = approve_command_line(&options, NULL);
     string_list_release(&options);
     return prefix;
 }

@@ -1,7 +1,7 @@
 #include "inspector/review/server.h"
 
 #include "inspector/goldens/approve.h"
-#include "inspector/report/catalogue.h"
+#include "inspector/report/page.h"
 #include "inspector/report/thumbnails.h"
 #include "inspector/results/earlier.h"
 
@@ -11,10 +11,13 @@
 
 #define STALE "The results have changed since this page was loaded. Reload it, and look again."
 
-// A new run replaces the file, so this changes even if the clock is coarse.
+// A new run replaces the file, so this changes even if the clock is coarse. An unfinished run has
+// no such file, and keeps the earlier failures beside their images.
 static void identify_run(const review_site *self, char run[sizeof self->run])
 {
-    char *path = must_format("%s/" RESULTS_FILE, self->request.results_folder);
+    const char *folder = self->request.results_folder;
+    char *path =
+        path_join(folder, path_exists(folder, RESULTS_FILE) ? RESULTS_FILE : PXI_EVIDENCE_FOLDER);
     struct stat status = {0};
     stat(path, &status);
     snprintf(run, sizeof self->run, "%jx-%jx-%jx-%lx", (uintmax_t)status.st_ino,
@@ -34,15 +37,15 @@ static bool refresh(review_site *self, pxi_error *error)
     if (is_current(self, self->run))
         return true;
     identify_run(self, self->run);
-    self->approved_before = self->approved.count;
+    self->decisions.count = 0;
     RELEASE(run_results, &self->results);
     return results_load_for_review(&self->results, self->request.results_folder, error);
 }
 
-bool review_site_open(review_site *self, const approval *request,
-                      const string_list *approve_options, pxi_error *error)
+bool review_site_open(review_site *self, const approval *request, const page_commands *commands,
+                      pxi_error *error)
 {
-    *self = (review_site){.request = *request, .approve_options = approve_options};
+    *self = (review_site){.request = *request, .commands = commands};
     uint8_t secret[REVIEW_TOKEN_LENGTH / 2];
     if (getentropy(secret, sizeof secret) != 0)
         return pxi_fail_errno(error, "cannot get random bytes for the token");
@@ -54,6 +57,7 @@ void review_site_close(review_site *self)
 {
     RELEASE(run_results, &self->results);
     RELEASE_LIST(approval_entry, &self->approved);
+    free(self->decisions.items);
 }
 
 static http_reply refuse(FILE *body, unsigned status, const char *reason)
@@ -62,17 +66,37 @@ static http_reply refuse(FILE *body, unsigned status, const char *reason)
     return (http_reply){status, "text/plain; charset=utf-8"};
 }
 
+// A list of [index, decision] for the results that have been dealt with.
+static json_t *describe_decisions(review_site *self)
+{
+    decisions_update(&self->decisions, &self->results, &self->request);
+    json_t *pairs = json_array();
+    for (size_t index = 0; index < self->decisions.count; index++) {
+        decision decided = self->decisions.items[index].decided;
+        if (decided != DECISION_NONE)
+            json_array_append_new(pairs,
+                                  json_pack("[I, s]", (json_int_t)index, decision_name(decided)));
+    }
+    return pairs;
+}
+
+// An open page keeps asking for these. The answer is null once its run has been replaced.
+static http_reply serve_decisions(review_site *self, const char *run, FILE *body)
+{
+    json_t *decisions = is_current(self, run) ? describe_decisions(self) : json_null();
+    page_print_json(body, decisions);
+    json_decref(decisions);
+    return (http_reply){200, "application/json"};
+}
+
 static http_reply serve_page(review_site *self, FILE *body)
 {
     pxi_error error;
     if (!refresh(self, &error))
         return refuse(body, 503, error.message);
-    json_t *approved = json_array();
-    for (size_t index = self->approved_before; index < self->approved.count; index++)
-        json_array_append_new(approved, json_text(self->approved.items[index].name));
-    json_t *review = json_pack("{s:s, s:o}", "run", self->run, "approved", approved);
-    catalogue_print_page(body, &self->results, self->approve_options, review);
-    json_decref(review);
+    json_t *decisions = describe_decisions(self);
+    catalogue_print_page(body, &self->results, self->commands, self->run, decisions);
+    json_decref(decisions);
     return (http_reply){200, "text/html; charset=utf-8"};
 }
 
@@ -92,7 +116,10 @@ static http_reply serve_data(const review_site *self, const char *name, const ch
     pxi_error error;
     http_reply reply = {200, is_script ? "text/javascript; charset=utf-8" : "image/png"};
     scene_load(&loaded, self->request.results_folder, result);
-    if (is_script)
+    // A run that began meanwhile may have replaced the images.
+    if (!is_current(self, run))
+        reply = refuse(body, 409, STALE);
+    else if (is_script)
         catalogue_print_entry(body, &loaded, self->request.results_folder, index, result);
     else if (!thumbnails_print(body, &loaded, &error))
         reply = refuse(body, 500, error.message);
@@ -100,16 +127,17 @@ static http_reply serve_data(const review_site *self, const char *name, const ch
     return reply;
 }
 
-// What the page sends to approve some results.
+// What the page sends to approve or pin some results, or to delete their goldens.
 typedef struct page_approval {
     char *run;
     string_list names;
-    bool known_wrong;
+    bool known_wrong, remove;
 } page_approval;
 
 static SCHEMA(page_approval, {"run", VALUE(page_approval, run), IF_SET},
               {"names", LIST(page_approval, names, string)},
-              {"known_wrong", VALUE(page_approval, known_wrong), IF_SET});
+              {"known_wrong", VALUE(page_approval, known_wrong), IF_SET},
+              {"remove", VALUE(page_approval, remove), IF_SET});
 
 static bool approve_names(review_site *self, const page_approval *asked, json_t *answer,
                           pxi_error *error)
@@ -118,7 +146,8 @@ static bool approve_names(review_site *self, const page_approval *asked, json_t 
     request.names = asked->names.items;
     request.exact_names = true;
     request.known_wrong = asked->known_wrong;
-    request.add &= !asked->known_wrong;
+    request.remove = asked->remove;
+    request.add &= !asked->known_wrong && !asked->remove;
     approval_report report = {0};
     bool all_approved = approve_results(&request, &report, error);
     schema_make_presentable(&approval_report_schema, &report);
@@ -137,7 +166,7 @@ static http_reply serve_approval(review_site *self, const http_request *request,
     pxi_error error = {STALE};
     unsigned status = 200;
     if (!schema_read(&page_approval_schema, &asked, sent, &(pxi_error){""}) ||
-        asked.names.count == 0) {
+        asked.names.count == 0 || (asked.known_wrong && asked.remove)) {
         status = 400;
         pxi_error_set(&error, "expected {\"run\": RUN, \"names\": [NAME, ...]}");
     } else if (!is_current(self, or_empty(asked.run)) ||
@@ -192,6 +221,8 @@ http_reply review_site_handle(void *context, const http_request *request, FILE *
         return refuse(body, 405, "Method not allowed");
     if (approves)
         return serve_approval(self, request, body);
+    if (strcmp(path, "decisions") == 0)
+        return serve_decisions(self, request->run, body);
     const char *data_name = after(path, PXI_REPORT_FOLDER "/");
     if (data_name)
         return serve_data(self, data_name, request->run, body);

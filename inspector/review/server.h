@@ -2,25 +2,25 @@
 // so a script that came with a downloaded folder is never run with the right to approve.
 #pragma once
 
-#include "inspector/goldens/approval.h"
-#include "inspector/results/run.h"
+#include "inspector/goldens/decisions.h"
+#include "inspector/report/catalogue.h"
 #include "inspector/review/http.h"
 
 #define REVIEW_TOKEN_LENGTH 32
 
 typedef struct review_site {
-    approval request;                   // but for the names, which the page sends
-    const string_list *approve_options; // of the command that does the same, for the page to offer
+    approval request;              // but for the names, which the page sends
+    const page_commands *commands; // that do the same, for the page to offer
     char token[REVIEW_TOKEN_LENGTH + 1];
     char run[80];        // tells one results.json from the next
     run_results results; // that file, if it could be loaded
-    approval_list approved;
-    size_t approved_before; // how many of those are of earlier results
+    decision_list decisions;
+    approval_list approved; // all that this server has done to the goldens
 } review_site;
 
 // Close the site whatever this returns.
-bool review_site_open(review_site *self, const approval *request,
-                      const string_list *approve_options, pxi_error *error);
+bool review_site_open(review_site *self, const approval *request, const page_commands *commands,
+                      pxi_error *error);
 void review_site_close(review_site *self);
 
 // The page is /TOKEN/.

@@ -17,14 +17,15 @@ const TOOL = join(BUILD, "pixinspect");
 export const BROWSER = process.env.PIXINSPECT_BROWSER ?? "chromium";
 
 // Runs in each page. Firefox reports no request for a file on disk, nor its failure, so this watches
-// the elements that make them.
+// the elements that make them. A page asks for stamp.js by the clock, even during a rerun, so that
+// file is left out here and among the complaints.
 function watchSources() {
     window.sources = [];
     new MutationObserver((changes) => {
         const added = changes.flatMap((change) => [...change.addedNodes]);
         for (const node of added.filter((each) => each instanceof Element))
             for (const element of [node, ...node.querySelectorAll("[src]")]) {
-                if (!element.src) continue;
+                if (!element.src || element.src.includes("/stamp.js?")) continue;
                 window.sources.push(element.src);
                 element.addEventListener("error", () =>
                     console.error(`Failed to load ${element.src}`),
@@ -69,7 +70,8 @@ class Reader extends EventEmitter {
         super();
         this.page = page;
         this.handlers = {
-            console: (message) => this.complain(message.text()),
+            console: (message) =>
+                message.location().url.includes("/stamp.js?") || this.complain(message.text()),
             pageerror: (error) => this.complain(`${error.message}\n${error.stack}`),
             dialog: (dialog) => {
                 this.complain(`a script ran: ${dialog.message()}`);

@@ -20,7 +20,7 @@ const MIXED = {
     "a-same": [golden, golden],
     "b-slight": [patched(1), golden],
     "c-gross": [patched(9), golden],
-    "d-new": [golden, null],
+    "d-new": [png(32, 24, texture(2)), null],
     "e-missing": [null, golden],
     "f-resized": [png(16, 24, texture(1)), golden],
 };
@@ -38,8 +38,8 @@ pageTest("failures come first and worst first, with counts, filters and orders",
         "a-same",
     ]);
     assert.equal(
-        (await reader.texts(".chip")).join(),
-        "6All,5Failed,1Wrong size,2Different,1New,1Missing,1Identical",
+        (await reader.texts("#counts .chip")).join(),
+        "6All,5Failed,1Wrong size,1Structure,1Noise,1New,1Missing,1Identical",
     );
     const widths = await reader.page
         .locator("img")
@@ -57,8 +57,8 @@ pageTest("failures come first and worst first, with counts, filters and orders",
         "f-resized",
         "a-same",
     ]);
-    await reader.click(".chip[value=different]");
-    assert.deepEqual(await names(reader), ["b-slight", "c-gross"]);
+    await reader.click(".chip[value=structure]");
+    assert.deepEqual(await names(reader), ["c-gross"]);
     await reader.type("#search", "GRO");
     await reader.page.waitForURL(/search=GRO/);
     await reader.open(reader.page.url());
@@ -87,7 +87,7 @@ pageTest("statuses have the order and the words that the tool gives them", async
     assert.deepEqual([labels[0], labels.at(-1)], ["Error", "Identical"]);
     assert.deepEqual(await reader.texts(".row .badge"), labels);
     assert.deepEqual(
-        (await reader.texts(".chip")).slice(2),
+        (await reader.texts("#counts .chip")).slice(2),
         labels.map((label) => `1${label}`),
     );
     assert.deepEqual(
@@ -126,7 +126,7 @@ pageTest("the keyboard alone reaches every result, and each shows what it has", 
     ]);
     await reader.press("k", "k");
     await reader.goTo(3, 4);
-    assert.deepEqual(await reader.texts("#samples td"), [...texture(1)(3, 4), 255].map(String));
+    assert.deepEqual(await reader.texts("#samples td"), [...texture(2)(3, 4), 255].map(String));
     await reader.press("Escape");
     assert.deepEqual(await reader.texts("[aria-selected=true] a"), ["d-new"]);
     await reader.page.evaluate(() => history.back());
@@ -191,10 +191,11 @@ pageTest("of 10,000 results only those in sight are built or loaded", async (rea
     for (const tree of ["actual", "golden"]) {
         const files = [save(`${tree}.png`, golden), save("changed.png", patched(2))];
         mkdirSync(tree);
+        // Numbers that count up one by one would make these the frames of an animation.
         for (let index = 0; index < 10_000; index++)
             linkSync(
                 files[Number(tree === "actual" && index % 20 === 0)],
-                `${tree}/${String(index).padStart(4, "0")}.png`,
+                `${tree}/${String(index * index).padStart(8, "0")}.png`,
             );
     }
     run(1, "diff", "actual", "golden", "-o", "out");
@@ -203,7 +204,7 @@ pageTest("of 10,000 results only those in sight are built or loaded", async (rea
     const loaded = (await reader.sources()).length;
     assert(loaded > 0 && loaded < 40, `${loaded} files`);
     await reader.press("End");
-    assert.equal((await names(reader)).at(-1), "9999");
+    assert.equal((await names(reader)).at(-1), "99980001");
     assert((await reader.page.locator(".row").count()) < 60);
 });
 

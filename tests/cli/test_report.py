@@ -34,6 +34,11 @@ def write_trees():
     run("diff", "actual", "golden", "-o", "out", expect=1)
 
 
+def data_folder():
+    [folder] = [path for path in Path("out/pixinspect-report").iterdir() if path.is_dir()]
+    return folder
+
+
 @pytest.mark.valgrind
 def test_a_pair_holds_the_true_samples_and_what_is_left_out():
     actual, golden = noise(301, 260, 4, seed=1), noise(301, 260, 4, seed=2)
@@ -62,9 +67,9 @@ def test_a_report_that_cannot_be_written_is_an_error():
 
 def test_only_failures_cost_files_and_a_thumbnail_keeps_one_changed_pixel():
     write_trees()
-    names = sorted(path.name for path in Path("out/pixinspect-report").iterdir())
+    names = sorted(path.name for path in data_folder().iterdir())
     assert names == ["0.js", "0.png", "2.js", "2.png"]
-    difference = load("out/pixinspect-report/0.png")[:, 288:].astype(int)
+    difference = load(data_folder() / "0.png")[:, 288:].astype(int)
     rows, columns = np.nonzero(difference[..., 0] != difference[..., 2])
     middle = columns.mean() / 144, rows.mean() / 108
     assert middle == pytest.approx((33.5 / 41, 7.5 / 30), abs=.03)
@@ -119,8 +124,8 @@ def test_review_approves_only_for_its_own_page():
 @pytest.mark.valgrind
 def test_review_makes_its_own_scripts_and_serves_no_file():
     write_trees()
-    script = Path("out/pixinspect-report/0.js").read_bytes()
-    for planted in "out/report.html", "out/pixinspect-report/0.js":
+    script = (data_folder() / "0.js").read_bytes()
+    for planted in "out/report.html", data_folder() / "0.js":
         Path(planted).write_text("planted")
     with reviewing() as review:
         query = f"?run={review.run_name()}"

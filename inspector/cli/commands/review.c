@@ -37,13 +37,13 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
     char *goldens = approval_from(&request, &call->options, error);
     if (!goldens)
         return EXIT_ERROR;
-    string_list approve_options = {0};
-    settings_add_words(&call->options, GROUP_SUITE | GROUP_GOLDENS | GROUP_FROM | GROUP_APPROVE,
-                       false, &approve_options);
-    string_list_add(&approve_options, "--");
+    page_commands commands = {.add = request.add, .allow_blank = request.allow_blank};
+    settings_add_words(&call->options, GROUP_SUITE | GROUP_GOLDENS | GROUP_FROM, false,
+                       &commands.options);
+    if (settings_flag(&call->options, OPTION_APPROVE_COMMON))
+        string_list_add(&commands.options, "--common");
     review_site site;
-    bool served =
-        review_site_open(&site, &request, &approve_options, error) && serve(&site, call, error);
+    bool served = review_site_open(&site, &request, &commands, error) && serve(&site, call, error);
     if (served)
         json_object_set_new(document, "approved",
                             schema_write(LIST_SCHEMA(approval_entry), &site.approved));
@@ -51,7 +51,7 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
         printf("%-9s %s\n", golden_action_name(site.approved.items[index].action),
                site.approved.items[index].golden);
     review_site_close(&site);
-    string_list_release(&approve_options);
+    string_list_release(&commands.options);
     free(goldens);
     return served ? EXIT_PASSED : EXIT_ERROR;
 }

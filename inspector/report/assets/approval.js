@@ -1,33 +1,48 @@
 // Keeps the ticked results, and approves them by a command to copy or through `pixinspect review`.
 
 import { announce, copyTextOf } from "./clipboard.js";
-import { byId, fill } from "./dom.js";
-import { countOf, shellQuote } from "./format.js";
+import { approvalCommand } from "./commands.js";
+import { decisionOf, isSettled } from "./decisions.js";
+import { byId, el, fill } from "./dom.js";
+import { countOf } from "./format.js";
+import { checkRun, onDecisionsChange } from "./freshness.js";
 import { report, review } from "./report.js";
+import { keepForTab, keptForTab } from "./storage.js";
 import { callout } from "./widgets.js";
-/** @import { JsonObject, Result, Summary } from "./types.js" */
+/** @import { JsonObject, Summary } from "./types.js" */
 
 /** @type {Set<Summary>} */
 const ticked = new Set();
-/** @type {Set<Summary>} These were approved through this page. */
-const approved = new Set(report.results.filter((result) => review?.approved.includes(result.name)));
 
 /** @type {(() => void)[]} */
 const listeners = [];
 
-/** @param {() => void} listener Called after results are ticked, unticked or approved. */
+/** @param {() => void} listener Called after a tick or a decision has changed. */
 export function onApprovalChange(listener) {
     listeners.push(listener);
 }
 
 /** @param {Summary} result */
 export function isApproved(result) {
-    return approved.has(result);
+    return isSettled(result) && decisionOf(result) !== "removed";
 }
 
 /** @param {Summary} result */
 export function canApprove(result) {
-    return Boolean(result.approve) && !approved.has(result);
+    return Boolean(result.approve) && !result.reference && !decisionOf(result);
+}
+
+/** @param {Summary} result */
+export function isTicked(result) {
+    return ticked.has(result);
+}
+
+/**
+ * A page on disk cannot see the goldens, so there the ticks are all that it has to go by.
+ * @param {Summary} result
+ */
+export function isLeftToReview(result) {
+    return !result.passed && !(review ? isSettled(result) : ticked.has(result));
 }
 
 /**
@@ -38,7 +53,7 @@ export function toggleTicks(results) {
     const approvable = results.filter(canApprove);
     const ticks = !approvable.every((result) => ticked.has(result));
     for (const result of approvable) ticked[ticks ? "add" : "delete"](result);
-    renderApproval();
+    ticksChanged();
 }
 
 /** @param {HTMLInputElement} box @param {Summary[]} results */
@@ -54,22 +69,36 @@ export function tickedResults() {
     return report.results.filter((result) => ticked.has(result));
 }
 
-/** @param {Result[]} results */
-export function approvalCommand(results) {
-    return [report.approve_prefix, ...results.map((result) => shellQuote(result.name))].join(" ");
-}
-
 function renderApproval() {
     byId("approval").hidden = !ticked.size;
     fill(byId("ticked-count"), `${countOf(ticked.size, "image")} ticked`);
     fill(byId("approve-command"), approvalCommand(tickedResults()));
+}
+
+function ticksChanged() {
+    const names = tickedResults().map((result) => result.name);
+    keepForTab("ticks", { run: report.stamp, names });
+    renderApproval();
     for (const listener of listeners) listener();
 }
 
-/** @param {Summary[]} results @param {boolean} knownWrong @returns {Promise<JsonObject>} */
-async function requestApproval(results, knownWrong) {
+/** The ticks of another run are dropped, since they were not for these pictures. */
+function restoreTicks() {
+    const stored = keptForTab("ticks");
+    const names = new Set(stored && stored.run === report.stamp ? stored.names : []);
+    for (const result of report.results)
+        if (names.has(result.name) && canApprove(result)) ticked.add(result);
+}
+
+function dropDecidedTicks() {
+    for (const result of ticked) if (!canApprove(result)) ticked.delete(result);
+    ticksChanged();
+}
+
+/** @param {Summary[]} results @param {JsonObject} options @returns {Promise<JsonObject>} */
+async function requestApproval(results, options) {
     const names = results.map((result) => result.name);
-    const body = JSON.stringify({ run: review?.run, names, known_wrong: knownWrong });
+    const body = JSON.stringify({ run: report.stamp, names, ...options });
     try {
         return await (await fetch("approve", { method: "POST", body })).json();
     } catch {
@@ -77,28 +106,41 @@ async function requestApproval(results, knownWrong) {
     }
 }
 
-/** @param {Summary[]} results @param {boolean} [knownWrong] */
-export async function approve(results, knownWrong = false) {
+/**
+ * Has `review` change the goldens, and tells the reader what came of it.
+ * @param {Summary[]} results
+ * @param {{known_wrong?: boolean, remove?: boolean}} options
+ * @param {(count: number) => string} describeDone
+ */
+export async function changeGoldens(results, options, describeDone) {
     if (!review || !results.length) return;
-    const answer = await requestApproval(results, knownWrong);
-    const done = new Set(
-        (answer.approved ?? []).map((/** @type {JsonObject} */ each) => each.name),
-    );
-    for (const result of results.filter((each) => done.has(each.name))) {
-        approved.add(result);
-        ticked.delete(result);
-    }
-    renderApproval();
-    if (done.size) announce(`${knownWrong ? "Pinned" : "Approved"} ${countOf(done.size, "image")}`);
-    if (done.size === results.length) return;
-    const refusals = (answer.refused ?? []).map((/** @type {JsonObject} */ each) =>
-        callout("bad", each.name, each.reason),
-    );
-    fill(
-        byId("refusals"),
-        ...(refusals.length ? refusals : [callout("bad", "Error", answer.error)]),
-    );
+    // Compressing hundreds of images takes many seconds.
+    const working = el("p", "working", `Working on ${countOf(results.length, "golden")}…`);
+    document.body.append(working);
+    const { approved = [], refused = [], error } = await requestApproval(results, options);
+    await checkRun();
+    working.remove();
+    if (approved.length) announce(describeDone(approved.length));
+    const complaints = [
+        ...refused.map((/** @type {JsonObject} */ each) => callout("bad", each.name, each.reason)),
+        ...approved.flatMap((/** @type {JsonObject} */ each) =>
+            each.warning ? [callout("warn", each.name, `Written, but ${each.warning}`)] : [],
+        ),
+        ...(error && !refused.length ? [callout("bad", "Error", error)] : []),
+    ];
+    if (!complaints.length) return;
+    fill(byId("refusals"), ...complaints);
     /** @type {HTMLDialogElement} */ (byId("refused")).showModal();
+}
+
+/** @param {Summary[]} results @param {boolean} [knownWrong] */
+export function approve(results, knownWrong = false) {
+    const verb = knownWrong ? "Pinned" : "Approved";
+    return changeGoldens(
+        results,
+        { known_wrong: knownWrong },
+        (count) => `${verb} ${countOf(count, "image")}`,
+    );
 }
 
 export function setUpApproval() {
@@ -107,4 +149,7 @@ export function setUpApproval() {
     byId("approve-ticked").addEventListener("click", () => approve(tickedResults()));
     byId("copy-approval").addEventListener("click", () => copyTextOf(byId("approve-command")));
     byId("untick").addEventListener("click", () => toggleTicks(tickedResults()));
+    onDecisionsChange(dropDecidedTicks);
+    restoreTicks();
+    renderApproval();
 }

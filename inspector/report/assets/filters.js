@@ -1,47 +1,94 @@
 // Which results are listed, and in what order. The overview shows this list, and the inspector
 // steps through it.
 
+import { isLeftToReview, isTicked } from "./approval.js";
 import { inputById } from "./dom.js";
+import { groupResults, SORT_KEYS, sortResults } from "./ordering.js";
 import { report } from "./report.js";
-import { backendsOf, groupResults, SORT_KEYS, sortResults, statusesOf } from "./results.js";
+import { backendsOf, hasOwnRow, isNotable, kindsOf, statusesOf } from "./results.js";
+/** @import { Group } from "./ordering.js" */
 /** @import { Summary } from "./types.js" */
+
+/**
+ * The filters that the counts set; the others are held by their controls. "" lets all through.
+ * @typedef {object} Chosen
+ * @property {string} status A kind, or "failed".
+ * @property {string} cause The kind of a cause, or "none".
+ * @property {string} show "left" for what is left to review, or "ticked".
+ */
 
 /** @type {Summary[]} */
 let listed = [];
-/** A status, "failed", or "" for all. The other filters are held by their controls. */
-let statusFilter = "";
+/** @type {Chosen} */
+const chosen = { status: "", cause: "", show: "" };
 
 export const listedResults = () => listed;
-export const chosenStatus = () => statusFilter;
+/** @returns {Readonly<Chosen>} */
+export const chosenFilters = () => chosen;
 
-/** @param {string} status */
-export function toggleStatusFilter(status) {
-    statusFilter = statusFilter === status ? "" : status;
+/** Sets a filter, or clears it if it has that value. @param {keyof Chosen} name @param {string} value */
+export function toggleFilter(name, value) {
+    const wasNoise = chosen.status === "noise";
+    chosen[name] = chosen[name] === value ? "" : value;
+    if (name === "status") chosen.cause = "";
+    if (name === "status" && !value) chosen.show = "";
+    // Noise is only a guess, so it opens as pictures to scan.
+    if (wasNoise !== (chosen.status === "noise")) inputById("gallery").checked = !wasNoise;
 }
 
-/** @param {Summary} result @param {string} filter */
-function hasStatus(result, filter) {
-    return !filter || (filter === "failed" ? !result.passed : statusesOf(result).includes(filter));
+/** @param {Summary} result @param {string} status */
+export function hasStatus(result, status) {
+    if (status === "failed") return !result.passed;
+    if (status === "different") return statusesOf(result).includes(status);
+    return !status || kindsOf(result).includes(status);
+}
+
+/**
+ * Only a difference has a cause, so this is "" for any other result.
+ * @param {Summary} result
+ */
+export function causeOf(result) {
+    if (result.passed) return "";
+    return result.causes?.[0]?.kind ?? (hasStatus(result, "different") ? "none" : "");
+}
+
+/** @param {Summary} result */
+function isShown(result) {
+    if (chosen.show === "left") return isLeftToReview(result);
+    return chosen.show !== "ticked" || isTicked(result);
 }
 
 function matchingResults() {
     const words = inputById("search").value.toLowerCase().split(/\s+/).filter(Boolean);
     const backend = inputById("backend").value;
+    /** @param {Summary} result */
+    const namesOf = ({ name, renamed_from: old = "" }) => `${name} ${old}`.toLowerCase();
     return report.results.filter(
         (result) =>
-            hasStatus(result, statusFilter) &&
+            hasOwnRow(result) &&
+            hasStatus(result, chosen.status) &&
+            (!chosen.cause || causeOf(result) === chosen.cause) &&
+            isShown(result) &&
             (!backend || backendsOf(result).includes(backend)) &&
-            words.every((word) => result.name.toLowerCase().includes(word)),
+            words.every((word) => namesOf(result).includes(word)),
     );
+}
+
+/** @param {Summary[]} sorted @returns {Group[]} */
+function arrange(sorted) {
+    if (inputById("gallery").checked) return sorted.map((result) => ({ members: [result] }));
+    const groups = groupResults(sorted, inputById("grouping").checked);
+    // A reader who has clicked a count wants to see those results, and not one folded row.
+    const isNarrowed = groups.length === 1 && (chosen.status || chosen.cause);
+    return isNarrowed ? groupResults(sorted, false) : groups;
 }
 
 /** Lists the results that pass the filters now, and returns them in groups. */
 export function applyFilters() {
-    const sorted = sortResults(matchingResults(), inputById("sort").value);
-    const groups = inputById("grouping").checked
-        ? groupResults(sorted)
-        : sorted.map((result) => ({ title: "", members: [result] }));
-    listed = groups.flatMap((group) => group.members);
+    const groups = arrange(sortResults(matchingResults(), inputById("sort").value));
+    const all = groups.flatMap((group) => group.members);
+    // Stepping from failure to failure passes over the good frames of an animation.
+    listed = [...all.filter(isNotable), ...all.filter((result) => !isNotable(result))];
     return groups;
 }
 
@@ -50,10 +97,11 @@ export function filterValues() {
     const sort = inputById("sort").value;
     return {
         search: inputById("search").value,
-        status: statusFilter,
+        ...chosen,
         backend: inputById("backend").value,
         sort: sort !== "worst" && sort,
         groups: !inputById("grouping").checked && "off",
+        gallery: inputById("gallery").checked && "on",
     };
 }
 
@@ -64,5 +112,7 @@ export function setFilters(values) {
     inputById("backend").value = values.get("backend") ?? "";
     inputById("sort").value = Object.hasOwn(SORT_KEYS, sort) ? sort : "worst";
     inputById("grouping").checked = values.get("groups") !== "off";
-    statusFilter = values.get("status") ?? "";
+    inputById("gallery").checked = values.get("gallery") === "on";
+    for (const name of /** @type {(keyof Chosen)[]} */ (Object.keys(chosen)))
+        chosen[name] = values.get(name) ?? "";
 }

@@ -1,28 +1,55 @@
 // Shows the overview: the run's verdict, its counts, and the controls above the list.
 
 import { rememberFilters } from "./address.js";
-import { canApprove, onApprovalChange, showTicks, toggleTicks } from "./approval.js";
+import { renderAdvice } from "./advice.js";
+import { canApprove, onApprovalChange, showTicks, tickedResults, toggleTicks } from "./approval.js";
+import { renderCounts } from "./counts.js";
 import { badge, button, byId, el, fill, inputById } from "./dom.js";
-import { applyFilters, chosenStatus, listedResults, toggleStatusFilter } from "./filters.js";
+import { applyFilters, listedResults, setFilters } from "./filters.js";
 import { capitalised, countOf, formatCount } from "./format.js";
-import { report } from "./report.js";
-import { backendsOf, describeStatus, statusesOf } from "./results.js";
+import { onDecisionsChange, setUpFreshness } from "./freshness.js";
+import { report, showsChanges } from "./report.js";
+import { backendsOf, hasOwnRow } from "./results.js";
 import { layOutRows, moveCursorTo, resetCursor } from "./rows.js";
-import { update } from "./state.js";
+import { state, update } from "./state.js";
 import { callout } from "./widgets.js";
 /** @import { Summary } from "./types.js" */
 
+/** A tick that the filters hide would be approved unseen, so the approval bar points it out. */
+function renderHiddenTicks() {
+    const listed = new Set(listedResults());
+    const hidden = tickedResults().filter((result) => !listed.has(result));
+    const showTicked = () => {
+        setFilters(new URLSearchParams({ show: "ticked" }));
+        filtersChanged();
+    };
+    byId("hidden-ticks").hidden = !hidden.length;
+    fill(
+        byId("hidden-ticks"),
+        badge("warn", `${formatCount(hidden.length)} hidden by the filter`),
+        button("link show-ticked", showTicked, "Show"),
+        button("link", () => toggleTicks(hidden), "Untick"),
+    );
+}
+
+function renderTicks() {
+    const approvable = listedResults().filter(canApprove);
+    showTicks(inputById("tick-all"), approvable);
+    fill(byId("tick-all-text"), `Tick all ${formatCount(approvable.length)}`);
+    byId("tick-all-label").hidden = !approvable.length;
+    renderHiddenTicks();
+    renderCounts(filtersChanged);
+}
+
 export function refreshOverview() {
     const groups = applyFilters();
-    const listed = listedResults();
-    for (const chip of byId("counts").querySelectorAll("button"))
-        chip.setAttribute("aria-pressed", String(chip.value === chosenStatus()));
-    fill(
-        byId("shown"),
-        listed.length < report.results.length && `${formatCount(listed.length)} shown`,
-    );
-    byId("nothing").hidden = listed.length > 0;
-    showTicks(inputById("tick-all"), listed);
+    const count = listedResults().length;
+    const isFiltered = count < report.results.filter(hasOwnRow).length;
+    fill(byId("shown"), isFiltered && `${formatCount(count)} shown`);
+    byId("nothing").hidden = count > 0;
+    inputById("grouping").disabled = inputById("gallery").checked;
+    renderTicks();
+    renderAdvice();
     layOutRows(groups);
 }
 
@@ -32,57 +59,33 @@ function filtersChanged() {
     rememberFilters();
 }
 
-/** @param {string} value @param {string} label @param {string} tone @param {number} count */
-function countChip(value, label, tone, count) {
-    const choose = () => {
-        toggleStatusFilter(value);
-        filtersChanged();
-    };
-    return Object.assign(button(`chip ${tone}`, choose, el("b", "", formatCount(count)), label), {
-        value,
-    });
-}
-
-/** Only the last run decides the verdict. Earlier failures are counted apart. */
+/** Only the last run decides the verdict. Earlier failures are counted apart, and a rename once. */
 function describeVerdict() {
-    const own = report.results.filter((result) => !result.earlier);
-    const failed = own.filter((result) => !result.passed).length;
-    const earlier = report.results.filter((result) => result.earlier && !result.passed).length;
-    const total = countOf(own.length, "result");
+    const results = report.results.filter((result) => !result.earlier || hasOwnRow(result));
+    const own = results.filter((result) => !result.earlier);
+    const renames = new Set(own.filter((each) => each.renamed_from).map((each) => each.name));
+    const counted = own.filter((result) => !renames.has(result.renamed_to ?? ""));
+    const failed = counted.filter((result) => !result.passed).length;
+    const earlier = results.filter((result) => result.earlier && !result.passed).length;
+    const total = countOf(counted.length, "result");
     return (
         (failed ? `${formatCount(failed)} of ${total} failed` : `${total}, none failed`) +
         (earlier ? `; ${countOf(earlier, "earlier failure")} to review` : "")
     );
 }
 
-function renderCounts() {
-    const total = report.results.length;
-    const failed = report.results.filter((result) => !result.passed).length;
-    const counts = new Map(report.statuses.map(({ name }) => [name, 0]));
-    for (const result of report.results)
-        for (const status of statusesOf(result)) counts.set(status, (counts.get(status) ?? 0) + 1);
-    const present = [...counts]
-        .filter(([, count]) => count)
-        .map(([status, count]) => ({ status, count, ...describeStatus(status) }));
-    fill(
-        byId("counts"),
-        countChip("", "All", "plain", total),
-        failed > 0 && countChip("failed", "Failed", "plain", failed),
-        ...present.map(({ status, label, tone, count }) => countChip(status, label, tone, count)),
-    );
-    fill(
-        byId("meter"),
-        ...present.map(({ tone, count }) => {
-            const part = el("i", tone);
-            part.style.flexGrow = String(count);
-            return part;
-        }),
-    );
+function describeChanges() {
+    const count = report.results.length;
+    const goldens = count ? countOf(count, "golden") : "No golden";
+    return `${goldens} ${count > 1 ? "differ" : "differs"} from ${report.before} to ${report.after}`;
+}
 
+function renderVerdict() {
+    const [tone, word] = report.passed ? ["good", "Passed"] : ["bad", "Failed"];
     fill(
         byId("verdict"),
-        badge(`solid ${report.passed ? "good" : "bad"}`, report.passed ? "Passed" : "Failed"),
-        describeVerdict(),
+        showsChanges ? badge("solid new", "Changes") : badge(`solid ${tone}`, word),
+        el("span", "", showsChanges ? describeChanges() : describeVerdict()),
     );
 }
 
@@ -116,11 +119,18 @@ export function setUpOverview() {
     const backends = [...new Set(report.results.flatMap(backendsOf))].sort();
     for (const backend of backends) byId("backend").append(new Option(backend, backend));
     byId("backend").hidden = backends.length < 2;
-    byId("tick-all-label").hidden = !report.results.some(canApprove);
-    renderCounts();
+    fill(
+        byId("nothing"),
+        report.results.length ? "No result matches." : "There is nothing to list.",
+    );
+    byId("ticked-count").after(Object.assign(el("span", ""), { id: "hidden-ticks" }));
+    renderVerdict();
     renderRunFacts();
-    for (const id of ["search", "backend", "sort", "grouping"])
+    for (const id of ["search", "backend", "sort", "grouping", "gallery"])
         byId(id).addEventListener("input", filtersChanged);
     byId("tick-all").addEventListener("change", () => toggleTicks(listedResults()));
-    onApprovalChange(() => showTicks(inputById("tick-all"), listedResults()));
+    onApprovalChange(renderTicks);
+    // While a result is open, the list stays as it is, so that stepping goes on from that result.
+    onDecisionsChange(() => state.opened || refreshOverview());
+    setUpFreshness();
 }

@@ -4,21 +4,26 @@ import { el } from "./dom.js";
 import { report, review } from "./report.js";
 /** @import { Entry, Plane, Size, Summary } from "./types.js" */
 
-/** @param {number} index @param {string} extension */
+/**
+ * The stamp is in every address, so a picture of another run can never answer to it.
+ * @param {number} index
+ * @param {string} extension
+ */
 export function dataAddress(index, extension) {
-    return `pixinspect-report/${index}.${extension}${review ? `?run=${review.run}` : ""}`;
+    if (review) return `pixinspect-report/${index}.${extension}?run=${report.stamp}`;
+    return `pixinspect-report/${report.stamp}/${index}.${extension}`;
 }
 
 /**
  * Entries are classic scripts, because a page on disk may read no other kind of file.
  * @param {string} address
  */
-function runScript(address) {
+export function runScript(address) {
     return new Promise((resolve, reject) => {
         const script = el("script", "");
         const advice = review
             ? "Reload the page: the server has stopped, or the results have changed."
-            : "Keep the pixinspect-report folder beside report.html, and unpack an archive before opening it.";
+            : "If the tests have run again, reload the page. Keep the pixinspect-report folder beside report.html, and unpack an archive before opening it.";
         script.src = address;
         script.onload = resolve;
         script.onerror = () => reject(new Error(`Cannot load ${address}. ${advice}`));

@@ -7,8 +7,8 @@ import { readJson } from "./dom.js";
 export const report = readJson("index");
 report.results.forEach((result, index) => (result.index = index));
 
-/**
- * What `pixinspect review` says about itself, or null if the page was opened from disk.
- * @type {{run: string, approved: string[]} | null}
- */
-export const review = readJson("review");
+/** Whether `pixinspect review` serves the page. If not, it was opened from disk or an artifact. */
+export const review = readJson("decisions") !== null;
+
+/** The results are what changed between two revisions of the goldens, and not failures. */
+export const showsChanges = report.kind === "changes";

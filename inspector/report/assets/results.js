@@ -1,25 +1,51 @@
-// Describes results in words and badges, and sorts and groups them.
+// Describes results in kinds, words and badges. A kind is a status, a triage, a rename or a change:
+// results/kinds.h has the same words for the terminal and for `approve --only`.
 
+import { decisionOf, otherFailuresOf } from "./decisions.js";
 import { badge } from "./dom.js";
 import { capitalised, countOf, formatNumber, formatShare, formatSize, numberOf } from "./format.js";
-import { report } from "./report.js";
-/** @import { Cause, Result, Summary } from "./types.js" */
+import { report, showsChanges } from "./report.js";
+/** @import { Kind, Result, Summary } from "./types.js" */
 
-const STATUS_BY_NAME = new Map(report.statuses.map((each, rank) => [each.name, { ...each, rank }]));
+/** @type {Kind[]} */
+const TRIAGES = [
+    {
+        name: "structure",
+        label: "Structure",
+        tone: showsChanges ? "new" : "bad",
+        meaning: "Something differs that rounding and antialiasing do not explain",
+    },
+    {
+        name: "noise",
+        label: "Noise",
+        tone: showsChanges ? "quiet" : "warn",
+        meaning: "It differs only as the pictures of two drivers do",
+    },
+];
+
+/** @type {Kind[]} */
+const CHANGES = [
+    { name: "changed", label: "Changed", tone: "new", meaning: "The picture changed" },
+    { name: "added", label: "Added", tone: "good", meaning: "This golden was added" },
+    { name: "removed", label: "Removed", tone: "warn", meaning: "This golden was removed" },
+    { name: "renamed", label: "Renamed", tone: "quiet", meaning: "It has a new name" },
+];
+
+/** The gravest comes first. */
+export const KINDS = report.statuses.flatMap((status) => {
+    if (status.name === "different") return [CHANGES[0], ...TRIAGES, status];
+    return status.name === "missing" ? [status, ...CHANGES.slice(1)] : [status];
+});
+
+const KIND_BY_NAME = new Map(KINDS.map((kind, rank) => [kind.name, { ...kind, rank }]));
 
 /**
- * A status that the tool does not know counts as the gravest.
+ * Describes a status, or any other kind. One that the tool does not know counts as the gravest.
  * @param {string} name
+ * @returns {Kind & {rank: number}}
  */
 export function describeStatus(name) {
-    const known = STATUS_BY_NAME.get(name);
-    return known ?? { name, label: name, tone: "bad", meaning: name, matches: false, rank: 0 };
-}
-
-/** @param {string} status */
-function statusBadge(status) {
-    const { label, tone } = describeStatus(status);
-    return badge(tone, label);
+    return KIND_BY_NAME.get(name) ?? { name, label: name, tone: "bad", meaning: name, rank: 0 };
 }
 
 /** @param {Result} result */
@@ -27,11 +53,79 @@ export function statusesOf(result) {
     return [...new Set([result.status, ...(result.failures ?? [])])];
 }
 
-/** @param {Result[]} results */
-export function badgesOf(results) {
-    const statuses = [...new Set(results.flatMap(statusesOf))].map(statusBadge);
-    const earlier = results.some((result) => result.earlier);
-    return earlier ? [badge("quiet", "Earlier run"), ...statuses] : statuses;
+/**
+ * The first kind says most. A triage takes the place of "different", and a rename that of "new".
+ * @param {Result} result
+ * @returns {string[]}
+ */
+export function kindsOf(result) {
+    const { change, triage, status } = result;
+    if (change && status !== "error") return triage ? [change, triage] : [change];
+    return statusesOf(result).map((each) => {
+        if (each === "new" && result.renamed_from) return "renamed";
+        return (each === "different" && triage) || each;
+    });
+}
+
+/**
+ * Tells whether the result is a failure or a change, which is what the reader has come for.
+ * @param {Result} result
+ */
+export function isNotable(result) {
+    return !result.passed || Boolean(result.change);
+}
+
+const NEW_NAMES = new Map(
+    report.results.filter((each) => each.renamed_from).map((each) => [each.name, each]),
+);
+
+/**
+ * The old name of a rename is told with the new one. It is listed only if the new name has got its
+ * golden in some other way, and the old golden has stayed behind.
+ * @param {Summary} result
+ */
+export function hasOwnRow(result) {
+    const renamed = NEW_NAMES.get(result.renamed_to ?? "");
+    return !renamed || Boolean(decisionOf(renamed) && !decisionOf(result));
+}
+
+/**
+ * A status is not what a reader wants to know of a change or a rename.
+ * @param {Result} result
+ */
+function plainKindsOf(result) {
+    return result.change || result.renamed_from ? kindsOf(result) : statusesOf(result);
+}
+
+/**
+ * A decision takes the place of the failures that it has put right.
+ * @param {Summary[]} results
+ * @param {(result: Result) => string[]} wordsOf
+ */
+export function badgesOf(results, wordsOf = plainKindsOf) {
+    const kinds = results.flatMap((each) =>
+        decisionOf(each) ? otherFailuresOf(each) : wordsOf(each),
+    );
+    const decisions = results.map(decisionOf).filter(Boolean);
+    const labels = decisions.map((each) => (each === "removed" ? "Golden deleted" : "Approved"));
+    const earlier = kinds.length > 0 && results.some((result) => result.earlier);
+    return [
+        ...(earlier ? [badge("quiet", "Earlier run")] : []),
+        ...[...new Set(labels)].map((label) => badge("good", label)),
+        ...[...new Set(kinds)].map(describeStatus).map(({ tone, label }) => badge(tone, label)),
+    ];
+}
+
+/**
+ * Says how two images differ in something, with the right name for the second.
+ * @param {Result} result
+ * @param {string} verb "is" or "has"
+ * @param {string} actual
+ * @param {string} golden
+ */
+function contrast(result, verb, actual, golden) {
+    if (showsChanges) return `${actual}, and before ${golden}`;
+    return `${actual}, but the ${result.reference ? "reference" : "golden"} ${verb} ${golden}`;
 }
 
 /**
@@ -39,7 +133,7 @@ export function badgesOf(results) {
  * @param {Result} result
  */
 export function describeMatch({ status, golden = "", ...result }) {
-    if (!describeStatus(status).matches) return "";
+    if (!describeStatus(status).matches || result.change) return "";
     const kind = result.alternative ? "alternative" : result.golden_variant && "variant";
     const age = result.predates_common ? ", and the variant predates its common golden" : "";
     if (kind) return `matches the ${kind} ${golden.split("/").pop()}${age}`;
@@ -47,9 +141,10 @@ export function describeMatch({ status, golden = "", ...result }) {
 }
 
 /** @param {Result} result */
-export function describeMetadata({ metadata = [] }) {
-    const parts = metadata.map(
-        (each) => `${each.kind}: the image has ${each.actual}, but the golden has ${each.golden}`,
+export function describeMetadata(result) {
+    const parts = (result.metadata ?? []).map(
+        (each) =>
+            `${each.kind}: the image has ${contrast(result, "has", each.actual, each.golden)}`,
     );
     return parts.join("; ");
 }
@@ -78,98 +173,34 @@ export function describePixels(result) {
 }
 
 /**
+ * Says what became of the file, where the comparison of its pixels does not.
+ * @param {Result} result
+ */
+export function describeFileChange({ change, status, renamed_from: from, renamed_to: to }) {
+    const isSame = describeStatus(status).matches;
+    if (from) return `Renamed from ${from}${isSame || !change ? ", with the same pixels" : ""}`;
+    if (to) return `Renamed to ${to}`;
+    if (change === "changed") return isSame ? "The file changed, but not its picture" : "";
+    return change ? describeStatus(change).meaning : "";
+}
+
+/**
  * Picks the one sentence that says most about a result.
  * @param {Result} result
  */
 export function headlineOf(result) {
-    const { actual_size: actual, golden_size: golden } = result;
+    const { actual_size: actual, golden_size: golden, reference } = result;
     const sizes =
-        actual && golden && `${formatSize(actual)}, but the golden is ${formatSize(golden)}`;
-    const diagnosis = result.causes?.[0]?.text ?? result.findings?.[0]?.text;
+        actual && golden && contrast(result, "is", formatSize(actual), formatSize(golden));
+    const diagnosis = (result.causes?.[0] ?? result.findings?.[0] ?? result.structure)?.text;
     const complaint = result.passed ? "" : result.complaint;
-    const explanation = result.error || result.reason || complaint;
     const mismatch = sizes || describeMetadata(result) || result.mismatch;
-    return explanation || capitalised(mismatch || describeMatch(result) || diagnosis || "");
-}
-
-/** @type {Record<string, (result: Result) => number>} A larger key comes first. */
-export const SORT_KEYS = {
-    worst: (result) => numberOf(result.metrics?.rmse),
-    pixels: (result) => result.differing_pixels ?? 0,
-    delta: (result) => numberOf(result.max_delta),
-    time: (result) => result.seconds ?? 0,
-    name: () => 0,
-};
-
-/**
- * Failures come first in every order, and those of the last run before the earlier ones.
- * @param {Summary[]} results
- * @param {string} order
- */
-export function sortResults(results, order) {
-    const keyed = results.map((result) => ({
-        result,
-        rank: order === "worst" ? describeStatus(result.status).rank : 0,
-        key: SORT_KEYS[order](result),
-    }));
-    keyed.sort(
-        (a, b) =>
-            Number(a.result.passed) - Number(b.result.passed) ||
-            Number(a.result.earlier ?? 0) - Number(b.result.earlier ?? 0) ||
-            a.rank - b.rank ||
-            b.key - a.key ||
-            (a.result.name < b.result.name ? -1 : 1),
-    );
-    return keyed.map(({ result }) => result);
-}
-
-const CAUSE_TITLES = new Map([
-    ["blank", "The picture is blank"],
-    ["alpha-only", "Only alpha differs"],
-    ["non-finite", "NaN or infinite pixels"],
-]);
-
-/**
- * The title has no figures, because one fault gives each image slightly different ones.
- * @param {Cause} cause
- */
-function brightnessTitle({ gain = [1, 1, 1], offset = [0, 0, 0] }) {
-    const midGreyShifts = gain.map((factor, channel) => 128 * (factor - 1) + offset[channel]);
-    const [low, high] = [Math.min(...midGreyShifts), Math.max(...midGreyShifts)];
-    if (high - low > Math.max(high, -low) / 2) return "The picture is tinted";
-    return high < 0 ? "The picture is darker" : "The picture is brighter";
-}
-
-/**
- * Failures with the same cause get the same title. It is "" if no cause is known.
- * @param {Result} result
- */
-function groupTitleOf(result) {
-    if (result.passed) return "";
-    const cause = result.causes?.[0];
-    if (result.complaint || result.error || result.metadata?.length) return headlineOf(result);
-    if (cause?.kind === "brightness") return brightnessTitle(cause);
-    if (cause) return CAUSE_TITLES.get(cause.kind) ?? capitalised(cause.text);
-    if (result.status === "different") return "";
-    return headlineOf(result) || describeStatus(result.status).meaning;
-}
-
-/** @typedef {{title: string, members: Summary[]}} Group */
-
-/**
- * Each group takes the place of its first member.
- * @param {Summary[]} sorted
- * @returns {Group[]}
- */
-export function groupResults(sorted) {
-    /** @type {Map<string | number, Group>} */
-    const groups = new Map();
-    for (const result of sorted) {
-        const title = groupTitleOf(result);
-        const key = title ? `${Boolean(result.earlier)} ${title}` : result.index;
-        const group = groups.get(key) ?? { title, members: [] };
-        group.members.push(result);
-        groups.set(key, group);
-    }
-    return [...groups.values()];
+    const fileChange = result.error ? "" : describeFileChange(result);
+    const explanation = result.error || (!fileChange && result.reason) || complaint;
+    const parts = [
+        fileChange,
+        explanation || capitalised(mismatch || describeMatch(result) || diagnosis || ""),
+        reference && `Held to ${reference}`,
+    ];
+    return parts.filter(Boolean).join(" · ");
 }

@@ -97,13 +97,16 @@
 
 /** @typedef {Result & {index: number}} Summary A result as the index lists it. */
 
+/** @typedef {"approved" | "pinned" | "removed"} Decision What has been done to a result's golden. */
+
 /**
- * @typedef {object} Status
+ * A status, a triage or a change.
+ * @typedef {object} Kind
  * @property {string} name
  * @property {string} label
  * @property {"bad" | "warn" | "new" | "quiet" | "good"} tone
  * @property {string} meaning What to say when nothing more is known.
- * @property {boolean} matches Whether the result passed by matching a golden.
+ * @property {boolean} [matches] Whether the result passed by matching a golden.
  */
 
 /**
@@ -115,12 +118,14 @@
  * @property {string} [after]
  * @property {boolean} passed
  * @property {Summary[]} results
- * @property {Status[]} statuses The gravest comes first.
+ * @property {Kind[]} statuses The gravest comes first.
  * @property {number[][]} scale The colours of deltas 1, 2, 4 and so on.
  * @property {string[]} other_mode_keys The options that pixel mode refuses.
  * @property {{label: string, text: string}[]} remarks
  * @property {string} [approve_prefix]
  * @property {string} [pin_prefix]
+ * @property {string} [remove_prefix]
+ * @property {string} stamp It differs for every run, even if the images are the same.
  * @property {string} [variant]
  * @property {string} [error]
  * @property {number} [seconds]
