@@ -5,13 +5,27 @@
 
 #include <signal.h>
 
-// Looked for before parsing, so that a usage error is reported as JSON too.
-static bool asks_for_json(char **words)
+enum {
+    EXIT_CANNOT_TEST = 125 // for `git bisect run`, which takes 2 to mean a bad revision
+};
+
+// Some flags are looked for before parsing, so that they hold for a usage error too.
+static bool has_flag(char **words, const char *spellings)
 {
     for (; *words && strcmp(*words, "--") != 0; words++)
-        if (words_contain("--json --json=true", *words))
+        if (words_contain(spellings, *words))
             return true;
     return false;
+}
+
+// As an exit handler, this also sees the exit of a process that ran out of memory.
+static void exit_for_bisect(int status, void *unused)
+{
+    (void)unused;
+    if (status != EXIT_ERROR)
+        return;
+    fflush(NULL);
+    _exit(EXIT_CANNOT_TEST);
 }
 
 // A handler, unlike SIG_IGN, is not inherited by the programs that we start.
@@ -72,7 +86,10 @@ int main(int argc, char **argv)
     sigaction(SIGPIPE, &carry_on, NULL);
     sigaction(SIGXFSZ, &carry_on, NULL);
 
-    bool json = asks_for_json(argv + 1);
+    if (argv[1] && strcmp(argv[1], test_command.name) == 0 &&
+        has_flag(argv + 2, "--bisect --bisect=true"))
+        on_exit(exit_for_bisect, NULL);
+    bool json = has_flag(argv + 1, "--json --json=true");
     memory_set_up(json);
     json_t *document = json_pack("{s:i, s:b}", "schema", 1, "passed", false);
     pxi_error error = {"the check could not be made"};
