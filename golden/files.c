@@ -97,6 +97,7 @@ bool pxi_is_unsearched(const char *folder_name)
     return strcmp(folder_name, ".git") == 0 || strcmp(folder_name, PXI_EVIDENCE_FOLDER) == 0 ||
            strcmp(folder_name, PXI_SCRATCH_FOLDER) == 0 ||
            strcmp(folder_name, PXI_REPORT_FOLDER) == 0 ||
+           strcmp(folder_name, PXI_RECEIPTS_FOLDER) == 0 ||
            strcmp(folder_name, PXI_FAILURES_FOLDER) == 0;
 }
 

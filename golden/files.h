@@ -20,6 +20,7 @@ void pxi_paths_release(pxi_paths *paths);
 #define PXI_SCRATCH_FOLDER "pixinspect-work"
 #define PXI_REPORT_FOLDER "pixinspect-report"
 #define PXI_FAILURES_FOLDER "pixinspect-failures"
+#define PXI_RECEIPTS_FOLDER "pixinspect-receipts" // of the images that `render` wrote beside it
 bool pxi_is_unsearched(const char *folder_name);
 
 typedef struct pxi_listing {

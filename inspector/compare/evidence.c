@@ -72,11 +72,10 @@ static void keep_mask(const judge *self, test_result *result, const string_list 
     free(path);
 }
 
-void evidence_keep_images(const judge *self, test_result *result, const char *actual,
-                          const rule *rule_used)
+void evidence_keep_pair(const judge *self, test_result *result, const char *actual,
+                        const char *golden, const rule *rule_used)
 {
     char *actual_copy = actual ? copy_file(self, result, FILE_ACTUAL, result->name, actual) : NULL;
-    char *golden = result->golden ? path_join(self->goldens_folder, result->golden) : NULL;
     char *golden_copy = golden ? copy_file(self, result, FILE_GOLDEN, result->name, golden) : NULL;
     if (actual_copy && golden_copy && rule_used->masks.count)
         keep_mask(self, result, &rule_used->masks);
@@ -95,8 +94,15 @@ void evidence_keep_images(const judge *self, test_result *result, const char *ac
         FREE(comparison, quick);
     }
     free(golden_copy);
-    free(golden);
     free(actual_copy);
+}
+
+void evidence_keep_images(const judge *self, test_result *result, const char *actual,
+                          const rule *rule_used)
+{
+    char *golden = result->golden ? path_join(self->goldens_folder, result->golden) : NULL;
+    evidence_keep_pair(self, result, actual, golden, rule_used);
+    free(golden);
 }
 
 void evidence_compare_runs(const judge *self, test_result *result, const char *first,

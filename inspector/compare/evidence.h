@@ -6,6 +6,9 @@
 // Copies the image and its golden, either of which may be absent, and draws their difference.
 void evidence_keep_images(const judge *self, test_result *result, const char *actual,
                           const rule *rule_used);
+// The same with the path of an image that takes the place of a golden.
+void evidence_keep_pair(const judge *self, test_result *result, const char *actual,
+                        const char *golden, const rule *rule_used);
 // Copies a file as the result's `role`, under `name` and with its own extension.
 void evidence_keep_file(const judge *self, test_result *result, file_role role, const char *name,
                         const char *path);

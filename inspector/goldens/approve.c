@@ -22,7 +22,8 @@ static const char *variant_to_write(const approver *self, const test_result *res
 
 static bool needs_no_image(const approver *self, const test_result *result)
 {
-    return result_matches(result) && !self->request->known_wrong && !self->request->remove;
+    return result_matches(result) && !result->reference && !self->request->known_wrong &&
+           !self->request->remove;
 }
 
 // A golden that was left over may be in use again, after a change of the suite or of the branch.

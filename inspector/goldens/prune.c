@@ -102,6 +102,10 @@ static bool search_case(orphan_search *self, const planned_case *chosen, pxi_err
         const char *name = goldens.items[index].name,
                    *image = pxi_path_below(name, chosen->as.name);
         search_unused_extra(self, chosen, &goldens.items[index], for_all);
+        if (plan_reference(self->whole, chosen) &&
+            goldens.items[index].alternative != PXI_KNOWN_WRONG)
+            self->reasons[goldens.items + index - self->whole->store.goldens] =
+                "its case is held to a reference";
         if (listed && !image_set_find(&images, image))
             mark_orphan(self, name, variant, for_all, "its test has no such image");
         if (test_is_captured(chosen->as.test) && frame_is_dropped(&made, image))

@@ -27,14 +27,18 @@ bool run_check_shard(const char *value, pxi_error *error)
 
 suite_choice suite_choice_resolve(const settings *given)
 {
+    const char *rendered = settings_text(given, OPTION_RENDER_OUTPUT);
     return (suite_choice){settings_text(given, OPTION_CONFIG),
                           or_empty(settings_text(given, OPTION_VARIANT)), given,
-                          settings_has(given, OPTION_CONFIG)};
+                          settings_has(given, OPTION_CONFIG),
+                          rendered ? rendered : settings_text(given, OPTION_GOLDENS)};
 }
 
 void run_options_resolve(run_options *self, const settings *given)
 {
-    const unsigned kept = GROUP_SUITE | GROUP_VARIANT | GROUP_VERDICT | GROUP_LAUNCH;
+    const unsigned places = GROUP_SUITE | GROUP_GOLDENS,
+                   kept = places | GROUP_VARIANT | GROUP_VERDICT | GROUP_LAUNCH;
+    bool renders = settings_has(given, OPTION_RENDER_OUTPUT);
     *self = (run_options){
         .suite = suite_choice_resolve(given),
         .results_folder = settings_text(given, OPTION_RESULTS),
@@ -47,11 +51,20 @@ void run_options_resolve(run_options *self, const settings *given)
         .has_shard = settings_has(given, OPTION_SHARD),
         .explain = settings_flag(given, OPTION_EXPLAIN),
         .has_fail_on = settings_has(given, OPTION_FAIL_ON),
-        .rerun = settings_as_command(given, "pixinspect test", kept | GROUP_CHECKS, false),
+        .only_failed = settings_flag(given, OPTION_FAILED),
+        .fail_fast = settings_flag(given, OPTION_FAIL_FAST),
+        .no_skips = settings_flag(given, OPTION_NO_SKIPS),
+        .renders = renders,
+        .rerun = settings_as_command(given, renders ? "pixinspect render" : "pixinspect test",
+                                     kept | GROUP_CHECKS, false),
         .exact_rerun = settings_as_command(
             given, "pixinspect test --mode pixel --tolerance 0 --max-pixels 0", kept, true),
-        .prune = settings_as_command(given, "pixinspect prune", GROUP_SUITE, false),
+        .prune = settings_as_command(given, "pixinspect prune", places, false),
     };
+    if (renders) {
+        command_line_add(&self->rerun, "-o");
+        command_line_add(&self->rerun, self->suite.goldens);
+    }
     if (self->has_shard)
         parse_shard(settings_text(given, OPTION_SHARD), &self->part);
 }

@@ -1,4 +1,4 @@
-// Which suite to read, and how `test` runs it: the rows of suite.def, resolved. The strings belong
+// Which suite to read, and how to run it: the rows of suite.def, resolved. The strings belong
 // to the settings that these were resolved from, but for the commands.
 #pragma once
 
@@ -9,6 +9,7 @@ typedef struct suite_choice {
     const char *variant;          // "" for none
     const settings *command_line; // its options win over the file's keys; may be NULL
     bool was_named;               // with -c
+    const char *goldens;          // the folder that takes the place of the suite's, or NULL
 } suite_choice;
 
 suite_choice suite_choice_resolve(const settings *given);
@@ -32,7 +33,8 @@ typedef struct run_options {
     shard part; // 1/1 without --shard
     unsigned jobs, repeat;
     memcheck_choice memcheck;
-    bool has_shard, explain, has_fail_on;
+    bool has_shard, explain, has_fail_on, only_failed, fail_fast, no_skips;
+    bool renders; // the images are written to `suite.goldens`, and not compared with it
     // Shell commands for the results to offer. The first two take a name after them.
     char *rerun, *exact_rerun, *prune;
 } run_options;

@@ -49,7 +49,7 @@ static void put_attribute(FILE *stream, const char *name, const char *value)
 
 static element element_of(const test_result *result)
 {
-    if (!result_passes(result))
+    if (!result_passes(result) && !result_was_left_out(result))
         return result_has(result, STATUS_ERROR) ? ELEMENT_ERROR : ELEMENT_FAILURE;
     return result_matches(result) ? ELEMENT_NONE : ELEMENT_SKIPPED;
 }
@@ -63,7 +63,7 @@ static void put_element(FILE *stream, const test_result *result)
         text_append(&message, "; to pin this picture: %s", result->approve_known_wrong);
     fprintf(stream, "   <%s", tag);
     put_attribute(stream, "message", message);
-    if (result_passes(result)) {
+    if (element_of(result) == ELEMENT_SKIPPED) {
         fputs("/>\n", stream);
     } else {
         text_builder builder;

@@ -9,7 +9,7 @@ enum {
 
 bool result_is_listed(const test_result *result)
 {
-    return !result_passes(result) || result->change;
+    return (!result_passes(result) && !result_was_left_out(result)) || result->change;
 }
 
 static int gravity_of(const test_result *result)

@@ -66,7 +66,7 @@ static void print_warnings(const run_results *run, size_t most)
 static void print_passes(FILE *stream, const run_results *run, bool all)
 {
     FOR_EACH (const test_result, result, run->results) {
-        if (result_is_listed(result) ||
+        if (result_is_listed(result) || result_was_left_out(result) ||
             !(all || result->verdict.reason || result_has_caveat(result)))
             continue;
         print_result(stream, result, false);
@@ -107,9 +107,10 @@ static void print_ending(FILE *stream, const run_results *run, const char *folde
             terminal_style(stream, !run->passed ? STYLE_BAD
                                    : of_changes ? STYLE_BOLD
                                                 : STYLE_GOOD),
-            !run->passed ? "FAILED"
-            : of_changes ? "CHANGES"
-                         : "PASSED",
+            !run->passed                 ? "FAILED"
+            : of_changes                 ? "CHANGES"
+            : run->kind == RUN_OF_RENDER ? "DONE"
+                                         : "PASSED",
             terminal_style(stream, STYLE_PLAIN));
     if (run->shard)
         fprintf(stream, " shard %u/%u", run->shard->index, run->shard->count);
@@ -123,7 +124,7 @@ static void print_ending(FILE *stream, const run_results *run, const char *folde
     FOR_EACH (const remark, each, remarks)
         print_field(stream, each->label, each->text);
     RELEASE_LIST(remark, &remarks);
-    if (run->is_unwritten)
+    if (run->is_unwritten || run->kind == RUN_OF_RENDER)
         return;
     size_t approvable = 0, listed = 0;
     FOR_EACH (const test_result, result, run->results) {

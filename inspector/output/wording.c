@@ -43,6 +43,12 @@ static void print_output(FILE *stream, const char *output)
     print_quoted(stream, output, lines - PXI_MIN(lines, OUTPUT_LINES), OUTPUT_LINES);
 }
 
+static void describe_size(FILE *stream, const new_image *image)
+{
+    fprintf(stream, "%ux%u%s", image->width, image->height,
+            image->is_blank ? ", all one colour" : "");
+}
+
 static void describe_change(FILE *stream, const test_result *result)
 {
     if (result->renamed_from)
@@ -50,8 +56,7 @@ static void describe_change(FILE *stream, const test_result *result)
     if (result_differs(result) && result->compared)
         comparison_print_summary(stream, result->compared);
     else if (result->uncompared)
-        fprintf(stream, "%ux%u%s", result->uncompared->width, result->uncompared->height,
-                result->uncompared->is_blank ? ", all one colour" : "");
+        describe_size(stream, result->uncompared);
     else if (result->change == CHANGE_CHANGED && result_matches(result))
         fputs("the file changed, but not its picture", stream);
 }
@@ -67,6 +72,10 @@ static void describe_pixels(FILE *stream, const test_result *result)
     } else if (result->repeat) {
         fprintf(stream, "between runs 1 and %u, ", result->repeat->run);
         comparison_print_summary(stream, &result->repeat->compared);
+    } else if (result_was_left_out(result)) {
+        fputs("--fail-fast ended the run before it", stream);
+    } else if (image && (result->reference || !result_has(result, STATUS_NEW))) {
+        describe_size(stream, image);
     } else if (image) {
         fprintf(stream, "there is no golden for this %ux%u image%s", image->width, image->height,
                 image->is_blank ? ", which is all one colour" : "");
@@ -100,6 +109,11 @@ char *result_headline(const test_result *result)
     describe_pixels(text_builder_open(&builder), result);
     if (result_matches(result) && !result->change)
         describe_match(builder.stream, result);
+    if (result_status_of(result) == STATUS_RENDERED && !result->golden)
+        fputs("; a reference without a golden", builder.stream);
+    if (result->reference && result->compared)
+        fprintf(builder.stream, "%sheld to %s", ftell(builder.stream) ? "; " : "",
+                result->reference);
     char *pixels = text_builder_finish(&builder);
     const char *error = or_empty(result->verdict.error), *reason = or_empty(result->verdict.reason);
     char *line = must_format(
@@ -204,7 +218,10 @@ void print_counts(FILE *stream, const run_results *run)
 
 char *run_span(const run_results *run)
 {
-    return run->kind == RUN_OF_CHANGES
-               ? must_format(" from %s to %s", or_empty(run->before), or_empty(run->after))
-               : must_copy("");
+    const char *folder = run_goldens_folder(run);
+    if (run->kind == RUN_OF_CHANGES)
+        return must_format(" from %s to %s", or_empty(run->before), or_empty(run->after));
+    if (run->kind == RUN_OF_RENDER)
+        return must_format(" rendering into %s", folder);
+    return run->kind == RUN_OF_SUITE && folder ? must_format(" against %s", folder) : must_copy("");
 }

@@ -16,5 +16,6 @@ void result_print_details(FILE *stream, const test_result *result);
 void print_field(FILE *stream, const char *label, const char *text);
 // Such as "2 different, 1 new, 40 identical".
 void print_counts(FILE *stream, const run_results *run);
-// " from BEFORE to AFTER" for a run of `changes`, and else "". The caller frees it.
+// Such as " from BEFORE to AFTER" or " against FOLDER", where the suite file does not say what a
+// run was about; else "". The caller frees it.
 char *run_span(const run_results *run);

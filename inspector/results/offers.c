@@ -78,7 +78,8 @@ void offer_approval(run_results *run, const char *folder)
                   result);
             if (result->approve && result_triage(result) == PXI_TRIAGE_NOISE && !run->approve_noise)
                 run->approve_noise = must_format("%s --only noise", prefix);
-            if (result_status_of(result) == STATUS_TOLERATED && run->exact_rerun)
+            if (result_status_of(result) == STATUS_TOLERATED && run->exact_rerun &&
+                !result->reference)
                 offer_refresh(result, run->exact_rerun, folder, prefix);
         }
     }

@@ -36,9 +36,13 @@ remark_list run_remarks(const run_results *run)
                                run->unportable_goldens == 1 ? "it" : "them");
     add_remark(&all, "old paths", run->unportable_goldens, advice, NULL);
     free(advice);
+    add_remark(&all, "not fresh", run->older_images,
+               run->older_images == 1 ? "other image there is from an earlier render"
+                                      : "other images there are from earlier renders",
+               NULL);
     string_list failed = {0};
     FOR_EACH (const test_result, result, run->earlier)
-        if (!result_passes(result))
+        if (!result_passes(result) && !result_was_left_out(result))
             string_list_add(&failed, result->name);
     add_remark(&all, "earlier", failed.count,
                failed.count == 1 ? "failure of an earlier run is kept to review and approve"

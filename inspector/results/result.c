@@ -1,6 +1,7 @@
 #include "inspector/results/result.h"
 
 #define IS_A_CHANGE "it is a change between revisions, which git keeps or reverts"
+#define HAS_NO_GOLDEN "it is held to its test's reference, so it has no golden"
 
 const char *file_role_name(unsigned role)
 {
@@ -170,6 +171,8 @@ static const char *obstacle_to_storing(const test_result *self)
         {STATUS_MISSING,
          "nothing made this image; --remove deletes its golden, as 'pixinspect prune' does"},
         {STATUS_UNEXPECTED_PASS, "it matches its golden; remove its 'expect-fail'"},
+        {STATUS_UNEXPECTED_SKIP, "it was skipped"},
+        {STATUS_NOT_RUN, "it was not run"},
     };
     if (self->change)
         return IS_A_CHANGE;
@@ -186,8 +189,12 @@ static const char *obstacle_unless_kept(const test_result *self)
 
 const char *result_approval_obstacle(const test_result *self)
 {
+    if (self->reference)
+        return HAS_NO_GOLDEN;
     if (obstacle_to_storing(self))
         return obstacle_to_storing(self);
+    if (result_status_of(self) == STATUS_RENDERED)
+        return "its golden is optional; remove 'golden: optional' and run it again";
     if (result_is_expected_wrong(self))
         return "it is expected to be wrong; pin it with --known-wrong, or remove its 'expect-fail' "
                "and run it again";
@@ -209,6 +216,8 @@ const char *result_removal_obstacle(const test_result *self)
 {
     if (self->change)
         return IS_A_CHANGE;
+    if (self->reference)
+        return HAS_NO_GOLDEN;
     if (!result_has(self, STATUS_MISSING))
         return "it is not missing, so its golden stays";
     // Only a program that failed to make what its test asks for gives a case's image a reason.

@@ -149,6 +149,12 @@ static inline bool result_has(const test_result *self, result_status failure)
     return verdict_has(&self->verdict, failure);
 }
 
+// Whether --fail-fast ended the run before it. It then neither passed nor has a fault to show.
+static inline bool result_was_left_out(const test_result *self)
+{
+    return result_status_of(self) == STATUS_NOT_RUN && !self->verdict.reason;
+}
+
 static inline bool result_differs(const test_result *self)
 {
     return self->verdict.failures & DIFFERENCES;

@@ -6,7 +6,7 @@ enum {
 
 static const char *run_kind_name(unsigned kind)
 {
-    return NAME_AT(kind, "suite", "trees", "changes", "assertions", "pair");
+    return NAME_AT(kind, "suite", "trees", "changes", "assertions", "pair", "render");
 }
 
 result_pointers run_with_earlier(const run_results *self)
@@ -63,6 +63,7 @@ SCHEMA(run_results, {"passed", VALUE(run_results, passed), MAY_BE_ABSENT},
         ONLY_IF(run_results, has_left_out)},
        {"shared_goldens", LIST(run_results, shared_goldens, sharing_suite), IF_SET},
        {"unportable_goldens", VALUE(run_results, unportable_goldens), IF_SET},
+       {"older_images", VALUE(run_results, older_images), IF_SET},
        {"unclaimed", LIST(run_results, unclaimed, test_result),
         ONLY_IF(run_results, has_unclaimed)},
        {"counts", .type = &(const schema){.write = write_counts},
@@ -95,10 +96,15 @@ static exit_status judge_run(const run_results *self, bool may_be_idle, pxi_erro
     }
     if (self->kind == RUN_OF_CHANGES)
         return EXIT_PASSED;
-    if (!may_be_idle && run_count(self, STATUS_SKIPPED) == self->results.count)
-        return cannot_check(error, "%s, so nothing was compared",
-                            self->results.count ? "every test was skipped" : "there are no images");
-    return status;
+    bool renders = self->kind == RUN_OF_RENDER;
+    size_t references = renders ? 0 : run_count(self, STATUS_RENDERED);
+    if (may_be_idle || run_count(self, STATUS_SKIPPED) + references < self->results.count)
+        return status;
+    return cannot_check(error, "%s, so nothing was %s",
+                        references            ? "only references without goldens were made"
+                        : self->results.count ? "every test was skipped"
+                                              : "there are no images",
+                        renders ? "rendered" : "compared");
 }
 
 exit_status run_conclude(run_results *self, bool may_be_idle, pxi_error *error)

@@ -1,4 +1,4 @@
-// All the results of one `test`, `merge`, `changes` or `diff DIR DIR`: what results.json holds.
+// All the results of one command, such as `test` or `diff DIR DIR`: what results.json holds.
 #pragma once
 
 #include "inspector/options/run_options.h"
@@ -12,6 +12,7 @@ typedef enum run_kind {
     RUN_OF_CHANGES,    // the goldens of two revisions, whose differences are no failures
     RUN_OF_ASSERTIONS, // the failures of pxi_matches_golden() in unit tests
     RUN_OF_PAIR,       // only for the page of `diff --report`, and never stored
+    RUN_OF_RENDER,     // compares nothing, and is never stored
 } run_kind;
 
 // An override whose image this shard did not make. It is an error if no shard made it.
@@ -38,6 +39,7 @@ typedef struct run_results {
     uint64_t left_out_count;     // of the files that are not images,
     string_list left_out_files;  // and the first of them
     uint64_t unportable_goldens; // how many have a path that Windows cannot hold
+    uint64_t older_images;       // how many `render` left in its folder from earlier renders
 
     char *error, *variant;
     char *before, *after; // the two sides of `changes`, as people call them

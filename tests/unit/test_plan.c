@@ -15,7 +15,7 @@ static bool open_suite(const char *text)
     FILE *file = fopen("suite.yml", "w");
     ck_assert(file && fputs(text, file) >= 0 && fclose(file) == 0);
     plan_release(&whole);
-    return plan_open(&whole, (suite_choice){"suite.yml", "", &command_line, true}, &error) &&
+    return plan_open(&whole, (suite_choice){"suite.yml", "", &command_line, true, NULL}, &error) &&
            plan_resolve(&whole, &error);
 }
 

@@ -55,7 +55,7 @@ static bool check_usage(const invocation *call, pxi_error *error)
     const settings *given = &call->options;
     if (settings_has(given, OPTION_AUDIT_IMAGE)) {
         if (call->operand_count || settings_has(given, OPTION_CONFIG) ||
-            settings_has(given, OPTION_VARIANT))
+            settings_has(given, OPTION_GOLDENS) || settings_has(given, OPTION_VARIANT))
             return pxi_fail(error,
                             "--image takes the place of a suite, its variants and test names");
         return true;
@@ -141,7 +141,8 @@ const command audit_command = {
     .usage = "[NAME...] [OPTION...]\n--image FILE [OPTION...]",
     .example =
         "pixinspect audit\npixinspect audit --image golden.png --tolerance 8 --max-pixels 1%",
-    .option_groups = GROUP_AUDIT | GROUP_SUITE | GROUP_VARIANT | GROUP_JOBS | GROUP_VERDICT,
+    .option_groups =
+        GROUP_AUDIT | GROUP_SUITE | GROUP_GOLDENS | GROUP_VARIANT | GROUP_JOBS | GROUP_VERDICT,
     .rank = 72,
     .run = run,
 };

@@ -34,7 +34,7 @@ const command prune_command = {
     .summary = "list the goldens that no test uses, or delete them",
     .usage = "[OPTION...]",
     .example = "pixinspect prune\npixinspect prune --delete",
-    .option_groups = GROUP_SUITE | GROUP_FROM | GROUP_VARIANT | GROUP_PRUNE,
+    .option_groups = GROUP_SUITE | GROUP_GOLDENS | GROUP_FROM | GROUP_VARIANT | GROUP_PRUNE,
     .rank = 45,
     .run = run,
 };

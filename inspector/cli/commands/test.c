@@ -7,8 +7,8 @@ static exit_status list_cases(const invocation *call, const run_options *options
                               pxi_error *error)
 {
     plan whole;
-    bool ok =
-        plan_open(&whole, options->suite, error) && plan_select(&whole, call->operands, error);
+    bool ok = plan_open(&whole, options->suite, error) &&
+              suite_select(&whole, options, call->operands, error);
     plan_select_shard(&whole, options->part);
     json_t *tests = json_array();
     FOR_EACH (const planned_case, each, whole.cases) {
@@ -51,9 +51,10 @@ const command test_command = {
     .usage = "[NAME...] [OPTION...]",
     .example = "pixinspect test\n"
                "pixinspect test gears 'svg/*/backend=gl' --repeat 5\n"
+               "pixinspect test --failed --fail-fast\n"
                "pixinspect test --shard 2/4 -o shard-2",
-    .option_groups = GROUP_SUITE | GROUP_RESULTS | GROUP_VARIANT | GROUP_JOBS | GROUP_TEST |
-                     GROUP_CHECKS | GROUP_LISTING | GROUP_VERDICT | GROUP_LAUNCH,
+    .option_groups = GROUP_SUITE | GROUP_GOLDENS | GROUP_RESULTS | GROUP_VARIANT | GROUP_JOBS |
+                     GROUP_TEST | GROUP_CHECKS | GROUP_LISTING | GROUP_VERDICT | GROUP_LAUNCH,
     .rank = 41,
     .run = run,
 };

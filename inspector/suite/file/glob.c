@@ -23,7 +23,9 @@ static bool exists_in_scope(const glob_scope *scope, const char *relative, struc
 static bool is_excluded(const glob_scope *scope, const char *relative)
 {
     char *path = path_join(scope->folder, relative);
-    bool excluded = pxi_is_unsearched(basename(relative)) || pxi_same_file(path, scope->excluded);
+    bool excluded = pxi_is_unsearched(basename(relative)) || pxi_same_file(path, scope->excluded) ||
+                    (scope->also_excluded && pxi_same_file(path, scope->also_excluded)) ||
+                    path_exists(path, PXI_RECEIPTS_FOLDER);
     free(path);
     return excluded;
 }

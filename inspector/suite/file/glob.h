@@ -5,8 +5,9 @@
 #include "inspector/support/support.h"
 
 typedef struct glob_scope {
-    const char *folder;   // that a relative pattern starts from
-    const char *excluded; // a folder that no wildcard enters
+    const char *folder; // that a relative pattern starts from
+    // No wildcard enters these folders, nor one that `render` has filled. The second may be NULL.
+    const char *excluded, *also_excluded;
 } glob_scope;
 
 // Adds the matches, spelt as the pattern spells them, and sorts. As in a shell, a wildcard does not

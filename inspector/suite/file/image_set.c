@@ -117,7 +117,7 @@ bool image_set_of_patterns(image_set *set, const suite *source, const recipe *ma
                            pxi_error *error)
 {
     *set = (image_set){0};
-    const glob_scope scope = {source->folder, source->goldens};
+    const glob_scope scope = {source->folder, source->goldens, source->own_goldens};
     case_command filled = case_command_of(made, NULL);
     size_t next = 0;
     bool ok = true;

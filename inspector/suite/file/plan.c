@@ -78,7 +78,7 @@ static bool check_not_among_goldens(const plan *self, const char *asset, pxi_err
 
 static bool find_assets(const plan *self, const node *each, pxi_paths *assets, pxi_error *error)
 {
-    const glob_scope scope = {self->source.folder, self->source.goldens};
+    const glob_scope scope = {self->source.folder, self->source.goldens, self->source.own_goldens};
     bool ok = true;
     for (size_t index = 0; ok && index < node_item_count(each); index++) {
         const node *pattern = node_item(each, index);
@@ -132,10 +132,20 @@ bool plan_list_goldens(plan *self, pxi_error *error)
            pxi_store_check_variants(&self->store, self->choice.variant, error);
 }
 
-bool plan_open(plan *self, suite_choice choice, pxi_error *error)
+static bool replace_goldens(suite *source, const char *folder, pxi_error *error)
+{
+    source->own_goldens = source->goldens;
+    source->goldens = name_as_typed(folder);
+    return !path_is_inside(source->folder, folder) ||
+           pxi_fail(error, "%s holds the suite itself; name a folder that is only for images",
+                    folder);
+}
+
+bool plan_open_unlisted(plan *self, suite_choice choice, pxi_error *error)
 {
     *self = (plan){.choice = choice};
-    bool ok = suite_load(&self->source, choice.file, error);
+    bool ok = suite_load(&self->source, choice.file, error) &&
+              (!choice.goldens || replace_goldens(&self->source, choice.goldens, error));
     for (size_t index = 0; ok && index < self->source.test_count; index++)
         ok = expand_test(self, &self->source.tests[index], error);
     // Every image in the project would be an orphan there, for `prune` to delete.
@@ -143,15 +153,39 @@ bool plan_open(plan *self, suite_choice choice, pxi_error *error)
         return pxi_fail(
             error, "%s: 'goldens' must be a folder that holds nothing else, not the suite's own",
             self->source.file);
-    return ok && check_cases_differ(self, error) && overrides_check_cases(self, error) &&
-           plan_list_goldens(self, error);
+    return ok && check_cases_differ(self, error) && overrides_check_cases(self, error);
 }
 
-bool plan_check_results_folder(const plan *self, const char *folder, pxi_error *error)
+// A wrong folder would make every image new, and every picture in it an orphan for `prune`.
+bool plan_check_named_goldens(const plan *self, pxi_error *error)
 {
-    if (!self->source.goldens)
+    const char *folder = self->source.goldens;
+    if (!self->choice.goldens)
         return true;
-    char *goldens = path_resolve(self->source.goldens), *results = path_resolve(folder);
+    if (!path_is_folder(folder))
+        return pxi_fail(error, "--goldens: %s is not a folder; 'pixinspect render' makes one",
+                        folder);
+    FOR_EACH (const planned_case, each, self->cases)
+        if (plan_goldens(self, each).count > 0)
+            return true;
+    const char *found = self->store.count ? self->store.goldens->file : NULL;
+    return pxi_fail(
+        error, "--goldens: %s holds no image of this suite, which would be below %s/%s%s%s", folder,
+        folder, self->cases.items->as.name, found ? "; it has " : "", or_empty(found));
+}
+
+bool plan_open(plan *self, suite_choice choice, pxi_error *error)
+{
+    return plan_open_unlisted(self, choice, error) && plan_list_goldens(self, error) &&
+           plan_check_named_goldens(self, error);
+}
+
+static bool check_apart_from_results(const plan *self, const char *store, const char *folder,
+                                     pxi_error *error)
+{
+    if (!store)
+        return true;
+    char *goldens = path_resolve(store), *results = path_resolve(folder);
     // A folder that holds the whole suite, as with `-o .`, is not one that people throw away.
     bool overlap = name_within(results, goldens) ||
                    (name_within(goldens, results) && !path_is_inside(self->source.folder, folder));
@@ -160,7 +194,13 @@ bool plan_check_results_folder(const plan *self, const char *folder, pxi_error *
     return !overlap || pxi_fail(error,
                                 "the goldens (%s) and the results (%s) need separate folders, "
                                 "neither inside the other; change 'goldens' or -o",
-                                self->source.goldens, folder);
+                                store, folder);
+}
+
+bool plan_check_results_folder(const plan *self, const char *folder, pxi_error *error)
+{
+    return check_apart_from_results(self, self->source.goldens, folder, error) &&
+           check_apart_from_results(self, self->source.own_goldens, folder, error);
 }
 
 static void drop_cases(plan *self)
@@ -202,14 +242,30 @@ bool plan_recipe(const plan *self, const planned_case *chosen, const char *varia
     return recipe_make(made, &self->source, &values, self->choice.command_line, error);
 }
 
+planned_case *plan_reference(const plan *self, const planned_case *chosen)
+{
+    // The combinations of one asset lie side by side.
+    size_t own = chosen->as.combination, other = matrix_reference(chosen->as.test, own);
+    return other == own ? NULL
+                        : &self->cases.items[(size_t)(chosen - self->cases.items) - own + other];
+}
+
+static bool resolve_case(const plan *self, planned_case *chosen, pxi_error *error)
+{
+    if (!chosen || chosen->made)
+        return true;
+    chosen->made = must_allocate(1, sizeof *chosen->made);
+    return plan_recipe(self, chosen, self->choice.variant, NULL, chosen->made, error);
+}
+
 bool plan_resolve(plan *self, pxi_error *error)
 {
     unsigned modes = 0;
     FOR_EACH (planned_case, each, self->cases) {
         if (!each->selected)
             continue;
-        each->made = must_allocate(1, sizeof *each->made);
-        if (!plan_recipe(self, each, self->choice.variant, NULL, each->made, error))
+        if (!resolve_case(self, each, error) ||
+            !resolve_case(self, plan_reference(self, each), error))
             return false;
         modes |= MODE_BIT(each->made->rule.limits.mode) | each->made->modes_of_images;
     }

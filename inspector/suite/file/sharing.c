@@ -99,11 +99,25 @@ static bool may_share(const suite *own, const char *goldens, const char *path)
     return shares;
 }
 
-static bool list_goldens_in_use(const char *suite_file, const char *variant, golden_use *uses,
+// Suites that share their goldens are taken to share a folder that stands in for those, too.
+static bool shares_replaced_goldens(const suite *own, const char *path)
+{
+    char *replaced = own->own_goldens ? path_resolve(own->own_goldens) : NULL;
+    bool shares = replaced && may_share(own, replaced, path);
+    free(replaced);
+    return shares;
+}
+
+static bool list_goldens_in_use(const plan *whole, const char *suite_file, golden_use *uses,
                                 pxi_paths *in_use, pxi_error *error)
 {
+    const suite_choice choice = {.file = suite_file,
+                                 .variant = whole->choice.variant,
+                                 .goldens = shares_replaced_goldens(&whole->source, suite_file)
+                                                ? whole->choice.goldens
+                                                : NULL};
     plan other;
-    bool ok = plan_open(&other, (suite_choice){.file = suite_file, .variant = variant}, error);
+    bool ok = plan_open_unlisted(&other, choice, error) && plan_list_goldens(&other, error);
     bool *used = ok ? uses(&other) : NULL;
     char *folder = ok ? path_resolve(other.store.folder) : NULL;
     for (size_t index = 0; ok && index < other.store.count; index++)
@@ -124,7 +138,7 @@ static void find_suites(sharing *self, const suite *own, const char *goldens)
     for (size_t index = 0; index < candidates.count; index++) {
         const char *path = candidates.items[index], *below = pxi_path_below(path, here);
         if (path_is_plain_file(path) && !pxi_same_file(path, own->file) &&
-            may_share(own, goldens, path))
+            (may_share(own, goldens, path) || shares_replaced_goldens(own, path)))
             must_add_path(&self->suites, below ? below : path);
     }
     free(here);
@@ -140,8 +154,7 @@ bool sharing_find(sharing *self, const plan *whole, golden_use *uses, pxi_error 
     bool ok = true;
     for (size_t other = 0; ok && other < self->suites.count; other++) {
         pxi_paths in_use = {0};
-        ok = list_goldens_in_use(self->suites.items[other], whole->choice.variant, uses, &in_use,
-                                 error);
+        ok = list_goldens_in_use(whole, self->suites.items[other], uses, &in_use, error);
         for (size_t index = 0; index < store->count; index++) {
             char *path = path_join(goldens, store->goldens[index].file);
             if (paths_find(&in_use, path))

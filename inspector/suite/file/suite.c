@@ -47,6 +47,31 @@ const char *matrix_value(const suite_test *test, size_t combination, size_t key)
     return node_item(values, combination % node_item_count(values))->text;
 }
 
+// The place of a value among those of a matrix key, or their count if it is none of them.
+static size_t place_among(const node *values, const node *value)
+{
+    size_t place = 0;
+    while (place < node_item_count(values) &&
+           strcmp(node_item(values, place)->text, value->text) != 0)
+        place++;
+    return place;
+}
+
+size_t matrix_reference(const suite_test *test, size_t combination)
+{
+    size_t stride = test->combinations;
+    for (size_t key = 0; test->reference && matrix_key(test, key); key++) {
+        const node *values = test->matrix->values[key],
+                   *wanted = node_get(test->reference, matrix_key(test, key));
+        stride /= node_item_count(values);
+        if (!wanted)
+            continue;
+        combination -= combination / stride % node_item_count(values) * stride;
+        combination += place_among(values, wanted) * stride;
+    }
+    return combination;
+}
+
 static bool read_matrix(const suite *self, suite_test *test, pxi_error *error)
 {
     static const char example[] = "matrix: {backend: [sw, gl]}";
@@ -71,6 +96,44 @@ static bool read_matrix(const suite *self, suite_test *test, pxi_error *error)
     return true;
 }
 
+static bool read_reference(const suite *self, suite_test *test, pxi_error *error)
+{
+    static const char example[] = "matrix: {backend: [sw, gl]} with reference: {backend: sw}";
+    const node *reference = test->reference = node_get(test->keys, "reference");
+    if (!reference)
+        return true;
+    if (!expect_kind(self, reference, NODE_MAP, "reference", example, error))
+        return false;
+    bool has_others = false;
+    for (size_t index = 0; index < reference->count; index++) {
+        const node *key = reference->keys[index], *value = reference->values[index],
+                   *values = node_get(test->matrix, key->text);
+        if (!values)
+            return fail_at(self->tree, key, error,
+                           "reference: '%s' is no key of this test's matrix; for example: %s",
+                           key->text, example);
+        if (!expect_kind(self, value, NODE_TEXT, key->text, example, error))
+            return false;
+        if (place_among(values, value) == node_item_count(values))
+            return fail_at(self->tree, value, error,
+                           "reference: the matrix has no such value of '%s' as '%s'; one is '%s'",
+                           key->text, value->text, node_item(values, 0)->text);
+        has_others |= node_item_count(values) > 1;
+    }
+    return has_others ||
+           fail_at(self->tree, reference, error,
+                   "reference: no other case would be held to it; for example: %s", example);
+}
+
+static bool read_golden(const suite *self, suite_test *test, pxi_error *error)
+{
+    const node *golden = node_get(test->keys, "golden");
+    test->golden_is_optional = golden && strcmp(golden->text, "optional") == 0;
+    return !golden || (test->golden_is_optional && test->reference) ||
+           fail_at(self->tree, golden, error,
+                   "golden: this can only be 'optional', in a test that has a 'reference'");
+}
+
 static bool read_kind(const suite *self, suite_test *test, pxi_error *error)
 {
     for (test_kind kind = 0; kind < KIND_COUNT; kind++) {
@@ -92,7 +155,9 @@ static bool read_test(const suite *self, suite_test *test, const node *keys, pxi
 {
     test->keys = keys;
     if (!expect_kind(self, keys, NODE_MAP, "a test", "- name: gears", error) ||
-        !validate_keys(self, keys, "name capture trace run images each matrix overrides", error))
+        !validate_keys(self, keys,
+                       "name capture trace run images each matrix reference golden overrides",
+                       error))
         return false;
     const node *name = node_get(keys, "name"), *each = node_get(keys, "each");
     if (!name)
@@ -103,6 +168,7 @@ static bool read_test(const suite *self, suite_test *test, const node *keys, pxi
     if (!name_check(test->name, error))
         return fail_at(self->tree, name, error, "%s", error->message);
     return read_kind(self, test, error) && read_matrix(self, test, error) &&
+           read_reference(self, test, error) && read_golden(self, test, error) &&
            (!each || expect_texts(self, each, "each", "each: assets/*.svg", error)) &&
            validate_test(self, test, error);
 }
@@ -217,6 +283,7 @@ void suite_release(suite *self)
     free(self->tree);
     free(self->tests);
     free(self->goldens);
+    free(self->own_goldens);
     free(self->folder);
     *self = (suite){0};
 }

@@ -21,17 +21,19 @@ typedef struct suite_test {
     const node *keys;
     const char *name;
     test_kind kind;
-    const node *subject; // the value of its kind's key
-    const node *matrix;  // may be NULL
-    size_t combinations; // of the matrix's values
-
+    const node *subject;     // the value of its kind's key
+    const node *matrix;      // may be NULL
+    size_t combinations;     // of the matrix's values
+    const node *reference;   // the matrix values whose images the others are held to; may be NULL
+    bool golden_is_optional; // for those images
 } suite_test;
 
 typedef struct suite {
     const char *file;
     struct yaml_tree *tree;
-    char *folder;  // that the file's paths are relative to
-    char *goldens; // as a path from the current directory
+    char *folder;      // that the file's paths are relative to
+    char *goldens;     // as a path from the current directory
+    char *own_goldens; // the file's folder, if another has taken its place as `goldens`; else NULL
     const node *defaults;
     const node *overrides; // those at the top of the file, each for one result; may be NULL
     suite_test *tests;
@@ -67,3 +69,6 @@ const char *matrix_key(const suite_test *test, size_t key);
 // The value that the matrix's key number `key` has in a combination. The last key in the file
 // changes fastest.
 const char *matrix_value(const suite_test *test, size_t combination, size_t key);
+// The combination that this one is held to: its own, but for the values that the test's `reference`
+// names. A reference gives itself, as does a test that has none.
+size_t matrix_reference(const suite_test *test, size_t combination);

@@ -6,6 +6,8 @@
 #include "inspector/suite/run/expectation.h"
 #include "inspector/suite/run/follow_up.h"
 #include "inspector/suite/run/publish.h"
+#include "inspector/suite/run/reference.h"
+#include "inspector/suite/run/render_folder.h"
 #include "inspector/suite/run/repeat.h"
 #include "inspector/support/progress.h"
 
@@ -34,8 +36,9 @@ static void mark_skipped(test_result *result, const char *reason)
 static void run_program(running_case *self)
 {
     execution *first = &self->first;
-    execution_run(first, self->run->whole, self->run->chosen, self->run->options->memcheck,
-                  self->run->scratch);
+    const case_run *run = self->run;
+    execution_run(first, run->whole, run->chosen,
+                  run->chosen->selected ? run->options->memcheck : MEMCHECK_NONE, run->scratch);
     self->files = &first->images;
     if (first->skipped || execution_was_cut_short(first))
         return;
@@ -68,8 +71,14 @@ static int by_name_and_number(const void *first, const void *second)
     return strverscmp(((const case_image *)first)->name, ((const case_image *)second)->name);
 }
 
-// The images are those that were made or skipped, and those that have a common golden or one of
-// this variant. If a program was cut short, the goldens that it never reached do not count.
+static bool is_held_to_goldens(const case_run *run)
+{
+    return !run->options->renders && !run->reference;
+}
+
+// The images are those that were made or skipped, and those that the reference made or that have a
+// common golden or one of this variant. If a program was cut short, the goldens that it never
+// reached do not count.
 static void list_images(running_case *self)
 {
     const case_run *run = self->run;
@@ -78,9 +87,11 @@ static void list_images(running_case *self)
         must_add_path(&self->names, skip->name);
         string_map_add(&self->skip_reasons, skip->name)->pointer = skip->text;
     }
-    pxi_goldens goldens = execution_was_cut_short(&self->first)
-                              ? (pxi_goldens){0}
-                              : plan_goldens(run->whole, run->chosen);
+    bool ended = !execution_was_cut_short(&self->first);
+    if (ended && run->reference)
+        paths_add_below(&self->names, "", &run->reference->images.names);
+    pxi_goldens goldens =
+        ended && is_held_to_goldens(run) ? plan_goldens(run->whole, run->chosen) : (pxi_goldens){0};
     FOR_EACH (const pxi_golden, golden, goldens)
         if (golden->alternative != PXI_KNOWN_WRONG &&
             (!*golden->variant || strcmp(golden->variant, run->whole->choice.variant) == 0))
@@ -90,7 +101,7 @@ static void list_images(running_case *self)
         test_result result = new_result(self, *name);
         if (case_wants(run->chosen, result.name))
             LIST_ADD(self->images, (case_image){*name, image_set_find(self->files, *name),
-                                                self->made, NULL, result});
+                                                self->made, .result = result});
         else
             RELEASE(test_result, &result);
     }
@@ -111,6 +122,24 @@ static void check_renderer(const running_case *self, test_result *result)
     verdict_add_error(&result->verdict, error.message);
 }
 
+// An image that needs no golden has still been decoded, so a damaged one is an error.
+static void excuse_if_new(const case_run *run, test_result *result)
+{
+    const suite_test *test = run->chosen->as.test;
+    if (!result_has(result, STATUS_NEW))
+        return;
+    // A folder that was named in order to be compared with must have every image.
+    if (run->options->renders || (test->golden_is_optional && !run->options->suite.goldens)) {
+        result->verdict.failures &= ~STATUS_BIT(STATUS_NEW);
+        verdict_add(&result->verdict, STATUS_RENDERED);
+        if (!run->options->renders && result->uncompared->is_blank)
+            string_list_add(&result->verdict.warnings, "this reference is all one colour");
+    } else if (test->reference && !test->golden_is_optional) {
+        verdict_add_reason(&result->verdict,
+                           "a reference needs a golden, unless its test has 'golden: optional'");
+    }
+}
+
 static void judge_one_image(void *context, size_t index)
 {
     const running_case *self = context;
@@ -120,6 +149,7 @@ static void judge_one_image(void *context, size_t index)
     // The result's name has been mended if the golden's is not fit to be shown.
     char *name = must_format("%s/%s", self->run->chosen->as.name, image->name);
     pxi_goldens accepted = pxi_store_lookup(&whole->store, name, whole->choice.variant);
+    accepted.count = is_held_to_goldens(self->run) ? accepted.count : 0;
     free(name);
     const map_entry *declined = string_map_find(&self->skip_reasons, image->name);
     pxi_error error;
@@ -134,15 +164,19 @@ static void judge_one_image(void *context, size_t index)
     } else if (image->made->skip) {
         mark_skipped(result, image->made->skip);
         image->path = NULL;
+    } else if (declined && !image->path) {
+        mark_skipped(result, declined->pointer);
+    } else if (self->run->reference) {
+        reference_judge(self, image);
     } else if (image->path) {
         judge_image_among(&self->judging, result, image->path, accepted,
                           pxi_store_find(&whole->store, result->name, ""), &image->made->rule);
-        check_renderer(self, result);
-    } else if (declined) {
-        mark_skipped(result, declined->pointer);
+        excuse_if_new(self->run, result);
     } else {
         judge_missing(&self->judging, result, accepted.items[0].file);
     }
+    if (result->compared || result->uncompared)
+        check_renderer(self, result);
     if (self->run->chosen->as.test->kind == KIND_IMAGES)
         progress_step(result->name, result_passes(result));
 }
@@ -155,7 +189,8 @@ static void judge_images(running_case *self)
     pxi_parallel_for(self->images.count, run->threads, judge_one_image, self);
     if (run->chosen->as.test->kind != KIND_IMAGES)
         case_repeat(self);
-    if (self->made->budget.limits && !execution_was_cut_short(&self->first))
+    if (self->made->budget.limits && !run->options->renders &&
+        !execution_was_cut_short(&self->first))
         case_measure_budget(self);
     case_apply_expectations(self);
     // A program that updates its own goldens would always match them.
@@ -170,8 +205,10 @@ static void judge_images(running_case *self)
             result_adopt_outcome(&image->result, &self->first.outcome,
                                  image->path ? STATUS_BIT(STATUS_MISSING) : 0);
     }
-    pxi_parallel_for(self->images.count, run->threads, case_keep_evidence, self);
-    case_keep_passing_pictures(self);
+    pxi_parallel_for(self->images.count, run->threads,
+                     run->options->renders ? render_folder_add : case_keep_evidence, self);
+    if (!run->options->renders)
+        case_keep_passing_pictures(self);
 }
 
 // A skip, a wait that never ended, or a failure that none of the images shows, needs a result for
@@ -193,31 +230,54 @@ static void publish_result_for_case(running_case *self)
     case_publish(self, &result);
 }
 
+static void judge_case(running_case *self)
+{
+    note_left_out(self);
+    if (!self->made->skip && !self->first.skipped)
+        judge_images(self);
+    publish_result_for_case(self);
+    FOR_EACH (case_image, image, self->images) {
+        if (self->run->options->explain)
+            case_explain(self, image);
+        case_publish(self, &image->result);
+        if (image->own)
+            recipe_release(image->own);
+        free(image->own);
+    }
+    free(self->images.items);
+    if (self->first.outcome.verdict.failures & (CUT_SHORT | STATUS_BIT(STATUS_MISSING)))
+        pxi_paths_release(&self->names);
+    self->run->chosen->image_names = self->names;
+    string_map_release(&self->skip_reasons);
+    free(self->kept_log);
+}
+
+void case_leave_out(case_run *self)
+{
+    if (self->chosen->selected) {
+        test_result result = new_result(&(running_case){.run = self}, NULL);
+        verdict_add(&result.verdict, STATUS_NOT_RUN);
+        LIST_ADD(self->results, result);
+    }
+}
+
 void case_run_all(case_run *self)
 {
     running_case state = {.run = self,
                           .made = self->chosen->made,
                           .files = &self->images,
-                          .judging = {self->options->results_folder, self->whole->store.folder, 1}};
+                          .judging = {self->results_folder, self->whole->store.folder, 1}};
+    if (!state.made->skip && self->reference && reference_has_failed(self->reference)) {
+        test_result result = new_result(&state, NULL);
+        reference_explain_failure(self->reference, &result);
+        LIST_ADD(self->results, result);
+        return;
+    }
     if (!state.made->skip && self->chosen->as.test->kind != KIND_IMAGES)
         run_program(&state);
-    note_left_out(&state);
-    if (!state.made->skip && !state.first.skipped)
-        judge_images(&state);
-    publish_result_for_case(&state);
-    FOR_EACH (case_image, image, state.images) {
-        if (self->options->explain)
-            case_explain(&state, image);
-        case_publish(&state, &image->result);
-        if (image->own)
-            recipe_release(image->own);
-        free(image->own);
-    }
-    free(state.images.items);
-    if (state.first.outcome.verdict.failures & (CUT_SHORT | STATUS_BIT(STATUS_MISSING)))
-        pxi_paths_release(&state.names);
-    self->chosen->image_names = state.names;
-    string_map_release(&state.skip_reasons);
-    free(state.kept_log);
+    if (self->chosen->selected)
+        judge_case(&state);
+    if (self->is_reference)
+        reference_keep(&state);
     execution_release(&state.first);
 }

@@ -6,3 +6,5 @@
 
 // There are no results only if the names that were asked for match none of its images.
 void case_run_all(case_run *self);
+// Gives it a result that says that it was not run.
+void case_leave_out(case_run *self);

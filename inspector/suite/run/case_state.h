@@ -5,25 +5,34 @@
 #include "inspector/compare/judge.h"
 #include "inspector/suite/run/execution.h"
 
-typedef struct case_run {
+typedef struct case_run case_run;
+struct case_run {
     const plan *whole;
     const run_options *options;
     planned_case *chosen;
-    char *scratch;        // an absolute path that is this case's own
-    image_set images;     // of an `images` test, found beforehand
+    char *scratch; // an absolute path that is this case's own
+    const char *results_folder;
+    image_set images;     // of an `images` test, found beforehand; or what a reference made
     digest goldens_stamp; // from before any program ran
     bool runs_alone;      // nothing else may run meanwhile
     unsigned threads;
     result_list results;
     pxi_paths left_out; // the files that it made or matched, and that are no images
-} case_run;
+
+    const case_run *reference; // whose images take the place of its goldens; it has run already
+    // A reference runs even if it was not selected, but then has no results.
+    bool is_reference;
+    named_texts skips; // the images that a reference declined to make, with its reasons
+    verdict outcome;   // of a reference's program
+};
 
 // An image that was made, has a golden, or both.
 typedef struct case_image {
-    const char *name;   // below the case
-    const char *path;   // NULL if it was not made
-    const recipe *made; // the case's, or `own`
-    recipe *own;        // if overrides give it one
+    const char *name;           // below the case
+    const char *path;           // NULL if it was not made
+    const recipe *made;         // the case's, or `own`
+    recipe *own;                // if overrides give it one
+    const char *reference_path; // of the image that it is held to in place of a golden
     test_result result;
 } case_image;
 

@@ -48,6 +48,26 @@ static bool is_wrong_as_expected(const running_case *self, case_image *image,
     return !others_are_pinned;
 }
 
+// `render` stores the picture of an expect-fail test both as its golden and as known to be wrong.
+// To match such a golden is to be wrong in the same way as before.
+static bool note_if_golden_is_wrong(const plan *whole, test_result *result)
+{
+    pxi_goldens pinned = known_wrong_of(whole, result->name);
+    if (!result->golden || pinned.count == 0)
+        return false;
+    const char *files[] = {result->golden, pinned.items->file};
+    digest sums[2];
+    bool same = true;
+    for (size_t side = 0; same && side < 2; side++) {
+        char *path = path_join(whole->store.folder, files[side]);
+        same = file_digest(path, &sums[side], NULL);
+        free(path);
+    }
+    same = same && strcmp(sums[0].text, sums[1].text) == 0;
+    text_set(&result->known_wrong, same ? pinned.items->file : NULL);
+    return same;
+}
+
 // A test with several images is expected to get at least one wrong, not all. An expectation that
 // an override gives to an image is that image's alone.
 void case_apply_expectations(const running_case *self)
@@ -68,6 +88,8 @@ void case_apply_expectations(const running_case *self)
             if (!is_wrong_as_expected(self, image, pinned && reason == of_case))
                 continue;
             result->verdict.failures &= ~DIFFERENCES;
+            verdict_add(&result->verdict, STATUS_EXPECTED_FAILURE);
+        } else if (note_if_golden_is_wrong(self->run->whole, result)) {
             verdict_add(&result->verdict, STATUS_EXPECTED_FAILURE);
         } else if (!any_differs || reason != of_case) {
             verdict_add(&result->verdict, STATUS_UNEXPECTED_PASS);

@@ -9,7 +9,10 @@ void case_keep_evidence(void *context, size_t index)
     const running_case *self = context;
     case_image *image = &self->images.items[index];
     test_result *result = &image->result;
-    if (result_needs_review(result))
+    if (result_needs_review(result) && result->reference)
+        evidence_keep_pair(&self->judging, result, image->path, image->reference_path,
+                           &image->made->rule);
+    else if (result_needs_review(result))
         evidence_keep_images(&self->judging, result, image->path, &image->made->rule);
     // The goldens of every variant are recorded, since `approve --variant` may name any.
     if (result_needs_review(result) || result->predates_common)
@@ -94,6 +97,8 @@ void case_publish(running_case *self, test_result *result)
         verdict_add_reason(&result->verdict, "%s", explanation);
         free(explanation);
     }
+    if (self->run->options->no_skips && result_status_of(result) == STATUS_SKIPPED)
+        verdict_add(&result->verdict, STATUS_UNEXPECTED_SKIP);
     if (result_needs_review(result)) {
         if (self->first.log && result->run.command)
             keep_log(self, result);
