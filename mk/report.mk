@@ -16,7 +16,8 @@ BENCH_PROGRAMS += node_modules/.package-lock.json
 
 report_assets = $(patsubst %,inspector/report/assets/%.$(1),$(2))
 PAGES += report
-PAGE_STYLES_report := $(call report_assets,css,theme frame overview sidebar inspector timeline steps details)
+PAGE_STYLES_report := $(call report_assets,css,theme frame overview rows sidebar inspector timeline \
+    steps details)
 PAGE_BODY_report := $(call report_assets,html,overview inspector frame)
 PAGE_MAIN_report := inspector/report/assets/main.js
 

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter } from "node:path";
+import { assertContrast } from "./contrast.mjs";
 import { BUILD, pageTest, run, runJson } from "./harness.mjs";
 import { noise, png, save, texture, withPatches } from "./images.mjs";
 
@@ -120,8 +121,11 @@ pageTest("Approved follows the goldens, whoever changes them", async (reader) =>
     writeSuite(MIXED);
     await reader.openReview();
     await reader.click(".chip[value=left]");
-    await reader.press("Home");
-    await reader.click("#row-1 input");
+    // After a click on a count, the keys go to the list.
+    await reader.press("Enter");
+    assert.equal(await reader.text("#name"), "t/flipped");
+    await reader.press("Escape", "j", "x");
+    assert.equal(await reader.text("#ticked-count"), "1 image ticked");
     run(0, "approve", "t/spot");
     await comeBack(reader, leftToReview(5));
     assert(!(await names(reader)).includes("t/spot"));
@@ -258,33 +262,6 @@ pageTest("results without a triage, or held to a reference, say what they are", 
     assert.match((await reader.texts(".what .dim")).at(-1), /Held to t\/one/);
 });
 
-// Runs in the page. Gives each text in sight that has less than 4.5:1 against what lies behind it.
-function faintTexts() {
-    const canvas = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
-    const luminance = (colours) => {
-        for (const colour of colours) {
-            canvas.fillStyle = colour;
-            canvas.fillRect(0, 0, 1, 1);
-        }
-        const [red, green, blue] = [...canvas.getImageData(0, 0, 1, 1).data]
-            .map((each) => each / 255)
-            .map((each) => (each <= 0.04045 ? each / 12.92 : ((each + 0.055) / 1.055) ** 2.4));
-        return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
-    };
-    const behind = (element) =>
-        element
-            ? [...behind(element.parentElement), getComputedStyle(element).backgroundColor]
-            : [];
-    return [...document.querySelectorAll("body *")]
-        .filter((each) => each.checkVisibility() && getComputedStyle(each).fontSize !== "0px")
-        .filter((each) => [...each.childNodes].some((node) => node.nodeValue?.trim()))
-        .flatMap((each) => {
-            const ink = luminance([...behind(each), getComputedStyle(each).color]);
-            const ratio = ink / luminance(behind(each));
-            return Math.max(ratio, 1 / ratio) < 4.5 ? [`${each.textContent} ${ratio}`] : [];
-        });
-}
-
 pageTest("in a narrow window and either theme, names and all text can be read", async (reader) => {
     const long = "lottie/a-long-name-that-ends-in/backend=gl";
     writeSuite({ ...MIXED, [long]: [spotted(9), golden] });
@@ -302,9 +279,6 @@ pageTest("in a narrow window and either theme, names and all text can be read", 
     for (const filter of ["", "noise", "renamed", "missing"]) {
         await reader.click(`#counts .chip[value="${filter}"]`);
         await reader.press("j");
-        for (const theme of [1, 2]) {
-            assert.deepEqual(await reader.page.evaluate(faintTexts), [], `${filter} ${theme}`);
-            await reader.press("t");
-        }
+        await assertContrast(reader);
     }
 });

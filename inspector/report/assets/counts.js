@@ -83,7 +83,8 @@ function progressChips(results) {
  */
 function renderChips(id, filter, chips, filtersChanged) {
     const group = byId(id);
-    const focused = group.querySelector(":focus")?.getAttribute("value");
+    // Only the keyboard keeps its place here. After a click, Enter is meant for the list.
+    const focused = group.querySelector(":focus-visible")?.getAttribute("value");
     const buttons = chips.map(({ value, label, count, tone = "plain", meaning = "" }) => {
         const choose = () => {
             toggleFilter(filter, value);

@@ -58,7 +58,8 @@ export async function checkRun() {
 export function setUpFreshness() {
     if (report.kind === "pair") return;
     const checkIfIdle = () => checksEnded === checksBegun && !document.hidden && checkRun();
-    setInterval(checkIfIdle, CHECK_MILLISECONDS);
+    // A CI server that hosts the page is asked only when the reader comes back to it.
+    if (review || location.protocol === "file:") setInterval(checkIfIdle, CHECK_MILLISECONDS);
     addEventListener("focus", checkIfIdle);
     document.addEventListener("visibilitychange", checkIfIdle);
     byId("reload").addEventListener("click", () => location.reload());

@@ -1,5 +1,6 @@
 // Sorts the results, and gathers them by cause and by animation.
 
+import { numberOfFrame } from "./animation.js";
 import { capitalised, numberOf } from "./format.js";
 import { describeStatus, headlineOf, isNotable, kindsOf } from "./results.js";
 /** @import { Cause, Result, Summary } from "./types.js" */
@@ -116,7 +117,6 @@ export function groupResults(sorted, byCause) {
         groups.set(key, group);
     }
     for (const { animation, members } of groups.values())
-        if (animation)
-            members.sort((a, b) => (a.animation?.frame ?? 0) - (b.animation?.frame ?? 0));
+        if (animation) members.sort((a, b) => numberOfFrame(a) - numberOfFrame(b));
     return [...groups.values()];
 }
