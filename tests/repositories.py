@@ -43,7 +43,7 @@ def repository(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(value))
     (tmp_path / ".gitconfig").write_text(
         "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n"
-        '[protocol "file"]\nallow = always\n')
+        '[protocol "file"]\nallow = always\n[maintenance]\nauto = false\n')
     git("init", "-q", tmp_path / "project")
     monkeypatch.chdir(tmp_path / "project")
     Path(".gitignore").write_text("pixinspect-out\n")

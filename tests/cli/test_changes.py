@@ -277,6 +277,7 @@ def test_a_shallow_clone_says_how_to_deepen_it():
 @pytest.mark.parametrize("kept", ["goldens/other", "other"])
 def test_a_sparse_checkout_has_removed_nothing(kept):
     two_commits()
+    git("sparse-checkout", "init", "--cone")
     git("sparse-checkout", "set", kept)
     assert "the sparse checkout leaves out" in refusal()
     assert changes("HEAD~", "HEAD") == EACH_KIND

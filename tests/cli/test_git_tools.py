@@ -12,14 +12,14 @@ from capturing import needs
 from harness import ROOT, run
 from manual import assert_shows, blocks, commands_in
 from repositories import IN_A_REPOSITORY, commit, git, repository, use_lfs  # noqa: F401
-from suites import OUT, by_name, copying, nudged, picture, write_tests
+from suites import OUT, bless, by_name, copying, nudged, picture, write_tests
 
 pytestmark = IN_A_REPOSITORY
 EXTERNAL = ["-c", "diff.external=pixinspect diff -q"]
 TOOL = ["-c", 'difftool.ours.cmd=BASE="$BASE" pixinspect diff -q -- "$REMOTE" "$LOCAL"',
         "-c", "diff.tool=ours"]
 ONE_PIXEL = "1 of 96 pixels differs (1.0%), largest delta 2"
-REVIEWING = (ROOT / "docs/git.md").read_text()
+REVIEWING, BISECTING = (ROOT / "docs/git.md").read_text().split("\n## Finding the commit")
 
 
 def restyle_on_a_branch():
@@ -75,6 +75,33 @@ def test_the_manuals_ci_steps():
         in_bash(step["run"], GITHUB_STEP_SUMMARY="../summary")
     assert "1 changed, 1 added, 1 removed, 1 renamed" in Path("../summary").read_text()
     assert Path(steps[-1]["with"]["path"], "report.html").exists()
+
+
+@needs("make")
+def test_the_manuals_bisections():
+    def plain_commit(message):
+        Path("notes.txt").write_text(message)
+        commit(message)
+
+    Path("Makefile").write_text("all:\n")
+    write_tests(copying("ui"))
+    picture("source.png")
+    bless()
+    commit()
+    git("tag", "v1.0")
+    plain_commit("Tidy")
+    # The search starts among these. Taken for bad, one of them would get the blame.
+    Path("pixinspect.yml").write_text("tests: [")
+    for number in range(3):
+        plain_commit(f"Break the suite file {number}")
+    write_tests(copying("ui"))
+    commit("Mend the suite file")
+    nudged("source.png", 9)
+    bless()
+    commit("Tint the button")
+    nudged("source.png", 50)
+    commit("Darken the button")
+    follow(BISECTING)
 
 
 def test_an_external_diff_goes_on_after_any_kind_of_file():
