@@ -9,6 +9,8 @@
 #ifndef PIXINSPECT_CAPTURE_H
 #define PIXINSPECT_CAPTURE_H
 
+#include "initializer.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -58,10 +60,7 @@ typedef struct pxi_capture_options {
     bool depth;
 } pxi_capture_options;
 
-#define PXI_CAPTURE_OPTIONS(...)                                \
-    {                                                           \
-        .struct_size = sizeof(pxi_capture_options), __VA_ARGS__ \
-    }
+#define PXI_CAPTURE_OPTIONS(...) PXI_INITIALIZER(pxi_capture_options, __VA_ARGS__)
 
 typedef struct pxi_capture pxi_capture;
 

@@ -36,8 +36,12 @@ static inline VkResult pxi_capture_vulkan_frame(PFN_vkGetDeviceProcAddr get_devi
 {
     if (!get_device_proc_addr || !device)
         return VK_ERROR_VALIDATION_FAILED_EXT;
-    pxi_vulkan_mark_command mark =
-        (pxi_vulkan_mark_command)get_device_proc_addr(device, PXI_VULKAN_MARK_COMMAND);
+    PFN_vkVoidFunction found = get_device_proc_addr(device, PXI_VULKAN_MARK_COMMAND);
+#ifdef __cplusplus
+    pxi_vulkan_mark_command mark = reinterpret_cast<pxi_vulkan_mark_command>(found);
+#else
+    pxi_vulkan_mark_command mark = (pxi_vulkan_mark_command)found;
+#endif
     return mark ? mark(device, frame) : VK_SUCCESS;
 }
 

@@ -12,6 +12,8 @@
 #ifndef PIXINSPECT_PIXINSPECT_H
 #define PIXINSPECT_PIXINSPECT_H
 
+#include "initializer.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -127,11 +129,9 @@ typedef struct pxi_options {
     bool triage; /* label a failure as noise or structure, which may read the images twice */
 } pxi_options;
 
-/* For example: pxi_options options = PXI_OPTIONS(.tolerance = 2); */
-#define PXI_OPTIONS(...)                                \
-    {                                                   \
-        .struct_size = sizeof(pxi_options), __VA_ARGS__ \
-    }
+/* For example: pxi_options options = PXI_OPTIONS(.tolerance = 2);
+ * In C++, name the fields in the order in which they are declared. */
+#define PXI_OPTIONS(...) PXI_INITIALIZER(pxi_options, __VA_ARGS__)
 
 /* A failure is 0, so that a zeroed result never reads as a pass. */
 typedef enum pxi_status {
