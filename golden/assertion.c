@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/size.h"
 #include "golden/closest.h"
+#include "golden/failures.h"
 #include "golden/portable.h"
 #include "golden/store.h"
 
@@ -21,13 +22,9 @@ typedef struct assertion {
     pxi_store store;
     pxi_golden very_file; // the alternative that the path names, taken as a golden in its own right
     pxi_closest closest;
+    char *file, *target;   // the golden that the image would become: in the store, and from here
+    char *saved, *picture; // where a failure leaves the image and the diff picture
 } assertion;
-
-static const char *variable(const char *name, const char *fallback)
-{
-    const char *value = getenv(name);
-    return value && *value ? value : fallback;
-}
 
 // What follows the last "/" at the start, "./" or "../".
 static const char *inner_part(const char *path)
@@ -88,13 +85,20 @@ static bool find_closest(assertion *self, pxi_error *error)
                             &self->closest, error);
 }
 
-static bool draw_difference(const assertion *self, const char *path, pxi_error *error)
+// The caller's struct may be shorter than this release's.
+static pxi_options whole_options(const assertion *self)
 {
     pxi_options options = {0};
     if (self->options)
         memcpy(&options, self->options, PXI_MIN(self->options->struct_size, sizeof options));
     options.struct_size = sizeof options;
-    options.picture_path = path;
+    return options;
+}
+
+static bool draw_difference(const assertion *self, pxi_error *error)
+{
+    pxi_options options = whole_options(self);
+    options.picture_path = self->picture;
     pxi_result *result = pxi_compare_with_golden(self->actual, self->store.folder,
                                                  self->closest.golden, &options, error);
     bool drawn = result != NULL;
@@ -102,19 +106,23 @@ static bool draw_difference(const assertion *self, const char *path, pxi_error *
     return drawn;
 }
 
-// The golden's own folders below the folder of failures, so that equal file names stay apart.
-static char *failure_path(const char *golden_path, pxi_error *error)
+// The image is saved under the golden's own folders, so that equal file names stay apart.
+static bool name_files(assertion *self, const char *folder, pxi_error *error)
 {
-    return pxi_format_text(error, "%s/%s", variable("PIXINSPECT_FAILURES", PXI_FAILURES_FOLDER),
-                           inner_part(golden_path));
+    return (self->file = pxi_golden_file(self->name, self->variant, self->alternative,
+                                         pxi_golden_extension(self->actual), error)) &&
+           (self->target = pxi_format_text(error, "%s/%s", folder, self->file)) &&
+           (self->saved =
+                pxi_format_text(error, "%s/%s", pxi_failures_folder(), inner_part(self->target))) &&
+           (self->picture = pxi_format_text(error, "%s.diff.png", self->saved));
 }
 
-static void describe_verdict(const assertion *self, const char *target, pxi_error *verdict)
+static void describe_verdict(const assertion *self, pxi_error *verdict)
 {
     const pxi_result *found = self->closest.result;
     const pxi_metadata_difference *declared = pxi_result_metadata(found, 0);
     if (!found)
-        pxi_error_set(verdict, "%s: there is no such golden yet", target);
+        pxi_error_set(verdict, "%s: there is no such golden yet", self->target);
     else if (found->status == PXI_STATUS_SIZE_MISMATCH)
         pxi_error_set(verdict, "%s/%s: the golden is not %" PRIu32 "x%" PRIu32 ", as the image is",
                       self->store.folder, self->closest.golden->file, self->actual->width,
@@ -134,11 +142,10 @@ static void describe_verdict(const assertion *self, const char *target, pxi_erro
                       found->compared_pixels, found->max_delta, found->worst_x, found->worst_y);
 }
 
-// `saved` ends in `file`, which is relative to the store.
-static bool check_apart_from_goldens(const assertion *self, const char *saved, const char *file,
-                                     pxi_error *error)
+static bool check_apart_from_goldens(const assertion *self, pxi_error *error)
 {
-    char *folder = pxi_format_text(error, "%.*s", (int)(strlen(saved) - strlen(file)), saved);
+    int length = (int)(strlen(self->saved) - strlen(self->file));
+    char *folder = pxi_format_text(error, "%.*s", length, self->saved);
     bool apart = folder && pxi_make_directories(folder, error) &&
                  (!pxi_same_file(folder, self->store.folder) ||
                   pxi_fail(error, "$PIXINSPECT_FAILURES would put it among the goldens"));
@@ -146,34 +153,55 @@ static bool check_apart_from_goldens(const assertion *self, const char *saved, c
     return apart;
 }
 
+// Half a command could approve more than was meant, so where the message has no room for all, whole
+// pieces of advice are left out.
+static void advise(const assertion *self, const char *verdict, const char *command,
+                   pxi_error *error)
+{
+    // Two files for one golden are refused.
+    const pxi_golden *golden = self->closest.golden;
+    bool other_file = golden && (!pxi_is_portable_path(golden->file) ||
+                                 strcasecmp(pxi_image_extension(golden->file),
+                                            pxi_image_extension(self->file)) != 0);
+    pxi_error look, copy;
+    pxi_error_set(&look, "%s. Look at %s", verdict, golden ? self->picture : self->saved);
+    pxi_error_set(&copy, "%s; to accept the image, copy %s to %s%s", look.message, self->saved,
+                  self->target, other_file ? " and delete the old golden" : "");
+    const char *const leads[][2] = {{copy.message, ", or run:"},
+                                    {look.message, "; to accept the image, run:"},
+                                    {verdict, ". To accept the image, run:"}};
+    for (size_t index = 0; index < PXI_COUNT(leads); index++) {
+        const char *const *lead = leads[index];
+        if (strlen(lead[0]) + strlen(lead[1]) + 1 + strlen(command) < sizeof look.message) {
+            pxi_error_set(error, "%s%s\n%s", lead[0], lead[1], command);
+            return;
+        }
+    }
+    pxi_error_set(error, "%s", look.message);
+}
+
 static void report_failure(const assertion *self, pxi_error *error)
 {
-    char *file = pxi_golden_file(self->name, self->variant, self->alternative,
-                                 pxi_golden_extension(self->actual), error);
-    char *target = file ? pxi_format_text(error, "%s/%s", self->store.folder, file) : NULL;
-    char *saved = target ? failure_path(target, error) : NULL;
-    char *picture = saved ? pxi_format_text(error, "%s.diff.png", saved) : NULL;
+    // An alternative that the path names is a golden in its own right, and supersedes no other.
+    const pxi_goldens replaced = self->alternative
+                                     ? (pxi_goldens){0}
+                                     : pxi_store_find(&self->store, self->name, self->variant);
+    const pxi_failure failure = {.actual = self->actual,
+                                 .options = whole_options(self),
+                                 .folder = self->store.folder,
+                                 .file = self->file,
+                                 .closest = self->closest.golden,
+                                 .replaced = replaced};
     pxi_error verdict, trouble;
-    if (picture) {
-        describe_verdict(self, target, &verdict);
-        // Two files for one golden are refused.
-        const pxi_golden *golden = self->closest.golden;
-        bool other_file = golden && (!pxi_is_portable_path(golden->file) ||
-                                     strcasecmp(pxi_image_extension(golden->file),
-                                                pxi_image_extension(target)) != 0);
-        if (check_apart_from_goldens(self, saved, file, &trouble) &&
-            pxi_golden_write(self->actual, self->actual->renderer, NULL, saved, &trouble) &&
-            (!golden || draw_difference(self, picture, &trouble)))
-            pxi_error_set(error, "%s. Look at %s; to accept the image, copy %s to %s%s",
-                          verdict.message, golden ? picture : saved, saved, target,
-                          other_file ? " and delete the old golden" : "");
-        else
-            pxi_error_set(error, "%s. It was not saved: %s", verdict.message, trouble.message);
-    }
-    free(picture);
-    free(saved);
-    free(target);
-    free(file);
+    describe_verdict(self, &verdict);
+    char *command = check_apart_from_goldens(self, &trouble)
+                        ? pxi_failure_record(&failure, self->saved, &trouble)
+                        : NULL;
+    if (command && (!failure.closest || draw_difference(self, &trouble)))
+        advise(self, verdict.message, command, error);
+    else
+        pxi_error_set(error, "%s. It was not saved: %s", verdict.message, trouble.message);
+    free(command);
 }
 
 bool pxi_matches_golden(const pxi_image *actual, const char *golden_path,
@@ -189,11 +217,11 @@ bool pxi_matches_golden(const pxi_image *actual, const char *golden_path,
     pxi_golden named = {0};
     if (!pxi_golden_parse(&named, file, error))
         return false;
+    const char *chosen = getenv("PIXINSPECT_VARIANT");
     assertion self = {
         .actual = actual,
         .options = options,
-        .variant = *named.variant || named.alternative ? named.variant
-                                                       : variable("PIXINSPECT_VARIANT", ""),
+        .variant = *named.variant || named.alternative || !chosen ? named.variant : chosen,
         .names_variant = *named.variant,
         .alternative = named.alternative,
         .name = named.name,
@@ -203,16 +231,24 @@ bool pxi_matches_golden(const pxi_image *actual, const char *golden_path,
                    : folder_length == 1
                        ? pxi_format_text(error, "/")
                        : pxi_format_text(error, "%.*s", folder_length - 1, golden_path);
-    bool compared = folder && (!*self.variant || pxi_check_variant(self.variant, error)) &&
-                    open_store(&self, folder, file, error) &&
+    bool is_named = folder && (!*self.variant || pxi_check_variant(self.variant, error)) &&
+                    name_files(&self, folder, error);
+    bool compared = is_named && open_store(&self, folder, file, error) &&
                     pxi_store_check_variants(&self.store, self.variant, error) &&
                     find_closest(&self, error);
     bool passed = compared && self.closest.result && self.closest.result->passed;
+    // Whatever has come of this assertion, the picture of an earlier one is no longer the test's.
+    if (is_named)
+        pxi_failure_take_back(folder, self.file);
     if (compared && !passed)
         report_failure(&self, error);
     pxi_result_free(self.closest.result);
     pxi_store_close(&self.store);
     free(folder);
+    free(self.picture);
+    free(self.saved);
+    free(self.target);
+    free(self.file);
     free(self.name);
     return passed;
 }

@@ -6,8 +6,9 @@
  * used instead when $PIXINSPECT_VARIANT is NAME, and triangle~1.png is accepted as well.
  * A path that Windows cannot hold is escaped: the golden of what?.png is @what%3F.png.
  * A failure saves the image and a diff picture below $PIXINSPECT_FAILURES, or else
- * pixinspect-failures/, and the message says which file to copy to accept it. Nothing here ever
- * changes a golden, and a golden that does not exist is a failure.
+ * pixinspect-failures/, for `pixinspect review` and `pixinspect approve`; the message gives the
+ * command that accepts it. A later assertion against the same golden takes the failure off their
+ * list. Nothing here ever changes a golden, and a golden that does not exist is a failure.
  */
 #ifndef PIXINSPECT_GOLDEN_H
 #define PIXINSPECT_GOLDEN_H

@@ -12,6 +12,7 @@ typedef struct approval {
     const char *run;        // if not NULL, what run_identify() must give
     string_list only;       // kinds of result, as results/kinds.h has them; none for all
     bool exact_names;       // else a name also selects what is below it, and may be a pattern
+    bool names_goldens;     // the folder was given with --goldens
     bool add;
     bool known_wrong; // store the images as what their tests are expected to get wrong
     bool remove;      // delete the goldens of missing results, and store no image

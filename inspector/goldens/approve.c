@@ -6,6 +6,7 @@
 #include "inspector/goldens/origin.h"
 #include "inspector/goldens/store_lock.h"
 #include "inspector/results/earlier.h"
+#include "inspector/results/failure_records.h"
 
 typedef struct approver {
     const approval *request;
@@ -56,6 +57,9 @@ static bool screen_candidates(const approver *self, pxi_error *error)
         if (!ok || !each->selected || needs_no_image(self, each->result))
             continue;
         text_set(&each->entry.refusal, approval_obstacle(self->request, each->result));
+        // No run has printed the errors of unit tests' failures.
+        if (self->run.kind == RUN_OF_ASSERTIONS && each->result->verdict.error)
+            text_set(&each->entry.refusal, each->result->verdict.error);
         if (!each->entry.refusal && suite_file && !check_origin(self, &checker, each, &mismatch))
             each->entry.refusal = must_copy(mismatch.message);
     }
@@ -102,13 +106,27 @@ static void approve_candidate_at(void *context, size_t index)
     approve_candidate(self, self->request, &self->candidates.items[index]);
 }
 
+// A unit test's first golden for a variant was compared with the common one, so it is written
+// before another failure can replace that.
+static void approve_first_variants(const approver *self)
+{
+    FOR_EACH (candidate, each, self->candidates) {
+        const named_texts *seen = &each->result->goldens_sha256;
+        if (seen->count && !named_texts_find(seen, or_empty(each->result->golden)))
+            approve_candidate(self, self->request, each);
+    }
+}
+
 static bool list_goldens(approver *self, pxi_error *error)
 {
     pxi_store_close(&self->store);
     string_map_release(&self->by_folded_file);
-    if (!pxi_store_open(&self->store, self->request->goldens_folder, &(pxi_listing){0}, error))
+    // The failures of unit tests name their own files, so their project need not be searched.
+    const char *const nowhere[] = {NULL};
+    const pxi_listing listing = {.towards = self->run.kind == RUN_OF_ASSERTIONS ? nowhere : NULL};
+    if (!pxi_store_open(&self->store, self->request->goldens_folder, &listing, error))
         return false;
-    for (size_t index = 0; self->run.kind != RUN_OF_TREES && index < self->store.count; index++) {
+    for (size_t index = 0; self->run.kind == RUN_OF_SUITE && index < self->store.count; index++) {
         char *folded = name_folded(self->store.goldens[index].file);
         string_map_add(&self->by_folded_file, folded)->pointer = &self->store.goldens[index];
         free(folded);
@@ -192,6 +210,17 @@ static bool write_report(const approver *self, approval_report *report, pxi_erro
     return check_none_refused(report, error);
 }
 
+// A test may since have passed or drawn another picture, as when it runs again during a review.
+static bool check_assertions(const approver *self, bool is_plain, pxi_error *error)
+{
+    const char *folder = self->request->results_folder;
+    if (!text_equals(self->run.suite_stamp, failure_records_stamp(folder).text))
+        return pxi_fail(error, "the failures in %s have changed; reload the report, and look again",
+                        folder);
+    return is_plain || pxi_fail(error, "a unit test chooses its own golden, so --add, --common, "
+                                       "--variant and --known-wrong do not apply");
+}
+
 static bool check_run(const approver *self, pxi_error *error)
 {
     const approval *request = self->request;
@@ -202,8 +231,10 @@ static bool check_run(const approver *self, pxi_error *error)
                         "%s holds other images than the report that you looked at; reload the "
                         "report, or name its folder with --from",
                         request->results_folder);
-    return self->run.kind != RUN_OF_TREES ||
-           (!request->add && !request->known_wrong && !*variant_to_write(self, NULL)) ||
+    bool is_plain = !request->add && !request->known_wrong && !*variant_to_write(self, NULL);
+    if (self->run.kind == RUN_OF_ASSERTIONS)
+        return check_assertions(self, is_plain && !request->variant, error);
+    return self->run.kind != RUN_OF_TREES || is_plain ||
            pxi_fail(
                error,
                "two trees have no variants, alternatives or known-wrong pictures; a suite has");
@@ -220,12 +251,16 @@ bool approve_results(const approval *request, approval_report *report, pxi_error
     store_lock lock = {0};
     bool ok = check_run(&self, error) &&
               candidates_choose(&self.candidates, request, &self.run, now, error) &&
-              (request->dry_run || store_lock_take(&lock, request->goldens_folder, error)) &&
+              (request->dry_run ||
+               (self.run.kind == RUN_OF_ASSERTIONS ? store_lock_take_only : store_lock_take)(
+                   &lock, request->goldens_folder, error)) &&
               list_goldens(&self, error) &&
-              (self.run.kind == RUN_OF_TREES ||
+              (self.run.kind != RUN_OF_SUITE ||
                pxi_store_check_variants(&self.store, variant_to_write(&self, NULL), error)) &&
               screen_candidates(&self, error) && settle_missing(&self, error) &&
-              (self.run.kind == RUN_OF_TREES || move_goldens(&self, report, error));
+              (self.run.kind != RUN_OF_SUITE || move_goldens(&self, report, error));
+    if (ok && self.run.kind == RUN_OF_ASSERTIONS)
+        approve_first_variants(&self);
     if (ok)
         pxi_parallel_for(self.candidates.count, 0, approve_candidate_at, &self);
     ok = ok && write_report(&self, report, error);

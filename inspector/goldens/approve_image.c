@@ -130,7 +130,9 @@ static bool remove_superseded(const new_golden *self, const char *kept, pxi_erro
     bool ok = true;
     for (size_t index = 0; ok && !request->add && index < self->existing.count; index++) {
         const char *file = self->existing.items[index].file;
-        if (golden_files_are_same(file, kept) || !was_seen(self, &self->existing.items[index]))
+        bool is_kept =
+            self->task->in_tree ? strcmp(file, kept) == 0 : golden_files_are_same(file, kept);
+        if (is_kept || !was_seen(self, &self->existing.items[index]))
             continue;
         char *path = path_join(self->folder, file);
         ok = request->dry_run || unlink(path) == 0 ||
@@ -245,17 +247,39 @@ static new_golden new_golden_of(const image_approval *task)
                         .existing = approval_targets(task, task->variant)};
 }
 
+typedef LIST_OF(pxi_golden) golden_list;
+
+// The result's own file, and whatever else it has recorded of the same image and variant: a unit
+// test's golden may have alternatives, or another extension. Only files that exist are listed.
+static golden_list find_in_tree(const image_approval *task)
+{
+    golden_list found = {0};
+    const char *file = or_empty(task->result->golden);
+    if (path_exists(task->store->folder, file))
+        LIST_ADD(found, (pxi_golden){.file = file});
+    pxi_golden own = {0};
+    bool parsed = pxi_golden_parse(&own, file, NULL);
+    FOR_EACH (const named_text, sum, task->result->goldens_sha256) {
+        pxi_golden other = {0};
+        if (parsed && strcmp(sum->name, file) != 0 && pxi_golden_parse(&other, sum->name, NULL) &&
+            strcmp(other.name, own.name) == 0 && strcmp(other.variant, own.variant) == 0 &&
+            path_exists(task->store->folder, sum->name))
+            LIST_ADD(found, (pxi_golden){.file = sum->name, .alternative = other.alternative});
+        free(other.name);
+    }
+    free(own.name);
+    return found;
+}
+
 bool approve_image(const image_approval *task, pxi_error *error)
 {
     new_golden self = new_golden_of(task);
-    const pxi_golden in_tree = {.file = or_empty(task->result->golden)};
-    if (task->in_tree) {
-        char *path = path_join(self.folder, in_tree.file);
-        self.existing = (pxi_goldens){&in_tree, access(path, F_OK) == 0};
-        free(path);
-    }
+    golden_list in_tree = task->in_tree ? find_in_tree(task) : (golden_list){0};
+    if (task->in_tree)
+        self.existing = (pxi_goldens){in_tree.items, in_tree.count};
     bool approved = open_reviewed(&self, error) && accept_image(&self, error);
     pxi_image_close(self.image);
+    free(in_tree.items);
     return approved;
 }
 

@@ -17,7 +17,7 @@ static bool remove_abandoned_files(const char *folder, pxi_error *error)
 }
 
 // The lock is on the folder itself, so that there is no file to leave behind or to commit.
-bool store_lock_take(store_lock *self, const char *folder, pxi_error *error)
+bool store_lock_take_only(store_lock *self, const char *folder, pxi_error *error)
 {
     for (;;) {
         *self = (store_lock){.made_folder = access(folder, F_OK) != 0};
@@ -36,9 +36,14 @@ bool store_lock_take(store_lock *self, const char *folder, pxi_error *error)
         struct stat held, named;
         if (fstat(self->file, &held) == 0 && stat(folder, &named) == 0 &&
             held.st_ino == named.st_ino)
-            return remove_abandoned_files(folder, error);
+            return true;
         close(self->file);
     }
+}
+
+bool store_lock_take(store_lock *self, const char *folder, pxi_error *error)
+{
+    return store_lock_take_only(self, folder, error) && remove_abandoned_files(folder, error);
 }
 
 void store_lock_release(store_lock *self)

@@ -138,6 +138,25 @@ bool rule_resolve(rule *self, const settings *given, option_id *culprit, pxi_err
     return check(self, given, culprit ? culprit : &(option_id){0}, error);
 }
 
+bool rule_of_texts(rule *self, const named_texts *options, pxi_error *error)
+{
+    settings given = {0};
+    bool ok = true;
+    FOR_EACH (const named_text, each, *options) {
+        option_id id = option_of_key(each->name);
+        pxi_error trouble = {"this release has no such option"};
+        ok = ok && ((id < OPTION_TOTAL && option_table[id].groups & GROUP_VERDICT &&
+                     settings_set(&given, id, each->text, &trouble)) ||
+                    pxi_fail(error, "%s: %s", each->name, trouble.message));
+    }
+    FOR_EACH (option_value, value, given)
+        value->inherited = true;
+    *self = (rule){0};
+    ok = ok && rule_resolve(self, &given, NULL, error);
+    settings_release(&given);
+    return ok;
+}
+
 rule rule_without_tolerances(const rule *from)
 {
     rule exact;

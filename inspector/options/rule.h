@@ -19,6 +19,8 @@ extern const schema rule_schema, pxi_mode_schema;
 // inherited. `culprit`, which may be NULL, gets that option. Release the rule whatever this
 // returns.
 bool rule_resolve(rule *self, const settings *given, option_id *culprit, pxi_error *error);
+// The same for options by their names. One that the mode does not use counts as not given.
+bool rule_of_texts(rule *self, const named_texts *options, pxi_error *error);
 // A rule that leaves out the same pixels as `from`, and forgives no difference in the others.
 rule rule_without_tolerances(const rule *from);
 

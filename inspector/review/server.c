@@ -1,6 +1,7 @@
 #include "inspector/review/server.h"
 
 #include "inspector/goldens/approve.h"
+#include "inspector/output/failures_folder.h"
 #include "inspector/report/page.h"
 #include "inspector/report/thumbnails.h"
 #include "inspector/results/earlier.h"
@@ -92,7 +93,10 @@ static http_reply serve_decisions(review_site *self, const char *run, FILE *body
 static http_reply serve_page(review_site *self, FILE *body)
 {
     pxi_error error;
-    if (!refresh(self, &error))
+    const assertion_tree tree = {self->request.goldens_folder, self->request.names_goldens};
+    if ((self->results.kind == RUN_OF_ASSERTIONS &&
+         !failures_folder_refresh(self->request.results_folder, tree, &error)) ||
+        !refresh(self, &error))
         return refuse(body, 503, error.message);
     json_t *decisions = describe_decisions(self);
     catalogue_print_page(body, &self->results, self->commands, self->run, decisions);

@@ -100,7 +100,8 @@ const command approve_command = {
     .usage = "NAME... [OPTION...]\n--all [OPTION...]\n--only KIND [OPTION...]\n--move [OPTION...]",
     .example = "pixinspect approve gears/frame-000030\n"
                "pixinspect approve --only noise\n"
-               "pixinspect approve --all --from ~/Downloads/pixinspect-out",
+               "pixinspect approve --all --from ~/Downloads/pixinspect-out\n"
+               "pixinspect approve --all --from build/pixinspect-failures",
     .option_groups = GROUP_SUITE | GROUP_FROM | GROUP_GOLDENS | GROUP_VARIANT | GROUP_APPROVE,
     .rank = 42,
     .run = run,
