@@ -1,5 +1,6 @@
 """The examples for adopters work as they are written."""
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -9,6 +10,7 @@ import yaml
 
 from capturing import needs
 from harness import BUILD, ROOT, run
+from reviews import serving
 from suites import bless, copying, gate, picture, write_tests
 
 
@@ -48,6 +50,46 @@ def test_check_reports_the_line_and_the_difference():
     done = shell(line)
     assert done.returncode and "test_gradient.c:" in done.stdout
     assert "1 of 2048 pixels differ, the worst by 8 at 5,6" in done.stdout
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """The variables with which a user's build finds an installed copy."""
+    prefix = tmp_path_factory.mktemp("prefix")
+    succeed(f"make -C '{ROOT}' install PREFIX='{prefix}' BUILD='{BUILD}' --old-file=all")
+    return {"PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig",
+            "PATH": f"{prefix}/bin:{os.environ['PATH']}"}
+
+
+@needs("cmake", "ctest", "c++")
+@pytest.mark.uninstrumented("it installs the plain build")
+@pytest.mark.parametrize("framework", ["googletest", "catch2"])
+def test_a_cpp_test_fails_until_its_picture_is_approved(framework, installed):
+    shutil.copytree(ROOT / "examples" / framework, ".", dirs_exist_ok=True)
+    succeed(Path("CMakeLists.txt").read_text().splitlines()[0].lstrip("# "), **installed,
+            CXXFLAGS="-Wall -Wextra -Wpedantic -Werror")
+    test = "ctest --test-dir build --output-on-failure"
+    picture("goldens/gradient.png", size=(64, 32))
+    done = shell(test)
+    assert done.returncode and "test_gradient.cpp:" in done.stdout
+    succeed(re.search("^pixinspect approve .*", done.stdout, re.M)[0], **installed)
+    succeed(test)
+
+    Path("goldens/gradient.png").unlink()
+    assert shell(test).returncode
+    with serving("--from", "build/pixinspect-failures") as review:
+        assert review.ask(review.base + "approve", review.approval("goldens/gradient"))[0] == 200
+    succeed(test)
+
+
+@pytest.mark.uninstrumented("it uses no build")
+@pytest.mark.parametrize("compiler", [pytest.param(name, marks=needs(name))
+                                      for name in ("g++", "clang++")])
+@pytest.mark.parametrize("standard", [11, 14, 17, 20])
+def test_the_headers_are_clean_as_cpp(compiler, standard):
+    succeed(f"{compiler} -std=c++{standard} -Wall -Wextra -Wpedantic -Wold-style-cast "
+            f"-Wzero-as-null-pointer-constant -Werror -I'{ROOT}/include' "
+            f"'{ROOT}/tests/public_headers.cpp' && ./a.out")
 
 
 def github_lines():
