@@ -52,14 +52,14 @@ static json_t *summarise(const test_result *result)
                       KEYS("name", "status", "passed", "matrix", "renderer", "seconds", "command",
                            "reason", "width", "height", "mode", "rule", "earlier", "variant",
                            "identical_files", "approve_known_wrong", "animation", "change",
-                           "renamed_from", "renamed_to", "reference"),
+                           "renamed_from", "renamed_to", "reference", "actual_sha256"),
                       summary);
     if (!result_passes(result) || (result->compared && result->compared->differing_pixels))
         schema_write_keys(&test_result_schema, result,
                           KEYS("failures", "error", "compared_pixels", "differing_pixels",
                                "failing_pixels", "max_delta", "metrics", "causes", "findings",
                                "driver", "actual_size", "golden_size", "approve", "mismatch",
-                               "metadata", "actual_sha256", "triage", "structure", "remove"),
+                               "metadata", "triage", "structure", "remove"),
                           summary);
     if (result_has_caveat(result))
         schema_write_keys(&test_result_schema, result,

@@ -18,7 +18,8 @@ function writeAnimation(count, badFrames) {
         save(`shots/frame${frame}.png`, png(200, 150, withPatches(base, ...faults)));
         save(`goldens/ball/frame${frame}.png`, png(200, 150, base));
     }
-    save("pixinspect.yml", "tests:\n  - {name: ball, images: shots}");
+    const test = { name: "ball", run: ["sh", "-c", 'cp shots/* "$0"; echo drawn', "{out}"] };
+    save("pixinspect.yml", JSON.stringify({ tests: [test] }));
     run(1, "test");
 }
 
@@ -73,6 +74,13 @@ pageTest("keys and the timeline step through good and bad frames", async (reader
     await pressFor(reader, ">", 0);
     assert.deepEqual([await reader.text("#zoom"), await reader.probed()], ["2000%", "21,11"]);
     await reader.page.waitForURL(/test=ball\/frame0&.*pixel=21,11&zoom=20$/);
+
+    // Only the bad frames have a log.
+    await pressFor(reader, "N", 2);
+    await reader.press("i");
+    await pressFor(reader, "<", 1);
+    await pressFor(reader, ">", 2);
+    assert.equal(await reader.text("#tab-body"), "drawn\n");
 });
 
 pageTest("playing shows every frame in turn, and nothing moves or goes blank", async (reader) => {
@@ -126,8 +134,9 @@ pageTest("playing shows every frame in turn, and nothing moves or goes blank", a
 
 pageTest("playing stops at a frame that cannot be loaded, and says why", async (reader) => {
     writeAnimation(4, [0]);
-    rmSync("pixinspect-out/pixinspect-report/2.js");
     await reader.open(PAGE, "#test=ball/frame0");
+    const { stamp } = JSON.parse(await reader.text("#index"));
+    rmSync(`pixinspect-out/pixinspect-report/${stamp}/2.js`);
     await reader.click("#play");
     await reader.expectComplaint(/Failed to load/);
     await waitForFrame(reader, 2);

@@ -62,11 +62,11 @@ export function flameSection(cpu) {
     drawFlame(graph, [cpu.flame]);
     return section(
         "Flame graph",
-        graph,
         note(
             `${formatAmount(cpu.samples)} samples of ${cpu.event}, from a run of its own. ` +
                 "Click a function to widen it, and one above it to go back.",
         ),
         generatedCodeNote(cpu.modules.map((module) => module.name)),
+        graph,
     );
 }

@@ -10,21 +10,29 @@ import { report } from "./report.js";
  * @property {Summary[]} compared The frames that have their golden beside it.
  */
 
-/** @type {Map<string, Animation>} */
-const animationByName = new Map();
-
 /** @param {Summary} frame */
 export function numberOfFrame(frame) {
     return frame.animation?.frame ?? 0;
 }
 
-/** @param {string} name @returns {Animation} */
-function collectFrames(name) {
-    const frames = report.results.filter((result) => result.animation?.name === name);
-    frames.sort((a, b) => numberOfFrame(a) - numberOfFrame(b));
-    const pictured = frames.filter((frame) => frame.has_images);
-    const compared = pictured.filter((frame) => !frame.passed && frame.compared_pixels);
-    return { frames, pictured, compared };
+/** @type {Map<string | undefined, Animation>} */
+const animationByName = new Map();
+const allFrames = report.results.filter((result) => result.animation);
+for (const frame of allFrames.sort((a, b) => numberOfFrame(a) - numberOfFrame(b))) {
+    const name = frame.animation?.name;
+    const animation = animationByName.get(name) ?? { frames: [], pictured: [], compared: [] };
+    animationByName.set(name, animation);
+    animation.frames.push(frame);
+    if (frame.has_images) animation.pictured.push(frame);
+    if (frame.has_images && !frame.passed && frame.compared_pixels) animation.compared.push(frame);
+}
+
+/**
+ * Lists every frame of the result's animation. A result that is no frame has none.
+ * @param {Summary} result
+ */
+export function framesOf(result) {
+    return animationByName.get(result.animation?.name)?.frames ?? [];
 }
 
 /**
@@ -32,11 +40,8 @@ function collectFrames(name) {
  * @param {Summary} result
  */
 export function animationOf(result) {
-    const name = result.animation?.name;
-    if (!name) return null;
-    const animation = animationByName.get(name) ?? collectFrames(name);
-    animationByName.set(name, animation);
-    return animation.pictured.length ? animation : null;
+    const animation = animationByName.get(result.animation?.name);
+    return animation?.pictured.length ? animation : null;
 }
 
 /**

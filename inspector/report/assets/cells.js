@@ -1,22 +1,15 @@
 // Fills a row of the overview's list: a result, a group with one cause, or an animation.
 
 import { addressOf } from "./address.js";
+import { framesOf } from "./animation.js";
 import { button, dim, el } from "./dom.js";
 import { countOf, formatCount, formatNumber, formatShare, numberOf } from "./format.js";
 import { checkRun } from "./freshness.js";
 import { dataAddress } from "./planes.js";
-import { report, showsChanges } from "./report.js";
+import { showsChanges } from "./report.js";
 import { describeStatus, headlineOf, isNotable } from "./results.js";
 /** @import { Row } from "./rows.js" */
 /** @import { Summary } from "./types.js" */
-
-/** @type {Map<string | undefined, Summary[]>} Every frame of each animation, listed or not. */
-const framesByAnimation = new Map();
-for (const result of report.results.filter((each) => each.animation)) {
-    const name = result.animation?.name;
-    if (!framesByAnimation.has(name)) framesByAnimation.set(name, []);
-    framesByAnimation.get(name)?.push(result);
-}
 
 /** @param {Summary} result */
 export function thumbnails(result) {
@@ -59,7 +52,7 @@ function groupCells({ title = "", members }) {
 /** @param {Row} row @param {() => void} toggleFold */
 function animationCells({ animation = "", members }, toggleFold) {
     const [first] = members;
-    const frames = framesByAnimation.get(animation) ?? [];
+    const frames = framesOf(first);
     const [bad, listed] = [frames.filter(isNotable), members.filter(isNotable)];
     const word = showsChanges ? "changed" : "bad";
     /** @param {Summary[]} some */

@@ -87,11 +87,15 @@ export function tabsOf(scene) {
     ].flatMap((tab) => tab || []);
 }
 
+/** @type {{animation?: string, wanted: string[]}} The frames of one animation keep their tab. */
+let last = { wanted: [] };
+
 /**
  * @param {Scene} scene
  * @param {string[]} wanted The first tab with one of these ids opens, or else the summary.
  */
 export function showTab(scene, ...wanted) {
+    last = { animation: scene.summary.animation?.name, wanted };
     const tabs = tabsOf(scene);
     const chosen = tabs.find((tab) => wanted.includes(tab.id)) ?? tabs[0];
     const choices = tabs.map(({ id, title, count }) => [id, count ? `${title} (${count})` : title]);
@@ -110,7 +114,8 @@ export function showTab(scene, ...wanted) {
  * @param {Scene} scene
  */
 function renderDetails(scene) {
-    if (scene.width) return showTab(scene, ...statusesOf(scene.result));
+    const keepsTab = last.animation && last.animation === scene.summary.animation?.name;
+    if (scene.width) return showTab(scene, ...(keepsTab ? last.wanted : statusesOf(scene.result)));
     const sections = tabsOf(scene).map((tab) =>
         el("section", "", el("h2", "", tab.title), ...tab.build()),
     );

@@ -9,12 +9,12 @@ import {
     toggleTicks,
 } from "./approval.js";
 import { keepInView } from "./camera.js";
-import { badge, byId, fill, inputById } from "./dom.js";
+import { byId, fill, inputById } from "./dom.js";
 import { listedResults } from "./filters.js";
 import { formatCount } from "./format.js";
 import { containsPixel } from "./planes.js";
 import { review } from "./report.js";
-import { badgesOf, describePixels, describeStatus, headlineOf } from "./results.js";
+import { badgesOf, describePixels, describeStatus, headlineOf, kindsOf } from "./results.js";
 import { loadScene, makeScene, openingOf } from "./scene.js";
 import { onSceneClick, render, state, update } from "./state.js";
 /** @import { Scene, Summary } from "./types.js" */
@@ -49,8 +49,7 @@ export function resultBeside(summary, direction) {
 function renderHeading(summary) {
     const listed = listedResults();
     const place = listed.indexOf(summary);
-    const badges = isApproved(summary) ? [badge("good", "Approved")] : badgesOf([summary]);
-    fill(byId("statuses"), ...badges);
+    fill(byId("statuses"), ...badgesOf([summary], kindsOf));
     fill(byId("name"), summary.name);
     byId("name").title = summary.name;
     document.title = `${summary.name} · pixinspect`;

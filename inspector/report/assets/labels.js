@@ -1,18 +1,21 @@
 // Words the labels that say what each pane shows.
 
 import { formatSize } from "./format.js";
+import { report } from "./report.js";
 import { withStandIn } from "./scene.js";
 /** @import { Scene } from "./types.js" */
 
 /**
- * Names the result whose image it is, if the two sides come from different ones.
+ * Names the result and the revision that an image is from, where the two sides differ in those.
  * @param {Scene} scene
  * @param {"actual" | "reference"} side
  */
 function sourceOf({ result, comparison, reference, planes }, side) {
-    if (!comparison || reference !== planes.golden) return "";
-    if (side === "reference") return result.reference ?? result.renamed_from;
-    return result.renamed_from && result.name;
+    const { name, reference: heldTo, renamed_from: oldName } = result;
+    const source = side === "actual" ? oldName && name : (heldTo ?? oldName);
+    const revision = side === "actual" ? report.after : report.before;
+    const isNamed = comparison && reference === planes.golden;
+    return [isNamed && source, revision].filter(Boolean).join(" in ");
 }
 
 /** @param {Scene} scene @param {"actual" | "reference"} side */

@@ -1,8 +1,9 @@
 // Steps and plays an animation. A frame stays on the screen, under its own name, until the next
 // one has loaded.
 
-import { animationOf, frameBeyond } from "./animation.js";
+import { animationOf, frameBeyond, framesOf } from "./animation.js";
 import { showFrame } from "./inspector.js";
+import { isNotable } from "./results.js";
 import { loadScene } from "./scene.js";
 import { drawnScene, state, update } from "./state.js";
 /** @import { Scene, Summary } from "./types.js" */
@@ -68,13 +69,12 @@ export function seekFrame(frame) {
 
 /** @param {Scene} scene @param {1 | -1} direction */
 export function stepFrame(scene, direction) {
-    const frames = animationOf(scene.summary)?.frames ?? [];
-    seekFrame(frameBeyond(frames, state.wantedFrame ?? scene.summary, direction));
+    seekFrame(frameBeyond(framesOf(scene.summary), state.wantedFrame ?? scene.summary, direction));
 }
 
 /** @param {Scene} scene @param {1 | -1} direction */
 export function stepMarkedFrame(scene, direction) {
-    const marked = animationOf(scene.summary)?.frames.filter((frame) => !frame.passed) ?? [];
+    const marked = framesOf(scene.summary).filter(isNotable);
     seekFrame(frameBeyond(marked, state.wantedFrame ?? scene.summary, direction));
 }
 

@@ -10,7 +10,7 @@ import { drawGrid, drawProbeMark } from "./marks.js";
 import { NON_FINITE_COLOUR, screenLevel } from "./paint.js";
 import { clearedContext } from "./panes.js";
 import { containsPixel, pixelAt } from "./planes.js";
-import { report } from "./report.js";
+import { showsChanges } from "./report.js";
 import { metricPlane, METRICS } from "./scene.js";
 import { probedPixel, renderAlways, showsComparison, state, update } from "./state.js";
 import { drawLayer } from "./tiles.js";
@@ -92,7 +92,7 @@ function probeVerdict(scene, { x, y }) {
     if (!containsPixel(pair, x, y)) return ["Outside the overlap of the two images"];
     const delta = deltaAt(pair, x, y);
     const judged = delta > state.tolerance ? "over the tolerance" : "within the tolerance";
-    const isJudged = scene.measured.mode === "pixel" && report.kind !== "changes";
+    const isJudged = scene.measured.mode === "pixel" && !showsChanges;
     const hasTolerance = isJudged || state.tolerance > 0;
     const remark = exemptionAt(pair, x, y) || (delta ? hasTolerance && judged : "equal");
     const metrics = METRICS.map((name) => {

@@ -2,13 +2,13 @@
 
 import { animationOf } from "./animation.js";
 import { loadEntry, unpackPlanes } from "./planes.js";
-import { report } from "./report.js";
+import { showsChanges } from "./report.js";
 import { describeStatus } from "./results.js";
 /** @import { Box, Plane, Result, Scene, Summary } from "./types.js" */
 
 /** @param {Result} result */
 function actualNameOf(result) {
-    if (report.kind === "changes") return "After";
+    if (showsChanges) return "After";
     return result.files?.last_picture ? "Last picture" : "Actual";
 }
 
@@ -16,7 +16,7 @@ function actualNameOf(result) {
 export function referenceNameOf(result, plane) {
     if (plane === "changing") return "Still changing";
     if (plane !== "golden") return `Run ${result.repeat?.run ?? 2}`;
-    if (report.kind === "changes") return "Before";
+    if (showsChanges) return "Before";
     return result.reference ? "Reference" : "Golden";
 }
 

@@ -1,13 +1,13 @@
 // Shows an animation's frames as a timeline under the pictures, with the buttons that play it.
 
-import { animationOf, numberOfFrame } from "./animation.js";
+import { animationOf, framesOf, numberOfFrame } from "./animation.js";
 import { isApproved, onApprovalChange } from "./approval.js";
 import { byId, el, fill, inputById } from "./dom.js";
 import { formatCount } from "./format.js";
 import { seekFrame, stepFrame, togglePlaying } from "./playback.js";
 import { onDrag, relativePosition } from "./pointer.js";
-import { report } from "./report.js";
-import { describeStatus } from "./results.js";
+import { showsChanges } from "./report.js";
+import { describeStatus, isNotable, kindsOf } from "./results.js";
 import { onSceneClick, renderOnChange, state, update } from "./state.js";
 /** @import { Scene, Summary } from "./types.js" */
 
@@ -16,9 +16,8 @@ const MOST_PARTED_FRAMES = 120;
 
 /** @param {Summary} frame */
 function markOf(frame) {
-    if (frame.passed) return frame.has_images ? "pictured" : "unpictured";
-    const tone = report.kind === "changes" ? "new" : describeStatus(frame.status).tone;
-    return `marked ${isApproved(frame) ? "good" : tone}`;
+    if (!isNotable(frame)) return frame.has_images ? "pictured" : "unpictured";
+    return `marked ${isApproved(frame) ? "good" : describeStatus(kindsOf(frame)[0]).tone}`;
 }
 
 /**
@@ -38,10 +37,10 @@ function barsOf(frames) {
 
 /** @param {Summary[]} frames */
 function describeMarked(frames) {
-    const marked = frames.filter((frame) => !frame.passed);
+    const marked = frames.filter(isNotable);
     if (!marked.length) return "";
     const first = numberOfFrame(marked[0]);
-    if (report.kind === "changes") return `${formatCount(marked.length)} changed, from ${first}`;
+    if (showsChanges) return `${formatCount(marked.length)} changed, from ${first}`;
     return `${formatCount(marked.length)} of ${formatCount(frames.length)} bad, from ${first}`;
 }
 
@@ -62,7 +61,7 @@ function renderTimeline(scene) {
 
 /** @param {MouseEvent} event */
 function frameUnder(event) {
-    const frames = (state.scene && animationOf(state.scene.summary)?.frames) ?? [];
+    const frames = state.scene ? framesOf(state.scene.summary) : [];
     const place = Math.floor(relativePosition(byId("timeline"), event).x * frames.length);
     return frames.at(Math.min(place, frames.length - 1));
 }

@@ -5,7 +5,7 @@ import { countOver, distributionOf, firstIndexWhere } from "./deltas.js";
 import { byId, el, fill, inputById, note } from "./dom.js";
 import { countOf, formatCount, formatNumber, formatShare } from "./format.js";
 import { HEAT_COLOURS, heatIndex } from "./paint.js";
-import { report } from "./report.js";
+import { report, showsChanges } from "./report.js";
 import { cachedFor } from "./scene.js";
 import { renderOnChange, state, update } from "./state.js";
 /** @import { Child } from "./dom.js" */
@@ -92,6 +92,14 @@ function overrideText(result, options) {
     return `overrides:\n  - ${keys.join("\n    ")}`;
 }
 
+/**
+ * Writes an option as a member of pxi_options.
+ * @param {[string, string | number]} option
+ */
+function memberText([key, value]) {
+    return `.${key.replace("-", "_")} = ${key === "mode" ? "PXI_MODE_PIXEL" : value}`;
+}
+
 /** @param {Result} result @param {[string, string | number][]} options @returns {Child[]} */
 function passingRule(result, options) {
     if (report.kind === "trees")
@@ -105,6 +113,11 @@ function passingRule(result, options) {
             note("To pass this image alone, paste this at the end of the suite file:"),
             copyable(overrideText(result, options), "passing-rule"),
         ];
+    if (report.kind === "assertions")
+        return [
+            note("These members of the assertion's options would pass this image:"),
+            copyable(options.map(memberText).join(", "), "passing-rule"),
+        ];
     const unused = Object.keys(result.rule ?? {}).filter((key) =>
         report.other_mode_keys.includes(key),
     );
@@ -117,7 +130,7 @@ function passingRule(result, options) {
 
 /** @param {Scene} scene @param {number} failing @param {ReturnType<typeof tallyOf>} tally */
 function passingAdvice(scene, failing, { nonFinite, largest }) {
-    if (report.kind === "changes") return [];
+    if (showsChanges) return [];
     if (scene.measured !== scene.result)
         return [note("Runs are compared exactly: make them agree, or mask these pixels.")];
     if (scene.measured.status === "size-mismatch")
