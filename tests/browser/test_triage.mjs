@@ -249,17 +249,40 @@ pageTest(
     },
 );
 
-pageTest("results without a triage, or held to a reference, say what they are", async (reader) => {
-    writeSuite({ one: [spotted(6), golden], two: [spotted(3), golden] });
+pageTest("results that were stored without a triage are listed as different", async (reader) => {
+    writeSuite({ one: [spotted(6), golden], two: [dithered, golden] });
     const stored = JSON.parse(readFileSync("pixinspect-out/results.json"));
     for (const result of stored.results) result.triage = result.structure = undefined;
-    Object.assign(stored.results[1], { reference: "t/one", approve: undefined });
     save("pixinspect-out/results.json", JSON.stringify(stored));
     await reader.openReview();
     await reader.click(".chip[value=different]");
     assert.deepEqual(await reader.texts(".status"), ["Different", "Different"]);
-    assert.deepEqual(await reader.texts("#advice button"), ["Approve 1 image"]);
-    assert.match((await reader.texts(".what .dim")).at(-1), /Held to t\/one/);
+    assert.deepEqual(await reader.texts("#advice button"), ["Approve 2 images"]);
+});
+
+pageTest("a result that is held to a reference names it, and is not approved", async (reader) => {
+    save("sw/a.png", golden);
+    save("sw/b.png", golden);
+    save("gl/a.png", spotted(6));
+    const test = {
+        name: "t",
+        run: ["cp", "-r", "{backend}/.", "{out}"],
+        matrix: { backend: ["sw", "gl"] },
+        reference: { backend: "sw" },
+        golden: "optional",
+    };
+    save("pixinspect.yml", JSON.stringify({ tests: [test] }));
+    run(1, "test");
+    await reader.openReview();
+    assert.match((await reader.texts(".what .dim"))[0], /Held to t\/backend=sw\/a$/);
+    for (const kind of ["structure", "missing"]) {
+        await reader.click(`.chip[value=${kind}]`);
+        assert.deepEqual(await reader.texts("#advice, #tick-all, .tick input"), []);
+    }
+    await reader.press("Enter");
+    assert.doesNotMatch(await reader.text("#tab-body"), /delet/i);
+    await reader.click(".result-link");
+    assert.equal(await reader.text("#name"), "t/backend=sw/b");
 });
 
 pageTest("in a narrow window and either theme, names and all text can be read", async (reader) => {

@@ -29,7 +29,7 @@ export function isApproved(result) {
 
 /** @param {Summary} result */
 export function canApprove(result) {
-    return Boolean(result.approve) && !result.reference && !decisionOf(result);
+    return Boolean(result.approve) && !decisionOf(result);
 }
 
 /** @param {Summary} result */

@@ -62,7 +62,7 @@ function causeChips(results) {
 
 /** @param {Summary[]} results @returns {Chip[]} */
 function progressChips(results) {
-    if (showsChanges || results.every((result) => result.passed)) return [];
+    if (!results.some((result) => !result.passed && (result.approve || result.remove))) return [];
     const left = {
         value: "left",
         label: review ? "Left to review" : "Not ticked",

@@ -77,7 +77,7 @@ function describeVerdict() {
 function describeChanges() {
     const count = report.results.length;
     const goldens = count ? countOf(count, "golden") : "No golden";
-    return `${goldens} ${count > 1 ? "differ" : "differs"} from ${report.before} to ${report.after}`;
+    return `${goldens} ${count > 1 ? "differ" : "differs"} between ${report.before} and ${report.after}`;
 }
 
 function renderVerdict() {

@@ -200,7 +200,7 @@ export function headlineOf(result) {
     const parts = [
         fileChange,
         explanation || capitalised(mismatch || describeMatch(result) || diagnosis || ""),
-        reference && `Held to ${reference}`,
+        !explanation && reference && `Held to ${reference}`,
     ];
     return parts.filter(Boolean).join(" · ");
 }

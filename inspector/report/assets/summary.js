@@ -94,7 +94,9 @@ function fileCallout(summary) {
         callout(
             "warn",
             "What to do",
-            "Find out why the test did not make this image. Its golden is not offered for deletion, since it may still be wanted.",
+            "Find out why the test did not make this image. ",
+            !summary.reference &&
+                "Its golden is not offered for deletion, since it may still be wanted.",
         )
     );
 }
@@ -229,7 +231,7 @@ function commandList({ result, summary }) {
         ["Command", result.command && copyable(result.command)],
         ["Delete its golden", removes && offer(report.remove_prefix, "remove-command")],
         ["Run again", result.rerun && copyable(result.rerun)],
-        ["Approve", result.approve && !result.reference && offer(report.approve_prefix)],
+        ["Approve", result.approve && offer(report.approve_prefix)],
         ["Pin it", result.approve_known_wrong && offer(report.pin_prefix, "pin-command")],
         ["Confirm", result.confirm && offer(report.approve_prefix)],
     ]);
