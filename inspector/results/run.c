@@ -160,6 +160,9 @@ run_id run_identify(const run_results *self)
         // without test_sha256, because their stored reports show an id that was made without it.
         const char *variant = result->test_sha256 ? run_variant(self, result) : "";
         sha256_update(&state, strlen(variant), (const uint8_t *)variant);
+        // So does the triage, or a page's `--only noise` could take what it showed as structure.
+        const char *triage = result_triage(result) ? pxi_triage_name(result_triage(result)) : "";
+        sha256_update(&state, strlen(triage), (const uint8_t *)triage);
     }
     run_id id = {""};
     memcpy(id.text, digest_finish(&state).text, sizeof id.text - 1);

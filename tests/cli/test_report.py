@@ -93,6 +93,18 @@ def test_a_pages_command_approves_only_the_images_that_it_showed():
     run(*offered_command(Path("out/report.html").read_text()), "changed", expect=0)
 
 
+def test_a_pages_command_does_not_take_as_noise_what_it_showed_as_structure():
+    save("actual/a.png", np.full((32, 32, 3), 200, np.uint8))
+    save("golden/a.png", np.full((32, 32, 3), 20, np.uint8))
+    assert "structure" in run("diff", "actual", "golden", "-o", "out", expect=1).stdout
+    command = offered_command(Path("out/report.html").read_text())
+    near = load("actual/a.png", "RGB").copy()
+    near[5, 5] += 1
+    save("golden/a.png", near)
+    assert "noise" in run("diff", "actual", "golden", "-o", "out", expect=1).stdout
+    assert "reload the report" in run(*command, "--only", "noise", expect=2).stderr
+
+
 def test_reviews_command_has_the_reviews_own_options():
     write_trees()
     with reviewing("--allow-blank") as review:
