@@ -5,6 +5,7 @@
 #include "inspector/report/page.h"
 #include "inspector/report/thumbnails.h"
 #include "inspector/results/earlier.h"
+#include "inspector/results/failure_records.h"
 
 #include <nettle/base16.h>
 #include <nettle/memops.h>
@@ -81,10 +82,19 @@ static json_t *describe_decisions(review_site *self)
     return pairs;
 }
 
+// Unit tests that run again change only their records, and leave the results as they were.
+static bool has_new_records(const review_site *self)
+{
+    return self->results.kind == RUN_OF_ASSERTIONS &&
+           !text_equals(self->results.suite_stamp,
+                        failure_records_stamp(self->request.results_folder).text);
+}
+
 // An open page keeps asking for these. The answer is null once its run has been replaced.
 static http_reply serve_decisions(review_site *self, const char *run, FILE *body)
 {
-    json_t *decisions = is_current(self, run) ? describe_decisions(self) : json_null();
+    json_t *decisions =
+        is_current(self, run) && !has_new_records(self) ? describe_decisions(self) : json_null();
     page_print_json(body, decisions);
     json_decref(decisions);
     return (http_reply){200, "application/json"};

@@ -71,7 +71,7 @@ pageTest("statuses have the order and the words that the tool gives them", async
     writeTrees(MIXED);
     await reader.open(PAGE);
     const { statuses } = JSON.parse(await reader.text("#index"));
-    const passing = ["expected-failure", "skipped", "tolerated", "identical"];
+    const passing = ["expected-failure", "skipped", "rendered", "tolerated", "identical"];
     // Sorted by name alone, these would come in the opposite order.
     const results = statuses.map(({ name }, rank) => ({
         name: `${99 - rank}`,

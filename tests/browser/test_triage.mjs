@@ -1,6 +1,6 @@
 // Reviewing many failures: their kinds, renames, animations, ticks, and what the goldens say.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter } from "node:path";
 import { assertContrast } from "./contrast.mjs";
@@ -283,6 +283,22 @@ pageTest("a result that is held to a reference names it, and is not approved", a
     assert.doesNotMatch(await reader.text("#tab-body"), /delet/i);
     await reader.click(".result-link");
     assert.equal(await reader.text("#name"), "t/backend=sw/b");
+});
+
+pageTest("the failures of unit tests are approved, and their rerun is noticed", async (reader) => {
+    const assertion = (name) =>
+        spawnSync(`${BUILD}/tests/asserting`, [save("drawn.png", spotted(6)), name]).status;
+    for (const name of ["g/a.png", "g/b.png"]) assert.equal(assertion(save(name, golden)), 1);
+    await reader.openReview();
+    assert.match(await reader.text("#verdict"), /2 image assertions failed/);
+    await reader.press("x");
+    await reader.click("#approve-ticked");
+    await reader.page.waitForSelector(leftToReview(1));
+    assert.deepEqual(await reader.texts(".status"), ["Approved", "Structure"]);
+    assert.equal(assertion("g/a.png"), 0);
+    await comeBack(reader, "#outdated:has-text('The run has changed')");
+    await reader.click("#reload");
+    await reader.page.waitForSelector("#verdict:has-text('1 image assertion failed')");
 });
 
 pageTest("in a narrow window and either theme, names and all text can be read", async (reader) => {

@@ -61,6 +61,9 @@ function filtersChanged() {
 
 /** Only the last run decides the verdict. Earlier failures are counted apart, and a rename once. */
 function describeVerdict() {
+    // Unit tests record only their failures.
+    if (report.kind === "assertions")
+        return `${countOf(report.results.length, "image assertion")} failed`;
     const results = report.results.filter((result) => !result.earlier || hasOwnRow(result));
     const own = results.filter((result) => !result.earlier);
     const renames = new Set(own.filter((each) => each.renamed_from).map((each) => each.name));
