@@ -11,7 +11,7 @@ static size_t commonest_cause(const size_t counts[PXI_CAUSE_KINDS])
     return commonest;
 }
 
-static label_line count_label(const row_list *rows, const char *label)
+static label_line count_label(const run_results *run, const row_list *rows, const char *label)
 {
     label_line line = {.label = label};
     size_t causes[PXI_CAUSE_KINDS] = {0};
@@ -31,7 +31,9 @@ static label_line count_label(const row_list *rows, const char *label)
     }
     if (line.remark && unexplained)
         text_append(&line.remark, ", %s with no known cause", format_count(unexplained).text);
-    if (strcmp(label, pxi_triage_name(PXI_TRIAGE_NOISE)) == 0)
+    // Only `test` and `diff` take a mode.
+    if (strcmp(label, pxi_triage_name(PXI_TRIAGE_NOISE)) == 0 &&
+        (run->kind == RUN_OF_SUITE || run->kind == RUN_OF_TREES))
         text_append(&line.remark, "%s--mode driver would pass %s", line.remark ? "; " : "",
                     line.count == 1 ? "it" : "them");
     return line;
@@ -47,7 +49,7 @@ label_lines label_lines_of(const run_results *run)
         FOR_EACH (const label_line, line, lines)
             is_counted |= strcmp(line->label, result_label(each->first)) == 0;
         if (!is_counted)
-            LIST_ADD(lines, count_label(&rows, result_label(each->first)));
+            LIST_ADD(lines, count_label(run, &rows, result_label(each->first)));
     }
     free(rows.items);
     return lines;

@@ -66,12 +66,6 @@ static exit_status diff_trees(const invocation *call, json_t *document, pxi_erro
     return status;
 }
 
-static bool is_directory(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
 // Naming one file twice is deliberate: it checks that the file can be read.
 static bool is_same_spelling(const char *first, const char *second)
 {
@@ -94,8 +88,8 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
     // A directory and a path that does not exist count as two trees, one of them missing.
     const char *actual = call->operands[0], *golden = call->operands[1];
     bool are_trees =
-        (is_directory(actual) && (is_directory(golden) || access(golden, F_OK) != 0)) ||
-        (is_directory(golden) && access(actual, F_OK) != 0);
+        (path_is_folder(actual) && (path_is_folder(golden) || access(golden, F_OK) != 0)) ||
+        (path_is_folder(golden) && access(actual, F_OK) != 0);
     if (!are_trees && pxi_same_file(actual, golden)) {
         if (!is_same_spelling(actual, golden))
             return cannot_check(error, "%s and %s are one file, through a link", actual, golden);

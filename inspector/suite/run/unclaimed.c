@@ -47,6 +47,7 @@ static void report_goldens(const plan *whole, const run_options *options, const 
         if (accents != has_separate_accent(file))
             verdict_add_reason(&result.verdict, "if a test seems to have this name, its accents "
                                                 "are encoded differently (NFC and NFD)");
+        result.rerun = must_copy(options->rerun);
         evidence_keep_images(&judging, &result, NULL, &(rule){0});
         if (are_orphans)
             evidence_record_goldens(
