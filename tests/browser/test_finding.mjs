@@ -1,7 +1,9 @@
 // Regions, the tolerance slider and the address.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { rmSync } from "node:fs";
-import { pageTest, run, runJson } from "./harness.mjs";
+import { join } from "node:path";
+import { BUILD, pageTest, run, runJson } from "./harness.mjs";
 import { exr, noise, png, save, withPatches } from "./images.mjs";
 
 const grey = () => [100, 100, 100];
@@ -192,4 +194,17 @@ pageTest("the offered override pastes as it is, and passes that image alone", as
             .map((each) => each.name);
     assert.deepEqual(failing("--variant", "gpu"), ["t/a/b"]);
     assert.equal(failing().length, 3);
+});
+
+pageTest("a unit test is offered the options that pass its image", async (reader) => {
+    const files = [save("a.png", THREE_REGIONS[0]), save("goldens/a.png", THREE_REGIONS[1])];
+    const assertWith = (...members) =>
+        spawnSync(join(BUILD, "tests/asserting"), [...members, ...files]).status;
+    assert.equal(assertWith(), 1);
+    await reader.openReview("--from", "pixinspect-failures");
+    await reader.press("Enter");
+    await reader.type("#tolerance", "10");
+    const offered = await reader.text("#passing-rule");
+    assert.equal(offered, ".tolerance = 10, .max_pixels = 10");
+    assert.equal(assertWith(...offered.replace(/[. ]/g, "").split(",")), 0);
 });
