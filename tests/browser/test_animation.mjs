@@ -130,6 +130,10 @@ pageTest("playing shows every frame in turn, and nothing moves or goes blank", a
         inTurn.map((frame) => `${frame},${10 * frame},${10 * frame}`),
     );
     assert.equal(layouts.length, 1, layouts.join("\n"));
+
+    // The address rests while frames play, so leaving must stop them.
+    await reader.press(" ", "Escape", "/", "b", "a");
+    await reader.page.waitForURL(/#search=ba$/);
 });
 
 pageTest("playing stops at a frame that cannot be loaded, and says why", async (reader) => {

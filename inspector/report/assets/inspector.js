@@ -118,7 +118,7 @@ let openings = 0;
  */
 export async function openResult(summary) {
     const fromOverview = !byId("overview").hidden;
-    update({ opened: summary, scene: null, wantedFrame: undefined, playing: false });
+    update({ opened: summary, scene: null });
     byId("overview").hidden = true;
     byId("inspector").hidden = false;
     byId("inspector").setAttribute("aria-busy", "true");

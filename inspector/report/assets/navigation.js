@@ -9,11 +9,12 @@ import { restoreDisplay, restoreScene } from "./links.js";
 import { refreshOverview, showOverview } from "./overview.js";
 import { report } from "./report.js";
 import { rowAtCursor, toggleGroup } from "./rows.js";
-import { state } from "./state.js";
+import { state, update } from "./state.js";
 /** @import { Summary } from "./types.js" */
 
 export async function followAddress() {
     leaveAddress();
+    update({ playing: false, wantedFrame: undefined });
     const values = new URLSearchParams(location.hash.slice(1));
     const name = values.get("test");
     const result =

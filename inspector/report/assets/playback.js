@@ -89,7 +89,7 @@ let playTimer = 0;
 
 function waitForNextFrame() {
     playTimer = setTimeout(() => {
-        if (!state.playing || !state.scene) return loadedAhead.clear();
+        if (!state.playing) return loadedAhead.clear();
         waitForNextFrame();
         playNextFrame();
     }, 1000 / state.frameRate);
