@@ -38,7 +38,8 @@ void pxi_strip_add(pxi_strip *self, const pxi_row *row)
     uint8_t *space = self->memory + slot * self->row_bytes;
     pxi_row *copy = &self->rows[slot];
     *copy = *row;
-    copy->actual = copy->golden = keep(&space, row->golden, padded * size);
+    uint8_t *golden = keep(&space, row->golden, padded * size);
+    copy->actual = copy->golden = golden;
     copy->excluded = keep(&space, row->excluded, words * sizeof *row->excluded);
     if (!row->differs)
         return;
@@ -48,9 +49,14 @@ void pxi_strip_add(pxi_strip *self, const pxi_row *row)
     copy->deltas = keep(&space, row->deltas, padded * sizeof *row->deltas);
     copy->changed = keep(&space, row->changed, words * sizeof *row->changed);
     copy->hidden = keep(&space, row->hidden, words * sizeof *row->hidden);
-    if (self->forgives_hidden && actual)
-        PXI_FOR_EACH_IN_SET (x, row->hidden, row->width)
-            memcpy(actual + x * size, row->golden + x * size, size);
+    if (!self->forgives_hidden || !actual || !golden)
+        return;
+    // Which of the two values is kept must not depend on which image is the golden.
+    PXI_FOR_EACH_IN_SET (x, row->hidden, row->width) {
+        uint8_t *ours = actual + x * size, *theirs = golden + x * size;
+        bool keeps_ours = memcmp(ours, theirs, size) < 0;
+        memcpy(keeps_ours ? theirs : ours, keeps_ours ? ours : theirs, size);
+    }
 }
 
 bool pxi_strip_advance(pxi_strip *self, uint32_t last_added)

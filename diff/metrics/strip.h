@@ -12,7 +12,7 @@ typedef struct pxi_strip {
     uint32_t width, height; // of the overlap
     pxi_format format;
     uint32_t reach;
-    bool forgives_hidden; // then such pixels have the golden's value on both sides
+    bool forgives_hidden; // then such pixels have one value on both sides
     uint32_t top, bottom; // the rows that are ready
 
     uint32_t capacity;

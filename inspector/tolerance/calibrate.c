@@ -154,21 +154,22 @@ static bool verify(calibration *self, const renderings *all, pxi_error *error)
     return ok;
 }
 
-// Keeps the audit of the picture in which most damage would pass.
+// Audits each image that could be the golden, and keeps the one in which most damage would pass.
 static bool audit_all(calibration *self, const renderings *all, pxi_error *error)
 {
-    FOR_EACH (const rendering_set, set, all->sets) {
-        audit_findings *found = audit_golden(set->paths.items[0], &self->rule, 0, 0, error);
-        if (!found)
-            return false;
-        if (self->audit && found->missed.count <= self->audit->missed.count) {
-            FREE(audit_findings, found);
-            continue;
+    FOR_EACH (const rendering_set, set, all->sets)
+        for (size_t index = 0; index < (all->has_golden ? 1 : set->paths.count); index++) {
+            audit_findings *found = audit_golden(set->paths.items[index], &self->rule, 0, 0, error);
+            if (!found)
+                return false;
+            if (self->audit && found->missed.count <= self->audit->missed.count) {
+                FREE(audit_findings, found);
+                continue;
+            }
+            FREE(audit_findings, self->audit);
+            self->audit = found;
+            text_set(&self->audited, set->name);
         }
-        FREE(audit_findings, self->audit);
-        self->audit = found;
-        text_set(&self->audited, set->name);
-    }
     return true;
 }
 

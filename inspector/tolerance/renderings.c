@@ -67,6 +67,11 @@ static bool check_operands(const string_list *operands, const char *output, cons
                     "a mask fits one picture, so --output is for images and not for folders");
 }
 
+static int by_path(const void *first, const void *second)
+{
+    return strcmp(*(char *const *)first, *(char *const *)second);
+}
+
 bool renderings_list(renderings *self, const calibration_request *request, const rule *rule_used,
                      pxi_error *error)
 {
@@ -74,6 +79,9 @@ bool renderings_list(renderings *self, const calibration_request *request, const
     if (request->golden)
         string_list_add(&operands, request->golden);
     string_list_add_all(&operands, request->renderings);
+    // The order in which they were given must decide nothing, not even between equals.
+    size_t first = request->golden != NULL;
+    qsort(operands.items + first, operands.count - first, sizeof *operands.items, by_path);
     *self = (renderings){.layer = rule_used->layer,
                          .has_golden = request->golden != NULL,
                          .are_folders = path_is_folder(request->renderings[0])};

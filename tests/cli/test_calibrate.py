@@ -193,9 +193,10 @@ def dotted(size, dots, by=60):
 
 @pytest.mark.valgrind
 def test_folders_get_one_rule_that_cannot_be_tightened():
-    folders_of({"a": [dotted(40, 0), dotted(40, 3, by=90)], "deep/b": [dotted(40, 0), dotted(40, 7)],
+    folders_of({"a": [dotted(40, 0), dotted(40, 3, by=90)],
+                "deep/b": [dotted(40, 0), dotted(40, 7)],
                 "same": [scene(), scene()], "alone": [scene(), None]})
-    result = run_json("calibrate", "first", "second", "--headroom", "0", "--tolerance", "0", expect=0)
+    result = run_json("calibrate", "first", "second", "--headroom", 0, "--tolerance", 0, expect=0)
     assert result["rule"] == {"mode": "pixel", "tolerance": 0, "max-pixels": 7, "hard-limit": 90}
     assert {limit["key"]: limit.get("image") for limit in result["limits"]} == {
         "tolerance": None, "max-pixels": "deep/b.png", "hard-limit": "a.png"}
@@ -233,3 +234,24 @@ def test_folders_that_cannot_be_calibrated():
     folders_of({"c": [scene(), scene()[1:]]})
     assert "different sizes" in run("calibrate", "first", "second", expect=2).stderr
     assert "not for folders" in run("calibrate", "first", "second", "-o", "m.png", expect=2).stderr
+
+
+@pytest.mark.parametrize("mode", ["pixel", "driver", "flip", "ssim", "yiq"])
+@pytest.mark.parametrize("form", ["{}/a.png", "{}"])
+def test_the_order_of_the_renderings_decides_nothing(mode, form):
+    for name, pixels in ("a", scene()), ("b", scene(samples=1)), ("c", with_noise(scene())):
+        Path(name).mkdir()
+        store(f"{name}/a", pixels)
+    first, *others = (run_json("calibrate", *map(form.format, order), "--mode", mode)
+                      for order in ("abc", "bca", "cba"))
+    assert "error" not in first and others == [first, first]
+
+
+def test_every_rendering_that_could_be_the_golden_is_audited():
+    def missed(*words):
+        return run_json("calibrate", *words, "--no-mask", expect=0)["audit"]["missed"]
+
+    black = np.zeros((64, 64, 3))
+    plain, spotted = store("a", black), store("b", painted(black, (8, 8, 4, 4), 100))
+    assert "patch" not in missed("--golden", plain, spotted)
+    assert "patch" in missed(plain, spotted)

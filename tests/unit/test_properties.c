@@ -153,9 +153,7 @@ START_TEST(swapping_the_images_keeps_every_figure)
         rule.metrics = ALL_METRICS;
         pxi_result *forward = compare(made.images[0], made.images[1], rule);
         pxi_result *backward = compare(made.images[1], made.images[0], rule);
-        // With hidden pixels forgiven, the scores are of the golden's colours there.
-        if (!rule.ignore_hidden || !forward->hidden_pixels)
-            assert_same_figures(forward, backward);
+        assert_same_figures(forward, backward);
         ck_assert(forward->differing_pixels == backward->differing_pixels);
         pxi_result_free(forward);
         pxi_result_free(backward);
