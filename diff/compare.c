@@ -25,7 +25,8 @@ static bool is_a_limit(double value)
 static const char *find_unused_limit(const pxi_options *options)
 {
     pxi_mode mode = options->mode;
-    if (options->tolerance > 0 && (mode == PXI_MODE_DRIVER || mode == PXI_MODE_YIQ))
+    if (options->tolerance > 0 &&
+        (mode == PXI_MODE_DRIVER || mode == PXI_MODE_YIQ || mode == PXI_MODE_AUTO))
         return "tolerance";
     if ((options->max_pixels || options->max_pixels_percent > 0) && mode != PXI_MODE_PIXEL &&
         mode != PXI_MODE_YIQ)
@@ -140,7 +141,9 @@ pxi_result *pxi_compare(const pxi_image *actual, const pxi_image *golden,
     self->result.width = PXI_MIN(actual->width, golden->width);
     self->result.height = PXI_MIN(actual->height, golden->height);
     self->result.depth = pxi_format_depth(pxi_format_common(actual->format, golden->format));
-    if (copy_options(&self->options, options, error) && run_observers(self, error))
+    bool sound = copy_options(&self->options, options, error);
+    self->result.mode = self->options.mode = pxi_mode_for(self->options.mode, actual, golden);
+    if (sound && run_observers(self, error))
         return &self->result;
     pxi_result_free(&self->result);
     return NULL;

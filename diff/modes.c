@@ -1,5 +1,7 @@
 #include "diff/modes.h"
 
+#include "diff/renderers.h"
+
 #include <float.h>
 
 static bool few_enough_pixels_fail(const pxi_comparison *comparison)
@@ -21,11 +23,20 @@ static const pxi_mode_entry modes[] = {
     [PXI_MODE_SSIM] = {"ssim", pxi_score_accepts},
     [PXI_MODE_YIQ] = {"yiq", few_enough_pixels_fail},
     [PXI_MODE_DRIVER] = {"driver", only_noise_is_found},
+    [PXI_MODE_AUTO] = {"auto", NULL},
 };
 
 const pxi_mode_entry *pxi_mode_at(pxi_mode mode)
 {
     return (size_t)mode < PXI_COUNT(modes) ? &modes[mode] : NULL;
+}
+
+pxi_mode pxi_mode_for(pxi_mode mode, const pxi_image *actual, const pxi_image *golden)
+{
+    if (mode != PXI_MODE_AUTO)
+        return mode;
+    return pxi_renderers_differ(actual->renderer, golden->renderer) ? PXI_MODE_DRIVER
+                                                                    : PXI_MODE_PIXEL;
 }
 
 bool pxi_fails_in_every_mode(const pxi_comparison *comparison)

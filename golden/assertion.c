@@ -137,9 +137,13 @@ static void describe_verdict(const assertion *self, pxi_error *verdict)
     else
         pxi_error_set(verdict,
                       "%s/%s: %" PRIu64 " of %" PRIu64 " pixels differ, the worst by %g at %" PRIu32
-                      ",%" PRIu32,
+                      ",%" PRIu32 "%s",
                       self->store.folder, self->closest.golden->file, found->differing_pixels,
-                      found->compared_pixels, found->max_delta, found->worst_x, found->worst_y);
+                      found->compared_pixels, found->max_delta, found->worst_x, found->worst_y,
+                      whole_options(self).mode != PXI_MODE_AUTO ? ""
+                      : found->mode == PXI_MODE_DRIVER
+                          ? " (auto: driver mode, since the renderers differ)"
+                          : " (auto: exact, since the images do not name different renderers)");
 }
 
 static bool check_apart_from_goldens(const assertion *self, pxi_error *error)

@@ -24,6 +24,10 @@ static closeness closeness_of(const pxi_result *found)
 
 static bool is_closer(const pxi_result *found, const pxi_result *best)
 {
+    // The modes differ only in auto mode. There, no other renderer's picture may excuse a
+    // difference from a golden that demands an exact match.
+    if (best && found->mode != best->mode && closeness_of(found) != IDENTICAL)
+        return found->mode == PXI_MODE_PIXEL;
     if (!best || closeness_of(found) != closeness_of(best))
         return closeness_of(found) > closeness_of(best);
     return found->rmse < best->rmse;

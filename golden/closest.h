@@ -10,7 +10,8 @@ typedef struct pxi_closest {
 } pxi_closest;
 
 // An identical golden is the closest, then one that passes, then one of the same size. Among equals
-// the lowest RMSE decides. The goldens are opened at the image's layer.
+// the lowest RMSE decides. In auto mode, one that is held exactly comes before all others that are
+// not identical. The goldens are opened at the image's layer.
 bool pxi_find_closest(const pxi_image *actual, const char *folder, pxi_goldens accepted,
                       const pxi_options *options, pxi_closest *closest, pxi_error *error);
 pxi_result *pxi_compare_with_golden(const pxi_image *actual, const char *folder,

@@ -168,6 +168,12 @@ uint32_t pxi_image_height(const pxi_image *image)
     return image ? image->height : 0;
 }
 
+void pxi_image_set_renderer(pxi_image *image, const char *renderer)
+{
+    if (image)
+        snprintf(image->renderer, sizeof image->renderer, "%s", renderer ? renderer : "");
+}
+
 bool pxi_image_set_size(pxi_image *image, uint64_t width, uint64_t height, pxi_error *error)
 {
     image->width = (uint32_t)width;

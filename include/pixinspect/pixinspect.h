@@ -62,6 +62,9 @@ PXI_API pxi_image *pxi_image_wrap(const void *top_row, uint32_t width, uint32_t 
 PXI_API void pxi_image_close(pxi_image *image);
 PXI_API uint32_t pxi_image_width(const pxi_image *image);
 PXI_API uint32_t pxi_image_height(const pxi_image *image);
+/* Names what drew the image, such as GL_RENDERER, for auto mode and for the files that it is saved
+ * to. The name is copied, and NULL removes it. No other thread may be using the image. */
+PXI_API void pxi_image_set_renderer(pxi_image *image, const char *renderer);
 
 /* Replaces `path` atomically, keeping the colour tags, orientation and pixel aspect. Float images
  * are refused, since PNG cannot hold them. */
@@ -78,6 +81,7 @@ typedef enum pxi_mode {
     PXI_MODE_SSIM,   /* each channel's mean SSIM at least min_ssim, and alpha likewise */
     PXI_MODE_YIQ,    /* max_pixels of those that pixelmatch counts at yiq_threshold */
     PXI_MODE_DRIVER, /* a heuristic that accepts what rasterisers disagree on; takes no numbers */
+    PXI_MODE_AUTO,   /* driver mode if the images name different renderers, and otherwise exact */
 } pxi_mode;
 
 typedef enum pxi_metric {
@@ -186,6 +190,8 @@ typedef struct pxi_result {
     bool other_channels_differ;
 
     pxi_triage triage;
+
+    pxi_mode mode; /* that judged it; for auto mode, the one that it chose */
 } pxi_result;
 
 typedef enum pxi_metadata_kind {

@@ -62,6 +62,7 @@ char *approval_from(approval *request, const settings *given, pxi_error *error)
         .add = settings_flag(given, OPTION_APPROVE_ADD),
         .known_wrong = settings_flag(given, OPTION_KNOWN_WRONG),
         .allow_blank = settings_flag(given, OPTION_ALLOW_BLANK),
+        .change_renderer = settings_flag(given, OPTION_CHANGE_RENDERER),
         .dry_run = settings_flag(given, OPTION_DRY_RUN),
     };
     return goldens;

@@ -48,6 +48,7 @@ void judge_image(const judge *self, test_result *result, const char *actual,
                  const pxi_golden *golden, const rule *rule_used)
 {
     text_set(&result->layer, rule_used->layer);
+    result->has_auto_mode |= rule_used->limits.mode == PXI_MODE_AUTO;
     if (!golden)
         describe_new(result, actual, rule_used);
     if (!golden || !(result->compared = compare_with(self, result, actual, golden, rule_used)))

@@ -27,12 +27,14 @@ void comparison_print_summary(FILE *stream, const comparison *found)
     uint64_t differing = found->differing_pixels, compared = found->compared_pixels;
     if (differing == 0) {
         fprintf(stream, "all %s compared pixels are equal", format_count(compared).text);
-        return;
+    } else {
+        fprintf(stream, "%s of %s pixels differ%s (", format_count(differing).text,
+                format_count(compared).text, differing == 1 ? "s" : "");
+        print_share(stream, (double)differing, (double)compared);
+        fprintf(stream, "), largest delta %.6g", found->max_delta);
     }
-    fprintf(stream, "%s of %s pixels differ%s (", format_count(differing).text,
-            format_count(compared).text, differing == 1 ? "s" : "");
-    print_share(stream, (double)differing, (double)compared);
-    fprintf(stream, "), largest delta %.6g", found->max_delta);
+    if (found->mode_reason)
+        fprintf(stream, "; auto: %s", found->mode_reason);
 }
 
 void pixel_print(FILE *stream, const char *label, const double rgba[4], unsigned depth)
@@ -161,6 +163,6 @@ void comparison_print_details(FILE *stream, const comparison *found)
     print_regions(stream, found);
     fprintf(stream, LABEL "RMSE %.4g, PSNR %.4g dB\n", "metrics", printable(found->rmse),
             printable(found->psnr));
-    if (!found->passed)
+    if (!found->passed || comparison_is_across_renderers(found))
         print_hints(stream, found);
 }

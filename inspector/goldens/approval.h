@@ -17,6 +17,7 @@ typedef struct approval {
     bool known_wrong; // store the images as what their tests are expected to get wrong
     bool remove;      // delete the goldens of missing results, and store no image
     bool allow_blank;
+    bool change_renderer;
     bool dry_run;
 } approval;
 

@@ -4,6 +4,7 @@
 #include "inspector/goldens/approve_missing.h"
 #include "inspector/goldens/candidates.h"
 #include "inspector/goldens/origin.h"
+#include "inspector/goldens/renderer_check.h"
 #include "inspector/goldens/store_lock.h"
 #include "inspector/results/earlier.h"
 #include "inspector/results/failure_records.h"
@@ -81,6 +82,20 @@ static image_approval task_for(const approver *self, const approval *request, ca
 static bool is_undecided(const candidate *each)
 {
     return each->selected && !each->entry.refusal && !each->entry.has_action;
+}
+
+// Renames are settled before this, since they store no image and so may come from any renderer.
+static void screen_renderers(const approver *self)
+{
+    string_map searched = {0};
+    FOR_EACH (candidate, each, self->candidates) {
+        const image_approval task = task_for(self, self->request, each);
+        pxi_error error;
+        if (is_undecided(each) && !needs_no_image(self, each->result) &&
+            !approval_check_renderer(&task, &searched, &error))
+            each->entry.refusal = must_copy(error.message);
+    }
+    string_map_release(&searched);
 }
 
 static void approve_candidate(const approver *self, const approval *request, candidate *each)
@@ -257,8 +272,10 @@ bool approve_results(const approval *request, approval_report *report, pxi_error
               list_goldens(&self, error) &&
               (self.run.kind != RUN_OF_SUITE ||
                pxi_store_check_variants(&self.store, variant_to_write(&self, NULL), error)) &&
-              screen_candidates(&self, error) && settle_missing(&self, error) &&
-              (self.run.kind != RUN_OF_SUITE || move_goldens(&self, report, error));
+              screen_candidates(&self, error) && settle_missing(&self, error);
+    if (ok)
+        screen_renderers(&self);
+    ok = ok && (self.run.kind != RUN_OF_SUITE || move_goldens(&self, report, error));
     if (ok && self.run.kind == RUN_OF_ASSERTIONS)
         approve_first_variants(&self);
     if (ok)

@@ -307,11 +307,12 @@ bool approve_pass(const image_approval *task, pxi_error *error)
         pxi_store_find(task->store, result->name, task->variant).count)
         return confirm_variant(task, error);
     approval_note_golden(task, GOLDEN_UNCHANGED, or_empty(result->golden));
-    task->entry->why_unchanged =
-        must_copy(result_status_of(result) == STATUS_TOLERATED
-                      ? "the image differs, but it passed within its tolerance, so the run did not "
-                        "keep it; to refresh the golden, compare exactly and then approve"
-                      : "the image is identical to it");
+    task->entry->why_unchanged = must_copy(
+        result_status_of(result) != STATUS_TOLERATED ? "the image is identical to it"
+        : comparison_is_across_renderers(result->compared)
+            ? "the image passed in driver mode, and the golden belongs to another renderer"
+            : "the image differs, but it passed within its tolerance, so the run did not "
+              "keep it; to refresh the golden, compare exactly and then approve");
     text_set(&task->entry->refresh, result->refresh);
     return true;
 }

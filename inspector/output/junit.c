@@ -83,7 +83,7 @@ static void put_element(FILE *stream, const test_result *result)
 static void put_case(FILE *stream, const test_result *result, const char *previous_case)
 {
     bool has_element = element_of(result) != ELEMENT_NONE,
-         is_empty = !has_element && !result_has_caveat(result);
+         is_empty = !has_element && !result_has_caveat(result) && !result->has_auto_mode;
     fputs("  <testcase", stream);
     put_attribute(stream, "classname", result->test ? result->test : "pixinspect");
     put_attribute(stream, "name", result->name);

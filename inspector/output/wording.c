@@ -79,8 +79,8 @@ static void describe_pixels(FILE *stream, const test_result *result)
     } else if (image) {
         fprintf(stream, "there is no golden for this %ux%u image%s", image->width, image->height,
                 image->is_blank ? ", which is all one colour" : "");
-    } else if (compared && (compared->differing_pixels || result_differs(result) ||
-                            result_is_expected_wrong(result))) {
+    } else if (compared && (compared->differing_pixels || compared->mode_reason ||
+                            result_differs(result) || result_is_expected_wrong(result))) {
         comparison_print_summary(stream, compared);
     } else if (result_has(result, STATUS_MISSING) && !result->verdict.reason) {
         fputs("it has a golden, but no image was made", stream);

@@ -50,9 +50,9 @@ static json_t *summarise(const test_result *result)
     json_t *summary = json_object();
     schema_write_keys(&test_result_schema, result,
                       KEYS("name", "status", "passed", "matrix", "renderer", "seconds", "command",
-                           "reason", "width", "height", "mode", "rule", "earlier", "variant",
-                           "identical_files", "approve_known_wrong", "animation", "change",
-                           "renamed_from", "renamed_to", "reference", "actual_sha256"),
+                           "reason", "width", "height", "mode", "mode_reason", "rule", "earlier",
+                           "variant", "identical_files", "approve_known_wrong", "animation",
+                           "change", "renamed_from", "renamed_to", "reference", "actual_sha256"),
                       summary);
     if (!result_passes(result) || (result->compared && result->compared->differing_pixels))
         schema_write_keys(&test_result_schema, result,

@@ -1,5 +1,7 @@
 #include "inspector/results/comparison.h"
 
+#include "diff/renderers.h"
+
 BY_NUMBER(metadata_name, pxi_metadata_name)
 BY_NUMBER(cause_name, pxi_cause_name)
 BY_NUMBER(finding_name, pxi_finding_name)
@@ -68,9 +70,11 @@ static SCHEMA(pxi_non_finite, {"nan_pixels", VALUE(pxi_non_finite, nan_pixels)},
 // Inside a result, "passed", "status" and "warnings" are the result's own.
 SCHEMA(comparison, {"passed", VALUE(comparison, passed), MAY_BE_ABSENT},
        {"status", NESTED(comparison, status, result_status), MAY_BE_ABSENT},
-       {"mode", NESTED(comparison, mode, pxi_mode)}, {"rule", NESTED(comparison, rule, rule)},
-       {"width", VALUE(comparison, width)}, {"height", VALUE(comparison, height)},
-       {"depth", VALUE(comparison, depth)}, {"compared_pixels", VALUE(comparison, compared_pixels)},
+       {"mode", NESTED(comparison, mode, pxi_mode)},
+       {"mode_reason", VALUE(comparison, mode_reason), IF_SET},
+       {"rule", NESTED(comparison, rule, rule)}, {"width", VALUE(comparison, width)},
+       {"height", VALUE(comparison, height)}, {"depth", VALUE(comparison, depth)},
+       {"compared_pixels", VALUE(comparison, compared_pixels)},
        {"differing_pixels", VALUE(comparison, differing_pixels)},
        {"failing_pixels", VALUE(comparison, failing_pixels)},
        {"allowed_pixels", VALUE(comparison, allowed_pixels)},
@@ -172,12 +176,25 @@ static void take_lists(comparison *self, const pxi_result *found)
         *(self->structure = must_allocate(1, sizeof *self->structure)) = finding_of(seen);
 }
 
+static const char *reason_for(pxi_mode chosen, const char *actual, const char *golden)
+{
+    if (chosen == PXI_MODE_DRIVER)
+        return "driver mode, since the renderers differ";
+    if (!pxi_names_renderer(golden))
+        return "exact, since the golden names no renderer";
+    if (!pxi_names_renderer(actual))
+        return "exact, since the image names no renderer";
+    return strcmp(actual, golden) == 0
+               ? "exact, since the renderer is the same"
+               : "exact, since the renderers' names differ only in version or wording";
+}
+
 comparison comparison_of(const pxi_result *found, const rule *rule_used, const pxi_image *actual,
                          const pxi_image *golden)
 {
     const pxi_flip *flip = pxi_result_flip(found);
     const pxi_yiq *yiq = pxi_result_yiq(found);
-    pxi_mode mode = rule_used->limits.mode;
+    pxi_mode mode = found->mode;
     comparison self = {
         .passed = found->passed,
         .mode = mode,
@@ -220,9 +237,16 @@ comparison comparison_of(const pxi_result *found, const rule *rule_used, const p
         self.actual_size = DUPLICATE(&(image_size){actual->width, actual->height});
         self.golden_size = DUPLICATE(&(image_size){golden->width, golden->height});
     }
+    if (rule_used->limits.mode == PXI_MODE_AUTO)
+        self.mode_reason = must_copy(reason_for(mode, actual->renderer, golden->renderer));
     COPY(rule, &self.rule, rule_used);
     take_lists(&self, found);
     return self;
+}
+
+bool comparison_is_across_renderers(const comparison *self)
+{
+    return self && self->mode_reason && self->mode == PXI_MODE_DRIVER;
 }
 
 double comparison_driver_score(const comparison *self, pxi_finding_kind *kind)

@@ -53,7 +53,8 @@ typedef struct yiq_figures {
 // pxi_result explains the counts. A pointer is NULL for what was not measured, or not found.
 typedef struct comparison {
     result_status status;
-    pxi_mode mode;
+    pxi_mode mode;     // that judged it, which is never auto
+    char *mode_reason; // if the rule's mode is auto: what that chose, and why
     rule rule;
     uint32_t width, height, depth;
     uint64_t compared_pixels, differing_pixels, failing_pixels, allowed_pixels, hidden_pixels,
@@ -84,5 +85,7 @@ extern const schema comparison_schema;
 // Takes the figures from the library's result.
 comparison comparison_of(const pxi_result *found, const rule *rule_used, const pxi_image *actual,
                          const pxi_image *golden);
+// Whether auto mode chose driver mode. `self` may be NULL.
+bool comparison_is_across_renderers(const comparison *self);
 // The highest of driver mode's scores, and its kind. 0 in any other mode.
 double comparison_driver_score(const comparison *self, pxi_finding_kind *kind);

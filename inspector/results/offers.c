@@ -79,7 +79,7 @@ void offer_approval(run_results *run, const char *folder)
             if (result->approve && result_triage(result) == PXI_TRIAGE_NOISE && !run->approve_noise)
                 run->approve_noise = must_format("%s --only noise", prefix);
             if (result_status_of(result) == STATUS_TOLERATED && run->exact_rerun &&
-                !result->reference)
+                !result->reference && !comparison_is_across_renderers(result->compared))
                 offer_refresh(result, run->exact_rerun, folder, prefix);
         }
     }

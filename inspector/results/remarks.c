@@ -19,9 +19,27 @@ static void add_remark(remark_list *all, const char *label, uint64_t count, cons
     LIST_ADD(*all, (remark){must_copy(label), text});
 }
 
+// Passing images are not listed everywhere, so this is what shows a run to have been tolerant.
+static void remark_on_auto_mode(remark_list *all, const run_results *run)
+{
+    uint64_t exact = 0;
+    string_list tolerant = {0};
+    FOR_EACH (const test_result, result, run->results) {
+        if (comparison_is_across_renderers(result->compared))
+            string_list_add(&tolerant, result->name);
+        else
+            exact += result->compared && result->compared->mode_reason;
+    }
+    add_remark(all, "auto", exact, "compared exactly", NULL);
+    add_remark(all, "auto", tolerant.count, "compared in driver mode, since the renderers differ",
+               &tolerant);
+    string_list_release(&tolerant);
+}
+
 remark_list run_remarks(const run_results *run)
 {
     remark_list all = {0};
+    remark_on_auto_mode(&all, run);
     add_remark(&all, "left out", run->left_out_count,
                run->left_out_count == 1 ? "file that is not an image" : "files that are not images",
                &run->left_out_files);

@@ -78,6 +78,7 @@ const schema test_result_schema = {
            {"alternative", VALUE(test_result, alternative), IF_SET},
            {"golden_variant", VALUE(test_result, golden_variant), IF_SET},
            {"predates_common", VALUE(test_result, predates_common), IF_SET},
+           {"auto_mode", VALUE(test_result, has_auto_mode), IF_SET},
            {"expected_wrong", VALUE(test_result, expected_wrong), IF_SET},
            {"known_wrong", VALUE(test_result, known_wrong), IF_SET},
            {"repeat", POINTER(test_result, repeat, repeat_difference), IF_SET},

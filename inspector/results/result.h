@@ -99,6 +99,7 @@ typedef struct {
     uint64_t alternative; // the golden's number, if it is one
     bool predates_common; // the common golden has changed since this variant's was approved
     bool expected_wrong;  // it differs from its golden under `expect-fail`
+    bool has_auto_mode;   // in its test or on the command line, so `approve` minds its renderer
 
     // For `approve` to verify that nothing has changed since the run.
     bool has_goldens_sha256;

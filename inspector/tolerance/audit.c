@@ -113,6 +113,9 @@ audit_findings *audit_golden(const char *path, const rule *rule_used, unsigned w
         comparer_open(&with, rule_used, error) && specimen_open(&self.golden, path, &with, error);
     if (ok) {
         self.options = with.options;
+        // Auto mode is at its weakest on another renderer, unless the golden names none.
+        if (self.options.mode == PXI_MODE_AUTO && self.golden.names_renderer)
+            self.options.mode = PXI_MODE_DRIVER;
         self.options.threads = 1;
         self.options.metrics = 0;
         self.options.no_causes = true;

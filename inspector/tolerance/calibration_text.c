@@ -76,7 +76,8 @@ static void print_audit(FILE *stream, const calibration *self)
         fputs(", in ", stream);
         print_plainly(stream, self->audited, SIZE_MAX);
     }
-    bool tried_driver = self->rule.limits.mode == PXI_MODE_DRIVER,
+    bool tried_driver =
+             self->rule.limits.mode == PXI_MODE_DRIVER || self->rule.limits.mode == PXI_MODE_AUTO,
          left_out = self->unstable_regions.count > 0;
     fprintf(stream, "\n" INDENT "# Try %s%s%sa golden for each kind of rendering.\n",
             tried_driver ? "" : "--mode driver, ", left_out ? "--no-mask, " : "",

@@ -277,7 +277,7 @@ bool limits_choose(calibration *self, const renderings *all, pxi_error *error)
     tally seen = {.options = &so_far.options};
     bool ok = comparer_open(&so_far, &self->rule, error);
     so_far.options.no_causes = true;
-    if (ok && so_far.options.mode != PXI_MODE_DRIVER)
+    if (ok && so_far.options.mode != PXI_MODE_DRIVER && so_far.options.mode != PXI_MODE_AUTO)
         ok = (so_far.options.mode == PXI_MODE_PIXEL ? choose_for_pixels
                                                     : choose_for_metric)(self, all, &seen, error);
     comparer_close(&so_far);

@@ -1,5 +1,7 @@
 #include "inspector/tolerance/specimen.h"
 
+#include "diff/renderers.h"
+
 #define PATCH_SIDE 8
 
 typedef struct specimen_scan {
@@ -74,6 +76,7 @@ bool specimen_open(specimen *self, const char *path, const comparer *with, pxi_e
     pxi_image *file = pxi_image_open_layer(path, with->rule->layer, error);
     bool loaded = file && pxi_image_load(file, NULL, pxi_format_common(file->format, file->format),
                                          pixels, error);
+    self->names_renderer = file && pxi_names_renderer(file->renderer);
     pxi_image_close(file);
     if (!loaded || !(self->image = pxi_image_wrap(pixels->data, pixels->width, pixels->height, 0,
                                                   pixels->format, error)))

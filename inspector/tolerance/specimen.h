@@ -14,6 +14,7 @@ typedef struct specimen {
     size_t background_at; // a pixel of that colour
     uint64_t compared_pixels, background_pixels;
     pxi_rectangle patch; // the compared square that is least like the background
+    bool names_renderer;
 } specimen;
 
 // Close it whatever this returns.

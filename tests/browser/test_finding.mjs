@@ -196,6 +196,19 @@ pageTest("the offered override pastes as it is, and passes that image alone", as
     assert.equal(failing().length, 3);
 });
 
+pageTest("auto mode says what it chose, and the offered override replaces it", async (reader) => {
+    save("shots/a.png", THREE_REGIONS[0]);
+    save("goldens/t/a.png", THREE_REGIONS[1]);
+    const suite = "tests:\n- {name: t, images: shots, mode: auto}\n";
+    save("pixinspect.yml", suite);
+    run(1, "test");
+    await reader.open("pixinspect-out/report.html", "#test=t/a");
+    assert.match(await reader.text("#tab-body"), /auto: exact, since the golden names no renderer/);
+    assert.match(await reader.text("#passing"), /That ends auto mode/);
+    save("pixinspect.yml", `${suite}${await reader.text("#passing-rule")}\n`);
+    run(0, "test");
+});
+
 pageTest("a unit test is offered the options that pass its image", async (reader) => {
     const files = [save("a.png", THREE_REGIONS[0]), save("goldens/a.png", THREE_REGIONS[1])];
     const assertWith = (...members) =>

@@ -62,8 +62,32 @@ START_TEST(driver_mode_refuses_numbers)
     ck_assert_ptr_nonnull(strstr(error.message, "driver"));
 }
 
+START_TEST(auto_mode_goes_by_the_names_of_the_renderers)
+{
+    draw(golden, 10, 10);
+    draw(actual, 10, 10);
+    actual[3][3]++;
+    const pxi_options options = PXI_OPTIONS(.mode = PXI_MODE_AUTO);
+    pxi_image *ours = pxi_image_wrap(actual, SIDE, SIDE, 0, PXI_FORMAT_GREY8, &error);
+    pxi_image *theirs = pxi_image_wrap(golden, SIDE, SIDE, 0, PXI_FORMAT_GREY8, &error);
+    pxi_image_set_renderer(theirs, "softpipe");
+    const char *const names[] = {"llvmpipe", NULL, "softpipe"};
+    for (size_t index = 0; index < 3; index++) {
+        pxi_image_set_renderer(ours, names[index]);
+        pxi_result *result = pxi_compare(ours, theirs, &options, &error);
+        ck_assert(result->passed == (index == 0));
+        ck_assert(result->mode == (index == 0 ? PXI_MODE_DRIVER : PXI_MODE_PIXEL));
+        pxi_result_free(result);
+    }
+    pxi_image_close(ours);
+    pxi_image_close(theirs);
+    ck_assert_ptr_null(compare((pxi_options)PXI_OPTIONS(.mode = PXI_MODE_AUTO, .tolerance = 1)));
+    ck_assert_ptr_null(compare((pxi_options)PXI_OPTIONS(.mode = PXI_MODE_AUTO, .max_pixels = 1)));
+}
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, auto_mode_goes_by_the_names_of_the_renderers);
     tcase_add_test(tests, a_shift_is_found_and_explained);
     tcase_add_test(tests, neither_is_given_unasked);
     tcase_add_test(tests, driver_mode_refuses_numbers);

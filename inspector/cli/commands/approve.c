@@ -51,11 +51,12 @@ static bool check_approves_no_image(const settings *given, option_id flag, const
 static bool check_usage(const invocation *call, pxi_error *error)
 {
     static const option_id not_with_move[] = {
-        OPTION_APPROVE_ALL,  OPTION_APPROVE_ADD,    OPTION_KNOWN_WRONG, OPTION_APPROVE_COMMON,
-        OPTION_VARIANT,      OPTION_ALLOW_BLANK,    OPTION_APPROVE_RUN, OPTION_FROM,
-        OPTION_APPROVE_ONLY, OPTION_APPROVE_REMOVE, OPTION_TOTAL};
+        OPTION_APPROVE_ALL,  OPTION_APPROVE_ADD,    OPTION_KNOWN_WRONG,     OPTION_APPROVE_COMMON,
+        OPTION_VARIANT,      OPTION_ALLOW_BLANK,    OPTION_APPROVE_RUN,     OPTION_FROM,
+        OPTION_APPROVE_ONLY, OPTION_APPROVE_REMOVE, OPTION_CHANGE_RENDERER, OPTION_TOTAL};
     static const option_id not_with_remove[] = {OPTION_APPROVE_ADD, OPTION_KNOWN_WRONG,
-                                                OPTION_ALLOW_BLANK, OPTION_TOTAL};
+                                                OPTION_ALLOW_BLANK, OPTION_CHANGE_RENDERER,
+                                                OPTION_TOTAL};
     const settings *given = &call->options;
     bool all = settings_flag(given, OPTION_APPROVE_ALL), has_names = call->operand_count > 0;
     if (!check_approves_no_image(given, OPTION_APPROVE_MOVE, not_with_move, error) ||

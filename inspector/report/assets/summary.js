@@ -178,7 +178,7 @@ function explanations(scene) {
                 "Hint",
                 "Every failing pixel has alpha 0 in both images; ignore-hidden forgives them.",
             ),
-        !result.passed &&
+        (!result.passed || result.mode_reason !== undefined) &&
             renderer &&
             goldenRenderer &&
             renderer !== goldenRenderer &&
@@ -206,9 +206,10 @@ function describeMetrics({ rmse, psnr, flip, ssim, yiq }) {
 }
 
 /** @param {Result} result */
-function describeRule({ mode, rule = {} }) {
+function describeRule({ mode, mode_reason: reason, rule = {} }) {
     const options = Object.entries(rule).filter(([key]) => key !== "mode");
     const words = options.map(([key, value]) => `${key} ${[value].flat().join(" ")}`);
+    if (reason) return [`auto: ${reason}`, ...words].join("; ");
     return (
         mode &&
         [`${mode} mode`, ...(words.length || mode !== "pixel" ? words : ["exact"])].join(", ")

@@ -70,7 +70,7 @@ function passingOptions(scene, failing, largest) {
     const rule = scene.result.rule ?? {};
     /** @type {[string, string | number][]} */
     const options = [["tolerance", state.tolerance]];
-    if ((scene.result.mode ?? "pixel") !== "pixel") options.unshift(["mode", "pixel"]);
+    if ((rule.mode ?? "pixel") !== "pixel") options.unshift(["mode", "pixel"]);
     if (failing) options.push(["max-pixels", failing]);
     if (Number(rule["hard-limit"]) < largest) options.push(["hard-limit", Math.ceil(largest)]);
     return options;
@@ -152,6 +152,8 @@ function passingAdvice(scene, failing, { nonFinite, largest }) {
         Boolean(scene.measured.causes?.length);
     return [
         ...passingRule(scene.result, options),
+        scene.result.mode_reason &&
+            el("p", "note caution", "That ends auto mode: no renderer would be held exactly."),
         isLoose &&
             report.kind !== "trees" &&
             el("p", "note caution", "A rule this loose lets real faults through too."),

@@ -56,6 +56,7 @@
  * @property {JsonObject} [metrics]
  * @property {string[]} [warnings]
  * @property {string} [golden]
+ * @property {string} [mode_reason] What auto mode chose, and why.
  * @property {string} [renderer]
  * @property {string} [golden_renderer]
  * @property {string} [command]

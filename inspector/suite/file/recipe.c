@@ -75,6 +75,8 @@ static bool apply_layers(recipe *self, const suite *source, const settings *comm
         !apply_with_overrides(self, own, forced, error) ||
         !apply_overrides(self, own, source->overrides, forced, error))
         return false;
+    self->has_auto_mode =
+        text_equals(settings_text(&self->given, OPTION_MODE), mode_name(PXI_MODE_AUTO));
     if (command_line)
         apply_command_line(self, command_line);
     return !test_is_captured(test) || settings_has(&self->given, OPTION_FRAMES) ||

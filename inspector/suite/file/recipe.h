@@ -18,6 +18,7 @@ typedef struct recipe {
     unsigned audit_waivers;
     unsigned modes_of_images; // MODE_BIT() of each mode that an override for single images chooses
     bool varies_by_image;     // each image needs a recipe of its own
+    bool has_auto_mode;       // in the suite file, even if the command line chooses another
 
     // For this folder alone.
     settings given;

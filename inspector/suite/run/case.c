@@ -175,8 +175,10 @@ static void judge_one_image(void *context, size_t index)
     } else {
         judge_missing(&self->judging, result, accepted.items[0].file);
     }
-    if (result->compared || result->uncompared)
+    if (result->compared || result->uncompared) {
         check_renderer(self, result);
+        result->has_auto_mode |= image->made->has_auto_mode;
+    }
     if (self->run->chosen->as.test->kind == KIND_IMAGES)
         progress_step(result->name, result_passes(result));
 }
