@@ -4,8 +4,9 @@
 
 enum {
     MOST_DIGITS = 9,
-    FEWEST_UNNAMED_FRAMES = 3,
     NEAR_FRAMES = 15,
+    // For each animation. Bad frames that are scattered would otherwise keep nearly all the others.
+    MOST_KEPT_FRAMES = 120,
 };
 
 #define DIGITS "0123456789"
@@ -23,24 +24,25 @@ static const char *find_number(const char *name)
     return last;
 }
 
-// Whether the word before the number is "frame" or "f".
-static bool is_called_frame(const char *name)
+// Numbers also tell icons, code points and test cases apart, so the name must say that this one
+// counts frames: "frame-7", "myFrame7", "frames/7" or "ball-f7", but not "iframe7" or "1f600".
+static bool is_called_frame(const char *name, const char *number)
 {
-    const char *end = find_number(name);
-    end -= end > name && strchr("-_.= ", end[-1]);
-    const char *start = end;
-    while (start > name && isalpha((unsigned char)start[-1]))
-        start--;
-    size_t length = (size_t)(end - start), word = strlen("frame");
-    return (length == 1 && *start == 'f') ||
-           (length >= word && strncasecmp(end - word, "frame", word) == 0);
+    if (number - name > 2 && number[-1] == 'f' && strchr("-_", number[-2]))
+        return true;
+    const char *end = number - (number > name && strchr("-_.=/ ", number[-1])), *word = end;
+    while (word > name && isalpha((unsigned char)word[-1]) &&
+           !(isupper((unsigned char)*word) && islower((unsigned char)word[-1])))
+        word--;
+    size_t length = (size_t)(end - word);
+    return length >= strlen("frame") && strncasecmp(word, "frames", length) == 0;
 }
 
 static animation_frame *frame_in_name(const char *name)
 {
     const char *number = find_number(name);
     size_t digits = number ? strspn(number, DIGITS) : 0;
-    if (digits == 0 || digits > MOST_DIGITS)
+    if (digits == 0 || digits > MOST_DIGITS || !is_called_frame(name, number))
         return NULL;
     return DUPLICATE(
         &(animation_frame){must_format("%.*s#%s", (int)(number - name), name, number + digits),
@@ -76,37 +78,6 @@ static result_pointers animation_at(const result_pointers *frames, size_t start)
     return (result_pointers){frames->items + start, end - start};
 }
 
-// 0 by 0 for an image that was not made.
-static image_size size_of(const test_result *result)
-{
-    const comparison *compared = result->compared;
-    if (compared)
-        return compared->golden_size ? *compared->golden_size
-                                     : (image_size){compared->width, compared->height};
-    return result->uncompared ? (image_size){result->uncompared->width, result->uncompared->height}
-                              : (image_size){0, 0};
-}
-
-// Numbers also tell icons, mip levels and test cases apart. So unless the names say "frame", the
-// images must be of one size, and count up evenly from 0 or 1.
-static bool is_animation(result_pointers frames)
-{
-    if (is_called_frame(frames.items[0]->name))
-        return frames.count > 1;
-    if (frames.count < FEWEST_UNNAMED_FRAMES)
-        return false;
-    uint64_t first = frames.items[0]->frame->number, gap = frames.items[1]->frame->number - first;
-    image_size common = {0, 0};
-    bool is_even = first <= 1 && gap > 0;
-    for (size_t index = 0; is_even && index < frames.count; index++) {
-        image_size size = size_of(frames.items[index]);
-        common = common.width ? common : size;
-        is_even = frames.items[index]->frame->number == first + index * gap &&
-                  (!size.width || (size.width == common.width && size.height == common.height));
-    }
-    return is_even;
-}
-
 static void set_frame(test_result *result, animation_frame *frame)
 {
     if (result->frame)
@@ -126,9 +97,8 @@ void animations_mark(const result_pointers *results)
     for (size_t start = 0; start < frames.count;) {
         result_pointers numbered = animation_at(&frames, start);
         start += numbered.count;
-        if (!is_animation(numbered))
-            FOR_EACH (test_result *const, each, numbered)
-                set_frame(*each, NULL);
+        if (numbered.count == 1)
+            set_frame(numbered.items[0], NULL);
     }
     free(frames.items);
 }
@@ -155,7 +125,8 @@ result_pointers animations_near_failures(const result_pointers *results)
     for (size_t start = 0; start < frames.count;) {
         result_pointers animation = animation_at(&frames, start);
         start += animation.count;
-        for (size_t index = 0; index < animation.count; index++) {
+        size_t most = near.count + MOST_KEPT_FRAMES;
+        for (size_t index = 0; index < animation.count && near.count < most; index++) {
             test_result *frame = animation.items[index];
             if (result_matches(frame) && is_near_failure(animation, index))
                 LIST_ADD(near, frame);

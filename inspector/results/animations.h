@@ -9,5 +9,5 @@ void animations_mark(const result_pointers *results);
 void animations_mark_run(run_results *run);
 
 // Of marked results, the frames that passed and lie near one that needs review. They show how the
-// fault comes and goes, so their pictures are kept too.
+// fault comes and goes, so their pictures are kept too. A long animation gives only its first ones.
 result_pointers animations_near_failures(const result_pointers *results);
