@@ -9,12 +9,15 @@
 enum {
     WIDTH = 144,
     HEIGHT = 108,
-    PICTURES = 3
+    PICTURES = 3,
+    ALPHA = 3,
+    CHECK_SIDE = 9,
 };
 
 typedef struct sheet {
     uint8_t rgba[HEIGHT][PICTURES][WIDTH][4];
     uint8_t levels[HEIGHT][WIDTH];
+    uint8_t taps[2 * HEIGHT][2 * WIDTH][4]; // of the image that is being drawn
     // One scale for both images, so that a difference in size can be seen.
     double scale;
     uint32_t left, top;
@@ -29,10 +32,10 @@ static unsigned deep_level(const pxi_pixels *image, const uint8_t *row, size_t s
 {
     double rgba[4];
     pxi_read_pixel(row, image->format, sample / 4, rgba);
-    double value = rgba[sample % 4];
+    double value = rgba[sample % 4], gamma = sample % 4 == ALPHA ? 1 : 2.2;
     return (unsigned)(image->format == PXI_FORMAT_RGBA16
                           ? value / 257
-                          : 255 * pow(fmin(fmax(value, 0), 1), 1 / 2.2));
+                          : 255 * pow(fmin(fmax(value, 0), 1), 1 / gamma));
 }
 
 static inline unsigned level_at(const pxi_pixels *image, const uint8_t *row, size_t sample)
@@ -46,25 +49,58 @@ static uint32_t tap_place(const sheet *self, uint32_t tap, uint32_t length)
     return (uint32_t)fmin((tap + 0.5) / 2 / self->scale, length - 1);
 }
 
-// Alpha is left out, because many renderers leave it at 0.
+static void read_taps(sheet *self, const pxi_pixels *image, uint32_t width, uint32_t height)
+{
+    size_t columns[2 * WIDTH];
+    for (uint32_t x = 0; x < 2 * width; x++)
+        columns[x] = 4 * (size_t)tap_place(self, x, image->width);
+    for (uint32_t y = 0; y < 2 * height; y++) {
+        const uint8_t *row = pxi_pixels_row(image, tap_place(self, y, image->height));
+        for (uint32_t x = 0; x < 2 * width; x++)
+            for (int channel = 0; channel < 4; channel++)
+                self->taps[y][x][channel] = (uint8_t)level_at(image, row, columns[x] + channel);
+    }
+}
+
+// Many renderers leave alpha at 0 under their picture. Others draw black shapes that only alpha
+// tells from the background.
+static bool has_picture_under_no_alpha(const sheet *self, uint32_t width, uint32_t height)
+{
+    const uint8_t *background = NULL;
+    bool is_any_visible = false;
+    for (uint32_t y = 0; y < 2 * height; y++) {
+        for (uint32_t x = 0; x < 2 * width; x++) {
+            const uint8_t *tap = self->taps[y][x];
+            if (tap[ALPHA])
+                is_any_visible = true;
+            else if (!background)
+                background = tap;
+            else if (memcmp(tap, background, 4) != 0)
+                return true;
+        }
+    }
+    return !is_any_visible;
+}
+
+// The checks are mid-grey, so that both black and white can be seen on them.
 static void draw_image(sheet *self, int place, const pxi_pixels *image)
 {
     uint32_t width = shrink(self, image->width), height = shrink(self, image->height);
-    size_t columns[2 * WIDTH];
-    for (uint32_t tap = 0; tap < PXI_COUNT(columns); tap++)
-        columns[tap] = 4 * (size_t)tap_place(self, tap, image->width);
+    read_taps(self, image, width, height);
+    bool ignores_alpha = has_picture_under_no_alpha(self, width, height);
     for (uint32_t y = 0; y < height; y++) {
-        const uint8_t *upper = pxi_pixels_row(image, tap_place(self, 2 * y, image->height));
-        const uint8_t *lower = pxi_pixels_row(image, tap_place(self, 2 * y + 1, image->height));
         for (uint32_t x = 0; x < width; x++) {
-            uint8_t *to = self->rgba[self->top + y][place][self->left + x];
-            for (int channel = 0; channel < 3; channel++) {
-                size_t left = columns[2 * x] + channel, right = columns[2 * x + 1] + channel;
-                to[channel] = (level_at(image, upper, left) + level_at(image, upper, right) +
-                               level_at(image, lower, left) + level_at(image, lower, right)) /
-                              4;
+            unsigned check = (x / CHECK_SIDE + y / CHECK_SIDE) % 2 ? 150 : 130, sums[3] = {0};
+            for (int corner = 0; corner < 4; corner++) {
+                const uint8_t *tap = self->taps[2 * y + corner / 2][2 * x + corner % 2];
+                unsigned alpha = ignores_alpha ? 255 : tap[ALPHA];
+                for (int channel = 0; channel < 3; channel++)
+                    sums[channel] += tap[channel] * alpha + check * (255 - alpha);
             }
-            to[3] = 255;
+            uint8_t *to = self->rgba[self->top + y][place][self->left + x];
+            for (int channel = 0; channel < 3; channel++)
+                to[channel] = (uint8_t)(sums[channel] / (4 * 255));
+            to[ALPHA] = 255;
         }
     }
 }

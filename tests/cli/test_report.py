@@ -75,6 +75,19 @@ def test_only_failures_cost_files_and_a_thumbnail_keeps_one_changed_pixel():
     assert middle == pytest.approx((33.5 / 41, 7.5 / 30), abs=.03)
 
 
+@pytest.mark.parametrize("shape, around, shown", [
+    ([0, 0, 0, 255], [0, 0, 0, 0], [{0}, {130, 150}]),
+    ([255, 255, 255, 255], [255, 255, 255, 0], [{255}, {130, 150}]),
+    ([200, 0, 0, 0], [9, 0, 0, 0], [{200}, {9}])])
+def test_a_thumbnail_shows_a_shape_whether_its_alpha_or_its_colour_makes_it(shape, around, shown):
+    image = np.full((108, 144, 4), around, np.uint8)
+    image[:, :72] = shape
+    save("actual/new.png", image), Path("golden").mkdir()
+    run("diff", "actual", "golden", "-o", "out", expect=1)
+    red = load(data_folder() / "0.png")[:, 144:288, 0]
+    assert [set(red[:, :72].flat), set(red[:, 72:].flat)] == shown
+
+
 def test_the_http_library_is_not_loaded_at_start():
     needed = subprocess.check_output(["readelf", "--dynamic", TOOL], text=True)
     assert "libjansson" in needed and "microhttpd" not in needed
