@@ -196,7 +196,7 @@ def test_a_value_from_the_environment_is_never_written(test, status):
     for words in ([], ["--json"]):
         done = run("test", *words, expect=status, env={"TOKEN": SECRET})
         assert_kept_secret(done)
-    assert "${TOKEN}" in done.stdout
+    assert "${TOKEN}" in done.stdout or "${TOKEN?}" in done.stdout
 
 
 @pytest.mark.parametrize("value", [SECRET, "1", "error", "first line\nhunter2, the second"])
@@ -208,6 +208,8 @@ def test_the_command_names_the_variable_and_runs_when_pasted(value):
     assert result["status"] == "crashed" and "exited with status 1" in result["reason"]
     assert_kept_secret()
     in_shell(result["command"], TOKEN="another")
+    assert Path("seen").read_text() == "<another>|another."
+    assert "TOKEN" in in_shell(result["command"]).stderr
     assert Path("seen").read_text() == "<another>|another."
 
 

@@ -141,8 +141,8 @@ START_TEST(a_command_runs_with_a_variable_and_is_shown_without_it)
     char *line = case_command_line(recipe_at(0), "sub");
     ck_assert_str_eq(
         strstr(line, "env "),
-        "env -C sub -u GONE '{to}='\"${PIXINSPECT_OUT}\" log \"${PIXINSPECT_OUT}\"'/a b' "
-        "x \"${PLAN_KEY}\" \"${PIXINSPECT_OUT}\"/a.png)");
+        "env -C sub -u GONE '{to}='\"${PIXINSPECT_OUT?}\" log \"${PIXINSPECT_OUT?}\"'/a b' "
+        "x \"${PLAN_KEY?}\" \"${PIXINSPECT_OUT?}\"/a.png)");
     free(line);
 }
 END_TEST

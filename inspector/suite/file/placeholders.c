@@ -150,8 +150,9 @@ char *placeholders_quote(const char *word)
         const char *part = strsep(&rest, MARK);
         bool is_plain_name = strspn(part, LETTERS) && !part[strspn(part, LETTERS "0123456789")];
         char *quoted = shell_quote(part);
+        // With "?", a shell that lacks the variable says so, and runs no other program by mistake.
         if (is_name)
-            text_append(&line, is_plain_name ? "\"${%s}\"" : "\"$(printenv -- %s)\"",
+            text_append(&line, is_plain_name ? "\"${%s?}\"" : "\"$(printenv -- %s)\"",
                         is_plain_name ? part : quoted);
         else if (*part)
             text_append(&line, "%s", quoted);
