@@ -141,3 +141,9 @@ def test_a_name_that_matches_nothing_suggests_near_ones(command, typed, meant):
     picture("goldens/gears/image.png")
     write_tests(copying("gears"))
     assert f"did you mean '{meant}'?" in run(*command, typed, expect=2).stderr
+
+
+def test_a_golden_without_a_test_is_not_suggested():
+    picture("goldens/gears/image.png")
+    write_tests(copying("other"))
+    assert "did you mean" not in run("test", "gears", expect=2).stderr

@@ -44,8 +44,12 @@ static bool fail_unknown_name(const plan *self, const char *name, pxi_error *err
     near_names near = {.typed = name};
     FOR_EACH (const planned_case, each, self->cases)
         near_names_offer(&near, each->as.name);
-    for (size_t index = 0; index < self->store.count; index++)
-        near_names_offer(&near, self->store.goldens[index].name);
+    // An orphan's name would match no test either.
+    FOR_EACH (const planned_case, each, self->cases) {
+        pxi_goldens goldens = plan_goldens(self, each);
+        FOR_EACH (const pxi_golden, golden, goldens)
+            near_names_offer(&near, golden->name);
+    }
     char *question = near_names_finish(&near);
     pxi_fail(error, "no test matches '%s'; %s", name,
              question ? question : "'pixinspect test --list' prints the names");
