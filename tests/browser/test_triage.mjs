@@ -86,6 +86,25 @@ pageTest("the counts lead, and each kind has a command that approves just it", a
     ]);
 });
 
+pageTest("the cases that --fail-fast left out do not count as failed", async (reader) => {
+    const cases = { a: golden, b: dithered, c: golden, d: golden };
+    for (const [name, actual] of Object.entries(cases)) {
+        save(`${name}/image.png`, actual);
+        save(`goldens/${name}/image.png`, golden);
+    }
+    const tests = Object.keys(cases).map((name) => ({ name, images: name }));
+    save("pixinspect.yml", JSON.stringify({ tests }));
+    run(1, "test", "--fail-fast", "-j1");
+    await reader.open(PAGE);
+    assert.match(await reader.text("#verdict"), /1 of 2 results failed; 2 not run$/);
+    assert.equal(
+        (await reader.texts("#counts .chip, #progress .chip")).join(),
+        "4All,1Failed,1Noise,2Not run,1Identical,1Not ticked",
+    );
+    await reader.click(".chip[value=failed]");
+    assert.deepEqual(await names(reader), ["b/image"]);
+});
+
 pageTest(
     "review approves a kind or a rename in one click, and deletes a golden",
     async (reader) => {

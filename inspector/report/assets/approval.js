@@ -7,6 +7,7 @@ import { byId, el, fill } from "./dom.js";
 import { countOf } from "./format.js";
 import { checkRun, onDecisionsChange } from "./freshness.js";
 import { report, review } from "./report.js";
+import { hasFailed } from "./results.js";
 import { keepForTab, keptForTab } from "./storage.js";
 import { callout } from "./widgets.js";
 /** @import { JsonObject, Summary } from "./types.js" */
@@ -42,7 +43,7 @@ export function isTicked(result) {
  * @param {Summary} result
  */
 export function isLeftToReview(result) {
-    return !result.passed && !(review ? isSettled(result) : ticked.has(result));
+    return hasFailed(result) && !(review ? isSettled(result) : ticked.has(result));
 }
 
 /**

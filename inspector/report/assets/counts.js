@@ -5,7 +5,7 @@ import { button, byId, el, fill } from "./dom.js";
 import { causeOf, chosenFilters, hasStatus, toggleFilter } from "./filters.js";
 import { capitalised, formatCount } from "./format.js";
 import { report, review, showsChanges } from "./report.js";
-import { describeStatus, hasOwnRow, KINDS, kindsOf } from "./results.js";
+import { describeStatus, hasFailed, hasOwnRow, KINDS, kindsOf } from "./results.js";
 /** @import { Chosen } from "./filters.js" */
 /** @import { Summary } from "./types.js" */
 
@@ -26,7 +26,7 @@ function kindChips(counts) {
 
 /** @param {Summary[]} results @returns {Chip[]} */
 function statusChips(results) {
-    const failed = showsChanges ? 0 : results.filter((result) => !result.passed).length;
+    const failed = showsChanges ? 0 : results.filter(hasFailed).length;
     const counts = tally(results.flatMap(kindsOf));
     // An address may ask for "different", which the triage has otherwise taken the place of.
     if (chosenFilters().status === "different")

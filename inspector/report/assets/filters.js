@@ -5,7 +5,7 @@ import { isLeftToReview, isTicked } from "./approval.js";
 import { inputById } from "./dom.js";
 import { groupResults, SORT_KEYS, sortResults } from "./ordering.js";
 import { report } from "./report.js";
-import { backendsOf, hasOwnRow, isNotable, kindsOf, statusesOf } from "./results.js";
+import { backendsOf, hasFailed, hasOwnRow, isNotable, kindsOf, statusesOf } from "./results.js";
 /** @import { Group } from "./ordering.js" */
 /** @import { Summary } from "./types.js" */
 
@@ -38,7 +38,7 @@ export function toggleFilter(name, value) {
 
 /** @param {Summary} result @param {string} status */
 export function hasStatus(result, status) {
-    if (status === "failed") return !result.passed;
+    if (status === "failed") return hasFailed(result);
     if (status === "different") return statusesOf(result).includes(status);
     return !status || kindsOf(result).includes(status);
 }

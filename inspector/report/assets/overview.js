@@ -9,7 +9,7 @@ import { applyFilters, listedResults, setFilters } from "./filters.js";
 import { capitalised, countOf, formatCount } from "./format.js";
 import { onDecisionsChange, setUpFreshness } from "./freshness.js";
 import { report, showsChanges } from "./report.js";
-import { backendsOf, hasOwnRow } from "./results.js";
+import { backendsOf, hasFailed, hasOwnRow } from "./results.js";
 import { layOutRows, moveCursorTo, resetCursor } from "./rows.js";
 import { state, update } from "./state.js";
 import { callout } from "./widgets.js";
@@ -68,11 +68,14 @@ function describeVerdict() {
     const own = results.filter((result) => !result.earlier);
     const renames = new Set(own.filter((each) => each.renamed_from).map((each) => each.name));
     const counted = own.filter((result) => !renames.has(result.renamed_to ?? ""));
-    const failed = counted.filter((result) => !result.passed).length;
-    const earlier = results.filter((result) => result.earlier && !result.passed).length;
-    const total = countOf(counted.length, "result");
+    const ran = counted.filter((result) => result.passed || hasFailed(result));
+    const failed = ran.filter(hasFailed).length;
+    const notRun = counted.length - ran.length;
+    const earlier = results.filter((result) => result.earlier && hasFailed(result)).length;
+    const total = countOf(ran.length, "result");
     return (
         (failed ? `${formatCount(failed)} of ${total} failed` : `${total}, none failed`) +
+        (notRun ? `; ${formatCount(notRun)} not run` : "") +
         (earlier ? `; ${countOf(earlier, "earlier failure")} to review` : "")
     );
 }
@@ -97,7 +100,7 @@ function renderRunFacts() {
     const facts = [
         variant && `variant ${variant}`,
         shard && `shard ${shard.index} of ${shard.count}`,
-        seconds && `${seconds.toFixed(1)} s`,
+        seconds && `ran in ${seconds.toFixed(1)} s`,
         `pixinspect ${version}`,
     ];
     fill(byId("run-facts"), facts.filter(Boolean).join(" · "));

@@ -68,11 +68,19 @@ export function kindsOf(result) {
 }
 
 /**
+ * A case that `--fail-fast` left out has not passed, but nothing is known against it either.
+ * @param {Result} result
+ */
+export function hasFailed(result) {
+    return !result.passed && !(result.status === "not-run" && !result.reason);
+}
+
+/**
  * Tells whether the result is a failure or a change, which is what the reader has come for.
  * @param {Result} result
  */
 export function isNotable(result) {
-    return !result.passed || Boolean(result.change);
+    return hasFailed(result) || Boolean(result.change);
 }
 
 const NEW_NAMES = new Map(
