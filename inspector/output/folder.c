@@ -134,21 +134,31 @@ static bool write_with(void (*writer)(FILE *, const run_results *), const char *
     return written;
 }
 
+// A merged run has the sum of its shards' times instead.
+static void note_time(const results_folder *self, run_results *run, bool is_merged)
+{
+    if (!is_merged)
+        run->seconds = round(1000 * (seconds_now() - self->started)) / 1000;
+}
+
 exit_status folder_finish(results_folder *self, run_results *run, bool may_be_idle,
                           unsigned threads, pxi_error *error)
 {
     exit_status status = run_conclude(run, may_be_idle, error);
-    if (run->seconds == 0) // a merged run has the sum of its shards'
-        run->seconds = round(1000 * (seconds_now() - self->started)) / 1000;
+    bool is_merged = run->seconds > 0;
+    note_time(self, run, is_merged);
     COPY_LIST(test_result, &run->earlier, &self->kept.earlier);
     if (run->kind != RUN_OF_CHANGES)
         renames_find(run, self->path, threads);
     animations_mark_run(run);
     offer_approval(run, self->path);
     schema_make_presentable(&run_results_schema, run);
+    bool has_report = make_files_portable(self->path, run, error) &&
+                      report_write_folder(self->path, run, threads, error);
+    // With many failures, the report takes a good part of the time.
+    note_time(self, run, is_merged);
     // results.json comes last, so that a folder that has it is complete.
-    if (make_files_portable(self->path, run, error) &&
-        report_write_folder(self->path, run, threads, error) &&
+    if (has_report &&
         (run->kind == RUN_OF_CHANGES ||
          write_with(write_junit, self->path, JUNIT_FILE, run, error)) &&
         write_with(write_markdown, self->path, SUMMARY_FILE, run, error) &&

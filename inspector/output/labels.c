@@ -15,11 +15,13 @@ static label_line count_label(const run_results *run, const row_list *rows, cons
 {
     label_line line = {.label = label};
     size_t causes[PXI_CAUSE_KINDS] = {0};
+    bool can_remove = false;
     FOR_EACH (const row, each, *rows) {
         const comparison *compared = each->first->compared;
         if (strcmp(result_label(each->first), label) != 0)
             continue;
         line.count++;
+        can_remove |= each->first->remove != NULL;
         if (compared && compared->causes.count)
             causes[compared->causes.items->kind]++;
     }
@@ -31,6 +33,8 @@ static label_line count_label(const run_results *run, const row_list *rows, cons
     }
     if (line.remark && unexplained)
         text_append(&line.remark, ", %s with no known cause", format_count(unexplained).text);
+    if (can_remove)
+        text_append(&line.remark, "if gone on purpose: approve --remove --all");
     // Only `test` and `diff` take a mode.
     if (strcmp(label, pxi_triage_name(PXI_TRIAGE_NOISE)) == 0 &&
         (run->kind == RUN_OF_SUITE || run->kind == RUN_OF_TREES))

@@ -126,7 +126,7 @@ static void put_commands(FILE *stream, const run_results *run, offer which, cons
     size_t shown = 0;
     const char *last = NULL;
     FOR_EACH (const test_result, result, run->results) {
-        const char *lines[] = {!result_passes(result) ? result->rerun : NULL, result->approve,
+        const char *lines[] = {result_rerun_to_offer(result), result->approve,
                                result->approve_known_wrong, result->confirm, result->remove};
         if (!lines[which] || text_equals(lines[which], last) || shown == MOST_ROWS)
             continue;
@@ -151,10 +151,11 @@ static void put_failures(FILE *stream, const run_results *run, row_list *rows)
         put_rows(stream, rows, OPEN_ROWS, MOST_ROWS);
         put_rest(stream, rows);
     }
+    put_commands(stream, run, OFFER_REMOVE,
+                 "If a missing image is gone on purpose, remove its golden; if not, fix its test:");
     put_commands(stream, run, OFFER_RERUN, "To run them again:");
     put_commands(stream, run, OFFER_APPROVE,
                  "To approve an image, once you have seen report.html:");
-    put_commands(stream, run, OFFER_REMOVE, "To delete a golden whose image is gone on purpose:");
     fputs(are_many ? "\n</details>\n" : "", stream);
 }
 

@@ -151,9 +151,18 @@ static void print_memory_findings(FILE *stream, const memory_list *memory)
         fprintf(stream, LABEL "%zu more in the report\n", "memory", memory->count - FINDINGS_SHOWN);
 }
 
+const char *result_rerun_to_offer(const test_result *result)
+{
+    return result_passes(result) || result->remove || result->renamed_to ? NULL : result->rerun;
+}
+
 static void print_commands(FILE *stream, const test_result *result)
 {
-    print_field(stream, "rerun", result->rerun);
+    // An orphan's reason says it already.
+    if (result->remove && !result->verdict.reason)
+        print_field(stream, "what to do",
+                    "if the image is gone on purpose, remove its golden; if not, fix its test");
+    print_field(stream, "rerun", result_rerun_to_offer(result));
     print_field(stream, "approve", result->approve);
     print_field(stream, "pin it", result->approve_known_wrong);
     print_field(stream, "remove it", result->remove);

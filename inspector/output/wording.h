@@ -10,6 +10,8 @@ char *result_headline(const test_result *result);
 char *result_headline_with_kinds(const test_result *result);
 // Its status, or "renamed".
 const char *result_status_word(const test_result *result);
+// Its `rerun`, or NULL if it passed, or is only a golden whose image is gone.
+const char *result_rerun_to_offer(const test_result *result);
 // All that there is to say after the headline, as indented lines. They end with the commands.
 void result_print_details(FILE *stream, const test_result *result);
 // A labelled line, or nothing if the text is NULL or empty.

@@ -28,12 +28,15 @@ static bool is_renamed(const test_result *self)
 
 bool result_is_of_kind(const test_result *self, const char *kind)
 {
+    // Approving it would move its golden, which `--only missing` does not ask for.
+    if (self->renamed_to)
+        return strcmp(kind, RENAMED) == 0;
     result_status status;
     if (name_find(status_name, kind, &status))
         return result_has(self, status) || result_status_of(self) == status;
-    for (size_t index = 0; self->compared && index < self->compared->causes.count; index++)
-        if (strcmp(pxi_cause_name(self->compared->causes.items[index].kind), kind) == 0)
-            return true;
+    if (self->compared && self->compared->causes.count &&
+        strcmp(pxi_cause_name(self->compared->causes.items->kind), kind) == 0)
+        return true;
     return strcmp(kind, RENAMED) == 0 ? is_renamed(self)
                                       : strcmp(kind, pxi_triage_name(result_triage(self))) == 0;
 }

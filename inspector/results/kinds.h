@@ -5,7 +5,8 @@
 #include "inspector/results/result.h"
 
 bool result_check_kind(const char *kind, pxi_error *error);
-// A result is of several kinds, such as "different", "structure" and "shifted".
+// A result is of several kinds, such as "different", "structure" and "shifted". Of its causes,
+// only the likeliest counts.
 bool result_is_of_kind(const test_result *self, const char *kind);
 
 // The one that says most about it: "renamed", else its change if that is not "changed", else its

@@ -40,6 +40,7 @@ def test_a_rename_is_shown_and_approved_as_one_with_all_its_files(words):
     assert text.count("FAIL ") == 1 and "new/image  renamed: it has the pixels of old/image" in text
     assert (OUT / "summary.md").read_text().count("| renamed |") == 1
 
+    assert run_json("approve", "--only", "missing", expect=0)["approved"] == []
     run("approve", *words, "--dry-run", expect=0)
     assert contents("goldens/old") == before
     [entry] = run_json("approve", *words, expect=0)["approved"]
@@ -193,7 +194,10 @@ def test_remove_deletes_only_the_goldens_of_the_runs_variant():
     assert "--common" in run_json("approve", "--remove", "t/b", expect=2)["error"]
 
     missing = by_name(gate(expect=1))["t/b"]
-    assert f"remove it    {missing['remove']}" in run("test", expect=1).stdout
+    text, summary = run("test", expect=1).stdout, (OUT / "summary.md").read_text()
+    assert f"fix its test\n  remove it    {missing['remove']}" in text
+    assert f"fix its test:\n\n    {missing['remove']}" in summary
+    assert missing["rerun"] not in text + summary
     assert "--remove" in run_json("approve", "t/b", expect=2)["error"]
     assert "--remove" in run_json("approve", "--only", "missing", expect=2)["error"]
     assert "not missing" in run_json("approve", "--remove", "t/a", expect=2)["error"]

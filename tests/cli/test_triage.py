@@ -1,4 +1,5 @@
 """Noise or structure, the account of many failures, and approving one kind of them."""
+import json
 import os
 import re
 from pathlib import Path
@@ -114,6 +115,13 @@ def test_many_failures_fit_one_screen_with_the_counts_first_and_then_the_worst()
     assert run("test", "-q", expect=1).stdout.startswith("FAILED: 1 crashed, 44 different")
 
 
+def test_the_time_of_a_run_includes_writing_its_report():
+    make_upgrade(noisy=20, spots=1)
+    seconds = gate(expect=1)["seconds"]
+    index = re.search(r'id="index"[^>]*>(.*?)</script>', (OUT / "report.html").read_text(), re.S)
+    assert seconds > json.loads(index[1])["seconds"]
+
+
 def test_a_suite_is_labelled_even_without_causes():
     make_upgrade(noisy=1, spots=1)
     results = by_name(gate("--no-causes", expect=1))
@@ -142,6 +150,16 @@ def test_only_limits_an_approval_to_a_triage_a_status_or_a_cause():
     assert in_shell(document["approve_noise"]).returncode == 0
     assert sorted(name for name, result in by_name(gate(expect=1)).items() if result["passed"]) == [
         "art/same", "art/soft-0x0", "art/soft-1x1"]
+
+
+def test_a_cause_selects_only_the_results_that_are_counted_under_it():
+    make_upgrade(noisy=1, spots=1)
+    document = gate(expect=1)
+    causes = by_name(document)["art/left"]["causes"]
+    causes.append({"kind": "flipped-vertically", "text": "less likely", "explained": 0.7})
+    (OUT / "results.json").write_text(json.dumps(document))
+    assert approved("--only", "flipped-vertically") == []
+    assert approved("--only", "shifted") == ["art/left", "art/right"]
 
 
 @pytest.mark.parametrize("kind, advice", [("nois", "did you mean 'noise'"), ("none", "noise"),

@@ -14,7 +14,7 @@ export function commandFor(prefix, results) {
 
 /**
  * Lists the kinds that `approve --only` would take the result for. Unlike the page's filters, it
- * goes by every cause and not only the first, and counts a rename as new.
+ * counts a rename as new.
  * @param {Result} result
  */
 function onlyKindsOf(result) {
@@ -26,7 +26,7 @@ function onlyKindsOf(result) {
         ...statusesOf(result).filter((each) =>
             ["different", "size-mismatch", "new"].includes(each),
         ),
-        ...(result.causes ?? []).map((cause) => cause.kind),
+        ...(result.causes ?? []).slice(0, 1).map((cause) => cause.kind),
     ];
 }
 
