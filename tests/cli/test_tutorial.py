@@ -83,7 +83,8 @@ class Reader:
                 command = re.sub(f"^{pattern}$", stand_in, command)
             printed = self.type(command)
             assert_shows(shown, printed, command)
-            assert self.status == (1 if shown.startswith("FAIL") else 0), f"{command}\n{printed}"
+            fails = shown.startswith(("FAIL", "Failures"))
+            assert self.status == (1 if fails else 0), f"{command}\n{printed}"
 
 
 @needs("git", "make", "cc", "Xvfb")
