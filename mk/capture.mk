@@ -147,6 +147,10 @@ $(CLIENTS)/libdependency.so: tests/clients/hooking/dependency.c
 $(addprefix $(CLIENTS)/,overlay.so overlay-dlsym.so libdependency.so):
 	@mkdir -p $(@D)
 	$(CC) $(CLIENT_FLAGS) -shared -fPIC $< -ldl -o $@
+TEST_PROGRAMS += $(CLIENTS)/wrapper.so
+$(CLIENTS)/wrapper.so: tests/clients/hooking/wrapper.c
+	@mkdir -p $(@D)
+	$(CC) $(CLIENT_FLAGS) -shared -fPIC $< -lEGL -lGLESv2 -ldl -o $@
 $(CLIENTS)/plugin-relro.so: private CLIENT_FLAGS += -fno-plt -Wl,-z,now,-z,relro
 $(CLIENTS)/plugin.so $(CLIENTS)/plugin-relro.so: tests/clients/hooking/plugin.c $(CLIENT_HEADERS) \
     $(CLIENTS)/libdependency.so

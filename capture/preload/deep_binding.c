@@ -1,21 +1,15 @@
 #include "capture/preload/deep_binding.h"
 
 #include "capture/preload/hook.h"
+#include "capture/preload/imports.h"
 #include "capture/preload/lookup.h"
 #include "capture/preload/modules.h"
 #include "capture/preload/recording.h"
 
 #include <limits.h>
-#include <link.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
-
-#if __ELF_NATIVE_CLASS == 64
-#define SYMBOL_INDEX ELF64_R_SYM
-#else
-#define SYMBOL_INDEX ELF32_R_SYM
-#endif
 
 _Thread_local bool deep_binding_is_due;
 static _Thread_local struct {
@@ -53,21 +47,6 @@ static const ElfW(Phdr) * segment_at(const struct library *library, uintptr_t of
     return NULL;
 }
 
-static uintptr_t dynamic_value(const struct library *library, intptr_t tag)
-{
-    const ElfW(Dyn) *entry = library->map->l_ld;
-    while (entry->d_tag != DT_NULL && entry->d_tag != tag)
-        entry++;
-    return entry->d_tag == tag ? entry->d_un.d_val : 0;
-}
-
-// On most processors the loader has added the library's base already.
-static const char *dynamic_table(const struct library *library, intptr_t tag)
-{
-    uintptr_t value = dynamic_value(library, tag), base = library->map->l_addr;
-    return (const char *)(value < base ? base + value : value);
-}
-
 // The loader has made the whole pages of the RELRO segment read-only.
 static void overwrite(const struct library *library, uintptr_t offset, gl_function function)
 {
@@ -99,9 +78,9 @@ static gl_function find_replacement(const char *name)
 }
 
 // A slot that is filled on the first call cannot be compared with anything yet.
-static void redirect_slot(const struct library *library, uintptr_t offset, const char *name,
-                          bool may_be_lazy)
+static void redirect_slot(void *context, const char *name, uintptr_t offset, bool may_be_lazy)
 {
+    const struct library *library = context;
     gl_function hooked = find_replacement(name);
     if (!hooked)
         return;
@@ -112,21 +91,6 @@ static void redirect_slot(const struct library *library, uintptr_t offset, const
          memcmp((void *)(library->map->l_addr + offset), &bound, sizeof bound) != 0))
         return;
     overwrite(library, offset, hooked);
-}
-
-// Both kinds of relocation start with the same two members.
-static void redirect_table(const struct library *library, intptr_t tag, intptr_t size_tag)
-{
-    uintptr_t kind = tag == DT_JMPREL ? dynamic_value(library, DT_PLTREL) : (uintptr_t)tag;
-    size_t step = kind == DT_RELA ? sizeof(ElfW(Rela)) : sizeof(ElfW(Rel));
-    const char *table = dynamic_table(library, tag), *names = dynamic_table(library, DT_STRTAB);
-    const ElfW(Sym) *symbols = (const void *)dynamic_table(library, DT_SYMTAB);
-    for (size_t at = 0, size = dynamic_value(library, size_tag); at < size; at += step) {
-        const ElfW(Rel) *relocation = (const void *)(table + at);
-        const ElfW(Sym) *symbol = &symbols[SYMBOL_INDEX(relocation->r_info)];
-        if (symbol->st_name && symbol->st_shndx == SHN_UNDEF)
-            redirect_slot(library, relocation->r_offset, names + symbol->st_name, tag == DT_JMPREL);
-    }
 }
 
 // The loader's list does not change while dl_iterate_phdr calls one of these two.
@@ -172,11 +136,8 @@ void deep_binding_redirect(void)
     dl_iterate_phdr(find_expected, (void *)&file);
     for (struct library library = {file, .scope = file}; library.map;
          library.map = library.map->l_next) {
-        if (!dl_iterate_phdr(find_segments, &library))
-            continue;
-        redirect_table(&library, DT_RELA, DT_RELASZ);
-        redirect_table(&library, DT_REL, DT_RELSZ);
-        redirect_table(&library, DT_JMPREL, DT_PLTRELSZ);
+        if (dl_iterate_phdr(find_segments, &library))
+            imports_visit(library.map, redirect_slot, &library);
     }
 }
 

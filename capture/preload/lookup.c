@@ -2,6 +2,7 @@
 
 #include "capture/preload/calls.h"
 #include "capture/preload/hook.h"
+#include "capture/preload/imports.h"
 #include "capture/preload/modules.h"
 
 #include <stdio.h>
@@ -103,6 +104,9 @@ gl_function lookup_substitute(const char *name, gl_function real, const void *ca
     // The first definition in the process is the hook's, or one that leads to the hook's.
     if (!entry || (entry->watched && !*entry->watched) || real == entry->hook ||
         real == lookup_global(name) || is_for_other_hook(name, caller))
+        return real;
+    // So does a wrapper that calls the function by its name. Ours must not lead back to it.
+    if (real != entry->real && imports_include((const void *)real, name))
         return real;
     remember(entry, real);
     return entry->hook;

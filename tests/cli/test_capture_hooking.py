@@ -101,6 +101,13 @@ def test_an_overlay_runs_and_is_not_in_the_frame(overlay, finds, order, program)
     assert Path("overlay.log").read_text() == "..."
 
 
+def test_a_library_that_wraps_gl_and_calls_it_by_name_runs():
+    capture("--frames", "1-2", "--", CLIENTS / "loader", "eglGetProcAddress",
+            env={**FOREIGN, "LOADER_EGL": str(CLIENTS / "wrapper.so")})
+    assert_frames([1, 2])
+    assert Path("wrapper.log").read_text() == "..."
+
+
 def test_an_overlay_does_not_hide_a_watched_programs_errors():
     script = f"LD_PRELOAD={CLIENTS}/overlay-dlsym.so:$LD_PRELOAD {STEPS} context swap mistake image"
     assert watch(script, expect=1)["failures"] == ["api-error"]

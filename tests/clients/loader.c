@@ -1,10 +1,12 @@
 // Links no GL. It loads the libraries, unloads them and loads them again, then finds every function
-// by the route that it is given: "dlsym", "default" or "eglGetProcAddress".
+// by the route that it is given: "dlsym", "default" or "eglGetProcAddress". $LOADER_EGL may name a
+// library to load in place of libEGL.
 #define EGL_EGL_PROTOTYPES 0
 #define GL_GLES_PROTOTYPES 0
 #include <EGL/egl.h>
 #include <GLES2/gl2.h>
 #include <dlfcn.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define FUNCTIONS(X)                                           \
@@ -48,7 +50,7 @@ int main(int count, char **words)
     for (int round = 0; round < 2; round++) {
         if (round > 0 && (dlclose(egl) != 0 || dlclose(gles) != 0))
             return 1;
-        egl = dlopen("libEGL.so.1", RTLD_NOW | scope);
+        egl = dlopen(getenv("LOADER_EGL") ? getenv("LOADER_EGL") : "libEGL.so.1", RTLD_NOW | scope);
         gles = dlopen("libGLESv2.so.2", RTLD_NOW | scope);
 #define FIND(type, name) name = (type)find(words[1], #name); // NOLINT(bugprone-macro-parentheses)
         FUNCTIONS(FIND)
