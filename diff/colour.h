@@ -64,6 +64,11 @@ static inline float pxi_colour_largest(pxi_colour colour)
     return pxi_colour_max(colour, (pxi_colour){colour[1], colour[0], colour[3], colour[2]})[0];
 }
 
+static inline float pxi_colour_sum(pxi_colour colour)
+{
+    return colour[0] + colour[1] + colour[2] + colour[3];
+}
+
 static inline float pxi_colour_delta(pxi_colour a, pxi_colour b)
 {
     return pxi_colour_largest(pxi_colour_abs(a - b));

@@ -6,7 +6,8 @@
 
 #define PXI_MOST_WARNINGS 8
 #define PXI_FINDING_KINDS (PXI_FINDING_DETAIL + 1)
-#define PXI_CAUSE_KINDS (PXI_CAUSE_NON_FINITE + 1)
+#define PXI_CAUSE_KINDS (PXI_CAUSE_EDGES_ONLY + 1)
+#define PXI_MOST_CAUSES 24
 
 typedef struct pxi_comparison {
     pxi_result result; // first, so that a result leads back to its comparison
@@ -20,7 +21,7 @@ typedef struct pxi_comparison {
     size_t metadata_count;
     pxi_finding findings[PXI_FINDING_KINDS];
     pxi_finding structure; // that decided the triage, if it has failed
-    pxi_cause causes[PXI_CAUSE_KINDS];
+    pxi_cause causes[PXI_MOST_CAUSES];
     size_t finding_count, cause_count;
 
     // Valid only while pxi_compare() runs.
@@ -67,6 +68,9 @@ extern const pxi_observer pxi_triage_observer;
 extern const pxi_observer pxi_causes_observer;
 extern const pxi_observer pxi_picture_observer;
 
+// The delta over which a pixel fails. Outside pixel mode every differing pixel does, until the
+// mode's own observer says otherwise.
+double pxi_failing_limit(const pxi_options *options);
 // Only the first difference of each kind is kept.
 void pxi_add_metadata_difference(pxi_comparison *comparison, pxi_metadata_kind kind,
                                  const char *actual, const char *golden);

@@ -17,6 +17,7 @@ typedef struct scan {
     pxi_exclusion exclusion;
     size_t blocks;
     uint8_t *actual, *golden, *levels;
+    uint8_t *last_of_band; // the golden's row, since the band is reused
     double *deltas;
     uint64_t *changed, *hidden;
 } scan;
@@ -159,10 +160,12 @@ static bool visit_bands(void *context, uint32_t top, const pxi_pixels *actual,
         if (self->excludes && !pxi_exclusion_next_row(&self->exclusion, error))
             return false;
         self->row.y = top + y;
+        self->row.stored_above = y ? self->row.stored : self->last_of_band;
         compare_row(self, actual, golden, y);
         if (!self->visit(self->context, &self->row, error))
             return false;
     }
+    memcpy(self->last_of_band, self->row.stored, self->row.width * pxi_format_size(golden->format));
     return true;
 }
 
@@ -175,7 +178,9 @@ static bool allocate_rows(scan *self, pxi_error *error)
     row->hidden = self->hidden = pxi_allocate(self->blocks, sizeof *self->hidden, error);
     self->actual = pxi_allocate(padded, size, error);
     self->golden = pxi_allocate(padded, size, error);
-    return self->levels && self->changed && self->hidden && self->actual && self->golden &&
+    self->last_of_band = pxi_allocate(row->width, size, error);
+    return self->last_of_band && self->levels && self->changed && self->hidden && self->actual &&
+           self->golden &&
            (row->format == PXI_FORMAT_RGBA8 ||
             (row->deltas = self->deltas = pxi_allocate(padded, sizeof *self->deltas, error)));
 }
@@ -201,6 +206,7 @@ bool pxi_scan(const pxi_image *actual, const pxi_image *golden, const pxi_option
     pxi_exclusion_close(&self.exclusion);
     free(self.actual);
     free(self.golden);
+    free(self.last_of_band);
     free(self.levels);
     free(self.deltas);
     free(self.changed);

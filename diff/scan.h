@@ -12,7 +12,8 @@ typedef struct pxi_row {
     // An excluded pixel has the golden's value on both sides, so it never differs.
     // Both are NULL for a row without differences, unless every row was asked for.
     const uint8_t *actual, *golden;
-    const uint8_t *stored; // the golden's row as decoded, without padding; always set
+    const uint8_t *stored;       // the golden's row as decoded, without padding; always set
+    const uint8_t *stored_above; // the same for the row before, if there is one
     pxi_format stored_format;
     const uint64_t *excluded; // NULL if the options exclude nothing
     bool differs;

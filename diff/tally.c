@@ -15,8 +15,7 @@ typedef struct tally {
     pxi_region_finder *failing_regions; // NULL if every changed pixel fails
 } tally;
 
-// In the other modes every differing pixel fails, until the mode's own observer says otherwise.
-static double failing_limit(const pxi_options *options)
+double pxi_failing_limit(const pxi_options *options)
 {
     if (options->mode != PXI_MODE_PIXEL)
         return 0;
@@ -30,7 +29,7 @@ static bool begin(void *state, pxi_comparison *comparison, pxi_error *error)
     self->result = &comparison->result;
     self->options = &comparison->options;
     uint32_t width = self->result->width;
-    bool forgives = failing_limit(self->options) > 0 || self->options->ignore_hidden;
+    bool forgives = pxi_failing_limit(self->options) > 0 || self->options->ignore_hidden;
     return (self->selected = pxi_allocate(pxi_set_words(width), sizeof *self->selected, error)) &&
            (self->changed_regions = pxi_regions_begin(width, error)) &&
            (!forgives || (self->failing_regions = pxi_regions_begin(width, error)));
@@ -61,7 +60,7 @@ static void note_worst(pxi_result *result, const pxi_row *row)
 
 static void count_failing(tally *self, const pxi_row *row)
 {
-    uint64_t failing = select_over(self, row, failing_limit(self->options));
+    uint64_t failing = select_over(self, row, pxi_failing_limit(self->options));
     if (!failing)
         return;
     self->result->failing_pixels += failing;

@@ -49,15 +49,20 @@ static double gather(const pxi_suspect *fit, const pxi_pixel_pair *pixels, size_
     return kept > 0 ? distances / kept : 0;
 }
 
+static double variance_of(const line_sums *sums)
+{
+    double mean = sums->count ? sums->x / sums->count : 0;
+    return sums->count ? sums->xx / sums->count - mean * mean : 0;
+}
+
 static bool solve(const line_sums *sums, form shape, double *gain, double *offset)
 {
     *gain = 1;
     *offset = 0;
     if (sums->count == 0)
         return shape.per_channel;
-    double mean = sums->x / sums->count, variance = sums->xx / sums->count - mean * mean;
-    // On flat colour these forms would fit any change of colour.
-    if ((shape.per_channel || (shape.gain && shape.offset)) && variance < LEAST_VARIANCE)
+    double mean = sums->x / sums->count, variance = variance_of(sums);
+    if (shape.gain && (shape.per_channel || shape.offset) && variance < LEAST_VARIANCE)
         return false;
     if (shape.gain && shape.offset)
         *gain = (sums->xy - mean * sums->y) / (variance * sums->count);
@@ -76,6 +81,10 @@ static bool fit_form(pxi_suspect *fit, form shape, const pxi_pixel_pair *pixels,
     for (int round = 0; round <= REFITS; round++) {
         line_sums sums[3] = {{0}};
         double distance = gather(fit, pixels, count, reach, shape.per_channel, sums);
+        // On flat colour these forms would fit any change of colour.
+        if (shape.per_channel && fmax(fmax(variance_of(&sums[0]), variance_of(&sums[1])),
+                                      variance_of(&sums[2])) < LEAST_VARIANCE)
+            return false;
         for (int channel = 0; channel < 3; channel++) {
             double gain, offset;
             if (!solve(&sums[shape.per_channel ? channel : 0], shape, &gain, &offset))
@@ -95,7 +104,7 @@ static bool fit_form(pxi_suspect *fit, form shape, const pxi_pixel_pair *pixels,
     return true;
 }
 
-static void describe(pxi_suspect *fit, form shape)
+static void describe(pxi_suspect *fit, form shape, const char *subject)
 {
     pxi_colour gain = fit->gain, offset = fit->offset;
     for (int channel = 0; channel < 3; channel++) {
@@ -103,25 +112,43 @@ static void describe(pxi_suspect *fit, form shape)
         fit->cause.offset[channel] = round(offset[channel] * 1e2) / 1e2 + 0.0;
     }
     if (shape.per_channel && shape.gain)
-        pxi_suspect_describe(fit,
-                             "the picture is tinted: R, G and B are scaled by %.3f, %.3f and %.3f",
-                             gain[0], gain[1], gain[2]);
+        pxi_suspect_describe(fit, "%s is tinted: R, G and B are scaled by %.3f, %.3f and %.3f",
+                             subject, gain[0], gain[1], gain[2]);
     else if (shape.per_channel)
-        pxi_suspect_describe(
-            fit, "the picture is tinted: R, G and B are off by %+.1f, %+.1f and %+.1f steps",
-            offset[0], offset[1], offset[2]);
+        pxi_suspect_describe(fit,
+                             "%s is tinted: R, G and B are off by %+.1f, %+.1f and %+.1f steps",
+                             subject, offset[0], offset[1], offset[2]);
     else if (shape.gain && shape.offset)
-        pxi_suspect_describe(fit, "every colour is scaled by %.3f and then off by %+.1f steps",
-                             gain[0], offset[0]);
+        pxi_suspect_describe(fit, "%s has its colours scaled by %.3f and then off by %+.1f steps",
+                             subject, gain[0], offset[0]);
     else if (shape.gain)
-        pxi_suspect_describe(fit, "the picture is %.1f%% %s", 100 * fabsf(gain[0] - 1),
+        pxi_suspect_describe(fit, "%s is %.1f%% %s", subject, 100 * fabsf(gain[0] - 1),
                              gain[0] > 1 ? "brighter" : "darker");
     else
-        pxi_suspect_describe(fit, "the picture is %.1f steps %s", fabsf(offset[0]),
+        pxi_suspect_describe(fit, "%s is %.1f steps %s", subject, fabsf(offset[0]),
                              offset[0] > 0 ? "brighter" : "darker");
 }
 
-void pxi_suspect_brightness(const pxi_pixel_pair *pixels, size_t count, pxi_suspect *suspect)
+// One value that is a step off is what rounding does, however many pixels have it.
+static bool is_rounding(const pxi_pixel_pair *pixels, size_t count)
+{
+    float lowest = INFINITY, highest = -INFINITY;
+    size_t slight = 0, others = 0;
+    for (const pxi_pixel_pair *pixel = pixels; pixel < pixels + count; pixel++)
+        for (int channel = 0; channel < 3; channel++) {
+            float apart = fabsf(pixel->actual[channel] - pixel->golden[channel]);
+            others += apart > 1;
+            if (apart == 0 || apart > 1)
+                continue;
+            slight++;
+            lowest = fminf(lowest, pixel->golden[channel]);
+            highest = fmaxf(highest, pixel->golden[channel]);
+        }
+    return slight > 4 * others && highest - lowest <= 2;
+}
+
+void pxi_suspect_brightness(const pxi_pixel_pair *pixels, size_t count, const char *subject,
+                            pxi_suspect *suspect)
 {
     static const form forms[] = {{.offset = true},
                                  {.gain = true},
@@ -129,6 +156,8 @@ void pxi_suspect_brightness(const pxi_pixel_pair *pixels, size_t count, pxi_susp
                                  {.gain = true, .offset = true},
                                  {.gain = true, .per_channel = true}};
     suspect->left_over = left_by_brightness;
+    if (is_rounding(pixels, count))
+        return;
     pxi_suspect fit = *suspect;
     for (size_t index = 0; index < PXI_COUNT(forms); index++) {
         if (!fit_form(&fit, forms[index], pixels, count))
@@ -136,7 +165,7 @@ void pxi_suspect_brightness(const pxi_pixel_pair *pixels, size_t count, pxi_susp
         pxi_suspect_try(&fit, pixels, count);
         double margin = index < 2 ? 0 : WORTH_A_PARAMETER;
         if (pxi_balance_explained(fit.balance) > pxi_balance_explained(suspect->balance) + margin) {
-            describe(&fit, forms[index]);
+            describe(&fit, forms[index], subject);
             *suspect = fit;
         }
     }

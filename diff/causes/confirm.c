@@ -22,7 +22,7 @@ typedef struct trial {
     uint32_t width, height;
     pxi_format format;
     bool ignore_hidden;
-    double hopeless; // a suspect that leaves this much cannot be named
+    double total_weight;
     bool all_cleared;
     kept_rows recent, upper;
     uint32_t upper_spacing;
@@ -57,34 +57,27 @@ static inline pxi_pixel_pair pair_at(const trial *self, line from, size_t x)
                             pxi_colour_load(from.golden, self->format, x)};
 }
 
-static void weigh_in_place(const trial *self, pxi_suspect *suspect, line here)
-{
-    for (size_t x = 0; x < self->width; x++) {
-        if (here.skipped[x])
-            continue;
-        pxi_pixel_pair pixel = pair_at(self, here, x);
-        suspect->balance.before += pxi_weigh(pixel.actual, pixel.golden);
-        suspect->balance.after += suspect->left_over(suspect, pixel);
-    }
-}
-
-// Holds pixel x of the actual image in `to` against pixel first + step * x of the golden in `from`.
+// Holds each pixel of the actual image in `to` against where the golden in `from` had it.
 // One that came from outside the picture or from a masked part counts neither way.
-static void weigh_moved(const trial *self, pxi_balance *balance, line to, line from,
-                        ptrdiff_t first, ptrdiff_t step)
+static void weigh_moved(const trial *self, pxi_suspect *suspect, line to, line from)
 {
+    ptrdiff_t step = suspect->move.horizontal ? -1 : 1;
+    ptrdiff_t first = suspect->move.horizontal ? (ptrdiff_t)self->width - 1 : -suspect->move.dx;
     for (size_t x = 0; x < self->width; x++) {
         size_t source = (size_t)(first + step * (ptrdiff_t)x);
         if (source >= self->width || to.skipped[x] || from.skipped[source])
             continue;
         pxi_pixel_pair pixel = pair_at(self, to, x);
-        balance->before += pxi_weigh(pixel.actual, pixel.golden);
-        balance->after +=
-            pxi_weigh(pixel.actual, pxi_colour_load(from.golden, self->format, source));
+        suspect->balance.before += pxi_weigh(pixel.actual, pixel.golden);
+        pixel.golden = pxi_colour_load(from.golden, self->format, source);
+        float left = suspect->left_over ? suspect->left_over(suspect, pixel)
+                                        : pxi_weigh(pixel.actual, pixel.golden);
+        suspect->balance.after += left;
+        suspect->worst_left = PXI_MAX(suspect->worst_left, left);
     }
 }
 
-static void weigh_flipped(const trial *self, pxi_balance *balance, line here, const pxi_row *row)
+static void weigh_flipped(const trial *self, pxi_suspect *suspect, line here, const pxi_row *row)
 {
     uint32_t from_edge = PXI_MIN(row->y, self->height - 1 - row->y);
     if (from_edge % self->upper_spacing)
@@ -93,26 +86,25 @@ static void weigh_flipped(const trial *self, pxi_balance *balance, line here, co
     if (row->y == from_edge)
         keep(self, upper, row);
     else
-        weigh_moved(self, balance, upper, here, 0, 1);
+        weigh_moved(self, suspect, upper, here);
     if (row->y == self->height - 1 - from_edge)
-        weigh_moved(self, balance, here, upper, 0, 1);
+        weigh_moved(self, suspect, here, upper);
 }
 
 static void weigh_row(const trial *self, pxi_suspect *suspect, line here, const pxi_row *row)
 {
-    const pxi_cause *cause = &suspect->cause;
-    uint32_t reach = (uint32_t)abs(cause->dy);
-    if (suspect->left_over)
-        weigh_in_place(self, suspect, here);
-    else if (cause->kind == PXI_CAUSE_FLIPPED_VERTICALLY)
-        weigh_flipped(self, &suspect->balance, here, row);
-    else if (cause->kind == PXI_CAUSE_FLIPPED_HORIZONTALLY)
-        weigh_moved(self, &suspect->balance, here, here, self->width - 1, -1);
-    else if (row->y >= reach) {
-        line earlier = line_at(self, &self->recent, row->y - reach);
-        weigh_moved(self, &suspect->balance, cause->dy < 0 ? earlier : here,
-                    cause->dy < 0 ? here : earlier, -cause->dx, 1);
+    int dy = suspect->move.dy;
+    if (suspect->move.vertical)
+        weigh_flipped(self, suspect, here, row);
+    else if (row->y >= (uint32_t)abs(dy)) {
+        line earlier = line_at(self, &self->recent, row->y - (uint32_t)abs(dy));
+        weigh_moved(self, suspect, dy < 0 ? earlier : here, dy < 0 ? here : earlier);
     }
+}
+
+static bool is_hopeless(const trial *self, const pxi_suspect *suspect)
+{
+    return suspect->balance.after > (1 - pxi_suspect_needs(suspect)) * self->total_weight;
 }
 
 static void survey_row(trial *self, line here)
@@ -138,7 +130,7 @@ static bool see_row(void *context, const pxi_row *row, pxi_error *error)
     self->all_cleared = true;
     for (size_t index = 0; index < self->suspects->count; index++) {
         pxi_suspect *suspect = &self->suspects->of[index];
-        if (suspect->balance.after > self->hopeless)
+        if (is_hopeless(self, suspect))
             continue;
         weigh_row(self, suspect, here, row);
         self->all_cleared = false;
@@ -152,12 +144,14 @@ static bool prepare(trial *self, pxi_error *error)
     for (size_t index = 0; index < self->suspects->count; index++) {
         pxi_suspect *suspect = &self->suspects->of[index];
         suspect->balance = (pxi_balance){0};
-        self->recent.count += (size_t)abs(suspect->cause.dy);
-        if (suspect->cause.kind != PXI_CAUSE_FLIPPED_VERTICALLY)
+        self->recent.count = PXI_MAX(self->recent.count, 1 + (size_t)abs(suspect->move.dy));
+        if (!suspect->move.vertical)
             continue;
         size_t half = pxi_divide_up(self->height, 2);
         self->upper_spacing = (uint32_t)pxi_divide_up(half, FLIP_MEMORY / line_size(self) + 1);
         self->upper.count = pxi_divide_up(half, self->upper_spacing);
+        // The rows that are passed over may hold anything.
+        suspect->worst_left = self->upper_spacing > 1 ? PXI_HEAVIEST : 0;
     }
     return (self->recent.memory = pxi_allocate(self->recent.count, line_size(self), error)) &&
            (!self->upper.count ||
@@ -166,11 +160,11 @@ static bool prepare(trial *self, pxi_error *error)
 
 static bool stands(const trial *self, const pxi_suspect *suspect)
 {
-    if (suspect->balance.after > self->hopeless)
+    if (is_hopeless(self, suspect))
         return false;
     // Most of the difference must lie where a shift can be checked.
-    if (suspect->cause.kind == PXI_CAUSE_SHIFTED)
-        return suspect->balance.before >= self->whole_weight / 2;
+    if ((suspect->move.dx || suspect->move.dy) && suspect->balance.before < self->whole_weight / 2)
+        return false;
     // A gain roughly fits many things that went dark, and a changed alpha outweighs any other
     // change, so what they leave must be as slight as noise.
     if (suspect->cause.kind == PXI_CAUSE_BRIGHTNESS || suspect->cause.kind == PXI_CAUSE_ALPHA_ONLY)
@@ -192,7 +186,7 @@ bool pxi_suspects_confirm(pxi_suspects *suspects, const pxi_comparison *comparis
         .height = comparison->result.height,
         .format = pxi_format_common(comparison->actual->format, comparison->golden->format),
         .ignore_hidden = comparison->options.ignore_hidden,
-        .hopeless = (1 - PXI_LEAST_EXPLAINED) * total_weight,
+        .total_weight = total_weight,
         .differing_pixels = (double)comparison->result.differing_pixels,
         .lowest = {pxi_colour_all(INFINITY), pxi_colour_all(INFINITY)},
         .highest = {pxi_colour_all(-INFINITY), pxi_colour_all(-INFINITY)},

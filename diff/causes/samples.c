@@ -17,7 +17,7 @@ bool pxi_samples_begin(pxi_samples *self, const pxi_comparison *comparison, pxi_
     size_t words = pxi_set_words(self->width);
     return (self->block_weights = pxi_allocate(words, sizeof *self->block_weights, error)) &&
            (self->patches = pxi_allocate(PXI_PATCHES, sizeof *self->patches, error)) &&
-           (self->memory = pxi_allocate(PXI_PATCHES, 2 * (side + line), error));
+           (self->memory = pxi_allocate(PXI_PATCHES, 2 * side + 3 * line, error));
 }
 
 void pxi_samples_release(pxi_samples *self)
@@ -59,10 +59,11 @@ static uint32_t choose_pixel(pxi_samples *self, const pxi_row *row, uint64_t row
 static void start_patch(pxi_samples *self, pxi_patch *patch, const pxi_row *row, uint32_t x)
 {
     size_t line = PXI_PATCH_WIDTH * pxi_format_size(self->format), side = PXI_PATCH_HEIGHT * line;
-    patch->actual = self->memory + (size_t)(patch - self->patches) * 2 * (side + line);
+    patch->actual = self->memory + (size_t)(patch - self->patches) * (2 * side + 3 * line);
     patch->golden = patch->actual + side;
     patch->from_below = patch->golden + side;
     patch->from_across = patch->from_below + line;
+    patch->from_opposite = patch->from_across + line;
 
     uint32_t width = PXI_MIN(PXI_PATCH_WIDTH, self->width);
     uint32_t left = PXI_MIN(x - PXI_MIN(x, PXI_PATCH_WIDTH / 2), self->width - width);
@@ -97,6 +98,8 @@ void pxi_samples_see_row(pxi_samples *self, const pxi_row *row)
             extend_patch(self, patch, row);
         if (row->y == self->height - 1 - patch->box.y) {
             pxi_row_copy(row, row->golden, patch->box.x, patch->box.width, patch->from_below);
+            pxi_row_copy(row, row->golden, self->width - patch->box.x - patch->box.width,
+                         patch->box.width, patch->from_opposite);
             patch->has_from_below = true;
         }
     }

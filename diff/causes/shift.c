@@ -247,17 +247,21 @@ void pxi_suspect_shift(const pxi_samples *samples, pxi_suspect *suspect)
             best = next;
     }
     best = descend(samples, best);
-    suspect->cause.dx = best.dx;
-    suspect->cause.dy = best.dy;
+    suspect->move = (pxi_move){.dx = best.dx, .dy = best.dy};
     suspect->balance = (pxi_balance){1, best.cost};
+}
 
+void pxi_cause_set_move(pxi_cause *cause, const char *subject, int dx, int dy)
+{
     char across[32] = "", down[32] = "";
-    if (best.dx)
-        snprintf(across, sizeof across, "%d pixel%s %s", abs(best.dx), abs(best.dx) == 1 ? "" : "s",
-                 best.dx > 0 ? "right" : "left");
-    if (best.dy)
-        snprintf(down, sizeof down, "%d pixel%s %s", abs(best.dy), abs(best.dy) == 1 ? "" : "s",
-                 best.dy > 0 ? "down" : "up");
-    pxi_suspect_describe(suspect, "the picture has moved %s%s%s", across,
-                         best.dx && best.dy ? " and " : "", down);
+    if (dx)
+        snprintf(across, sizeof across, "%d pixel%s %s", abs(dx), abs(dx) == 1 ? "" : "s",
+                 dx > 0 ? "right" : "left");
+    if (dy)
+        snprintf(down, sizeof down, "%d pixel%s %s", abs(dy), abs(dy) == 1 ? "" : "s",
+                 dy > 0 ? "down" : "up");
+    cause->dx = dx;
+    cause->dy = dy;
+    snprintf(cause->text, sizeof cause->text, "%s has moved %s%s%s", subject, across,
+             dx && dy ? " and " : "", down);
 }

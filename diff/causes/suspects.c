@@ -3,19 +3,33 @@
 
 #include "base/parallel.h"
 
-#define PAIRS_IN_PATCH 32
+#define PAIRS_IN_PATCH (PXI_MOST_PAIRS / PXI_PATCHES)
 // For a suspect that is tried on few pixels this is lower than what it takes to be named.
 #define WORTH_CONFIRMING 0.55
 
 typedef struct screening {
     const pxi_samples *samples;
-    pxi_pixel_pair pixels[PXI_PATCHES * PAIRS_IN_PATCH];
+    pxi_pixel_pair pixels[PXI_MOST_PAIRS];
     size_t count;
 } screening;
 
 float pxi_delta_past_white(pxi_colour a, pxi_colour b)
 {
     return pxi_colour_delta(pxi_colour_compress(a), pxi_colour_compress(b));
+}
+
+void pxi_colour_store(pxi_colour colour, pxi_format format, double stored[4])
+{
+    double scale = pxi_format_maximum(format) / 255;
+    for (int channel = 0; channel < 4; channel++)
+        stored[channel] = scale >= 1 ? round(colour[channel] * scale) : colour[channel] * scale;
+}
+
+pxi_suspect pxi_suspect_of(pxi_cause_kind kind, pxi_format format)
+{
+    return (pxi_suspect){.cause.kind = kind,
+                         .rounds = format == PXI_FORMAT_RGBA8,
+                         .ceiling = format == PXI_FORMAT_RGBA_FLOAT ? INFINITY : 255};
 }
 
 void pxi_suspect_try(pxi_suspect *suspect, const pxi_pixel_pair *pixels, size_t count)
@@ -44,9 +58,8 @@ static void suspect_blank(const screening *self, pxi_suspect *best)
     pxi_colour colour = best->offset = self->pixels[0].actual;
     best->left_over = left_by_blank;
     pxi_suspect_try(best, self->pixels, self->count);
-    double scale = pxi_format_maximum(self->samples->format) / 255, *stored = best->cause.colour;
-    for (int channel = 0; channel < 4; channel++)
-        stored[channel] = scale >= 1 ? round(colour[channel] * scale) : colour[channel] * scale;
+    double *stored = best->cause.colour;
+    pxi_colour_store(colour, self->samples->format, stored);
     if (pxi_colour_largest(pxi_colour_abs(colour)) > 1e29)
         best->balance = (pxi_balance){0};
     pxi_suspect_describe(best, "the picture is all one colour (R %.5g, G %.5g, B %.5g, A %.5g)",
@@ -194,18 +207,20 @@ static void suspect_flip(const screening *self, pxi_suspect *best)
                 pxi_weigh(actual, pxi_patch_pixel(samples, patch->golden, x, 0));
             best->balance.after += pxi_weigh(actual, mirrored);
         }
-    pxi_suspect_describe(best, "the picture is %s",
-                         vertical ? "upside down" : "mirrored left to right");
+    best->move = (pxi_move){.vertical = vertical, .horizontal = !vertical};
 }
 
 static void suspect_shift(const screening *self, pxi_suspect *best)
 {
     pxi_suspect_shift(self->samples, best);
+    // It was tried on many pixels, so it gets no allowance for chance.
+    if (pxi_balance_explained(best->balance) < pxi_suspect_needs(best))
+        best->balance = (pxi_balance){0};
 }
 
 static void suspect_brightness(const screening *self, pxi_suspect *best)
 {
-    pxi_suspect_brightness(self->pixels, self->count, best);
+    pxi_suspect_brightness(self->pixels, self->count, "the picture", best);
 }
 
 // Each patch's anchor, then pixels further and further from it, differing or not.
@@ -226,49 +241,70 @@ static void choose_pixels(screening *self)
 // Those with fewer free parameters come first, since they fit less often by chance.
 static const struct {
     pxi_cause_kind kind;
+    bool may_follow_a_move;
     void (*propose)(const screening *self, pxi_suspect *best);
     double least;
 } kinds[] = {
-    {PXI_CAUSE_BLANK, suspect_blank, 0.97},
-    {PXI_CAUSE_ALPHA_ONLY, suspect_alpha, WORTH_CONFIRMING},
-    {PXI_CAUSE_FLIPPED_VERTICALLY, suspect_flip, WORTH_CONFIRMING},
-    {PXI_CAUSE_FLIPPED_HORIZONTALLY, suspect_flip, WORTH_CONFIRMING},
-    {PXI_CAUSE_CHANNELS_SWAPPED, suspect_order, WORTH_CONFIRMING},
-    {PXI_CAUSE_PREMULTIPLIED_ALPHA, suspect_premultiplying, WORTH_CONFIRMING},
-    {PXI_CAUSE_SRGB_LINEAR, suspect_curve, WORTH_CONFIRMING},
-    {PXI_CAUSE_SHIFTED, suspect_shift, PXI_LEAST_EXPLAINED},
-    {PXI_CAUSE_BRIGHTNESS, suspect_brightness, WORTH_CONFIRMING},
+    {PXI_CAUSE_BLANK, false, suspect_blank, 0.97},
+    {PXI_CAUSE_ALPHA_ONLY, false, suspect_alpha, WORTH_CONFIRMING},
+    {PXI_CAUSE_FLIPPED_VERTICALLY, false, suspect_flip, WORTH_CONFIRMING},
+    {PXI_CAUSE_FLIPPED_HORIZONTALLY, false, suspect_flip, WORTH_CONFIRMING},
+    {PXI_CAUSE_CHANNELS_SWAPPED, true, suspect_order, WORTH_CONFIRMING},
+    {PXI_CAUSE_PREMULTIPLIED_ALPHA, true, suspect_premultiplying, WORTH_CONFIRMING},
+    {PXI_CAUSE_SRGB_LINEAR, true, suspect_curve, WORTH_CONFIRMING},
+    {PXI_CAUSE_SHIFTED, false, suspect_shift, PXI_LEAST_NUDGED},
+    {PXI_CAUSE_BRIGHTNESS, true, suspect_brightness, WORTH_CONFIRMING},
 };
+
+bool pxi_suspect_colours(const pxi_samples *samples, const pxi_pixel_pair *pixels, size_t count,
+                         pxi_suspect *suspect)
+{
+    screening moved = {.samples = samples, .count = count};
+    memcpy(moved.pixels, pixels, count * sizeof *pixels);
+    double needed = PXI_LEAST_EXPLAINED;
+    for (size_t index = 0; index < PXI_COUNT(kinds); index++) {
+        pxi_suspect next = pxi_suspect_of(kinds[index].kind, samples->format);
+        if (kinds[index].may_follow_a_move)
+            kinds[index].propose(&moved, &next);
+        if (pxi_balance_explained(next.balance) >= needed) {
+            *suspect = next;
+            needed = pxi_balance_explained(next.balance) + PXI_CLEARLY_BETTER;
+        }
+    }
+    return needed > PXI_LEAST_EXPLAINED;
+}
 
 typedef struct proposals {
     screening evidence;
     pxi_suspects *suspects;
+    bool has_two; // mistakes together, in the entry after the single ones
 } proposals;
 
 // From the end of the list, so that the slowest start first.
 static void propose(void *context, size_t turn)
 {
     proposals *shared = context;
-    size_t index = PXI_COUNT(kinds) - 1 - turn;
-    pxi_format format = shared->evidence.samples->format;
+    size_t index = PXI_COUNT(kinds) - turn;
     pxi_suspect *next = &shared->suspects->of[index];
-    *next = (pxi_suspect){
-        .cause.kind = kinds[index].kind,
-        .rounds = format == PXI_FORMAT_RGBA8,
-        .ceiling = format == PXI_FORMAT_RGBA_FLOAT ? INFINITY : 255,
-    };
+    if (turn == 0) {
+        shared->has_two = pxi_suspect_together(shared->evidence.samples, next);
+        return;
+    }
+    *next = pxi_suspect_of(kinds[index].kind, shared->evidence.samples->format);
     kinds[index].propose(&shared->evidence, next);
 }
 
 void pxi_suspects_screen(const pxi_samples *samples, unsigned threads, pxi_suspects *suspects)
 {
-    proposals shared = {{.samples = samples}, suspects};
+    proposals shared = {{.samples = samples}, suspects, false};
     choose_pixels(&shared.evidence);
     if (!shared.evidence.count)
         return;
     // Finding a shift takes as long as all the rest, so a third thread would not help.
-    pxi_parallel_for(PXI_COUNT(kinds), pxi_thread_count(threads) > 1 ? 2 : 1, propose, &shared);
+    pxi_parallel_for(PXI_COUNT(kinds) + 1, pxi_thread_count(threads) > 1 ? 2 : 1, propose, &shared);
     for (size_t index = 0; index < PXI_COUNT(kinds); index++)
         if (pxi_balance_explained(suspects->of[index].balance) >= kinds[index].least)
             suspects->of[suspects->count++] = suspects->of[index];
+    if (shared.has_two)
+        suspects->of[suspects->count++] = suspects->of[PXI_COUNT(kinds)];
 }

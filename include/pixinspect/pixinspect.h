@@ -192,6 +192,8 @@ typedef struct pxi_result {
     pxi_triage triage;
 
     pxi_mode mode; /* that judged it; for auto mode, the one that it chose */
+
+    bool fully_explained; /* it has causes, and they leave nothing over but rounding */
 } pxi_result;
 
 typedef enum pxi_metadata_kind {
@@ -274,6 +276,13 @@ typedef enum pxi_cause_kind {
     PXI_CAUSE_BLANK,
     PXI_CAUSE_BRIGHTNESS,
     PXI_CAUSE_NON_FINITE,
+    PXI_CAUSE_REGION_MOVED,
+    PXI_CAUSE_ROWS_INSERTED,
+    PXI_CAUSE_ROWS_REMOVED,
+    PXI_CAUSE_COLOUR_REPLACED,
+    PXI_CAUSE_OBJECT_MISSING,
+    PXI_CAUSE_OBJECT_ADDED,
+    PXI_CAUSE_EDGES_ONLY,
 } pxi_cause_kind;
 
 /* Fields that its kind does not use are zero. */
@@ -286,7 +295,9 @@ typedef struct pxi_cause {
     const char *variant;
     int32_t dx, dy;            /* where the actual content lies, relative to the golden's */
     double gain[3], offset[3]; /* brightness: actual = gain * golden + offset, in 8-bit steps */
-    double colour[4];          /* blank: RGBA at the compared depth */
+    double colour[4];          /* blank, colour-replaced: actual RGBA at the compared depth */
+    double golden_colour[4];   /* colour-replaced: what it was */
+    pxi_rectangle box;         /* where it holds; all zero if that is the whole picture */
 } pxi_cause;
 
 /* NULL means that no comparison could be made, which is never a pass. `options` may be NULL. */
@@ -302,7 +313,7 @@ PXI_API const pxi_finding *pxi_result_finding(const pxi_result *result, size_t i
 /* The first finding that made the triage "structure", in any mode. NULL if there is none, as when
  * NaN, metadata or the hard limit decided it. */
 PXI_API const pxi_finding *pxi_result_structure(const pxi_result *result);
-/* Only a failure has causes, and often none. */
+/* Only a failure has causes, and often none. Where there are several, all of them hold. */
 PXI_API const pxi_cause *pxi_result_cause(const pxi_result *result, size_t index);
 /* There is at most one of each kind, and any one fails the image in every mode. */
 PXI_API const pxi_metadata_difference *pxi_result_metadata(const pxi_result *result, size_t index);

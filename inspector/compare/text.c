@@ -3,6 +3,7 @@
 #include "inspector/compare/metrics_text.h"
 
 #define SHOWN_REGIONS 8
+#define SHOWN_CAUSES 5
 
 // Never rounded to 0% or 100% unless that is the truth.
 static void print_share(FILE *stream, double part, double whole)
@@ -50,14 +51,27 @@ void pixel_print(FILE *stream, const char *label, const double rgba[4], unsigned
     fputc('\n', stream);
 }
 
+static void print_causes(FILE *stream, const comparison *found)
+{
+    size_t shown = found->causes.count > SHOWN_CAUSES + 1 ? SHOWN_CAUSES : found->causes.count;
+    for (size_t index = 0; index < shown; index++) {
+        const cause *likely = &found->causes.items[index];
+        double percent = floor(100 * likely->explained + 1e-6);
+        fprintf(stream, LABEL "%s%s%s: %s; explains %s%.0f%% of the difference\n", "cause",
+                pxi_cause_name(likely->kind), likely->has_box ? " at " : "",
+                likely->has_box ? format_box(likely->box).text : "", or_empty(likely->text),
+                percent < 1 ? "under " : "", fmax(percent, 1));
+    }
+    if (shown < found->causes.count)
+        fprintf(stream, LABEL "and %zu more, which --json lists\n", "",
+                found->causes.count - shown);
+    if (shown && !found->fully_explained)
+        fprintf(stream, LABEL "something else differs too\n", "");
+}
+
 static void print_reasons(FILE *stream, const comparison *found)
 {
-    FOR_EACH (const cause, likely, found->causes) {
-        double percent = floor(100 * likely->explained);
-        fprintf(stream, LABEL "%s: %s; explains %s%.0f%% of the difference\n", "cause",
-                pxi_cause_name(likely->kind), or_empty(likely->text), percent < 1 ? "under " : "",
-                fmax(percent, 1));
-    }
+    print_causes(stream, found);
     FOR_EACH (const driver_finding, seen, found->findings)
         fprintf(stream, LABEL "%s at %s: %s\n", "not noise", pxi_finding_name(seen->kind),
                 format_box(seen->box).text, or_empty(seen->text));

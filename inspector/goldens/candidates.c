@@ -102,18 +102,10 @@ static void find_partners(candidate_list *all)
     string_map_release(&missing);
 }
 
-static bool is_of_wanted_kind(const approval *request, const test_result *result)
-{
-    FOR_EACH (char *const, kind, request->only)
-        if (result_is_of_kind(result, *kind))
-            return true;
-    return request->only.count == 0;
-}
-
 static void narrow_selection(candidate_list *all, const approval *request)
 {
     FOR_EACH (candidate, each, *all) {
-        bool wanted = is_of_wanted_kind(request, each->result);
+        bool wanted = !request->only.count || result_is_among(each->result, &request->only);
         each->selected &= wanted;
         each->is_named &= wanted;
     }

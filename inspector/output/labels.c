@@ -3,18 +3,44 @@
 #include "inspector/output/rows.h"
 #include "inspector/results/kinds.h"
 
-static size_t commonest_cause(const size_t counts[PXI_CAUSE_KINDS])
+#define MOST_CAUSES 5 // on one line
+
+typedef struct tally {
+    char *causes;
+    size_t count;
+} tally;
+
+typedef LIST_OF(tally) tally_list;
+
+// Takes `causes`, and keeps the commonest first.
+static void count_causes(tally_list *all, char *causes)
 {
-    size_t commonest = 0;
-    for (size_t kind = 1; kind < PXI_CAUSE_KINDS; kind++)
-        commonest = counts[kind] > counts[commonest] ? kind : commonest;
-    return commonest;
+    size_t at = 0;
+    while (at < all->count && strcmp(all->items[at].causes, causes) != 0)
+        at++;
+    if (at == all->count)
+        LIST_ADD(*all, (tally){causes, 0});
+    else
+        free(causes);
+    tally counted = {all->items[at].causes, all->items[at].count + 1};
+    for (; at > 0 && all->items[at - 1].count < counted.count; at--)
+        all->items[at] = all->items[at - 1];
+    all->items[at] = counted;
 }
 
+static void remark(label_line *line, size_t count, const char *what)
+{
+    if (count)
+        text_append(&line->remark, "%s%s %s", line->remark ? ", " : "", format_count(count).text,
+                    what);
+}
+
+// A result is counted under its causes just when `approve --only` would take it for them.
 static label_line count_label(const run_results *run, const row_list *rows, const char *label)
 {
     label_line line = {.label = label};
-    size_t causes[PXI_CAUSE_KINDS] = {0};
+    tally_list explained = {0};
+    size_t partly = 0, unexplained = 0, others = 0;
     bool can_remove = false;
     FOR_EACH (const row, each, *rows) {
         const comparison *compared = each->first->compared;
@@ -22,17 +48,24 @@ static label_line count_label(const run_results *run, const row_list *rows, cons
             continue;
         line.count++;
         can_remove |= each->first->remove != NULL;
-        if (compared && compared->causes.count)
-            causes[compared->causes.items->kind]++;
+        if (!compared || !compared->causes.count)
+            unexplained++;
+        else if (!compared->fully_explained)
+            partly++;
+        else
+            count_causes(&explained, result_causes(each->first));
     }
-    size_t unexplained = line.count;
-    for (size_t kind; causes[kind = commonest_cause(causes)]; causes[kind] = 0) {
-        text_append(&line.remark, "%s%s %s", line.remark ? ", " : "",
-                    format_count(causes[kind]).text, pxi_cause_name((pxi_cause_kind)kind));
-        unexplained -= causes[kind];
+    FOR_EACH (tally, each, explained) {
+        if (each - explained.items < MOST_CAUSES)
+            remark(&line, each->count, each->causes);
+        else
+            others += each->count;
+        free(each->causes);
     }
-    if (line.remark && unexplained)
-        text_append(&line.remark, ", %s with no known cause", format_count(unexplained).text);
+    free(explained.items);
+    remark(&line, others, "with other causes");
+    remark(&line, partly, "partly explained");
+    remark(&line, line.remark ? unexplained : 0, "with no known cause");
     if (can_remove)
         text_append(&line.remark, "if gone on purpose: approve --remove --all");
     // Only `test` and `diff` take a mode.

@@ -129,9 +129,11 @@ char *result_headline_with_kinds(const test_result *result)
     char *line = result_headline(result);
     if (result_triage(result))
         text_append(&line, "; %s", pxi_triage_name(result_triage(result)));
-    if (result->compared && result->compared->causes.count)
-        text_append(&line, "; likely cause: %s",
-                    pxi_cause_name(result->compared->causes.items->kind));
+    char *causes = result_causes(result);
+    if (causes)
+        text_append(&line, "; likely cause: %s%s", causes,
+                    result->compared->fully_explained ? "" : ", in part");
+    free(causes);
     return line;
 }
 

@@ -6,7 +6,7 @@
 
 // One line that says why the result is what it is; may be empty. The caller frees it.
 char *result_headline(const test_result *result);
-// The same with its triage and its likeliest cause, for where no details follow.
+// The same with its triage and its causes, for where no details follow.
 char *result_headline_with_kinds(const test_result *result);
 // Its status, or "renamed".
 const char *result_status_word(const test_result *result);

@@ -57,9 +57,10 @@ static json_t *summarise(const test_result *result)
     if (!result_passes(result) || (result->compared && result->compared->differing_pixels))
         schema_write_keys(&test_result_schema, result,
                           KEYS("failures", "error", "compared_pixels", "differing_pixels",
-                               "failing_pixels", "max_delta", "metrics", "causes", "findings",
-                               "driver", "actual_size", "golden_size", "approve", "mismatch",
-                               "metadata", "triage", "structure", "remove"),
+                               "failing_pixels", "max_delta", "metrics", "causes",
+                               "fully_explained", "findings", "driver", "actual_size",
+                               "golden_size", "approve", "mismatch", "metadata", "triage",
+                               "structure", "remove"),
                           summary);
     if (result_has_caveat(result))
         schema_write_keys(&test_result_schema, result,

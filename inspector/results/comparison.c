@@ -35,7 +35,12 @@ static SCHEMA(cause, {"kind", NESTED(cause, kind, pxi_cause_kind)},
               {"dy", VALUE(cause, dy), ONLY_IF(cause, has_shift)},
               {"gain", ARRAY(cause, gain), ONLY_IF(cause, has_gain)},
               {"offset", ARRAY(cause, offset), ONLY_IF(cause, has_gain)},
-              {"colour", ARRAY(cause, colour), ONLY_IF(cause, has_colour)});
+              {"colour", ARRAY(cause, colour), ONLY_IF(cause, has_colour)},
+              {"golden_colour", ARRAY(cause, golden_colour), ONLY_IF(cause, has_golden_colour)},
+              {"x", VALUE(cause, box.x), ONLY_IF(cause, has_box)},
+              {"y", VALUE(cause, box.y), ONLY_IF(cause, has_box)},
+              {"width", VALUE(cause, box.width), ONLY_IF(cause, has_box)},
+              {"height", VALUE(cause, box.height), ONLY_IF(cause, has_box)});
 
 static SCHEMA(driver_finding, {"kind", NESTED(driver_finding, kind, pxi_finding_kind)},
               {"text", VALUE(driver_finding, text)}, {"score", VALUE(driver_finding, score)},
@@ -94,6 +99,7 @@ SCHEMA(comparison, {"passed", VALUE(comparison, passed), MAY_BE_ABSENT},
        {"triage", NESTED(comparison, triage, pxi_triage), IF_SET},
        {"structure", POINTER(comparison, structure, driver_finding), IF_SET},
        {"causes", LIST(comparison, causes, cause)},
+       {"fully_explained", VALUE(comparison, fully_explained), IF_SET},
        {"findings", LIST(comparison, findings, driver_finding)},
        {"driver", TABLE(comparison, driver_scores, finding_name),
         ONLY_IF(comparison, has_driver_scores)},
@@ -132,19 +138,24 @@ static double rounded_up(double score)
 
 static cause cause_of(const pxi_cause *found)
 {
+    bool recoloured = found->kind == PXI_CAUSE_COLOUR_REPLACED;
     cause made = {.kind = found->kind,
                   .text = must_copy(found->text),
                   .explained = found->explained,
                   .dx = found->dx,
                   .dy = found->dy,
-                  .has_shift = found->kind == PXI_CAUSE_SHIFTED,
+                  .box = found->box,
+                  .has_box = found->box.width > 0,
+                  .has_shift = found->dx || found->dy,
                   .has_gain = found->kind == PXI_CAUSE_BRIGHTNESS,
-                  .has_colour = found->kind == PXI_CAUSE_BLANK};
+                  .has_colour = found->kind == PXI_CAUSE_BLANK || recoloured,
+                  .has_golden_colour = recoloured};
     text_set(found->kind == PXI_CAUSE_CHANNELS_SWAPPED ? &made.order : &made.direction,
              found->variant);
     memcpy(made.gain, found->gain, sizeof made.gain);
     memcpy(made.offset, found->offset, sizeof made.offset);
     memcpy(made.colour, found->colour, sizeof made.colour);
+    memcpy(made.golden_colour, found->golden_colour, sizeof made.golden_colour);
     return made;
 }
 
@@ -199,6 +210,7 @@ comparison comparison_of(const pxi_result *found, const rule *rule_used, const p
         .passed = found->passed,
         .mode = mode,
         .triage = found->triage,
+        .fully_explained = found->fully_explained,
         .has_metadata = true,
         .width = found->width,
         .height = found->height,

@@ -26,10 +26,11 @@ typedef struct cause {
     char *text;
     char *order;     // of swapped channels
     char *direction; // of an sRGB or alpha conversion
-    double explained, gain[3], offset[3], colour[4];
+    double explained, gain[3], offset[3], colour[4], golden_colour[4];
+    pxi_rectangle box;
     pxi_cause_kind kind;
     int32_t dx, dy;
-    bool has_shift, has_gain, has_colour;
+    bool has_shift, has_gain, has_colour, has_golden_colour, has_box;
 } cause;
 
 // Structure that driver mode's analysis found.
@@ -77,7 +78,8 @@ typedef struct comparison {
     string_list warnings;
     char *renderer, *golden_renderer;
     bool passed, identical_files, other_channels_differ, has_alpha_pixels, has_driver_scores;
-    bool has_metadata; // false in a stored result whose files' metadata was not compared
+    bool fully_explained; // by its causes
+    bool has_metadata;    // false in a stored result whose files' metadata was not compared
 } comparison;
 
 extern const schema comparison_schema;

@@ -26,7 +26,7 @@ static bool is_renamed(const test_result *self)
     return self->renamed_from || self->renamed_to;
 }
 
-bool result_is_of_kind(const test_result *self, const char *kind)
+static bool is_of_kind(const test_result *self, const char *kind)
 {
     // Approving it would move its golden, which `--only missing` does not ask for.
     if (self->renamed_to)
@@ -34,11 +34,40 @@ bool result_is_of_kind(const test_result *self, const char *kind)
     result_status status;
     if (name_find(status_name, kind, &status))
         return result_has(self, status) || result_status_of(self) == status;
-    if (self->compared && self->compared->causes.count &&
-        strcmp(pxi_cause_name(self->compared->causes.items->kind), kind) == 0)
-        return true;
     return strcmp(kind, RENAMED) == 0 ? is_renamed(self)
                                       : strcmp(kind, pxi_triage_name(result_triage(self))) == 0;
+}
+
+static bool has_cause(const test_result *self, pxi_cause_kind kind)
+{
+    for (size_t index = 0; self->compared && index < self->compared->causes.count; index++)
+        if (self->compared->causes.items[index].kind == kind)
+            return true;
+    return false;
+}
+
+bool result_is_among(const test_result *self, const string_list *kinds)
+{
+    bool is_given[PXI_CAUSE_KINDS] = {false};
+    FOR_EACH (char *const, kind, *kinds) {
+        if (is_of_kind(self, *kind))
+            return true;
+        for (pxi_cause_kind each = 0; each < PXI_CAUSE_KINDS; each++)
+            is_given[each] |= strcmp(pxi_cause_name(each), *kind) == 0;
+    }
+    for (pxi_cause_kind each = 0; each < PXI_CAUSE_KINDS; each++)
+        if (has_cause(self, each) && !is_given[each])
+            return false;
+    return self->compared && self->compared->causes.count && self->compared->fully_explained;
+}
+
+char *result_causes(const test_result *self)
+{
+    char *text = NULL;
+    for (pxi_cause_kind kind = 0; kind < PXI_CAUSE_KINDS; kind++)
+        if (has_cause(self, kind))
+            text_append(&text, "%s%s", text ? " + " : "", pxi_cause_name(kind));
+    return text;
 }
 
 const char *result_label(const test_result *self)

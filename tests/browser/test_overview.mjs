@@ -151,6 +151,29 @@ pageTest("a new address is not overwritten by a late write of the old one", asyn
     await reader.page.waitForSelector("#name:text-is('b-slight')");
 });
 
+pageTest("each local cause leads to its box, and several are counted together", async (reader) => {
+    const withSquare = (x, y, side) =>
+        png(
+            96,
+            64,
+            withPatches(() => [240, 240, 240], [x, y, side, side, [200, 0, 0]]),
+        );
+    writeTrees({
+        both: [withSquare(70, 40, 6), withSquare(5, 5, 12)],
+        added: [withSquare(70, 40, 6), withSquare(0, 0, 0)],
+    });
+    await reader.open(PAGE);
+    assert.deepEqual((await reader.texts("#causes .chip")).sort(), [
+        "1Object added",
+        "1Object added + object missing",
+    ]);
+    await reader.click("#causes .chip[value*=missing]");
+    assert.deepEqual(await names(reader), ["both"]);
+    await reader.click(".row.result a");
+    await reader.page.click("#tab-body :text('Something is drawn') button");
+    assert.equal(await reader.probed(), "70,40");
+});
+
 pageTest("results with one cause are one group", async (reader) => {
     const flipped = (seed) => [
         png(32, 24, (x, y) => texture(seed)(x, 23 - y)),

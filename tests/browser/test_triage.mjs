@@ -310,6 +310,7 @@ pageTest("the failures of unit tests are approved, and their rerun is noticed", 
     for (const name of ["g/a.png", "g/b.png"]) assert.equal(assertion(save(name, golden)), 1);
     await reader.openReview();
     assert.match(await reader.text("#verdict"), /2 image assertions failed/);
+    await reader.click("#grouping");
     await reader.press("x");
     await reader.click("#approve-ticked");
     await reader.page.waitForSelector(leftToReview(1));
@@ -326,6 +327,7 @@ pageTest("in a narrow window and either theme, names and all text can be read", 
     run(0, "approve", "t/noise-a");
     await reader.page.setViewportSize({ width: 683, height: 1000 });
     await reader.openReview();
+    await reader.click("#grouping");
     const cut = await reader.page.evaluate(() =>
         [...document.querySelectorAll(".row a, body")]
             .filter((each) => each.scrollWidth > each.clientWidth)

@@ -43,16 +43,12 @@ CASES = {
 
 BOX = 30, 20, 50, 40
 UNRELATED = {
-    "noise": with_noise(scene()),
+    "a flat colour a step off": painted(rounded(scene()), (35, 30, 20, 20), lambda area: area + 1),
     "blank but for a label": painted(scene() * 0, (70, 90, 6, 4), scene()[90:94, 70:76]),
     "alpha and a missing object": with_alpha(painted(scene(), (15, 10, 60, 60), 0), 0),
     "rounded down": np.floor(scene()),
-    "spot": painted(scene(), (70, 90, 4, 4), (255, 0, 255)),
-    "missing object": painted(scene(), (15, 10, 60, 60), 0),
-    "one part darker": painted(scene(), BOX, lambda area: area * 0.7),
     "one part swapped": painted(scene(), BOX, lambda area: area[..., ::-1]),
     "one part flipped": painted(scene(), BOX, lambda area: area[::-1]),
-    "one part moved": painted(scene(), BOX, lambda area: moved(area, 2, 0)),
     "nearest filter": scene(nearest=True),
     "banding": scene() // 16 * 16 + 8,
     "negative": 255 - scene(),
@@ -84,13 +80,23 @@ def test_unrelated_changes_get_none(name):
     assert compare(UNRELATED[name], scene(), expect=1)["causes"] == []
 
 
-def test_changes_to_flat_pictures_get_none():
-    black = np.zeros((64, 64, 3))
-    square = painted(black, (10, 20, 20, 20), (100, 120, 200))
-    for actual, golden in [(square, black),
-                           (painted(square, (10, 20, 20, 20), (200, 30, 90)), square),
-                           (painted(square, (10, 20, 24, 20), (100, 120, 200)), square)]:
-        assert compare(actual, golden, expect=1)["causes"] == []
+@pytest.mark.parametrize("depth", DEPTHS)
+@pytest.mark.parametrize("move, colour", [
+    ("upside down", "bgr"), ("mirrored", "encoded"), ("up", "bgr"), ("right", "darker"),
+    ("upside down", "mirrored")])
+def test_two_mistakes_are_named_together(move, colour, depth):
+    change = {"upside down": np.flipud, "mirrored": np.fliplr,
+              "up": lambda area: moved(area, 3, -2), "right": lambda area: moved(area, 1, 0)}
+    result = compare(change[move](CASES[colour][0]), scene(), depth=depth)
+    assert len(result["causes"]) == 2 and result["fully_explained"]
+    for cause, name in zip(result["causes"], (move, colour)):
+        assert CASES[name][2].items() <= cause.items()
+
+
+def test_a_cause_of_the_whole_picture_may_leave_something_over():
+    assert compare(scene()[::-1], scene())["fully_explained"]
+    result = compare(painted(scene()[::-1], (70, 90, 2, 2), 255), scene())
+    assert result["causes"][0]["explained"] > 0.99 and "fully_explained" not in result
 
 
 @pytest.mark.parametrize("dx, dy", [(5, 0), (0, 3), (0, -7), (-12, 9), (25, 25)])

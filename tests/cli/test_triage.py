@@ -42,6 +42,7 @@ def test_the_label_is_driver_modes_verdict_and_changes_nothing_else(change, word
     structure = labelled.pop("structure", None)
     assert (structure and structure["kind"]) == next(
         (finding["kind"] for finding in driver["findings"]), None)
+    labelled.pop("fully_explained", None)
     assert {**labelled, "causes": []} == compare(CHANGES[change], scene(), *words, "--no-causes")
 
 
@@ -96,7 +97,7 @@ def test_many_failures_fit_one_screen_with_the_counts_first_and_then_the_worst()
     assert len(lines) <= 24
     assert [line.split()[:2] for line in lines[1:5]] == [
         ["1", "crashed"], ["14", "structure"], ["30", "noise"], ["1", "new"]]
-    assert "2 shifted, 12 with no known cause" in lines[2]
+    assert "8 object-added, 2 shifted, 4 with no known cause" in lines[2]
     worst = [line.split()[1] for line in lines if line.startswith("FAIL ")]
     results = by_name(run_json("test", expect=1))
     ranked = sorted((name for name in results if results[name].get("triage") == "structure"),
@@ -156,10 +157,10 @@ def test_a_cause_selects_only_the_results_that_are_counted_under_it():
     make_upgrade(noisy=1, spots=1)
     document = gate(expect=1)
     causes = by_name(document)["art/left"]["causes"]
-    causes.append({"kind": "flipped-vertically", "text": "less likely", "explained": 0.7})
+    causes.append({"kind": "flipped-vertically", "text": "besides", "explained": 0.7})
     (OUT / "results.json").write_text(json.dumps(document))
     assert approved("--only", "flipped-vertically") == []
-    assert approved("--only", "shifted") == ["art/left", "art/right"]
+    assert approved("--only", "shifted") == ["art/right"]
 
 
 @pytest.mark.parametrize("kind, advice", [("nois", "did you mean 'noise'"), ("none", "noise"),

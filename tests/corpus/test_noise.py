@@ -10,9 +10,11 @@ from harness import CORPUS, load, run, run_json, save
 
 NOISE = CORPUS / "noise"
 SCENES = ["blur", "bump", "cel", "crate", "horse", "ideas", "jellyfish", "refract", "shadow"]
-# What each seeded fault really is. With several passes, a viewport shift is not one shift.
+# What each seeded fault does to the picture. A hole in a shadow shows as a bright streak.
 TRUE_CAUSES = {"shift1": {"shifted"}, "dark2": {"brightness"}, "tint": {"brightness"},
-               "cull": {"blank"}, "skipdraw": {"blank"}}
+               "cull": {"blank", "object-missing"}, "skipdraw": {"blank", "object-missing"},
+               "speck": {"object-added", "edges-only"}, "holes": {"object-missing", "object-added"},
+               "nodepth": {"object-added", "brightness"}, "sse2": {"edges-only"}}
 # A flat colour one step off is what rounding does, and that frame's noise is as large as faults.
 MISJUDGED = {"cel/fault-band", "refract/noise-sse2"}
 
@@ -28,14 +30,19 @@ def test_noise_passes_and_faults_fail_without_a_wrong_cause(scene):
             assert result["passed"] == (group == "noise"), frame
         causes = result["causes"]
         assert {cause["kind"] for cause in causes} <= TRUE_CAUSES.get(name, set()), frame
-        if name == "shift1" and scene not in ("blur", "refract"):
-            assert [(cause["dx"], cause["dy"]) for cause in causes] == [(1, 0)]
+        if name == "tint":
+            assert [cause["kind"] for cause in causes] == ["brightness"], frame
+        if name == "shift1":
+            # Each of blur's three passes moves the picture again.
+            moves = [(cause["dx"], cause["dy"]) for cause in causes]
+            assert moves == [(3 if scene == "blur" else 1, 0)], frame
 
 
 @pytest.mark.parametrize("scene", SCENES)
 def test_causes_under_real_noise(scene):
     golden = NOISE / scene / "golden.png"
-    assert run_json("diff", NOISE / scene / "noise-swiftshader.png", golden)["causes"] == []
+    causes = run_json("diff", NOISE / scene / "noise-swiftshader.png", golden)["causes"]
+    assert {cause["kind"] for cause in causes} <= {"edges-only"}
     pixels = load(NOISE / scene / "noise-swiftshader.png", "RGB")
     for kind, changed in [("flipped-vertically", pixels[::-1]), ("shifted", moved(pixels, -6, 4)),
                           ("srgb-linear", np.round(255 * (pixels / 255) ** 2.2))]:
@@ -62,7 +69,7 @@ def test_the_triage_is_driver_modes_verdict(folder):
             link.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(source, link)
     labels, verdicts = (
-        {result["name"]: result for result in run_json("diff", "actual", "golden", *words)["results"]}
+        {each["name"]: each for each in run_json("diff", "actual", "golden", *words)["results"]}
         for words in ([], ["--mode", "driver"]))
     different = [name for name in labels if labels[name]["status"] == "different"]
     assert len(different) > 5

@@ -25,6 +25,8 @@ def make_inputs():
     golden = noise(24, 16)
     actual = golden[::-1]
     save("a.png", actual), save("g.png", golden), save("a.bmp", actual), save("g.ppm", golden)
+    save("taller.png", golden[[*range(9), *range(5, 16)]])
+    save("spot.png", golden * (golden < 250))
     save("a.jpg", actual), save("mask.png", (golden > 250) * 255)
     save("p3.jpg", actual, icc_profile=profiles.build(primaries=profiles.DISPLAY_P3))
     save("tagged.png", golden, icc_profile=profiles.build())
@@ -146,6 +148,8 @@ def test_suite_commands_beside_alternatives_and_another_suite(line, expect):
 @pytest.mark.parametrize("line", [
     "diff a.png g.png -o mask.png",
     "diff a.png deep.png --mask mask.png --mode flip --max-flip 0 --ssim-map map.png",
+    "diff taller.png g.png --mask mask.png",
+    "diff spot.png g.png",
     "diff a.bmp g.ppm --mode driver",
     "diff a.jpg g.png --mode yiq --report report.html",
     "diff p3.jpg tagged.png",

@@ -39,10 +39,8 @@ function groupCells({ title = "", members }) {
         .slice(0, 8)
         .map((result) => result.name)
         .join(", ");
-    // Show the least that the cause explains, because the rest can hide a second fault.
-    const shares = members.map((result) => result.causes?.[0]?.explained ?? 1);
-    const least = shares.reduce((low, share) => Math.min(low, share));
-    const cause = least < 1 ? `${Math.floor(100 * least)}% or more explained` : "with this cause";
+    const isPartial = members.some((result) => result.causes?.length && !result.fully_explained);
+    const cause = isPartial ? "partly explained" : "with this cause";
     return [
         el("span", "what", el("b", "", el("i", "chevron"), title), dim(names)),
         el("span", "figures", el("b", "", countOf(members.length, "result")), dim(cause)),

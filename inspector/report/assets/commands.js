@@ -2,7 +2,7 @@
 
 import { shellQuote } from "./format.js";
 import { report } from "./report.js";
-import { statusesOf } from "./results.js";
+import { explainingKinds, statusesOf } from "./results.js";
 /** @import { Result } from "./types.js" */
 
 /** @param {string | undefined} prefix @param {Result[]} results */
@@ -14,7 +14,7 @@ export function commandFor(prefix, results) {
 
 /**
  * Lists the kinds that `approve --only` would take the result for. Unlike the page's filters, it
- * counts a rename as new.
+ * counts a rename as new. Causes that must be given together are one entry, with spaces between.
  * @param {Result} result
  */
 function onlyKindsOf(result) {
@@ -26,7 +26,7 @@ function onlyKindsOf(result) {
         ...statusesOf(result).filter((each) =>
             ["different", "size-mismatch", "new"].includes(each),
         ),
-        ...(result.causes ?? []).slice(0, 1).map((cause) => cause.kind),
+        ...(result.fully_explained ? [explainingKinds(result).join(" ")] : []),
     ];
 }
 
@@ -45,14 +45,23 @@ for (const result of report.results)
 function kindsSelecting(results) {
     const wanted = new Set(results);
     const uncovered = new Set(results);
-    const kinds = [];
+    /** @type {Set<string>} */
+    const kinds = new Set();
     const largestFirst = [...selections].sort(([, a], [, b]) => b.length - a.length);
     for (const [kind, selected] of largestFirst) {
         // Whether a kind takes an earlier failure depends on the branch that is checked out.
         if (!selected.every((result) => wanted.has(result) && !result.earlier)) continue;
-        if (selected.filter((result) => uncovered.delete(result)).length) kinds.push(kind);
+        if (selected.filter((result) => uncovered.delete(result)).length)
+            kind.split(" ").forEach((each) => kinds.add(each));
     }
-    return uncovered.size ? null : kinds;
+    // Several causes also take a result that has any mixture of them.
+    const takesOthers = report.results.some(
+        (result) =>
+            result.fully_explained &&
+            (!wanted.has(result) || result.earlier) &&
+            explainingKinds(result).every((kind) => kinds.has(kind)),
+    );
+    return uncovered.size || takesOthers ? null : [...kinds];
 }
 
 /** @param {Result[]} results */

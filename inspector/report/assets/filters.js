@@ -5,7 +5,15 @@ import { isLeftToReview, isTicked } from "./approval.js";
 import { inputById } from "./dom.js";
 import { groupResults, SORT_KEYS, sortResults } from "./ordering.js";
 import { report } from "./report.js";
-import { backendsOf, hasFailed, hasOwnRow, isNotable, kindsOf, statusesOf } from "./results.js";
+import {
+    explainingKinds,
+    backendsOf,
+    hasFailed,
+    hasOwnRow,
+    isNotable,
+    kindsOf,
+    statusesOf,
+} from "./results.js";
 /** @import { Group } from "./ordering.js" */
 /** @import { Summary } from "./types.js" */
 
@@ -13,7 +21,7 @@ import { backendsOf, hasFailed, hasOwnRow, isNotable, kindsOf, statusesOf } from
  * The filters that the counts set; the others are held by their controls. "" lets all through.
  * @typedef {object} Chosen
  * @property {string} status A kind, or "failed".
- * @property {string} cause The kind of a cause, or "none".
+ * @property {string} cause What `causeOf` gives.
  * @property {string} show "left" for what is left to review, or "ticked".
  */
 
@@ -49,7 +57,8 @@ export function hasStatus(result, status) {
  */
 export function causeOf(result) {
     if (result.passed) return "";
-    return result.causes?.[0]?.kind ?? (hasStatus(result, "different") ? "none" : "");
+    if (result.causes?.length) return explainingKinds(result).join(" + ") || "partly-explained";
+    return hasStatus(result, "different") ? "none" : "";
 }
 
 /** @param {Summary} result */

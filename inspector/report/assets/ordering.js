@@ -52,17 +52,22 @@ const CAUSE_TITLES = new Map([
     ["blank", "The picture is blank"],
     ["alpha-only", "Only alpha differs"],
     ["non-finite", "NaN or infinite pixels"],
+    ["region-moved", "Something has moved"],
+    ["rows-inserted", "Rows were inserted"],
+    ["rows-removed", "Rows were removed"],
+    ["edges-only", "Edges are drawn differently"],
 ]);
 
 /**
  * The title has no figures, because one fault gives each image slightly different ones.
  * @param {Cause} cause
  */
-function brightnessTitle({ gain = [1, 1, 1], offset = [0, 0, 0] }) {
+function brightnessTitle({ gain = [1, 1, 1], offset = [0, 0, 0], width }) {
+    const subject = width ? "A part" : "The picture";
     const midGreyShifts = gain.map((factor, channel) => 128 * (factor - 1) + offset[channel]);
     const [low, high] = [Math.min(...midGreyShifts), Math.max(...midGreyShifts)];
-    if (high - low > Math.max(high, -low) / 2) return "The picture is tinted";
-    return high < 0 ? "The picture is darker" : "The picture is brighter";
+    if (high - low > Math.max(high, -low) / 2) return `${subject} is tinted`;
+    return `${subject} is ${high < 0 ? "darker" : "brighter"}`;
 }
 
 /** @param {Cause} cause */
@@ -77,10 +82,12 @@ function causeTitle(cause) {
  */
 function groupTitleOf(result) {
     if (result.passed || result.renamed_from) return "";
-    const cause = result.causes?.[0];
+    const causes = [...new Set(result.causes?.map(causeTitle))].sort().join(". ");
+    // Something else differs in these, so they are kept apart from those that are explained.
+    const title = result.fully_explained ? causes : `${causes}, and more`;
     if (result.complaint || result.error || result.metadata?.length) return headlineOf(result);
     // Noise is often approved wholesale, so it never shares a group with structure.
-    if (cause) return causeTitle(cause) + (result.triage === "noise" ? ", within noise" : "");
+    if (causes) return title + (result.triage === "noise" ? ", within noise" : "");
     if (result.status === "different" || result.change) return "";
     return headlineOf(result) || describeStatus(result.status).meaning;
 }

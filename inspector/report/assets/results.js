@@ -193,6 +193,15 @@ export function describeFileChange({ change, status, renamed_from: from, renamed
 }
 
 /**
+ * Lists the kinds of its causes, if they leave nothing over. Only then does `approve --only` go by
+ * them.
+ * @param {Result} result
+ */
+export function explainingKinds({ causes = [], fully_explained: isExplained }) {
+    return isExplained ? [...new Set(causes.map((cause) => cause.kind))].sort() : [];
+}
+
+/**
  * Picks the one sentence that says most about a result.
  * @param {Result} result
  */

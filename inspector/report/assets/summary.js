@@ -43,6 +43,26 @@ function describeFinding(scene, finding) {
 }
 
 /** @param {Scene} scene */
+function causeCallouts(scene) {
+    const { causes = [], fully_explained: isExplained } = scene.measured;
+    return causes.map(({ text, explained, x = 0, y = 0, width = 0, height = 0 }, index) => {
+        const percent = Math.floor(100 * explained + 1e-6);
+        const isLast = index === causes.length - 1;
+        return callout(
+            "new",
+            index ? "And" : "Likely cause",
+            capitalised(text),
+            width > 0 && " ",
+            width > 0 &&
+                button("link", () => showBox(scene, { x, y, width, height }), `at ${x},${y}`),
+            ". ",
+            dim(`Explains ${percent || "under 1"}% of the difference.`),
+            isLast && !isExplained && dim(" Something else differs too."),
+        );
+    });
+}
+
+/** @param {Scene} scene */
 function triageCallout(scene) {
     const { triage, structure, findings } = scene.result;
     if (!triage) return null;
@@ -149,14 +169,7 @@ function explanations(scene) {
         describeMetadata(result) &&
             callout(DIFFERENCE_TONE, "Shown differently", capitalised(describeMetadata(result))),
         result.mismatch && callout(DIFFERENCE_TONE, "Mismatch", capitalised(result.mismatch)),
-        ...(measured.causes ?? []).map(({ text, explained }, index) =>
-            callout(
-                "new",
-                index ? "Or" : "Likely cause",
-                `${capitalised(text)}. `,
-                dim(`Explains ${Math.floor(100 * explained)}% of the difference.`),
-            ),
-        ),
+        ...causeCallouts(scene),
         ...(measured.findings ?? []).map((finding) =>
             callout(DIFFERENCE_TONE, capitalised(finding.kind), ...describeFinding(scene, finding)),
         ),

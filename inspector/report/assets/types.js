@@ -7,7 +7,11 @@
 /**
  * @typedef {Box & {pixels: number, max_delta: Measure, worst_x: number, worst_y: number}} Region
  */
-/** @typedef {{kind: string, text: string, explained: number, gain?: number[], offset?: number[]}} Cause */
+/**
+ * A cause that holds in one place has a box.
+ * @typedef {Partial<Box> & {kind: string, text: string, explained: number}} CauseOfAnyKind
+ * @typedef {CauseOfAnyKind & {gain?: number[], offset?: number[]}} Cause
+ */
 /** @typedef {Box & {kind: string, text: string}} Finding */
 /**
  * @typedef {{kind: string, text: string, frame?: number, group?: string, count?: number, allowed?: boolean}} Message
@@ -51,6 +55,7 @@
  * @property {string} [renamed_to]
  * @property {string} [reference] The result whose image took the place of a golden.
  * @property {Cause[]} [causes]
+ * @property {boolean} [fully_explained]
  * @property {Finding[]} [findings]
  * @property {Record<string, Measure>} [driver]
  * @property {JsonObject} [metrics]
