@@ -104,6 +104,11 @@ def test_a_loss_beside_a_move_is_not_taken_for_part_of_it():
     assert kinds_of(result) == ["region-moved"] and "fully_explained" not in result
 
 
+def test_a_faint_spot_beside_an_edge_is_not_taken_for_part_of_it():
+    golden = painted(disc(40, 30, BLUE), (34, 29, 2, 2), (60, 20, 240, 255))
+    assert kinds_of(compare(disc(40.2, 30.1, BLUE), golden)) != ["edges-only"]
+
+
 def test_masked_pixels_are_neither_explained_nor_left_over():
     for name in "missing", "inserted":
         actual, golden, expected, _ = CASES[name]

@@ -44,8 +44,16 @@ static float beyond(pxi_spot spot, const ranges *around)
     return pxi_colour_largest(most);
 }
 
-static bool is_stray(const pxi_tiles *kept, const pxi_tile *tile, pxi_spot spot)
+// A sliver of a shape nearby, and no spot of its own, whose pixels would all have changed alike.
+static bool is_stray(const pxi_tiles *kept, const pxi_tile *tile, const pxi_spot around[9])
 {
+    pxi_spot spot = around[4];
+    unsigned alike = 0;
+    for (int way = 0; way < 9; way++)
+        alike += pxi_colour_delta(around[way].of[0] - around[way].of[1], spot.of[0] - spot.of[1]) <=
+                 ROUNDING;
+    if (alike >= 4 && pxi_spot_delta(spot) > PXI_ABOVE_NOISE)
+        return false;
     ranges whole = ranges_of(spot);
     PXI_FOR_EACH_BIT (index, tile->known)
         include(&whole, pxi_spot_in(kept, tile, index));
@@ -90,7 +98,7 @@ bool pxi_only_edges_differ(const pxi_tiles *kept, const pxi_tile *tile)
                 return false;
         } else if (delta <= ROUNDING + contrast / 2) {
             rounded++;
-        } else if (++stray > MOST_STRAY || !is_stray(kept, tile, here)) {
+        } else if (++stray > MOST_STRAY || !is_stray(kept, tile, spots)) {
             return false;
         }
     }

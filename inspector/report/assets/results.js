@@ -209,7 +209,11 @@ export function headlineOf(result) {
     const { actual_size: actual, golden_size: golden, reference } = result;
     const sizes =
         actual && golden && contrast(result, "is", formatSize(actual), formatSize(golden));
-    const diagnosis = (result.causes?.[0] ?? result.findings?.[0] ?? result.structure)?.text;
+    const [cause, ...others] = result.causes ?? [];
+    const isAll = result.fully_explained && !others.length;
+    const diagnosis = cause
+        ? cause.text + (isAll ? "" : ", and more")
+        : (result.findings?.[0] ?? result.structure)?.text;
     const complaint = result.passed ? "" : result.complaint;
     const mismatch = sizes || describeMetadata(result) || result.mismatch;
     const fileChange = result.error ? "" : describeFileChange(result);
