@@ -1,11 +1,15 @@
 """Measures how much rasteriser noise driver mode accepts, and how many seeded faults it catches."""
 import filecmp
+import itertools
 import json
 import os
 import subprocess
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
 
 from common import BUILD, CORPUS, TOOL, print_table
 
@@ -18,7 +22,6 @@ RASTERISERS = {
 }
 FAULTS = ["noblend", "nodepth", "cull", "nearest", "holes", "shift1", "dark2", "tint", "band"]
 FAULTS_UNDER_NOISE = ["holes", "dark2"]
-# No limit was chosen with these in view.
 SCENES = {
     "pulsar:texture=true": "500x400",
     "function:fragment-steps=3": "720x405",
@@ -33,6 +36,9 @@ SCENES = {
     "ideas": "900x500",
     "shadow": "1024x576",
 }
+FONTS = ["DejaVuSans.ttf", "DejaVuSans-Bold.ttf", "DejaVuSansMono.ttf", "DejaVuSerif.ttf"]
+MISPRINTS = [*itertools.combinations("0123456789", 2), ".,", ":;", "-+", "-=", ". ", ", ", ".:",
+             "!|", "'\"", "([", "il", "ce"]
 
 Pair = tuple[str, Path, Path]  # a name that starts with "noise" or "fault", actual, golden
 
@@ -46,9 +52,51 @@ def capture(folder: Path, words: list[str], environment: dict[str, str]) -> list
     return frames
 
 
-def corpus_pairs() -> Iterator[Pair]:
-    for path in sorted(CORPUS.glob("noise/*/*-*.png")):
-        yield f"{path.stem} {path.parent.name}", path, path.with_name("golden.png")
+def corpus_pairs(folder: str) -> Iterator[Pair]:
+    for path in sorted(CORPUS.glob(f"{folder}/*/*.png")):
+        if path.stem != "golden":
+            yield f"{path.stem} {path.parent.name}", path, path.with_name("golden.png")
+
+
+def seeded_pairs(scratch: Path) -> Iterator[Pair]:
+    """The GPUs' noise, with a fault on top."""
+    random = np.random.default_rng(1)
+    for name, path, golden in corpus_pairs("gpu"):
+        if not name.startswith("noise"):
+            continue
+        pixels = np.asarray(Image.open(path).convert("RGB")).astype(int)
+        spotted = pixels.copy()
+        y, x = (random.integers(side // 4, 3 * side // 4) for side in pixels.shape[:2])
+        spotted[y:y + 4, x:x + 4] = 255 - pixels[y:y + 4, x:x + 4]
+        for fault, faulty in [("spot", spotted),
+                              ("shift", np.hstack([pixels[:, :1], pixels[:, :-1]])),
+                              ("darker", pixels * 0.97), ("tint", pixels + (0, 0, 2)),
+                              ("banding", np.round(pixels * 63 / 255) * 255 / 63)]:
+            stored = np.round(faulty).clip(0, 255).astype(np.uint8)
+            if (stored != pixels).any():
+                Image.fromarray(stored).save(scratch / "seeded.ppm")
+                yield f"fault-{fault} on {name}", scratch / "seeded.ppm", golden
+
+
+def text_pairs(scratch: Path, antialiased: bool) -> Iterator[Pair]:
+    """One wrong character in 10 px text. The others keep their places."""
+    paths = scratch / "wrong.png", scratch / "right.png"
+    for name, characters in itertools.product(FONTS, MISPRINTS):
+        font = ImageFont.truetype(name, 10)
+        for path, character in zip(paths, characters):
+            page = Image.new("RGB", (160, 48), "white")
+            pen = ImageDraw.Draw(page)
+            pen.fontmode = "L" if antialiased else "1"
+            for place, letter in enumerate(f"Total 18{character}6 EUR"):
+                pen.text((9 + 7 * place, 17), letter, "black", font)
+            page.save(path)
+        yield f"fault {''.join(characters)!r} {name}", paths[0], paths[1]
+
+
+def backend_pairs() -> Iterator[Pair]:
+    """They have no labels, but most differ only in anti-aliasing."""
+    for path in sorted(CORPUS.glob("backends/*/gl.png")):
+        yield f"noise {path.parent.name}", path, path.with_name("sw.png")
 
 
 def glmark2_pairs(scratch: Path) -> Iterator[Pair]:
@@ -80,25 +128,41 @@ def own_pairs(scratch: Path) -> Iterator[Pair]:
             yield f"{name} {path.stem}", path, scratch / "own" / path.name
 
 
+def judge(actual: Path, golden: Path) -> dict[str, object]:
+    done = subprocess.run([str(TOOL), "diff", "--json", "--no-causes", "--mode", "driver", actual,
+                           golden], capture_output=True, check=False)
+    result: dict[str, object] = json.loads(done.stdout)
+    if "error" in result:
+        raise SystemExit(str(result["error"]))
+    return result
+
+
 def rates(label: str, pairs: Iterator[Pair]) -> list[str]:
     """Frames that equal their golden are left out: they say nothing about the mode."""
     right: dict[str, list[bool]] = {"noise": [], "fault": []}
+    changed_by_swap = 0
     for name, actual, golden in pairs:
-        done = subprocess.run([str(TOOL), "diff", "--json", "--mode", "driver", actual, golden],
-                              capture_output=True, check=False)
-        result = json.loads(done.stdout)
-        if "error" in result:
-            raise SystemExit(result["error"])
+        result = judge(actual, golden)
+        changed_by_swap += judge(golden, actual)["passed"] != result["passed"]
         if result["status"] != "identical":
             right[name[:5]].append(result["passed"] == name.startswith("noise"))
             if not right[name[:5]][-1]:
                 print(f"{label}: wrong about {name}: {result['driver']}")
-    return [label, *(f"{sum(verdicts)} of {len(verdicts)}" for verdicts in right.values())]
+    return [label, *(f"{sum(each)} of {len(each)}" if each else "" for each in right.values()),
+            str(changed_by_swap)]
 
 
 if not Path(SWIFTSHADER).exists():
     raise SystemExit("bench_driver_rates.py takes SwiftShader from Chromium; install chromium")
 with tempfile.TemporaryDirectory() as temporary:
-    print_table("Driver mode", ["frames", "noise accepted", "faults caught"],
-                [rates("corpus", corpus_pairs()), rates("own scenes", own_pairs(Path(temporary))),
-                 rates("other glmark2 scenes", glmark2_pairs(Path(temporary)))])
+    work = Path(temporary)
+    print_table("Driver mode", ["frames", "noise accepted", "faults caught", "changed by a swap"], [
+        rates("gpu", corpus_pairs("gpu")),
+        rates("gpu, with a seeded fault", seeded_pairs(work)),
+        rates("vector", corpus_pairs("vector")),
+        rates("text, anti-aliased", text_pairs(work, True)),
+        rates("text, not anti-aliased", text_pairs(work, False)),
+        rates("backends", backend_pairs()),
+        rates("noise", corpus_pairs("noise")),
+        rates("other glmark2 scenes", glmark2_pairs(work)),
+        rates("own scenes", own_pairs(work))])

@@ -216,3 +216,17 @@ void pxi_regions_free(pxi_region_finder *finder)
     free(finder->runs);
     free(finder);
 }
+
+void pxi_box_cover(pxi_rectangle *box, pxi_rectangle more)
+{
+    if (box->width == 0) {
+        *box = more;
+        return;
+    }
+    uint32_t right = PXI_MAX(box->x + box->width, more.x + more.width);
+    uint32_t bottom = PXI_MAX(box->y + box->height, more.y + more.height);
+    box->x = PXI_MIN(box->x, more.x);
+    box->y = PXI_MIN(box->y, more.y);
+    box->width = right - box->x;
+    box->height = bottom - box->y;
+}

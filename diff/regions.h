@@ -16,6 +16,9 @@ typedef struct pxi_region_list {
     uint64_t total;
 } pxi_region_list;
 
+// Grows a box, which may be empty, to hold another.
+void pxi_box_cover(pxi_rectangle *box, pxi_rectangle more);
+
 typedef struct pxi_region_finder pxi_region_finder;
 
 pxi_region_finder *pxi_regions_begin(uint32_t width, pxi_error *error);

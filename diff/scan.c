@@ -66,6 +66,16 @@ void pxi_row_select_over(const pxi_row *row, double limit, uint64_t *set)
             pxi_set_add(set, x);
 }
 
+void pxi_row_forgive_hidden(const pxi_row *row, uint8_t *actual, uint8_t *golden)
+{
+    size_t size = pxi_format_size(row->format);
+    PXI_FOR_EACH_IN_SET (x, row->hidden, row->width) {
+        uint8_t *ours = actual + x * size, *theirs = golden + x * size;
+        bool keeps_ours = memcmp(ours, theirs, size) < 0;
+        memcpy(keeps_ours ? theirs : ours, keeps_ours ? ours : theirs, size);
+    }
+}
+
 static void measure_shallow(scan *self)
 {
     pxi_row_sums sums = {0};

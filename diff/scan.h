@@ -48,3 +48,6 @@ double pxi_sample_difference(double actual, double golden);
 // In 8-bit steps, for two pixels in the units of `format`.
 double pxi_pixel_delta(const double actual[4], const double golden[4], pxi_format format,
                        unsigned copy_scale);
+// In copies of the row's pixels, gives each hidden one the same value on both sides. Which value
+// that is does not depend on which image is the golden.
+void pxi_row_forgive_hidden(const pxi_row *row, uint8_t *actual, uint8_t *golden);

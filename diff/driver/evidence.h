@@ -1,60 +1,15 @@
-// What driver mode measures. rows.c cuts out the tiles, tile.c measures one, evidence.c adds
-// them up and findings.c judges the sums. All of them work in whole 8-bit steps.
+// What driver mode gathers over an image. rows.c cuts out the tiles, tile.c measures one, ties.c
+// and place.c look closer at a few, evidence.c adds it all up, and findings.c judges the sums.
 #pragma once
 
-#include "diff/colour.h"
+#include "diff/driver/place.h"
+#include "diff/driver/ties.h"
 
-#define PXI_TILE 16
-#define PXI_DIRECTIONS 8
-#define PXI_LONGEST_CHAIN 32 // of crossed pixels that touch, in noise
-
-// To a pixel's neighbours, as x and y.
-extern const int8_t pxi_directions[PXI_DIRECTIONS][2];
-
-// One channel of a tile and of a border of one pixel, row after row from PXI_PLANE_START. Past the
-// image's edge, the last pixel is repeated. The ends are padding.
-#define PXI_TILE_PITCH (PXI_TILE + 2)
-#define PXI_PLANE_START 1
-#define PXI_PLANE_SIZE ((PXI_TILE_PITCH * PXI_TILE_PITCH / 32 + 1) * 32)
-#define PXI_PLANE_LIMIT 16000 // so that a difference fits too
-typedef int16_t pxi_plane[PXI_PLANE_SIZE];
-
-typedef struct pxi_tile {
-    pxi_plane actual[4], golden[4];
-    // If `packed`, 8-bit pixels in the same layout, from which the planes are yet to be made.
-    uint32_t packed_actual[PXI_PLANE_SIZE], packed_golden[PXI_PLANE_SIZE];
-    // For the tile's own rows: -1 at a compared pixel, and 0 at any other and at the border.
-    int16_t inside[PXI_TILE * PXI_TILE_PITCH];
-    pxi_rectangle box;
-    uint32_t compared; // pixels
-    int channels;      // 3 where alpha has one value throughout
-    bool packed;
-} pxi_tile;
-
-// Sums over a tile. A step is the difference from the pixel to the left or above.
-typedef struct pxi_channel_measures {
-    int32_t push;  // actual - golden, limited so that an edge pixel counts for little
-    int32_t level; // golden
-    int32_t error_energy, actual_energy, golden_energy; // squares of steps
-    int32_t fine_steps, lost_fine_steps; // the golden's, and how many fewer the actual has
-} pxi_channel_measures;
-
-// Each differing pixel is classed by its delta and by the contrast among its neighbours:
-//   disturbed  off by more than rounding in a few passes
-//   strong     also by more than a quarter of the contrast, as when an edge crosses its centre
-//   crossed    by more than half of it, and not foreign
-//   foreign    one image has a colour here that the other has nowhere within a pixel
-typedef struct pxi_tile_measures {
-    uint32_t changed, coarse; // by at least one step, and by at least two
-    uint32_t disturbed, strong, foreign;
-    uint16_t foreign_in_row[PXI_TILE], crossed_in_row[PXI_TILE]; // one bit for each
-    uint32_t came_from[PXI_DIRECTIONS]; // strong pixels that match that neighbour in the golden
-    int32_t disturbance;                // the deltas, less rounding
-    pxi_channel_measures channels[4];
-} pxi_tile_measures;
-
-typedef void pxi_tile_measurer(pxi_tile *tile, pxi_tile_measures *measures);
-pxi_tile_measurer *pxi_tile_measurer_in_use(void);
+#define PXI_LONGEST_CHAIN 32   // of crossed pixels that touch, in noise
+#define PXI_MOST_SPECKS 16     // in one tile
+#define PXI_MOST_MOVED 28      // strong pixels in a tile that has moved as a whole
+#define PXI_LIGHT_PLACE 1.2    // the weight of one stray sample, and a little more
+#define PXI_HEAVIEST_PLACES 10 // more than the tiles that two small faults can touch
 
 // The tiles that show one symptom.
 typedef struct pxi_tile_group {
@@ -69,29 +24,70 @@ typedef struct pxi_worst_tile {
     int which; // channel or direction
 } pxi_worst_tile;
 
+// Solid 2x2 blocks of foreign pixels, and the corner of the first.
+typedef struct pxi_blocks {
+    double count;
+    uint32_t x, y;
+} pxi_blocks;
+
 // Over the tiles with a difference.
 typedef struct pxi_evidence {
-    pxi_tile_group tiles, biased[4][2], strong, foreign;
-    double changed, coarse;
-    double came_from[PXI_DIRECTIONS];
+    pxi_tile_group tiles, biased[4][2], strong, foreign, tied_lines;
+    double changed, coarse, specks; // pixels
     double disturbance, contrast;
-    pxi_worst_tile push, crowd, foreign_crowd, moved;
+    pxi_motion motion[PXI_AXES];
+    double disturbed; // pixels, with those in ties
+    pxi_worst_tile push, crowd, speck_crowd, moved;
 
     struct pxi_channel_sums {
-        double push, level, actual_energy, golden_energy, fine_steps, lost_fine_steps;
+        double push, level, energy[PXI_SIDES];
     } channels[4];
+
+    // Over the tiles whose deltas are faint, and are not just those of an edge.
+    struct pxi_smooth_sums {
+        double changed, coarse, fine_steps[4][PXI_SIDES];
+    } smooth;
 
     // Over the tiles whose disturbance is large for their contrast.
     struct pxi_rough_sums {
         pxi_tile_group pixels;
         double sharper; // each pixel votes from -1 to 1 as its tile lost or gained detail
+        double gained;  // and with the share of its tile's detail that this is
     } rough;
 
     pxi_worst_tile chain; // followed only until one is too long
 
-    // 2x2 blocks of foreign pixels, and the first of them.
-    uint64_t blocks;
-    uint32_t block_x, block_y;
+    // Each tile may have one place, around its heaviest pixel.
+    pxi_worst_tile heaviest[PXI_HEAVIEST_PLACES]; // in falling order
+    pxi_worst_tile strictly_heaviest;
+    double heavy_places; // that are not light
+
+    // Noise may have made a doubtful one. Once the evidence is conclusive, all count as faulty.
+    pxi_blocks faulty_blocks, doubtful_blocks;
 } pxi_evidence;
 
-void pxi_evidence_add(pxi_evidence *all, const pxi_tile *tile, const pxi_tile_measures *found);
+// Adds a tile's motion, which counts its ties too.
+void pxi_evidence_add_motion(pxi_evidence *all, const pxi_tile_measures *found);
+// Adds all else of a tile, as measured without its ties.
+void pxi_evidence_add(pxi_evidence *all, const pxi_tile *tile, const pxi_tile_measures *found,
+                      pxi_tie tie);
+// Adds the place around x,y, in a tile that was cut out around it.
+void pxi_evidence_add_place(pxi_evidence *all, const pxi_tile *tile, const pxi_tile_measures *found,
+                            int x, int y);
+
+// Whether the image fails whatever its other rows hold. No closer look is then worth its time.
+static inline bool pxi_evidence_is_conclusive(const pxi_evidence *all)
+{
+    return all->faulty_blocks.count || all->chain.amount > PXI_LONGEST_CHAIN ||
+           all->speck_crowd.amount > PXI_MOST_SPECKS || all->moved.amount > PXI_MOST_MOVED;
+}
+
+// How many doubtful blocks the noisiest image may have, if it ends with the tiles seen so far.
+static inline double pxi_most_doubtful_blocks(const pxi_evidence *all)
+{
+    return 128 + all->tiles.count;
+}
+
+// How far the picture has moved along the axis on which that is more, in pixels. `way` gets 0 to 3
+// for right, left, down and up.
+double pxi_distance_moved(const pxi_motion motion[PXI_AXES], int *way);

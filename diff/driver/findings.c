@@ -34,68 +34,95 @@ static double ratio(double part, double whole)
     return whole > 0 ? part / whole : 0;
 }
 
-static int commonest_way(const pxi_evidence *seen)
+// From 0 to 1, how clearly the image as a whole shows another rasteriser: that changes many tiles
+// a little. A fault alone changes a few a lot, and just grazes those next to them.
+static double noise_elsewhere(const pxi_evidence *seen)
 {
-    int way = 0;
-    for (int other = 1; other < PXI_DIRECTIONS; other++)
-        if (seen->came_from[other] > seen->came_from[way])
-            way = other;
-    return way;
+    double suspects = seen->heavy_places + seen->tied_lines.count;
+
+    return fmax(0, fmin((seen->tiles.count - suspects - 3) / (6 + suspects / 4), 1));
 }
 
-// Rasterisers round edges either way, so their edge pixels agree on no direction. Over 1, the
-// crowded and the biased tiles are only symptoms, and are not reported as findings of their own.
-static double common_shift(const pxi_evidence *seen)
+// Rasterisers round edges either way, so their moves cancel out. Over 1, the crowded and the biased
+// tiles are only symptoms, and are not reported as findings of their own.
+static double common_shift(const pxi_evidence *seen, int *way)
 {
-    double agreement = ratio(seen->came_from[commonest_way(seen)], seen->strong.count);
-    return fmin(agreement / 0.8, seen->strong.count / (2 * PXI_TILE));
+    return fmin(pxi_distance_moved(seen->motion, way) / 0.4, seen->disturbed / (2 * PXI_TILE));
 }
 
-static pxi_rectangle around_first_block(const trial *self)
+static bool has_shifted(const pxi_evidence *seen)
 {
-    uint32_t x = self->seen->block_x, y = self->seen->block_y;
+    return common_shift(seen, &(int){0}) > 1;
+}
+
+static pxi_rectangle around_first(const trial *self, const pxi_blocks *blocks)
+{
     for (size_t index = 0; index < self->foreign_regions->kept; index++) {
         pxi_rectangle box = self->foreign_regions->worst[index].box;
-        if (x - box.x < box.width && y - box.y < box.height)
+        if (blocks->x - box.x < box.width && blocks->y - box.y < box.height)
             return box;
     }
-    return (pxi_rectangle){x, y, 2, 2};
+    return (pxi_rectangle){blocks->x, blocks->y, 2, 2};
+}
+
+// The more that the rest of the image is disturbed, the more one place may be.
+static double weight_allowed(const pxi_evidence *seen)
+{
+    double common = seen->heaviest[PXI_HEAVIEST_PLACES - 1].amount;
+    return PXI_LIGHT_PLACE + noise_elsewhere(seen) * (3 + 3 * common);
 }
 
 // A sliver or a crack that only one rasteriser covers is never two pixels thick.
 static void look_for_cluster(const trial *self)
 {
     const pxi_evidence *seen = self->seen;
-    if (seen->blocks) {
-        claim(self, 1 + (double)seen->blocks, around_first_block(self),
+    if (seen->faulty_blocks.count) {
+        claim(self, 1 + seen->faulty_blocks.count, around_first(self, &seen->faulty_blocks),
               "a solid patch has colours that the other image has nowhere near it");
         return;
     }
-    claim(self, seen->foreign_crowd.amount / PXI_TILE, seen->foreign_crowd.box,
+    claim(self,
+          seen->doubtful_blocks.count /
+              (0.5 + noise_elsewhere(seen) * pxi_most_doubtful_blocks(seen)),
+          around_first(self, &seen->doubtful_blocks),
+          "solid patches have changed, more than the noise elsewhere accounts for");
+    claim(self, seen->speck_crowd.amount / PXI_MOST_SPECKS, seen->speck_crowd.box,
           "%.0f pixels close together have colours that the other image has nowhere near them",
-          seen->foreign_crowd.amount);
-    if (common_shift(seen) <= 1)
-        claim(self, seen->crowd.amount / (TILE_PIXELS / 2.0), seen->crowd.box,
-              "most pixels of an area are far off, even for the contrast around them");
+          seen->speck_crowd.amount);
+    if (has_shifted(seen))
+        return;
+    claim(self, seen->crowd.amount / (TILE_PIXELS / 2.0), seen->crowd.box,
+          "most pixels of an area are far off, even for the contrast around them");
+    claim(self, seen->heaviest->amount / weight_allowed(seen), seen->heaviest->box,
+          "one place has changed far more than the noise elsewhere accounts for");
+    claim(self, seen->strictly_heaviest.amount / (0.95 + 60 * noise_elsewhere(seen)),
+          seen->strictly_heaviest.box,
+          "one place has changed, and the rest shows no other rasteriser's noise");
 }
 
 // Noise makes a few foreign pixels among many edge pixels. Holes and lost lines make little else.
 static void look_for_speckle(const trial *self)
 {
-    const pxi_tile_group *foreign = &self->seen->foreign;
+    const pxi_evidence *seen = self->seen;
+    const pxi_tile_group *foreign = &seen->foreign;
     double few = fmin(8, self->compared_pixels / 50);
-    double loose = foreign->count - 4 * (double)self->seen->blocks;
-    claim(self, fmin(loose / few, 3 * ratio(foreign->count, self->seen->strong.count)),
-          foreign->box, "specks or thin lines that no moved edge accounts for, in %.0f pixel%s",
-          foreign->count, foreign->count == 1 ? "" : "s");
+    // A block that lies across two tiles looks like specks in both.
+    double loose = fmin(seen->specks, foreign->count - 4 * seen->faulty_blocks.count);
+    claim(self, fmin(loose / few, 3 * ratio(seen->specks, seen->strong.count)), foreign->box,
+          "specks or thin lines that no moved edge accounts for, in %.0f pixel%s", foreign->count,
+          foreign->count == 1 ? "" : "s");
 }
 
-// Rounding down lowers the level and blur lowers the contrast. Only a gain changes both. The
-// constants keep a few dark pixels from making a large ratio.
+// The constant keeps a few dark pixels from making a large ratio.
+static double contrast_gain(const double energy[PXI_SIDES])
+{
+    return (log(energy[PXI_ACTUAL] + 1000) - log(energy[PXI_GOLDEN] + 1000)) / 2;
+}
+
+// Rounding down lowers the level and blur lowers the contrast. Only a gain changes both.
 static double gain_of(const struct pxi_channel_sums *sums)
 {
-    double level = sums->push / (fabs(sums->level) + 2000);
-    double contrast = sqrt((sums->actual_energy + 1000) / (sums->golden_energy + 1000)) - 1;
+    double level = sums->push / (fabs(sums->level) + 2000), contrast = contrast_gain(sums->energy);
     return level * contrast > 0 ? copysign(fmin(fabs(level), fabs(contrast)), level) : 0;
 }
 
@@ -103,18 +130,20 @@ static void look_for_bias(const trial *self)
 {
     static const char *const ways[] = {"lower", "higher"};
     const pxi_evidence *seen = self->seen;
-    if (common_shift(seen) > 1)
+    if (has_shifted(seen))
         return;
     for (int channel = 0; channel < 4; channel++) {
         for (int up = 0; up < 2; up++) {
             const pxi_tile_group *biased = &seen->biased[channel][up];
             double share = ratio(biased->count, seen->tiles.count);
-            claim(self, share / 0.3, biased->box, "%s is steadily %s over %.0f%% of what changed",
+            claim(self, share / 0.15, biased->box, "%s is steadily %s over %.0f%% of what changed",
                   channel_names[channel], ways[up], 100 * share);
         }
+        // A dark flat colour that is rounded the other way has a large gain, but no coarse pixel.
         double gain = gain_of(&seen->channels[channel]);
-        claim(self, fmin(fabs(gain) / 0.012, seen->changed / TILE_PIXELS), seen->tiles.box,
-              "the level and the contrast of %s are both %s, by %.1f%% or more",
+        claim(self,
+              fmin(fabs(gain) / 0.012, fmin(seen->changed / TILE_PIXELS, seen->coarse / PXI_TILE)),
+              seen->tiles.box, "the level and the contrast of %s are both %s, by %.1f%% or more",
               channel_names[channel], ways[gain > 0], 100 * fmin(fabs(gain), 1));
     }
     claim(self, seen->push.amount / 2.75, seen->push.box,
@@ -124,43 +153,54 @@ static void look_for_bias(const trial *self)
 
 static void look_for_shift(const trial *self)
 {
-    static const char *const ways[PXI_DIRECTIONS] = {
-        "right",          "left",          "down",         "up",
-        "down and right", "down and left", "up and right", "up and left"};
+    static const char *const ways[] = {"right", "left", "down", "up"};
     const pxi_evidence *seen = self->seen;
     const pxi_tile_group *strong = &seen->strong;
-    claim(self, common_shift(seen), strong->box, "edges have moved one pixel %s",
-          ways[commonest_way(seen)]);
-    if (self->finding->score > 1)
+    int way;
+    double score = common_shift(seen, &way);
+    claim(self, score, seen->tiles.box, "edges have moved %s together", ways[way]);
+    if (score > 1)
         return;
     claim(self, seen->chain.amount / PXI_LONGEST_CHAIN, seen->chain.box,
           "an edge has moved along an unbroken run of over %d pixels", PXI_LONGEST_CHAIN);
-    claim(self, seen->moved.amount / (1.75 * PXI_TILE), seen->moved.box,
+    claim(self, seen->moved.amount / PXI_MOST_MOVED, seen->moved.box,
           "the edges in one area have moved one pixel %s", ways[seen->moved.which]);
+    claim(self, seen->tied_lines.count ? 2 * (1 - noise_elsewhere(seen)) : 0, seen->tied_lines.box,
+          "a line has moved by one pixel, and the rest shows no other rasteriser's noise");
     claim(self,
           fmin(ratio(seen->disturbance, seen->contrast) / 0.12, strong->count / (3 * PXI_TILE)),
           strong->box, "the deltas are large for the contrast, as when whole edges move");
 }
 
 // A flat colour that lies between two levels may flicker in only one image, but by one step alone.
+// The few fine steps that anti-aliasing leaves beside an edge do not count for much.
 static void look_for_banding(const trial *self)
 {
-    const pxi_evidence *seen = self->seen;
+    static const char *const sides[] = {"gone", "new"};
+    const struct pxi_smooth_sums *smooth = &self->seen->smooth;
     for (int channel = 0; channel < 4; channel++) {
-        const struct pxi_channel_sums *sums = &seen->channels[channel];
-        double lost = sums->lost_fine_steps / (sums->fine_steps + 100);
-        claim(self, fmin(lost / 0.35, ratio(seen->coarse, seen->changed) / 0.15), seen->tiles.box,
-              "%.0f%% of the fine steps in %s are gone",
-              100 * ratio(sums->lost_fine_steps, sums->fine_steps), channel_names[channel]);
+        const double *steps = smooth->fine_steps[channel];
+        double apart = fabs(steps[PXI_ACTUAL] - steps[PXI_GOLDEN]),
+               most = fmax(steps[PXI_ACTUAL], steps[PXI_GOLDEN]);
+        claim(self,
+              fmin(apart / (most + 500 + smooth->changed / 20) / 0.22,
+                   ratio(smooth->coarse, fmin(smooth->changed, apart)) / 0.15),
+              self->seen->tiles.box, "%.0f%% of the fine steps in %s are %s",
+              100 * ratio(apart, most), channel_names[channel],
+              sides[steps[PXI_ACTUAL] > steps[PXI_GOLDEN]]);
     }
 }
 
 static void look_for_detail(const trial *self)
 {
     const struct pxi_rough_sums *rough = &self->seen->rough;
-    double lean = ratio(rough->sharper, rough->pixels.count);
-    claim(self, fmin(fabs(lean) / 0.75, rough->pixels.count / (3 * PXI_TILE)), rough->pixels.box,
-          "%s",
+    double lean = ratio(rough->sharper, rough->pixels.count),
+           gained = ratio(rough->gained, rough->pixels.count);
+    // Another rasteriser may filter a little more softly, but then it shows in many places.
+    double noise = noise_elsewhere(self->seen),
+           fewest = 3 * PXI_TILE * (1 + noise) + noise * self->seen->tiles.count / 4,
+           amount = fmin(fabs(gained) / (0.1 + 0.16 * noise), rough->pixels.count / fewest);
+    claim(self, fmin(fabs(lean) / 0.75, amount), rough->pixels.box, "%s",
           lean > 0 ? "edges or textures are harsher, as when filtering or anti-aliasing is lost"
                    : "edges or textures are softer, or detail is missing");
 }

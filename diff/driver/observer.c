@@ -1,6 +1,6 @@
 // Driver mode's part in the streaming pass.
 #include "diff/driver/driver.h"
-#include "diff/driver/rows.h"
+#include "diff/driver/examine.h"
 #include "diff/triage.h"
 
 #include <float.h>
@@ -14,17 +14,16 @@ typedef struct held {
 
 typedef struct driver {
     uint32_t width, height;
+    uint32_t next_strip; // the top of the first that has not been examined
     size_t words;
     bool decides; // else it only serves the triage
-    pxi_kept_rows kept;
+    pxi_examiner examiner;
     uint64_t *foreign; // a set for the row above the strip, then one for each of its rows
     uint64_t *crossed; // a set for each of the strip's rows
     uint8_t *chains;   // for two rows in turn, the length of the chain that ends at each pixel
     double hard_limit;
     uint64_t *over_limit;
     held foreign_pixels, pixels_over_limit;
-    pxi_tile_measurer *measure;
-    pxi_evidence evidence;
 } driver;
 
 static bool wanted(const pxi_options *options)
@@ -40,10 +39,10 @@ static bool begin(void *state, pxi_comparison *comparison, pxi_error *error)
     self->decides = comparison->options.mode == PXI_MODE_DRIVER;
     self->hard_limit =
         comparison->options.has_hard_limit ? comparison->options.hard_limit : DBL_MAX;
-    self->measure = pxi_tile_measurer_in_use();
+    self->examiner.measure = pxi_tile_measurer_in_use();
     self->words = pxi_set_words(self->width);
     size_t set_size = self->words * sizeof(uint64_t);
-    return pxi_kept_rows_begin(&self->kept, comparison, error) &&
+    return pxi_kept_rows_begin(&self->examiner.kept, comparison, error) &&
            (self->foreign = pxi_allocate(PXI_TILE + 1, set_size, error)) &&
            (self->crossed = pxi_allocate(PXI_TILE, set_size, error)) &&
            (self->chains = pxi_allocate(2, self->width + 2, error)) &&
@@ -52,35 +51,30 @@ static bool begin(void *state, pxi_comparison *comparison, pxi_error *error)
            (self->pixels_over_limit.regions = pxi_regions_begin(self->width, error));
 }
 
-static void examine_tile(driver *self, pxi_rectangle box)
+static void examine_tile(driver *self, uint32_t x, uint32_t y)
 {
-    pxi_tile *tile = pxi_kept_rows_tile(&self->kept, box);
     pxi_tile_measures found;
-    self->measure(tile, &found);
-    pxi_evidence_add(&self->evidence, tile, &found);
-    for (size_t line = 0; found.strong && line < box.height; line++) {
-        size_t word = line * self->words + box.x / PXI_BLOCK, bit = box.x % PXI_BLOCK;
-        self->foreign[self->words + word] |= (uint64_t)found.foreign_in_row[line] << bit;
-        self->crossed[word] |= (uint64_t)found.crossed_in_row[line] << bit;
+    pxi_examine_tile(&self->examiner, x, y, &found);
+    for (size_t line = 0; found.strong && line < PXI_TILE; line++) {
+        size_t word = line * self->words + x / PXI_BLOCK, bit = x % PXI_BLOCK;
+        self->foreign[self->words + word] |= (uint64_t)found.foreign_set[line] << bit;
+        self->crossed[word] |= (uint64_t)found.crossed_set[line] << bit;
     }
 }
 
 // Counts the 2x2 blocks whose lower row is `set`, which follows the upper one in memory.
 static void count_blocks(driver *self, const uint64_t *set, uint32_t y)
 {
-    pxi_evidence *evidence = &self->evidence;
+    pxi_blocks *faulty = &self->examiner.evidence.faulty_blocks;
     uint64_t carry = 0;
     for (size_t word = 0; word < self->words; word++) {
         uint64_t pairs = set[word] & (set - self->words)[word];
         uint64_t corners = pairs & (pairs << 1 | carry);
         carry = pairs >> (PXI_BLOCK - 1);
-        if (!corners)
-            continue;
-        if (!evidence->blocks) {
-            evidence->block_x = (uint32_t)(word * PXI_BLOCK + __builtin_ctzll(corners) - 1);
-            evidence->block_y = y - 1;
-        }
-        evidence->blocks += (uint64_t)__builtin_popcountll(corners);
+        for (; corners && !faulty->count; corners &= corners - 1)
+            pxi_examine_block(&self->examiner,
+                              (uint32_t)(word * PXI_BLOCK + __builtin_ctzll(corners) - 1), y - 1);
+        faulty->count += __builtin_popcountll(corners);
     }
 }
 
@@ -99,7 +93,7 @@ static void add_foreign_row(driver *self, const uint64_t *set, uint32_t y)
     if (!count)
         return;
     count_blocks(self, set, y);
-    const pxi_kept_row *kept = self->kept.strip[y % PXI_TILE + 1];
+    const pxi_kept_row *kept = pxi_kept_row_at(&self->examiner.kept, y);
     self->foreign_pixels.count += count;
     self->foreign_pixels.hidden += count_common(self, set, kept->hidden);
     pxi_row row = {.y = y, .width = self->width, .levels = kept->levels, .deltas = kept->deltas};
@@ -109,7 +103,7 @@ static void add_foreign_row(driver *self, const uint64_t *set, uint32_t y)
 // Each run of crossed pixels extends the longest chain that it touches in the row above.
 static void follow_chains(driver *self, const uint64_t *set, uint32_t y)
 {
-    pxi_worst_tile *longest = &self->evidence.chain;
+    pxi_worst_tile *longest = &self->examiner.evidence.chain;
     if (longest->amount > PXI_LONGEST_CHAIN)
         return;
     size_t width = self->width;
@@ -132,20 +126,21 @@ static void follow_chains(driver *self, const uint64_t *set, uint32_t y)
 static void examine_strip(driver *self, uint32_t top)
 {
     uint32_t height = PXI_MIN(PXI_TILE, self->height - top);
-    pxi_kept_rows_choose_strip(&self->kept, top);
     size_t set_size = self->words * sizeof *self->foreign;
     memcpy(self->foreign, self->foreign + PXI_TILE * self->words, set_size);
     memset(self->foreign + self->words, 0, PXI_TILE * set_size);
     memset(self->crossed, 0, PXI_TILE * set_size);
+    const pxi_kept_row *rows[PXI_TILE];
+    for (uint32_t line = 0; line < height; line++)
+        rows[line] = pxi_kept_row_at(&self->examiner.kept, top + line);
     for (size_t word = 0; word < self->words; word++) {
         uint64_t changed = 0;
-        for (uint32_t line = 1; line <= height; line++)
-            if (self->kept.strip[line]->differs)
-                changed |= self->kept.strip[line]->changed[word];
+        for (uint32_t line = 0; line < height; line++)
+            if (rows[line]->differs)
+                changed |= rows[line]->changed[word];
         for (uint32_t x = word * PXI_BLOCK; changed; changed >>= PXI_TILE, x += PXI_TILE)
             if ((uint16_t)changed)
-                examine_tile(self,
-                             (pxi_rectangle){x, top, PXI_MIN(PXI_TILE, self->width - x), height});
+                examine_tile(self, x, top);
     }
     for (uint32_t line = 0; line < height; line++) {
         add_foreign_row(self, self->foreign + (line + 1) * self->words, top + line);
@@ -157,7 +152,7 @@ static void add_pixels_over_limit(driver *self, const pxi_row *row)
 {
     uint64_t *set = self->over_limit;
     pxi_row_select_over(row, self->hard_limit, set);
-    for (size_t word = 0; self->kept.ignore_hidden && word < self->words; word++)
+    for (size_t word = 0; self->examiner.kept.ignore_hidden && word < self->words; word++)
         set[word] &= ~row->hidden[word];
     self->pixels_over_limit.hidden += count_common(self, set, row->hidden);
     self->pixels_over_limit.count += pxi_set_count(set, self->width);
@@ -167,16 +162,16 @@ static void add_pixels_over_limit(driver *self, const pxi_row *row)
 static void see_row(void *state, const pxi_row *row)
 {
     driver *self = state;
-    // One solid patch settles the label.
-    if (!self->decides && self->evidence.blocks)
+    if (!self->decides && pxi_evidence_is_conclusive(&self->examiner.evidence))
         return;
-    pxi_kept_rows_add(&self->kept, row);
+    pxi_kept_rows_add(&self->examiner.kept, row);
     if (self->decides && row->differs && row->largest_delta > self->hard_limit)
         add_pixels_over_limit(self, row);
-    if (row->y > 0 && row->y % PXI_TILE == 0)
-        examine_strip(self, row->y - PXI_TILE);
-    if (row->y == self->height - 1)
-        examine_strip(self, row->y - row->y % PXI_TILE);
+    uint32_t arrived = row->y + 1;
+    for (; self->next_strip < self->height &&
+           PXI_MIN(self->next_strip + PXI_TILE + PXI_ROWS_AHEAD, self->height) <= arrived;
+         self->next_strip += PXI_TILE)
+        examine_strip(self, self->next_strip);
 }
 
 static void hold_only(const held *pixels, const pxi_region_list *regions,
@@ -198,13 +193,14 @@ static bool finish(void *state, pxi_comparison *comparison, pxi_error *error)
     driver *self = state;
     pxi_region_list regions;
     pxi_regions_finish(self->foreign_pixels.regions, &regions);
-    pxi_driver_judge(&self->evidence, &regions, comparison);
+    pxi_driver_judge(&self->examiner.evidence, &regions, comparison);
     if (!self->decides)
         return true;
     if (pxi_mode_at(PXI_MODE_DRIVER)->accepts(comparison)) {
         pxi_regions_finish(self->pixels_over_limit.regions, &regions);
         hold_only(&self->pixels_over_limit, &regions, comparison);
-    } else if ((self->evidence.blocks || comparison->findings[PXI_FINDING_SPECKLE].failed) &&
+    } else if ((self->examiner.evidence.faulty_blocks.count ||
+                comparison->findings[PXI_FINDING_SPECKLE].failed) &&
                !self->pixels_over_limit.count)
         hold_only(&self->foreign_pixels, &regions, comparison);
     return true;
@@ -213,7 +209,7 @@ static bool finish(void *state, pxi_comparison *comparison, pxi_error *error)
 static void release(void *state)
 {
     driver *self = state;
-    pxi_kept_rows_release(&self->kept);
+    pxi_kept_rows_release(&self->examiner.kept);
     free(self->foreign);
     free(self->crossed);
     free(self->chains);

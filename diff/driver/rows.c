@@ -6,7 +6,7 @@ static bool allocate_row(const pxi_kept_rows *self, pxi_kept_row *row, pxi_error
 {
     size_t padded = self->words * PXI_BLOCK, side = padded * pxi_format_size(self->format);
     size_t sets = 3 * self->words * sizeof(uint64_t);
-    size_t deltas = self->tile.packed ? 0 : padded * sizeof(double);
+    size_t deltas = self->tile.is_packed ? 0 : padded * sizeof(double);
     if (!(row->golden = pxi_allocate(1, 2 * side + padded + sets + deltas, error)))
         return false;
     row->actual = row->golden + side;
@@ -24,9 +24,9 @@ bool pxi_kept_rows_begin(pxi_kept_rows *self, const pxi_comparison *comparison, 
     self->height = comparison->result.height;
     self->format = pxi_format_common(comparison->actual->format, comparison->golden->format);
     self->ignore_hidden = comparison->options.ignore_hidden;
-    self->tile.packed = self->format == PXI_FORMAT_RGBA8;
+    self->tile.is_packed = self->format == PXI_FORMAT_RGBA8;
     self->words = pxi_set_words(self->width);
-    for (size_t index = 0; index < PXI_MIN(PXI_TILE_PITCH, self->height); index++)
+    for (size_t index = 0; index < PXI_MIN(PXI_KEPT_ROWS, self->height); index++)
         if (!allocate_row(self, &self->rows[index], error))
             return false;
     return true;
@@ -34,13 +34,13 @@ bool pxi_kept_rows_begin(pxi_kept_rows *self, const pxi_comparison *comparison, 
 
 void pxi_kept_rows_release(pxi_kept_rows *self)
 {
-    for (size_t index = 0; index < PXI_TILE_PITCH; index++)
+    for (size_t index = 0; index < PXI_KEPT_ROWS; index++)
         free(self->rows[index].golden);
 }
 
 void pxi_kept_rows_add(pxi_kept_rows *self, const pxi_row *row)
 {
-    pxi_kept_row *kept = &self->rows[row->y % PXI_TILE_PITCH];
+    pxi_kept_row *kept = &self->rows[row->y % PXI_KEPT_ROWS];
     pxi_row_copy(row, row->golden, 0, self->width, kept->golden);
     if (row->excluded)
         memcpy(kept->excluded, row->excluded, self->words * sizeof *row->excluded);
@@ -53,17 +53,8 @@ void pxi_kept_rows_add(pxi_kept_rows *self, const pxi_row *row)
     memcpy(kept->levels, row->levels, self->width);
     if (row->deltas)
         memcpy(kept->deltas, row->deltas, self->width * sizeof *row->deltas);
-    size_t size = pxi_format_size(self->format);
     if (self->ignore_hidden)
-        PXI_FOR_EACH_IN_SET (x, row->hidden, self->width)
-            memcpy(kept->actual + x * size, kept->golden + x * size, size);
-}
-
-void pxi_kept_rows_choose_strip(pxi_kept_rows *self, uint32_t top)
-{
-    for (uint32_t line = 0; line < PXI_TILE_PITCH; line++)
-        self->strip[line] =
-            &self->rows[(PXI_MIN(PXI_MAX(top + line, 1), self->height) - 1) % PXI_TILE_PITCH];
+        pxi_row_forgive_hidden(row, kept->actual, kept->golden);
 }
 
 static size_t column_of(const pxi_kept_rows *self, size_t place)
@@ -93,42 +84,37 @@ static void load_deep(const pxi_kept_rows *self, const uint8_t *row, pxi_plane p
     }
 }
 
-static void mark_inside(pxi_kept_rows *self)
+static uint16_t compared_in_row(const pxi_kept_rows *self, const pxi_kept_row *row)
 {
-    pxi_tile *tile = &self->tile;
-    const pxi_rectangle *box = &tile->box;
-    tile->compared = 0;
-    for (uint32_t line = 0; line < PXI_TILE; line++) {
-        const uint64_t *excluded = self->strip[line + 1]->excluded;
-        unsigned bits =
-            line >= box->height
-                ? 0
-                : ~(excluded[box->x / PXI_BLOCK] >> box->x % PXI_BLOCK) & ((1U << box->width) - 1);
-        tile->compared += bits == UINT16_MAX ? PXI_TILE : (uint32_t)__builtin_popcount(bits);
-        if (bits == self->inside_bits[line])
-            continue;
-        self->inside_bits[line] = bits;
-        for (size_t x = 0; x < PXI_TILE; x++)
-            tile->inside[line * PXI_TILE_PITCH + 1 + x] = bits >> x & 1 ? -1 : 0;
-    }
+    const pxi_rectangle *box = &self->tile.box;
+    size_t word = box->x / PXI_BLOCK, bit = box->x % PXI_BLOCK;
+    uint64_t excluded = row->excluded[word] >> bit;
+    if (bit + box->width > PXI_BLOCK)
+        excluded |= row->excluded[word + 1] << (PXI_BLOCK - bit);
+    return (uint16_t)(~excluded & ((1U << box->width) - 1));
 }
 
-pxi_tile *pxi_kept_rows_tile(pxi_kept_rows *self, pxi_rectangle box)
+pxi_tile *pxi_kept_rows_tile(pxi_kept_rows *self, uint32_t x, uint32_t y)
 {
     pxi_tile *tile = &self->tile;
-    tile->box = box;
-    mark_inside(self);
+    tile->box = (pxi_rectangle){x, y, PXI_MIN(PXI_TILE, self->width - x),
+                                PXI_MIN(PXI_TILE, self->height - y)};
+    pxi_tile_set inside = {0};
     for (uint32_t line = 0; line < PXI_TILE_PITCH; line++) {
-        const pxi_kept_row *kept = self->strip[line];
-        const uint8_t *actual = kept->differs ? kept->actual : kept->golden;
+        const pxi_kept_row *kept =
+            pxi_kept_row_at(self, PXI_MIN(PXI_MAX(y + line, 1), self->height) - 1);
+        if (line > 0 && line <= tile->box.height)
+            inside[line - 1] = compared_in_row(self, kept);
+        const uint8_t *rows[PXI_SIDES] = {kept->differs ? kept->actual : kept->golden,
+                                          kept->golden};
         size_t start = PXI_PLANE_START + line * PXI_TILE_PITCH;
-        if (tile->packed) {
-            load_packed(self, actual, tile->packed_actual + start);
-            load_packed(self, kept->golden, tile->packed_golden + start);
-        } else {
-            load_deep(self, actual, tile->actual, start);
-            load_deep(self, kept->golden, tile->golden, start);
+        for (pxi_side side = 0; side < PXI_SIDES; side++) {
+            if (tile->is_packed)
+                load_packed(self, rows[side], tile->packed[side] + start);
+            else
+                load_deep(self, rows[side], tile->planes[side], start);
         }
     }
+    pxi_tile_set_inside(tile, inside);
     return tile;
 }

@@ -1,8 +1,12 @@
-// The latest rows of a scan: enough for one strip of tiles, and the row on each side of it.
+// The latest rows of a scan: enough for a tile around any pixel of one strip of tiles.
 #pragma once
 
 #include "diff/comparison.h"
-#include "diff/driver/evidence.h"
+#include "diff/driver/tile.h"
+
+// So many rows must have arrived below a strip before it is examined.
+#define PXI_ROWS_AHEAD (PXI_TILE / 2 + 1)
+#define PXI_KEPT_ROWS (PXI_TILE + 2 * PXI_ROWS_AHEAD + 2)
 
 // Only `golden` and `excluded` are filled unless the row differs.
 typedef struct pxi_kept_row {
@@ -17,16 +21,18 @@ typedef struct pxi_kept_rows {
     pxi_format format;
     bool ignore_hidden;
     size_t words;
-    pxi_kept_row rows[PXI_TILE_PITCH];
-    const pxi_kept_row *strip[PXI_TILE_PITCH]; // from the row above it
+    pxi_kept_row rows[PXI_KEPT_ROWS];
     pxi_tile tile;
-    unsigned inside_bits[PXI_TILE]; // what the tile's `inside` holds
 } pxi_kept_rows;
 
 // `self` starts zeroed. Release it whatever this returns.
 bool pxi_kept_rows_begin(pxi_kept_rows *self, const pxi_comparison *comparison, pxi_error *error);
 void pxi_kept_rows_add(pxi_kept_rows *self, const pxi_row *row);
-void pxi_kept_rows_choose_strip(pxi_kept_rows *self, uint32_t top);
-// A tile of the chosen strip, which lasts until the next call.
-pxi_tile *pxi_kept_rows_tile(pxi_kept_rows *self, pxi_rectangle box);
+// The tile with this top left corner, which lasts until the next call.
+pxi_tile *pxi_kept_rows_tile(pxi_kept_rows *self, uint32_t x, uint32_t y);
 void pxi_kept_rows_release(pxi_kept_rows *self);
+
+static inline const pxi_kept_row *pxi_kept_row_at(const pxi_kept_rows *self, uint32_t y)
+{
+    return &self->rows[y % PXI_KEPT_ROWS];
+}

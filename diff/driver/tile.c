@@ -1,20 +1,10 @@
 // Every loop here runs over a whole plane without branching, so that the compiler turns it into
 // vector instructions for whichever processor it is compiled for.
-#include "diff/driver/evidence.h"
+#include "diff/driver/tile.h"
 
-#define ROUNDING 2       // steps that filtering and blending may add up to
-#define CLEAR_MARGIN 4   // steps by which a strong or a foreign pixel is off, even on flat colour
 #define LARGEST_PUSH 6   // steps
 #define FINE_STEP 2      // what 6-bit colour can no longer show
 #define LARGEST_STEP 511 // only in float images; it keeps sums of squares within 32 bits
-
-#define PLACES (PXI_TILE * PXI_TILE_PITCH)
-
-const int8_t pxi_directions[PXI_DIRECTIONS][2] = {{-1, 0},  {1, 0},  {0, -1}, {0, 1},
-                                                  {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
-
-// One value for each place in the tile's own rows.
-typedef int16_t layer[PLACES];
 
 PXI_INLINE int16_t least(int16_t a, int16_t b)
 {
@@ -36,35 +26,59 @@ PXI_INLINE int16_t limited(int16_t value, int16_t limit)
     return least(most(value, -limit), limit);
 }
 
-PXI_INLINE const int16_t *own_rows(const pxi_plane plane)
-{
-    return plane + PXI_PLANE_START + PXI_TILE_PITCH;
-}
-
 PXI_INLINE int16_t is_fine(int16_t step)
 {
     return (uint16_t)(size_of(step) - 1) < FINE_STEP;
 }
 
-PXI_INLINE void add_steps(const int16_t *actual, const int16_t *golden, const int16_t *inside,
-                          ptrdiff_t back, pxi_channel_measures *found)
+// Which of the costlier sums a tile needs. Each combination is compiled by itself.
+typedef struct needs {
+    bool limits, fine_steps;
+} needs;
+
+PXI_INLINE int16_t step_between(int16_t from, int16_t to, needs wanted)
 {
-    int32_t actual_energy = 0, golden_energy = 0, shared_energy = 0;
+    return wanted.limits ? limited(to - from, LARGEST_STEP) : (int16_t)(to - from);
+}
+
+PXI_INLINE void add_steps(const pxi_tile *tile, int channel, pxi_axis axis, needs wanted,
+                          pxi_tile_measures *found)
+{
+    const int16_t *actual = pxi_tile_channel(tile, PXI_ACTUAL, channel),
+                  *golden = pxi_tile_channel(tile, PXI_GOLDEN, channel), *inside = tile->inside;
+    ptrdiff_t back = axis == PXI_ACROSS ? 1 : PXI_TILE_PITCH;
+    int32_t actual_energy = 0, golden_energy = 0, shared_energy = 0, lag = 0;
     int16_t our_fine = 0, their_fine = 0;
-    for (ptrdiff_t at = 0; at < PLACES; at++) {
-        int16_t ours = limited(actual[at] - actual[at - back], LARGEST_STEP) & inside[at];
-        int16_t theirs = limited(golden[at] - golden[at - back], LARGEST_STEP) & inside[at];
+    for (ptrdiff_t at = 0; at < PXI_PLACES; at++) {
+        int16_t ours = step_between(actual[at - back], actual[at], wanted) & inside[at];
+        int16_t theirs = step_between(golden[at - back], golden[at], wanted) & inside[at];
         actual_energy += ours * ours;
         golden_energy += theirs * theirs;
         shared_energy += ours * theirs;
-        our_fine += is_fine(ours);
-        their_fine += is_fine(theirs);
+        lag += (int16_t)(ours + theirs) * step_between(actual[at], golden[at], wanted);
+        our_fine += wanted.fine_steps & is_fine(ours);
+        their_fine += wanted.fine_steps & is_fine(theirs);
     }
-    found->actual_energy += actual_energy;
-    found->golden_energy += golden_energy;
-    found->error_energy += actual_energy + golden_energy - 2 * shared_energy;
-    found->fine_steps += their_fine;
-    found->lost_fine_steps += their_fine - our_fine;
+    pxi_channel_measures *sums = &found->channels[channel];
+    sums->energy[PXI_ACTUAL] += actual_energy;
+    sums->energy[PXI_GOLDEN] += golden_energy;
+    sums->error_energy += actual_energy + golden_energy - 2 * shared_energy;
+    sums->fine_steps[PXI_ACTUAL] += our_fine;
+    sums->fine_steps[PXI_GOLDEN] += their_fine;
+    // Where a picture has moved, its difference is its slope times the distance. Both are taken
+    // halfway between two pixels and between the two images, which is exact for a move of a pixel.
+    // On a gentle slope, rounding would look like a move.
+    found->motion[axis].slope += actual_energy + golden_energy + 2 * shared_energy;
+    if (found->largest > PXI_CLEAR_MARGIN)
+        found->motion[axis].drift += 2 * lag + actual_energy - golden_energy;
+}
+
+PXI_INLINE void measure_steps(const pxi_tile *tile, needs wanted, pxi_tile_measures *found)
+{
+    for (int channel = 0; channel < tile->channels; channel++) {
+        add_steps(tile, channel, PXI_ACROSS, wanted, found);
+        add_steps(tile, channel, PXI_DOWN, wanted, found);
+    }
 }
 
 PXI_INLINE void measure_channel(const int16_t *actual, const int16_t *golden, const int16_t *inside,
@@ -72,16 +86,14 @@ PXI_INLINE void measure_channel(const int16_t *actual, const int16_t *golden, co
 {
     int16_t push = 0;
     int32_t level = 0;
-    for (ptrdiff_t at = 0; at < PLACES; at++) {
+    for (ptrdiff_t at = 0; at < PXI_PLACES; at++) {
         int16_t difference = (int16_t)(actual[at] - golden[at]) & inside[at];
         deltas[at] = most(deltas[at], size_of(difference));
         push += limited(difference, LARGEST_PUSH);
-        level -= golden[at] * inside[at];
+        level -= (int16_t)(actual[at] + golden[at]) * inside[at];
     }
     found->push = push;
     found->level = level;
-    add_steps(actual, golden, inside, 1, found);
-    add_steps(actual, golden, inside, PXI_TILE_PITCH, found);
 }
 
 // Raises `contrast` to the range of each pixel's 3x3 neighbourhood in `near`, and `excess` to how
@@ -89,12 +101,11 @@ PXI_INLINE void measure_channel(const int16_t *actual, const int16_t *golden, co
 PXI_INLINE void hold_to_neighbours(const int16_t *near, const int16_t *other,
                                    int16_t *restrict contrast, int16_t *restrict excess)
 {
-    for (ptrdiff_t at = 0; at < PLACES; at++) {
+    for (ptrdiff_t at = 0; at < PXI_PLACES; at++) {
         int16_t low = near[at], high = near[at];
-#pragma GCC unroll 8
-        for (int way = 0; way < PXI_DIRECTIONS; way++) {
-            int16_t next =
-                near[at + pxi_directions[way][1] * PXI_TILE_PITCH + pxi_directions[way][0]];
+#pragma GCC unroll 9
+        for (int cell = 0; cell < 9; cell++) {
+            int16_t next = near[at + pxi_towards_cell(cell)];
             low = least(low, next);
             high = most(high, next);
         }
@@ -103,85 +114,72 @@ PXI_INLINE void hold_to_neighbours(const int16_t *near, const int16_t *other,
     }
 }
 
-PXI_INLINE uint32_t count_matches(const pxi_tile *tile, const layer reach, int way)
+PXI_INLINE void list_by_row(const pxi_layer members, pxi_tile_set rows)
 {
-    ptrdiff_t offset = pxi_directions[way][1] * PXI_TILE_PITCH + pxi_directions[way][0];
-    layer distance = {0};
-    for (int channel = 0; channel < tile->channels; channel++) {
-        const int16_t *actual = own_rows(tile->actual[channel]);
-        const int16_t *golden = own_rows(tile->golden[channel]) + offset;
-        for (ptrdiff_t at = 0; at < PLACES; at++)
-            distance[at] = most(distance[at], size_of(actual[at] - golden[at]));
-    }
-    uint16_t matches = 0;
-    for (ptrdiff_t at = 0; at < PLACES; at++)
-        matches += distance[at] < reach[at];
-    return matches;
-}
-
-PXI_INLINE void list_by_row(const layer members, uint16_t rows[PXI_TILE])
-{
-    static const uint16_t bits[PXI_TILE] = {1,   2,   4,    8,    16,   32,   64,    128,
-                                            256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
     for (size_t y = 0; y < PXI_TILE; y++) {
         uint16_t row = 0;
         for (size_t x = 0; x < PXI_TILE; x++)
-            row += (uint16_t)(members[y * PXI_TILE_PITCH + 1 + x] * bits[x]);
+            row += (uint16_t)(members[y * PXI_TILE_PITCH + 1 + x] * pxi_column_bits[x]);
         rows[y] = row;
     }
 }
 
-PXI_INLINE void class_pixels(const pxi_tile *tile, const layer deltas, pxi_tile_measures *found)
+PXI_INLINE void class_pixels(pxi_tile *tile, pxi_tile_measures *found)
 {
-    layer ours = {0}, theirs = {0}, excess = {0}, foreign, crossed, reach;
+    pxi_layer ours = {0}, theirs = {0}, excess = {0}, off, foreign, crossed, heavy;
     for (int channel = 0; channel < tile->channels; channel++) {
-        const int16_t *actual = own_rows(tile->actual[channel]);
-        const int16_t *golden = own_rows(tile->golden[channel]);
+        const int16_t *actual = pxi_tile_channel(tile, PXI_ACTUAL, channel),
+                      *golden = pxi_tile_channel(tile, PXI_GOLDEN, channel);
         hold_to_neighbours(actual, golden, ours, excess);
         hold_to_neighbours(golden, actual, theirs, excess);
     }
-    uint16_t strong_count = 0, foreign_count = 0;
-    for (ptrdiff_t at = 0; at < PLACES; at++) {
+    uint16_t strong_count = 0, foreign_count = 0, heavy_count = 0;
+    for (ptrdiff_t at = 0; at < PXI_PLACES; at++) {
         // The calmer image decides, or a spot would excuse itself by its own contrast.
-        int16_t contrast = least(ours[at], theirs[at]);
-        int16_t strong = deltas[at] > (int16_t)(CLEAR_MARGIN + (contrast >> 2));
-        foreign[at] = strong & (excess[at] > (int16_t)(CLEAR_MARGIN + (contrast >> 1)));
-        crossed[at] = (deltas[at] > (int16_t)(2 * CLEAR_MARGIN + (contrast >> 1))) & ~foreign[at];
-        reach[at] = (int16_t)((deltas[at] >> 2) + 1) & (int16_t)(foreign[at] - strong);
+        int16_t contrast = least(ours[at], theirs[at]), range = most(ours[at], theirs[at]),
+                delta = tile->deltas[at];
+        int16_t strong = delta > (int16_t)(PXI_CLEAR_MARGIN + (contrast >> 2));
+        foreign[at] = strong & (excess[at] > (int16_t)(PXI_CLEAR_MARGIN + (contrast >> 1)));
+        crossed[at] = (delta > (int16_t)(2 * PXI_CLEAR_MARGIN + (contrast >> 1))) & ~foreign[at];
+        heavy[at] = delta > (int16_t)(4 * PXI_CLEAR_MARGIN + (range >> 2));
+        off[at] = delta > PXI_CLEAR_MARGIN;
+        tile->ranges[at] = range;
         strong_count += strong;
         foreign_count += foreign[at];
+        heavy_count += heavy[at];
     }
     found->strong = strong_count;
     found->foreign = foreign_count;
+    found->heavy = heavy_count;
+    if (strong_count)
+        list_by_row(off, found->off_set);
     if (foreign_count)
-        list_by_row(foreign, found->foreign_in_row);
+        list_by_row(foreign, found->foreign_set);
     if (strong_count > foreign_count)
-        list_by_row(crossed, found->crossed_in_row);
-    for (int way = 0; strong_count > foreign_count && way < PXI_DIRECTIONS; way++)
-        found->came_from[way] = count_matches(tile, reach, way);
+        list_by_row(crossed, found->crossed_set);
+    if (heavy_count)
+        list_by_row(heavy, found->heavy_set);
 }
 
-PXI_INLINE void split_channel(const uint32_t *restrict packed, int channel, int16_t *restrict plane)
+PXI_INLINE void split_channels(const uint32_t *restrict packed, pxi_plane planes[restrict 4])
 {
-    int shift = 8 * (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? channel : 3 - channel);
-    for (size_t at = 0; at < PXI_PLANE_SIZE; at++)
-        plane[at] = (int16_t)(packed[at] >> shift & 255);
-}
-
-PXI_INLINE void split_channels(pxi_tile *tile)
-{
-    for (int channel = 0; channel < 4; channel++) {
-        split_channel(tile->packed_actual, channel, tile->actual[channel]);
-        split_channel(tile->packed_golden, channel, tile->golden[channel]);
+    for (size_t at = 0; at < PXI_PLANE_SIZE; at++) {
+        uint32_t pixel =
+            __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? packed[at] : __builtin_bswap32(packed[at]);
+        uint16_t low = (uint16_t)pixel, high = (uint16_t)(pixel >> 16);
+        planes[0][at] = (int16_t)(low & 255);
+        planes[1][at] = (int16_t)(low >> 8);
+        planes[2][at] = (int16_t)(high & 255);
+        planes[3][at] = (int16_t)(high >> 8);
     }
 }
 
 PXI_INLINE bool alpha_is_constant(const pxi_tile *tile)
 {
-    int16_t first = tile->golden[3][PXI_PLANE_START], varies = 0;
-    const int16_t *actual = tile->actual[3] + PXI_PLANE_START,
-                  *golden = tile->golden[3] + PXI_PLANE_START;
-    for (ptrdiff_t at = 0; at < PLACES; at++)
+    const int16_t *actual = tile->planes[PXI_ACTUAL][3] + PXI_PLANE_START,
+                  *golden = tile->planes[PXI_GOLDEN][3] + PXI_PLANE_START;
+    int16_t first = *golden, varies = 0;
+    for (ptrdiff_t at = 0; at < PXI_PLACES; at++)
         varies |= (actual[at] ^ first) | (golden[at] ^ first) |
                   (actual[at + 2 * PXI_TILE_PITCH] ^ first) |
                   (golden[at + 2 * PXI_TILE_PITCH] ^ first);
@@ -191,29 +189,38 @@ PXI_INLINE bool alpha_is_constant(const pxi_tile *tile)
 PXI_INLINE void measure(pxi_tile *tile, pxi_tile_measures *found)
 {
     *found = (pxi_tile_measures){0};
-    if (tile->packed)
-        split_channels(tile);
+    for (pxi_side side = 0; tile->is_packed && side < PXI_SIDES; side++)
+        split_channels(tile->packed[side], tile->planes[side]);
     tile->channels = alpha_is_constant(tile) ? 3 : 4;
-    layer deltas = {0};
+    memset(tile->deltas, 0, sizeof tile->deltas);
     for (int channel = 0; channel < tile->channels; channel++)
-        measure_channel(own_rows(tile->actual[channel]), own_rows(tile->golden[channel]),
-                        tile->inside, deltas, &found->channels[channel]);
+        measure_channel(pxi_tile_channel(tile, PXI_ACTUAL, channel),
+                        pxi_tile_channel(tile, PXI_GOLDEN, channel), tile->inside, tile->deltas,
+                        &found->channels[channel]);
     uint16_t changed = 0, coarse = 0, disturbed = 0;
     int16_t largest = 0;
     int32_t disturbance = 0;
-    for (ptrdiff_t at = 0; at < PLACES; at++) {
-        changed += deltas[at] > 0;
-        coarse += deltas[at] > 1;
-        disturbed += deltas[at] > ROUNDING;
-        disturbance += most(deltas[at] - ROUNDING, 0);
-        largest = most(largest, deltas[at]);
+    for (ptrdiff_t at = 0; at < PXI_PLACES; at++) {
+        int16_t delta = tile->deltas[at];
+        changed += delta > 0;
+        coarse += delta > 1;
+        disturbed += delta > PXI_ROUNDING;
+        disturbance += most(delta - PXI_ROUNDING, 0);
+        largest = most(largest, delta);
     }
     found->changed = changed;
     found->coarse = coarse;
     found->disturbed = disturbed;
     found->disturbance = disturbance;
-    if (largest > CLEAR_MARGIN)
-        class_pixels(tile, deltas, found);
+    found->largest = largest;
+    if (!tile->is_packed)
+        measure_steps(tile, (needs){.limits = true, .fine_steps = true}, found);
+    else if (largest <= PXI_FAINT)
+        measure_steps(tile, (needs){.fine_steps = true}, found);
+    else
+        measure_steps(tile, (needs){false, false}, found);
+    if (largest > PXI_CLEAR_MARGIN)
+        class_pixels(tile, found);
 }
 
 #if defined(__x86_64__)
@@ -235,4 +242,18 @@ pxi_tile_measurer *pxi_tile_measurer_in_use(void)
         return measure_with_avx2;
 #endif
     return measure_portably;
+}
+
+void pxi_tile_set_inside(pxi_tile *tile, const pxi_tile_set inside)
+{
+    tile->compared = 0;
+    for (int y = 0; y < PXI_TILE; y++) {
+        unsigned bits = inside[y];
+        tile->compared += bits == UINT16_MAX ? PXI_TILE : (uint32_t)__builtin_popcount(bits);
+        if (bits == tile->inside_set[y])
+            continue;
+        tile->inside_set[y] = inside[y];
+        for (int x = 0; x < PXI_TILE; x++)
+            tile->inside[pxi_place_of(x, y)] = bits >> x & 1 ? -1 : 0;
+    }
 }

@@ -49,14 +49,8 @@ void pxi_strip_add(pxi_strip *self, const pxi_row *row)
     copy->deltas = keep(&space, row->deltas, padded * sizeof *row->deltas);
     copy->changed = keep(&space, row->changed, words * sizeof *row->changed);
     copy->hidden = keep(&space, row->hidden, words * sizeof *row->hidden);
-    if (!self->forgives_hidden || !actual || !golden)
-        return;
-    // Which of the two values is kept must not depend on which image is the golden.
-    PXI_FOR_EACH_IN_SET (x, row->hidden, row->width) {
-        uint8_t *ours = actual + x * size, *theirs = golden + x * size;
-        bool keeps_ours = memcmp(ours, theirs, size) < 0;
-        memcpy(keeps_ours ? theirs : ours, keeps_ours ? ours : theirs, size);
-    }
+    if (self->forgives_hidden && actual && golden)
+        pxi_row_forgive_hidden(row, actual, golden);
 }
 
 bool pxi_strip_advance(pxi_strip *self, uint32_t last_added)

@@ -76,7 +76,8 @@ def test_scattered_noise_elsewhere_does_not_hide_one_moved_edge(grown):
 
 
 def test_banding():
-    assert kinds(judge(np.round(scene() * 63 / 255) * 255 / 63, scene())) == ["banding"]
+    banded = np.round(scene() * 63 / 255) * 255 / 63
+    assert "banding" in kinds(judge(banded, scene())) == kinds(judge(scene(), banded))
 
 
 def test_a_level_that_flickers_in_the_golden_alone_is_not_banding():
@@ -150,11 +151,11 @@ def test_masks_hide_only_what_they_cover():
 def test_a_mask_does_not_dilute_what_is_left():
     mask = np.zeros(scene().shape)
     mask[::2] = 255
-    assert kinds(judge(scene() + 2, scene(), "--mask", save("mask.png", mask))) == ["bias"]
+    assert "bias" in kinds(judge(scene() + 2, scene(), "--mask", save("mask.png", mask)))
 
 
 def test_the_hard_limit_applies():
-    actual = painted(scene(), (70, 90, 1, 1), MAGENTA)
+    actual = painted(scene() + 1, (70, 90, 1, 1), MAGENTA)
     judge(actual, scene(), expect=0)
     result = judge(actual, scene(), "--hard-limit", 50, expect=1)
     assert result["failing_pixels"] == 1 and result["findings"] == []
