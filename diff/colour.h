@@ -14,6 +14,18 @@ typedef int32_t pxi_colour_test __attribute__((vector_size(16)));
 #include <emmintrin.h>
 #endif
 
+// One of the two images.
+typedef enum pxi_side {
+    PXI_ACTUAL,
+    PXI_GOLDEN,
+    PXI_SIDES
+} pxi_side;
+
+static inline pxi_side pxi_other_side(pxi_side side)
+{
+    return side == PXI_ACTUAL ? PXI_GOLDEN : PXI_ACTUAL;
+}
+
 static inline pxi_colour pxi_colour_all(float value)
 {
     return (pxi_colour){value, value, value, value};

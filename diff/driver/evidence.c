@@ -125,7 +125,7 @@ void pxi_evidence_add_place(pxi_evidence *all, const pxi_tile *tile, const pxi_t
                             int x, int y)
 {
     add_local_move(all, tile, found);
-    pxi_place place = pxi_place_weigh(tile, found, x, y);
+    pxi_weighed_place place = pxi_place_weigh(tile, found, x, y);
     all->heavy_places += place.strict_weight > PXI_LIGHT_PLACE;
     if (place.strict_weight > all->strictly_heaviest.amount)
         all->strictly_heaviest = (pxi_worst_tile){place.box, place.strict_weight, 0};

@@ -22,9 +22,10 @@ static window window_around(int x, int y)
 static bool is_mixture(const pxi_tile *tile, pxi_side side, ptrdiff_t at, ptrdiff_t other)
 {
     int delta = tile->deltas[at],
-        whole = PXI_MAX(pxi_tile_distance(tile, !side, at, !side, other), delta);
+        whole = PXI_MAX(
+            pxi_tile_distance(tile, pxi_other_side(side), at, pxi_other_side(side), other), delta);
     for (int channel = 0; channel < tile->channels; channel++) {
-        const int16_t *from = pxi_tile_channel(tile, !side, channel);
+        const int16_t *from = pxi_tile_channel(tile, pxi_other_side(side), channel);
         int moved = pxi_tile_channel(tile, side, channel)[at] - from[at];
         if (abs(moved * whole - (from[other] - from[at]) * delta) >
             (PXI_CLEAR_MARGIN + delta / 4) * whole)
@@ -147,7 +148,7 @@ static double sharpness_around(const pxi_tile *tile, int x, int y)
     return share < 0.2 ? 1 : ramp(share, 0.4, 0.8);
 }
 
-static void weigh_pixel(const pxi_tile *tile, int x, int y, bool is_heavy, pxi_place *place)
+static void weigh_pixel(const pxi_tile *tile, int x, int y, bool is_heavy, pxi_weighed_place *place)
 {
     ptrdiff_t at = pxi_place_of(x, y);
     double share = (double)tile->deltas[at] / PXI_MAX(tile->ranges[at], 1);
@@ -163,10 +164,11 @@ static void weigh_pixel(const pxi_tile *tile, int x, int y, bool is_heavy, pxi_p
     place->strict_weight += is_speck ? 2 : ramp(share, 0, 0.65) * doubt;
 }
 
-pxi_place pxi_place_weigh(const pxi_tile *tile, const pxi_tile_measures *found, int x, int y)
+pxi_weighed_place pxi_place_weigh(const pxi_tile *tile, const pxi_tile_measures *found, int x,
+                                  int y)
 {
     window near = window_around(x, y);
-    pxi_place place = {0};
+    pxi_weighed_place place = {0};
     for (int row = near.top; row <= near.bottom; row++) {
         for (int column = near.left; column <= near.right; column++) {
             if (tile->deltas[pxi_place_of(column, row)] <= 2 * PXI_CLEAR_MARGIN)

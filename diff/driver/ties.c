@@ -44,7 +44,7 @@ static unsigned find_moved_line(course self, flank beside)
 static bool repeats(const pxi_tile *tile, pxi_side side, ptrdiff_t at, ptrdiff_t next)
 {
     return pxi_tile_distance(tile, side, at, side, next) <= PXI_ROUNDING &&
-           pxi_tile_distance(tile, side, at, !side, next) <= PXI_CLEAR_MARGIN;
+           pxi_tile_distance(tile, side, at, pxi_other_side(side), next) <= PXI_CLEAR_MARGIN;
 }
 
 // The pixels in which one image repeats the texel on that side, and the other the opposite one.

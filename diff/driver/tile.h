@@ -26,12 +26,6 @@ typedef uint16_t pxi_tile_set[PXI_TILE];
 static const uint16_t pxi_column_bits[PXI_TILE] = {1,   2,   4,    8,    16,   32,   64,    128,
                                                    256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
 
-typedef enum pxi_side {
-    PXI_ACTUAL,
-    PXI_GOLDEN,
-    PXI_SIDES
-} pxi_side;
-
 typedef enum pxi_axis {
     PXI_ACROSS,
     PXI_DOWN,

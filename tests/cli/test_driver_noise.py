@@ -118,7 +118,7 @@ NOISE = {
     "samples magnified with filtering": lambda: (
         softened(magnified(other_samples(texture(64)), 3), 1),
         softened(magnified(texture(64), 3), 1)),
-    "slightly softer filtering": lambda: (softened(texture(128), 0.17), texture(128)),
+    "slightly softer filtering": lambda: (softened(texture(128), 0.2), texture(128)),
     "four samples for exact coverage": lambda: (drawn(*ART, points=FOUR_SAMPLES), drawn(*ART)),
     "a dark colour rounded down": lambda: [
         painted(np.zeros((96, 96, 3)), (20, 20, 50, 50), level) for level in (25, 26)],

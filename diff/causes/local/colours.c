@@ -106,7 +106,7 @@ bool pxi_propose_colour(const pxi_place *place, pxi_hypothesis *found)
 
 static pxi_pixel_pair stored_pair(const pxi_tiles *kept, pxi_point at)
 {
-    const pxi_tile *tile = pxi_tile_at(kept, at);
+    const pxi_kept_tile *tile = pxi_tile_at(kept, at);
     return (pxi_pixel_pair){pxi_tile_stored(kept, tile, PXI_ACTUAL, pxi_tile_index(at)),
                             pxi_tile_stored(kept, tile, PXI_GOLDEN, pxi_tile_index(at))};
 }

@@ -45,7 +45,7 @@ static float beyond(pxi_spot spot, const ranges *around)
 }
 
 // A sliver of a shape nearby, and no spot of its own, whose pixels would all have changed alike.
-static bool is_stray(const pxi_tiles *kept, const pxi_tile *tile, const pxi_spot around[9])
+static bool is_stray(const pxi_tiles *kept, const pxi_kept_tile *tile, const pxi_spot around[9])
 {
     pxi_spot spot = around[4];
     unsigned alike = 0;
@@ -77,7 +77,7 @@ static bool may_cross(const pxi_spot around[9], float contrast)
     return alike[0] >= 3 && alike[1] >= 3;
 }
 
-bool pxi_only_edges_differ(const pxi_tiles *kept, const pxi_tile *tile)
+bool pxi_only_edges_differ(const pxi_tiles *kept, const pxi_kept_tile *tile)
 {
     unsigned rounded = 0, stray = 0, crossed = 0;
     pxi_colour gained = {0};

@@ -23,7 +23,7 @@ static bool holds(const pxi_place *place, const pxi_hypothesis *hypothesis)
         return false;
     double sum = 0;
     for (size_t turn = 0; turn < place->tile_count; turn++) {
-        pxi_tile *tile = place->tiles[turn];
+        pxi_kept_tile *tile = place->tiles[turn];
         tile->doubted = 0;
         PXI_FOR_EACH_BIT (index, hypothesis->doubt ? tile->members : 0) {
             float doubt = hypothesis->doubt(hypothesis, place->kept, pxi_tile_point(tile, index));
@@ -38,9 +38,9 @@ static bool holds(const pxi_place *place, const pxi_hypothesis *hypothesis)
 static bool is_near_members(const pxi_tiles *kept, pxi_point at, bool by_tiles)
 {
     for (int way = 0; way < 9; way++) {
-        int reach = by_tiles ? PXI_TILE : 1;
+        int reach = by_tiles ? PXI_KEPT_TILE : 1;
         pxi_point next = {at.x + pxi_way(way).x * reach, at.y + pxi_way(way).y * reach};
-        const pxi_tile *tile = pxi_tile_at(kept, next);
+        const pxi_kept_tile *tile = pxi_tile_at(kept, next);
         if (tile && (by_tiles ? tile->members : tile->members >> pxi_tile_index(next) & 1))
             return true;
     }
@@ -52,7 +52,7 @@ static void credit(const inquiry *self, const pxi_place *place, const pxi_hypoth
                    pxi_cause *cause)
 {
     for (size_t turn = 0; turn < place->tile_count; turn++) {
-        pxi_tile *tile = place->tiles[turn];
+        pxi_kept_tile *tile = place->tiles[turn];
         if (!is_near_members(place->kept, tile->corner, true))
             continue;
         uint64_t left = tile->doubted;
@@ -68,7 +68,7 @@ static void credit(const inquiry *self, const pxi_place *place, const pxi_hypoth
         PXI_FOR_EACH_BIT (index, left ? ~left : 0)
             tile->levels[index] = 0;
     }
-    pxi_box_widen(&cause->box, place->box);
+    pxi_box_cover(&cause->box, place->box);
 }
 
 static bool propose(inquiry *self, const pxi_place *place, pxi_hypothesis *found)
@@ -119,20 +119,20 @@ static bool explain_the_rest(const inquiry *self)
     pxi_cause edges = {.kind = PXI_CAUSE_EDGES_ONLY};
     uint8_t highest = 0;
     const pxi_tiles *kept = self->places.kept;
-    for (const pxi_tile *tile = kept->all; tile < kept->all + kept->count; tile++) {
+    for (const pxi_kept_tile *tile = kept->all; tile < kept->all + kept->count; tile++) {
         if (tile->open && !pxi_only_edges_differ(kept, tile))
             return false;
         if (tile->open && !tile->has_cause) {
             edges.explained += pxi_tile_weight(tile, UINT64_MAX) / self->total_weight;
             highest = pxi_tile_highest(tile, highest);
-            pxi_box_widen(&edges.box, pxi_tile_box(tile, tile->open));
+            pxi_box_cover(&edges.box, pxi_tile_box(tile, tile->open));
         }
     }
     pxi_account *account = self->account;
     // A few edges do not account for a picture that is mostly off by a step. And one spot among
     // edges that are otherwise the same is no other way of drawing them.
     if (!account->count &&
-        (edges.explained < 0.5 || PXI_MAX(edges.box.width, edges.box.height) <= 2 * PXI_TILE))
+        (edges.explained < 0.5 || PXI_MAX(edges.box.width, edges.box.height) <= 2 * PXI_KEPT_TILE))
         return false;
     snprintf(edges.text, sizeof edges.text, "%s the edges are drawn differently",
              account->count ? "elsewhere, only" : "only");
@@ -173,7 +173,7 @@ static void inquire(inquiry *self)
         for (pxi_place *place = self->places.of; place < self->places.of + self->places.count;
              place++)
             if (place->pixels &&
-                (has_all || place->box.y + place->box.height + PXI_TILE < kept->kept_rows))
+                (has_all || place->box.y + place->box.height + PXI_KEPT_TILE < kept->kept_rows))
                 explain(self, place);
     }
     self->account->is_complete = has_all && explain_the_rest(self);
@@ -188,7 +188,7 @@ bool pxi_explain_places(const pxi_tiles *kept, double total_weight, pxi_account 
     if (!kept->count)
         return true;
     inquiry *self = pxi_allocate(1, sizeof *self, error);
-    pxi_tile **queue = self ? pxi_allocate(kept->count, sizeof(void *), error) : NULL;
+    pxi_kept_tile **queue = self ? pxi_allocate(kept->count, sizeof(void *), error) : NULL;
     bool sound = queue != NULL;
     if (sound) {
         self->places.kept = kept;

@@ -13,7 +13,7 @@
 // Differing pixels that lie together: the members of some tiles that touch.
 typedef struct pxi_place {
     const pxi_tiles *kept;
-    pxi_tile **tiles;
+    pxi_kept_tile **tiles;
     size_t tile_count, pixels;
     double weight;
     uint8_t highest_level;
@@ -26,7 +26,7 @@ typedef struct pxi_place {
 typedef struct pxi_places {
     const pxi_tiles *kept;
     bool is_second_round;
-    pxi_tile **queue; // with room for every tile
+    pxi_kept_tile **queue; // with room for every tile
     size_t queued;
     pxi_place of[PXI_MOST_PLACES]; // the heaviest, in that order
     size_t count;
@@ -35,12 +35,10 @@ typedef struct pxi_places {
 void pxi_places_find(pxi_places *self);
 
 // Of some of a tile's pixels.
-double pxi_tile_weight(const pxi_tile *tile, uint64_t set);
-pxi_rectangle pxi_tile_box(const pxi_tile *tile, uint64_t set);
+double pxi_tile_weight(const pxi_kept_tile *tile, uint64_t set);
+pxi_rectangle pxi_tile_box(const pxi_kept_tile *tile, uint64_t set);
 // The greatest of its levels and `highest`.
-uint8_t pxi_tile_highest(const pxi_tile *tile, uint8_t highest);
-// A box without a width is empty.
-void pxi_box_widen(pxi_rectangle *box, pxi_rectangle other);
+uint8_t pxi_tile_highest(const pxi_kept_tile *tile, uint8_t highest);
 
 typedef struct pxi_hypothesis {
     pxi_suspect suspect;
@@ -77,7 +75,7 @@ typedef void pxi_outline_visitor(void *context, const pxi_spot *inside, const px
 void pxi_place_outline(const pxi_place *place, pxi_outline_visitor *visit, void *context);
 
 // Whether a tile's open pixels are all on edges that both images have in the same place.
-bool pxi_only_edges_differ(const pxi_tiles *kept, const pxi_tile *tile);
+bool pxi_only_edges_differ(const pxi_tiles *kept, const pxi_kept_tile *tile);
 
 bool pxi_explain_places(const pxi_tiles *kept, double total_weight, pxi_account *account,
                         pxi_error *error);

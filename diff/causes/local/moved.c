@@ -141,7 +141,7 @@ typedef struct search {
 } search;
 
 // Shorter moves win ties, because a flat shape also fits some that are longer than the true one.
-static void consider(search *self, const pxi_tile *tile, unsigned index)
+static void consider(search *self, const pxi_kept_tile *tile, unsigned index)
 {
     pxi_side other = pxi_other_side(self->side);
     if (pxi_colour_delta(pxi_tile_colour(self->kept, tile, other, index),
@@ -169,9 +169,9 @@ static void consider(search *self, const pxi_tile *tile, unsigned index)
 // it. For the last pixel, `down` is -1.
 static void look_around(search *self, int down)
 {
-    for (int y = 0; y <= REACH; y += PXI_TILE)
-        for (int x = -REACH; x <= REACH; x += PXI_TILE) {
-            const pxi_tile *tile =
+    for (int y = 0; y <= REACH; y += PXI_KEPT_TILE)
+        for (int x = -REACH; x <= REACH; x += PXI_KEPT_TILE) {
+            const pxi_kept_tile *tile =
                 pxi_tile_at(self->kept, pxi_point_plus(self->anchor, (pxi_point){x, y * down}));
             PXI_FOR_EACH_BIT (index, tile ? tile->known : 0)
                 consider(self, tile, index);

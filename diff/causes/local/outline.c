@@ -10,22 +10,23 @@
 #define CLEARLY_STRONGER 3 // times
 #define MOST_CONTRARY 0.04 // of the outline may speak for the other image
 
-static uint64_t outsiders(const pxi_tile *tile)
+static uint64_t outsiders(const pxi_kept_tile *tile)
 {
     return tile ? tile->known & ~tile->members : 0;
 }
 
 // The members whose neighbour in one direction is known and is no member.
-static uint64_t bordering(const pxi_tiles *kept, const pxi_tile *tile, pxi_point way)
+static uint64_t bordering(const pxi_tiles *kept, const pxi_kept_tile *tile, pxi_point way)
 {
-    pxi_point next = {tile->corner.x + way.x * PXI_TILE, tile->corner.y + way.y * PXI_TILE};
+    pxi_point next = {tile->corner.x + way.x * PXI_KEPT_TILE,
+                      tile->corner.y + way.y * PXI_KEPT_TILE};
     uint64_t own = outsiders(tile), beside = outsiders(pxi_tile_at(kept, next));
-    int last = PXI_TILE - 1;
+    int last = PXI_KEPT_TILE - 1;
     return tile->members &
            (way.x > 0   ? (own >> 1 & ~PXI_RIGHT_COLUMN) | (beside << last & PXI_RIGHT_COLUMN)
             : way.x < 0 ? (own << 1 & ~PXI_LEFT_COLUMN) | (beside >> last & PXI_LEFT_COLUMN)
-            : way.y > 0 ? own >> PXI_TILE | beside << last * PXI_TILE
-                        : own << PXI_TILE | beside >> last * PXI_TILE);
+            : way.y > 0 ? own >> PXI_KEPT_TILE | beside << last * PXI_KEPT_TILE
+                        : own << PXI_KEPT_TILE | beside >> last * PXI_KEPT_TILE);
 }
 
 void pxi_place_outline(const pxi_place *place, pxi_outline_visitor *visit, void *context)

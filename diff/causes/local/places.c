@@ -7,24 +7,24 @@
 static uint64_t shrunk(uint64_t set)
 {
     set &= set >> 1 & ~PXI_RIGHT_COLUMN;
-    return set & set >> PXI_TILE;
+    return set & set >> PXI_KEPT_TILE;
 }
 
-static uint64_t open_over(const pxi_tile *tile, unsigned level)
+static uint64_t open_over(const pxi_kept_tile *tile, unsigned level)
 {
     uint64_t set;
     pxi_diff_kernels_in_use()->select_over(tile->levels, 1, (uint8_t)level, &set);
     return set & tile->open;
 }
 
-uint8_t pxi_tile_highest(const pxi_tile *tile, uint8_t highest)
+uint8_t pxi_tile_highest(const pxi_kept_tile *tile, uint8_t highest)
 {
     for (size_t index = 0; index < PXI_COUNT(tile->levels); index++)
         highest = PXI_MAX(highest, tile->levels[index]);
     return highest;
 }
 
-double pxi_tile_weight(const pxi_tile *tile, uint64_t set)
+double pxi_tile_weight(const pxi_kept_tile *tile, uint64_t set)
 {
     unsigned quarters = pxi_quarters_in_block(tile->levels);
     if (~set)
@@ -33,46 +33,35 @@ double pxi_tile_weight(const pxi_tile *tile, uint64_t set)
     return (double)quarters / PXI_QUARTERS;
 }
 
-void pxi_box_widen(pxi_rectangle *box, pxi_rectangle other)
-{
-    if (!box->width)
-        *box = other;
-    uint32_t right = PXI_MAX(box->x + box->width, other.x + other.width);
-    uint32_t bottom = PXI_MAX(box->y + box->height, other.y + other.height);
-    box->x = PXI_MIN(box->x, other.x);
-    box->y = PXI_MIN(box->y, other.y);
-    *box = (pxi_rectangle){box->x, box->y, right - box->x, bottom - box->y};
-}
-
-pxi_rectangle pxi_tile_box(const pxi_tile *tile, uint64_t set)
+pxi_rectangle pxi_tile_box(const pxi_kept_tile *tile, uint64_t set)
 {
     uint64_t folded = set | set >> 32;
     folded |= folded >> 16;
     unsigned columns = (folded | folded >> 8) & 0xff, left = (unsigned)__builtin_ctz(columns);
-    unsigned top = (unsigned)__builtin_ctzll(set) / PXI_TILE;
+    unsigned top = (unsigned)__builtin_ctzll(set) / PXI_KEPT_TILE;
     return (pxi_rectangle){(uint32_t)tile->corner.x + left, (uint32_t)tile->corner.y + top,
                            32 - (unsigned)__builtin_clz(columns) - left,
-                           PXI_TILE - (unsigned)__builtin_clzll(set) / PXI_TILE - top};
+                           PXI_KEPT_TILE - (unsigned)__builtin_clzll(set) / PXI_KEPT_TILE - top};
 }
 
-static bool starts_a_place(const pxi_places *self, const pxi_tile *tile)
+static bool starts_a_place(const pxi_places *self, const pxi_kept_tile *tile)
 {
     return tile->open && (!self->is_second_round || shrunk(open_over(tile, PXI_ABOVE_NOISE)));
 }
 
 // In the second round a thin tile joins a place only to complete its outline.
-static pxi_place gather(pxi_places *self, pxi_tile *start)
+static pxi_place gather(pxi_places *self, pxi_kept_tile *start)
 {
     pxi_place place = {.kept = self->kept, .tiles = self->queue + self->queued};
     start->is_placed = true;
     place.tiles[place.tile_count++] = start;
     for (size_t next = 0; next < place.tile_count; next++) {
-        const pxi_tile *tile = place.tiles[next];
+        const pxi_kept_tile *tile = place.tiles[next];
         place.weight += pxi_tile_weight(tile, UINT64_MAX);
         place.highest_level = pxi_tile_highest(tile, place.highest_level);
         for (int way = starts_a_place(self, tile) ? 0 : 9; way < 9; way++) {
-            pxi_point step = {pxi_way(way).x * PXI_TILE, pxi_way(way).y * PXI_TILE};
-            pxi_tile *beside = pxi_tile_at(self->kept, pxi_point_plus(tile->corner, step));
+            pxi_point step = {pxi_way(way).x * PXI_KEPT_TILE, pxi_way(way).y * PXI_KEPT_TILE};
+            pxi_kept_tile *beside = pxi_tile_at(self->kept, pxi_point_plus(tile->corner, step));
             if (beside && beside->open && !beside->is_placed) {
                 beside->is_placed = true;
                 place.tiles[place.tile_count++] = beside;
@@ -90,7 +79,7 @@ static void choose_members(const pxi_places *self, pxi_place *place)
                              self->is_second_round ? PXI_ABOVE_NOISE : 0);
     bool has_peak = false;
     for (size_t index = 0; index < place->tile_count; index++) {
-        pxi_tile *tile = place->tiles[index];
+        pxi_kept_tile *tile = place->tiles[index];
         if (!(tile->members = open_over(tile, faint)))
             continue;
         pxi_point first = pxi_tile_point(tile, (unsigned)__builtin_ctzll(tile->members));
@@ -103,7 +92,7 @@ static void choose_members(const pxi_places *self, pxi_place *place)
             place->peak = peaks ? pxi_tile_point(tile, (unsigned)__builtin_ctzll(peaks)) : first;
         has_peak |= peaks != 0;
         place->pixels += (size_t)__builtin_popcountll(tile->members);
-        pxi_box_widen(&place->box, pxi_tile_box(tile, tile->members));
+        pxi_box_cover(&place->box, pxi_tile_box(tile, tile->members));
     }
 }
 
@@ -111,7 +100,7 @@ static void choose_probes(pxi_place *place)
 {
     size_t wanted = PXI_MIN(place->pixels, PXI_PROBES), passed = 0, rank = 0;
     for (size_t index = 0; index < place->tile_count; index++) {
-        const pxi_tile *tile = place->tiles[index];
+        const pxi_kept_tile *tile = place->tiles[index];
         size_t end = passed + (size_t)__builtin_popcountll(tile->members);
         for (uint64_t rest = tile->members; rank < end; rest &= rest - 1)
             if (passed++ == rank) {
@@ -130,12 +119,12 @@ static void choose_probes(pxi_place *place)
 void pxi_places_find(pxi_places *self)
 {
     self->queued = self->count = 0;
-    pxi_tile *all = self->kept->all, *end = all + self->kept->count;
-    for (pxi_tile *tile = all; self->is_second_round && tile < end; tile++) {
+    pxi_kept_tile *all = self->kept->all, *end = all + self->kept->count;
+    for (pxi_kept_tile *tile = all; self->is_second_round && tile < end; tile++) {
         tile->is_placed = false;
         tile->members = 0;
     }
-    for (pxi_tile *tile = all; tile < end; tile++) {
+    for (pxi_kept_tile *tile = all; tile < end; tile++) {
         if (tile->is_placed || !starts_a_place(self, tile))
             continue;
         pxi_place place = gather(self, tile);

@@ -12,11 +12,11 @@
 #define LEAST_VERIFIED 0.9 // of the difference
 
 // Whether a row of a tile has the same pixels as the other image has `down` further.
-static bool is_found(const pxi_tiles *kept, const pxi_tile *tile, unsigned first, pxi_side side,
-                     int down)
+static bool is_found(const pxi_tiles *kept, const pxi_kept_tile *tile, unsigned first,
+                     pxi_side side, int down)
 {
     pxi_point at = pxi_point_plus(pxi_tile_point(tile, first), (pxi_point){0, down});
-    const pxi_tile *there = pxi_tile_at(kept, at);
+    const pxi_kept_tile *there = pxi_tile_at(kept, at);
     if (!there || (~there->known >> pxi_tile_index(at) & 0xff))
         return false;
     for (unsigned x = 0; x < RUN; x++)
@@ -28,9 +28,9 @@ static bool is_found(const pxi_tiles *kept, const pxi_tile *tile, unsigned first
 }
 
 // The first pixel of a row that differs and has some detail on this side, or -1.
-static int telling_row(const pxi_tiles *kept, const pxi_tile *tile, pxi_side side)
+static int telling_row(const pxi_tiles *kept, const pxi_kept_tile *tile, pxi_side side)
 {
-    for (unsigned first = 0; first < PXI_TILE_PIXELS; first += PXI_TILE) {
+    for (unsigned first = 0; first < PXI_TILE_PIXELS; first += PXI_KEPT_TILE) {
         if (~tile->known >> first & 0xff)
             continue;
         for (unsigned x = 1; x < RUN; x++)
@@ -51,7 +51,7 @@ static int vote(const pxi_tiles *kept, pxi_side side, unsigned *most)
     // The stride is a prime, so that the first few voters come from all over the picture.
     for (size_t turn = 0; turn < PXI_MIN(kept->count, (size_t)8 * VOTERS) && voters < VOTERS;
          turn++) {
-        const pxi_tile *tile = &kept->all[turn * 65537 % kept->count];
+        const pxi_kept_tile *tile = &kept->all[turn * 65537 % kept->count];
         int first = telling_row(kept, tile, side);
         if (first < 0)
             continue;

@@ -29,7 +29,7 @@ void pxi_tiles_release(pxi_tiles *self)
 // NULL once there would be no room for another tile.
 static void *take(pxi_tiles *self, size_t size)
 {
-    if ((self->count + 1) * sizeof(pxi_tile) + size > self->room)
+    if ((self->count + 1) * sizeof(pxi_kept_tile) + size > self->room)
         return NULL;
     self->room -= size;
     return (uint8_t *)self->all + self->room;
@@ -37,7 +37,7 @@ static void *take(pxi_tiles *self, size_t size)
 
 static void *take_table(pxi_tiles *self, uint32_t pixels)
 {
-    size_t size = pxi_divide_up(pixels, PXI_TILE) * sizeof(void *);
+    size_t size = pxi_divide_up(pixels, PXI_KEPT_TILE) * sizeof(void *);
     void *table = take(self, size);
     return table ? memset(table, 0, size) : NULL;
 }
@@ -45,23 +45,25 @@ static void *take_table(pxi_tiles *self, uint32_t pixels)
 // The memory is not zeroed, so only the part that is used costs anything.
 static bool reserve(pxi_tiles *self)
 {
-    uint64_t tiles = (uint64_t)(self->width / PXI_TILE + 2) * (self->height / PXI_TILE + 2);
-    size_t each = sizeof(void *) + sizeof(pxi_tile) + self->pixel_size * 2 * PXI_TILE_PIXELS;
+    uint64_t tiles =
+        (uint64_t)(self->width / PXI_KEPT_TILE + 2) * (self->height / PXI_KEPT_TILE + 2);
+    size_t each = sizeof(void *) + sizeof(pxi_kept_tile) + self->pixel_size * 2 * PXI_TILE_PIXELS;
     self->room = (size_t)PXI_MIN(tiles, MOST_TILES) * each;
     self->lacks_memory = !(self->all = malloc(self->room));
     return self->all && (self->strips = take_table(self, self->height));
 }
 
-static pxi_tile *tile_for(pxi_tiles *self, uint32_t left, uint32_t y)
+static pxi_kept_tile *tile_for(pxi_tiles *self, uint32_t left, uint32_t y)
 {
-    pxi_tile ***strip = &self->strips[y / PXI_TILE];
+    pxi_kept_tile ***strip = &self->strips[y / PXI_KEPT_TILE];
     if (!*strip && !(*strip = take_table(self, self->width)))
         return NULL;
-    pxi_tile **tile = &(*strip)[left / PXI_TILE];
+    pxi_kept_tile **tile = &(*strip)[left / PXI_KEPT_TILE];
     uint8_t *pixels = *tile ? NULL : take(self, self->pixel_size * 2 * PXI_TILE_PIXELS);
     if (pixels) {
         *tile = &self->all[self->count++];
-        **tile = (pxi_tile){.corner = {(int)left, (int)(y - y % PXI_TILE)}, .pixels = pixels};
+        **tile =
+            (pxi_kept_tile){.corner = {(int)left, (int)(y - y % PXI_KEPT_TILE)}, .pixels = pixels};
     }
     return *tile;
 }
@@ -73,22 +75,22 @@ static uint64_t eight_from(const uint64_t *set, size_t left)
 
 static bool keep(pxi_tiles *self, const pxi_row *row, uint32_t left, uint64_t over)
 {
-    pxi_tile *tile = tile_for(self, left, row->y);
+    pxi_kept_tile *tile = tile_for(self, left, row->y);
     if (!tile)
         return false;
-    size_t first = (size_t)(row->y % PXI_TILE) * PXI_TILE, size = self->pixel_size;
-    size_t count = PXI_MIN(PXI_TILE, self->width - left);
+    size_t first = (size_t)(row->y % PXI_KEPT_TILE) * PXI_KEPT_TILE, size = self->pixel_size;
+    size_t count = PXI_MIN(PXI_KEPT_TILE, self->width - left);
     uint8_t *actual = tile->pixels + first * size, *golden = actual + size * PXI_TILE_PIXELS;
     if (row->actual && size == 4) {
         // A constant size makes the usual case quick, and these rows are padded.
-        memcpy(actual, row->actual + 4 * (size_t)left, sizeof(uint32_t[PXI_TILE]));
-        memcpy(golden, row->golden + 4 * (size_t)left, sizeof(uint32_t[PXI_TILE]));
+        memcpy(actual, row->actual + 4 * (size_t)left, sizeof(uint32_t[PXI_KEPT_TILE]));
+        memcpy(golden, row->golden + 4 * (size_t)left, sizeof(uint32_t[PXI_KEPT_TILE]));
     } else {
         pxi_row_copy(row, row->actual, left, count, actual);
         pxi_row_copy(row, row->golden, left, count, golden);
     }
     if (row->differs)
-        memcpy(tile->levels + first, row->levels + left, PXI_TILE);
+        memcpy(tile->levels + first, row->levels + left, PXI_KEPT_TILE);
     uint64_t excluded = row->excluded ? eight_from(row->excluded, left) : 0;
     tile->known |= (((UINT64_C(1) << count) - 1) & ~excluded) << first;
     tile->open |= over << first;
@@ -113,11 +115,11 @@ static bool keep_row(pxi_tiles *self, const pxi_row *row)
                                             (word ? over[word - 1] >> 63 : 0) |
                                             (word + 1 < words ? over[word + 1] << 63 : 0);
         for (uint32_t left = (uint32_t)word * PXI_BLOCK; (now | before) && left < self->width;
-             left += PXI_TILE, now >>= PXI_TILE, before >>= PXI_TILE) {
+             left += PXI_KEPT_TILE, now >>= PXI_KEPT_TILE, before >>= PXI_KEPT_TILE) {
             if (!((now | before) & 0xff))
                 continue;
             pxi_point up = {(int)left, (int)row->y - 1};
-            const pxi_tile *upper = before & 0xff ? NULL : pxi_tile_at(self, up);
+            const pxi_kept_tile *upper = before & 0xff ? NULL : pxi_tile_at(self, up);
             bool lacks_above =
                 row->y && !(before & 0xff) && !(upper && upper->known >> pxi_tile_index(up) & 0xff);
             if ((lacks_above && !keep(self, &above, left, 0)) ||

@@ -4,23 +4,18 @@
 
 #include "diff/causes/causes.h"
 
-#define PXI_TILE 8
-#define PXI_TILE_PIXELS (PXI_TILE * PXI_TILE)
-
-typedef enum pxi_side {
-    PXI_ACTUAL,
-    PXI_GOLDEN,
-} pxi_side;
+#define PXI_KEPT_TILE 8
+#define PXI_TILE_PIXELS (PXI_KEPT_TILE * PXI_KEPT_TILE)
 
 typedef struct pxi_point {
     int x, y;
 } pxi_point;
 
 #define PXI_LEFT_COLUMN UINT64_C(0x0101010101010101)
-#define PXI_RIGHT_COLUMN (PXI_LEFT_COLUMN << (PXI_TILE - 1))
+#define PXI_RIGHT_COLUMN (PXI_LEFT_COLUMN << (PXI_KEPT_TILE - 1))
 
 // Each set has one bit for each pixel, row by row.
-typedef struct pxi_tile {
+typedef struct pxi_kept_tile {
     pxi_point corner;
     uint64_t known;       // kept, and not left out by the rule
     uint64_t open;        // differing by more than the floor, and not explained so far
@@ -31,7 +26,7 @@ typedef struct pxi_tile {
     bool has_cause; // its whole place has, though some pixels may still be open
     uint8_t levels[PXI_TILE_PIXELS];
     uint8_t *pixels; // the actual image's, then the golden's, at the compared depth
-} pxi_tile;
+} pxi_kept_tile;
 
 typedef struct pxi_tiles {
     uint32_t width, height;
@@ -41,9 +36,9 @@ typedef struct pxi_tiles {
     double floor;        // a delta up to this is rounding or tolerated, and needs no cause
     uint32_t kept_rows;  // below these, the memory was full
     pxi_colour backdrop; // the golden's first pixel
-    pxi_tile *all;       // from the top down
+    pxi_kept_tile *all;  // from the top down
     size_t count;
-    pxi_tile ***strips; // by row and column; either level may be NULL
+    pxi_kept_tile ***strips; // by row and column; either level may be NULL
 
     size_t room; // in the block at `all`, whose end holds the pixels and the tables
     bool lacks_memory;
@@ -54,11 +49,6 @@ typedef struct pxi_tiles {
 bool pxi_tiles_begin(pxi_tiles *self, const pxi_comparison *comparison, pxi_error *error);
 void pxi_tiles_see_row(pxi_tiles *self, const pxi_row *row);
 void pxi_tiles_release(pxi_tiles *self);
-
-static inline pxi_side pxi_other_side(pxi_side side)
-{
-    return side == PXI_ACTUAL ? PXI_GOLDEN : PXI_ACTUAL;
-}
 
 static inline pxi_point pxi_point_plus(pxi_point at, pxi_point by)
 {
@@ -88,41 +78,42 @@ static inline bool pxi_tiles_contain(const pxi_tiles *self, pxi_point at)
 }
 
 // NULL if there is none.
-static inline pxi_tile *pxi_tile_at(const pxi_tiles *self, pxi_point at)
+static inline pxi_kept_tile *pxi_tile_at(const pxi_tiles *self, pxi_point at)
 {
-    pxi_tile **strip = pxi_tiles_contain(self, at) ? self->strips[(unsigned)at.y / PXI_TILE] : NULL;
-    return strip ? strip[(unsigned)at.x / PXI_TILE] : NULL;
+    pxi_kept_tile **strip =
+        pxi_tiles_contain(self, at) ? self->strips[(unsigned)at.y / PXI_KEPT_TILE] : NULL;
+    return strip ? strip[(unsigned)at.x / PXI_KEPT_TILE] : NULL;
 }
 
 static inline unsigned pxi_tile_index(pxi_point at)
 {
-    return (unsigned)at.y % PXI_TILE * PXI_TILE + (unsigned)at.x % PXI_TILE;
+    return (unsigned)at.y % PXI_KEPT_TILE * PXI_KEPT_TILE + (unsigned)at.x % PXI_KEPT_TILE;
 }
 
 static inline bool pxi_is_kept(const pxi_tiles *self, pxi_point at)
 {
-    const pxi_tile *tile = pxi_tile_at(self, at);
+    const pxi_kept_tile *tile = pxi_tile_at(self, at);
     return tile && tile->known >> pxi_tile_index(at) & 1;
 }
 
-static inline pxi_point pxi_tile_point(const pxi_tile *tile, unsigned index)
+static inline pxi_point pxi_tile_point(const pxi_kept_tile *tile, unsigned index)
 {
-    return pxi_point_plus(tile->corner, (pxi_point){index % PXI_TILE, index / PXI_TILE});
+    return pxi_point_plus(tile->corner, (pxi_point){index % PXI_KEPT_TILE, index / PXI_KEPT_TILE});
 }
 
 #define PXI_FOR_EACH_BIT(index, set)                                                    \
     for (uint64_t rest_ = (set), index; rest_ && ((index) = __builtin_ctzll(rest_), 1); \
          rest_ &= rest_ - 1)
 
-PXI_INLINE pxi_colour pxi_tile_stored(const pxi_tiles *self, const pxi_tile *tile, pxi_side side,
-                                      size_t index)
+PXI_INLINE pxi_colour pxi_tile_stored(const pxi_tiles *self, const pxi_kept_tile *tile,
+                                      pxi_side side, size_t index)
 {
     return pxi_colour_load(tile->pixels, self->format, (size_t)side * PXI_TILE_PIXELS + index);
 }
 
 // Multiplied by alpha, so that an edge is a blend of its two sides on any background.
-PXI_INLINE pxi_colour pxi_tile_colour(const pxi_tiles *self, const pxi_tile *tile, pxi_side side,
-                                      size_t index)
+PXI_INLINE pxi_colour pxi_tile_colour(const pxi_tiles *self, const pxi_kept_tile *tile,
+                                      pxi_side side, size_t index)
 {
     pxi_colour colour = pxi_tile_stored(self, tile, side, index);
     if (self->format == PXI_FORMAT_RGBA_FLOAT)
@@ -137,7 +128,7 @@ typedef struct pxi_spot {
     bool is_known, is_member;
 } pxi_spot;
 
-PXI_INLINE pxi_spot pxi_spot_in(const pxi_tiles *self, const pxi_tile *tile, size_t index)
+PXI_INLINE pxi_spot pxi_spot_in(const pxi_tiles *self, const pxi_kept_tile *tile, size_t index)
 {
     if (!tile || !(tile->known >> index & 1))
         return (pxi_spot){.is_known = false};
