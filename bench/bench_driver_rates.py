@@ -33,8 +33,24 @@ SCENES = {
     "texture:texture=nasa3:texture-filter=linear-shader": "480x360",
     "effect2d:kernel=1,1,1,1,1;1,1,1,1,1;1,1,1,1,1;": "333x250",
     "desktop:effect=shadow:windows=7": "1000x700",
+    "loop:fragment-steps=2:vertex-steps=3": "600x430",
     "ideas": "900x500",
     "shadow": "1024x576",
+}
+# No limit was chosen with these in view.
+UNSEEN_SCENES = {
+    "build:model=bunny": "680x510",
+    "build:model=cat:use-vbo=false": "420x560",
+    "shading:shading=phong:model=asteroid-high:num-lights=2": "944x530",
+    "shading:shading=gouraud:model=cube": "528x396",
+    "bump:bump-render=off": "820x460",
+    "texture:texture=nasa2:texture-filter=linear:model=cat:texgen=true": "760x570",
+    "texture:texture=crate-base:texture-filter=nearest": "350x310",
+    "shading:shading=cel:model=cat": "590x440",
+    "buffer:columns=90:rows=20": "740x400",
+    "pulsar:quads=8": "580x540",
+    "desktop:effect=blur:windows=3:blur-radius=2": "510x340",
+    "jellyfish": "980x550",
 }
 FONTS = ["DejaVuSans.ttf", "DejaVuSans-Bold.ttf", "DejaVuSansMono.ttf", "DejaVuSerif.ttf"]
 MISPRINTS = [*itertools.combinations("0123456789", 2), ".,", ":;", "-+", "-=", ". ", ", ", ".:",
@@ -99,8 +115,8 @@ def backend_pairs() -> Iterator[Pair]:
         yield f"noise {path.parent.name}", path, path.with_name("sw.png")
 
 
-def glmark2_pairs(scratch: Path) -> Iterator[Pair]:
-    for number, (scene, size) in enumerate(SCENES.items()):
+def glmark2_pairs(scratch: Path, scenes: dict[str, str]) -> Iterator[Pair]:
+    for number, (scene, size) in enumerate(scenes.items()):
         def render(name: str, environment: dict[str, str]) -> Path:
             words = ["--fps", "0.7", "--frames", "3", "--", "glmark2", "-s", size, "-b", scene]
             return capture(scratch / f"{number}-{name}", words,
@@ -164,5 +180,6 @@ with tempfile.TemporaryDirectory() as temporary:
         rates("text, not anti-aliased", text_pairs(work, False)),
         rates("backends", backend_pairs()),
         rates("noise", corpus_pairs("noise")),
-        rates("other glmark2 scenes", glmark2_pairs(work)),
+        rates("other glmark2 scenes", glmark2_pairs(work / "other", SCENES)),
+        rates("unseen glmark2 scenes", glmark2_pairs(work / "unseen", UNSEEN_SCENES)),
         rates("own scenes", own_pairs(work))])

@@ -104,8 +104,9 @@ void pxi_evidence_add(pxi_evidence *all, const pxi_tile *tile, const pxi_tile_me
         total += PXI_MAX(energies[PXI_ACTUAL], energies[PXI_GOLDEN]);
         error += found->channels[channel].error_energy;
     }
-    if (found->largest <= PXI_CLEAR_MARGIN ||
-        (found->largest <= PXI_FAINT && 3 * found->changed > tile->compared))
+    // A faint edge that is anti-aliased in another way changes only a line of pixels.
+    uint32_t parts = found->largest <= PXI_CLEAR_MARGIN ? 10 : 3;
+    if (found->largest <= PXI_FAINT && parts * found->changed > tile->compared)
         add_smooth(&all->smooth, found);
     if (found->strong)
         add_strong(all, tile, found);

@@ -60,7 +60,7 @@ typedef struct pxi_evidence {
     // Each tile may have one place, around its heaviest pixel.
     pxi_worst_tile heaviest[PXI_HEAVIEST_PLACES]; // in falling order
     pxi_worst_tile strictly_heaviest;
-    double heavy_places; // that are not light
+    double heavy_places; // whose strict weight is not light
 
     // Noise may have made a doubtful one. Once the evidence is conclusive, all count as faulty.
     pxi_blocks faulty_blocks, doubtful_blocks;

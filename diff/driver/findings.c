@@ -72,6 +72,12 @@ static double weight_allowed(const pxi_evidence *seen)
     return PXI_LIGHT_PLACE + noise_elsewhere(seen) * (3 + 3 * common);
 }
 
+// Another way of anti-aliasing makes many places strictly heavy. Rounding makes none.
+static double strict_weight_allowed(const pxi_evidence *seen)
+{
+    return 0.95 + noise_elsewhere(seen) * (6 + 10 * fmax(seen->heavy_places - 3, 0));
+}
+
 // A sliver or a crack that only one rasteriser covers is never two pixels thick.
 static void look_for_cluster(const trial *self)
 {
@@ -85,7 +91,7 @@ static void look_for_cluster(const trial *self)
           seen->doubtful_blocks.count /
               (0.5 + noise_elsewhere(seen) * pxi_most_doubtful_blocks(seen)),
           around_first(self, &seen->doubtful_blocks),
-          "solid patches have changed, more than the noise elsewhere accounts for");
+          "solid patches have changed more than the noise elsewhere explains");
     claim(self, seen->speck_crowd.amount / PXI_MOST_SPECKS, seen->speck_crowd.box,
           "%.0f pixels close together have colours that the other image has nowhere near them",
           seen->speck_crowd.amount);
@@ -93,11 +99,10 @@ static void look_for_cluster(const trial *self)
         return;
     claim(self, seen->crowd.amount / (TILE_PIXELS / 2.0), seen->crowd.box,
           "most pixels of an area are far off, even for the contrast around them");
-    claim(self, seen->heaviest->amount / weight_allowed(seen), seen->heaviest->box,
-          "one place has changed far more than the noise elsewhere accounts for");
-    claim(self, seen->strictly_heaviest.amount / (0.95 + 60 * noise_elsewhere(seen)),
-          seen->strictly_heaviest.box,
-          "one place has changed, and the rest shows no other rasteriser's noise");
+    static const char stands_out[] = "one place has changed more than the noise elsewhere explains";
+    claim(self, seen->heaviest->amount / weight_allowed(seen), seen->heaviest->box, stands_out);
+    claim(self, seen->strictly_heaviest.amount / strict_weight_allowed(seen),
+          seen->strictly_heaviest.box, stands_out);
 }
 
 // Noise makes a few foreign pixels among many edge pixels. Holes and lost lines make little else.
@@ -182,9 +187,10 @@ static void look_for_banding(const trial *self)
         const double *steps = smooth->fine_steps[channel];
         double apart = fabs(steps[PXI_ACTUAL] - steps[PXI_GOLDEN]),
                most = fmax(steps[PXI_ACTUAL], steps[PXI_GOLDEN]);
-        claim(self,
-              fmin(apart / (most + 500 + smooth->changed / 20) / 0.22,
-                   ratio(smooth->coarse, fmin(smooth->changed, apart)) / 0.15),
+        // Rounding alone adds a few in a large area, so there nearly all must be gone.
+        double lost =
+            fmax(apart / (most + 500 + smooth->changed / 20) / 0.22, apart / (most + 150) / 0.7);
+        claim(self, fmin(lost, ratio(smooth->coarse, fmin(smooth->changed, apart)) / 0.15),
               self->seen->tiles.box, "%.0f%% of the fine steps in %s are %s",
               100 * ratio(apart, most), channel_names[channel],
               sides[steps[PXI_ACTUAL] > steps[PXI_GOLDEN]]);

@@ -56,25 +56,29 @@ typedef enum crossing {
 } crossing;
 
 // What has moved across it, if each image has here what the other has next to it, on opposite
-// sides.
+// sides. A surface may be shaded or textured, so its pixels need only be alike.
 static crossing crossing_at(const pxi_tile *tile, ptrdiff_t at)
 {
-    int delta = tile->deltas[at], slack = PXI_ROUNDING + delta / 16, alike[PXI_SIDES] = {0, 0};
-    bool is_crossed = false, is_swapped = false;
+    int delta = tile->deltas[at], equal = PXI_ROUNDING + delta / 16, alike = delta / 3;
+    int nearest = delta, neighbours[PXI_SIDES] = {0, 0};
+    bool is_swapped = false;
     for (int cell = 0; cell < 9; cell++) {
         ptrdiff_t next = at + pxi_towards_cell(cell), opposite = at - pxi_towards_cell(cell);
-        if (pxi_tile_distance(tile, PXI_ACTUAL, at, PXI_GOLDEN, next) > slack)
-            continue;
-        is_crossed |= pxi_tile_distance(tile, PXI_GOLDEN, at, PXI_ACTUAL, opposite) <= slack;
-        is_swapped |= pxi_tile_distance(tile, PXI_GOLDEN, at, PXI_ACTUAL, next) <= slack;
+        int ahead = pxi_tile_distance(tile, PXI_ACTUAL, at, PXI_GOLDEN, next),
+            behind = pxi_tile_distance(tile, PXI_GOLDEN, at, PXI_ACTUAL, opposite);
+        nearest = PXI_MIN(nearest, PXI_MAX(ahead, behind));
+        is_swapped |=
+            ahead <= equal && pxi_tile_distance(tile, PXI_GOLDEN, at, PXI_ACTUAL, next) <= equal;
     }
-    for (int cell = 0; is_crossed && cell < 9; cell++)
+    if (nearest > PXI_ROUNDING + delta / 5)
+        return NOT_CROSSED;
+    for (int cell = 0; cell < 9; cell++)
         for (pxi_side side = 0; side < PXI_SIDES; side++)
-            alike[side] +=
-                pxi_tile_distance(tile, side, at, side, at + pxi_towards_cell(cell)) <= delta / 3;
-    return !is_crossed                                      ? NOT_CROSSED
-           : is_swapped || PXI_MIN(alike[0], alike[1]) >= 4 ? CROSSED_BY_EDGE
-                                                            : CROSSED_BY_TIP;
+            neighbours[side] +=
+                pxi_tile_distance(tile, side, at, side, at + pxi_towards_cell(cell)) <= alike;
+    if (PXI_MIN(neighbours[PXI_ACTUAL], neighbours[PXI_GOLDEN]) >= 4)
+        return CROSSED_BY_EDGE;
+    return nearest > equal ? NOT_CROSSED : is_swapped ? CROSSED_BY_EDGE : CROSSED_BY_TIP;
 }
 
 // Whether the 2x2 block with this corner has one colour in each image, as a magnified sample has.
@@ -148,20 +152,26 @@ static double sharpness_around(const pxi_tile *tile, int x, int y)
     return share < 0.2 ? 1 : ramp(share, 0.4, 0.8);
 }
 
-static void weigh_pixel(const pxi_tile *tile, int x, int y, bool is_heavy, pxi_weighed_place *place)
+// The strict weight of a pixel that an edge has crossed goes to `crossings`, without a discount.
+static void weigh_pixel(const pxi_tile *tile, int x, int y, bool is_heavy, pxi_weighed_place *place,
+                        double *crossings)
 {
     ptrdiff_t at = pxi_place_of(x, y);
-    double share = (double)tile->deltas[at] / PXI_MAX(tile->ranges[at], 1);
+    double share = (double)tile->deltas[at] / PXI_MAX(tile->ranges[at], 1),
+           strict_weight = ramp(share, 0, 0.65);
     crossing crossed = crossing_at(tile, at);
     bool is_speck = share > 0.9 && crossed == NOT_CROSSED && is_heavy && is_alien(tile, x, y);
     bool is_sample = is_part_of_sample(tile, at) && !(is_speck && is_on_flat_colour(tile, x, y));
     if (is_heavy)
         place->weight += ramp(share, 0.25, 0.65) * (is_sample || crossed ? DISCOUNT : 1);
-    // The end of a line may differ by a pixel even where all else is equal.
-    double doubt = is_sample || crossed == CROSSED_BY_EDGE ? DISCOUNT
-                   : crossed == CROSSED_BY_TIP             ? 0.9
-                                                           : 1;
-    place->strict_weight += is_speck ? 2 : ramp(share, 0, 0.65) * doubt;
+    if (is_speck)
+        place->strict_weight += 2;
+    else if (is_sample)
+        place->strict_weight += DISCOUNT * strict_weight;
+    else if (crossed == CROSSED_BY_EDGE)
+        *crossings += strict_weight;
+    else // the end of a line may differ by one pixel even where all else is equal
+        place->strict_weight += (crossed == CROSSED_BY_TIP ? 0.9 : 1) * strict_weight;
 }
 
 pxi_weighed_place pxi_place_weigh(const pxi_tile *tile, const pxi_tile_measures *found, int x,
@@ -169,17 +179,21 @@ pxi_weighed_place pxi_place_weigh(const pxi_tile *tile, const pxi_tile_measures 
 {
     window near = window_around(x, y);
     pxi_weighed_place place = {0};
+    double crossings = 0;
     for (int row = near.top; row <= near.bottom; row++) {
         for (int column = near.left; column <= near.right; column++) {
             if (tile->deltas[pxi_place_of(column, row)] <= 2 * PXI_CLEAR_MARGIN)
                 continue;
             bool is_heavy = found->heavy_set[row] >> column & 1;
-            weigh_pixel(tile, column, row, is_heavy, &place);
+            weigh_pixel(tile, column, row, is_heavy, &place, &crossings);
             if (is_heavy)
                 pxi_box_cover(&place.box, (pxi_rectangle){tile->box.x + (uint32_t)column,
                                                           tile->box.y + (uint32_t)row, 1, 1});
         }
     }
+    // An edge without anti-aliasing changes only the pixels that it crosses. Beside pixels that
+    // have changed in other ways, one looks crossed only by chance.
+    place.strict_weight += crossings * fmax(DISCOUNT, ramp(place.strict_weight, 0, 0.4));
     double sharpness = sharpness_around(tile, x, y);
     place.weight *= sharpness;
     place.strict_weight *= sharpness;

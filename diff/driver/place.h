@@ -8,7 +8,7 @@
 typedef struct pxi_weighed_place {
     pxi_rectangle box;    // around its heavy pixels
     double weight;        // of those
-    double strict_weight; // of all its pixels, for an image that shows no noise
+    double strict_weight; // of all its pixels, for an image whose edges are otherwise the same
 } pxi_weighed_place;
 
 // The place is what lies within four pixels of x,y.

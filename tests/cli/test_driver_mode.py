@@ -80,6 +80,11 @@ def test_banding():
     assert "banding" in kinds(judge(banded, scene())) == kinds(judge(scene(), banded))
 
 
+def test_banding_of_a_slow_gradient():
+    golden = np.tile(np.linspace(20, 32, 1500)[:, None], (400, 1, 3))
+    assert "banding" in kinds(judge(np.round(golden / 4) * 4, golden))
+
+
 def test_a_level_that_flickers_in_the_golden_alone_is_not_banding():
     flat = np.full((64, 64, 3), 76.0)
     judge(flat, flat + (noise(64, 64, 1) > 128), expect=0)

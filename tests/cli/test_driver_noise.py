@@ -103,6 +103,13 @@ def digit(segments):
     return [stroke(*np.add(ends[name], (93.3, 12.7) * 2), 0.9, True) for name in segments]
 
 
+def shaded_ball(radius):
+    """Without anti-aliasing, and darker towards its outline."""
+    y, x = np.mgrid[:128, :128]
+    depth = radius ** 2 - (x - 64) ** 2 - (y - 63.7) ** 2
+    return np.dstack([np.where(depth > 0, 130 + 2 * np.sqrt(depth.clip(0) + 9), 0)] * 3)
+
+
 ART = disc(40, 44, 30.3), disc(92, 88, 21.6), stroke(10, 118, 118, 52, 2.6)
 FOUR_SAMPLES = [(0.375, 0.125), (0.875, 0.375), (0.125, 0.625), (0.625, 0.875)]
 
@@ -120,6 +127,9 @@ NOISE = {
         softened(magnified(texture(64), 3), 1)),
     "slightly softer filtering": lambda: (softened(texture(128), 0.2), texture(128)),
     "four samples for exact coverage": lambda: (drawn(*ART, points=FOUR_SAMPLES), drawn(*ART)),
+    "a shaded outline is a little wider": lambda: (
+        np.where(np.arange(128)[:, None] == 104, shaded_ball(40.06), shaded_ball(39.99)),
+        shaded_ball(39.99)),
     "a dark colour rounded down": lambda: [
         painted(np.zeros((96, 96, 3)), (20, 20, 50, 50), level) for level in (25, 26)],
 }

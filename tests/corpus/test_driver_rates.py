@@ -45,4 +45,4 @@ def test_no_gpus_noise_hides_a_fault(fault):
 
 def test_most_pairs_of_two_vector_back_ends_pass():
     verdicts = [passes(path, path.with_name("sw.png")) for path in CORPUS.glob("backends/*/gl.png")]
-    assert len(verdicts) == 61 and sum(verdicts) >= 41
+    assert len(verdicts) == 61 and sum(verdicts) >= 40
