@@ -151,7 +151,7 @@ def test_only_approves_nothing_beside_the_causes_that_it_is_given():
     Path("pixinspect.yml").write_text(
         "version: 1\ngoldens: golden\ntests:\n  - {name: t, images: actual}\n")
     text = run("test", expect=1).stdout
-    assert "1 shifted, 1 object-missing + edges-only, 1 partly explained" in text
+    assert "1 shifted, 1 object-missing + edges-only, 1 edges-only, 1 partly explained" in text
 
     def approved(*kinds):
         document = run_json("approve", "--dry-run", *(f"--only={kind}" for kind in kinds))
