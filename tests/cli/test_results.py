@@ -182,7 +182,8 @@ def test_any_name_works_everywhere_and_stays_text():
 
     cases = ElementTree.parse(OUT / "junit.xml").findall("testsuite/testcase")
     assert [(case.get("classname"), case.get("name")) for case in cases] == list(zip(NAMES, wanted))
-    rows = [line for line in (OUT / "summary.md").read_text().splitlines() if "| new | there" in line]
+    rows = [line for line in (OUT / "summary.md").read_text().splitlines()
+            if "| new | there" in line]
     cells = [row[2:row.index(" | new |")].replace("<!---->", "") for row in rows]
     assert not any(re.search(r"[<`*_\[|]", re.sub(r"\\.", "", cell)) for cell in cells)
     assert [html.unescape(re.sub(r"\\(.)", r"\1", cell)) for cell in cells] == wanted

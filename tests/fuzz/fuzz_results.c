@@ -62,12 +62,14 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsi
 
 static void write_page(FILE *stream, const run_results *run)
 {
-    catalogue_print_page(stream, run, &run->approve_options, NULL);
+    catalogue_print_page(stream, run, &(page_commands){.options = run->approve_options}, "stamp",
+                         NULL);
 }
 
 static void write_for_terminal(FILE *stream, const run_results *run)
 {
-    write_text(stream, run, "out");
+    write_text(stream, run, "out", TEXT_USUAL);
+    write_text(stream, run, "out", TEXT_EVERYTHING);
 }
 
 // The caller frees the text.
