@@ -161,6 +161,28 @@ START_TEST(swapping_the_images_keeps_every_figure)
     }
 }
 
+START_TEST(driver_mode_scores_both_orders_alike_and_decides_the_triage)
+{
+    for (int seed = 0; seed < case_count(200); seed++) {
+        pair made = random_pair(seed, seed % 4 == 0);
+        pxi_options rule = PXI_OPTIONS(.mode = PXI_MODE_DRIVER, .ignore_hidden = seed % 3 == 0);
+        pxi_result *forward = compare(made.images[0], made.images[1], rule);
+        pxi_result *backward = compare(made.images[1], made.images[0], rule);
+        for (size_t kind = 0; kind <= PXI_FINDING_DETAIL; kind++)
+            ck_assert_msg(pxi_result_finding(forward, kind)->score ==
+                              pxi_result_finding(backward, kind)->score,
+                          "seed %d, %s", seed, pxi_finding_name(kind));
+        rule.mode = PXI_MODE_PIXEL;
+        rule.triage = true;
+        pxi_result *exact = compare(made.images[0], made.images[1], rule);
+        ck_assert(forward->passed == (exact->passed || exact->triage == PXI_TRIAGE_NOISE));
+        pxi_result_free(exact);
+        pxi_result_free(forward);
+        pxi_result_free(backward);
+        release(&made);
+    }
+}
+
 START_TEST(a_looser_rule_never_fails_more)
 {
     for (int seed = 0; seed < case_count(200); seed++) {
@@ -283,6 +305,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, an_image_equals_itself_in_every_encoding);
     tcase_add_test(tests, swapping_the_images_keeps_every_figure);
+    tcase_add_test(tests, driver_mode_scores_both_orders_alike_and_decides_the_triage);
     tcase_add_test(tests, a_looser_rule_never_fails_more);
     tcase_add_test(tests, files_in_bands_on_threads_agree_with_whole_images_on_one);
     tcase_add_test(tests, several_threads_may_read_one_image);
