@@ -56,7 +56,7 @@ bool approve_rename(const image_approval *task, const test_result *missing, gold
         string_list_take(&targets, target);
     }
     golden_move_list moved = {0};
-    ok = ok && move_files(mover, files, targets.items, &moved, error);
+    ok = ok && move_files(mover, files, &targets, &moved, error);
     FOR_EACH (const golden_move, move, moved)
         string_list_add(&task->entry->removed, move->from);
     task->entry->renamed_from = must_copy(missing->name);

@@ -125,18 +125,18 @@ static bool move_file(const golden_mover *self, const pxi_golden *golden, const 
     return done;
 }
 
-bool move_files(golden_mover *self, pxi_goldens files, char *const *targets,
+bool move_files(golden_mover *self, pxi_goldens files, const string_list *targets,
                 golden_move_list *moved, pxi_error *error)
 {
     find_real_paths(self);
     bool ok = pxi_goldens_check(self->store, files, error);
-    for (size_t index = 0; ok && index < files.count; index++)
-        ok = strcmp(files.items[index].file, targets[index]) == 0 ||
-             check_movable(self, &files.items[index], targets[index], error);
+    for (size_t index = 0; ok && index < targets->count; index++)
+        ok = strcmp(files.items[index].file, targets->items[index]) == 0 ||
+             check_movable(self, &files.items[index], targets->items[index], error);
     // Alternatives go first, since one that is left behind by its golden is refused as stale.
-    for (size_t left = files.count; ok && left > 0; left--)
-        ok = strcmp(files.items[left - 1].file, targets[left - 1]) == 0 ||
-             move_file(self, &files.items[left - 1], targets[left - 1], moved, error);
+    for (size_t left = targets->count; ok && left > 0; left--)
+        ok = strcmp(files.items[left - 1].file, targets->items[left - 1]) == 0 ||
+             move_file(self, &files.items[left - 1], targets->items[left - 1], moved, error);
     return ok;
 }
 
@@ -148,7 +148,7 @@ bool move_image(golden_mover *self, const char *name, golden_move_list *moved, p
     string_list targets = {0};
     FOR_EACH (const pxi_golden, golden, files)
         string_list_take(&targets, must_have(pxi_portable_path(golden->file, NULL)));
-    bool ok = move_files(self, files, targets.items, moved, error);
+    bool ok = move_files(self, files, &targets, moved, error);
     string_list_release(&targets);
     return ok;
 }

@@ -19,7 +19,7 @@ bool goldens_need_moving(pxi_goldens goldens);
 // these three, open the store again before it is next read.
 bool move_image(golden_mover *self, const char *name, golden_move_list *moved, pxi_error *error);
 // The same for any targets, one for each file. A file that is its own target stays.
-bool move_files(golden_mover *self, pxi_goldens files, char *const *targets,
+bool move_files(golden_mover *self, pxi_goldens files, const string_list *targets,
                 golden_move_list *moved, pxi_error *error);
 bool delete_file(golden_mover *self, const pxi_golden *golden, pxi_error *error);
 void golden_mover_release(golden_mover *self);

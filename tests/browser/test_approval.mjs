@@ -90,7 +90,7 @@ pageTest("the Approve button writes the golden, and reports a refusal", async (r
     run(1, "diff", "shots/two.png", "goldens/t/two.png");
 
     await reader.open(reader.servers[0].address);
-    assert.deepEqual(await reader.texts(".status"), ["Approved", "Noise", "New"]);
+    assert.deepEqual(await reader.texts(".status"), ["Approved", "Structure", "New"]);
     await reader.click("#tick-all");
     await reader.click("#approve-ticked");
     await reader.page.waitForSelector("#refusals :text('t/blank')");
@@ -152,7 +152,7 @@ pageTest("after a rerun, the earlier failures are marked and can be approved", a
     await reader.openReview();
     assert.match(await reader.text("#verdict"), /Passed1 result, none failed; 2 earlier failures/);
     assert.deepEqual(await reader.texts(".status"), [
-        "Earlier runNoise",
+        "Earlier runStructure",
         "Earlier runNew",
         "Identical",
     ]);

@@ -6,6 +6,8 @@ import { png, save, texture, withPatches } from "./images.mjs";
 const PAGE = "out/report.html";
 const golden = png(32, 24, texture(1));
 const patched = (side) => png(32, 24, withPatches(texture(1), [2, 2, side, side, [255, 0, 255]]));
+const roundedPixel = texture(1)(2, 2).map((sample) => sample ^ 1);
+const rounded = png(32, 24, withPatches(texture(1), [2, 2, 1, 1, roundedPixel]));
 const names = (reader) => reader.texts(".row.result a");
 
 function writeTrees(pairs) {
@@ -18,7 +20,7 @@ function writeTrees(pairs) {
 
 const MIXED = {
     "a-same": [golden, golden],
-    "b-slight": [patched(1), golden],
+    "b-slight": [rounded, golden],
     "c-gross": [patched(9), golden],
     "d-new": [png(32, 24, texture(2)), null],
     "e-missing": [null, golden],
