@@ -182,6 +182,8 @@ pxi_goldens pxi_store_lookup(const pxi_store *store, const char *name, const cha
 
 pxi_goldens pxi_store_starting(const pxi_store *store, const char *prefix)
 {
+    if (!store->goldens) // it has not been listed
+        return (pxi_goldens){0};
     size_t first = first_not_before(store, prefix, "", 0), end = first, length = strlen(prefix);
     while (end < store->count && strncmp(store->goldens[end].name, prefix, length) == 0)
         end++;

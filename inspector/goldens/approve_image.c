@@ -32,8 +32,7 @@ static bool open_reviewed(new_golden *self, pxi_error *error)
 
 static const pxi_golden *find_same_pixels(const new_golden *self)
 {
-    for (const pxi_golden *each = self->existing.items;
-         each < self->existing.items + self->existing.count; each++) {
+    FOR_EACH (const pxi_golden, each, self->existing) {
         pxi_result *found =
             pxi_compare_with_golden(self->image, self->folder, each, NULL, &(pxi_error){""});
         bool same = found && found->status == PXI_STATUS_IDENTICAL;

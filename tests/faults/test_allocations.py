@@ -55,7 +55,9 @@ def content(path):
 
 
 def files():
-    return {path: content(path) for path in Path().rglob("*") if path.is_file()}
+    """Each report keeps its files in a folder with a random name, which is left out here."""
+    return {Path(re.sub("(?<=pixinspect-report/)[0-9a-f]+/", "", str(path))): content(path)
+            for path in Path().rglob("*") if path.is_file()}
 
 
 def without_timings(text):
