@@ -39,7 +39,6 @@ static double ratio(double part, double whole)
 static double noise_elsewhere(const pxi_evidence *seen)
 {
     double suspects = seen->heavy_places + seen->tied_lines.count;
-
     return fmax(0, fmin((seen->tiles.count - suspects - 3) / (6 + suspects / 4), 1));
 }
 

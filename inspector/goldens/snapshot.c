@@ -37,12 +37,8 @@ static bool sum_content(const snapshot_file *file, digest *sum)
         return lfs_read_pointer(file->path, sum) || file_digest(file->path, sum, NULL);
     git_object blob = {0};
     bool read = read_blob(file, &blob, &(pxi_error){""});
-    if (read && !lfs_parse_pointer(blob.data, blob.size, sum)) {
-        struct sha256_ctx state;
-        sha256_init(&state);
-        sha256_update(&state, blob.size, (const uint8_t *)blob.data);
-        *sum = digest_finish(&state);
-    }
+    if (read && !lfs_parse_pointer(blob.data, blob.size, sum))
+        *sum = digest_of(blob.data, blob.size);
     free(blob.data);
     return read;
 }

@@ -24,12 +24,10 @@ static digest stamp_tree(assertion_tree tree)
 {
     char *top = path_resolve(tree.path);
     char *text = must_format("%s\n%s", top, tree.was_named ? tree.path : "");
-    struct sha256_ctx state;
-    sha256_init(&state);
-    sha256_update(&state, strlen(text), (const uint8_t *)text);
+    digest sum = digest_of(text, strlen(text));
     free(text);
     free(top);
-    return digest_finish(&state);
+    return sum;
 }
 
 bool failures_folder_refresh(const char *folder, assertion_tree tree, pxi_error *error)

@@ -6,11 +6,8 @@
 // path has this form, since it holds no "%".
 static char *substitute_path(const char *file, file_role role)
 {
-    struct sha256_ctx state;
-    sha256_init(&state);
-    sha256_update(&state, strlen(file), (const uint8_t *)file);
     return must_format(PXI_EVIDENCE_FOLDER "/%s/@%.32s%s", file_role_name(role),
-                       digest_finish(&state).text,
+                       digest_of(file, strlen(file)).text,
                        role == FILE_LOG ? ".txt" : pxi_image_extension(file));
 }
 

@@ -58,10 +58,7 @@ bool private_folder_claim(private_folder *self, const char *name, pxi_error *err
 {
     const char *parent = getenv("TMPDIR");
     parent = parent && *parent == '/' ? parent : "/tmp";
-    struct sha256_ctx state;
-    sha256_init(&state);
-    sha256_update(&state, strlen(name), (const uint8_t *)name);
-    digest sum = digest_finish(&state);
+    digest sum = digest_of(name, strlen(name));
     for (int number = 0; number < MAX_RUNS_OF_A_NAME; number++) {
         self->path = must_format("%s/pixinspect-%.8s-%03d", parent, sum.text, number);
         bool is_new = mkdir(self->path, S_IRWXU) == 0;

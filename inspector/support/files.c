@@ -19,6 +19,14 @@ digest digest_finish(struct sha256_ctx *state)
     return sum;
 }
 
+digest digest_of(const void *bytes, size_t size)
+{
+    struct sha256_ctx state;
+    sha256_init(&state);
+    sha256_update(&state, size, bytes);
+    return digest_finish(&state);
+}
+
 // Reads a whole file, copying it to `to` and summing it in `sum`. Either may be NULL.
 static bool read_through(const char *path, FILE *to, digest *sum, pxi_error *error)
 {

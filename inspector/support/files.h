@@ -10,6 +10,7 @@ typedef struct digest {
 } digest;
 
 digest digest_finish(struct sha256_ctx *state);
+digest digest_of(const void *bytes, size_t size);
 bool file_digest(const char *path, digest *sum, pxi_error *error);
 // Makes the folders that `to` needs. `sum` may be NULL.
 bool file_copy(const char *from, const char *to, digest *sum, pxi_error *error);
