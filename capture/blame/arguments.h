@@ -1,7 +1,7 @@
 // The arguments of the calls that write pixels, by name.
 #pragma once
 
-#include "capture/blame/text.h"
+#include "capture/blame/context.h"
 
 bool blame_call_has_argument(enum gl_call_id id, const char *name);
 // These two are for integers and enums.

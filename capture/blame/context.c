@@ -1,5 +1,7 @@
 #include "capture/blame/context.h"
 
+#include "capture/preload/enum_names.h"
+
 #include <pthread.h>
 #include <unistd.h>
 
@@ -129,4 +131,36 @@ bool blame_scissor_passes(const struct blame_context *context, int x, int y)
     int64_t across = (int64_t)x - scissor.box[0], up = (int64_t)y - scissor.box[1];
     return !scissor.enabled ||
            (across >= 0 && up >= 0 && across < scissor.box[2] && up < scissor.box[3]);
+}
+
+void blame_put_enum(struct blame_text *text, const char *key, GLenum value)
+{
+    const char *name = gl_enum_name(value);
+    char number[16];
+    if (!name)
+        snprintf(number, sizeof number, "0x%04X", value);
+    blame_put_text(text, key, name ? name : number);
+}
+
+void blame_object_label(const struct blame_context *context, GLenum kind, GLuint name,
+                        char label[BLAME_LABEL_SIZE])
+{
+    *label = '\0';
+    // An object that was deleted while in use is still there, but has no name to ask by.
+    bool exists = name && context->gl->debug_output &&
+                  (kind == GL_TEXTURE        ? context->IsTexture(name)
+                   : kind == GL_RENDERBUFFER ? context->IsRenderbuffer(name)
+                                             : true);
+    if (exists)
+        context->GetObjectLabel(kind, name, BLAME_LABEL_SIZE, NULL, label);
+}
+
+void blame_put_object(struct blame_text *text, const struct blame_context *context, GLenum kind,
+                      GLuint name)
+{
+    char label[BLAME_LABEL_SIZE];
+    blame_object_label(context, kind, name, label);
+    blame_put_number(text, "name", name);
+    if (*label)
+        blame_put_text(text, "label", label);
 }

@@ -1,6 +1,7 @@
 // What blame keeps for each GL context, and the GL functions that it needs beyond capture's.
 #pragma once
 
+#include "capture/blame/text.h"
 #include "capture/preload/extension.h"
 
 #include <locale.h>
@@ -72,6 +73,7 @@
 
 enum {
     BLAME_MAX_DRAW_BUFFERS = 8,
+    BLAME_LABEL_SIZE = 1024,
     BLAME_TARGET_HINTS = 16384
 };
 
@@ -133,3 +135,12 @@ struct blame_scissor {
 struct blame_scissor blame_scissor_get(const struct blame_context *context);
 void blame_scissor_set(const struct blame_context *context, struct blame_scissor scissor);
 bool blame_scissor_passes(const struct blame_context *context, int x, int y);
+
+// A constant that has no name is written in hexadecimal.
+void blame_put_enum(struct blame_text *text, const char *key, GLenum value);
+// `kind` is as for glObjectLabel.
+void blame_object_label(const struct blame_context *context, GLenum kind, GLuint name,
+                        char label[BLAME_LABEL_SIZE]);
+// "name" and, if the object has one, "label".
+void blame_put_object(struct blame_text *text, const struct blame_context *context, GLenum kind,
+                      GLuint name);

@@ -189,6 +189,7 @@ static void frame_drawn(struct hook_context *hook, const struct capture_ticket *
         const struct blame_tracked *tracked = blame_track(context, &image);
         struct blame_value value = blame_read_pixel(context, &image, at.x, at.y);
         blame_probe_check(tracked, at, &value, calls_made);
+        blame_report_named(context, calls_made);
         struct blame_text text;
         blame_text_begin(&text);
         blame_put_place(&text, tracked, at);

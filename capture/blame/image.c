@@ -202,15 +202,18 @@ static GLenum format_constant(GLint format)
     return format >= 1 && format <= 4 ? by_channels[format - 1] : (GLenum)format;
 }
 
+const char *blame_image_object(const struct blame_image *image)
+{
+    return image->kind == GL_FRAMEBUFFER_DEFAULT ? "window"
+           : image->kind == GL_TEXTURE           ? "texture"
+                                                 : "renderbuffer";
+}
+
 void blame_put_image(struct blame_text *text, const struct blame_context *context,
                      const struct blame_image *image)
 {
-    bool window = image->kind == GL_FRAMEBUFFER_DEFAULT;
-    blame_put_text(text, "object",
-                   window                      ? "window"
-                   : image->kind == GL_TEXTURE ? "texture"
-                                               : "renderbuffer");
-    if (!window)
+    blame_put_text(text, "object", blame_image_object(image));
+    if (image->kind != GL_FRAMEBUFFER_DEFAULT)
         blame_put_object(text, context, image->kind, image->name);
     blame_put_number(text, "width", image->width);
     blame_put_number(text, "height", image->height);

@@ -1,7 +1,7 @@
 // One two-dimensional plane of pixels, wherever GL keeps it.
 #pragma once
 
-#include "capture/blame/text.h"
+#include "capture/blame/context.h"
 
 struct blame_image {
     GLenum kind;     // GL_FRAMEBUFFER_DEFAULT, GL_TEXTURE or GL_RENDERBUFFER
@@ -34,5 +34,7 @@ void blame_image_attach(const struct blame_context *context, const struct blame_
 GLenum blame_image_attachment(const struct blame_image *image);
 
 bool blame_image_equal(const struct blame_image *first, const struct blame_image *second);
+// "window", "texture" or "renderbuffer".
+const char *blame_image_object(const struct blame_image *image);
 void blame_put_image(struct blame_text *text, const struct blame_context *context,
                      const struct blame_image *image);

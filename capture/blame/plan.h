@@ -1,8 +1,9 @@
-// What the tool has asked for, and the images and pixels that are being watched because of it.
+// What the tool has asked for. Nothing here is particular to GL.
 #pragma once
 
 #include "capture/blame/protocol.h"
-#include "capture/blame/read.h"
+
+#include <stdbool.h>
 
 struct blame_point {
     int x, y;
@@ -10,42 +11,21 @@ struct blame_point {
 
 struct blame_plan {
     long frame, surface, x, y, width, height, dump, detail, comparing;
+    struct {
+        long image, x, y;
+    } probes[BLAME_MAX_PROBES];
+    int probe_count;
+    const char *image; // the name of the image that X,Y is in, or NULL for the frame
 };
 
 extern struct blame_plan blame_plan;
 
 void blame_plan_read(void);
 
-struct blame_probe {
-    struct blame_point at;
-    struct blame_value last; // after the latest call that could write it
-};
-
-// An image that the frame has used. It stays at its address.
-struct blame_tracked {
-    struct blame_image image;
-    int number;
-    bool rendered; // in this frame, by something other than an upload
-    // The first is a guess at where the frame's pixel comes from: the same place, to scale.
-    struct blame_probe *probes;
-    int probe_count;
-    struct blame_tracked *next;
-};
-
-// Finds the image, or numbers it and tells the tool.
-struct blame_tracked *blame_track(const struct blame_context *context,
-                                  const struct blame_image *image);
-struct blame_tracked *blame_tracked_first(void);
-struct blame_probe *blame_probe_at(const struct blame_tracked *tracked, struct blame_point at);
-// Tells the tool if a probed pixel no longer has the value that the last known call left.
-void blame_probe_check(const struct blame_tracked *tracked, struct blame_point at,
-                       const struct blame_value *value, long next_call);
-
-// The same for a pixel that a call has read.
-void blame_source_check(const struct blame_context *context, const struct blame_tracked *source,
-                        struct blame_point at, long call);
+// Whether the plan's `image` may mean the image that has these keys in its record. `label` is ""
+// and `layer` is -1 where it has none.
+bool blame_plan_names(const char *object, unsigned long name, const char *label, long level,
+                      long layer);
 
 // The pixel of a row of `size` whose centre is nearest to that of `position` in a row of `extent`.
 int blame_scale(long position, long extent, int size);
-void blame_put_place(struct blame_text *text, const struct blame_tracked *tracked,
-                     struct blame_point at);

@@ -9,6 +9,8 @@
 // The first X and Y count from the top left. The frame's size is 0 0 until a run has shown it.
 // DUMP and DETAIL are the indices of calls, or -1.
 #define BLAME_ENV_PLAN "PIXINSPECT_BLAME_PLAN"
+// With --image: the name of the image that X,Y is a pixel of, and that WIDTH and HEIGHT measure.
+#define BLAME_ENV_IMAGE "PIXINSPECT_BLAME_IMAGE"
 // As FRAME, this stands for the one that the tool points out while it plays steps.
 #define BLAME_SOUGHT_FRAME (-1L)
 
@@ -24,4 +26,28 @@ enum blame_record_type {
     BLAME_RECORD_UNSEEN, // a probed pixel changed between two calls
     BLAME_RECORD_FRAME,  // the end: the frame's image and size, and the pixel's value there
     BLAME_RECORD_DUMP,   // one thing to save; then pixels, or a second string of plain text
+    // Before FRAME, for each image that BLAME_ENV_IMAGE may mean: "image", "x", "y", "value" and
+    // "sample_type", as in FRAME. The tool decides whether the name is unknown or ambiguous.
+    BLAME_RECORD_NAMED,
 };
+
+// Each of a draw's "points" may have these keys. They hold facts, and the tool does the wording.
+//
+// "rejected": the draw covers the point and did not write it. The call is then "detailed".
+//     "reason"          what stopped the fragment that got furthest: "culled", "scissor",
+//                       "discard", "stencil", "depth" or "color-mask". The last is also for a draw
+//                       that wrote only depth
+//     "face"            "front" or "back", if known
+//     "fragment_depth"  if known
+//     "by"              for "discard": "shader", "alpha-test" or "alpha-to-coverage"
+//   The tool takes the stored values from "before" of the samples "depth" and "stencil", and finds
+//   who wrote them. From the state it takes depth.func and .write, stencil.func, .ref, .value_mask
+//   and their back_ forms, cull.face, front_face, scissor.box and color_mask.
+// "untried": why it is not known whether a draw that changed nothing was rejected, as words that
+//   follow "because", such as "it is inside a query". The call is sent, but need not be "detailed".
+// "suspects": each has "kind" ("no-texture", "incomplete-texture", "sampler-mismatch" or
+//   "non-finite-uniform") and "uniform". A texture's has "texture", its index in the state's
+//   "textures", and may have "problem", as words that follow "because".
+// "suspects_tried": each suspect was shown to change the result at this point. Without this the
+//   tool adds the non-finite values of the state's "uniforms" and uniform_blocks.NAME.members, and
+//   keeps a suspect only if the colour came out black or not finite.

@@ -1,7 +1,7 @@
 // Shader sources, noted at link time because programs delete their shaders straight afterwards.
 #pragma once
 
-#include "capture/blame/text.h"
+#include "capture/blame/context.h"
 
 struct blame_shader {
     uintptr_t name_space;

@@ -1,6 +1,6 @@
 #include "capture/blame/text.h"
 
-#include "capture/preload/enum_names.h"
+#include "capture/preload/hook.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -116,31 +116,6 @@ void blame_put_floats(struct blame_text *text, const char *key, const float *val
     for (int i = 0; i < count; i++)
         wide[i] = values[i];
     blame_put_numbers(text, key, wide, count);
-}
-
-void blame_put_enum(struct blame_text *text, const char *key, GLenum value)
-{
-    const char *name = gl_enum_name(value);
-    char number[16];
-    if (!name)
-        snprintf(number, sizeof number, "0x%04X", value);
-    blame_put_text(text, key, name ? name : number);
-}
-
-void blame_put_object(struct blame_text *text, const struct blame_context *context, GLenum kind,
-                      GLuint name)
-{
-    char label[1024] = "";
-    blame_put_number(text, "name", name);
-    // An object that was deleted while in use is still there, but has no name to ask by.
-    bool exists = name && context->gl->debug_output &&
-                  (kind == GL_TEXTURE        ? context->IsTexture(name)
-                   : kind == GL_RENDERBUFFER ? context->IsRenderbuffer(name)
-                                             : true);
-    if (exists)
-        context->GetObjectLabel(kind, name, sizeof label, NULL, label);
-    if (*label)
-        blame_put_text(text, "label", label);
 }
 
 // FNV-1a, with its offset folded in so that 0 is the start.

@@ -1,8 +1,8 @@
 // Writes JSON, since the hook links no library that could. A NULL key adds to an array.
 #pragma once
 
-#include "capture/blame/context.h"
-
+#include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 
 struct blame_text {
@@ -30,11 +30,6 @@ void blame_put_number(struct blame_text *text, const char *key, double value);
 // A single number stands alone, and more make an array.
 void blame_put_numbers(struct blame_text *text, const char *key, const double *values, int count);
 void blame_put_floats(struct blame_text *text, const char *key, const float *values, int count);
-// A constant that has no name is written in hexadecimal.
-void blame_put_enum(struct blame_text *text, const char *key, GLenum value);
-// "name" and, if the object has one, "label". `kind` is as for glObjectLabel.
-void blame_put_object(struct blame_text *text, const struct blame_context *context, GLenum kind,
-                      GLuint name);
 
 // For telling contents apart, not for security. Start with a hash of 0.
 uint64_t blame_hash(uint64_t hash, const void *data, size_t size);

@@ -53,6 +53,16 @@ static bool defines_texture(const struct gl_call *call)
            call->id == CALL_glCopyTexImage2D;
 }
 
+// --image may name a texture that the frame only reads.
+static void track_inputs(const struct blame_context *context, const struct blame_write *write)
+{
+    for (int i = 0; i < write->pipeline.binding_count; i++) {
+        struct blame_image image = blame_binding_image(context, &write->pipeline.bindings[i]);
+        for (; image.width > 0 && image.layer < image.layers; image.layer++)
+            blame_track(context, &image);
+    }
+}
+
 void blame_write_begin(struct blame_context *context, const struct gl_call *call, long index)
 {
     struct blame_write *write = context->write = blame_resize(NULL, 1, sizeof *write);
@@ -66,6 +76,8 @@ void blame_write_begin(struct blame_context *context, const struct gl_call *call
     }
     blame_flow_find(context, write);
     choose_samples(context, write);
+    if (blame_plan.image)
+        track_inputs(context, write);
     for (size_t i = 0; i < write->sample_count; i++) {
         struct blame_sample *sample = &write->samples[i];
         sample->before = read_sample(context, sample);

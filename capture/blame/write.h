@@ -1,9 +1,9 @@
 // One call that may write pixels, from before it runs until it has been reported.
 #pragma once
 
-#include "capture/blame/plan.h"
 #include "capture/blame/program.h"
 #include "capture/blame/slots.h"
+#include "capture/blame/tracked.h"
 
 // A watched pixel of one of the call's targets.
 struct blame_sample {

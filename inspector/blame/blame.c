@@ -3,6 +3,7 @@
 #include "inspector/blame/against.h"
 #include "inspector/blame/describe.h"
 #include "inspector/blame/dump.h"
+#include "inspector/blame/named.h"
 #include "inspector/blame/steps.h"
 
 static void add_warnings(history *past)
@@ -65,8 +66,12 @@ static void add_run(history *past, json_t *document)
     if (shot)
         json_set_text(document, "shot", shot->text);
     json_set_number(document, "runs", past->runs + past->has_looked_ahead);
+    if (past->frame && request->image)
+        json_object_set_new(document, "images", blame_list_images(past));
     if (!past->frame || past->status == EXIT_ERROR)
         return;
+    if (request->image)
+        json_object_set_new(document, "image", history_describe_image(past, past->frame));
     json_set_number(document, "width", (double)past->width);
     json_set_number(document, "height", (double)past->height);
     json_object_set(document, "calls", json_object_get(past->frame, "calls"));

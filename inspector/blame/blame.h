@@ -11,6 +11,7 @@ typedef struct blame_request {
     const char *shot;
     played_frame picture; // that an earlier run got there, or zero
     uint32_t x, y;        // from the top left
+    const char *image;    // the name of the image that the pixel is in, or NULL for the frame
 
     const capture_request *against; // a known-good program or recording, or NULL
     const char *folder;             // for the frame as it was drawn and for the dump, or NULL

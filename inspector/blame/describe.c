@@ -17,7 +17,7 @@ char *blame_image_name(const json_t *image)
     return name;
 }
 
-static json_t *describe_image(const history *past, const json_t *owner)
+json_t *history_describe_image(const history *past, const json_t *owner)
 {
     const json_t *known = history_image(past, owner);
     json_t *image = json_is_object(known) ? json_deep_copy(known) : json_object();
@@ -62,7 +62,7 @@ static json_t *describe_attachments(const history *past, const json_t *point)
     json_t *attachments = json_array();
     const json_t *sample;
     BLAME_EACH (sample, point, "samples") {
-        json_t *entry = describe_image(past, sample);
+        json_t *entry = history_describe_image(past, sample);
         copy_or_null(entry, "attachment", sample, "slot");
         copy_or_null(entry, "before", sample, "before");
         copy_or_null(entry, "after", sample, "after");
@@ -80,7 +80,7 @@ static json_t *describe_reads(const history *past, const json_t *point)
     BLAME_EACH (read, point, "reads") {
         if (!json_get_flag(read, "followed"))
             continue;
-        json_t *entry = describe_image(past, read);
+        json_t *entry = history_describe_image(past, read);
         set_position(entry, entry, read);
         copy_or_null(entry, "position", read, "position");
         if (json_object_get(read, "uniform"))
@@ -97,7 +97,7 @@ static void describe_point(const history *past, json_t *entry, const json_t *poi
     const json_t *depth = best_sample(point, "depth"), *stencil = best_sample(point, "stencil");
     if (!colour && main != stencil)
         depth = main; // also a depth texture that a texture call wrote
-    json_t *target = describe_image(past, main), *changed = json_array();
+    json_t *target = history_describe_image(past, main), *changed = json_array();
     set_position(entry, target, point);
     copy_or_null(entry, "before", colour, "before");
     copy_or_null(entry, "after", colour, "after");

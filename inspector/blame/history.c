@@ -4,6 +4,7 @@
 #include "inspector/blame/difference.h"
 #include "inspector/blame/dump.h"
 #include "inspector/blame/follow.h"
+#include "inspector/blame/named.h"
 #include "inspector/blame/steps.h"
 
 // Each pass that moves the pixel somewhere unforeseen costs a run.
@@ -25,7 +26,7 @@ history history_create(const blame_request *request, const capture_request *laun
 
 static void forget_run(history *past)
 {
-    json_t **parts[] = {&past->images, &past->calls, &past->unseen, &past->frame};
+    json_t **parts[] = {&past->images, &past->calls, &past->unseen, &past->named, &past->frame};
     for (size_t i = 0; i < PXI_COUNT(parts); i++) {
         json_decref(*parts[i]);
         *parts[i] = NULL;
@@ -99,6 +100,8 @@ static bool receive(void *context, record *received, symbolizer *symbols, pxi_er
         json_array_append(past->calls, entry);
     } else if (received->type == BLAME_RECORD_UNSEEN) {
         json_array_append(past->unseen, entry);
+    } else if (received->type == BLAME_RECORD_NAMED) {
+        json_array_append(past->named, entry);
     } else if (received->type == BLAME_RECORD_FRAME && !past->frame) {
         past->frame = json_incref(entry);
     } else if (received->type == BLAME_RECORD_DUMP) {
@@ -131,12 +134,14 @@ static void run_once(history *past, pxi_error *error)
     past->images = json_array();
     past->calls = json_array();
     past->unseen = json_array();
+    past->named = json_array();
 
     const blame_request *request = past->request;
     bool is_under_test = past->launch != request->against;
     string_list environment = {0};
     string_list_add_all(&environment, past->launch->environment);
     string_list_take(&environment, plan_variable(past, request->dump && is_under_test));
+    string_list_take(&environment, must_format(BLAME_ENV_IMAGE "=%s", or_empty(request->image)));
     char *folder =
         request->folder && is_under_test ? must_format("%s/frame", request->folder) : NULL;
     capture_request launch = *past->launch;
@@ -176,16 +181,20 @@ static bool check_frame(history *past, pxi_error *error)
     if (!past->frame && past->status == EXIT_PASSED)
         past->status = cannot_check(error, "surface %u did not draw frame %u with GL",
                                     request->surface, request->frame);
+    if (past->frame && past->status != EXIT_ERROR && request->image &&
+        !blame_choose_image(past, error))
+        past->status = EXIT_ERROR;
     if (!past->frame || past->status == EXIT_ERROR)
         return false;
+    const char *whole = request->image ? "image" : "frame";
     past->width = blame_integer(past->frame, "width");
     past->height = blame_integer(past->frame, "height");
     if (request->x >= past->width || request->y >= past->height)
         past->status = cannot_check(
-            error, "%u,%u is outside the %ldx%ld frame, whose last pixel is %ld,%ld", request->x,
-            request->y, past->width, past->height, past->width - 1, past->height - 1);
+            error, "%u,%u is outside the %ldx%ld %s, whose last pixel is %ld,%ld", request->x,
+            request->y, past->width, past->height, whole, past->width - 1, past->height - 1);
     else if (!json_object_get(past->frame, "value"))
-        past->status = cannot_check(error, "the frame's pixels cannot be read");
+        past->status = cannot_check(error, "the %s's pixels cannot be read", whole);
     return past->status != EXIT_ERROR;
 }
 

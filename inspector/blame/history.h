@@ -20,12 +20,13 @@ typedef struct history {
     unsigned runs;         // that were watched
     played_frame picture;  // with steps, what every run has to lead to
     bool has_looked_ahead; // in a run of its own, to find that
-    long width, height;    // of the frame
+    long width, height;    // of the frame, or of the image that was named
 
     // From the latest run.
     exit_status status;
     capture_result outcome;
     json_t *images, *calls, *frame;
+    json_t *named;            // the pixel in each image that the request's name may mean
     json_t *unseen;           // changes to a probed pixel between two calls
     bool incomplete;          // the pixel leads to a place that was not watched
     const json_t *unreadable; // an image on its way that GL would not give back, or NULL

@@ -151,8 +151,10 @@ static void say_writes(const printer *out, const json_t *document)
     const json_t *lists[] = {json_object_get(document, "writes"),
                              json_object_get(document, "unchanged")};
     size_t changes = json_array_size(lists[0]), left = changes + json_array_size(lists[1]);
-    say(out, "%sPixel %ld,%ld of frame %ld", out->indent, blame_integer(document, "x"),
-        blame_integer(document, "y"), blame_integer(document, "frame"));
+    const char *image = json_get_text(json_object_get(document, "image"), "description");
+    say(out, "%sPixel %ld,%ld of %s%sframe %ld", out->indent, blame_integer(document, "x"),
+        blame_integer(document, "y"), image, *image ? " after " : "",
+        blame_integer(document, "frame"));
     if (json_object_get(document, "shot"))
         say(out, " (shot %s)", json_get_text(document, "shot"));
     fputs(" is ", out->stream);

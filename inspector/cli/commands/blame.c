@@ -49,12 +49,13 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
         .shot = settings_text(options, OPTION_BLAME_SHOT),
         .x = at.x,
         .y = at.y,
+        .image = settings_text(options, OPTION_BLAME_IMAGE),
         .folder = settings_text(options, OPTION_BLAME_OUTPUT),
         .dump = settings_has(options, OPTION_BLAME_DUMP_CALL),
         .dump_only = !settings_has(options, OPTION_AT),
         .dump_call = (uint32_t)settings_number(options, OPTION_BLAME_DUMP_CALL),
     };
-    if (request.dump_only && (!request.dump || good))
+    if (request.dump_only && (!request.dump || good || request.image))
         return cannot_check(error, "name the pixel with --at X,Y");
     if (request.folder && !*request.folder)
         return cannot_check(error, "-o needs the name of a folder");
