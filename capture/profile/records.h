@@ -9,6 +9,9 @@
 #define PROFILE_EXTENSION "profile"
 #define PROFILE_ENV_TIMER "PIXINSPECT_PROFILE_TIMER" // a word of --timer, or "off"
 #define PROFILE_ENV_EACH_CALL "PIXINSPECT_PROFILE_EACH_CALL"
+// Asks for PROFILE_CALL_SINGLE, in a run that is used for nothing else. Where that is slow, a part
+// of the frames will do. The value is the number of frames of warm-up.
+#define PROFILE_ENV_DRAWS "PIXINSPECT_PROFILE_DRAWS"
 #define PROFILE_ENV_NO_RASTER "PIXINSPECT_PROFILE_NO_RASTER"
 
 enum profile_record_type {
@@ -64,10 +67,11 @@ struct profile_work {
 // One run of a pass, in any order. Text is given as the offset of a NUL-terminated string in the
 // record's text, which ends with a NUL unless it is empty.
 struct profile_span {
-    uint32_t path;      // the names from the outermost inwards, joined with '/'
-    uint16_t depth;     // 0 for the outermost
-    uint16_t continued; // 1 when it began in an earlier record
-    int64_t gpu_ns;     // with the passes inside it
+    uint32_t path;     // the names from the outermost inwards, joined with '/'
+    uint16_t depth;    // 0 for the outermost
+    uint8_t continued; // 1 when it began in an earlier record
+    uint8_t inferred;  // 1 when the sender made it up, because the program gave no label
+    int64_t gpu_ns;    // with the passes inside it
     // For the timeline, as nearly as the sender can tell. A pair is zero when it is not known.
     int64_t gpu_start_ns, gpu_end_ns, cpu_start_ns, cpu_end_ns;
     int64_t own_ns; // of the time between those two, what measuring took
@@ -77,6 +81,9 @@ enum profile_tally_flag {
     PROFILE_CALL_RASTERISES = 1 << 0,
     PROFILE_CALL_COMPUTES = 1 << 1,
     PROFILE_CALL_STALLS = 1 << 2,
+    // One draw call, with its gpu_ns. A frame has such a tally for every draw, in order, or for
+    // none.
+    PROFILE_CALL_SINGLE = 1 << 3,
 };
 
 #define PROFILE_NONE UINT32_MAX
@@ -85,11 +92,14 @@ enum profile_tally_flag {
 struct profile_tally {
     uint32_t name;
     uint32_t span;   // its index, or PROFILE_NONE outside every pass
-    uint32_t caller; // of a stall: "PATH+0xOFFSET"; else PROFILE_NONE
+    uint32_t caller; // of a stall or a single draw: "PATH+0xOFFSET"; else PROFILE_NONE
     uint32_t flags;  // enum profile_tally_flag
     uint64_t count;
     uint64_t draws, primitives;
     uint64_t uncounted_draws; // those whose primitives are not known
     int64_t cpu_ns;
     int64_t gpu_ns; // only when each call is timed
+    // Of a single draw: the label of its program or pipeline, else a number; or PROFILE_NONE.
+    uint32_t program;
+    uint32_t unused; // gives the struct one size on every processor
 };

@@ -66,11 +66,8 @@ static void add_tally(profile_result *profile, const timings *run, const work *f
     if (tally->flags & PROFILE_CALL_COMPUTES)
         profile->load.dispatches += count;
     if (tally->flags & PROFILE_CALL_STALLS) {
-        const map_entry *caller = NULL;
-        if (tally->caller != PROFILE_NONE)
-            caller = string_map_find(&run->callers_by_address, from->text + tally->caller);
         stall *entry =
-            stalls_add(&profile->stalls, name, count, path, caller ? caller->pointer : NULL);
+            stalls_add(&profile->stalls, name, count, path, tally_caller(run, from, tally));
         entry->total += cpu_ms;
         entry->was_timed = true;
     }

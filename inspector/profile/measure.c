@@ -7,7 +7,8 @@ enum {
     DEFAULT_COUNT = 100
 };
 
-static string_list environment_changes(const measurement *taken, run_variation variation)
+static string_list environment_changes(const measurement *taken, run_variation variation,
+                                       uint32_t warm_up)
 {
     // Waiting for the display would hide what a frame costs, and Mesa remarks on the change unless
     // it is silenced. The user's own settings stay.
@@ -26,6 +27,8 @@ static string_list environment_changes(const measurement *taken, run_variation v
                                                          : PROFILE_ENV_EACH_CALL);
     string_list_add(&changes,
                     variation.without_raster ? PROFILE_ENV_NO_RASTER "=1" : PROFILE_ENV_NO_RASTER);
+    string_list_take(&changes, variation.times_draws ? must_format(PROFILE_ENV_DRAWS "=%u", warm_up)
+                                                     : must_copy(PROFILE_ENV_DRAWS));
     return changes;
 }
 
@@ -52,7 +55,7 @@ static exit_status run_once(const measurement *taken, run_variation variation, t
     *run =
         (timings){has_steps ? UINT32_MAX : warm_up, taken->count, .warm_up_after_steps = warm_up};
     uint32_t last = taken->count ? warm_up + taken->count - 1 : CAPTURE_OPEN_END;
-    string_list changes = environment_changes(taken, variation);
+    string_list changes = environment_changes(taken, variation, warm_up);
     capture_request request = *taken->request;
     capture_options options = *request.options;
     if (variation.wrapper.count)

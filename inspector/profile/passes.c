@@ -3,6 +3,7 @@
 typedef struct pass {
     char *path;
     unsigned depth;
+    bool inferred;
     double count, gpu_ms, cpu_ms, inner_ms;
     workload load;
     size_t last_frame; // the table's count when this last ran
@@ -27,7 +28,7 @@ static pass *pass_of(pass_table *table, const work *from, const struct profile_s
     pass *found = KEYED_ITEM(table->passes, key);
     free(key);
     if (!found->path)
-        *found = (pass){must_copy(path), .depth = span->depth};
+        *found = (pass){must_copy(path), .depth = span->depth, .inferred = span->inferred};
     return found;
 }
 
@@ -125,6 +126,7 @@ static void describe(pass *each, uint32_t depth, double gpu_ms, profile_result *
                                            : each->path),
         .path = each->path,
         .depth = depth,
+        .inferred = each->inferred,
         .count = each->count,
         .total = rounded(each->gpu_ms),
         .mean = rounded(each->gpu_ms / (each->count ? each->count : frames)),

@@ -42,6 +42,7 @@ static SCHEMA(bottleneck, {"median_ms", VALUE(bottleneck, median)},
 
 static SCHEMA(pass_figures, {"name", VALUE(pass_figures, name)},
               {"path", VALUE(pass_figures, path)}, {"depth", VALUE(pass_figures, depth)},
+              {"inferred", VALUE(pass_figures, inferred), IF_SET},
               {"count", VALUE(pass_figures, count)}, {"gpu_ms", VALUE(pass_figures, gpu)},
               {"self_ms", VALUE(pass_figures, self)}, {"cpu_ms", VALUE(pass_figures, cpu)},
               {"total_ms", VALUE(pass_figures, total)}, {"mean_ms", VALUE(pass_figures, mean)},
@@ -52,6 +53,14 @@ static SCHEMA(pass_figures, {"name", VALUE(pass_figures, name)},
 SCHEMA(call_figures, {"call", VALUE(call_figures, call)}, {"count", VALUE(call_figures, count)},
        {"cpu_ms", VALUE(call_figures, cpu)}, {"gpu_ms", VALUE(call_figures, gpu), IF_SET},
        {"total_ms", VALUE(call_figures, total)}, {"mean_ms", VALUE(call_figures, mean)});
+
+SCHEMA(draw_figures, {"call", VALUE(draw_figures, call)}, {"group", VALUE(draw_figures, group)},
+       {"frame", VALUE(draw_figures, frame)}, {"index", VALUE(draw_figures, index)},
+       {"caller", VALUE(draw_figures, caller), IF_SET},
+       {"program", VALUE(draw_figures, program), IF_SET},
+       {"primitives", VALUE(draw_figures, primitives), ONLY_IF(draw_figures, has_primitives)},
+       {"gpu_ms", VALUE(draw_figures, gpu)}, {"median_ms", VALUE(draw_figures, median)},
+       {"share", VALUE(draw_figures, share)});
 
 SCHEMA(occurrence, {"text", VALUE(occurrence, text), IF_SET}, {"group", VALUE(occurrence, group)},
        {"caller", VALUE(occurrence, caller), IF_SET}, {"count", VALUE(occurrence, count)});
@@ -87,6 +96,7 @@ static const schema timings_part = {
     FIELDS({"warmup", VALUE(profile_result, warm_up)}, {NESTED(profile_result, load, workload)},
            {"uncounted_draws", VALUE(profile_result, uncounted_draws)},
            {"calls", LIST(profile_result, calls, call_figures)},
+           {"costliest_draws", LIST(profile_result, costliest_draws, draw_figures)},
            {"stalls", LIST(profile_result, stalls, stall)},
            {"samples", GROUP({"frame", LIST(profile_result, frame_numbers, double), IF_SET},
                              {"run", LIST(profile_result, run_numbers, double), IF_SET},

@@ -40,6 +40,7 @@ typedef struct bottleneck {
 typedef struct pass_figures {
     char *name, *path;
     uint32_t depth;
+    bool inferred;
     double count, total, mean, share;
     double gpu, self, cpu; // in the mean frame
     series run_medians;
@@ -51,6 +52,15 @@ typedef struct call_figures {
     char *call;
     double count, cpu, gpu, total, mean;
 } call_figures;
+
+// One draw call. Its place and size are from the frame in which it took its median time.
+typedef struct draw_figures {
+    char *call, *group, *caller, *program;
+    uint32_t frame, index;
+    double gpu; // in the mean frame
+    double median, share, primitives;
+    bool has_primitives;
+} draw_figures;
 
 // How often a stall came from one caller, or a performance warning had one text, in one group.
 typedef struct occurrence {
@@ -96,6 +106,7 @@ typedef struct profile_result {
     series samples[TIME_COUNT];        // NaN where a frame has no such time
     LIST_OF(pass_figures) passes;
     KEYED_LIST_OF(call_figures) calls;
+    KEYED_LIST_OF(draw_figures) costliest_draws;
     stall_list stalls;
     LIST_OF(occurrence) performance_warnings;
     bottleneck *bottleneck;
@@ -108,7 +119,8 @@ typedef struct profile_result {
     bool has_baseline;
 } profile_result;
 
-extern const schema profile_result_schema, call_figures_schema, occurrence_schema, stall_schema;
+extern const schema profile_result_schema, call_figures_schema, draw_figures_schema,
+    occurrence_schema, stall_schema;
 
 // These give NULL past the last value.
 const char *bound_name(unsigned bound);

@@ -39,6 +39,16 @@ static bool measure_group(const timed_frame *frame, const char *group,
     return ran;
 }
 
+double summary_gpu_ms(const timed_frame *frame, const char *group)
+{
+    double nanoseconds[TIME_COUNT] = {0};
+    if (group)
+        measure_group(frame, group, nanoseconds);
+    else
+        measure_whole(frame, nanoseconds);
+    return nanoseconds[TIME_GPU] / NANOSECONDS_IN_A_MS;
+}
+
 static void add_time(summary *all, time_kind kind, double milliseconds, uint32_t frame)
 {
     time_figures *figures = &all->profile->times[kind];

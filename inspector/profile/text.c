@@ -69,8 +69,6 @@ static void print_frames(const profile_result *profile)
                    time->total, time->mean, time->median, time->p95, time->p99, time->max,
                    time->worst_frame);
     }
-    if (context->is_vulkan)
-        return;
     printf("  %.6g draws and %.0f primitives a frame", profile->load.draws / profile->frames,
            profile->load.primitives / profile->frames);
     if (profile->uncounted_draws)
@@ -88,22 +86,15 @@ static void print_pass_name(const pass_figures *pass)
 
 static void print_passes(const profile_result *profile)
 {
-    bool gl = !profile->run.context.is_vulkan;
-    if (profile->passes.count == 0) {
-        printf("  No passes: name them with %s\n",
-               gl ? "glPushDebugGroup" : "vkCmdBeginDebugUtilsLabelEXT");
+    if (profile->passes.count == 0)
         return;
-    }
-    print_heading("%-*s %7s %9s %9s %9s %7s%s", NAME_WIDTH + 2, "Passes, GPU ms a frame", "count",
-                  "inclusive", "self", "each run", "share", gl ? "   draws  primitives" : "");
+    print_heading("%-*s %7s %9s %9s %9s %7s %7s %11s", NAME_WIDTH + 2, "Passes, GPU ms a frame",
+                  "count", "inclusive", "self", "each run", "share", "draws", "primitives");
     FOR_EACH (const pass_figures, pass, FIRST(profile->passes, PASSES_SHOWN)) {
         print_pass_name(pass);
-        printf(" %7.0f %9.3f %9.3f %9.3f %6.1f%%", pass->count, pass->gpu, pass->self, pass->mean,
-               100 * pass->share);
-        if (gl)
-            printf(" %7.6g %11.0f", pass->load.draws / profile->timed_frames,
-                   pass->load.primitives / profile->timed_frames);
-        putchar('\n');
+        printf(" %7.0f %9.3f %9.3f %9.3f %6.1f%% %7.6g %11.0f%s\n", pass->count, pass->gpu,
+               pass->self, pass->mean, 100 * pass->share, pass->load.draws / profile->timed_frames,
+               pass->load.primitives / profile->timed_frames, pass->inferred ? "  inferred" : "");
     }
     print_rest(profile->passes.count, PASSES_SHOWN);
     double gpu_ms = profile->times[TIME_GPU].mean, inside_ms = 0;
@@ -136,6 +127,20 @@ static void print_bottleneck(const profile_result *profile)
     puts("  The stages overlap, so the difference is not the cost of the fragments.");
 }
 
+static void print_draws(const profile_result *profile)
+{
+    print_heading("%-*s %9s %7s %11s  %s", NAME_WIDTH + 2, "Costliest draws, a frame", "GPU ms",
+                  "share", "primitives", "program");
+    FOR_EACH (const draw_figures, draw, profile->costliest_draws) {
+        printf("  %-*s %9.3f %6.1f%%", NAME_WIDTH, draw->call, draw->gpu, 100 * draw->share);
+        printf(draw->has_primitives ? " %11.0f  " : "           -  ", draw->primitives);
+        print_cell(draw->program ? draw->program : "-", 0);
+        printf("\n    draw %u%s", draw->index, *draw->group ? " of " : "");
+        print_cell(draw->group, 0);
+        printf("%s%s\n", draw->caller ? ", at " : "", or_empty(draw->caller));
+    }
+}
+
 static void print_calls(const profile_result *profile)
 {
     print_heading("%-*s %7s %9s %12s", NAME_WIDTH + 2, "Costliest calls", "count", "total ms",
@@ -160,8 +165,7 @@ static void print_occurrence(const char *indent, const occurrence *each)
 
 static void print_stalls_and_warnings(const profile_result *profile)
 {
-    if (!profile->run.context.is_vulkan)
-        print_heading("Stalls%s", profile->stalls.count ? "" : ": none");
+    print_heading("Stalls%s", profile->stalls.count ? "" : ": none");
     FOR_EACH (const stall, each, profile->stalls) {
         printf("  %s%s%s, %.3g a frame", terminal_style(stdout, STYLE_CAUTION), each->call,
                terminal_style(stdout, STYLE_PLAIN), each->per_frame);
@@ -275,6 +279,8 @@ void profile_print(profile_result *profile, bool passed)
         print_passes(profile);
         if (profile->bottleneck)
             print_bottleneck(profile);
+        if (profile->costliest_draws.count)
+            print_draws(profile);
         if (profile->calls.count)
             print_calls(profile);
         print_stalls_and_warnings(profile);

@@ -51,7 +51,9 @@ static bool contents_are_sound(const work *added, size_t text_size)
         if (tally->name >= text_size || !is_duration(tally->cpu_ns) ||
             !is_duration(tally->gpu_ns) ||
             (tally->span != PROFILE_NONE && tally->span >= head->span_count) ||
-            (tally->caller != PROFILE_NONE && tally->caller >= text_size))
+            (tally->caller != PROFILE_NONE && tally->caller >= text_size) ||
+            (tally->flags & PROFILE_CALL_SINGLE && tally->program != PROFILE_NONE &&
+             tally->program >= text_size))
             return false;
     }
     return true;
@@ -172,6 +174,14 @@ group_relation group_relate(const char *path, const char *group)
 const char *tally_path(const work *from, const struct profile_tally *tally)
 {
     return tally->span == PROFILE_NONE ? "" : span_path(from, &from->spans.items[tally->span]);
+}
+
+const char *tally_caller(const timings *run, const work *from, const struct profile_tally *tally)
+{
+    const map_entry *caller = NULL;
+    if (tally->caller != PROFILE_NONE)
+        caller = string_map_find(&run->callers_by_address, from->text + tally->caller);
+    return caller ? caller->pointer : NULL;
 }
 
 int64_t span_cpu_ns(const struct profile_span *span)

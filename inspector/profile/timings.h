@@ -29,7 +29,7 @@ typedef struct timings {
     LIST_OF(timed_frame) frames;
     LIST_OF(work) works;
     size_t bytes;
-    string_list callers;           // of stalls, as symbol_describe gives them
+    string_list callers;           // of tallies, as symbol_describe gives them
     string_map callers_by_address; // points into that list
 } timings;
 
@@ -57,5 +57,7 @@ static inline const char *span_path(const work *from, const struct profile_span 
 
 // The path of the pass that a tally's calls were made in, or "".
 const char *tally_path(const work *from, const struct profile_tally *tally);
+// Where in the program they were made, or NULL.
+const char *tally_caller(const timings *run, const work *from, const struct profile_tally *tally);
 // The time that the program's own thread spent in a span.
 int64_t span_cpu_ns(const struct profile_span *span);

@@ -2,6 +2,7 @@
 #include "inspector/profile/baseline.h"
 #include "inspector/profile/bottleneck.h"
 #include "inspector/profile/budget.h"
+#include "inspector/profile/draws.h"
 #include "inspector/profile/perf.h"
 #include "inspector/profile/report.h"
 #include "inspector/profile/text.h"
@@ -16,7 +17,7 @@ typedef struct profile_plan {
     capture_request request;
     profile_options options;
     budget allowance;
-    size_t runs;
+    size_t runs, draws;
     const char *event; // NULL without --cpu
     const char *baseline_path, *timeline_path, *report_path;
     baseline old;
@@ -32,6 +33,7 @@ static void resolve(profile_plan *plan, const settings *given)
         .options = profile_options_resolve(given),
         .allowance = budget_resolve(given),
         .runs = (size_t)settings_number(given, OPTION_PROFILE_RUNS),
+        .draws = (size_t)settings_number(given, OPTION_PROFILE_DRAWS),
         .event = cpu ? settings_text(given, OPTION_PROFILE_EVENT) : NULL,
         .baseline_path = settings_text(given, OPTION_PROFILE_BASELINE),
         .timeline_path = settings_text(given, OPTION_PROFILE_TIMELINE),
@@ -73,6 +75,7 @@ static bool prepare(profile_plan *plan, const invocation *call, pxi_error *error
 
 static exit_status investigate(const profile_plan *plan, measurement *taken, pxi_error *error)
 {
+    draws_find(taken, plan->draws);
     if (plan->baseline_path)
         baseline_compare(&taken->profile, &plan->old);
     if ((plan->finds_bottleneck && !bottleneck_find(taken, error)) ||

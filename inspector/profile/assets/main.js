@@ -9,6 +9,7 @@ import {
     bottleneckSection,
     callSection,
     cpuSections,
+    drawSection,
     frameTable,
     passSection,
     stallSection,
@@ -26,12 +27,9 @@ function showHeadline(profile) {
             `Worst frame (${profile.frame_ms.worst_frame})`,
             `${formatMilliseconds(profile.frame_ms.max)} ms`,
         ],
+        ["Draws a frame", perFrame(profile.draws)],
+        ["Primitives a frame", perFrame(profile.primitives)],
     ];
-    if (profile.api !== "vulkan")
-        figures.push(
-            ["Draws a frame", perFrame(profile.draws)],
-            ["Primitives a frame", perFrame(profile.primitives)],
-        );
     fill(
         byId("headline"),
         ...figures.map(([name, value]) => el("div", "", el("dt", "", name), el("dd", "", value))),
@@ -66,6 +64,7 @@ function showProfile(profile) {
         baselineSection(profile),
         passSection(profile),
         bottleneckSection(profile),
+        drawSection(profile),
         stallSection(profile),
         callSection(profile),
         flameSection(profile.cpu),

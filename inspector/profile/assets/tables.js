@@ -30,7 +30,7 @@ export function frameTable(profile) {
 
 /** @param {Pass} pass */
 function passName(pass) {
-    const name = el("div", "", pass.name);
+    const name = el("div", "", pass.name, pass.inferred && dim(" inferred"));
     name.style.paddingLeft = `${Math.min(pass.depth, 12) * 16}px`;
     name.title = pass.path;
     return name;
@@ -38,27 +38,14 @@ function passName(pass) {
 
 /** @param {Profile} profile */
 export function passSection(profile) {
-    const gl = profile.api !== "vulkan";
-    if (profile.passes.length === 0)
-        return section(
-            "Passes",
-            el(
-                "p",
-                "dim",
-                `The program names none. It can do so with ${
-                    gl ? "glPushDebugGroup" : "vkCmdBeginDebugUtilsLabelEXT"
-                }.`,
-            ),
-        );
+    if (profile.passes.length === 0) return null;
     const rows = profile.passes.map((pass) => [
         passName(pass),
         formatAmount(pass.count),
         ...[pass.gpu_ms, pass.self_ms, pass.mean_ms].map(formatMilliseconds),
         formatPercent(pass.share),
         shareBar(pass.share),
-        ...(gl ? [pass.draws, pass.primitives] : []).map((sum) =>
-            formatAmount(sum / profile.timed_frames),
-        ),
+        ...[pass.draws, pass.primitives].map((sum) => formatAmount(sum / profile.timed_frames)),
     ]);
     return section(
         "Passes",
@@ -71,7 +58,8 @@ export function passSection(profile) {
                 "Each run#",
                 "Share#",
                 "",
-                ...(gl ? ["Draws#", "Primitives#"] : []),
+                "Draws#",
+                "Primitives#",
             ],
             rows,
         ),
@@ -126,6 +114,32 @@ export function baselineSection({ baseline }) {
             ["Median ms", "Before#", "After#", "Noise#", "Change#", "Verdict"],
             [...wholes, ...baseline.passes.map((pass) => row(pass.path ?? "", pass))],
         ),
+    );
+}
+
+/** @param {Profile} profile */
+export function drawSection({ costliest_draws: draws }) {
+    const rows = draws.map((draw) => [
+        el(
+            "div",
+            "",
+            el("code", "", draw.call),
+            note(`draw ${draw.index}${draw.group ? ` of ${draw.group}` : ""}`),
+        ),
+        formatMilliseconds(draw.gpu_ms),
+        formatPercent(draw.share),
+        shareBar(draw.share),
+        draw.primitives === undefined ? "–" : formatAmount(draw.primitives),
+        draw.program ?? "–",
+        draw.caller ?? "–",
+    ]);
+    return (
+        draws.length > 0 &&
+        section(
+            "Costliest draws",
+            table(["Draw", "GPU ms#", "Share#", "", "Primitives#", "Program", "Caller"], rows),
+            note("Each draw was timed by itself. The times are for the mean frame."),
+        )
     );
 }
 

@@ -6,7 +6,10 @@
  *     worst_frame: number}} Times
  * @typedef {{median_ms: number, bound?: string, without_raster_ms?: number}} Bound
  * @typedef {Bound & {name: string, path: string, depth: number, count: number, gpu_ms: number,
- *     self_ms: number, mean_ms: number, share: number, draws: number, primitives: number}} Pass
+ *     self_ms: number, mean_ms: number, share: number, draws: number, primitives: number,
+ *     inferred?: boolean}} Pass
+ * @typedef {{call: string, group: string, index: number, caller?: string, program?: string,
+ *     primitives?: number, gpu_ms: number, share: number}} Draw
  * @typedef {{call: string, count: number, total_ms: number, mean_ms: number, gpu_ms?: number}} Call
  * @typedef {{group: string, count: number, caller?: string}} Site
  * @typedef {{call: string, per_frame: number, remedy: string, sites: Site[]}} Stall
@@ -38,6 +41,7 @@
  * @property {Times} [present_ms]
  * @property {{run: number[], frame: number[]} & Record<Clock, (number | null)[]>} samples
  * @property {Pass[]} passes
+ * @property {Draw[]} costliest_draws
  * @property {Call[]} calls
  * @property {Stall[]} stalls
  * @property {{text: string, group: string, count: number}[]} performance_warnings
