@@ -1,5 +1,7 @@
 /* Devices, from creation to destruction. */
+#include "capture/vulkan/depth_resolve.h"
 #include "capture/vulkan/ending.h"
+#include "capture/vulkan/extensions.h"
 #include "capture/vulkan/frame_boundary.h"
 #include "capture/vulkan/headless.h"
 #include "capture/vulkan/mark.h"
@@ -134,9 +136,17 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical,
 
     PFN_vkCreateDevice create = (PFN_vkCreateDevice)below->pfnNextGetInstanceProcAddr(
         device->instance->handle, "vkCreateDevice");
+    VkDeviceCreateInfo extended = *info;
+    const char **extensions =
+        extensions_extend(info->ppEnabledExtensionNames, &extended.enabledExtensionCount,
+                          depth_resolve_device_extensions(device, info));
+    extended.ppEnabledExtensionNames = extensions;
     layer_set_creating(device->instance, true);
-    VkResult result = frame_boundary_create_device(device, create, info, allocator, handle);
+    VkResult result =
+        extensions ? frame_boundary_create_device(device, create, &extended, allocator, handle)
+                   : VK_ERROR_OUT_OF_HOST_MEMORY;
     layer_set_creating(device->instance, false);
+    free((void *)extensions);
     if (result != VK_SUCCESS) {
         free(device);
         return result;

@@ -1,35 +1,15 @@
 #include "capture/vulkan/frame_boundary.h"
 
+#include "capture/vulkan/extensions.h"
 #include "capture/vulkan/headless.h"
 #include "capture/vulkan/readback.h"
 #include "capture/vulkan/resources.h"
 
-/* The caller frees the list, which has room for one more. Gives NULL without memory. */
-static VkExtensionProperties *list_driver_extensions(VkPhysicalDevice physical, uint32_t *count)
-{
-    const struct layer_instance *instance = layer_instance_of(physical);
-    bool was_alone = layer_acting_alone;
-    layer_acting_alone = true;
-    *count = 0;
-    instance->EnumerateDeviceExtensionProperties(physical, NULL, count, NULL);
-    VkExtensionProperties *list = calloc((size_t)*count + 1, sizeof *list);
-    if (!list || instance->EnumerateDeviceExtensionProperties(physical, NULL, count, list) < 0)
-        *count = 0;
-    layer_acting_alone = was_alone;
-    return list;
-}
-
 /* A program that is only watched for errors sees the driver as it is. */
 static bool layer_provides_it(VkPhysicalDevice physical)
 {
-    if (!layer_takes_frames(layer_instance_of(physical)->host))
-        return false;
-    uint32_t count;
-    VkExtensionProperties *list = list_driver_extensions(physical, &count);
-    while (count > 0 && strcmp(list[count - 1].extensionName, FRAME_BOUNDARY_EXTENSION) != 0)
-        count--;
-    free(list);
-    return count == 0;
+    return layer_takes_frames(layer_instance_of(physical)->host) &&
+           !extensions_driver_has(physical, FRAME_BOUNDARY_EXTENSION);
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL enumerate_extensions(VkPhysicalDevice physical,
@@ -40,7 +20,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL enumerate_extensions(VkPhysicalDevice phys
         return layer_instance_of(physical)->EnumerateDeviceExtensionProperties(physical, layer,
                                                                                count, properties);
     uint32_t known;
-    VkExtensionProperties *list = list_driver_extensions(physical, &known);
+    VkExtensionProperties *list = extensions_of_driver(physical, &known);
     if (!list)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     list[known++] = (VkExtensionProperties){FRAME_BOUNDARY_EXTENSION, 1};

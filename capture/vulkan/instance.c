@@ -1,4 +1,6 @@
 /* Instances and their surfaces. */
+#include "capture/vulkan/depth_resolve.h"
+#include "capture/vulkan/extensions.h"
 #include "capture/vulkan/listeners.h"
 #include "capture/vulkan/validation.h"
 
@@ -54,9 +56,15 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo
         validation_prepare(instance, below, &request);
     PFN_vkCreateInstance create =
         (PFN_vkCreateInstance)instance->GetInstanceProcAddr(NULL, "vkCreateInstance");
+    const char **extensions =
+        extensions_extend(request.info.ppEnabledExtensionNames, &request.info.enabledExtensionCount,
+                          depth_resolve_instance_extensions(instance));
+    request.info.ppEnabledExtensionNames = extensions;
     layer_set_creating(instance, true);
-    VkResult result = create(&request.info, allocator, handle);
+    VkResult result =
+        extensions ? create(&request.info, allocator, handle) : VK_ERROR_OUT_OF_HOST_MEMORY;
     layer_set_creating(instance, false);
+    free((void *)extensions);
     validation_request_release(&request);
     if (result != VK_SUCCESS) {
         free(instance);

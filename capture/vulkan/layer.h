@@ -69,6 +69,7 @@ struct layer_device {
     bool has_frame_boundaries;    /* the program has enabled VK_EXT_frame_boundary */
     bool hides_frame_boundaries;  /* and the driver lacks it */
     atomic_bool names_its_frames; /* a boundary has named an image, so copies end no more frames */
+    bool resolves_depth, separates_depth_layouts; /* see depth_resolve.h */
 
     struct timing *timing;           /* NULL unless profiling */
     PFN_vkSetDeviceLoaderData adopt; /* makes a queue or command buffer of ours dispatchable */
@@ -109,6 +110,14 @@ struct layer_queue *layer_queue_of(const struct layer_device *device, VkQueue ha
 
 /* The first structure of that type in a pNext chain, or NULL. */
 const void *layer_find_in_chain(const void *chain, VkStructureType type);
+/* The VkBool32 at `offset` in that structure, or false if the chain lacks it. */
+bool layer_flag_in_chain(const void *chain, VkStructureType type, size_t offset);
+/* Whether a device's create info enables a feature, in its own structure or in its version's. */
+#define LAYER_ENABLES(info, feature, own, OWN, core, CORE)                                   \
+    (layer_flag_in_chain((info)->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##OWN##_FEATURES,  \
+                         offsetof(own, feature)) ||                                          \
+     layer_flag_in_chain((info)->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##CORE##_FEATURES, \
+                         offsetof(core, feature)))
 /* A version of Vulkan, as in "1.3.239". */
 struct version_text {
     char text[16];

@@ -68,6 +68,12 @@ const void *layer_find_in_chain(const void *chain, VkStructureType type)
     return link;
 }
 
+bool layer_flag_in_chain(const void *chain, VkStructureType type, size_t offset)
+{
+    const VkBool32 *words = layer_find_in_chain(chain, type);
+    return words && words[offset / sizeof *words];
+}
+
 struct version_text layer_version_text(uint32_t version)
 {
     struct version_text written;

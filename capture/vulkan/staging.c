@@ -2,20 +2,34 @@
 
 /* Reading uncached memory is many times slower, so cached memory is preferred. The specification
  * promises every buffer a coherent type. */
-static uint32_t choose_memory_type(const struct layer_device *device, uint32_t allowed)
+static uint32_t choose_memory_type(const struct layer_device *device, uint32_t allowed,
+                                   bool for_host)
 {
-    const VkMemoryPropertyFlags needed =
-        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    VkMemoryPropertyFlags needed =
+        for_host ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT : 0;
+    VkMemoryPropertyFlags preferred =
+        for_host ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
     uint32_t first = UINT32_MAX;
     for (uint32_t i = 0; i < device->memory.memoryTypeCount; i++) {
         VkMemoryPropertyFlags flags = device->memory.memoryTypes[i].propertyFlags;
         if (!(allowed >> i & 1) || (flags & needed) != needed)
             continue;
-        if (flags & VK_MEMORY_PROPERTY_HOST_CACHED_BIT)
+        if (flags & preferred)
             return i;
         first = first < i ? first : i;
     }
     return first;
+}
+
+VkResult staging_allocate(const struct layer_device *device, const VkMemoryRequirements *needs,
+                          bool for_host, VkDeviceMemory *memory)
+{
+    VkMemoryAllocateInfo request = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs->size,
+                                    choose_memory_type(device, needs->memoryTypeBits, for_host)};
+    VkResult result = device->AllocateMemory(device->handle, &request, NULL, memory);
+    if (result != VK_SUCCESS)
+        *memory = VK_NULL_HANDLE;
+    return result;
 }
 
 static void release_buffer(struct staging *staging, const struct layer_device *device)
@@ -41,15 +55,12 @@ VkResult staging_make_buffer(struct staging *staging, const struct layer_device 
     staging->buffer = buffer;
     VkMemoryRequirements needs;
     device->GetBufferMemoryRequirements(device->handle, buffer, &needs);
-    VkMemoryAllocateInfo request = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs.size,
-                                    choose_memory_type(device, needs.memoryTypeBits)};
-    VkDeviceMemory memory;
-    if ((result = device->AllocateMemory(device->handle, &request, NULL, &memory)) != VK_SUCCESS)
+    if ((result = staging_allocate(device, &needs, true, &staging->memory)) != VK_SUCCESS)
         return result;
-    staging->memory = memory;
-    result = device->BindBufferMemory(device->handle, buffer, memory, 0);
+    result = device->BindBufferMemory(device->handle, buffer, staging->memory, 0);
     if (result == VK_SUCCESS)
-        result = device->MapMemory(device->handle, memory, 0, VK_WHOLE_SIZE, 0, &staging->mapped);
+        result = device->MapMemory(device->handle, staging->memory, 0, VK_WHOLE_SIZE, 0,
+                                   &staging->mapped);
     if (result == VK_SUCCESS)
         staging->capacity = size;
     return result;

@@ -16,6 +16,9 @@ struct staging {
     VkCommandBuffer commands[2];
 };
 
+/* Memory that the host reads, or else that only the GPU uses. It is null after a failure. */
+VkResult staging_allocate(const struct layer_device *device, const VkMemoryRequirements *needs,
+                          bool for_host, VkDeviceMemory *memory);
 /* Makes room for `size` bytes and resets the fence and the commands. The last trip must be over. */
 VkResult staging_prepare(struct staging *staging, const struct layer_queue *queue,
                          VkDeviceSize size);

@@ -18,15 +18,6 @@ static int64_t real_time_ns(void)
     return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
-static bool enables_multiview(const VkDeviceCreateInfo *info)
-{
-    const VkPhysicalDeviceMultiviewFeatures *own =
-        layer_find_in_chain(info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTIVIEW_FEATURES);
-    const VkPhysicalDeviceVulkan11Features *core =
-        layer_find_in_chain(info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES);
-    return (own && own->multiview) || (core && core->multiview);
-}
-
 void timing_open(struct layer_device *device, const VkDeviceCreateInfo *info,
                  const VkPhysicalDeviceProperties *properties)
 {
@@ -42,7 +33,9 @@ void timing_open(struct layer_device *device, const VkDeviceCreateInfo *info,
         timeable = true;
         allocated = (device->queues[i].labels = calloc(1, sizeof(struct label_stack))) != NULL;
     }
-    device->recordings->queries_in_pass = enables_multiview(info) ? MAX_VIEWS : 1;
+    bool multiview = LAYER_ENABLES(info, multiview, VkPhysicalDeviceMultiviewFeatures, MULTIVIEW,
+                                   VkPhysicalDeviceVulkan11Features, VULKAN_1_1);
+    device->recordings->queries_in_pass = multiview ? MAX_VIEWS : 1;
     device->recordings->writes_per_stamp = on_cpu ? 2 : 1;
     if (timing)
         *timing = (struct timing){.tick_ns = properties->limits.timestampPeriod,

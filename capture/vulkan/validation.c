@@ -1,5 +1,6 @@
 #include "capture/vulkan/validation.h"
 
+#include "capture/vulkan/extensions.h"
 #include "capture/vulkan/proof.h"
 
 #include <stdio.h>
@@ -157,20 +158,17 @@ static VkDebugUtilsMessengerCreateInfoEXT messenger_info(struct layer_instance *
         .pUserData = instance};
 }
 
-static bool add_debug_utils(struct validation_request *request)
+static bool add_debug_utils(struct layer_instance *instance, struct validation_request *request)
 {
     VkInstanceCreateInfo *info = &request->info;
-    for (uint32_t i = 0; i < info->enabledExtensionCount; i++)
-        if (strcmp(info->ppEnabledExtensionNames[i], VK_EXT_DEBUG_UTILS_EXTENSION_NAME) == 0)
-            return true;
-    request->extensions = calloc(info->enabledExtensionCount + 1, sizeof *request->extensions);
-    if (!request->extensions)
-        return false;
-    for (uint32_t i = 0; i < info->enabledExtensionCount; i++)
-        request->extensions[i] = info->ppEnabledExtensionNames[i];
-    request->extensions[info->enabledExtensionCount++] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
-    info->ppEnabledExtensionNames = request->extensions;
-    return true;
+    uint32_t given = info->enabledExtensionCount;
+    request->extensions =
+        extensions_extend(info->ppEnabledExtensionNames, &info->enabledExtensionCount,
+                          (const char *const[]){VK_EXT_DEBUG_UTILS_EXTENSION_NAME, NULL});
+    if (request->extensions)
+        info->ppEnabledExtensionNames = request->extensions;
+    instance->added_debug_utils = info->enabledExtensionCount > given;
+    return request->extensions != NULL;
 }
 
 /* Returns NULL, or why the instance will not be validated. */
@@ -184,9 +182,8 @@ static const char *prepare(struct layer_instance *instance, const VkLayerInstanc
     const char *obstacle = settings_choose(&instance->settings, &request->info, &request->chain);
     if (obstacle || !instance->host)
         return obstacle;
-    if (!add_debug_utils(request))
+    if (!add_debug_utils(instance, request))
         return "there was no memory to listen to Vulkan validation";
-    instance->added_debug_utils = request->extensions != NULL;
     /* This one hears vkCreateInstance and vkDestroyInstance, where leaked objects are reported. */
     request->messenger = messenger_info(instance);
     request->messenger.pNext = request->info.pNext;
