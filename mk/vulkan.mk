@@ -38,7 +38,7 @@ VULKAN_SHADERS := $(patsubst tests/scenes/vulkan/%,$(BUILD)/generated/%.h,\
     $(wildcard tests/scenes/vulkan/*.vert tests/scenes/vulkan/*.frag))
 VULKAN_SUPPORT := $(call objects_of,tests/scenes/vulkan/gpu.c) $(SCENE_SUPPORT)
 VULKAN_PROGRAMS := $(addprefix $(BUILD)/tests/vulkan-,scenes client client-own-getenv workload \
-    listener headless)
+    listener headless depth)
 TEST_PROGRAMS += $(VULKAN_PROGRAMS) $(BUILD)/tests/libvulkan_fake.so
 SCENE_PROGRAMS += $(BUILD)/tests/vulkan-scenes
 
@@ -54,6 +54,8 @@ $(BUILD)/tests/vulkan-client-own-getenv: $(call objects_of,tests/vulkan/own_gete
 $(BUILD)/tests/vulkan-workload: $(call objects_of,tests/vulkan/workload.c)
 $(BUILD)/tests/vulkan-listener: $(call objects_of,$(addprefix tests/vulkan/,listener.c window.c))
 $(BUILD)/tests/vulkan-headless: $(call objects_of,tests/vulkan/headless.c)
+$(BUILD)/tests/vulkan-depth: \
+    $(call objects_of,$(addprefix tests/vulkan/,depth.c depth_pass.c window.c))
 $(VULKAN_PROGRAMS): $(VULKAN_SUPPORT)
 	@mkdir -p $(@D)
 	$(LINK) $^ $$($(PKG_CONFIG) --libs vulkan xcb x11) -lm -o $@
@@ -62,12 +64,14 @@ $(BUILD)/tests/libvulkan_fake.so: $(call objects_of,tests/vulkan/fake_driver.c)
 	@mkdir -p $(@D)
 	$(LINK) -shared -Wl,-z,nodelete $^ -ldl -o $@
 
-# The gate runs named frames and validation under Valgrind; this adds presenting and profiling.
+# The gate runs named frames and validation under Valgrind; this adds presenting, depth and profiling.
 VALGRIND_STEPS += vulkan-valgrind
 .PHONY: vulkan-valgrind
 vulkan-valgrind: all $(VULKAN_PROGRAMS)
 	$(BUILD)/pixinspect capture -o $(BUILD)/gate/valgrind-client --frames all --no-api-checks \
 	    --wrapper '$(VALGRIND)' -- $(BUILD)/tests/vulkan-client windows=2 resize_at=2 frames=5
+	$(BUILD)/pixinspect capture -o $(BUILD)/gate/valgrind-depth --frames all --depth --no-api-checks \
+	    --wrapper '$(VALGRIND)' -- $(BUILD)/tests/vulkan-depth present object-imageless-d24s8-msaa overlay
 	$(BUILD)/pixinspect profile --warmup 1 --count 2 --boundary mark --no-api-checks \
 	    --wrapper '$(VALGRIND)' -- $(BUILD)/tests/vulkan-workload
 

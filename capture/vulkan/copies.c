@@ -15,11 +15,6 @@ struct copy {
     uint32_t region_count;
 };
 
-static uint32_t at_level(uint32_t length, uint32_t level)
-{
-    return level < 32 && length >> level ? length >> level : 1;
-}
-
 /* As in GL, a picture that is read in pieces or probed at one pixel is taken whole. Returns false
  * if what is copied is no picture. */
 static bool describe(struct layer_device *device, const struct copy *copy,
@@ -45,8 +40,8 @@ static bool describe(struct layer_device *device, const struct copy *copy,
                                   .more_slices = copy->extent.depth - 1};
     if (copy->region_count > 1 || (copy->extent.width | copy->extent.height) == 1) {
         request->offset.x = request->offset.y = 0;
-        request->extent = (VkExtent2D){at_level(image->extent.width, level),
-                                       at_level(image->extent.height, level)};
+        request->extent =
+            resources_extent(device, (struct image_part){copy->image, .level = level});
     }
     return true;
 }
@@ -123,6 +118,8 @@ static VKAPI_ATTR void VKAPI_CALL copy_image(VkCommandBuffer commands, VkImage s
 {
     struct layer_device *device = layer_device_of(commands);
     device->CmdCopyImage(commands, source, source_layout, target, target_layout, count, regions);
+    for (uint32_t i = 0; i < count; i++)
+        DEPTH_COPY(commands, source, target, regions[i]);
     if (count && image_is_on_host(device, target))
         record_read(commands, &(struct copy){source, source_layout, regions->srcSubresource,
                                              regions->srcOffset, regions->extent, count});
@@ -134,6 +131,8 @@ static VKAPI_ATTR void VKAPI_CALL copy_image_2(VkCommandBuffer commands,
     struct layer_device *device = layer_device_of(commands);
     const VkImageCopy2 *first = info->pRegions;
     device->CmdCopyImage2(commands, info);
+    for (uint32_t i = 0; i < info->regionCount; i++)
+        DEPTH_COPY(commands, info->srcImage, info->dstImage, info->pRegions[i]);
     if (info->regionCount && image_is_on_host(device, info->dstImage))
         record_read(commands,
                     &(struct copy){info->srcImage, info->srcImageLayout, first->srcSubresource,
@@ -148,6 +147,8 @@ static VKAPI_ATTR void VKAPI_CALL blit(VkCommandBuffer commands, VkImage source,
     struct layer_device *device = layer_device_of(commands);
     device->CmdBlitImage(commands, source, source_layout, target, target_layout, count, regions,
                          filter);
+    for (uint32_t i = 0; i < count; i++)
+        DEPTH_BLIT(commands, source, target, regions[i]);
     if (count && image_is_on_host(device, target))
         record_blit(
             commands,
@@ -159,6 +160,8 @@ static VKAPI_ATTR void VKAPI_CALL blit_2(VkCommandBuffer commands, const VkBlitI
 {
     struct layer_device *device = layer_device_of(commands);
     device->CmdBlitImage2(commands, info);
+    for (uint32_t i = 0; i < info->regionCount; i++)
+        DEPTH_BLIT(commands, info->srcImage, info->dstImage, info->pRegions[i]);
     if (info->regionCount && image_is_on_host(device, info->dstImage))
         record_blit(commands,
                     (struct copy){info->dstImage, info->dstImageLayout,

@@ -7,12 +7,9 @@
 #include "capture/vulkan/mark.h"
 #include "capture/vulkan/proof.h"
 #include "capture/vulkan/recording.h"
+#include "capture/vulkan/resources.h"
 #include "capture/vulkan/swapchain.h"
 #include "capture/vulkan/timing.h"
-
-enum {
-    MAX_FAMILIES = 64
-};
 
 static VkLayerDeviceCreateInfo *find_loader_info(const VkDeviceCreateInfo *info,
                                                  VkLayerFunction function)
@@ -41,28 +38,26 @@ static VkQueue get_queue(const struct layer_device *device, const VkDeviceQueueC
 
 static void list_queues(struct layer_device *device, const VkDeviceCreateInfo *info)
 {
-    VkQueueFamilyProperties families[MAX_FAMILIES] = {0};
+    VkQueueFamilyProperties families[LAYER_MAX_FAMILIES] = {0};
     uint32_t count = 0;
     device->instance->GetPhysicalDeviceQueueFamilyProperties(device->physical, &count, NULL);
-    count = count < MAX_FAMILIES ? count : MAX_FAMILIES;
+    count = count < LAYER_MAX_FAMILIES ? count : LAYER_MAX_FAMILIES;
     device->instance->GetPhysicalDeviceQueueFamilyProperties(device->physical, &count, families);
     for (uint32_t i = 0; i < info->queueCreateInfoCount; i++) {
         const VkDeviceQueueCreateInfo *group = &info->pQueueCreateInfos[i];
         for (uint32_t index = 0; index < group->queueCount; index++)
-            device->queues[device->queue_count++] =
-                (struct layer_queue){.device = device,
-                                     .handle = get_queue(device, group, index),
-                                     .family = group->queueFamilyIndex,
-                                     .abilities = families[group->queueFamilyIndex % MAX_FAMILIES],
-                                     .lock = PTHREAD_MUTEX_INITIALIZER};
+            device->queues[device->queue_count++] = (struct layer_queue){
+                .device = device,
+                .handle = get_queue(device, group, index),
+                .family = group->queueFamilyIndex,
+                .abilities = families[group->queueFamilyIndex % LAYER_MAX_FAMILIES],
+                .lock = PTHREAD_MUTEX_INITIALIZER};
     }
 }
 
 static void refuse_gl_options(const struct capture_host *host)
 {
     enum capture_boundary boundary = host->config->boundary;
-    if (host->config->flags & CAPTURE_WANT_DEPTH)
-        host->problem("--depth covers GL only: a Vulkan swapchain has no depth buffer");
     if (boundary != CAPTURE_BOUNDARY_SWAP && boundary != CAPTURE_BOUNDARY_MARK &&
         boundary != CAPTURE_BOUNDARY_READ)
         host->problem("this --boundary covers GL only: for Vulkan, use swap, read or mark");
@@ -75,6 +70,9 @@ static void start_capturing(struct layer_device *device, const VkDeviceCreateInf
     instance->GetPhysicalDeviceProperties(device->physical, &properties);
     instance->GetPhysicalDeviceMemoryProperties(device->physical, &device->memory);
     list_queues(device, info);
+    device->has_imageless_framebuffers =
+        LAYER_ENABLES(info, imagelessFramebuffer, VkPhysicalDeviceImagelessFramebufferFeatures,
+                      IMAGELESS_FRAMEBUFFER, VkPhysicalDeviceVulkan12Features, VULKAN_1_2);
     if (layer_takes_frames(device->host))
         recordings_open(device);
     bool validated = instance->validated && proof_run(device);
@@ -177,8 +175,10 @@ static VKAPI_ATTR void VKAPI_CALL destroy_device(VkDevice handle,
     mark_close(device);
     timing_close(device);
     recordings_close(device);
-    struct table *tables[] = {&device->images, &device->host_buffers, &device->host_memories,
-                              &device->views,  &device->framebuffers, &device->passes};
+    for (const struct known_image *image; (image = table_any(&device->images));)
+        resources_forget_image(device, (VkImage)image->key);
+    struct table *tables[] = {&device->host_buffers, &device->host_memories, &device->views,
+                              &device->framebuffers, &device->passes};
     for (size_t i = 0; i < sizeof tables / sizeof(struct table *); i++)
         table_release(tables[i]);
     layer_unregister(&device->entry);

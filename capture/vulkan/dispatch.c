@@ -1,4 +1,5 @@
 /* What the Vulkan loader sees of the layer. */
+#include "capture/vulkan/depth.h"
 #include "capture/vulkan/mark.h"
 
 static PFN_vkVoidFunction find_hook(const struct layer_hook *hooks, const char *name)
@@ -8,9 +9,9 @@ static PFN_vkVoidFunction find_hook(const struct layer_hook *hooks, const char *
     return hooks->function;
 }
 
-/* The list ends early for a device that is not captured, gives no frames, or names none. */
+/* The list ends early for a device that is not captured, gives no frames, or needs no layouts. */
 static PFN_vkVoidFunction find_device_hook(const char *name, bool captured, bool takes_frames,
-                                           bool has_frame_boundaries)
+                                           bool follows_layouts)
 {
     const struct layer_hook *const lists[] = {device_lifetime_hooks,
                                               captured ? queue_hooks : NULL,
@@ -22,7 +23,10 @@ static PFN_vkVoidFunction find_device_hook(const char *name, bool captured, bool
                                               resource_hooks,
                                               copy_hooks,
                                               headless_hooks,
-                                              has_frame_boundaries ? layout_hooks : NULL,
+                                              attachment_hooks,
+                                              render_pass_hooks,
+                                              transfer_hooks,
+                                              follows_layouts ? layout_hooks : NULL,
                                               NULL};
     PFN_vkVoidFunction hook = NULL;
     for (size_t i = 0; lists[i] && !hook; i++)
@@ -40,9 +44,10 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_proc_addr(VkDevice ha
         return layer_takes_frames(device->host) ? (PFN_vkVoidFunction)mark_frame : NULL;
     /* A command that the driver lacks must stay absent. */
     PFN_vkVoidFunction next = device->GetDeviceProcAddr(handle, name);
-    PFN_vkVoidFunction hook = next ? find_device_hook(name, device->host, device->recordings,
-                                                      device->has_frame_boundaries)
-                                   : NULL;
+    PFN_vkVoidFunction hook =
+        next ? find_device_hook(name, device->host, device->recordings,
+                                device->has_frame_boundaries || depth_is_wanted(device))
+             : NULL;
     return hook ? hook : next;
 }
 

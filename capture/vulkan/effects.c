@@ -23,6 +23,14 @@ void picture_drop(struct picture *picture, const struct layer_device *device)
     free(picture);
 }
 
+void picture_send(const struct picture *picture, const struct layer_device *device,
+                  const struct capture_ticket *ticket, const char *name)
+{
+    const void *staged = picture->staging.mapped;
+    device->host->frame_send(ticket, name, CAPTURE_READBACK_STAGING, &picture->image, staged);
+    depth_send(device, ticket, name, &picture->depth, staged);
+}
+
 void effects_add(struct effects *list, const struct layer_device *device, struct effect effect)
 {
     if (list->count == list->capacity) {

@@ -167,7 +167,7 @@ void frame_boundary_add_frame(struct layer_queue *queue)
                                        .format = image->format,
                                        .extent = {image->extent.width, image->extent.height}};
     struct picture *picture = picture_create(device);
-    if (picture && readback_submit(&request, &picture->staging, &picture->image) == VK_SUCCESS)
+    if (picture && readback_submit(&request, picture) == VK_SUCCESS)
         headless_add_frame(queue, picture);
     picture_drop(picture, device);
 }

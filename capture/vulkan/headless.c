@@ -81,32 +81,38 @@ void headless_add_frame(struct layer_queue *queue, struct picture *picture)
         device->host->problem("a frame could not be read back: Vulkan refused a fence");
         return;
     }
+    if (picture)
+        depth_plane_end_frame(device, picture->depth.part);
     ending_watch_thread();
     append(device, (struct backlog){
                        .kind = BACKLOG_FRAME, .picture = picture_share(picture), .fence = fence});
 }
 
 /* `problem` says why there are no pixels, in case they are wanted. Call with the lock held. */
-static void end_frame(struct layer_device *device, const struct capture_image *image,
-                      const void *pixels, const char *problem)
+static void end_frame(struct layer_device *device, const struct picture *picture,
+                      const char *problem)
 {
     const struct capture_host *host = device->host;
     struct capture_ticket ticket = host->frame_begin((uintptr_t)device->handle);
     if (ticket.read && problem)
         layer_problem(host, "frame %u could not be read back: %s", ticket.index, problem);
-    else if (ticket.read && pixels)
-        host->frame_send(&ticket, NULL, CAPTURE_READBACK_STAGING, image, pixels);
+    else if (ticket.read && picture && picture->staging.mapped)
+        picture_send(picture, device, &ticket, NULL);
     timing_begin_present(device);
     timing_end_frame(device, &ticket);
     host->frame_end(&ticket);
 }
 
 void headless_end_frame(struct layer_device *device, const struct capture_image *image,
-                        const void *pixels)
+                        void *pixels)
 {
+    struct picture picture = {.staging.mapped = pixels,
+                              .image = *image,
+                              .depth.why_not =
+                                  "an image that is copied on the host comes without it"};
     ending_watch_thread();
     pthread_mutex_lock(&lock);
-    end_frame(device, image, pixels, NULL);
+    end_frame(device, &picture, NULL);
     pthread_mutex_unlock(&lock);
 }
 
@@ -120,8 +126,7 @@ static void take_frame(struct layer_device *device, const struct backlog *frame)
     else if (frame->overwritten)
         problem = "its command buffer ran again before the frame could be collected";
     device->DestroyFence(device->handle, frame->fence, NULL);
-    end_frame(device, picture ? &picture->image : NULL, picture ? picture->staging.mapped : NULL,
-              problem);
+    end_frame(device, picture, problem);
     picture_drop(picture, device);
 }
 

@@ -22,7 +22,7 @@ void headless_collect(struct layer_device *device);
 bool headless_copies_end_frames(const struct layer_device *device);
 /* For pixels that the host has already, which are NULL if they are not wanted. */
 void headless_end_frame(struct layer_device *device, const struct capture_image *image,
-                        const void *pixels);
+                        void *pixels);
 void headless_close(struct layer_device *device);
 
 #endif

@@ -10,6 +10,10 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+enum {
+    LAYER_MAX_FAMILIES = 64
+};
+
 /* An instance or a device, found by the loader's dispatch pointer, which its children share. */
 struct layer_entry {
     struct layer_entry *next;
@@ -63,12 +67,13 @@ struct layer_device {
     VkPhysicalDeviceMemoryProperties memory;
     struct recordings *recordings;                    /* NULL unless frames are being taken */
     struct table images, host_buffers, host_memories; /* see resources.h */
-    struct table views, framebuffers, passes;         /* see layouts.h */
+    struct table views, framebuffers, passes;         /* see attachments.h */
     struct table timelines;                           /* see headless.h, for the next one too */
     struct backlog *backlog;
     bool has_frame_boundaries;    /* the program has enabled VK_EXT_frame_boundary */
     bool hides_frame_boundaries;  /* and the driver lacks it */
     atomic_bool names_its_frames; /* a boundary has named an image, so copies end no more frames */
+    bool has_imageless_framebuffers;
     bool resolves_depth, separates_depth_layouts; /* see depth_resolve.h */
 
     struct timing *timing;           /* NULL unless profiling */
@@ -93,7 +98,7 @@ struct layer_hook {
 extern const struct layer_hook instance_hooks[], x_surface_hooks[], listener_hooks[],
     device_lifetime_hooks[], queue_hooks[], swapchain_hooks[], present_hooks[], recording_hooks[],
     pass_hooks[], submit_hooks[], resource_hooks[], copy_hooks[], headless_hooks[], layout_hooks[],
-    frame_boundary_hooks[];
+    frame_boundary_hooks[], attachment_hooks[], render_pass_hooks[], transfer_hooks[];
 
 /* Set while this thread makes calls that the program did not ask for. Validation's errors about
  * them count, but its advice is not for the program. */

@@ -61,6 +61,8 @@ VKAPI_ATTR VkResult VKAPI_CALL mark_frame(VkDevice handle, const pxi_vulkan_fram
         pthread_mutex_unlock(&device->frames_lock);
     }
     if (device->host->config->boundary == CAPTURE_BOUNDARY_MARK) {
+        depth_plane_end_frame(
+            device, (struct image_part){frame->image, frame->mip_level, frame->array_layer});
         ending_watch_thread();
         timing_begin_present(device);
         timing_end_frame(device, &ticket);

@@ -18,17 +18,20 @@ static void set_contents(const struct layer_device *device, VkCommandBuffer comm
     set_pass_state(device, commands, true, contents != VK_SUBPASS_CONTENTS_INLINE);
 }
 
-static const struct layer_device *
-enter_pass(VkCommandBuffer commands, const VkRenderPassBeginInfo *info, VkSubpassContents contents)
+static void enter_pass(VkCommandBuffer commands, const VkRenderPassBeginInfo *info,
+                       const VkSubpassBeginInfo *subpass, VkSubpassContents contents)
 {
-    const struct layer_device *device = layer_device_of(commands);
+    struct layer_device *device = layer_device_of(commands);
+    struct recording *recording = recording_of(device, commands);
     char name[EVENT_NAME_SIZE] = "";
-    if (device->has_frame_boundaries)
-        layouts_begin_pass(commands, info);
+    if (recording) {
+        attachments_of_pass(device, info, &recording->attachments);
+        layouts_begin_pass(commands, &recording->attachments);
+    }
     recording_pass_name(device, info->renderPass, name);
     recording_add(device, commands, EVENT_PASS_BEGIN, name);
     set_contents(device, commands, contents);
-    return device;
+    attachments_begin_pass(commands, *info, subpass, contents);
 }
 
 /* Nothing may come between the parts of a suspended pass, so it is timed as one. */
@@ -36,36 +39,47 @@ static void leave_pass(const struct layer_device *device, VkCommandBuffer comman
 {
     set_pass_state(device, commands, false, false);
     const struct recording *recording = recording_of(device, commands);
-    if (recording && !recording->suspending)
-        recording_add(device, commands, EVENT_PASS_END, NULL);
+    if (!recording || recording->suspending)
+        return;
+    recording_add(device, commands, EVENT_PASS_END, NULL);
+    depth_end_pass(commands, &recording->attachments);
 }
 
 static VKAPI_ATTR void VKAPI_CALL begin_pass(VkCommandBuffer commands,
                                              const VkRenderPassBeginInfo *info,
                                              VkSubpassContents contents)
 {
-    enter_pass(commands, info, contents)->CmdBeginRenderPass(commands, info, contents);
+    enter_pass(commands, info, NULL, contents);
 }
 
 static VKAPI_ATTR void VKAPI_CALL begin_pass_2(VkCommandBuffer commands,
                                                const VkRenderPassBeginInfo *info,
                                                const VkSubpassBeginInfo *subpass)
 {
-    enter_pass(commands, info, subpass->contents)->CmdBeginRenderPass2(commands, info, subpass);
+    enter_pass(commands, info, subpass, subpass->contents);
 }
 
 static VKAPI_ATTR void VKAPI_CALL begin_rendering(VkCommandBuffer commands,
                                                   const VkRenderingInfo *info)
 {
-    const struct layer_device *device = layer_device_of(commands);
+    struct layer_device *device = layer_device_of(commands);
     if (!(info->flags & VK_RENDERING_RESUMING_BIT))
         recording_add(device, commands, EVENT_PASS_BEGIN, NULL);
     set_pass_state(device, commands, true,
                    info->flags & VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT);
     struct recording *recording = recording_of(device, commands);
-    if (recording)
+    if (recording) {
         recording->suspending = info->flags & VK_RENDERING_SUSPENDING_BIT;
-    device->CmdBeginRendering(commands, info);
+        attachments_of_rendering(device, info, &recording->attachments);
+    }
+    VkRenderingInfo changed = *info;
+    VkRenderingAttachmentInfo depth;
+    if (info->pDepthAttachment && info->colorAttachmentCount) {
+        depth = *info->pDepthAttachment;
+        depth_keep_stored(device, &depth.storeOp, depth.imageLayout);
+        changed.pDepthAttachment = &depth;
+    }
+    device->CmdBeginRendering(commands, &changed);
 }
 
 static VKAPI_ATTR void VKAPI_CALL next_subpass(VkCommandBuffer commands, VkSubpassContents contents)

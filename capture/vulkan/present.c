@@ -81,8 +81,12 @@ static void begin_frames(struct layer_queue *queue, struct presented *frames,
         if (!frames[i].swapchain)
             continue;
         frames[i].ticket = device->host->frame_begin(frames[i].swapchain->surface);
+        uint32_t index = chain->pImageIndices[i];
         if (frames[i].ticket.read)
-            splice_copy(queue, &frames[i], chain->pImageIndices[i], chain);
+            splice_copy(queue, &frames[i], index, chain);
+        if (index < frames[i].swapchain->image_count)
+            depth_plane_end_frame(
+                device, (struct image_part){.image = frames[i].swapchain->images[index].handle});
     }
     pthread_mutex_unlock(&device->frames_lock);
 }

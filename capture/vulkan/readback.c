@@ -63,10 +63,26 @@ VkBufferImageCopy readback_region(const struct readback_request *request)
         .imageExtent = {request->extent.width, request->extent.height, request->more_slices + 1}};
 }
 
+/* Returns the size of the buffer that the picture needs. */
+static VkDeviceSize place_depth(struct layer_device *device, const struct readback_request *request,
+                                struct picture *picture)
+{
+    VkDeviceSize size = (VkDeviceSize)picture->image.stride * picture->image.height;
+    if (request->more_layers || request->more_slices) {
+        picture->depth = (struct frame_depth){.why_not = "the frame has several layers or slices"};
+        return size;
+    }
+    picture->depth =
+        (struct frame_depth){{request->image, request->mip_level, request->array_layer},
+                             .area = {{request->offset.x, request->offset.y}, request->extent}};
+    return depth_prepare(device, &picture->depth, size);
+}
+
 /* Leaves the image as it was, and the buffer ready for the host. */
 static void record_copy(const struct layer_device *device, VkCommandBuffer commands,
-                        const struct readback_request *request, VkBuffer buffer)
+                        const struct readback_request *request, const struct picture *picture)
 {
+    VkBuffer buffer = picture->staging.buffer;
     /* A shared presentable image must never leave its layout. */
     VkImageLayout copy_layout = request->layout == VK_IMAGE_LAYOUT_SHARED_PRESENT_KHR
                                     ? request->layout
@@ -102,6 +118,7 @@ static void record_copy(const struct layer_device *device, VkCommandBuffer comma
     device->CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
                                VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1,
                                &barrier);
+    depth_record_read(device, commands, &picture->depth, buffer);
     written.dstAccessMask = VK_ACCESS_HOST_READ_BIT;
     device->CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT,
                                0, 0, NULL, 1, &written, 0, NULL);
@@ -139,35 +156,35 @@ static VkResult report_loss(const struct layer_device *device, VkResult result)
     return result;
 }
 
-void readback_record(const struct layer_device *device, VkCommandBuffer commands,
+void readback_record(struct layer_device *device, VkCommandBuffer commands,
                      const struct readback_request *request, struct picture *picture)
 {
-    struct capture_image *image = &picture->image;
-    if (readback_describe(device, request, image) != VK_SUCCESS)
+    if (readback_describe(device, request, &picture->image) != VK_SUCCESS)
         return;
     layer_acting_alone = true;
     VkResult result =
-        staging_make_buffer(&picture->staging, device, (VkDeviceSize)image->stride * image->height);
+        staging_make_buffer(&picture->staging, device, place_depth(device, request, picture));
     if (result == VK_SUCCESS)
-        record_copy(device, commands, request, picture->staging.buffer);
+        record_copy(device, commands, request, picture);
     else
         report_loss(device, result);
     layer_acting_alone = false;
 }
 
-VkResult readback_submit(const struct readback_request *request, struct staging *staging,
-                         struct capture_image *image)
+VkResult readback_submit(const struct readback_request *request, struct picture *picture)
 {
-    const struct layer_device *device = request->queue->device;
-    VkResult result = readback_describe(device, request, image);
+    struct layer_device *device = request->queue->device;
+    struct staging *staging = &picture->staging;
+    VkResult result = readback_describe(device, request, &picture->image);
     if (result != VK_SUCCESS)
         return result;
     layer_acting_alone = true;
-    result = staging_prepare(staging, request->queue, (VkDeviceSize)image->stride * image->height);
+    result = staging_prepare(staging, request->queue, place_depth(device, request, picture));
+    depth_identify(device, &picture->depth);
     if (result == VK_SUCCESS)
         result = staging_begin(device, staging->commands[0]);
     if (result == VK_SUCCESS) {
-        record_copy(device, staging->commands[0], request, staging->buffer);
+        record_copy(device, staging->commands[0], request, picture);
         result = device->EndCommandBuffer(staging->commands[0]);
     }
     if (result == VK_SUCCESS)
@@ -181,11 +198,10 @@ static VkResult deliver(struct readback_slot *slot, const struct layer_device *d
     if (!slot->pending)
         return VK_SUCCESS;
     slot->pending = false;
-    VkResult result = staging_wait(&slot->staging, device);
+    VkResult result = staging_wait(&slot->picture.staging, device);
     if (result != VK_SUCCESS)
         return report_loss(device, result);
-    device->host->frame_send(&slot->ticket, slot->name, CAPTURE_READBACK_STAGING, &slot->image,
-                             slot->staging.mapped);
+    picture_send(&slot->picture, device, &slot->ticket, slot->name);
     return VK_SUCCESS;
 }
 
@@ -194,7 +210,7 @@ VkResult readback_start(struct readback *readback, const struct readback_request
     const struct layer_device *device = request->queue->device;
     struct readback_slot *slot = &readback->slots[readback->next];
     deliver(slot, device);
-    VkResult result = readback_submit(request, &slot->staging, &slot->image);
+    VkResult result = readback_submit(request, &slot->picture);
     if (result != VK_SUCCESS)
         return result;
     slot->pending = true;
@@ -209,7 +225,7 @@ VkResult readback_collect(struct readback *readback, const struct layer_device *
     VkResult outcome = VK_SUCCESS;
     for (int age = 0; age < 2; age++) {
         struct readback_slot *slot = &readback->slots[readback->next ^ age];
-        if (slot->pending && !wait && !staging_has_arrived(&slot->staging, device))
+        if (slot->pending && !wait && !staging_has_arrived(&slot->picture.staging, device))
             break;
         VkResult result = deliver(slot, device);
         outcome = result != VK_SUCCESS ? result : outcome;
@@ -221,5 +237,5 @@ void readback_release(struct readback *readback, const struct layer_device *devi
 {
     readback_collect(readback, device, true);
     for (int i = 0; i < 2; i++)
-        staging_release(&readback->slots[i].staging, device);
+        staging_release(&readback->slots[i].picture.staging, device);
 }

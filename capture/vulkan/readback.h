@@ -8,11 +8,10 @@
 /* Starts as all zeros. */
 struct readback {
     struct readback_slot {
-        struct staging staging;
+        struct picture picture;
         bool pending;
         struct capture_ticket ticket;
         const char *name;
-        struct capture_image image;
     } slots[2];
     int next; /* the slot to use next, and so the older one */
 };
@@ -40,10 +39,9 @@ VkBufferImageCopy readback_region(const struct readback_request *request);
 VkResult readback_describe(const struct layer_device *device,
                            const struct readback_request *request, struct capture_image *image);
 /* Adds a copy to one of the program's command buffers. */
-void readback_record(const struct layer_device *device, VkCommandBuffer commands,
+void readback_record(struct layer_device *device, VkCommandBuffer commands,
                      const struct readback_request *request, struct picture *picture);
-VkResult readback_submit(const struct readback_request *request, struct staging *staging,
-                         struct capture_image *image);
+VkResult readback_submit(const struct readback_request *request, struct picture *picture);
 
 /* On failure, which is reported as a problem, no semaphore has been touched. */
 VkResult readback_start(struct readback *readback, const struct readback_request *request);

@@ -106,6 +106,7 @@ static void forget_recording(const struct layer_device *device, struct recording
         device->DestroyQueryPool(device->handle, recording->query_pools[i], NULL);
     free(recording->query_pools);
     free(recording->events.items);
+    free(recording->attachments.items);
     effects_clear(&recording->effects, device);
     free(recording->effects.items);
     struct recordings *all = device->recordings;

@@ -38,6 +38,7 @@ struct recording {
     struct recording *next, **link; /* among the pool's */
     bool timeable;                  /* it is profiled, and its queue family has timestamps */
     bool in_pass, secondaries_only, suspending;
+    struct attachments attachments; /* of the latest render pass */
     struct effects effects;
     struct event_list events;
     VkQueryPool *query_pools;

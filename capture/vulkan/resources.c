@@ -1,5 +1,6 @@
 #include "capture/vulkan/resources.h"
 
+#include "capture/vulkan/depth.h"
 #include "capture/vulkan/readback.h"
 
 struct known_image *resources_image(struct layer_device *device, VkImage image)
@@ -7,13 +8,28 @@ struct known_image *resources_image(struct layer_device *device, VkImage image)
     return table_find(&device->images, (uint64_t)image);
 }
 
+static uint32_t at_level(uint32_t length, uint32_t level)
+{
+    return level < 32 && length >> level ? length >> level : 1;
+}
+
+VkExtent2D resources_extent(struct layer_device *device, struct image_part part)
+{
+    const struct known_image *image = resources_image(device, part.image);
+    return image ? (VkExtent2D){at_level(image->extent.width, part.level),
+                                at_level(image->extent.height, part.level)}
+                 : (VkExtent2D){0};
+}
+
 bool resources_buffer_is_on_host(struct layer_device *device, VkBuffer buffer)
 {
     return table_find(&device->host_buffers, (uint64_t)buffer) != NULL;
 }
 
-void resources_add_image(struct layer_device *device, VkImage image, const VkImageCreateInfo *info)
+void resources_add_image(struct layer_device *device, VkImage image, const VkImageCreateInfo *info,
+                         VkImageUsageFlags usage)
 {
+    resources_forget_image(device, image);
     struct known_image *known =
         layer_remember(device, &device->images, (uint64_t)image, sizeof *known);
     if (!known)
@@ -22,8 +38,20 @@ void resources_add_image(struct layer_device *device, VkImage image, const VkIma
     known->extent = info->extent;
     known->layers = info->arrayLayers;
     known->linear = info->tiling == VK_IMAGE_TILING_LINEAR;
-    known->copyable =
-        info->samples == VK_SAMPLE_COUNT_1_BIT && info->usage & VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
+    known->samples = info->samples;
+    known->usage = usage;
+    known->asked_usage = info->usage;
+    known->copyable = info->samples == VK_SAMPLE_COUNT_1_BIT &&
+                      usage & VK_IMAGE_USAGE_TRANSFER_SRC_BIT &&
+                      !(info->flags & VK_IMAGE_CREATE_PROTECTED_BIT);
+}
+
+void resources_forget_image(struct layer_device *device, VkImage image)
+{
+    struct known_image *known = resources_image(device, image);
+    if (known)
+        depth_planes_release(device, known);
+    table_delete(&device->images, (uint64_t)image);
 }
 
 /* A frame may be the target of a blit, or any image that a frame boundary names. */
@@ -56,13 +84,21 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_image(VkDevice handle, const VkImag
 {
     struct layer_device *device = layer_device_of(handle);
     VkImageCreateInfo changed = *info;
+    bool holds_depth =
+        depth_is_wanted(device) && info->usage & VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
+    /* The stencil may have a usage of its own, which must agree with the image's in this. */
+    if (holds_depth &&
+        !layer_find_in_chain(info->pNext, VK_STRUCTURE_TYPE_IMAGE_STENCIL_USAGE_CREATE_INFO))
+        changed.usage &= ~(VkImageUsageFlags)VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT;
+    bool is_read =
+        holds_depth ? info->samples == VK_SAMPLE_COUNT_1_BIT : may_become_frame(device, info);
     layer_acting_alone = true;
-    if (may_become_frame(device, info) && can_be_made_copyable(device, info))
+    if (is_read && can_be_made_copyable(device, &changed))
         changed.usage |= VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
     layer_acting_alone = false;
     VkResult result = device->CreateImage(handle, &changed, allocator, created);
     if (result == VK_SUCCESS)
-        resources_add_image(device, *created, &changed);
+        resources_add_image(device, *created, info, changed.usage);
     return result;
 }
 
@@ -70,7 +106,7 @@ static VKAPI_ATTR void VKAPI_CALL destroy_image(VkDevice handle, VkImage image,
                                                 const VkAllocationCallbacks *allocator)
 {
     struct layer_device *device = layer_device_of(handle);
-    table_delete(&device->images, (uint64_t)image);
+    resources_forget_image(device, image);
     device->DestroyImage(handle, image, allocator);
 }
 

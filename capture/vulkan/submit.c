@@ -94,10 +94,17 @@ static void apply(struct layer_queue *queue, const struct effect *effect)
             image->layout = effect->layout;
         return;
     }
+    if (effect->kind == EFFECT_DEPTH) {
+        depth_planes_apply(device, &effect->depth);
+        return;
+    }
     bool is_picture = effect->kind == EFFECT_READ;
     device->host->activity(is_picture ? CAPTURE_ACTIVITY_COPY : CAPTURE_ACTIVITY_OTHER_READ, NULL);
-    if (is_picture && headless_copies_end_frames(device))
-        headless_add_frame(queue, effect->picture);
+    if (!is_picture || !headless_copies_end_frames(device))
+        return;
+    if (effect->picture)
+        depth_identify(device, &effect->picture->depth);
+    headless_add_frame(queue, effect->picture);
 }
 
 static void apply_effects(struct layer_queue *queue, struct batches batch)

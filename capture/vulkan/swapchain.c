@@ -97,9 +97,9 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_swapchain(VkDevice handle,
                                   .extent = {info->imageExtent.width, info->imageExtent.height, 1},
                                   .arrayLayers = info->imageArrayLayers,
                                   .samples = VK_SAMPLE_COUNT_1_BIT,
-                                  .usage = changed.imageUsage};
+                                  .usage = info->imageUsage};
     for (uint32_t i = 0; i < swapchain->image_count; i++)
-        resources_add_image(device, swapchain->images[i].handle, &as_image);
+        resources_add_image(device, swapchain->images[i].handle, &as_image, changed.imageUsage);
     swapchain->handle = *created;
     swapchain->unreadable = unreadable;
     pthread_mutex_lock(&device->frames_lock);
@@ -121,6 +121,8 @@ static VKAPI_ATTR void VKAPI_CALL destroy_swapchain(VkDevice handle, VkSwapchain
     struct swapchain *swapchain = swapchain_find(device, doomed);
     if (swapchain) {
         readback_release(&swapchain->readback, device);
+        for (uint32_t i = 0; i < swapchain->image_count; i++)
+            resources_forget_image(device, swapchain->images[i].handle);
         swapchain->handle = VK_NULL_HANDLE;
     }
     pthread_mutex_unlock(&device->frames_lock);

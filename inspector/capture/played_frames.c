@@ -50,6 +50,10 @@ void played_frames_take_shot(capture *run, const char *name)
         (void)run_give_up(run, "shot %s: %s", name, run->player->latest_problem);
         return;
     }
+    if (run->flags & CAPTURE_WANT_DEPTH && !shot.depth_memory) {
+        (void)run_give_up(run, "shot %s: depth was asked for, but the frame has none", name);
+        return;
+    }
     run->broken |= !capture_save_frame(run, &shot.colour) ||
                    (shot.depth_memory && !capture_save_frame(run, &shot.depth));
     if (!run->broken)

@@ -211,9 +211,8 @@ def test_missing_validation_is_an_error_unless_waived():
     assert_shows("frame-000000.png", painted(0))
 
 
-@pytest.mark.parametrize("flags", [["--depth"], ["--boundary", "finish"]])
-def test_gl_only_options_are_refused(flags):
-    assert "covers GL only" in capture(*flags, expect=2)["error"]
+def test_gl_only_boundaries_are_refused():
+    assert "covers GL only" in capture("--boundary", "finish", expect=2)["error"]
 
 
 def test_named_frames_need_no_swapchain():

@@ -2,6 +2,7 @@
  *
  *   - swapchains of any format, whose images go nowhere. What each was asked to be is printed;
  *   - vkCmdEndRendering2KHR and vkCmdEndRendering2EXT;
+ *   - a line for each depth attachment that a pass does not store, which lavapipe would keep;
  *   - queue family 1, which transfers, and family 2, which can only present. Both are really
  *     lavapipe's one queue, but validation holds the layer to what they claim.
  *
@@ -278,6 +279,35 @@ static void CmdEndRendering2(VkCommandBuffer commands, const void *info)
     REAL(CmdEndRendering)(commands);
 }
 
+static void note_store(VkFormat format, VkAttachmentStoreOp store)
+{
+    if (format == VK_FORMAT_D32_SFLOAT && store != VK_ATTACHMENT_STORE_OP_STORE)
+        fputs("depth: discarded\n", stderr);
+}
+
+static void CmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *info)
+{
+    if (info->pDepthAttachment)
+        note_store(VK_FORMAT_D32_SFLOAT, info->pDepthAttachment->storeOp);
+    REAL(CmdBeginRendering)(commands, info);
+}
+
+static VkResult CreateRenderPass(VkDevice device, const VkRenderPassCreateInfo *info,
+                                 const VkAllocationCallbacks *allocator, VkRenderPass *pass)
+{
+    for (uint32_t i = 0; i < info->attachmentCount; i++)
+        note_store(info->pAttachments[i].format, info->pAttachments[i].storeOp);
+    return REAL(CreateRenderPass)(device, info, allocator, pass);
+}
+
+static VkResult CreateRenderPass2(VkDevice device, const VkRenderPassCreateInfo2 *info,
+                                  const VkAllocationCallbacks *allocator, VkRenderPass *pass)
+{
+    for (uint32_t i = 0; i < info->attachmentCount; i++)
+        note_store(info->pAttachments[i].format, info->pAttachments[i].storeOp);
+    return REAL(CreateRenderPass2)(device, info, allocator, pass);
+}
+
 static PFN_vkVoidFunction GetDeviceProcAddr(VkDevice device, const char *name);
 
 static PFN_vkVoidFunction find_fake(const char *name, PFN_vkVoidFunction real)
@@ -308,6 +338,9 @@ static PFN_vkVoidFunction find_fake(const char *name, PFN_vkVoidFunction real)
                  FAKE(AcquireNextImageKHR),
                  FAKE(QueuePresentKHR),
                  FAKE(CmdEndDebugUtilsLabelEXT),
+                 FAKE(CmdBeginRendering),
+                 FAKE(CreateRenderPass),
+                 FAKE(CreateRenderPass2),
                  FAKE(GetDeviceProcAddr)};
     for (uint32_t i = 0; real && i < COUNT(fakes); i++)
         if (strcmp(fakes[i].name, name) == 0)

@@ -58,8 +58,9 @@ static void make_device(gpu *open, const gpu_request *request)
         .pNext = request->device_features,
         .synchronization2 = VK_TRUE,
         .dynamicRendering = VK_TRUE};
+    bool is_old = request->api_version && request->api_version < VK_API_VERSION_1_3;
     VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                               .pNext = &features,
+                               .pNext = is_old ? NULL : &features,
                                .queueCreateInfoCount = present_family ? 2 : 1,
                                .pQueueCreateInfos = queues,
                                .enabledExtensionCount = extension != NULL,
@@ -132,7 +133,7 @@ VkImageView gpu_make_view(const gpu *open, VkImage image, VkFormat format,
 }
 
 static gpu_image make_image(const gpu *open, VkFormat format, VkExtent2D size,
-                            VkImageUsageFlags usage, bool on_host)
+                            VkImageUsageFlags usage, VkSampleCountFlagBits samples, bool on_host)
 {
     gpu_image made = {0};
     VkImageCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
@@ -141,7 +142,7 @@ static gpu_image make_image(const gpu *open, VkFormat format, VkExtent2D size,
                               .extent = {size.width, size.height, 1},
                               .mipLevels = 1,
                               .arrayLayers = 1,
-                              .samples = VK_SAMPLE_COUNT_1_BIT,
+                              .samples = samples,
                               .tiling = on_host ? VK_IMAGE_TILING_LINEAR : VK_IMAGE_TILING_OPTIMAL,
                               .usage = usage};
     MUST(vkCreateImage(open->device, &info, NULL, &made.image));
@@ -159,12 +160,19 @@ static gpu_image make_image(const gpu *open, VkFormat format, VkExtent2D size,
 
 gpu_image gpu_make_image(const gpu *open, VkFormat format, VkExtent2D size, VkImageUsageFlags usage)
 {
-    return make_image(open, format, size, usage, false);
+    return make_image(open, format, size, usage, VK_SAMPLE_COUNT_1_BIT, false);
+}
+
+gpu_image gpu_make_multisampled_image(const gpu *open, VkFormat format, VkExtent2D size,
+                                      VkImageUsageFlags usage, VkSampleCountFlagBits samples)
+{
+    return make_image(open, format, size, usage, samples, false);
 }
 
 gpu_image gpu_make_linear_image(const gpu *open, VkFormat format, VkExtent2D size)
 {
-    return make_image(open, format, size, VK_IMAGE_USAGE_TRANSFER_DST_BIT, true);
+    return make_image(open, format, size, VK_IMAGE_USAGE_TRANSFER_DST_BIT, VK_SAMPLE_COUNT_1_BIT,
+                      true);
 }
 
 void gpu_free_image(const gpu *open, gpu_image image)

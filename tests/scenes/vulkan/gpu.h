@@ -50,6 +50,8 @@ VkImageView gpu_make_view(const gpu *open, VkImage image, VkFormat format,
 /* An image with a view if its usage allows one. */
 gpu_image gpu_make_image(const gpu *open, VkFormat format, VkExtent2D size,
                          VkImageUsageFlags usage);
+gpu_image gpu_make_multisampled_image(const gpu *open, VkFormat format, VkExtent2D size,
+                                      VkImageUsageFlags usage, VkSampleCountFlagBits samples);
 /* An image in host memory, to copy to. */
 gpu_image gpu_make_linear_image(const gpu *open, VkFormat format, VkExtent2D size);
 void gpu_free_image(const gpu *open, gpu_image image);
