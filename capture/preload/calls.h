@@ -18,6 +18,7 @@ enum gl_call_kind {
     CALL_COMPUTE, // dispatches
     CALL_TEXTURE, // uploads, copies and mipmap generation
     CALL_BUFFER,  // uploads, copies and mappings
+    CALL_ATTACH,  // changes what a framebuffer draws to
     CALL_READ,    // downloads
     CALL_SYNC,    // waits and flushes, glGetError among them
     CALL_SHADER,  // compiling and linking

@@ -116,6 +116,21 @@ void batch_close_span(struct batch *batch, int64_t now)
     batch->span = batch->parents[batch->span];
 }
 
+void batch_rename_inferred(struct batch *batch, const char *target, const char *new_name)
+{
+    for (uint32_t i = 0; i < batch->head.span_count; i++) {
+        const char *path = batch->text + batch->spans[i].path;
+        size_t prefix = strlen(BATCH_BLIT_PREFIX);
+        if (strncmp(path, BATCH_BLIT_PREFIX, prefix) != 0)
+            prefix = 0;
+        if (!batch->spans[i].inferred || strcmp(path + prefix, target) != 0)
+            continue;
+        batch->spans[i].path = add_text(batch, BATCH_BLIT_PREFIX, prefix);
+        batch->text_size--; // the name takes the place of the prefix's NUL
+        add_text(batch, new_name, strlen(new_name));
+    }
+}
+
 static uint32_t name_of(struct batch *batch, enum gl_call_id id)
 {
     if (!batch->names[id]) {
@@ -125,24 +140,39 @@ static uint32_t name_of(struct batch *batch, enum gl_call_id id)
     return batch->names[id] - 1;
 }
 
+static uint32_t add_tally(struct batch *batch, enum gl_call_id id, const void *caller,
+                          uint32_t flags)
+{
+    struct profile_tally tally = {name_of(batch, id), batch->span, PROFILE_NONE, .flags = flags,
+                                  .program = PROFILE_NONE};
+    if (caller) {
+        char place[MODULES_ADDRESS_SIZE];
+        modules_describe(caller, place);
+        tally.caller = add_text(batch, place, strlen(place));
+    }
+    uint32_t index = batch->head.tally_count++;
+    batch->tallies = grown(batch->tallies, index, 1, sizeof *batch->tallies);
+    batch->tallies[index] = tally;
+    return index;
+}
+
 uint32_t batch_tally(struct batch *batch, enum gl_call_id id, const void *stall_caller)
 {
     uint32_t latest = batch->latest[id];
     if (latest && batch->tallies[latest - 1].span == batch->span &&
         batch->latest_stall_caller[id] == stall_caller)
         return latest - 1;
-    struct profile_tally tally = {name_of(batch, id), batch->span, .caller = PROFILE_NONE};
-    if (stall_caller) {
-        char place[MODULES_ADDRESS_SIZE];
-        modules_describe(stall_caller, place);
-        tally.caller = add_text(batch, place, strlen(place));
-        tally.flags = PROFILE_CALL_STALLS;
-    }
-    uint32_t index = batch->head.tally_count++;
-    batch->tallies = grown(batch->tallies, index, 1, sizeof *batch->tallies);
-    batch->tallies[index] = tally;
+    uint32_t index = add_tally(batch, id, stall_caller, stall_caller ? PROFILE_CALL_STALLS : 0);
     batch->latest[id] = index + 1;
     batch->latest_stall_caller[id] = stall_caller;
+    return index;
+}
+
+uint32_t batch_tally_draw(struct batch *batch, const struct gl_call *call, const char *program)
+{
+    uint32_t index = add_tally(batch, call->id, call->caller, PROFILE_CALL_SINGLE);
+    if (*program)
+        batch->tallies[index].program = add_text(batch, program, strlen(program));
     return index;
 }
 

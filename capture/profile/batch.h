@@ -5,11 +5,17 @@
 #include "capture/preload/calls.h"
 #include "capture/profile/records.h"
 
+#define BATCH_BLIT_PREFIX "blit to "
+
 // A stretch of GPU work, or the primitives of a run of draws.
 struct measurement {
     GLuint queries[2]; // a start and an end, or the count and 0; both 0 once they have been read
     uint32_t span, tally;
     bool counts_primitives;
+    // How long the program did other things in a stretch, and if at all, the GPU's clock at the
+    // moment when it was ended.
+    int64_t idle_ns;
+    GLint64 ended_at;
 };
 
 struct batch {
@@ -40,8 +46,12 @@ void batch_send(const struct batch *batch);
 void batch_open_span(struct batch *batch, const char *path, size_t length, bool continued,
                      int64_t now);
 void batch_close_span(struct batch *batch, int64_t now);
+// Renames the inferred passes that draw or blit to a target.
+void batch_rename_inferred(struct batch *batch, const char *target, const char *new_name);
 // The index of the call's tally in the open span. `stall_caller` is NULL unless the call stalls.
 uint32_t batch_tally(struct batch *batch, enum gl_call_id id, const void *stall_caller);
+// The index of a new tally, for one draw alone. `program` may be empty.
+uint32_t batch_tally_draw(struct batch *batch, const struct gl_call *call, const char *program);
 void batch_expect(struct batch *batch, struct measurement measurement);
 // Notes time spent on measuring in the open spans.
 void batch_add_own_time(struct batch *batch, int64_t nanoseconds);

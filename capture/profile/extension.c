@@ -4,10 +4,11 @@
 #include "capture/preload/osmesa.h"
 #include "capture/profile/draws.h"
 #include "capture/profile/frames.h"
-#include "capture/profile/meter.h"
+#include "capture/profile/inference.h"
 
 struct profiler {
     struct meter meter;
+    struct inference inference;
     void (*scissor)(GLint, GLint, GLsizei, GLsizei);
     bool presents;  // else the program may never come back to this context
     bool restarts;  // primitive restart has been on
@@ -47,12 +48,11 @@ static bool rasterises(const struct gl_call *call)
     return draws(call) || call->kind == CALL_CLEAR || call->kind == CALL_BLIT;
 }
 
-// Filling a buffer is the CPU's work, and often comes long before the first draw.
-static bool gives_work(const struct gl_call *call)
+// A software renderer may do the work that it has put off in any of these, or wait for it.
+static bool may_take_gpu_time(const struct gl_call *call)
 {
-    return rasterises(call) || call->kind == CALL_COMPUTE || call->kind == CALL_TEXTURE ||
-           call->kind == CALL_READ || call->id == CALL_glCopyBufferSubData ||
-           call->id == CALL_glCopyNamedBufferSubData;
+    return call->kind != CALL_STATE && call->kind != CALL_SHADER &&
+           call->id != CALL_glClientWaitSync;
 }
 
 static bool stalls(const struct gl_api *gl, const struct gl_call *call)
@@ -105,7 +105,8 @@ static void prepare_work(struct profiler *profiler, const struct gl_call *call)
         (rasterises(call) ? PROFILE_CALL_RASTERISES : 0) |
         (call->kind == CALL_COMPUTE ? PROFILE_CALL_COMPUTES : 0);
     if (!profiler->compiling)
-        meter_begin_stretch(meter, times_each_call ? profiler->tally : PROFILE_NONE);
+        meter_begin_work(meter,
+                         times_each_call || frames_time_draws() ? profiler->tally : PROFILE_NONE);
     if (draws(call))
         count_draw(profiler, call);
     else
@@ -122,6 +123,26 @@ static bool flushes(const struct gl_call *call)
     return call->id == CALL_glFlush || call->id == CALL_glFinish;
 }
 
+static bool may_flush(const struct gl_call *call)
+{
+    return flushes(call) || call->id == CALL_glFenceSync;
+}
+
+static uint32_t tally_of(struct profiler *profiler, const struct gl_call *call, bool is_stall)
+{
+    struct meter *meter = &profiler->meter;
+    struct batch *batch = meter_batch(meter, meter->context->groups.depth);
+    if (!draws(call) || !frames_time_draws() || profiler->compiling)
+        return batch_tally(batch, call->id, is_stall ? call->caller : NULL);
+    int64_t start = profile_now();
+    char program[TARGET_LABEL_SIZE];
+    targets_name_program(meter->context, program);
+    frames_count_timed_draw();
+    uint32_t tally = batch_tally_draw(batch, call, program);
+    meter_add_own_time(meter, profile_now() - start);
+    return tally;
+}
+
 static void before(struct hook_context *context, struct gl_call *call)
 {
     struct profiler *profiler = context->extension_state;
@@ -134,13 +155,18 @@ static void before(struct hook_context *context, struct gl_call *call)
     if (call->kind == CALL_QUERY && !profiler->compiling)
         make_room_for_query(meter, call);
     // A timestamp goes out with the program's flush; a wait must not take the program's away.
-    if (call->id == CALL_glNewList || (flushes(call) && meter->timer != PROFILE_TIMER_FINISH))
+    if (call->id == CALL_glNewList || (may_flush(call) && meter->timer != PROFILE_TIMER_FINISH))
         meter_end_stretch(meter);
 
-    const void *stall_caller = stalls(&context->gl, call) ? call->caller : NULL;
-    profiler->tally =
-        batch_tally(meter_batch(meter, context->groups.depth), call->id, stall_caller);
-    if (gives_work(call))
+    bool gives_work = activity_of(call) != ACTIVITY_NONE, is_stall = stalls(&context->gl, call);
+    // A read waits for the drawing before it. That is the drawing's GPU time and the read's CPU
+    // time.
+    int64_t waited = gives_work && is_stall ? meter_wait_for_program(meter) : 0;
+    if (gives_work && !profiler->compiling)
+        inference_place(&profiler->inference, meter, call);
+    profiler->tally = tally_of(profiler, call, is_stall);
+    meter->batch->tallies[profiler->tally].cpu_ns += waited;
+    if (gives_work)
         prepare_work(profiler, call);
     profiler->in_begin = call->id == CALL_glBegin;
     profiler->call_start = profile_now();
@@ -192,20 +218,27 @@ static void after(struct hook_context *context, struct gl_call *call)
         return;
     profiler->in_begin = false;
     struct profile_tally *tally = &meter->batch->tallies[profiler->tally];
-    tally->cpu_ns += profile_now() - profiler->call_start;
+    int64_t spent = profile_now() - profiler->call_start;
+    tally->cpu_ns += spent;
     tally->count++;
     profiler->tally = PROFILE_NONE;
+    if (may_take_gpu_time(call))
+        meter_add_call_time(meter, spent);
     if (flushes(call) && !profiler->presents)
         meter_deliver(meter, false);
-    else if (flushes(call) || (times_each_call && gives_work(call)))
+    else if (may_flush(call))
         meter_end_stretch(meter);
+    else if (activity_of(call) != ACTIVITY_NONE)
+        meter_end_work(meter, tally->flags & PROFILE_CALL_STALLS);
+    inference_follow(&profiler->inference, &context->gl, call);
     follow_state(profiler, call);
 }
 
 static void group_pushed(struct hook_context *context)
 {
-    struct meter *meter = &((struct profiler *)context->extension_state)->meter;
-    meter_end_stretch(meter);
+    struct profiler *profiler = context->extension_state;
+    struct meter *meter = &profiler->meter;
+    inference_end_part(&profiler->inference, meter);
     const char *path = context->groups.path;
     batch_open_span(meter_batch(meter, context->groups.depth - 1), path, strlen(path), false,
                     profile_now());
@@ -213,8 +246,9 @@ static void group_pushed(struct hook_context *context)
 
 static void group_popping(struct hook_context *context)
 {
-    struct meter *meter = &((struct profiler *)context->extension_state)->meter;
-    meter_end_stretch(meter);
+    struct profiler *profiler = context->extension_state;
+    struct meter *meter = &profiler->meter;
+    inference_end_part(&profiler->inference, meter);
     if (meter->batch)
         batch_close_span(meter->batch, profile_now());
 }

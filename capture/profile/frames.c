@@ -8,18 +8,39 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+enum {
+    // A frame with more draws than this is made up for by frames whose draws are not timed.
+    TIMED_DRAWS_A_FRAME = 250
+};
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct profile_frame frame;
 static _Atomic uint32_t current; // frame.index, for reading without the lock
 static uint32_t followed, latest_surface;
+static uint32_t warm_up;
+static bool draws_are_wanted;
 static _Thread_local int64_t own_ns, drawn_ns;
+
+static _Atomic int64_t draws_overdrawn;
+static _Atomic bool times_draws;
+
+static void begin_frame(uint32_t index)
+{
+    current = frame.index = index;
+    draws_overdrawn =
+        draws_overdrawn > TIMED_DRAWS_A_FRAME ? draws_overdrawn - TIMED_DRAWS_A_FRAME : 0;
+    times_draws = draws_are_wanted && !draws_overdrawn && frames_are_measured();
+}
 
 void frames_start(void)
 {
     pthread_mutex_lock(&lock);
     if (!frame.start_ns) {
         frame.start_ns = profile_now();
-        current = frame.index = handover_first_frame(0);
+        const char *skipped = getenv(PROFILE_ENV_WARM_UP);
+        warm_up = skipped ? (uint32_t)strtoul(skipped, NULL, 10) : 0;
+        draws_are_wanted = getenv(PROFILE_ENV_DRAWS) != NULL;
+        begin_frame(handover_first_frame(0));
     }
     pthread_mutex_unlock(&lock);
 }
@@ -41,6 +62,21 @@ uint32_t frames_promise_work(void)
 bool frames_in_last(void)
 {
     return turns_count_after_steps(frames_current()) >= hook_config.frames.last;
+}
+
+bool frames_are_measured(void)
+{
+    return turns_count_after_steps(frames_current()) >= warm_up;
+}
+
+bool frames_time_draws(void)
+{
+    return atomic_load_explicit(&times_draws, memory_order_relaxed);
+}
+
+void frames_count_timed_draw(void)
+{
+    draws_overdrawn++;
 }
 
 void frames_add_own_time(int64_t nanoseconds)
@@ -68,8 +104,8 @@ void frames_presented(const struct capture_ticket *ticket)
         own_ns = 0;
         hook_send(
             &(struct capture_outgoing){PROFILE_RECORD_FRAME, &frame, .body_size = sizeof frame});
-        frame = (struct profile_frame){.index = frame.index + 1, .start_ns = frame.end_ns};
-        current = frame.index;
+        frame = (struct profile_frame){.start_ns = frame.end_ns};
+        begin_frame(current + 1);
     }
     pthread_mutex_unlock(&lock);
 }

@@ -11,6 +11,12 @@ uint32_t frames_promise_work(void);
 // Whether the program is ended after the current frame, or the tool wants no more.
 bool frames_in_last(void);
 
+// Whether the warm-up is over.
+bool frames_are_measured(void);
+// Whether each draw of the current frame is to be timed by itself.
+bool frames_time_draws(void);
+void frames_count_timed_draw(void);
+
 // The calling thread has spent this long on measuring.
 void frames_add_own_time(int64_t nanoseconds);
 void frames_drawn(void);

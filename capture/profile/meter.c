@@ -5,6 +5,12 @@
 
 #include <stdatomic.h>
 
+enum {
+    CALLS_BETWEEN_STAMPS = 32,
+    // After so long inside calls, a driver may have filled its buffer and set to work unasked.
+    LONGEST_HELD_BACK_NS = 8000000
+};
+
 static enum profile_timer choose_timer(const struct queries *queries)
 {
     const char *asked = getenv(PROFILE_ENV_TIMER);
@@ -62,15 +68,16 @@ void meter_seal(struct meter *meter)
     struct batch *batch = meter->batch;
     if (!batch)
         return;
-    meter_end_stretch(meter);
+    meter_end_part(meter);
     while (batch->span != PROFILE_NONE)
         batch_close_span(batch, profile_now());
     queries_await(&meter->queries, batch);
     meter->batch = NULL;
 }
 
-static void add_own_time(struct meter *meter, int64_t nanoseconds)
+void meter_add_own_time(struct meter *meter, int64_t nanoseconds)
 {
+    meter->occupied_ns += nanoseconds;
     frames_add_own_time(nanoseconds);
     if (meter->batch)
         batch_add_own_time(meter->batch, nanoseconds);
@@ -81,7 +88,7 @@ void meter_deliver(struct meter *meter, bool wait)
     meter_seal(meter);
     int64_t start = profile_now();
     queries_collect(&meter->queries, wait);
-    add_own_time(meter, profile_now() - start);
+    meter_add_own_time(meter, profile_now() - start);
 }
 
 static GLuint stamp(struct meter *meter)
@@ -93,14 +100,25 @@ static GLuint stamp(struct meter *meter)
     GLuint query = queries_stamp(&meter->queries);
     if (flushes)
         meter->context->gl.Flush();
-    add_own_time(meter, profile_now() - start);
+    meter_add_own_time(meter, profile_now() - start);
     return query;
 }
 
-void meter_begin_stretch(struct meter *meter, uint32_t tally)
+static void end_pause(struct meter *meter)
+{
+    int64_t length = pauses_end(&meter->pauses, profile_now() - meter->occupied_ns);
+    meter->stretch.idle_ns += meter->in_stretch ? length : 0;
+}
+
+void meter_begin_work(struct meter *meter, uint32_t tally)
 {
     struct batch *batch = meter->batch;
-    if (meter->in_stretch || meter->timer == PROFILE_TIMER_OFF)
+    if (meter->timer == PROFILE_TIMER_OFF)
+        return;
+    end_pause(meter);
+    if (tally != PROFILE_NONE)
+        meter_end_stretch(meter);
+    if (meter->in_stretch)
         return;
     if (batch->head.timer == PROFILE_TIMER_OFF) {
         batch->head.timer = meter->timer;
@@ -108,10 +126,66 @@ void meter_begin_stretch(struct meter *meter, uint32_t tally)
     }
     meter->in_stretch = true;
     meter->stretch = (struct measurement){.span = batch->span, .tally = tally};
-    if (meter->timer == PROFILE_TIMER_FINISH)
-        meter->stretch_start = profile_now();
-    else
+    if (meter->timer != PROFILE_TIMER_FINISH)
         meter->stretch.queries[0] = stamp(meter);
+    meter->stretch_start = profile_now();
+    meter->stretch_busy_ns = 0;
+}
+
+void meter_add_call_time(struct meter *meter, int64_t nanoseconds)
+{
+    meter->occupied_ns += nanoseconds;
+    meter->stretch_busy_ns += nanoseconds;
+}
+
+// Timestamps are cheap, but not so cheap that thousands of draws can have two each.
+static bool can_afford_stamps(const struct meter *meter)
+{
+    uint32_t calls = meter->pauses.calls;
+    return meter->timer == PROFILE_TIMER_QUERY &&
+           (calls <= CALLS_BETWEEN_STAMPS || calls % CALLS_BETWEEN_STAMPS == 0);
+}
+
+void meter_end_work(struct meter *meter, bool submitted)
+{
+    if (!meter->in_stretch)
+        return;
+    bool will_pause =
+        pauses_expect(&meter->pauses, meter->batch->head.frame, profile_now() - meter->occupied_ns);
+    bool may_have_begun = submitted || meter->stretch_busy_ns > LONGEST_HELD_BACK_NS;
+    if (will_pause || may_have_begun || meter->stretch.tally != PROFILE_NONE ||
+        can_afford_stamps(meter))
+        meter_end_stretch(meter);
+    // A timestamp that stayed behind the work before it would be taken after the pause.
+    if (meter->timer == PROFILE_TIMER_QUERY && (will_pause || may_have_begun)) {
+        int64_t start = profile_now();
+        meter->context->gl.Flush();
+        meter_add_own_time(meter, profile_now() - start);
+    }
+}
+
+static void end_with_stamp(struct meter *meter)
+{
+    struct measurement *stretch = &meter->stretch;
+    int64_t now = profile_now();
+    // The first timestamp has been flushed ahead of the work, so even short gaps come after it.
+    if (meter->timer == PROFILE_TIMER_FLUSH)
+        stretch->idle_ns = now - meter->stretch_start - meter->stretch_busy_ns;
+    if (stretch->idle_ns) {
+        stretch->ended_at = queries_clock(&meter->queries);
+        meter_add_own_time(meter, profile_now() - now);
+    }
+    stretch->queries[1] = stamp(meter);
+    batch_expect(meter->batch, *stretch);
+}
+
+static void end_with_finish(struct meter *meter)
+{
+    int64_t issued = profile_now();
+    meter->context->gl.Finish();
+    int64_t finished = profile_now();
+    meter_add_own_time(meter, finished - issued);
+    batch_add_time(meter->batch, &meter->stretch, issued - meter->stretch_busy_ns, finished);
 }
 
 void meter_end_stretch(struct meter *meter)
@@ -119,17 +193,30 @@ void meter_end_stretch(struct meter *meter)
     meter_end_counting(meter);
     if (!meter->in_stretch)
         return;
+    end_pause(meter);
     meter->in_stretch = false;
-    if (meter->timer != PROFILE_TIMER_FINISH) {
-        meter->stretch.queries[1] = stamp(meter);
-        batch_expect(meter->batch, meter->stretch);
-        return;
-    }
-    int64_t issued = profile_now();
+    if (meter->timer == PROFILE_TIMER_FINISH)
+        end_with_finish(meter);
+    else
+        end_with_stamp(meter);
+}
+
+int64_t meter_wait_for_program(struct meter *meter)
+{
+    if (meter->timer != PROFILE_TIMER_FINISH || !meter->in_stretch)
+        return 0;
+    int64_t start = profile_now();
     meter->context->gl.Finish();
-    int64_t finished = profile_now();
-    add_own_time(meter, finished - issued);
-    batch_add_time(meter->batch, &meter->stretch, meter->stretch_start, finished);
+    int64_t waited = profile_now() - start;
+    meter_add_call_time(meter, waited);
+    return waited;
+}
+
+void meter_end_part(struct meter *meter)
+{
+    end_pause(meter);
+    meter_end_stretch(meter);
+    pauses_end_part(&meter->pauses);
 }
 
 bool meter_begin_counting(struct meter *meter, uint32_t tally)

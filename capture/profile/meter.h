@@ -1,11 +1,15 @@
 // Times one context's work.
 //
-// GPU time is the sum of stretches. One starts at a call that gives the GPU work, and ends where a
-// pass begins or ends, at a flush, and with the frame. So the time that a program spends before it
-// draws, or between its passes, is not the GPU's.
+// GPU time is the sum of stretches. One starts at a call that gives the GPU work. It ends at the
+// latest with its pass or its target, at a flush, or with the frame.
+//
+// The program's own time is kept out in two ways. A stretch ends right after a call wherever a
+// pause may follow and ending it is worth the cost. And what the program does within a stretch is
+// taken off it, because a driver holds the work of a stretch back until that ends.
 #pragma once
 
 #include "capture/preload/context.h"
+#include "capture/profile/pauses.h"
 #include "capture/profile/queries.h"
 
 struct meter {
@@ -15,10 +19,13 @@ struct meter {
     struct queries queries;
     struct batch *batch; // being filled, or NULL
 
+    struct pauses pauses;
+    int64_t occupied_ns; // all the time that has gone into the driver's work and into measuring
+
     bool in_stretch;
     struct measurement stretch;
-    int64_t stretch_start; // for PROFILE_TIMER_FINISH
-    bool counting;         // a query for primitives is running
+    int64_t stretch_start, stretch_busy_ns; // the second is the time inside calls
+    bool counting;                          // a query for primitives is running
 };
 
 void meter_open(struct meter *meter, struct hook_context *context);
@@ -32,9 +39,21 @@ void meter_deliver(struct meter *meter, bool wait);
 // The same without collecting, for the moment before a swap.
 void meter_seal(struct meter *meter);
 
-// Does nothing during a stretch. `tally` gets the time too, unless it is PROFILE_NONE.
-void meter_begin_stretch(struct meter *meter, uint32_t tally);
+void meter_add_own_time(struct meter *meter, int64_t nanoseconds);
+
+// Before a call that gives the GPU work. Unless `tally` is PROFILE_NONE, the call is timed by
+// itself, and that tally gets the time too.
+void meter_begin_work(struct meter *meter, uint32_t tally);
+// After any call in which the driver may do some of the GPU's work, or wait for it.
+void meter_add_call_time(struct meter *meter, int64_t nanoseconds);
+// Then, after a call that gave work. `submitted` says that the call has flushed it.
+void meter_end_work(struct meter *meter, bool submitted);
 void meter_end_stretch(struct meter *meter);
+// The same, where the pass or the target changes.
+void meter_end_part(struct meter *meter);
+// Before a call that would wait for the stretch's work, had the meter not ended the stretch first.
+// Does that waiting, as the program's time and not the meter's, and returns how long it took.
+int64_t meter_wait_for_program(struct meter *meter);
 
 // Counts the primitives of the draws from here on into a tally. False if that cannot be done.
 bool meter_begin_counting(struct meter *meter, uint32_t tally);

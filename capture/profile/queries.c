@@ -31,6 +31,7 @@ static void find_functions(struct queries *queries, const struct gl_api *gl)
     queries->get_target = (PFNGLGETQUERYIVPROC)find(gl, "glGetQueryiv", es_2);
     queries->counter = (PFNGLQUERYCOUNTERPROC)find(gl, "glQueryCounter", gl->es);
     queries->get_wide = (PFNGLGETQUERYOBJECTUI64VPROC)find(gl, "glGetQueryObjectui64v", gl->es);
+    queries->get_time = (PFNGLGETINTEGER64VPROC)find(gl, "glGetInteger64v", es_2);
 }
 
 static void check_disjoint(struct queries *queries)
@@ -56,18 +57,21 @@ void queries_load(struct queries *queries, const struct gl_api *gl)
         return;
     queries->has_disjoint_flag = gl->es;
     check_disjoint(queries); // clears what happened before any query of the hook's
-    PFNGLGETINTEGER64VPROC get_time =
-        (PFNGLGETINTEGER64VPROC)find(gl, "glGetInteger64v", gl->es && gl->version < 30);
-    GLint64 gpu_time = 0;
-    if (get_time)
-        get_time(GL_TIMESTAMP, &gpu_time);
-    queries->clock_offset = (int64_t)((uint64_t)profile_now() - (uint64_t)gpu_time);
+    queries->clock_offset = (int64_t)((uint64_t)profile_now() - (uint64_t)queries_clock(queries));
 }
 
 void queries_abandon(struct queries *queries)
 {
     for (struct batch *batch; (batch = queries->oldest); batch_free(batch))
         queries->oldest = batch->next;
+}
+
+GLint64 queries_clock(const struct queries *queries)
+{
+    GLint64 time = 0;
+    if (queries->get_time)
+        queries->get_time(GL_TIMESTAMP, &time);
+    return time;
 }
 
 // Timestamps, unlike GL_TIME_ELAPSED, can be taken while the program's own timers run.
@@ -113,19 +117,27 @@ static bool has_arrived(const struct queries *queries, const struct measurement 
     return available;
 }
 
+// The counter may wrap, but a step of half its range or more is one backwards, which gives 0.
+static int64_t time_between(const struct queries *queries, uint64_t start, uint64_t end)
+{
+    int bits = queries->timestamp_bits;
+    uint64_t mask = bits >= 64 ? UINT64_MAX : (UINT64_C(1) << bits) - 1;
+    uint64_t elapsed = (end - start) & mask;
+    return elapsed > mask / 2 ? 0 : (int64_t)elapsed;
+}
+
 static void read_stretch(const struct queries *queries, struct batch *batch,
                          const struct measurement *stretch)
 {
     GLuint64 start = 0, end = 0;
     queries->get_wide(stretch->queries[0], GL_QUERY_RESULT, &start);
     queries->get_wide(stretch->queries[1], GL_QUERY_RESULT, &end);
-    // The counter may wrap, but half its range in one stretch means that it stepped back.
-    int bits = queries->timestamp_bits;
-    uint64_t mask = bits >= 64 ? UINT64_MAX : (UINT64_C(1) << bits) - 1;
-    uint64_t elapsed = (end - start) & mask, on_cpu = start + (uint64_t)queries->clock_offset;
-    if (elapsed > mask / 2)
-        elapsed = 0;
-    batch_add_time(batch, stretch, (int64_t)on_cpu, (int64_t)(on_cpu + elapsed));
+    // The GPU has stood idle only if it came to the stretch before the program was done with it.
+    int64_t idle = stretch->idle_ns ? time_between(queries, start, (uint64_t)stretch->ended_at) : 0;
+    start += (uint64_t)(idle < stretch->idle_ns ? idle : stretch->idle_ns);
+    uint64_t on_cpu = start + (uint64_t)queries->clock_offset;
+    batch_add_time(batch, stretch, (int64_t)on_cpu,
+                   (int64_t)(on_cpu + (uint64_t)time_between(queries, start, end)));
 }
 
 // Whether the batch is complete.

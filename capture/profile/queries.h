@@ -17,6 +17,7 @@ struct queries {
     PFNGLGETQUERYIVPROC get_target;
     PFNGLGETQUERYOBJECTUIVPROC get;
     PFNGLGETQUERYOBJECTUI64VPROC get_wide;
+    PFNGLGETINTEGER64VPROC get_time;
 
     int timestamp_bits; // 0 without timestamps
     bool counts_primitives, has_query_buffers, has_disjoint_flag;
@@ -31,6 +32,8 @@ void queries_load(struct queries *queries, const struct gl_api *gl);
 // Drops the waiting batches without calling GL.
 void queries_abandon(struct queries *queries);
 
+// The GPU's clock now, without waiting for the work that it has been given. 0 if it cannot tell.
+GLint64 queries_clock(const struct queries *queries);
 GLuint queries_stamp(struct queries *queries);
 // Gives 0 when there is no such query, or the program has one running.
 GLuint queries_begin_counting(struct queries *queries);

@@ -10,8 +10,9 @@
 #define PROFILE_ENV_TIMER "PIXINSPECT_PROFILE_TIMER" // a word of --timer, or "off"
 #define PROFILE_ENV_EACH_CALL "PIXINSPECT_PROFILE_EACH_CALL"
 // Asks for PROFILE_CALL_SINGLE, in a run that is used for nothing else. Where that is slow, a part
-// of the frames will do. The value is the number of frames of warm-up.
+// of the frames will do.
 #define PROFILE_ENV_DRAWS "PIXINSPECT_PROFILE_DRAWS"
+#define PROFILE_ENV_WARM_UP "PIXINSPECT_PROFILE_WARM_UP" // in frames, from the end of any steps
 #define PROFILE_ENV_NO_RASTER "PIXINSPECT_PROFILE_NO_RASTER"
 
 enum profile_record_type {

@@ -2,6 +2,9 @@
 
 #include "inspector/profile/summary.h"
 
+// A software renderer's round trip to its threads takes about this long.
+#define MOST_OVERHEAD_MS 0.1
+
 // One draw in one frame.
 typedef struct sighting {
     const work *from;
@@ -39,8 +42,10 @@ static int by_falling_size(const void *first, const void *second)
 
 static int by_rising_time(const void *first, const void *second)
 {
-    double a = milliseconds_of(first), b = milliseconds_of(second);
-    return (a > b) - (a < b);
+    const sighting *a = first, *b = second;
+    if (a->tally->gpu_ns != b->tally->gpu_ns)
+        return a->tally->gpu_ns < b->tally->gpu_ns ? -1 : 1;
+    return (a->from > b->from) - (a->from < b->from);
 }
 
 static sighting_list draws_of(const timed_frame *frame, const char *group)
@@ -103,10 +108,11 @@ static const sighting *median_of(const sighting_list *draw)
 }
 
 // What it costs to time a draw by itself: its part of the time that the frames have gained. The
-// runs also differ by chance, so this is never more than the cheapest draw took.
+// runs also differ by chance, so this is kept small, and never more than the cheapest draw took.
 static double overhead_ms(const draw_table *table)
 {
-    double overhead = (table->gpu_ms - table->plain_gpu_ms) / table->sightings;
+    double overhead =
+        PXI_MIN((table->gpu_ms - table->plain_gpu_ms) / table->sightings, MOST_OVERHEAD_MS);
     FOR_EACH (const sighting_list, draw, table->draws)
         overhead = PXI_MIN(overhead, milliseconds_of(median_of(draw)));
     return PXI_MAX(overhead, 0);
@@ -157,10 +163,9 @@ void draws_find(measurement *taken, size_t limit)
         return;
     timings run;
     pxi_error error;
-    if (measure_again(taken, (run_variation){.times_draws = true}, "that times single draws", &run,
-                      &error))
+    if (measure_again(taken, (run_variation){.times_draws = true}, "for them", &run, &error))
         rank(taken, &run, limit);
     else
-        capture_warn(&taken->profile.run, "%s", error.message);
+        capture_warn(&taken->profile.run, "single draws were not timed: %s", error.message);
     timings_release(&run);
 }

@@ -27,8 +27,8 @@ static string_list environment_changes(const measurement *taken, run_variation v
                                                          : PROFILE_ENV_EACH_CALL);
     string_list_add(&changes,
                     variation.without_raster ? PROFILE_ENV_NO_RASTER "=1" : PROFILE_ENV_NO_RASTER);
-    string_list_take(&changes, variation.times_draws ? must_format(PROFILE_ENV_DRAWS "=%u", warm_up)
-                                                     : must_copy(PROFILE_ENV_DRAWS));
+    string_list_add(&changes, variation.times_draws ? PROFILE_ENV_DRAWS "=1" : PROFILE_ENV_DRAWS);
+    string_list_take(&changes, must_format(PROFILE_ENV_WARM_UP "=%u", warm_up));
     return changes;
 }
 
@@ -63,6 +63,8 @@ static exit_status run_once(const measurement *taken, run_variation variation, t
     options.no_api_checks |= taken->was_checked_apart;
     request.options = &options;
     request.unattended |= variation.wrapper.count > 0;
+    if (variation.times_draws) // the user has not asked for this run, and has seen what it prints
+        request.output = OUTPUT_TO_LOG;
     request.folder = NULL;
     request.free_running = true;
     request.frames = &(struct capture_range){0, last};
@@ -145,7 +147,7 @@ static bool add_figures(measurement *taken, pxi_error *error)
     FOR_EACH (const api_message, message, profile->run.messages) {
         uint64_t count = message->has_steady_count ? message->steady_count : message->count;
         if (count > 0 && message->type == CAPTURE_MESSAGE_PERFORMANCE && !message->allowed &&
-            group_relate(message->group, profile->group) != GROUP_OUTSIDE)
+            profile_covers(profile, message->group))
             LIST_ADD(profile->performance_warnings,
                      (occurrence){must_copy(message->group), .text = must_copy(message->text),
                                   .count = (double)count});

@@ -79,7 +79,7 @@ static void count_stall(dump_reader *state, const char *call)
     const measurement *taken = state->taken;
     if (state->frame < taken->warm_up ||
         state->frame - taken->warm_up >= taken->runs->frames.count ||
-        group_relate(current_path(state), taken->options->group) == GROUP_OUTSIDE)
+        !profile_covers(&taken->profile, current_path(state)))
         return;
     for (size_t i = 0; i < PXI_COUNT(skipped); i++)
         if (text_starts_with(call, skipped[i]))

@@ -1,5 +1,7 @@
 #include "inspector/profile/result.h"
 
+#include "inspector/profile/timings.h"
+
 typedef enum profile_timer timer_kind;
 typedef double sample_ms;
 
@@ -121,6 +123,12 @@ SCHEMA(profile_result, {"frames", VALUE(profile_result, frames)},
         GROUP(EACH_TIME(CHANGE), {"passes", LIST(profile_result, pass_changes, time_change)}),
         ONLY_IF(profile_result, has_baseline)},
        {"budget", LIST(profile_result, budget, budget_check), IF_SET});
+
+bool profile_covers(const profile_result *profile, const char *path)
+{
+    return group_relate(path, profile->group) != GROUP_OUTSIDE ||
+           (!*path && profile->passes.count && profile->passes.items[0].inferred);
+}
 
 const char *profile_timer_fault(const profile_result *profile)
 {

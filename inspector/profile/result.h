@@ -126,6 +126,9 @@ extern const schema profile_result_schema, call_figures_schema, draw_figures_sch
 const char *bound_name(unsigned bound);
 const char *change_verdict_name(unsigned verdict);
 
+// Whether something that happened under this path of debug groups counts for the profile. An
+// inferred pass has no such path, so it takes on all that happened outside every group.
+bool profile_covers(const profile_result *profile, const char *path);
 // Why the profile's GPU times are too low, or NULL.
 const char *profile_timer_fault(const profile_result *profile);
 // What `profile --json` prints, as a new reference.

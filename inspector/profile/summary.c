@@ -117,19 +117,17 @@ static void finish_figures(time_figures *figures, const series *frames)
 static bool explain_absent_group(const timings *run, const char *group, pxi_error *error)
 {
     suggestion search = {.typed = group};
-    const char *any = NULL;
     FOR_EACH (const work, from, run->works) {
         FOR_EACH (const struct profile_span, span, from->spans) {
-            any = span_path(from, span);
-            suggestion_offer(&search, any);
-            suggestion_offer(&search, basename(any));
+            suggestion_offer(&search, span_path(from, span));
+            suggestion_offer(&search, basename(span_path(from, span)));
         }
     }
     if (search.best)
         return pxi_fail(error, "no measured frame has a group '%s'; did you mean '%s'?", group,
                         search.best);
-    return pxi_fail(error, "no measured frame has a group '%s'; %s", group,
-                    any ? "a profile without --group lists them" : "the program names none");
+    return pxi_fail(
+        error, "no measured frame has a group '%s'; a profile without --group lists them", group);
 }
 
 bool summary_add(profile_result *profile, const timings *runs, size_t run_count, pxi_error *error)

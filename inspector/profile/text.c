@@ -163,7 +163,7 @@ static void print_occurrence(const char *indent, const occurrence *each)
     putchar('\n');
 }
 
-static void print_stalls_and_warnings(const profile_result *profile)
+static void print_stalls(const profile_result *profile)
 {
     print_heading("Stalls%s", profile->stalls.count ? "" : ": none");
     FOR_EACH (const stall, each, profile->stalls) {
@@ -175,11 +175,32 @@ static void print_stalls_and_warnings(const profile_result *profile)
         FOR_EACH (const occurrence, site, FIRST(each->sites, SITES_SHOWN))
             print_occurrence("      ", site);
     }
-    if (profile->performance_warnings.count)
+}
+
+static bool warnings_fail(const profile_result *profile)
+{
+    FOR_EACH (const budget_check, check, profile->budget)
+        if (check->limit == LIMIT_PERFORMANCE_WARNINGS && !check->passed)
+            return true;
+    return false;
+}
+
+static void print_warnings(const profile_result *profile)
+{
+    const occurrence *first = profile->performance_warnings.items;
+    size_t count = profile->performance_warnings.count;
+    if (count && warnings_fail(profile)) {
         print_heading("Performance warnings");
-    FOR_EACH (const occurrence, warning, FIRST(profile->performance_warnings, WARNINGS_SHOWN))
-        print_occurrence("  ", warning);
-    print_rest(profile->performance_warnings.count, WARNINGS_SHOWN);
+        FOR_EACH (const occurrence, warning, FIRST(profile->performance_warnings, WARNINGS_SHOWN))
+            print_occurrence("  ", warning);
+        print_rest(count, WARNINGS_SHOWN);
+    } else if (count) {
+        printf("%sPerformance warning%s, %.0f times%s", terminal_style(stdout, STYLE_BOLD),
+               terminal_style(stdout, STYLE_PLAIN), first->count, *first->group ? " in " : "");
+        print_cell(first->group, 0);
+        printf(": ");
+        note_print(stdout, first->text, count - 1);
+    }
 }
 
 static void print_shares(const char *heading, const hotspot_list *spots)
@@ -283,7 +304,8 @@ void profile_print(profile_result *profile, bool passed)
             print_draws(profile);
         if (profile->calls.count)
             print_calls(profile);
-        print_stalls_and_warnings(profile);
+        print_stalls(profile);
+        print_warnings(profile);
         if (profile->cpu)
             print_cpu(profile->cpu);
         if (profile->has_baseline)

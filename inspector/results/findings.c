@@ -4,7 +4,8 @@ enum {
     FAILING_SHOWN = 8,
     OTHERS_SHOWN = 3,
     BACKTRACE_SHOWN = 4,
-    TEXT_SHOWN = 600
+    TEXT_SHOWN = 600,
+    NOTE_SHOWN = 120
 };
 
 static const char *memory_tool_name(unsigned tool)
@@ -55,18 +56,25 @@ char *symbol_describe(const code_symbol *symbol)
     return must_format("%s+%s", library, or_empty(symbol->offset));
 }
 
-static void print_message(FILE *stream, const api_message *message)
+static void print_origin(FILE *stream, const api_message *message)
 {
-    const char *group = or_empty(message->group), *text = or_empty(message->text);
+    const char *group = or_empty(message->group);
     fprintf(stream, "  %s%s%s%s in frame %u%s%s",
             terminal_style(stream, message->fails ? STYLE_BAD : STYLE_CAUTION),
             message->allowed ? "allowed " : "", message_type_name(message->type),
             terminal_style(stream, STYLE_PLAIN), message->frame, *group ? ", group " : "", group);
     if (message->count > 1)
         fprintf(stream, ", %" PRIu64 " times", message->count);
+    fputs(": ", stream);
+}
+
+static void print_message(FILE *stream, const api_message *message)
+{
+    print_origin(stream, message);
+    const char *text = or_empty(message->text);
     size_t length = strlen(text);
     length -= length > 0 && text[length - 1] == '\n';
-    fprintf(stream, ": %.*s%s\n", length > TEXT_SHOWN ? TEXT_SHOWN : (int)length, text,
+    fprintf(stream, "%.*s%s\n", length > TEXT_SHOWN ? TEXT_SHOWN : (int)length, text,
             length > TEXT_SHOWN ? "..." : "");
     for (size_t index = 0; index < message->backtrace.count && index < BACKTRACE_SHOWN; index++) {
         char *place = symbol_describe(&message->backtrace.items[index]);
@@ -83,8 +91,36 @@ static bool is_worth_showing(const api_message *message, bool passed)
            (message->type != CAPTURE_MESSAGE_OTHER && (passed || !message->allowed));
 }
 
+void note_print(FILE *stream, const char *text, size_t others)
+{
+    size_t length = strcspn(text, "\r\n"), shown = PXI_MIN(length, NOTE_SHOWN);
+    while (shown && (text[shown] & 0xc0) == 0x80) // inside a character
+        shown--;
+    for (size_t i = 0; i < shown; i++)
+        fputc((unsigned char)text[i] < ' ' ? ' ' : text[i], stream);
+    fputs(text[shown + strspn(text + shown, "\r\n")] ? "..." : "", stream);
+    if (others)
+        fprintf(stream, " (and %zu more in the JSON result)", others);
+    fputc('\n', stream);
+}
+
+// Returns whether some message was worth the line.
+static bool print_in_one_line(FILE *stream, const message_list *messages)
+{
+    FOR_EACH (const api_message, message, *messages) {
+        if (!is_worth_showing(message, true))
+            continue;
+        print_origin(stream, message);
+        note_print(stream, or_empty(message->text), messages->count - 1);
+        return true;
+    }
+    return false;
+}
+
 void messages_print(FILE *stream, const message_list *messages, bool passed)
 {
+    if (passed && print_in_one_line(stream, messages))
+        return;
     size_t shown = 0;
     for (int failing = 1; failing >= 0; failing--) {
         FOR_EACH (const api_message, message, *messages) {

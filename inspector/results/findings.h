@@ -69,5 +69,7 @@ static inline bool module_is_ours(const char *path)
 }
 // NULL past the last kind.
 const char *memory_fault_name(unsigned kind);
-// Prints the first few messages, those that fail the run first. `passed` is the run's verdict.
+// Ends a line with the start of a message that fails nothing, and the number of others like it.
+void note_print(FILE *stream, const char *text, size_t others);
+// Prints the first few messages, those that fail the run first. If it `passed`, they take one line.
 void messages_print(FILE *stream, const message_list *messages, bool passed);

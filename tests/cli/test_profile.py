@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from capturing import ES2GEARS, needs
+from harness import run
 from profiling import by, counts, frames, profile, profile_text, workload
 
 NESTED = "+scene clear +shadows triangles=5 - +light triangles=2 +sun instances=4 - - -"
@@ -20,7 +21,7 @@ def test_passes_calls_and_primitives_are_counted(api):
     assert [(each["path"], each["depth"], each["count"], each["draws"], each["primitives"])
             for each in found["passes"]] == [
         ("scene", 0, 4, 12, 60), ("scene/shadows", 1, 4, 4, 20), ("scene/light", 1, 4, 8, 40),
-        ("scene/light/sun", 2, 4, 4, 32)]
+        ("scene/light/sun", 2, 4, 4, 32), ("window", 0, 4, 4, 4)]
     assert (found["draws"], found["primitives"]) == (16, 64)
     # The hook's own waits, queries and error checks are not among them.
     assert counts(found["calls"]) == {
@@ -72,6 +73,27 @@ def test_performance_warnings_leave_out_the_warm_up():
     assert (warning["count"], warning["group"]) == (3, "upload")
     assert "GL_STATIC_DRAW" in warning["text"]
     assert found["status"] == "over-budget"
+
+
+def test_warnings_take_one_line_unless_they_fail_the_run():
+    program = [*frames(2, 4), *workload("+upload warning rewrite - triangles")]
+    [line] = [line for line in profile_text(*program).stdout.splitlines() if "this is slow" in line]
+    assert line == ("Performance warning, 2 times in upload: this is slow "
+                    "(and 1 more in the JSON result)")
+    failed = profile_text("--budget", "performance-warnings=0", *program, expect=1)
+    assert "GL_STATIC_DRAW" in failed.stdout
+
+
+@pytest.mark.parametrize("command", [["capture", "-o", "out", "--frames", 5],
+                                     ["blame", "--frame", 5, "--at", "1,1"]])
+def test_so_do_they_in_other_commands(command):
+    words = [*command, "--xvfb", "never", *workload("clear +upload rewrite warning -")]
+    [line] = [line for line in run(*words).stdout.splitlines() if "performance" in line]
+    assert line == ("  performance in frame 0, group upload, 6 times: this is slow "
+                    "(and 1 more in the JSON result)")
+    if command[0] == "capture":
+        failed = run(*command, "--fail-on", "performance", *words[len(command):], expect=1)
+        assert "GL_STATIC_DRAW" in failed.stdout
 
 
 @pytest.mark.parametrize("timer", ["query", "finish"])

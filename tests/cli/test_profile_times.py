@@ -20,7 +20,8 @@ def test_a_gpu_is_waited_for_only_after_the_last_frame(api):
     assert [(each["path"], each["count"], each["gpu_ms"], each["self_ms"], each["mean_ms"],
              each["share"]) for each in found["passes"]] == [
         ("scene", 20, 16, 1, 16, 0.8), ("scene/shadows", 40, 10, 10, 5, 0.5),
-        ("scene/light", 20, 5, 2, 5, 0.25), ("scene/light/sun", 20, 3, 3, 3, 0.15)]
+        ("scene/light", 20, 5, 2, 5, 0.25), ("scene/light/sun", 20, 3, 3, 3, 0.15),
+        ("window", 20, 4, 4, 4, 0.2)]
 
 
 def test_percentiles_and_the_worst_frame():
@@ -39,6 +40,47 @@ def test_time_before_the_first_draw_is_the_cpus_and_the_worst_frame_is_named():
         times = dict(zip(samples["frame"], samples[clock]))
         assert times[4] >= 100
         assert found[clock]["worst_frame"] == max(times, key=times.get)
+
+
+GPUS = {"eager": {}, "buffered": {"BUFFERED": 2}, "deferring": {"DEFER_WORK": 1}}
+# Each pause is longer than the work before it, so the GPU runs dry.
+PAUSES = ("draws=3 sleep=8 triangles=2 sleep=8 +a triangles sleep=8 triangles sleep=8 - "
+          "triangles=3 sleep=8")
+
+
+@pytest.mark.parametrize("timer, gpu", [("query", "eager"), ("query", "buffered"),
+                                        ("flush", "eager"), ("flush", "buffered"),
+                                        ("flush", "deferring")])
+def test_no_pause_of_the_programs_is_gpu_time(timer, gpu):
+    found = profile(*frames(12), "--timer", timer, *slow_gpu(PAUSES), env=GPUS[gpu])
+    assert found["samples"]["gpu_ms"] == [10] * 12
+    assert [each["gpu_ms"] for each in found["passes"]] == [8, 2]
+    assert [each["gpu_ms"] for each in found["costliest_draws"]] == [3, 2, 1, 1, 1, 1, 1]
+    assert found["cpu_ms"]["mean"] >= 40
+
+
+@pytest.mark.parametrize("timer, gpu", [("query", "eager"), ("flush", "deferring")])
+def test_nor_is_a_pause_that_comes_only_once(timer, gpu):
+    found = profile(*frames(3), "--timer", timer, "--draws", 0, *slow_gpu(
+        "triangles=2 sleep=30@3-3 triangles sleep=30@4-4"), env=GPUS[gpu])
+    assert found["samples"]["gpu_ms"] == [3] * 3
+
+
+@pytest.mark.parametrize("gpu", ["eager", "buffered"])
+def test_nor_is_a_pause_among_many_draws(gpu):
+    found = profile(*frames(2), "--draws", 0, *slow_gpu("draws=45 sleep=70 draws=30 sleep=70"),
+                    env=GPUS[gpu])
+    assert found["samples"]["gpu_ms"] == [75] * 2
+
+
+@pytest.mark.parametrize("env, steps", [
+    ({"DEFER_WORK": 1}, "triangles=4 sleep=20@3 triangles=3 sleep=20@3"),
+    ({"NO_TIMESTAMPS": 1}, "triangles=4 sleep=20 triangles=3 sleep=20")])
+def test_waiting_for_the_work_counts_all_of_it_and_no_pause(env, steps):
+    samples = profile(*frames(2, 3), "--draws", 0, *slow_gpu(steps, "es"), env=env)["samples"]
+    # These are real times, to which a busy machine can only add.
+    for frame, gpu in zip(samples["frame_ms"], samples["gpu_ms"]):
+        assert gpu >= 7 and frame - gpu >= 40
 
 
 def test_work_that_a_software_renderer_puts_off_counts_for_its_own_pass():

@@ -1,11 +1,16 @@
 // Preloaded behind the hook, this makes the driver behave like a GPU that runs two frames behind.
 //
-// Its 36-bit clock is about to wrap, and moves only when triangles are drawn: 1 ms for each. A
-// blended triangle takes 9 ms more for its pixels, unless the scissor leaves it only one. It prints
-// a line whenever the hook makes it wait. $DISJOINT_AT names a frame that upsets its clock.
+// A triangle takes it 1 ms. A blended one takes 9 ms more for its pixels, unless the scissor leaves
+// it only one. Its 36-bit clock is about to wrap, and otherwise moves only while the program
+// sleeps. It prints a line whenever the hook makes it wait.
 //
-// With $DEFER_WORK it is a software renderer instead, which does nothing until it is flushed, and
-// then sleeps for as long as the work takes.
+// It sets to work on each command at once. These variables change what it is like:
+//
+//   BUFFERED=N     it holds commands back until a flush, or until a draw finds N others waiting
+//   DEFER_WORK     it is a software renderer, which holds back all, and a blit waits for them
+//   NO_TIMESTAMPS  it has none; like DEFER_WORK, this makes a wait take real time
+//   DISJOINT_AT=N  this frame upsets its clock
+//   COUNT_STAMPS   it prints how many timestamps each frame took
 #define GL_GLEXT_PROTOTYPES
 #include <GL/gl.h>
 #include <dlfcn.h>
@@ -21,40 +26,93 @@
 
 enum {
     FRAMES_BEHIND = 2,
-    MAX_QUERIES = 4096
+    MAX_QUERIES = 65536,
+    MS = 1000000
 };
 
 typedef void (*function)(void);
 function eglGetProcAddress(const char *name);
 unsigned eglSwapBuffers(void *display, void *surface);
 
-static GLuint64 now = (1ull << CLOCK_BITS) - 20500000;
-static long frame, pending_ms;
+// The program's time, when the GPU will be done with what it has been given, and how much more is
+// held back.
+static GLuint64 now = (1ull << CLOCK_BITS) - 20500000, done_at, held_ns;
+static long frame, held_draws, frames_stamps;
 static GLint disjoint;
 static struct stamp {
-    GLuint64 time;
+    GLuint64 time; // of a held one, the work that is held before it
     long frame;
-} stamps[MAX_QUERIES];
+} stamps[MAX_QUERIES], *held_stamps[MAX_QUERIES];
+static size_t held_stamp_count;
 
 static function next(const char *name)
 {
     return ((__typeof__(&eglGetProcAddress))dlsym(RTLD_NEXT, "eglGetProcAddress"))(name);
 }
 
+static long setting(const char *name, long otherwise)
+{
+    const char *value = getenv(name);
+    return value ? strtol(value, NULL, 10) : otherwise;
+}
+
+static void submit(void)
+{
+    GLuint64 start = done_at > now ? done_at : now;
+    for (; held_stamp_count; held_stamp_count--)
+        held_stamps[held_stamp_count - 1]->time += start;
+    done_at = start + held_ns;
+    held_ns = held_draws = 0;
+}
+
+static void submit_unless_held(void)
+{
+    if (!getenv("DEFER_WORK") && !getenv("BUFFERED"))
+        submit();
+}
+
+static int really_sleep(const struct timespec *time, struct timespec *left)
+{
+    return ((__typeof__(&nanosleep))dlsym(RTLD_NEXT, "nanosleep"))(time, left);
+}
+
+int nanosleep(const struct timespec *time, struct timespec *remaining)
+{
+    now += (GLuint64)time->tv_sec * 1000 * MS + (GLuint64)time->tv_nsec;
+    return really_sleep(time, remaining);
+}
+
+static void wait_for_idle(void)
+{
+    submit();
+    long wait = (long)((done_at - now) / MS);
+    if (getenv("DEFER_WORK") || getenv("NO_TIMESTAMPS"))
+        really_sleep(&(struct timespec){wait / 1000, wait % 1000 * MS}, NULL);
+    now = done_at;
+    fprintf(stderr, "waited after %ld frames\n", frame);
+}
+
 unsigned eglSwapBuffers(void *display, void *surface)
 {
-    const char *at = getenv("DISJOINT_AT");
-    disjoint |= at && strtol(at, NULL, 10) == frame;
+    submit();
+    disjoint |= setting("DISJOINT_AT", -1) == frame;
+    if (getenv("COUNT_STAMPS"))
+        fprintf(stderr, "%ld stamps\n", frames_stamps);
+    frames_stamps = 0;
     frame++;
     return ((__typeof__(&eglSwapBuffers))dlsym(RTLD_NEXT, "eglSwapBuffers"))(display, surface);
 }
 
-static void do_pending_work(void)
+void glBlitFramebuffer(GLint left, GLint bottom, GLint right, GLint top, GLint to_left,
+                       GLint to_bottom, GLint to_right, GLint to_top, GLbitfield mask,
+                       GLenum filter)
 {
-    now = (now + (GLuint64)pending_ms * 1000000) % (1ull << CLOCK_BITS);
-    if (getenv("DEFER_WORK"))
-        nanosleep(&(struct timespec){pending_ms / 1000, pending_ms % 1000 * 1000000}, NULL);
-    pending_ms = 0;
+    if (getenv("DEFER_WORK") && (held_ns || done_at > now)) {
+        fputs("a blit waited\n", stderr);
+        wait_for_idle();
+    }
+    __typeof__(&glBlitFramebuffer) blit = NEXT(glBlitFramebuffer);
+    blit(left, bottom, right, top, to_left, to_bottom, to_right, to_top, mask, filter);
 }
 
 static bool has_costly_pixels(void)
@@ -67,9 +125,11 @@ static bool has_costly_pixels(void)
 
 void glDrawArrays(GLenum mode, GLint first, GLsizei count)
 {
-    pending_ms += count / 3 * (has_costly_pixels() ? 10 : 1);
-    if (!getenv("DEFER_WORK"))
-        do_pending_work();
+    if (held_draws == setting("BUFFERED", -1))
+        submit();
+    held_ns += (GLuint64)(count / 3) * (has_costly_pixels() ? 10 : 1) * MS;
+    held_draws++;
+    submit_unless_held();
     NEXT(glDrawArrays)(mode, first, count);
 }
 
@@ -98,7 +158,10 @@ static void get_counter_bits(GLenum target, GLenum name, GLint *value)
 
 static void take_stamp(GLuint query, GLenum target)
 {
-    stamps[query % MAX_QUERIES] = (struct stamp){now, frame};
+    struct stamp *stamp = held_stamps[held_stamp_count++] = &stamps[query % MAX_QUERIES];
+    *stamp = (struct stamp){held_ns, frame};
+    frames_stamps++;
+    submit_unless_held();
     NEXT(glQueryCounter)(query, target);
 }
 
@@ -115,17 +178,19 @@ static void get_availability(GLuint query, GLenum name, GLuint *value)
         NEXT(glGetQueryObjectuiv)(query, name, value);
 }
 
-static void wait_for_idle(void)
+static void get_clock(GLenum name, GLint64 *value)
 {
-    do_pending_work();
-    fprintf(stderr, "waited after %ld frames\n", frame);
+    if (name == GL_TIMESTAMP)
+        *value = (GLint64)(now % (1ull << CLOCK_BITS));
+    else
+        NEXT(glGetInteger64v)(name, value);
 }
 
 static void get_stamp(GLuint query, GLenum name, GLuint64 *value)
 {
     if (name == GL_QUERY_RESULT && !is_ready(query))
         wait_for_idle();
-    *value = stamps[query % MAX_QUERIES].time;
+    *value = stamps[query % MAX_QUERIES].time % (1ull << CLOCK_BITS);
 }
 
 function eglGetProcAddress(const char *name)
@@ -136,7 +201,8 @@ function eglGetProcAddress(const char *name)
     } fakes[] = {
         {"glGetString", (function)get_string},
         {"glGetIntegerv", (function)glGetIntegerv},
-        {"glFlush", do_pending_work},
+        {"glGetInteger64v", (function)get_clock},
+        {"glFlush", submit},
         {"glFinish", wait_for_idle},
         {"glGetQueryiv", (function)get_counter_bits},
         {"glQueryCounter", (function)take_stamp},

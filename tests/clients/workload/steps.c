@@ -312,6 +312,7 @@ static void step_crash(int unused)
     X(triangles) X(draws) X(vertices) X(fragments) X(clear) X(instances) X(multi) X(restart) \
     X(immediate) X(list) X(error) X(mistake) X(finish) X(read) X(pbo) X(warning) X(rewrite) \
     X(queries) X(querybuffer) X(disjoint) X(worker) X(resurface) X(sleep) X(spin) X(faults) \
+    X(target) X(attach) X(resize) X(turns) X(delete) X(blit) X(upload) X(label) \
     X(threading) X(crash)
 // clang-format on
 

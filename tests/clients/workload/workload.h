@@ -24,6 +24,11 @@ extern bool es;
 
 EGLSurface create_surface(void);
 EGLContext create_context(void);
+// The steps of targets.c.
+void step_target(int target), step_attach(int target), step_resize(int side),
+    step_turns(int unused);
+void step_delete(int target), step_blit(int source), step_upload(int times), step_label(int unused);
+
 void prepare_steps(void);
 void run_step(const char *name, int size);
 // Exits with status 3 unless it holds.
