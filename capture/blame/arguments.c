@@ -192,13 +192,20 @@ void blame_put_arguments(struct blame_text *text, const struct blame_context *co
 
 bool blame_call_can_repeat(const struct gl_call *call)
 {
-    return call->kind == CALL_DRAW && signatures[call->id] && signatures[call->id][0] == '^';
+    return call->id == CALL_glRectf || call->id == CALL_glRecti || call->id == CALL_glCallList ||
+           (call->kind == CALL_DRAW && signatures[call->id] && signatures[call->id][0] == '^');
 }
 
-// These calls take at most seven integers and pointers. Linux's calling conventions give each one
-// word and let a function ignore any more, so a single signature serves them all.
+// All but glRectf take at most seven integers and pointers. Linux's calling conventions give each
+// one word and let a function ignore any more, so a single signature serves them all.
 void blame_call_repeat(const struct gl_call *call)
 {
+    if (call->id == CALL_glRectf) {
+        ((void (*)(GLfloat, GLfloat, GLfloat, GLfloat))call->real)(
+            CALL_ARGUMENT(call, 0, GLfloat), CALL_ARGUMENT(call, 1, GLfloat),
+            CALL_ARGUMENT(call, 2, GLfloat), CALL_ARGUMENT(call, 3, GLfloat));
+        return;
+    }
     intptr_t words[7] = {0};
     for (struct argument argument = {0}; next(call->id, &argument);) {
         if (argument.sign == '*' || argument.sign == '+')

@@ -10,6 +10,6 @@ GLint blame_argument(const struct gl_call *call, const char *name, GLint otherwi
 void blame_put_arguments(struct blame_text *text, const struct blame_context *context,
                          const struct gl_call *call);
 
-// Whether it is a draw that changes no state, and so can be made again.
+// Whether it is a draw that blame_call_repeat knows how to make again.
 bool blame_call_can_repeat(const struct gl_call *call);
 void blame_call_repeat(const struct gl_call *call);

@@ -4,6 +4,10 @@
 
 #include "capture/blame/context.h"
 
+enum {
+    BLAME_MAX_LISTS = 65536 // a list with a higher name is never called again
+};
+
 struct blame_brackets {
     bool in_primitive;
     GLenum list_mode; // 0 outside glNewList
@@ -13,6 +17,8 @@ struct blame_brackets {
         int balance; // begins less ends
     } compiling, *partial_lists;
     size_t partial_count;
+    bool compiling_more;               // than geometry
+    bool is_geometry[BLAME_MAX_LISTS]; // by name
 };
 
 static inline bool blame_brackets_are_open(const struct blame_brackets *brackets)

@@ -32,6 +32,7 @@ static void find_features(struct blame_context *context)
     context->pipelines = offers(gl, 41, 31, "GL_ARB_separate_shader_objects");
     context->storage_buffers = offers(gl, 43, 31, "GL_ARB_shader_storage_buffer_object");
     context->texture_storage = offers(gl, 42, 30, "GL_ARB_texture_storage");
+    context->stencil_texturing = offers(gl, 43, 31, "GL_ARB_stencil_texturing");
     context->uniform_blocks = offers(gl, 31, 30, NULL);
     context->indexed_masks = offers(gl, 30, 32, NULL);
     context->layered_targets = gl->version >= 32;
@@ -104,6 +105,23 @@ void blame_framebuffer_restore(const struct blame_context *context, struct blame
         gl->BindFramebuffer(GL_FRAMEBUFFER, (GLuint)saved.draw);
     if (saved.read != saved.draw)
         gl->BindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)saved.read);
+}
+
+void blame_colour_mask_get(const struct blame_context *context, int draw_buffer, GLboolean mask[4])
+{
+    if (context->indexed_masks)
+        context->GetBooleani_v(GL_COLOR_WRITEMASK, (GLuint)draw_buffer, mask);
+    else
+        context->GetBooleanv(GL_COLOR_WRITEMASK, mask);
+}
+
+void blame_colour_mask_set(const struct blame_context *context, int draw_buffer,
+                           const GLboolean mask[4])
+{
+    if (context->indexed_masks)
+        context->ColorMaski((GLuint)draw_buffer, mask[0], mask[1], mask[2], mask[3]);
+    else
+        context->ColorMask(mask[0], mask[1], mask[2], mask[3]);
 }
 
 struct blame_scissor blame_scissor_get(const struct blame_context *context)

@@ -8,15 +8,27 @@
 
 #define BLAME_FUNCTIONS(X)                                                                     \
     X(void, ActiveTexture, GLenum)                                                             \
+    X(void, AttachShader, GLuint, GLuint)                                                      \
     X(void, BeginConditionalRender, GLuint, GLenum)                                            \
     X(void, BeginQuery, GLenum, GLuint)                                                        \
+    X(void, BindAttribLocation, GLuint, GLuint, const GLchar *)                                \
+    X(void, BindBufferBase, GLenum, GLuint, GLuint)                                            \
+    X(void, BindBufferRange, GLenum, GLuint, GLuint, GLintptr, GLsizeiptr)                     \
+    X(void, BindSampler, GLuint, GLuint)                                                       \
     X(void, ClearBufferfv, GLenum, GLint, const GLfloat *)                                     \
     X(void, ClearBufferiv, GLenum, GLint, const GLint *)                                       \
     X(void, ClearBufferuiv, GLenum, GLint, const GLuint *)                                     \
     X(void, ColorMask, GLboolean, GLboolean, GLboolean, GLboolean)                             \
     X(void, ColorMaski, GLuint, GLboolean, GLboolean, GLboolean, GLboolean)                    \
+    X(void, CompileShader, GLuint)                                                             \
+    X(GLuint, CreateProgram, void)                                                             \
+    X(GLuint, CreateShader, GLenum)                                                            \
+    X(void, CullFace, GLenum)                                                                  \
+    X(void, DeleteProgram, GLuint)                                                             \
     X(void, DeleteQueries, GLsizei, const GLuint *)                                            \
+    X(void, DeleteShader, GLuint)                                                              \
     X(void, DeleteTextures, GLsizei, const GLuint *)                                           \
+    X(void, DepthFunc, GLenum)                                                                 \
     X(void, DepthMask, GLboolean)                                                              \
     X(void, Disablei, GLenum, GLuint)                                                          \
     X(void, DrawBuffers, GLsizei, const GLenum *)                                              \
@@ -31,6 +43,7 @@
     X(void, GetActiveUniform, GLuint, GLuint, GLsizei, GLsizei *, GLint *, GLenum *, GLchar *) \
     X(void, GetActiveUniformBlockName, GLuint, GLuint, GLsizei, GLsizei *, GLchar *)           \
     X(void, GetActiveUniformBlockiv, GLuint, GLuint, GLenum, GLint *)                          \
+    X(void, GetActiveUniformsiv, GLuint, GLsizei, const GLuint *, GLenum, GLint *)             \
     X(void, GetAttachedShaders, GLuint, GLsizei, GLsizei *, GLuint *)                          \
     X(GLint, GetAttribLocation, GLuint, const GLchar *)                                        \
     X(void, GetBooleani_v, GLenum, GLuint, GLboolean *)                                        \
@@ -51,7 +64,9 @@
     X(void, GetTexImage, GLenum, GLint, GLenum, GLenum, void *)                                \
     X(void, GetTexParameteriv, GLenum, GLenum, GLint *)                                        \
     X(void, GetTextureParameteriv, GLuint, GLenum, GLint *)                                    \
+    X(GLuint, GetUniformBlockIndex, GLuint, const GLchar *)                                    \
     X(GLint, GetUniformLocation, GLuint, const GLchar *)                                       \
+    X(void, GetUniformdv, GLuint, GLint, GLdouble *)                                           \
     X(void, GetUniformfv, GLuint, GLint, GLfloat *)                                            \
     X(void, GetUniformiv, GLuint, GLint, GLint *)                                              \
     X(void, GetUniformuiv, GLuint, GLint, GLuint *)                                            \
@@ -62,14 +77,19 @@
     X(GLboolean, IsProgram, GLuint)                                                            \
     X(GLboolean, IsRenderbuffer, GLuint)                                                       \
     X(GLboolean, IsTexture, GLuint)                                                            \
+    X(void, LinkProgram, GLuint)                                                               \
     X(void, MemoryBarrier, GLbitfield)                                                         \
     X(void, Scissor, GLint, GLint, GLsizei, GLsizei)                                           \
     X(void, ScissorIndexed, GLuint, GLint, GLint, GLsizei, GLsizei)                            \
+    X(void, ShaderSource, GLuint, GLsizei, const GLchar *const *, const GLint *)               \
     X(void, StencilMaskSeparate, GLenum, GLuint)                                               \
     X(void, TexParameteri, GLenum, GLenum, GLint)                                              \
+    X(void, TexStorage1D, GLenum, GLsizei, GLenum, GLsizei)                                    \
     X(void, TexStorage2D, GLenum, GLsizei, GLenum, GLsizei, GLsizei)                           \
     X(void, TexStorage2DMultisample, GLenum, GLsizei, GLenum, GLsizei, GLsizei, GLboolean)     \
-    X(void, TexStorage3D, GLenum, GLsizei, GLenum, GLsizei, GLsizei, GLsizei)
+    X(void, TexStorage3D, GLenum, GLsizei, GLenum, GLsizei, GLsizei, GLsizei)                  \
+    X(void, UniformBlockBinding, GLuint, GLuint, GLuint)                                       \
+    X(void, UseProgram, GLuint)
 
 enum {
     BLAME_MAX_DRAW_BUFFERS = 8,
@@ -85,7 +105,7 @@ struct blame_context {
 #undef BLAME_MEMBER
 
     bool shaders, samplers, pipelines, storage_buffers, texture_storage, uniform_blocks;
-    bool indexed_masks, indexed_scissors, float_targets, layered_targets;
+    bool indexed_masks, indexed_scissors, float_targets, layered_targets, stencil_texturing;
     int draw_buffers;
 
     // What the program has under way, which blame's own calls must not disturb.
@@ -96,6 +116,12 @@ struct blame_context {
     // By name, modulo the size: the target that a texture was last bound to. A guess, never
     // trusted.
     uint16_t texture_targets[BLAME_TARGET_HINTS];
+
+    struct blame_twin {
+        uint64_t key;
+        GLuint program; // 0 if it did not link
+    } * twins;
+    size_t twin_count;
 
     struct blame_brackets *brackets;
     struct blame_write *write; // between the start and the end of a call
@@ -125,6 +151,11 @@ struct blame_framebuffers {
 struct blame_framebuffers blame_framebuffer_bind(const struct blame_context *context, GLuint name);
 void blame_framebuffer_restore(const struct blame_context *context,
                                struct blame_framebuffers saved);
+
+// Before indexed masks, every draw buffer has the same one.
+void blame_colour_mask_get(const struct blame_context *context, int draw_buffer, GLboolean mask[4]);
+void blame_colour_mask_set(const struct blame_context *context, int draw_buffer,
+                           const GLboolean mask[4]);
 
 // The first viewport's scissor, which is the one that clears and blits obey.
 struct blame_scissor {

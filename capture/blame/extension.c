@@ -1,6 +1,7 @@
 // Blame's place in the hook: watches one frame, and follows beforehand only what it cannot ask for
 // later.
 #include "capture/blame/brackets.h"
+#include "capture/blame/lists.h"
 #include "capture/blame/shaders.h"
 #include "capture/blame/write.h"
 #include "capture/preload/turns.h"
@@ -27,7 +28,8 @@ static bool watches(enum gl_call_id id, enum gl_call_kind kind)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start);
     return blame_call_writes(id, kind) || kind == CALL_BEGIN || kind == CALL_LIST ||
-           kind == CALL_SHADER || kind == CALL_QUERY || id == CALL_glBindTexture;
+           kind == CALL_SHADER || kind == CALL_QUERY || id == CALL_glBindTexture ||
+           blame_lists_watch(id);
 }
 
 static void context_enter(struct hook_context *hook)
@@ -36,7 +38,7 @@ static void context_enter(struct hook_context *hook)
         return;
     struct blame_context *context = hook->extension_state = blame_context_create(hook);
     context->brackets = blame_resize(NULL, 1, sizeof *context->brackets);
-    *context->brackets = (struct blame_brackets){0};
+    memset(context->brackets, 0, sizeof *context->brackets);
 }
 
 static void context_free(struct hook_context *hook)
@@ -47,6 +49,7 @@ static void context_free(struct hook_context *hook)
     blame_write_free(context->write);
     free(context->brackets->partial_lists);
     free(context->brackets);
+    free(context->twins);
     free(context);
 }
 
@@ -125,6 +128,7 @@ static void after(struct hook_context *hook, struct gl_call *call)
         follow_query(context, call);
     else if (call->kind == CALL_SHADER && !blame_brackets_are_open(context->brackets))
         follow_program(context, call);
+    blame_lists_follow(context, call);
     blame_brackets_follow(context->brackets, call);
     if (!context->write || blame_brackets_are_open(context->brackets))
         return;

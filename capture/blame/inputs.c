@@ -3,104 +3,21 @@
 #include "capture/blame/shaders.h"
 #include "capture/blame/write.h"
 
-// A block no larger than this is shown as numbers, and not only as a checksum.
-enum {
-    MAX_BLOCK_SHOWN = 1024
-};
-
 struct listing {
     struct blame_text *text;
     const struct blame_context *context;
-    bool checksums;
+    bool detailed;
+    bool checksums; // of what the textures and buffers hold, which is slow
 };
 
 static void put_uniform(const struct blame_context *context, const struct blame_uniform *uniform,
                         void *text)
 {
-    static const struct {
-        GLenum type;
-        char kind;
-        int count;
-    } shapes[] = {
-        {GL_FLOAT, 'f', 1},
-        {GL_FLOAT_VEC2, 'f', 2},
-        {GL_FLOAT_VEC3, 'f', 3},
-        {GL_FLOAT_VEC4, 'f', 4},
-        {GL_FLOAT_MAT2, 'f', 4},
-        {GL_FLOAT_MAT3, 'f', 9},
-        {GL_FLOAT_MAT4, 'f', 16},
-        {GL_FLOAT_MAT2x3, 'f', 6},
-        {GL_FLOAT_MAT3x2, 'f', 6},
-        {GL_FLOAT_MAT2x4, 'f', 8},
-        {GL_FLOAT_MAT4x2, 'f', 8},
-        {GL_FLOAT_MAT3x4, 'f', 12},
-        {GL_FLOAT_MAT4x3, 'f', 12},
-        {GL_DOUBLE, 'f', 1},
-        {GL_DOUBLE_VEC2, 'f', 2},
-        {GL_DOUBLE_VEC3, 'f', 3},
-        {GL_DOUBLE_VEC4, 'f', 4},
-        {GL_DOUBLE_MAT4, 'f', 16},
-        {GL_INT_VEC2, 'i', 2},
-        {GL_INT_VEC3, 'i', 3},
-        {GL_INT_VEC4, 'i', 4},
-        {GL_BOOL_VEC2, 'i', 2},
-        {GL_BOOL_VEC3, 'i', 3},
-        {GL_BOOL_VEC4, 'i', 4},
-        {GL_UNSIGNED_INT, 'u', 1},
-        {GL_UNSIGNED_INT_VEC2, 'u', 2},
-        {GL_UNSIGNED_INT_VEC3, 'u', 3},
-        {GL_UNSIGNED_INT_VEC4, 'u', 4},
-        {0, 'i', 1},
-    };
-    size_t shape = 0;
-    while (shapes[shape].type && shapes[shape].type != uniform->type)
-        shape++;
-    GLfloat floats[16] = {0};
-    GLint integers[16] = {0};
-    double values[16];
-    char kind = shapes[shape].kind;
-    if (kind == 'f')
-        context->GetUniformfv(uniform->program, uniform->location, floats);
-    else if (kind == 'u')
-        context->GetUniformuiv(uniform->program, uniform->location, (GLuint *)integers);
-    else
-        context->GetUniformiv(uniform->program, uniform->location, integers);
-    for (int i = 0; i < 16; i++)
-        values[i] = kind == 'f'   ? (double)floats[i]
-                    : kind == 'u' ? (double)(GLuint)integers[i]
-                                  : (double)integers[i];
-    blame_put_numbers(text, uniform->name, values, shapes[shape].count);
-}
-
-// NULL if it cannot be read without disturbing the program. A size of 0 is all that is left.
-static void *read_buffer(const struct blame_context *context, GLuint name, GLint start, GLint *size)
-{
-    const struct gl_api *gl = context->gl;
-    GLint bound = gl_integer(gl, GL_COPY_READ_BUFFER_BINDING), whole = 0, mapped = 0;
-    void *copy = NULL;
-    gl->BindBuffer(GL_COPY_READ_BUFFER, name);
-    context->GetBufferParameteriv(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE, &whole);
-    context->GetBufferParameteriv(GL_COPY_READ_BUFFER, GL_BUFFER_MAPPED, &mapped);
-    if (*size <= 0 || *size > whole - start)
-        *size = whole - start;
-    if (*size > 0 && !(gl->es && mapped)) {
-        copy = blame_resize(NULL, (size_t)*size, 1);
-        checks_discard_own(context->hook);
-        const void *view =
-            gl->es ? gl->MapBufferRange(GL_COPY_READ_BUFFER, start, *size, GL_MAP_READ_BIT) : NULL;
-        if (view) {
-            memcpy(copy, view, (size_t)*size);
-            gl->UnmapBuffer(GL_COPY_READ_BUFFER);
-        } else if (!gl->es) {
-            context->GetBufferSubData(GL_COPY_READ_BUFFER, start, *size, copy);
-        }
-        if (gl->GetError() != GL_NO_ERROR) {
-            free(copy);
-            copy = NULL;
-        }
-    }
-    gl->BindBuffer(GL_COPY_READ_BUFFER, (GLuint)bound);
-    return copy;
+    struct blame_numbers numbers = blame_uniform_get(context, uniform);
+    double values[BLAME_MAX_NUMBERS];
+    for (int i = 0; i < numbers.count; i++)
+        values[i] = blame_number(&numbers, i);
+    blame_put_numbers(text, uniform->name, values, numbers.count);
 }
 
 static void put_buffer(const struct listing *listing, const char *key, GLint name)
@@ -111,7 +28,7 @@ static void put_buffer(const struct listing *listing, const char *key, GLint nam
     blame_put_object(listing->text, listing->context, GL_BUFFER, (GLuint)name);
     GLint size = 0;
     void *data = listing->checksums && listing->context->uniform_blocks
-                     ? read_buffer(listing->context, (GLuint)name, 0, &size)
+                     ? blame_buffer_read(listing->context, (GLuint)name, 0, &size)
                      : NULL;
     if (data)
         blame_put_hash(listing->text, "contents", blame_hash(0, data, (size_t)size));
@@ -119,29 +36,21 @@ static void put_buffer(const struct listing *listing, const char *key, GLint nam
     blame_close(listing->text, '}');
 }
 
-static void put_uniform_block(const struct listing *listing, GLuint program, GLuint index)
+static void put_uniform_block(const struct listing *listing, GLuint program, int index)
 {
-    const struct blame_context *context = listing->context;
-    char name[BLAME_NAME_SIZE] = "";
-    GLint binding = 0, size = 0, buffer = 0, start = 0;
-    context->GetActiveUniformBlockName(program, index, sizeof name, NULL, name);
-    context->GetActiveUniformBlockiv(program, index, GL_UNIFORM_BLOCK_BINDING, &binding);
-    context->GetActiveUniformBlockiv(program, index, GL_UNIFORM_BLOCK_DATA_SIZE, &size);
-    context->GetIntegeri_v(GL_UNIFORM_BUFFER_BINDING, (GLuint)binding, &buffer);
-    context->GetIntegeri_v(GL_UNIFORM_BUFFER_START, (GLuint)binding, &start);
-    blame_open(listing->text, name, '{');
-    blame_put_object(listing->text, context, GL_BUFFER, (GLuint)buffer);
-    GLfloat *data = buffer ? read_buffer(context, (GLuint)buffer, start, &size) : NULL;
-    if (data && size <= MAX_BLOCK_SHOWN) {
-        blame_open(listing->text, "floats", '[');
-        for (size_t i = 0; i < (size_t)size / sizeof *data; i++)
-            blame_put_number(listing->text, NULL, data[i]);
-        blame_close(listing->text, ']');
-    } else if (data) {
-        blame_put_hash(listing->text, "contents", blame_hash(0, data, (size_t)size));
+    struct blame_text *text = listing->text;
+    struct blame_block block = blame_block_read(listing->context, program, index);
+    blame_open(text, block.name, '{');
+    blame_put_object(text, listing->context, GL_BUFFER, (GLuint)block.buffer);
+    if (block.data)
+        blame_put_hash(text, "checksum", blame_hash(0, block.data, (size_t)block.size));
+    if (block.data && listing->detailed) {
+        blame_open(text, "members", '{');
+        blame_block_visit(listing->context, &block, put_uniform, text);
+        blame_close(text, '}');
     }
-    free(data);
-    blame_close(listing->text, '}');
+    free(block.data);
+    blame_close(text, '}');
 }
 
 static void put_program(const struct listing *listing, const struct blame_pipeline *pipeline)
@@ -173,12 +82,9 @@ static void put_program(const struct listing *listing, const struct blame_pipeli
         blame_uniforms_visit(context, pipeline->programs[i], NULL, put_uniform, text);
     blame_close(text, '}');
     blame_open(text, "uniform_blocks", '{');
-    for (int i = 0; context->uniform_blocks && i < pipeline->program_count; i++) {
-        GLint count = 0;
-        context->GetProgramiv(pipeline->programs[i], GL_ACTIVE_UNIFORM_BLOCKS, &count);
-        for (GLint block = 0; block < count; block++)
-            put_uniform_block(listing, pipeline->programs[i], (GLuint)block);
-    }
+    for (int i = 0; i < pipeline->program_count; i++)
+        for (int block = 0; block < blame_block_count(context, pipeline->programs[i]); block++)
+            put_uniform_block(listing, pipeline->programs[i], block);
     blame_close(text, '}');
 }
 
@@ -293,9 +199,9 @@ static void put_vertices(const struct listing *listing, const struct blame_write
 }
 
 void blame_put_inputs(struct blame_text *text, const struct blame_context *context,
-                      const struct blame_write *write, bool checksums)
+                      const struct blame_write *write, bool detailed)
 {
-    const struct listing listing = {text, context, checksums};
+    const struct listing listing = {text, context, detailed, detailed && blame_plan.comparing};
     const struct blame_pipeline *pipeline = &write->pipeline;
     if (pipeline->program_count)
         put_program(&listing, pipeline);

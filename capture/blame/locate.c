@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-// A draw that changed nothing is made again only if it looks like a full-screen pass.
+// An untried draw that changed nothing counts only if it looks like a full-screen pass.
 enum {
     MAX_PASS_VERTICES = 6
 };
@@ -237,19 +237,19 @@ enum blame_coverage blame_put_sampled(struct blame_text *text, const struct blam
                                       const struct blame_sample *samples, size_t count,
                                       bool changed)
 {
+    const struct blame_verdict *verdict = &samples->verdict;
+    bool covers = changed || verdict->writes_colour;
+    bool unknown = verdict->untried || write->call.kind == CALL_COMPUTE;
     if (!has_sources(context, write) ||
-        (!changed && !may_have_rewritten(context, write, samples->at)))
-        return changed ? BLAME_COVERS : BLAME_MISSES;
+        (!covers && !(unknown && may_have_rewritten(context, write, samples->at))))
+        return covers ? BLAME_COVERS : BLAME_MISSES;
     struct blame_replay replay;
-    bool safe = blame_replay_is_safe(context, write);
-    bool open = safe && blame_replay_open(&replay, context, write, samples, count, changed);
-    bool covers = open && blame_replay_covers(&replay);
-    enum blame_coverage coverage = changed || covers ? BLAME_COVERS
-                                   : open            ? BLAME_MISSES
-                                                     : BLAME_MAY_COVER;
-    if (coverage != BLAME_MISSES)
-        put_reads(text, context, write, samples, covers ? &replay : NULL);
-    if (safe)
+    bool possible = blame_replay_is_possible(context, write);
+    bool measurable = possible &&
+                      blame_replay_open(&replay, context, write, samples, count, false) &&
+                      blame_replay_covers(&replay);
+    put_reads(text, context, write, samples, measurable ? &replay : NULL);
+    if (possible)
         blame_replay_close(&replay);
-    return coverage;
+    return covers ? BLAME_COVERS : BLAME_MAY_COVER;
 }

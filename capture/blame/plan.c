@@ -6,6 +6,13 @@
 
 struct blame_plan blame_plan;
 
+// The program may change its environment. An empty variable counts as none.
+static char *copy_variable(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? strdup(value) : NULL;
+}
+
 void blame_plan_read(void)
 {
     struct blame_plan *plan = &blame_plan;
@@ -23,8 +30,8 @@ void blame_plan_read(void)
         plan->probes[plan->probe_count].x = strtol(text, &text, 10);
         plan->probes[plan->probe_count].y = strtol(text, &text, 10);
     }
-    const char *image = getenv(BLAME_ENV_IMAGE);
-    plan->image = image && *image ? strdup(image) : NULL; // the program may change its environment
+    plan->image = copy_variable(BLAME_ENV_IMAGE);
+    plan->good_values = copy_variable(BLAME_ENV_GOOD_VALUES);
 }
 
 // Moves past `start` if the text begins with it.

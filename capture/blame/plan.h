@@ -16,6 +16,7 @@ struct blame_plan {
     } probes[BLAME_MAX_PROBES];
     int probe_count;
     const char *image; // the name of the image that X,Y is in, or NULL for the frame
+    char *good_values; // or NULL
 };
 
 extern struct blame_plan blame_plan;

@@ -1,11 +1,13 @@
 #include "capture/blame/program.h"
 
-enum {
-    MAX_ARRAY_ELEMENTS = 1024
-};
+#include "capture/blame/shaders.h"
 
-static GLenum sampler_target(GLenum type)
+#include <ctype.h>
+
+// Fills in the target and what the sampler gives, unless the type is not a sampler's.
+static struct blame_binding describe_sampler(GLenum type)
 {
+    static const GLenum gives[] = {GL_FLOAT, GL_INT, GL_UNSIGNED_INT, GL_DEPTH};
     static const struct {
         GLenum target, types[4];
     } samplers[] = {
@@ -28,8 +30,8 @@ static GLenum sampler_target(GLenum type)
     for (size_t i = 0; i < HOOK_COUNT(samplers); i++)
         for (size_t j = 0; j < HOOK_COUNT(samplers[i].types); j++)
             if (samplers[i].types[j] == type)
-                return samplers[i].target;
-    return 0;
+                return (struct blame_binding){.target = samplers[i].target, .gives = gives[j]};
+    return (struct blame_binding){0};
 }
 
 static bool is_image(GLenum type)
@@ -39,38 +41,10 @@ static bool is_image(GLenum type)
 
 static bool is_texture(GLenum type)
 {
-    return is_image(type) || sampler_target(type);
+    return is_image(type) || describe_sampler(type).target;
 }
 
-void blame_uniforms_visit(const struct blame_context *context, GLuint program,
-                          bool (*wanted)(GLenum type), blame_uniform_visitor *visit, void *user)
-{
-    GLint count = 0;
-    context->GetProgramiv(program, GL_ACTIVE_UNIFORMS, &count);
-    for (GLint i = 0; i < count; i++) {
-        char name[BLAME_NAME_SIZE] = "";
-        GLint elements = 0;
-        struct blame_uniform uniform = {program, name, -1, 0};
-        context->GetActiveUniform(program, (GLuint)i, sizeof name - 16, NULL, &elements,
-                                  &uniform.type, name);
-        if (wanted && !wanted(uniform.type))
-            continue;
-        size_t stem = strlen(name);
-        if (stem > 3 && strcmp(name + stem - 3, "[0]") == 0)
-            stem -= 3;
-        for (GLint element = 0; element < elements && element < MAX_ARRAY_ELEMENTS; element++) {
-            if (elements > 1)
-                snprintf(name + stem, sizeof name - stem, "[%d]", element);
-            uniform.location = context->GetUniformLocation(program, name);
-            if (uniform.location < 0)
-                break;
-            visit(context, &uniform, user);
-        }
-    }
-}
-
-// Gives the unit that was active. Blame changes it only around other units' queries.
-static GLenum activate(const struct blame_context *context, GLuint unit)
+GLenum blame_unit_activate(const struct blame_context *context, GLuint unit)
 {
     GLenum active = (GLenum)gl_integer(context->gl, GL_ACTIVE_TEXTURE);
     context->ActiveTexture(GL_TEXTURE0 + unit);
@@ -91,10 +65,11 @@ static void add_binding(const struct blame_context *context, const struct blame_
     GLint number = 0;
     context->GetUniformiv(uniform->program, uniform->location, &number);
     GLuint unit = (GLuint)number;
-    struct blame_binding binding = {.unit = unit, .target = sampler_target(uniform->type)};
+    struct blame_binding binding = describe_sampler(uniform->type);
+    binding.unit = unit;
     snprintf(binding.uniform, sizeof binding.uniform, "%s", uniform->name);
     if (binding.target) {
-        GLenum active = activate(context, unit);
+        GLenum active = blame_unit_activate(context, unit);
         binding.texture = blame_bound_texture(context, binding.target);
         context->ActiveTexture(active);
     } else {
@@ -150,7 +125,7 @@ static void add_fixed_textures(const struct blame_context *context, struct blame
     static const GLenum targets[] = {GL_TEXTURE_CUBE_MAP, GL_TEXTURE_3D, GL_TEXTURE_RECTANGLE,
                                      GL_TEXTURE_2D, GL_TEXTURE_1D};
     const struct gl_api *gl = context->gl;
-    GLenum active = activate(context, 0);
+    GLenum active = blame_unit_activate(context, 0);
     GLint units = gl_integer(gl, GL_MAX_TEXTURE_UNITS);
     for (GLint unit = 0; unit < units && unit < BLAME_MAX_BINDINGS; unit++) {
         context->ActiveTexture(GL_TEXTURE0 + (GLenum)unit);
@@ -180,11 +155,38 @@ void blame_pipeline_find(const struct blame_context *context, bool compute,
         add_fixed_textures(context, pipeline);
 }
 
+static bool is_part_of_name(char letter)
+{
+    return isalnum((unsigned char)letter) || letter == '_';
+}
+
+static bool has_word(const char *source, const char *word)
+{
+    size_t length = strlen(word);
+    for (const char *at = source; (at = strstr(at, word)); at += length)
+        if (!is_part_of_name(*word) ||
+            !((at > source && is_part_of_name(at[-1])) || is_part_of_name(at[length])))
+            return true;
+    return false;
+}
+
+bool blame_pipeline_mentions(const struct blame_context *context,
+                             const struct blame_pipeline *pipeline, const char *word)
+{
+    for (int i = 0; i < pipeline->program_count; i++) {
+        const struct blame_shader *shader = NULL;
+        while ((shader = blame_shaders_next(context, pipeline->programs[i], shader)))
+            if (has_word(shader->source, word))
+                return true;
+    }
+    return false;
+}
+
 GLint blame_binding_parameter(const struct blame_context *context,
                               const struct blame_binding *binding, GLenum name)
 {
     GLint value = 0;
-    GLenum active = activate(context, binding->unit);
+    GLenum active = blame_unit_activate(context, binding->unit);
     GLint sampler = context->samplers && name != GL_TEXTURE_BASE_LEVEL
                         ? gl_integer(context->gl, GL_SAMPLER_BINDING)
                         : 0;

@@ -2,19 +2,20 @@
 #pragma once
 
 #include "capture/blame/image.h"
+#include "capture/blame/uniforms.h"
 
 enum {
     BLAME_MAX_STAGES = 5,
-    BLAME_MAX_BINDINGS = 96,
-    BLAME_NAME_SIZE = 256
+    BLAME_MAX_BINDINGS = 96
 };
 
 // A texture that a draw or a dispatch samples, or uses as an image.
 struct blame_binding {
     char uniform[BLAME_NAME_SIZE]; // empty in the fixed-function pipeline
     GLuint unit, texture;
-    GLenum target;      // 0 for an image
-    GLenum access;      // 0 for a sampler
+    GLenum target; // 0 for an image
+    GLenum gives;  // of a sampler: GL_FLOAT, GL_INT, GL_UNSIGNED_INT, or GL_DEPTH if it compares
+    GLenum access; // 0 for a sampler
     GLint level, layer; // of an image; a layer of -1 is all
 };
 
@@ -28,23 +29,14 @@ struct blame_pipeline {
 
 void blame_pipeline_find(const struct blame_context *context, bool compute,
                          struct blame_pipeline *pipeline);
+// Whether the word is in the source of one of its shaders, if only in a comment.
+bool blame_pipeline_mentions(const struct blame_context *context,
+                             const struct blame_pipeline *pipeline, const char *word);
+// Gives the unit that was active, for glActiveTexture to restore.
+GLenum blame_unit_activate(const struct blame_context *context, GLuint unit);
 // The base level of a sampled texture, or the level that is bound as an image.
 struct blame_image blame_binding_image(const struct blame_context *context,
                                        const struct blame_binding *binding);
 // A sampling parameter, from the unit's sampler object if it has one.
 GLint blame_binding_parameter(const struct blame_context *context,
                               const struct blame_binding *binding, GLenum name);
-
-// One uniform outside any block, or one element of an array of them.
-struct blame_uniform {
-    GLuint program;
-    const char *name;
-    GLint location;
-    GLenum type;
-};
-
-typedef void blame_uniform_visitor(const struct blame_context *context,
-                                   const struct blame_uniform *uniform, void *user);
-// Visits those whose type is `wanted`, or all if that is NULL.
-void blame_uniforms_visit(const struct blame_context *context, GLuint program,
-                          bool (*wanted)(GLenum type), blame_uniform_visitor *visit, void *user);

@@ -11,6 +11,10 @@
 #define BLAME_ENV_PLAN "PIXINSPECT_BLAME_PLAN"
 // With --image: the name of the image that X,Y is a pixel of, and that WIDTH and HEIGHT measure.
 #define BLAME_ENV_IMAGE "PIXINSPECT_BLAME_IMAGE"
+// With --against: ";PATH NUMBER..." for uniforms that call DETAIL has otherwise in the good run. It
+// is set only for a call that is "repeatable". The hook tries them, and gives that call's points
+// "effects": by path, whether the result changed.
+#define BLAME_ENV_GOOD_VALUES "PIXINSPECT_BLAME_GOOD_VALUES"
 // As FRAME, this stands for the one that the tool points out while it plays steps.
 #define BLAME_SOUGHT_FRAME (-1L)
 
@@ -42,12 +46,14 @@ enum blame_record_type {
 //     "by"              for "discard": "shader", "alpha-test" or "alpha-to-coverage"
 //   The tool takes the stored values from "before" of the samples "depth" and "stencil", and finds
 //   who wrote them. From the state it takes depth.func and .write, stencil.func, .ref, .value_mask
-//   and their back_ forms, cull.face, front_face, scissor.box and color_mask.
+//   and their back_ forms, cull.face, front_face, scissor.box, color_mask, alpha_func and
+//   alpha_ref.
 // "untried": why it is not known whether a draw that changed nothing was rejected, as words that
 //   follow "because", such as "it is inside a query". The call is sent, but need not be "detailed".
 // "suspects": each has "kind" ("no-texture", "incomplete-texture", "sampler-mismatch" or
-//   "non-finite-uniform") and "uniform". A texture's has "texture", its index in the state's
-//   "textures", and may have "problem", as words that follow "because".
+//   "non-finite-uniform") and "uniform", with "block" for a member of one. A texture's has
+//   "texture", its index in the state's "textures", and may have "problem", as words that follow
+//   "because".
 // "suspects_tried": each suspect was shown to change the result at this point. Without this the
 //   tool adds the non-finite values of the state's "uniforms" and uniform_blocks.NAME.members, and
 //   keeps a suspect only if the colour came out black or not finite.

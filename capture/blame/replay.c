@@ -2,20 +2,56 @@
 
 #include "capture/blame/arguments.h"
 
-bool blame_replay_is_safe(const struct blame_context *context, const struct blame_write *write)
+// A query cannot tell one layer from another.
+static bool is_layered(const struct blame_slots *targets)
 {
-    return context->gl->version >= 30 && context->texture_storage && !context->counters &&
-           !context->condition && !write->pipeline.writes_memory &&
-           blame_call_can_repeat(&write->call);
+    for (int i = 1; i < targets->count; i++)
+        if (strcmp(targets->items[i].name, targets->items[i - 1].name) == 0)
+            return true;
+    return false;
 }
 
-static void set_colour_mask(const struct blame_context *context, int draw_buffer,
-                            const GLboolean mask[4])
+const char *blame_repeat_obstacle(const struct blame_context *context,
+                                  const struct blame_write *write)
 {
-    if (context->indexed_masks)
-        context->ColorMaski((GLuint)draw_buffer, mask[0], mask[1], mask[2], mask[3]);
-    else
-        context->ColorMask(mask[0], mask[1], mask[2], mask[3]);
+    const struct gl_api *gl = context->gl;
+    if (write->call.kind == CALL_BEGIN)
+        return "its vertices are given between glBegin and glEnd";
+    if (blame_write_is_opaque(write))
+        return "it is a display list that does more than draw";
+    if (!blame_call_can_repeat(&write->call))
+        return "blame cannot repeat that kind of call";
+    if (gl->version < (gl->es || write->list_is_plain ? 30 : 20))
+        return "the context's version is too old";
+    if (context->counters || (gl->fixed_function && gl_integer(gl, GL_RENDER_MODE) != GL_RENDER))
+        return "a query or feedback would count it twice";
+    if (context->condition)
+        return "it is under conditional rendering";
+    if (write->pipeline.writes_memory)
+        return "its shaders may write to buffers or images";
+    if (is_layered(&write->targets) ||
+        blame_pipeline_mentions(context, &write->pipeline, "gl_ViewportIndex"))
+        return "it chooses among layers or viewports";
+    return NULL;
+}
+
+bool blame_repeat_passes(const struct blame_context *context, const struct blame_write *write)
+{
+    GLenum kind = context->gl->es ? GL_ANY_SAMPLES_PASSED : GL_SAMPLES_PASSED;
+    GLuint query = 0, passed = 0;
+    context->GenQueries(1, &query);
+    context->BeginQuery(kind, query);
+    blame_call_repeat(&write->call);
+    context->EndQuery(kind);
+    context->GetQueryObjectuiv(query, GL_QUERY_RESULT, &passed);
+    context->DeleteQueries(1, &query);
+    return passed > 0;
+}
+
+bool blame_replay_is_possible(const struct blame_context *context, const struct blame_write *write)
+{
+    return context->gl->version >= 30 && context->texture_storage &&
+           !blame_repeat_obstacle(context, write);
 }
 
 static void fill_colour(const struct blame_context *context, int draw_buffer,
@@ -28,18 +64,15 @@ static void fill_colour(const struct blame_context *context, int draw_buffer,
         floats[i] = (GLfloat)value->channels[i];
         integers[i] = (GLint)value->channels[i];
     }
-    if (context->indexed_masks)
-        context->GetBooleani_v(GL_COLOR_WRITEMASK, (GLuint)draw_buffer, mask);
-    else
-        context->GetBooleanv(GL_COLOR_WRITEMASK, mask);
-    set_colour_mask(context, draw_buffer, (GLboolean[]){GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE});
+    blame_colour_mask_get(context, draw_buffer, mask);
+    blame_colour_mask_set(context, draw_buffer, (GLboolean[]){GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE});
     if (value->encoding == BLAME_INT)
         context->ClearBufferiv(GL_COLOR, draw_buffer, integers);
     else if (value->encoding == BLAME_UINT)
         context->ClearBufferuiv(GL_COLOR, draw_buffer, (const GLuint *)integers);
     else
         context->ClearBufferfv(GL_COLOR, draw_buffer, floats);
-    set_colour_mask(context, draw_buffer, mask);
+    blame_colour_mask_set(context, draw_buffer, mask);
 }
 
 void blame_fill(const struct blame_context *context, int draw_buffer,
@@ -80,12 +113,12 @@ static void add_colour(struct blame_replay *replay, const struct blame_sample *s
 
 // A test whose buffer is missing always passes.
 static void add_depth_or_stencil(struct blame_replay *replay, const struct blame_sample *sample,
-                                 bool changed)
+                                 bool with_tests)
 {
     const struct blame_context *context = replay->context;
     struct blame_replay_plane plane = {.start = sample->before};
     GLenum aspect = sample->slot->image.aspect;
-    if (changed) {
+    if (!with_tests) {
         GLint function = gl_integer(context->gl, GL_DEPTH_FUNC);
         if (aspect == GL_STENCIL || function == GL_EQUAL || function == GL_NOTEQUAL)
             return;
@@ -95,9 +128,11 @@ static void add_depth_or_stencil(struct blame_replay *replay, const struct blame
     if (plane.start.encoding == BLAME_UNREADABLE)
         return;
     int width = replay->at.x + 1, height = replay->at.y + 1;
+    GLint format =
+        sample->before.encoding == BLAME_DEPTH_FLOAT ? GL_DEPTH32F_STENCIL8 : GL_DEPTH24_STENCIL8;
     if (!replay->depth_stencil)
         replay->depth_stencil =
-            blame_renderbuffer_create(context, aspect, GL_DEPTH24_STENCIL8, width, height).name;
+            blame_renderbuffer_create(context, aspect, format, width, height).name;
     plane.image = (struct blame_image){GL_RENDERBUFFER, aspect, replay->depth_stencil,
                                        .width = width, .height = height};
     blame_image_attach(context, &plane.image, blame_image_attachment(&plane.image));
@@ -106,7 +141,7 @@ static void add_depth_or_stencil(struct blame_replay *replay, const struct blame
 
 bool blame_replay_open(struct blame_replay *replay, const struct blame_context *context,
                        const struct blame_write *write, const struct blame_sample *samples,
-                       size_t count, bool changed)
+                       size_t count, bool with_tests)
 {
     *replay = (struct blame_replay){.context = context, .write = write, .at = samples->at};
     replay->saved_scissor = blame_scissor_get(context);
@@ -115,13 +150,11 @@ bool blame_replay_open(struct blame_replay *replay, const struct blame_context *
     GLenum buffers[BLAME_MAX_DRAW_BUFFERS] = {GL_NONE};
     for (size_t i = 0; i < count; i++) {
         const struct blame_slot *slot = samples[i].slot;
-        if (i > 0 && strcmp(slot->name, samples[i - 1].slot->name) == 0)
-            return false; // a layered framebuffer
         if (slot->image.aspect == GL_COLOR) {
             add_colour(replay, &samples[i]);
             buffers[slot->draw_buffer] = GL_COLOR_ATTACHMENT0 + (GLenum)slot->draw_buffer;
         } else {
-            add_depth_or_stencil(replay, &samples[i], changed);
+            add_depth_or_stencil(replay, &samples[i], with_tests);
         }
     }
     GLsizei used = context->draw_buffers;
@@ -155,17 +188,8 @@ static void reset(const struct blame_replay *replay)
 
 bool blame_replay_covers(const struct blame_replay *replay)
 {
-    const struct blame_context *context = replay->context;
-    GLenum kind = context->gl->es ? GL_ANY_SAMPLES_PASSED : GL_SAMPLES_PASSED;
-    GLuint query = 0, passed = 0;
     reset(replay);
-    context->GenQueries(1, &query);
-    context->BeginQuery(kind, query);
-    blame_call_repeat(&replay->write->call);
-    context->EndQuery(kind);
-    context->GetQueryObjectuiv(query, GL_QUERY_RESULT, &passed);
-    context->DeleteQueries(1, &query);
-    return passed > 0;
+    return blame_repeat_passes(replay->context, replay->write);
 }
 
 struct blame_outcome blame_replay_run(const struct blame_replay *replay)

@@ -22,14 +22,18 @@ struct blame_outcome {
     struct blame_value values[BLAME_MAX_DRAW_BUFFERS + 2];
 };
 
-// Whether making the draw again would have no effect that the program could see.
-bool blame_replay_is_safe(const struct blame_context *context, const struct blame_write *write);
+// Why the draw cannot be made again, or why the program could notice if it were. Otherwise NULL.
+const char *blame_repeat_obstacle(const struct blame_context *context,
+                                  const struct blame_write *write);
+// Makes the draw again as things stand, and gives whether any sample passed.
+bool blame_repeat_passes(const struct blame_context *context, const struct blame_write *write);
 
-// For the samples of one point. If the draw `changed` them, its nearest fragment is let through
-// whatever the depth and stencil were. Call blame_replay_close either way.
+bool blame_replay_is_possible(const struct blame_context *context, const struct blame_write *write);
+// For the samples of one point. `with_tests`, the draw meets the depth and stencil that it met
+// before. Otherwise its nearest fragment is let through. Call blame_replay_close either way.
 bool blame_replay_open(struct blame_replay *replay, const struct blame_context *context,
                        const struct blame_write *write, const struct blame_sample *samples,
-                       size_t count, bool changed);
+                       size_t count, bool with_tests);
 void blame_replay_close(struct blame_replay *replay);
 
 // Whether a fragment reaches the pixel.

@@ -59,6 +59,7 @@ void blame_shaders_add(const struct blame_context *context, GLuint program, GLen
     *link = blame_resize(NULL, 1, sizeof **link);
     **link = (struct blame_shader){.name_space = blame_name_space(context),
                                    .program = program,
+                                   .type = stage,
                                    .stage = stages[kind].name,
                                    .extension = stages[kind].extension,
                                    .source = source,

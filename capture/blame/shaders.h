@@ -6,6 +6,7 @@
 struct blame_shader {
     uintptr_t name_space;
     GLuint program;
+    GLenum type;
     const char *stage, *extension; // "fragment", "frag"
     char *source;
     uint64_t hash;

@@ -105,6 +105,8 @@ static const struct row raster[] = {
     {"alpha_to_coverage", GL_SAMPLE_ALPHA_TO_COVERAGE, 's', 1, ALWAYS},
     {"logic_op", GL_COLOR_LOGIC_OP, 's', 1, DESKTOP},
     {"alpha_test", GL_ALPHA_TEST, 's', 1, FIXED},
+    {"alpha_func", GL_ALPHA_TEST_FUNC, 'e', 1, FIXED},
+    {"alpha_ref", GL_ALPHA_TEST_REF, 'f', 1, FIXED},
     {0},
 };
 
@@ -117,8 +119,6 @@ static const struct row fixed_function[] = {
     {"normalize", GL_NORMALIZE, 's', 1, FIXED},
     {"color_material", GL_COLOR_MATERIAL, 's', 1, FIXED},
     {"fog", GL_FOG, 's', 1, FIXED},
-    {"alpha_func", GL_ALPHA_TEST_FUNC, 'e', 1, FIXED},
-    {"alpha_ref", GL_ALPHA_TEST_REF, 'f', 1, FIXED},
     {0},
 };
 
@@ -219,11 +219,11 @@ static void put_framebuffer(struct blame_text *text, const struct blame_context 
 }
 
 void blame_put_state(struct blame_text *text, const struct blame_context *context,
-                     const struct blame_write *write, bool checksums)
+                     const struct blame_write *write, bool detailed)
 {
     blame_put_arguments(text, context, &write->call);
     if (blame_write_shades(write))
-        blame_put_inputs(text, context, write, checksums);
+        blame_put_inputs(text, context, write, detailed);
     if (!blame_write_has_framebuffer(write))
         return;
     put_framebuffer(text, context, write);

@@ -1,6 +1,10 @@
 #include "capture/blame/write.h"
 
 #include "capture/blame/arguments.h"
+#include "capture/blame/lists.h"
+#include "capture/blame/replay.h"
+#include "capture/blame/suspects.h"
+#include "capture/blame/trial.h"
 
 enum {
     MAX_CALLERS = 8
@@ -63,6 +67,15 @@ static void track_inputs(const struct blame_context *context, const struct blame
     }
 }
 
+static void try_points(struct blame_context *context, struct blame_write *write)
+{
+    size_t count = (size_t)write->targets.count;
+    if (!blame_write_shades(write) || !blame_write_has_framebuffer(write))
+        return;
+    for (size_t i = 0; i < write->sample_count; i += count)
+        write->samples[i].verdict = blame_try(context, write, &write->samples[i], count);
+}
+
 void blame_write_begin(struct blame_context *context, const struct gl_call *call, long index)
 {
     struct blame_write *write = context->write = blame_resize(NULL, 1, sizeof *write);
@@ -84,6 +97,9 @@ void blame_write_begin(struct blame_context *context, const struct gl_call *call
         if (!defines_texture(call)) // the name may be that of a new texture
             blame_probe_check(sample->tracked, sample->at, &sample->before, index);
     }
+    write->list_digest = blame_list_digest(context, call);
+    if (!write->list_digest)
+        try_points(context, write);
 }
 
 // The texture may have another size now, and then has no earlier values.
@@ -115,11 +131,6 @@ static bool only_allocates(const struct blame_context *context, const struct gl_
            !(context->gl->pack_buffers && gl_integer(context->gl, GL_PIXEL_UNPACK_BUFFER_BINDING));
 }
 
-static bool is_changed(const struct blame_sample *sample)
-{
-    return sample->after.encoding && !blame_value_equal(&sample->before, &sample->after);
-}
-
 static void put_sample(struct blame_text *text, const struct blame_sample *sample, bool covered)
 {
     blame_open(text, NULL, '{');
@@ -128,9 +139,19 @@ static void put_sample(struct blame_text *text, const struct blame_sample *sampl
     blame_put_sample_type(text, &sample->after);
     blame_put_value(text, "before", &sample->before);
     blame_put_value(text, "after", &sample->after);
-    blame_put_flag(text, "changed", is_changed(sample));
+    blame_put_flag(text, "changed", blame_sample_changed(sample));
     blame_put_flag(text, "covered", covered);
     blame_close(text, '}');
+}
+
+// Where depth cannot be read, only the trial says that a draw wrote it.
+static bool is_covered(const struct blame_sample *sample, const struct blame_verdict *verdict,
+                       enum blame_coverage coverage)
+{
+    GLenum aspect = sample->slot->image.aspect;
+    return aspect == GL_COLOR
+               ? coverage != BLAME_MISSES
+               : aspect == GL_DEPTH && verdict->writes_depth && !sample->after.encoding;
 }
 
 // Gives whether the call has anything to do with this point.
@@ -140,7 +161,7 @@ static bool put_point(struct blame_text *text, const struct blame_context *conte
 {
     bool changed = false, covered[BLAME_MAX_SLOTS] = {false};
     for (size_t i = 0; i < count; i++)
-        changed |= is_changed(&samples[i]);
+        changed |= blame_sample_changed(&samples[i]);
     blame_open(text, NULL, '{');
     blame_put_number(text, "x", samples->at.x);
     blame_put_number(text, "y", samples->at.y);
@@ -151,7 +172,8 @@ static bool put_point(struct blame_text *text, const struct blame_context *conte
     bool involved = changed || coverage != BLAME_MISSES;
     for (size_t i = 0; i < count; i++) {
         if (blame_write_shades(write)) {
-            covered[i] = coverage != BLAME_MISSES && samples[i].slot->image.aspect == GL_COLOR;
+            covered[i] = is_covered(&samples[i], &samples->verdict, coverage);
+            involved |= covered[i];
         } else if ((changed || !context->condition) && // else GL may have skipped it
                    blame_flow_covers(context, write, &samples[i])) {
             covered[i] = involved = true;
@@ -159,6 +181,11 @@ static bool put_point(struct blame_text *text, const struct blame_context *conte
         }
     }
     blame_close(text, ']');
+    involved |= blame_put_verdict(text, samples, count);
+    if (involved && blame_write_shades(write) && coverage != BLAME_MAY_COVER)
+        blame_put_suspects(text, context, write, samples, count);
+    if (blame_plan.good_values && write->index == blame_plan.detail && blame_write_shades(write))
+        blame_put_effects(text, context, write, samples, count);
     blame_put_flag(text, "uncertain", coverage == BLAME_MAY_COVER);
     blame_open(text, "samples", '[');
     for (size_t i = 0; i < count; i++)
@@ -184,7 +211,8 @@ static void send_call(const struct blame_context *context, const struct blame_wr
 {
     struct blame_text state;
     blame_text_begin(&state);
-    blame_put_state(&state, context, write, detailed && blame_plan.comparing);
+    if (detailed || blame_plan.comparing)
+        blame_put_state(&state, context, write, detailed);
     const char *strings[2 + MAX_CALLERS] = {description, blame_text_end(&state)};
     char places[MAX_CALLERS][MODULES_ADDRESS_SIZE];
     const void *callers[MAX_CALLERS] = {write->call.caller};
@@ -214,12 +242,19 @@ static void report(const struct blame_context *context, const struct blame_write
     bool detailed = write->index == blame_plan.dump || write->index == blame_plan.detail;
     size_t count = (size_t)write->targets.count;
     blame_open(&text, "points", '[');
-    for (size_t i = 0; i < write->sample_count; i += count)
+    bool untried = false;
+    for (size_t i = 0; i < write->sample_count; i += count) {
+        const struct blame_verdict *verdict = &write->samples[i].verdict;
         detailed |= put_point(&text, context, write, &write->samples[i], count);
+        untried |= verdict->untried && !verdict->nothing_rejects;
+    }
     blame_close(&text, ']');
     blame_put_flag(&text, "detailed", detailed);
+    blame_put_flag(&text, "repeatable",
+                   blame_plan.comparing && blame_write_shades(write) &&
+                       blame_replay_is_possible(context, write));
     char *description = blame_text_end(&text);
-    if (detailed || blame_plan.comparing)
+    if (detailed || untried || blame_plan.comparing)
         send_call(context, write, description, detailed);
     free(description);
 }
@@ -242,6 +277,10 @@ void blame_write_end(struct blame_context *context)
     }
     if (allocates)
         write->sample_count = 0;
+    if (write->list_digest) {
+        write->list_is_plain = write->list_digest == blame_list_digest(context, &write->call);
+        try_points(context, write);
+    }
     report(context, write);
     for (size_t i = 0; i < write->sample_count; i++)
         write->samples[i].tracked->rendered |= !is_upload(write);

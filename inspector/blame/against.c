@@ -3,6 +3,7 @@
 #include "inspector/blame/align.h"
 #include "inspector/blame/describe.h"
 #include "inspector/blame/difference.h"
+#include "inspector/blame/rank.h"
 
 enum {
     MAX_ROUNDS = 4
@@ -164,7 +165,7 @@ static json_t *list_differences(const comparison *both, json_t *const entries[2]
         json_decref(states[side]);
         json_decref(texels[side]);
     }
-    return list;
+    return blame_rank_differences(list, entries, json_object_get(both->points[0], "effects"));
 }
 
 static json_t *describe_divergence(const comparison *both)
@@ -210,6 +211,19 @@ static bool search(comparison *both, pxi_error *error)
     }
 }
 
+// Runs the program once more, to see which of the uniforms that differ the pixel depends on.
+static bool try_good_values(comparison *both, pxi_error *error)
+{
+    history *actual = both->sides[0];
+    if (!both->diverged || !both->points[0] || !json_get_flag(both->calls[0], "repeatable"))
+        return true;
+    json_t *divergence = describe_divergence(both);
+    actual->good_values = blame_good_values(json_object_get(divergence, "differences"));
+    actual->detail = blame_integer(both->calls[0], "index");
+    json_decref(divergence);
+    return !actual->good_values || (record_side(both, 0, error) && search(both, error));
+}
+
 static bool final_values_agree(const comparison *both)
 {
     const history *actual = both->sides[0];
@@ -230,7 +244,7 @@ static bool compare(comparison *both, pxi_error *error)
         return false;
     // In a still scene, the last pass writes the wrong value over the same wrong value.
     both->with_rewrites = !both->diverged && !final_values_agree(both);
-    return !both->with_rewrites || search(both, error);
+    return (!both->with_rewrites || search(both, error)) && try_good_values(both, error);
 }
 
 static json_t *conclude(const comparison *both)

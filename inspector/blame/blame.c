@@ -34,16 +34,39 @@ static void add_warnings(history *past)
                      past->runs);
 }
 
+// Keeps one entry for each cause.
+static void add_untried(json_t *untried, const json_t *call, const json_t *point)
+{
+    json_t *why = json_object_get(point, "untried"), *index = json_object_get(call, "index"),
+           *entry;
+    size_t i = 0;
+    while ((entry = json_array_get(untried, i)) && !json_equal(json_object_get(entry, "why"), why))
+        i++;
+    if (!entry)
+        json_array_append_new(untried, json_pack("{s:O, s:[]}", "why", why, "indices"));
+    json_t *indices = json_object_get(json_array_get(untried, i), "indices");
+    if (json_array_get(indices, json_array_size(indices) - 1) != index)
+        json_array_append(indices, index);
+}
+
 static void add_writes(history *past, json_t *document)
 {
     json_t *writes = json_array(), *unchanged = json_array();
+    json_t *rejected = json_array(), *untried = json_array();
     size_t i;
     const json_t *call, *point;
     json_array_foreach (past->calls, i, call) {
         BLAME_EACH (point, call, "points") {
-            if (json_object_get(point, "role"))
-                json_array_append_new(blame_is(point, "role", "write") ? writes : unchanged,
-                                      history_describe(past, call, point));
+            bool missed = json_get_flag(point, "missed");
+            bool is_rejected = missed && json_object_get(point, "rejected");
+            if (blame_is(point, "role", "write"))
+                json_array_append_new(writes, history_describe(past, call, point));
+            else if (json_object_get(point, "role") && !is_rejected)
+                json_array_append_new(unchanged, history_describe(past, call, point));
+            if (is_rejected)
+                json_array_append_new(rejected, history_describe(past, call, point));
+            else if (missed)
+                add_untried(untried, call, point);
         }
     }
     json_set_number(document, "x", past->request->x);
@@ -52,6 +75,8 @@ static void add_writes(history *past, json_t *document)
     json_object_set(document, "sample_type", json_object_get(past->frame, "sample_type"));
     json_object_set_new(document, "writes", writes);
     json_object_set_new(document, "unchanged", unchanged);
+    json_object_set_new(document, "rejected", rejected);
+    json_object_set_new(document, "untried", untried);
     add_warnings(past);
 }
 

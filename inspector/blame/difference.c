@@ -1,8 +1,7 @@
 #include "inspector/blame/difference.h"
 
 enum {
-    MAX_WHOLE_ARRAY = 16, // a matrix
-    MAX_DIFFERENCES = 200
+    MAX_WHOLE_ARRAY = 16 // a matrix
 };
 
 // A uniform or an attribute may be called anything, "name" included.
@@ -30,7 +29,7 @@ static uint64_t hash_of(const json_t *value, bool users_keys)
     json_array_foreach (value, i, member)
         hash = mix(hash, &(uint64_t){hash_of(member, false)}, sizeof hash);
     json_object_foreach ((json_t *)value, key, member)
-        if (users_keys || !words_contain("name contents text", key))
+        if (users_keys || !words_contain("name contents text members", key))
             hash = mix(hash, &(uint64_t){hash_of(member, has_users_keys(key))}, sizeof hash);
     return hash;
 }
@@ -42,10 +41,8 @@ json_int_t blame_fingerprint(const json_t *value)
 
 static void add(json_t *list, const char *path, const json_t *actual, const json_t *good)
 {
-    if (json_array_size(list) < MAX_DIFFERENCES)
-        json_array_append_new(list,
-                              json_pack("{s:o, s:o?, s:o?}", "path", json_text(path), "actual",
-                                        json_deep_copy(actual), "good", json_deep_copy(good)));
+    json_array_append_new(list, json_pack("{s:o, s:o?, s:o?}", "path", json_text(path), "actual",
+                                          json_deep_copy(actual), "good", json_deep_copy(good)));
 }
 
 // Gives the first line that differs, in place of two checksums.
@@ -83,6 +80,24 @@ static void compare_member(json_t *list, const char *path, const char *key, cons
     free(inner);
 }
 
+// A block's members go by their own names, and say more than its checksum.
+static void compare_blocks(json_t *list, const char *path, const json_t *actual, const json_t *good)
+{
+    const json_t *members[] = {json_object_get(actual, "members"),
+                               json_object_get(good, "members")};
+    const char *name;
+    const json_t *value;
+    for (int side = 0; side < 2; side++) {
+        json_object_foreach ((json_t *)members[side], name, value) {
+            char *inner = must_format("%s.%s", path, name);
+            if (side == 0 || !json_object_get(members[0], name))
+                blame_list_differences(list, inner, json_object_get(members[0], name),
+                                       json_object_get(members[1], name));
+            free(inner);
+        }
+    }
+}
+
 static void compare_objects(json_t *list, const char *path, const json_t *actual,
                             const json_t *good)
 {
@@ -96,6 +111,11 @@ static void compare_objects(json_t *list, const char *path, const json_t *actual
     if (json_is_string(json_object_get(actual, "text")) &&
         json_is_string(json_object_get(good, "text"))) {
         compare_sources(list, actual, good);
+        return;
+    }
+    if (!has_users_keys(path) && json_object_get(actual, "members") &&
+        json_object_get(good, "members")) {
+        compare_blocks(list, path, actual, good);
         return;
     }
     const char *key;

@@ -4,6 +4,7 @@ typedef enum place_mark {
     MARK_WANTED = 1 << 0,    // the pixel came from it
     MARK_CERTAIN = 1 << 1,   // and no assumed position led to it
     MARK_EXPLAINED = 1 << 2, // some call is known to have written it
+    MARK_MATCHED = 1 << 3,   // a later draw wrote colour where its depth may equal this one
 } place_mark;
 
 typedef struct walk {
@@ -59,6 +60,36 @@ static void follow_reads(walk *way, json_t *point, bool certain)
             want(way, read, read, certain && !blame_is(read, "position", "assumed"));
 }
 
+// A draw that tests for equal depth and leaves it alone shows that the draws before it, which wrote
+// depth without colour, were a pre-pass.
+static void note_matched(walk *way, const json_t *call, const json_t *point)
+{
+    const json_t *depth = history_sample(point, "depth");
+    if (!depth || json_get_flag(depth, "changed") || json_object_get(point, "rejected"))
+        return;
+    json_t *state = history_state(call);
+    const json_t *test = json_object_get(state, "depth");
+    if (json_get_flag(test, "enabled") && strstr(json_get_text(test, "func"), "EQUAL"))
+        *marks_at(way, depth, point) |= MARK_MATCHED;
+    json_decref(state);
+}
+
+// Whether the draw would have written something on the pixel's way, if nothing had stopped it.
+static bool is_missed(walk *way, const json_t *call, const json_t *point, bool colour_wanted)
+{
+    const json_t *depth = history_sample(point, "depth");
+    const json_t *rejection = json_object_get(point, "rejected");
+    size_t marks = depth ? *marks_at(way, depth, point) : 0;
+    if (blame_is(rejection, "reason", "color-mask"))
+        return colour_wanted && !(depth && is_written(depth) && marks & MARK_MATCHED);
+    if (colour_wanted || !(marks & MARK_WANTED))
+        return colour_wanted;
+    json_t *state = history_state(call);
+    bool writes_depth = !json_is_false(json_object_get(json_object_get(state, "depth"), "write"));
+    json_decref(state);
+    return writes_depth;
+}
+
 static void follow_point(walk *way, const json_t *call, json_t *point)
 {
     bool colour_wanted = false, changed = false, covered = false, certain = false;
@@ -79,15 +110,22 @@ static void follow_point(walk *way, const json_t *call, json_t *point)
         covered |= json_get_flag(sample, "covered") &&
                    !(json_get_flag(point, "uncertain") && marks & MARK_EXPLAINED);
     }
-    if (!changed && !covered)
+    bool rejected = json_object_get(point, "rejected") != NULL;
+    bool missed = (rejected || json_object_get(point, "untried")) &&
+                  is_missed(way, call, point, colour_wanted);
+    json_object_set_new(point, "missed", json_boolean(missed));
+    if (changed || covered) {
+        json_set_text(point, "role", changed ? "write" : "unchanged");
+        follow_reads(way, point, certain);
+    } else if (!(missed && rejected)) {
         return;
-    json_set_text(point, "role", changed ? "write" : "unchanged");
+    }
     json_object_set_new(point, "assumed", json_boolean(!certain));
-    follow_reads(way, point, certain);
     // Depth may have been laid down through another framebuffer, or copied from one.
     if (blame_is(call, "kind", "draw")) {
+        note_matched(way, call, point);
         BLAME_EACH (sample, point, "samples")
-            if (is_depth_or_stencil(sample) && json_object_get(sample, "after"))
+            if (is_depth_or_stencil(sample) && (rejected || json_object_get(sample, "after")))
                 want(way, sample, point, certain);
     }
 }

@@ -6,5 +6,6 @@
 #include "inspector/blame/history.h"
 
 // Marks the samples and reads on the pixel's way as "followed", and gives each point on it a "role"
-// of "write" or "unchanged". Returns whether it asked for a new probe.
+// of "write" or "unchanged". A rejected or untried draw on the way is marked "missed". Returns
+// whether it asked for a new probe.
 bool history_follow(history *past);

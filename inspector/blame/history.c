@@ -39,6 +39,7 @@ void history_release(history *past)
 {
     forget_run(past);
     free(past->probes.items);
+    free(past->good_values);
     json_decref(past->dumped);
     output_folder_release(&past->dump_folder);
     free(past->dump_path);
@@ -58,6 +59,15 @@ const json_t *history_image(const history *past, const json_t *owner)
 {
     return json_object_get(json_array_get(past->images, (size_t)blame_integer(owner, "image")),
                            "image");
+}
+
+const json_t *history_sample(const json_t *point, const char *slot)
+{
+    const json_t *sample;
+    BLAME_EACH (sample, point, "samples")
+        if (blame_is(sample, "slot", slot))
+            return sample;
+    return NULL;
 }
 
 json_t *history_state(const json_t *call)
@@ -142,6 +152,8 @@ static void run_once(history *past, pxi_error *error)
     string_list_add_all(&environment, past->launch->environment);
     string_list_take(&environment, plan_variable(past, request->dump && is_under_test));
     string_list_take(&environment, must_format(BLAME_ENV_IMAGE "=%s", or_empty(request->image)));
+    string_list_take(&environment,
+                     must_format(BLAME_ENV_GOOD_VALUES "=%s", or_empty(past->good_values)));
     char *folder =
         request->folder && is_under_test ? must_format("%s/frame", request->folder) : NULL;
     capture_request launch = *past->launch;

@@ -16,6 +16,7 @@ typedef struct history {
     const capture_request *launch;
     bool comparing;        // every call is reported, and not only those that touch a probed pixel
     long detail;           // a call to report in full whatever it does, or -1
+    char *good_values;     // for the hook to try in that call, or NULL
     LIST_OF(place) probes; // places to watch besides those that the hook guesses
     unsigned runs;         // that were watched
     played_frame picture;  // with steps, what every run has to lead to
@@ -47,7 +48,9 @@ bool history_add_probe(history *past, place wanted);
 
 // The description of the image that a sample, a read or the frame names.
 const json_t *history_image(const history *past, const json_t *owner);
-// The call's GL state, as a new reference.
+// The point's first sample of that slot, such as "depth", or NULL.
+const json_t *history_sample(const json_t *point, const char *slot);
+// The call's state, as a new reference.
 json_t *history_state(const json_t *call);
 
 static inline long blame_integer(const json_t *object, const char *key)

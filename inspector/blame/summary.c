@@ -33,8 +33,7 @@ char *blame_format(const json_t *value)
     return text_builder_finish(&text);
 }
 
-// Prints the pattern with each {key} replaced by the object's value.
-static void print_template(FILE *stream, const char *pattern, const json_t *object)
+void blame_print_template(FILE *stream, const char *pattern, const json_t *object)
 {
     for (; *pattern; pattern++) {
         if (*pattern != '{') {
@@ -53,7 +52,7 @@ static void print_object(FILE *stream, const char *kind, const json_t *object)
 {
     fprintf(stream, "%s %ld", kind, blame_integer(object, "name"));
     if (json_object_get(object, "label"))
-        print_template(stream, " \"{label}\"", object);
+        blame_print_template(stream, " \"{label}\"", object);
 }
 
 static void print_inputs(FILE *stream, const json_t *state)
@@ -72,21 +71,21 @@ static void print_inputs(FILE *stream, const json_t *state)
         }
         fputs(shown > MAX_UNIFORMS_SHOWN ? ", ...\n" : "\n", stream);
     } else if (json_get_flag(fixed, "lighting")) {
-        print_template(stream, "fixed function, lit, diffuse {diffuse}\n",
-                       json_object_get(fixed, "material"));
+        blame_print_template(stream, "fixed function, lit, diffuse {diffuse}\n",
+                             json_object_get(fixed, "material"));
     } else if (fixed) {
-        print_template(stream, "fixed function, colour {color}\n", fixed);
+        blame_print_template(stream, "fixed function, colour {color}\n", fixed);
     }
     BLAME_EACH (texture, state, "textures") {
-        print_template(stream,
-                       json_object_get(texture, "uniform") ? "{uniform} (unit {unit}): "
-                                                           : "unit {unit}: ",
-                       texture);
+        blame_print_template(stream,
+                             json_object_get(texture, "uniform") ? "{uniform} (unit {unit}): "
+                                                                 : "unit {unit}: ",
+                             texture);
         print_object(stream, "texture", texture);
         if (json_object_get(texture, "format"))
-            print_template(stream, ", {width}x{height} {format}", texture);
+            blame_print_template(stream, ", {width}x{height} {format}", texture);
         if (json_object_get(texture, "min_filter"))
-            print_template(stream, ", {min_filter}/{mag_filter}", texture);
+            blame_print_template(stream, ", {min_filter}/{mag_filter}", texture);
         fputc('\n', stream);
     }
 }
@@ -96,7 +95,7 @@ static void print_switch(FILE *stream, const json_t *state, const char *key, con
 {
     const json_t *part = json_object_get(state, key);
     fprintf(stream, "%s ", key);
-    print_template(stream, json_get_flag(part, "enabled") ? pattern : "off", part);
+    blame_print_template(stream, json_get_flag(part, "enabled") ? pattern : "off", part);
     fputs(end, stream);
 }
 
@@ -115,7 +114,7 @@ static void print_tests(FILE *stream, const json_t *state, bool draws)
     BLAME_EACH (channel, state, "color_mask")
         masked |= json_integer_value(channel) == 0;
     if (masked)
-        print_template(stream, ", colour mask {color_mask}", state);
+        blame_print_template(stream, ", colour mask {color_mask}", state);
     fputc('\n', stream);
 }
 

@@ -5,6 +5,8 @@
 
 enum {
     BRIEF_WRITES = 8,
+    BRIEF_REJECTED = 4,
+    NAMES_SHOWN = 6,
     DIFFERENCES_SHOWN = 20,
     CALLERS_SHOWN = 3
 };
@@ -60,7 +62,8 @@ static void say_heading(const printer *out, const json_t *write)
     bool quiet = json_is_array(json_object_get(write, "changed")) &&
                  json_array_size(json_object_get(write, "changed")) == 0;
     fprintf(out->stream, "\n%s  %s", out->indent,
-            terminal_style(out->stream, quiet ? STYLE_DIM : STYLE_BOLD));
+            terminal_style(out->stream,
+                           quiet && !json_object_get(write, "reason") ? STYLE_DIM : STYLE_BOLD));
     say(out, "#%-2ld %s", blame_integer(write, "index"), json_get_text(write, "call"));
     fputs(terminal_style(out->stream, STYLE_PLAIN), out->stream);
     const char *key, *separator = "";
@@ -76,7 +79,9 @@ static void say_heading(const printer *out, const json_t *write)
     say(out, ")");
     if (*json_get_text(write, "group"))
         say(out, " in %s", json_get_text(write, "group"));
-    if (quiet)
+    if (json_object_get(write, "reason"))
+        say(out, "  (rejected: %s)", json_get_text(write, "reason"));
+    else if (quiet)
         say(out, json_get_flag(write, "uncertain") ? "  (no change; may have missed the pixel)"
                                                    : "  (no change)");
 }
@@ -119,6 +124,8 @@ static void say_target(const printer *out, const json_t *write)
                     strcmp(name, json_get_text(target, "description")) == 0;
         bool shown = main || json_get_flag(attachment, "changed") ||
                      (!out->brief && strcmp(slot, "depth") == 0);
+        if (json_object_get(write, "reason"))
+            shown = json_get_flag(attachment, "changed");
         if (!shown || json_is_null(json_object_get(attachment, "after")))
             continue;
         start_line(out, main && json_is_array(json_object_get(write, "after")) ? "colour" : slot);
@@ -130,10 +137,18 @@ static void say_target(const printer *out, const json_t *write)
 
 static void say_write(const printer *out, const json_t *write)
 {
-    const json_t *read, *line;
+    const json_t *read, *line, *suspect;
     say_heading(out, write);
     say_callers(out, write);
     say_target(out, write);
+    if (json_object_get(write, "reason")) {
+        start_line(out, "why");
+        say(out, "%s", json_get_text(write, "text"));
+    }
+    BLAME_EACH (suspect, write, "suspects") {
+        start_line(out, "suspect");
+        say(out, "%s", json_get_text(suspect, "text"));
+    }
     BLAME_EACH (read, write, "reads") {
         start_line(out, "reads");
         say(out, "%s at %ld,%ld%s", json_get_text(read, "description"), blame_integer(read, "x"),
@@ -179,10 +194,51 @@ static void say_writes(const printer *out, const json_t *document)
     fputc('\n', out->stream);
 }
 
+static void say_rejected(const printer *out, const json_t *document)
+{
+    const json_t *rejected = json_object_get(document, "rejected"), *untried;
+    size_t count = json_array_size(rejected);
+    size_t first = out->brief && count > BRIEF_REJECTED ? count - BRIEF_REJECTED : 0;
+    if (count) {
+        say(out, "%s%zu draw%s covered the pixel and did not write it", out->indent, count,
+            plural(count));
+        if (first)
+            fprintf(out->stream, "\n%s  ... %zu earlier", out->indent, first);
+        for (size_t i = first; i < count; i++)
+            say_write(out, json_array_get(rejected, i));
+        fputc('\n', out->stream);
+    }
+    BLAME_EACH (untried, document, "untried") {
+        const json_t *indices = json_object_get(untried, "indices");
+        count = json_array_size(indices);
+        say(out, "%sNot tried for rejection:", out->indent);
+        for (size_t i = 0; i < count && i < NAMES_SHOWN; i++)
+            say(out, "%s #%ld", i ? "," : "", (long)json_integer_value(json_array_get(indices, i)));
+        if (count > NAMES_SHOWN)
+            say(out, " and %zu more", count - NAMES_SHOWN);
+        say(out, ", %sbecause %s", count > 1 ? "each " : "", json_get_text(untried, "why"));
+        fputc('\n', out->stream);
+    }
+}
+
+// Those that are known to have no effect come last, and get one line together.
+static void say_idle_differences(const printer *out, const json_t *differences, size_t first)
+{
+    size_t count = json_array_size(differences);
+    for (size_t i = first; i < count && i < first + NAMES_SHOWN; i++) {
+        fputs(i == first ? "\nWithout effect on this pixel: " : ", ", out->stream);
+        say(out, "%s", json_get_text(json_array_get(differences, i), "path"));
+    }
+    if (count > first + NAMES_SHOWN)
+        say(out, " and %zu more", count - first - NAMES_SHOWN);
+}
+
 static void say_differences(const printer *out, const json_t *divergence)
 {
     const json_t *differences = json_object_get(divergence, "differences");
     size_t count = json_array_size(differences);
+    while (json_is_false(json_object_get(json_array_get(differences, count - 1), "matters")))
+        count--;
     if (json_get_flag(divergence, "differed_before"))
         fputs("\nThe pixel differed before this call too, from an earlier frame.", out->stream);
     fputs(count
@@ -201,6 +257,7 @@ static void say_differences(const printer *out, const json_t *divergence)
     }
     if (count > DIFFERENCES_SHOWN)
         fprintf(out->stream, "\n  ... %zu more in the JSON result", count - DIFFERENCES_SHOWN);
+    say_idle_differences(out, differences, count);
 }
 
 static void say_divergence(const printer *out, const json_t *document)
@@ -259,6 +316,7 @@ void blame_print(const json_t *document, FILE *stream, const char *indent, bool 
     }
     if (json_object_get(document, "writes"))
         say_writes(&out, document);
+    say_rejected(&out, document);
     if (json_object_get(document, "against"))
         say_divergence(&out, document);
     if (json_object_get(document, "dump"))

@@ -52,7 +52,7 @@ pageTest("a GL program's pixel history, timings and renderer", async (reader) =>
     await reader.click("#tabs [value=history]");
     assert.deepEqual(
         await reader.texts("#tab-body summary > code"),
-        explanation.writes.map((write) => write.call),
+        [...explanation.writes, ...explanation.rejected].map((entry) => entry.call),
     );
     assert.equal(
         (await reader.texts("#tab-body .colour")).at(-1).split(" ", 3).join(),

@@ -36,7 +36,7 @@ def test_gives_the_state_and_the_source_line(api):
         "mode": "TRIANGLE_STRIP", "count": 4, "type": "UNSIGNED_SHORT", "offset": 0}
     assert state["program"]["label"] == "glass" and state["framebuffer"]["name"] == 0
     assert state["uniforms"] == {"area": [0, 0, 1, 1], "z": 0.25, "pane": 0}
-    assert state["uniform_blocks"]["Light"]["floats"] == [1, 1, 1, 1]
+    assert state["uniform_blocks"]["Light"]["members"] == {"strength": [1, 1, 1, 1]}
     assert [(t["unit"], t["uniform"], t["label"], t["width"], t["height"], t["format"],
              t["mag_filter"]) for t in state["textures"]] == [
         (0, "pane", "pane", 1, 2, "RGBA8", "NEAREST")]

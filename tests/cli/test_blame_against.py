@@ -22,7 +22,7 @@ def differences(divergence):
     ("scissor", "glass", {"scissor.box": ([4, 4, 10, 40], [4, 4, 56, 40])}),
     ("depth", "sky", {"depth.func": ("ALWAYS", "LESS")}),
     ("uniform", "wall", {"uniforms.tint": ([0.2, 0, 0, 1], [0.4, 0, 0, 1])}),
-    ("block", "glass", {"uniform_blocks.Light.floats": ([1, 0.5, 1, 1], [1, 1, 1, 1])}),
+    ("block", "glass", {"uniform_blocks.Light.strength": ([1, 0.5, 1, 1], [1, 1, 1, 1])}),
     ("shader", "glass", {"program.fragment_shader:7": (
         "colour = texture(pane, uv) * strength.wwwx * 0.5;",
         "colour = texture(pane, uv) * strength;")})])

@@ -1,4 +1,5 @@
-// Builds the tab that lists the calls which `blame` found to have changed a pixel.
+// Builds the tab that lists the calls which `blame` found to have changed a pixel, or to have been
+// kept from it.
 
 import { button, dim, el } from "./dom.js";
 import { countOf, formatMeasure, numberOf } from "./format.js";
@@ -54,12 +55,49 @@ function callCell({ call, caller, summary = [], reads = [], state: glState }) {
     );
 }
 
+/** @param {JsonObject} entry */
+function suspectCallouts({ index, call, group, suspects = [] }) {
+    const title = `Suspect in #${index} ${call}${group ? ` in ${group}` : ""}`;
+    return suspects.map((/** @type {JsonObject} */ found) => callout("warn", title, found.text));
+}
+
+/** @param {JsonObject} entry */
+function callCells(entry) {
+    return [formatMeasure(entry.index), callCell(entry), entry.group, entry.target?.description];
+}
+
+const CALL_HEADINGS = ["Index#", "Call", "Debug group", "Target"];
+
+/** @param {JsonObject} explanation */
+function rejectedSection({ rejected = [], untried = [] }) {
+    return [
+        rejected.length > 0 &&
+            el("p", "", `${countOf(rejected.length, "draw")} covered it and did not write it.`),
+        optionalTable([...CALL_HEADINGS, "Stopped by", "Why"], rejected, (draw) => [
+            ...callCells(draw),
+            draw.reason,
+            draw.text,
+        ]),
+        ...untried.map((/** @type {JsonObject} */ { why, indices }) =>
+            el(
+                "p",
+                "note",
+                `Not tried for rejection: ${countOf(indices.length, "draw")} from ` +
+                    `#${indices[0]} on, each because ${why}.`,
+            ),
+        ),
+    ];
+}
+
 /** @param {Scene} scene @param {JsonObject} explanation */
-export function historyTab(scene, { x, y, frame: frameNumber, writes = [], warnings = [], error }) {
+export function historyTab(scene, explanation) {
+    const { x, y, frame: frameNumber, warnings = [], error } = explanation;
+    const { writes = [], unchanged = [], rejected = [] } = explanation;
     if (error) return [callout("warn", "No history", error)];
     const place = button("link", () => goToPixel(scene, { x, y }), `${x},${y}`);
     return [
         ...warnings.map((/** @type {string} */ warning) => callout("warn", "Warning", warning)),
+        ...[...writes, ...unchanged, ...rejected].flatMap(suspectCallouts),
         el(
             "p",
             "",
@@ -67,17 +105,11 @@ export function historyTab(scene, { x, y, frame: frameNumber, writes = [], warni
             place,
             ` in frame ${frameNumber}.`,
         ),
-        optionalTable(
-            ["Index#", "Call", "Debug group", "Target", "Before", "After"],
-            writes,
-            (write) => [
-                formatMeasure(write.index),
-                callCell(write),
-                write.group,
-                write.target?.description,
-                pixelCell(write, "before"),
-                pixelCell(write, "after"),
-            ],
-        ),
+        optionalTable([...CALL_HEADINGS, "Before", "After"], writes, (write) => [
+            ...callCells(write),
+            pixelCell(write, "before"),
+            pixelCell(write, "after"),
+        ]),
+        ...rejectedSection(explanation),
     ];
 }

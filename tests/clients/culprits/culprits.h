@@ -25,6 +25,9 @@ void require(bool holds, const char *what);
         glPopDebugGroup();                                            \
     } while (0)
 
+#define COMPILE(list, mode, ...) (glNewList(list, mode), __VA_ARGS__, glEndList())
+
+GLuint make_stages(const char *vertex, const char *fragment);
 // Stretches the unit square of the vertex array over `area`, at depth `z`, and gives `uv`.
 GLuint make_program(const char *label, const char *fragment);
 GLuint make_compute(const char *source);
@@ -37,6 +40,8 @@ void make_square(void);
 void place(GLuint program, float left, float bottom, float right, float top, float z);
 void tint(GLuint program, int red, int green, int blue, int alpha);
 void draw_square(void);
+// Draws the square, and requires GL's state and error to be as the program left them.
+void draw_unnoticed(void);
 // A program whose colour is its tint.
 GLuint plain_program(void);
 
@@ -53,3 +58,8 @@ void draw_constants(void);
 void draw_legacy(void);
 void draw_legacy_formats(void);
 void draw_legacy_texture(void);
+void draw_hidden(void);
+void draw_prepass(void);
+void draw_legacy_hidden(void);
+void draw_black(void);
+void draw_legacy_white(void);

@@ -1,7 +1,6 @@
 // Scenes that draw straight into the window.
 #include "tests/clients/culprits/culprits.h"
 
-#include <stddef.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -141,46 +140,6 @@ void draw_crowd(void)
         if (i != 1044 || !given("skip"))
             draw_square();
     }
-}
-
-static void take_snapshot(GLint values[][4])
-{
-    static const GLenum names[] = {GL_READ_FRAMEBUFFER_BINDING,
-                                   GL_DRAW_FRAMEBUFFER_BINDING,
-                                   GL_RENDERBUFFER_BINDING,
-                                   GL_PIXEL_PACK_BUFFER_BINDING,
-                                   GL_COPY_READ_BUFFER_BINDING,
-                                   GL_PACK_ROW_LENGTH,
-                                   GL_PACK_SKIP_PIXELS,
-                                   GL_PACK_ALIGNMENT,
-                                   GL_ACTIVE_TEXTURE,
-                                   GL_TEXTURE_BINDING_2D,
-                                   GL_READ_BUFFER,
-                                   GL_DRAW_BUFFER0,
-                                   GL_SCISSOR_BOX,
-                                   GL_SCISSOR_TEST,
-                                   GL_COLOR_WRITEMASK,
-                                   GL_DEPTH_WRITEMASK,
-                                   GL_STENCIL_WRITEMASK,
-                                   GL_STENCIL_BACK_WRITEMASK,
-                                   GL_CURRENT_PROGRAM,
-                                   GL_VIEWPORT,
-                                   GL_DEBUG_OUTPUT};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        glGetIntegerv(names[i], values[i]);
-}
-
-static void draw_unnoticed(void)
-{
-    GLint before[32][4] = {{0}}, after[32][4] = {{0}};
-    take_snapshot(before);
-    if (given("mistake"))
-        glEnable(0xFFFF);
-    draw_square();
-    require(glGetError() == (given("mistake") ? GL_INVALID_ENUM : GL_NO_ERROR),
-            "the error is the program's own");
-    take_snapshot(after);
-    require(memcmp(before, after, sizeof before) == 0, "a draw changes no state");
 }
 
 // Every setting that could spoil a read, or that a careless reader would disturb.

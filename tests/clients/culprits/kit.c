@@ -1,6 +1,6 @@
 #include "tests/clients/culprits/culprits.h"
 
-#include <stddef.h>
+#include <string.h>
 
 // Programs keep no shaders, as in most engines.
 static GLuint link_program(const GLenum *stages, const char *const *sources, int count)
@@ -27,6 +27,12 @@ static GLuint link_program(const GLenum *stages, const char *const *sources, int
     return program;
 }
 
+GLuint make_stages(const char *vertex, const char *fragment)
+{
+    return link_program((GLenum[]){GL_VERTEX_SHADER, GL_FRAGMENT_SHADER},
+                        (const char *[]){vertex, fragment}, 2);
+}
+
 GLuint make_program(const char *label, const char *fragment)
 {
     const char *vertex = "layout(location = 0) in vec2 corner;\n"
@@ -38,8 +44,7 @@ GLuint make_program(const char *label, const char *fragment)
                          "    vec3 position = vec3(mix(area.xy, area.zw, corner), z);\n"
                          "    gl_Position = vec4(position * 2.0 - 1.0, 1);\n"
                          "}\n";
-    GLuint program = link_program((GLenum[]){GL_VERTEX_SHADER, GL_FRAGMENT_SHADER},
-                                  (const char *[]){vertex, fragment}, 2);
+    GLuint program = make_stages(vertex, fragment);
     glObjectLabel(GL_PROGRAM, program, -1, label);
     return program;
 }
@@ -114,4 +119,51 @@ void tint(GLuint program, int red, int green, int blue, int alpha)
 void draw_square(void)
 {
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+}
+
+static void take_snapshot(GLint values[][4])
+{
+    static const GLenum names[] = {GL_READ_FRAMEBUFFER_BINDING,
+                                   GL_DRAW_FRAMEBUFFER_BINDING,
+                                   GL_RENDERBUFFER_BINDING,
+                                   GL_PIXEL_PACK_BUFFER_BINDING,
+                                   GL_COPY_READ_BUFFER_BINDING,
+                                   GL_PACK_ROW_LENGTH,
+                                   GL_PACK_SKIP_PIXELS,
+                                   GL_PACK_ALIGNMENT,
+                                   GL_ACTIVE_TEXTURE,
+                                   GL_TEXTURE_BINDING_2D,
+                                   GL_READ_BUFFER,
+                                   GL_DRAW_BUFFER0,
+                                   GL_SCISSOR_BOX,
+                                   GL_SCISSOR_TEST,
+                                   GL_COLOR_WRITEMASK,
+                                   GL_DEPTH_WRITEMASK,
+                                   GL_STENCIL_WRITEMASK,
+                                   GL_STENCIL_BACK_WRITEMASK,
+                                   GL_CURRENT_PROGRAM,
+                                   GL_VIEWPORT,
+                                   GL_DEBUG_OUTPUT,
+                                   GL_DEPTH_TEST,
+                                   GL_DEPTH_FUNC,
+                                   GL_STENCIL_TEST,
+                                   GL_CULL_FACE,
+                                   GL_CULL_FACE_MODE,
+                                   GL_SAMPLER_BINDING,
+                                   GL_UNIFORM_BUFFER_BINDING};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        glGetIntegerv(names[i], values[i]);
+}
+
+void draw_unnoticed(void)
+{
+    GLint before[32][4] = {{0}}, after[32][4] = {{0}};
+    take_snapshot(before);
+    if (given("mistake"))
+        glEnable(0xFFFF);
+    draw_square();
+    require(glGetError() == (given("mistake") ? GL_INVALID_ENUM : GL_NO_ERROR),
+            "the error is the program's own");
+    take_snapshot(after);
+    require(memcmp(before, after, sizeof before) == 0, "a draw changes no state");
 }

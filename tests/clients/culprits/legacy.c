@@ -29,8 +29,6 @@ enum {
     EXECUTED
 };
 
-#define COMPILE(list, mode, ...) (glNewList(list, mode), __VA_ARGS__, glEndList())
-
 // Each step paints the pixel 20,10 with a red of its own: 1, 2, 3 and so on.
 void draw_legacy(void)
 {

@@ -91,7 +91,12 @@ int main(int argc, char **argv)
                   {"constants", draw_constants},
                   {"legacy", draw_legacy},
                   {"legacy-formats", draw_legacy_formats},
-                  {"legacy-texture", draw_legacy_texture}};
+                  {"legacy-texture", draw_legacy_texture},
+                  {"hidden", draw_hidden},
+                  {"prepass", draw_prepass},
+                  {"legacy-hidden", draw_legacy_hidden},
+                  {"black", draw_black},
+                  {"legacy-white", draw_legacy_white}};
     void (*draw)(void) = NULL;
     for (size_t i = 0; argc > 1 && i < sizeof scenes / sizeof *scenes; i++)
         if (strcmp(argv[1], scenes[i].name) == 0)
