@@ -283,7 +283,8 @@ static void frame_drawn(struct hook_context *context, const struct capture_ticke
     (void)ticket;
     struct profiler *profiler = context->extension_state;
     profiler->presents = true;
-    meter_seal(&profiler->meter);
+    frames_given();
+    meter_end_frame(&profiler->meter);
     frames_drawn();
 }
 

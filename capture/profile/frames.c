@@ -19,7 +19,7 @@ static _Atomic uint32_t current; // frame.index, for reading without the lock
 static uint32_t followed, latest_surface;
 static uint32_t warm_up;
 static bool draws_are_wanted;
-static _Thread_local int64_t own_ns, drawn_ns;
+static _Thread_local int64_t own_ns, delay_ns, drawn_ns, latest_wait_ns, latest_wait_end;
 
 static _Atomic int64_t draws_overdrawn;
 static _Atomic bool times_draws;
@@ -84,6 +84,19 @@ void frames_add_own_time(int64_t nanoseconds)
     own_ns += nanoseconds;
 }
 
+void frames_note_wait(int64_t nanoseconds)
+{
+    latest_wait_ns = nanoseconds;
+    latest_wait_end = profile_now();
+}
+
+// The last wait was due anyway, and can have delayed only what the program did after it.
+void frames_given(void)
+{
+    int64_t since = profile_now() - latest_wait_end;
+    delay_ns = own_ns - (latest_wait_ns > since ? latest_wait_ns - since : 0);
+}
+
 void frames_drawn(void)
 {
     drawn_ns = profile_now();
@@ -101,7 +114,8 @@ void frames_presented(const struct capture_ticket *ticket)
         frame.drawn_ns = drawn_ns > frame.start_ns ? drawn_ns : frame.start_ns;
         frame.end_ns = now > frame.drawn_ns ? now : frame.drawn_ns;
         frame.own_ns = own_ns;
-        own_ns = 0;
+        frame.delay_ns = delay_ns;
+        own_ns = latest_wait_ns = 0;
         hook_send(
             &(struct capture_outgoing){PROFILE_RECORD_FRAME, &frame, .body_size = sizeof frame});
         frame = (struct profile_frame){.start_ns = frame.end_ns};

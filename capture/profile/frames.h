@@ -19,5 +19,9 @@ void frames_count_timed_draw(void);
 
 // The calling thread has spent this long on measuring.
 void frames_add_own_time(int64_t nanoseconds);
+// Of that, it has just waited so long for the GPU.
+void frames_note_wait(int64_t nanoseconds);
+// It has given the frame's last work. The meter then ends its timing, and presenting begins.
+void frames_given(void);
 void frames_drawn(void);
 void frames_presented(const struct capture_ticket *ticket);

@@ -35,6 +35,10 @@ void meter_open(struct meter *meter, struct hook_context *context)
     queries_load(&meter->queries, &context->gl);
     checks_discard_own(context);
     meter->timer = choose_timer(&meter->queries);
+    if (getenv(PROFILE_ENV_FRAMES_ONLY)) {
+        meter->finishes_frames = meter->timer == PROFILE_TIMER_FINISH;
+        meter->timer = PROFILE_TIMER_OFF;
+    }
     meter->queries.has_disjoint_flag &= meter->timer != PROFILE_TIMER_FINISH;
     meter->queries.counts_primitives &= meter->timer != PROFILE_TIMER_OFF;
     frames_start();
@@ -73,6 +77,14 @@ void meter_seal(struct meter *meter)
         batch_close_span(batch, profile_now());
     queries_await(&meter->queries, batch);
     meter->batch = NULL;
+}
+
+// Swapping a pbuffer does not make a software renderer do the frame's work.
+void meter_end_frame(struct meter *meter)
+{
+    meter_seal(meter);
+    if (meter->finishes_frames)
+        meter->context->gl.Finish();
 }
 
 void meter_add_own_time(struct meter *meter, int64_t nanoseconds)
@@ -185,6 +197,7 @@ static void end_with_finish(struct meter *meter)
     meter->context->gl.Finish();
     int64_t finished = profile_now();
     meter_add_own_time(meter, finished - issued);
+    frames_note_wait(finished - issued);
     batch_add_time(meter->batch, &meter->stretch, issued - meter->stretch_busy_ns, finished);
 }
 

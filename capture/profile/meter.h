@@ -16,6 +16,7 @@ struct meter {
     struct hook_context *context;
     uint32_t track;
     enum profile_timer timer;
+    bool finishes_frames; // although its timer is off
     struct queries queries;
     struct batch *batch; // being filled, or NULL
 
@@ -36,8 +37,10 @@ void meter_close(struct meter *meter);
 struct batch *meter_batch(struct meter *meter, int depth);
 // Ends the batch, if there is one. With `wait`, no query of the hook's is left.
 void meter_deliver(struct meter *meter, bool wait);
-// The same without collecting, for the moment before a swap.
+// The same without collecting.
 void meter_seal(struct meter *meter);
+// Seals the batch, at the moment before a swap.
+void meter_end_frame(struct meter *meter);
 
 void meter_add_own_time(struct meter *meter, int64_t nanoseconds);
 

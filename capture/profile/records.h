@@ -12,6 +12,8 @@
 // Asks for PROFILE_CALL_SINGLE, in a run that is used for nothing else. Where that is slow, a part
 // of the frames will do.
 #define PROFILE_ENV_DRAWS "PIXINSPECT_PROFILE_DRAWS"
+// Only the frames' lengths are wanted, so nothing may hold the program up within a frame.
+#define PROFILE_ENV_FRAMES_ONLY "PIXINSPECT_PROFILE_FRAMES_ONLY"
 #define PROFILE_ENV_WARM_UP "PIXINSPECT_PROFILE_WARM_UP" // in frames, from the end of any steps
 #define PROFILE_ENV_NO_RASTER "PIXINSPECT_PROFILE_NO_RASTER"
 
@@ -28,6 +30,7 @@ struct profile_frame {
     int64_t drawn_ns;      // presenting began
     int64_t end_ns;        // presenting returned
     int64_t own_ns;        // of the time up to drawn_ns, what measuring took
+    int64_t delay_ns;      // of that, what held the program up before it had given all its work
 };
 
 enum profile_timer {

@@ -10,6 +10,7 @@ typedef struct profile_options {
     uint32_t warm_up;
     uint32_t count; // of the frames to measure; 0 if not given
     bool has_warm_up, time_calls;
+    bool shows_frame_times; // so they are worth a run of their own
 } profile_options;
 
 profile_options profile_options_resolve(const settings *given);

@@ -1,5 +1,6 @@
 #include "inspector/profile/measure.h"
 
+#include "inspector/profile/lengths.h"
 #include "inspector/profile/recorded_stalls.h"
 #include "inspector/profile/summary.h"
 
@@ -28,6 +29,8 @@ static string_list environment_changes(const measurement *taken, run_variation v
     string_list_add(&changes,
                     variation.without_raster ? PROFILE_ENV_NO_RASTER "=1" : PROFILE_ENV_NO_RASTER);
     string_list_add(&changes, variation.times_draws ? PROFILE_ENV_DRAWS "=1" : PROFILE_ENV_DRAWS);
+    string_list_add(&changes, variation.times_frames_only ? PROFILE_ENV_FRAMES_ONLY "=1"
+                                                          : PROFILE_ENV_FRAMES_ONLY);
     string_list_take(&changes, must_format(PROFILE_ENV_WARM_UP "=%u", warm_up));
     return changes;
 }
@@ -63,7 +66,8 @@ static exit_status run_once(const measurement *taken, run_variation variation, t
     options.no_api_checks |= taken->was_checked_apart;
     request.options = &options;
     request.unattended |= variation.wrapper.count > 0;
-    if (variation.times_draws) // the user has not asked for this run, and has seen what it prints
+    // The user has not asked for these runs, and has seen what the program prints.
+    if (variation.times_draws || variation.times_frames_only)
         request.output = OUTPUT_TO_LOG;
     request.folder = NULL;
     request.free_running = true;
@@ -182,6 +186,8 @@ exit_status measure_profile(measurement *taken, const capture_request *request,
     }
     while (status == EXIT_PASSED && taken->run_count < run_count)
         status = run_next(taken, error);
+    if (status == EXIT_PASSED && options->shows_frame_times)
+        lengths_correct(taken);
     if (status != EXIT_ERROR && taken->runs[0].frames.count > 0 && !add_figures(taken, error) &&
         status == EXIT_PASSED)
         status = EXIT_ERROR;

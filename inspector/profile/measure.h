@@ -18,7 +18,7 @@ typedef struct measurement {
 
 // How one run differs from the plain one. Zero is the plain one.
 typedef struct run_variation {
-    bool without_raster, without_timer, times_draws;
+    bool without_raster, without_timer, times_draws, times_frames_only;
     string_list wrapper;
 } run_variation;
 

@@ -108,7 +108,8 @@ static const schema figures_part = {FIELDS(
     {"group", VALUE(profile_result, group), IF_SET},
     {"timer", NESTED(profile_result, timer, timer_kind)}, {"runs", VALUE(profile_result, runs)},
     {"timed_frames", VALUE(profile_result, timed_frames)}, {"fps", VALUE(profile_result, fps)},
-    EACH_TIME(FIGURES), {"passes", LIST(profile_result, passes, pass_figures)},
+    {"frames_timed_apart", VALUE(profile_result, frames_timed_apart), IF_SET}, EACH_TIME(FIGURES),
+    {"passes", LIST(profile_result, passes, pass_figures)},
     {"performance_warnings", LIST(profile_result, performance_warnings, occurrence)})};
 
 // The capture has a key "frames" too, for its list. The profile's count comes first, so it wins.

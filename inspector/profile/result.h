@@ -117,6 +117,7 @@ typedef struct profile_result {
     bool has_timings; // some frame was timed
     bool has_figures; // and with --group, the group ran in one of them
     bool has_baseline;
+    bool frames_timed_apart;
 } profile_result;
 
 extern const schema profile_result_schema, call_figures_schema, draw_figures_schema,

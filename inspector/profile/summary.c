@@ -13,7 +13,7 @@ typedef struct summary {
 static void measure_whole(const timed_frame *frame, double nanoseconds[TIME_COUNT])
 {
     const struct profile_frame *times = &frame->times;
-    nanoseconds[TIME_FRAME] = (double)(times->end_ns - times->start_ns);
+    nanoseconds[TIME_FRAME] = (double)frame->length_ns;
     nanoseconds[TIME_CPU] = (double)PXI_MAX(times->drawn_ns - times->start_ns - times->own_ns, 0);
     nanoseconds[TIME_PRESENT] = (double)(times->end_ns - times->drawn_ns);
     FOR_EACH (const work, from, frame->works)
@@ -75,8 +75,7 @@ static void add_frame(summary *all, const timings *run, const timed_frame *frame
         passes_add_frame(&all->passes, frame);
     else
         nanoseconds[TIME_GPU] = NAN;
-    all->whole_frames_ms +=
-        (double)(frame->times.end_ns - frame->times.start_ns) / NANOSECONDS_IN_A_MS;
+    all->whole_frames_ms += (double)frame->length_ns / NANOSECONDS_IN_A_MS;
     LIST_ADD(profile->run_numbers, profile->runs);
     LIST_ADD(profile->frame_numbers, frame->times.index);
     for (time_kind kind = 0; kind < (profile->group ? TIME_PRESENT : TIME_COUNT); kind++)

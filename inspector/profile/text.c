@@ -69,6 +69,8 @@ static void print_frames(const profile_result *profile)
                    time->total, time->mean, time->median, time->p95, time->p99, time->max,
                    time->worst_frame);
     }
+    if (profile->frames_timed_apart && !profile->group)
+        puts("  The frames were timed in a run of their own, because timing the GPU delayed them.");
     printf("  %.6g draws and %.0f primitives a frame", profile->load.draws / profile->frames,
            profile->load.primitives / profile->frames);
     if (profile->uncounted_draws)

@@ -30,7 +30,7 @@ static bool receive_frame(timings *run, const record *received)
         return true;
     run->presented = frame->index + 1;
     if (is_wanted(run, frame->index)) {
-        LIST_ADD(run->frames, (timed_frame){.times = *frame});
+        LIST_ADD(run->frames, (timed_frame){*frame, .length_ns = frame->end_ns - frame->start_ns});
         run->bytes += sizeof(timed_frame);
     }
     return true;

@@ -17,6 +17,7 @@ typedef struct work {
 
 typedef struct timed_frame {
     struct profile_frame times;
+    int64_t length_ns; // from those times, or from a run in which measuring did not delay it
     LIST_OF(const work) works; // a part of the run's, once timings_finish has been called
     bool has_gpu_time;         // every timed record came, and the driver marked none as unreliable
 } timed_frame;

@@ -44,19 +44,19 @@ def test_time_before_the_first_draw_is_the_cpus_and_the_worst_frame_is_named():
 
 GPUS = {"eager": {}, "buffered": {"BUFFERED": 2}, "deferring": {"DEFER_WORK": 1}}
 # Each pause is longer than the work before it, so the GPU runs dry.
-PAUSES = ("draws=3 sleep=8 triangles=2 sleep=8 +a triangles sleep=8 triangles sleep=8 - "
-          "triangles=3 sleep=8")
+PAUSES = ("draws=3 sleep=4 triangles=2 sleep=4 +a triangles sleep=4 triangles sleep=4 - "
+          "triangles=3 sleep=4")
 
 
 @pytest.mark.parametrize("timer, gpu", [("query", "eager"), ("query", "buffered"),
                                         ("flush", "eager"), ("flush", "buffered"),
                                         ("flush", "deferring")])
 def test_no_pause_of_the_programs_is_gpu_time(timer, gpu):
-    found = profile(*frames(12), "--timer", timer, *slow_gpu(PAUSES), env=GPUS[gpu])
-    assert found["samples"]["gpu_ms"] == [10] * 12
+    found = profile(*frames(10, 1), "--timer", timer, *slow_gpu(PAUSES), env=GPUS[gpu])
+    assert found["samples"]["gpu_ms"] == [10] * 10
     assert [each["gpu_ms"] for each in found["passes"]] == [8, 2]
     assert [each["gpu_ms"] for each in found["costliest_draws"]] == [3, 2, 1, 1, 1, 1, 1]
-    assert found["cpu_ms"]["mean"] >= 40
+    assert found["cpu_ms"]["mean"] >= 20
 
 
 @pytest.mark.parametrize("timer, gpu", [("query", "eager"), ("flush", "deferring")])
@@ -77,10 +77,26 @@ def test_nor_is_a_pause_among_many_draws(gpu):
     ({"DEFER_WORK": 1}, "triangles=4 sleep=20@3 triangles=3 sleep=20@3"),
     ({"NO_TIMESTAMPS": 1}, "triangles=4 sleep=20 triangles=3 sleep=20")])
 def test_waiting_for_the_work_counts_all_of_it_and_no_pause(env, steps):
-    samples = profile(*frames(2, 3), "--draws", 0, *slow_gpu(steps, "es"), env=env)["samples"]
+    found = profile(*frames(2, 3), "--timeline", "t.json", *slow_gpu(steps, "es"), env=env)
+    events = json.loads(Path("t.json").read_text())["traceEvents"]
+    lengths = [event["dur"] / 1000 for event in events if event.get("cat") == "frame"]
+    assert len(lengths) == 2
     # These are real times, to which a busy machine can only add.
-    for frame, gpu in zip(samples["frame_ms"], samples["gpu_ms"]):
+    for frame, gpu in zip(lengths, found["samples"]["gpu_ms"]):
         assert gpu >= 7 and frame - gpu >= 40
+
+
+def test_frames_that_the_timer_delays_are_timed_again_without_it():
+    # The third and fourth runs also sleep, which shows whose lengths the frames got.
+    script = ('echo run >>log; [ "$(grep -c run log)" -le 2 ] || more=sleep=300@1; '
+              'exec "$@" $more 2>>log')
+    program = slow_gpu("target=1 triangles=99@1 target=0 triangles sleep=20")[3:]
+    found = profile(*frames(1, 1), "--runs", 2, "--draws", 0, "--xvfb", "never", "--",
+                    "sh", "-c", script, "sh", *program, env={"DEFER_WORK": 1})
+    runs = Path("log").read_text().split("run")[1:]
+    assert [run.count("waited after 1 ") for run in runs] == [2, 2, 1, 1]
+    assert found["frames_timed_apart"] and min(found["samples"]["frame_ms"]) >= 420
+    assert found["gpu_ms"]["mean"] >= 100 and found["fps"] <= 2.5
 
 
 def test_work_that_a_software_renderer_puts_off_counts_for_its_own_pass():

@@ -31,7 +31,8 @@ static bool receive(timings *run, uint32_t type, const void *body, size_t size)
 static void receive_frame(timings *run, uint32_t index)
 {
     int64_t start = (1 + index) * (20 * MS);
-    struct profile_frame frame = {index, 1, start, start + 15 * MS, start + 20 * MS, 3 * MS};
+    struct profile_frame frame = {index,           1, start, start + 15 * MS, start + 20 * MS,
+                                  .own_ns = 3 * MS};
     ck_assert(receive(run, PROFILE_RECORD_FRAME, &frame, sizeof frame));
 }
 

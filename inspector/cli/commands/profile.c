@@ -41,6 +41,7 @@ static void resolve(profile_plan *plan, const settings *given)
         .finds_bottleneck = settings_flag(given, OPTION_PROFILE_BOTTLENECK),
     };
     capture_options_resolve(&plan->launch, given);
+    plan->options.shows_frame_times = true;
     if (!plan->runs)
         plan->runs = plan->baseline_path ? BASELINE_RUNS : 1;
 }
