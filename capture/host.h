@@ -93,6 +93,9 @@ struct capture_host {
     void (*vulkan_set_delivery)(void (*deliver)(void));
     // Counts an event, to explain a run that gives no picture. `name` is NULL.
     void (*activity)(enum capture_activity kind, const char *name);
+    // modules_backtrace and modules_describe of capture/preload/modules.h.
+    size_t (*backtrace)(const void **addresses, size_t capacity);
+    void (*describe_address)(const void *address, char *text);
 };
 
 // NULL when this process is not being captured. One that is only watched for errors is not, so that

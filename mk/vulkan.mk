@@ -38,14 +38,14 @@ VULKAN_SHADERS := $(patsubst tests/scenes/vulkan/%,$(BUILD)/generated/%.h,\
     $(wildcard tests/scenes/vulkan/*.vert tests/scenes/vulkan/*.frag))
 VULKAN_SUPPORT := $(call objects_of,tests/scenes/vulkan/gpu.c) $(SCENE_SUPPORT)
 VULKAN_PROGRAMS := $(addprefix $(BUILD)/tests/vulkan-,scenes client client-own-getenv workload \
-    listener headless depth)
+    listener headless depth draws)
 TEST_PROGRAMS += $(VULKAN_PROGRAMS) $(BUILD)/tests/libvulkan_fake.so
 SCENE_PROGRAMS += $(BUILD)/tests/vulkan-scenes
 
 $(VULKAN_SHADERS): $(BUILD)/generated/%.h: tests/scenes/vulkan/%
 	@mkdir -p $(@D)
 	glslangValidator --quiet -V --variable-name $(subst .,_,$*) -o $@ $<
-$(call objects_of,tests/scenes/vulkan/draw.c) lint-files: | $(VULKAN_SHADERS)
+$(call objects_of,tests/scenes/vulkan/draw.c tests/vulkan/draws_support.c) lint-files: | $(VULKAN_SHADERS)
 
 $(BUILD)/tests/vulkan-scenes: $(call objects_of,$(wildcard tests/scenes/vulkan/*.c))
 $(BUILD)/tests/vulkan-client $(BUILD)/tests/vulkan-client-own-getenv: \
@@ -56,6 +56,7 @@ $(BUILD)/tests/vulkan-listener: $(call objects_of,$(addprefix tests/vulkan/,list
 $(BUILD)/tests/vulkan-headless: $(call objects_of,tests/vulkan/headless.c)
 $(BUILD)/tests/vulkan-depth: \
     $(call objects_of,$(addprefix tests/vulkan/,depth.c depth_pass.c window.c))
+$(BUILD)/tests/vulkan-draws: $(call objects_of,$(addprefix tests/vulkan/,draws.c draws_support.c))
 $(VULKAN_PROGRAMS): $(VULKAN_SUPPORT)
 	@mkdir -p $(@D)
 	$(LINK) $^ $$($(PKG_CONFIG) --libs vulkan xcb x11) -lm -o $@
@@ -74,5 +75,7 @@ vulkan-valgrind: all $(VULKAN_PROGRAMS)
 	    --wrapper '$(VALGRIND)' -- $(BUILD)/tests/vulkan-depth present object-imageless-d24s8-msaa overlay
 	$(BUILD)/pixinspect profile --warmup 1 --count 2 --boundary mark --no-api-checks \
 	    --wrapper '$(VALGRIND)' -- $(BUILD)/tests/vulkan-workload
+	$(BUILD)/pixinspect profile --warmup 1 --count 2 --boundary mark --no-api-checks --time-calls \
+	    --wrapper '$(VALGRIND)' -- $(BUILD)/tests/vulkan-draws counts idle
 
 endif

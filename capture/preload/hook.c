@@ -155,6 +155,8 @@ HOOK_EXPORT const struct capture_host *pixinspect_layer_host(void)
         .surface_forget_window = ownership_forget_surface,
         .vulkan_set_delivery = handover_set_delivery,
         .activity = activity_note,
+        .backtrace = modules_backtrace,
+        .describe_address = modules_describe,
     };
     return hook_active() ? &host : NULL;
 }

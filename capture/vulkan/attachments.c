@@ -61,15 +61,11 @@ void attachments_of_pass(struct layer_device *device, const VkRenderPassBeginInf
     uint32_t count = given ? given->attachmentCount : framebuffer->count;
     for (uint32_t i = 0; count == pass->count && i < count; i++)
         add(device, all, views[i], framebuffer->layers, pass->attachments[i]);
-    all->clears_or_resolves = pass->clears_or_resolves;
 }
 
-static bool is_attached(const VkRenderingAttachmentInfo *given, struct attachments *all)
+static bool is_attached(const VkRenderingAttachmentInfo *given)
 {
-    if (!given || !given->imageView)
-        return false;
-    all->clears_or_resolves |= given->loadOp == VK_ATTACHMENT_LOAD_OP_CLEAR || given->resolveMode;
-    return true;
+    return given && given->imageView;
 }
 
 void attachments_of_rendering(struct layer_device *device, const VkRenderingInfo *info,
@@ -77,9 +73,9 @@ void attachments_of_rendering(struct layer_device *device, const VkRenderingInfo
 {
     if (!make_room(device, all, 2 * info->colorAttachmentCount + 1, info->renderArea))
         return;
-    bool has_stencil = is_attached(info->pStencilAttachment, all);
+    bool has_stencil = is_attached(info->pStencilAttachment);
     uint32_t depth = VK_ATTACHMENT_UNUSED;
-    if (is_attached(info->pDepthAttachment, all))
+    if (is_attached(info->pDepthAttachment))
         depth = add(device, all, info->pDepthAttachment->imageView, info->layerCount,
                     (struct attachment){.layers = info->viewMask,
                                         .layout = info->pDepthAttachment->imageLayout,
@@ -88,7 +84,7 @@ void attachments_of_rendering(struct layer_device *device, const VkRenderingInfo
                                                         : VK_IMAGE_LAYOUT_UNDEFINED});
     for (uint32_t i = 0; i < info->colorAttachmentCount; i++) {
         const VkRenderingAttachmentInfo *given = &info->pColorAttachments[i];
-        if (!is_attached(given, all))
+        if (!is_attached(given))
             continue;
         struct attachment colour = {.layers = info->viewMask,
                                     .layout = given->imageLayout,

@@ -20,7 +20,6 @@ struct attachments {
     struct attachment *items;
     uint32_t count, capacity;
     VkRect2D area;
-    bool clears_or_resolves;
 };
 
 /* Both replace what `all` held. */
@@ -37,7 +36,9 @@ void attachments_begin_pass(VkCommandBuffer commands, VkRenderPassBeginInfo info
 struct known_pass {
     uint64_t key;
     uint32_t count;
+    uint32_t view_mask; /* of all its subpasses together */
     bool clears_or_resolves;
+    char name[EVENT_NAME_SIZE];
     struct attachment attachments[]; /* without images; `layers` is 0 unless it has a view mask */
 };
 

@@ -18,10 +18,7 @@ struct wrapped {
 
 static void gather(struct step *step, VkCommandBuffer commands)
 {
-    const struct recording *recording = recording_of(step->queue->device, commands);
-    step->events.incomplete |= !recording || recording->events.incomplete;
-    if (recording)
-        event_list_append(&step->events, recording->events.items, recording->events.count);
+    recording_use(recording_of(step->queue->device, commands), &step->events);
 }
 
 static bool has_repeats(const struct event_list *events)

@@ -1,6 +1,8 @@
 /* The commands that copy an image to host memory. Under the `read` boundary each is followed by a
  * copy of the layer's own, so the program's buffer, its packing and its mapping do not matter. */
+#include "capture/vulkan/counting.h"
 #include "capture/vulkan/headless.h"
+#include "capture/vulkan/no_raster.h"
 #include "capture/vulkan/readback.h"
 #include "capture/vulkan/recording.h"
 #include "capture/vulkan/resources.h"
@@ -144,9 +146,19 @@ static VKAPI_ATTR void VKAPI_CALL blit(VkCommandBuffer commands, VkImage source,
                                        VkImageLayout target_layout, uint32_t count,
                                        const VkImageBlit *regions, VkFilter filter)
 {
-    struct layer_device *device = layer_device_of(commands);
+    struct counted_call call = counting_begin(commands);
+    struct layer_device *device = call.device;
+    VkImageBlit pixel;
+    if (count && no_raster(device)) {
+        pixel = regions[0];
+        no_raster_shrink(pixel.srcOffsets);
+        no_raster_shrink(pixel.dstOffsets);
+        regions = &pixel;
+        count = 1;
+    }
     device->CmdBlitImage(commands, source, source_layout, target, target_layout, count, regions,
                          filter);
+    counting_end_painting(&call, "vkCmdBlitImage");
     for (uint32_t i = 0; i < count; i++)
         DEPTH_BLIT(commands, source, target, regions[i]);
     if (count && image_is_on_host(device, target))
@@ -158,8 +170,19 @@ static VKAPI_ATTR void VKAPI_CALL blit(VkCommandBuffer commands, VkImage source,
 
 static VKAPI_ATTR void VKAPI_CALL blit_2(VkCommandBuffer commands, const VkBlitImageInfo2 *info)
 {
-    struct layer_device *device = layer_device_of(commands);
-    device->CmdBlitImage2(commands, info);
+    struct counted_call call = counting_begin(commands);
+    struct layer_device *device = call.device;
+    VkBlitImageInfo2 changed = *info;
+    VkImageBlit2 pixel;
+    if (info->regionCount && no_raster(device)) {
+        pixel = info->pRegions[0];
+        no_raster_shrink(pixel.srcOffsets);
+        no_raster_shrink(pixel.dstOffsets);
+        changed.pRegions = &pixel;
+        changed.regionCount = 1;
+    }
+    device->CmdBlitImage2(commands, &changed);
+    counting_end_painting(&call, "vkCmdBlitImage2");
     for (uint32_t i = 0; i < info->regionCount; i++)
         DEPTH_BLIT(commands, info->srcImage, info->dstImage, info->pRegions[i]);
     if (info->regionCount && image_is_on_host(device, info->dstImage))

@@ -11,6 +11,8 @@
 #include "capture/vulkan/swapchain.h"
 #include "capture/vulkan/timing.h"
 
+#include <stdio.h>
+
 static VkLayerDeviceCreateInfo *find_loader_info(const VkDeviceCreateInfo *info,
                                                  VkLayerFunction function)
 {
@@ -82,17 +84,20 @@ static void start_capturing(struct layer_device *device, const VkDeviceCreateInf
         "vulkan", "", properties.deviceName, layer_version_text(properties.apiVersion).text,
         validated ? CAPTURE_CHECK_VULKAN_VALIDATION : 0, validated ? NULL : why_not);
     refuse_gl_options(device->host);
-    timing_open(device, info, &properties);
+    timing_open(device, &properties);
     ending_watch_device(device);
 }
 
 /* An extension's command and the core one that it became are the same thing. */
-static PFN_vkVoidFunction find_command(const struct layer_device *device, const char *name,
-                                       const char *extension_name)
+static PFN_vkVoidFunction find_command(const struct layer_device *device, const char *name)
 {
-    PFN_vkVoidFunction found = device->GetDeviceProcAddr(device->handle, extension_name);
-    if (!found)
-        found = device->GetDeviceProcAddr(device->handle, name);
+    static const char *const suffixes[] = {"KHR", "EXT", ""};
+    PFN_vkVoidFunction found = NULL;
+    for (size_t i = 0; !found && i < sizeof suffixes / sizeof *suffixes; i++) {
+        char spelling[128];
+        snprintf(spelling, sizeof spelling, "%s%s", name, suffixes[i]);
+        found = device->GetDeviceProcAddr(device->handle, spelling);
+    }
     if (!found && strstr(name, "DebugUtils"))
         found = device->instance->GetInstanceProcAddr(device->instance->handle, name);
     return found;
@@ -150,13 +155,12 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical,
         return result;
     }
     device->handle = *handle;
-#define DEVICE_COMMAND(name) \
-    device->name = (PFN_vk##name)find_command(device, "vk" #name, "vk" #name "KHR");
+#define DEVICE_COMMAND(name) device->name = (PFN_vk##name)find_command(device, "vk" #name);
 #include "capture/vulkan/commands.def"
-    device->CmdEndRendering2 = (end_rendering_2_function)find_command(
-        device, "vkCmdEndRendering2EXT", "vkCmdEndRendering2KHR");
-    device->CopyImageToMemory = (copy_image_to_memory_function)find_command(
-        device, "vkCopyImageToMemory", "vkCopyImageToMemoryEXT");
+    device->CmdEndRendering2 = (end_rendering_2_function)find_command(device, "vkCmdEndRendering2");
+    device->CmdBindShaders = (bind_shaders_function)find_command(device, "vkCmdBindShaders");
+    device->CopyImageToMemory =
+        (copy_image_to_memory_function)find_command(device, "vkCopyImageToMemory");
     layer_register(&device->entry, *handle);
     layer_acting_alone = true;
     if (device->host)

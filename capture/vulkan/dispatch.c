@@ -1,6 +1,7 @@
 /* What the Vulkan loader sees of the layer. */
 #include "capture/vulkan/depth.h"
 #include "capture/vulkan/mark.h"
+#include "capture/vulkan/no_raster.h"
 
 static PFN_vkVoidFunction find_hook(const struct layer_hook *hooks, const char *name)
 {
@@ -9,10 +10,14 @@ static PFN_vkVoidFunction find_hook(const struct layer_hook *hooks, const char *
     return hooks->function;
 }
 
-/* The list ends early for a device that is not captured, gives no frames, or needs no layouts. */
-static PFN_vkVoidFunction find_device_hook(const char *name, bool captured, bool takes_frames,
-                                           bool follows_layouts)
+/* Without a device, it gives the hooks of one that takes frames. */
+static PFN_vkVoidFunction find_device_hook(const char *name, const struct layer_device *device)
 {
+    bool captured = !device || device->host, takes_frames = !device || device->recordings;
+    bool profiled = device && device->timing;
+    bool follows_barriers =
+        profiled || (device && (device->has_frame_boundaries || depth_is_wanted(device)));
+    /* The list ends at the first kind of hook that the device does not need. */
     const struct layer_hook *const lists[] = {device_lifetime_hooks,
                                               captured ? queue_hooks : NULL,
                                               submit_hooks,
@@ -26,7 +31,11 @@ static PFN_vkVoidFunction find_device_hook(const char *name, bool captured, bool
                                               attachment_hooks,
                                               render_pass_hooks,
                                               transfer_hooks,
-                                              follows_layouts ? layout_hooks : NULL,
+                                              follows_barriers ? layout_hooks : NULL,
+                                              profiled ? counting_hooks : NULL,
+                                              pipeline_hooks,
+                                              profiled && no_raster(device) ? no_raster_hooks
+                                                                            : NULL,
                                               NULL};
     PFN_vkVoidFunction hook = NULL;
     for (size_t i = 0; lists[i] && !hook; i++)
@@ -44,10 +53,7 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_proc_addr(VkDevice ha
         return layer_takes_frames(device->host) ? (PFN_vkVoidFunction)mark_frame : NULL;
     /* A command that the driver lacks must stay absent. */
     PFN_vkVoidFunction next = device->GetDeviceProcAddr(handle, name);
-    PFN_vkVoidFunction hook =
-        next ? find_device_hook(name, device->host, device->recordings,
-                                device->has_frame_boundaries || depth_is_wanted(device))
-             : NULL;
+    PFN_vkVoidFunction hook = next ? find_device_hook(name, device) : NULL;
     return hook ? hook : next;
 }
 
@@ -71,7 +77,7 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_proc_addr(VkInstanc
         return hook;
     /* These device commands belong to an instance extension, so the loader asks for them here. */
     if (next && instance->host && strstr(name, "DebugUtils"))
-        hook = find_device_hook(name, true, true, false);
+        hook = find_device_hook(name, NULL);
     return hook ? hook : next;
 }
 

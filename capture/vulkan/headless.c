@@ -247,7 +247,10 @@ static VKAPI_ATTR VkResult VKAPI_CALL wait_for_fences(VkDevice handle, uint32_t 
 static VKAPI_ATTR VkResult VKAPI_CALL wait_for_device(VkDevice handle)
 {
     struct layer_device *device = layer_device_of(handle);
-    return collected(device, device->DeviceWaitIdle(handle));
+    int64_t start_ns = timing_now();
+    VkResult result = collected(device, device->DeviceWaitIdle(handle));
+    timing_stall(device, NULL, "vkDeviceWaitIdle", start_ns);
+    return result;
 }
 
 const struct layer_hook headless_hooks[] = {LAYER_HOOK(CreateSemaphore, create_semaphore),

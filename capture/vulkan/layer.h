@@ -11,7 +11,8 @@
 #include <stdatomic.h>
 
 enum {
-    LAYER_MAX_FAMILIES = 64
+    LAYER_MAX_FAMILIES = 64,
+    EVENT_NAME_SIZE = 128 /* of a label, a render pass or a pipeline */
 };
 
 /* An instance or a device, found by the loader's dispatch pointer, which its children share. */
@@ -80,6 +81,7 @@ struct layer_device {
     PFN_vkSetDeviceLoaderData adopt; /* makes a queue or command buffer of ours dispatchable */
     PFN_vkGetDeviceProcAddr GetDeviceProcAddr;
     end_rendering_2_function CmdEndRendering2;
+    bind_shaders_function CmdBindShaders;
     copy_image_to_memory_function CopyImageToMemory;
 #define DEVICE_COMMAND(name) PFN_vk##name name;
 #include "capture/vulkan/commands.def"
@@ -98,7 +100,8 @@ struct layer_hook {
 extern const struct layer_hook instance_hooks[], x_surface_hooks[], listener_hooks[],
     device_lifetime_hooks[], queue_hooks[], swapchain_hooks[], present_hooks[], recording_hooks[],
     pass_hooks[], submit_hooks[], resource_hooks[], copy_hooks[], headless_hooks[], layout_hooks[],
-    frame_boundary_hooks[], attachment_hooks[], render_pass_hooks[], transfer_hooks[];
+    frame_boundary_hooks[], attachment_hooks[], render_pass_hooks[], transfer_hooks[],
+    counting_hooks[], pipeline_hooks[], no_raster_hooks[];
 
 /* Set while this thread makes calls that the program did not ask for. Validation's errors about
  * them count, but its advice is not for the program. */

@@ -63,6 +63,25 @@ static VKAPI_ATTR void VKAPI_CALL barrier_2(VkCommandBuffer commands, const VkDe
     layer_device_of(commands)->CmdPipelineBarrier2(commands, info);
 }
 
+/* The time until the program sets an event is not the GPU's. */
+static void note_wait(VkCommandBuffer commands, VkPipelineStageFlags2 from, enum event_kind kind)
+{
+    if (from & VK_PIPELINE_STAGE_HOST_BIT)
+        recording_add(layer_device_of(commands), commands, kind, NULL);
+}
+
+static VkPipelineStageFlags2 source_stages(const VkDependencyInfo *info)
+{
+    VkPipelineStageFlags2 stages = 0;
+    for (uint32_t i = 0; i < info->memoryBarrierCount; i++)
+        stages |= info->pMemoryBarriers[i].srcStageMask;
+    for (uint32_t i = 0; i < info->bufferMemoryBarrierCount; i++)
+        stages |= info->pBufferMemoryBarriers[i].srcStageMask;
+    for (uint32_t i = 0; i < info->imageMemoryBarrierCount; i++)
+        stages |= info->pImageMemoryBarriers[i].srcStageMask;
+    return stages;
+}
+
 static VKAPI_ATTR void VKAPI_CALL wait_events(VkCommandBuffer commands, uint32_t count,
                                               const VkEvent *events, VkPipelineStageFlags from,
                                               VkPipelineStageFlags to, uint32_t memory_count,
@@ -72,17 +91,24 @@ static VKAPI_ATTR void VKAPI_CALL wait_events(VkCommandBuffer commands, uint32_t
                                               const VkImageMemoryBarrier *images)
 {
     record_barriers(commands, image_count, images);
+    note_wait(commands, from, EVENT_HOST_WAIT_BEGIN);
     layer_device_of(commands)->CmdWaitEvents(commands, count, events, from, to, memory_count,
                                              memory, buffer_count, buffers, image_count, images);
+    note_wait(commands, from, EVENT_HOST_WAIT_END);
 }
 
 static VKAPI_ATTR void VKAPI_CALL wait_events_2(VkCommandBuffer commands, uint32_t count,
                                                 const VkEvent *events,
                                                 const VkDependencyInfo *infos)
 {
-    for (uint32_t i = 0; i < count; i++)
+    VkPipelineStageFlags2 from = 0;
+    for (uint32_t i = 0; i < count; i++) {
         record_dependency(commands, &infos[i]);
+        from |= source_stages(&infos[i]);
+    }
+    note_wait(commands, from, EVENT_HOST_WAIT_BEGIN);
     layer_device_of(commands)->CmdWaitEvents2(commands, count, events, infos);
+    note_wait(commands, from, EVENT_HOST_WAIT_END);
 }
 
 const struct layer_hook layout_hooks[] = {LAYER_HOOK(CmdPipelineBarrier, barrier),

@@ -11,6 +11,7 @@ enum {
     TYPE_COPY_IMAGE_TO_MEMORY = 1000270004,
     TYPE_SWAPCHAIN_PRESENT_MODES = 1000275002, /* VkSwapchainPresentModesCreateInfoKHR */
     TYPE_SWAPCHAIN_PRESENT_MODE = 1000275003,  /* VkSwapchainPresentModeInfoKHR */
+    TYPE_PIPELINE_PARTS = 1000320002,
     TYPE_FRAME_BOUNDARY_FEATURES = 1000375000,
     TYPE_FRAME_BOUNDARY = 1000375001,
     TYPE_DIRECT_DRIVERS = 1000459001,
@@ -71,6 +72,18 @@ struct frame_boundary {
     const void *tag;
 };
 
+enum {
+    PIPELINE_PART_VERTEX_INPUT = 1,
+    PIPELINE_PART_GEOMETRY = 2 /* the shaders before rasterisation, with the viewports */
+};
+
+/* VkGraphicsPipelineLibraryCreateInfoEXT */
+struct pipeline_parts {
+    VkStructureType sType;
+    const void *pNext;
+    VkFlags flags;
+};
+
 /* VkImageToMemoryCopy */
 struct image_to_memory {
     VkStructureType sType;
@@ -99,5 +112,10 @@ typedef VkResult(VKAPI_PTR *copy_image_to_memory_function)(VkDevice device,
 
 /* vkCmdEndRendering2KHR and vkCmdEndRendering2EXT */
 typedef void(VKAPI_PTR *end_rendering_2_function)(VkCommandBuffer commands, const void *info);
+
+/* vkCmdBindShadersEXT */
+typedef void(VKAPI_PTR *bind_shaders_function)(VkCommandBuffer commands, uint32_t count,
+                                               const VkShaderStageFlagBits *stages,
+                                               const void *shaders);
 
 #endif

@@ -1,6 +1,7 @@
 /* The commands that open and close what `profile` times: labels and render passes. */
+#include "capture/vulkan/counting.h"
 #include "capture/vulkan/layouts.h"
-#include "capture/vulkan/recording.h"
+#include "capture/vulkan/no_raster.h"
 
 static void set_pass_state(const struct layer_device *device, VkCommandBuffer commands,
                            bool in_pass, bool secondaries_only)
@@ -9,6 +10,7 @@ static void set_pass_state(const struct layer_device *device, VkCommandBuffer co
     if (recording) {
         recording->in_pass = in_pass;
         recording->secondaries_only = secondaries_only;
+        recording->follows_timed_call = false;
     }
 }
 
@@ -23,15 +25,21 @@ static void enter_pass(VkCommandBuffer commands, const VkRenderPassBeginInfo *in
 {
     struct layer_device *device = layer_device_of(commands);
     struct recording *recording = recording_of(device, commands);
-    char name[EVENT_NAME_SIZE] = "";
+    const struct known_pass *pass = table_find(&device->passes, (uint64_t)info->renderPass);
     if (recording) {
         attachments_of_pass(device, info, &recording->attachments);
         layouts_begin_pass(commands, &recording->attachments);
+        recording->views = pass ? (uint32_t)__builtin_popcount(pass->view_mask) : 0;
     }
-    recording_pass_name(device, info->renderPass, name);
-    recording_add(device, commands, EVENT_PASS_BEGIN, name);
+    recording_add(device, commands, EVENT_PASS_BEGIN, pass ? pass->name : NULL);
+    VkRenderPassBeginInfo changed = *info;
+    if (no_raster(device))
+        changed.renderArea = NO_RASTER_AREA;
+    struct counted_call call = counting_begin(commands);
+    attachments_begin_pass(commands, changed, subpass, contents);
     set_contents(device, commands, contents);
-    attachments_begin_pass(commands, *info, subpass, contents);
+    if (pass && pass->clears_or_resolves)
+        counting_end_painting(&call, subpass ? "vkCmdBeginRenderPass2" : "vkCmdBeginRenderPass");
 }
 
 /* Nothing may come between the parts of a suspended pass, so it is timed as one. */
@@ -59,19 +67,19 @@ static VKAPI_ATTR void VKAPI_CALL begin_pass_2(VkCommandBuffer commands,
     enter_pass(commands, info, subpass, subpass->contents);
 }
 
+static bool clears_or_resolves(const VkRenderingAttachmentInfo *attachments, uint32_t count)
+{
+    for (const VkRenderingAttachmentInfo *one = attachments; one && count-- > 0; one++)
+        if (one->imageView && (one->loadOp == VK_ATTACHMENT_LOAD_OP_CLEAR || one->resolveMode))
+            return true;
+    return false;
+}
+
 static VKAPI_ATTR void VKAPI_CALL begin_rendering(VkCommandBuffer commands,
                                                   const VkRenderingInfo *info)
 {
     struct layer_device *device = layer_device_of(commands);
-    if (!(info->flags & VK_RENDERING_RESUMING_BIT))
-        recording_add(device, commands, EVENT_PASS_BEGIN, NULL);
-    set_pass_state(device, commands, true,
-                   info->flags & VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT);
     struct recording *recording = recording_of(device, commands);
-    if (recording) {
-        recording->suspending = info->flags & VK_RENDERING_SUSPENDING_BIT;
-        attachments_of_rendering(device, info, &recording->attachments);
-    }
     VkRenderingInfo changed = *info;
     VkRenderingAttachmentInfo depth;
     if (info->pDepthAttachment && info->colorAttachmentCount) {
@@ -79,7 +87,25 @@ static VKAPI_ATTR void VKAPI_CALL begin_rendering(VkCommandBuffer commands,
         depth_keep_stored(device, &depth.storeOp, depth.imageLayout);
         changed.pDepthAttachment = &depth;
     }
+    if (no_raster(device))
+        changed.renderArea = NO_RASTER_AREA;
+    struct counted_call call = {0};
+    if (!(info->flags & VK_RENDERING_RESUMING_BIT)) {
+        recording_add(device, commands, EVENT_PASS_BEGIN, NULL);
+        call = counting_begin(commands);
+    }
     device->CmdBeginRendering(commands, &changed);
+    set_pass_state(device, commands, true,
+                   info->flags & VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT);
+    if (recording) {
+        recording->suspending = info->flags & VK_RENDERING_SUSPENDING_BIT;
+        recording->views = (uint32_t)__builtin_popcount(info->viewMask);
+        attachments_of_rendering(device, info, &recording->attachments);
+    }
+    if (clears_or_resolves(info->pColorAttachments, info->colorAttachmentCount) ||
+        clears_or_resolves(info->pDepthAttachment, 1) ||
+        clears_or_resolves(info->pStencilAttachment, 1))
+        counting_end_painting(&call, "vkCmdBeginRendering");
 }
 
 static VKAPI_ATTR void VKAPI_CALL next_subpass(VkCommandBuffer commands, VkSubpassContents contents)
@@ -147,10 +173,8 @@ static VKAPI_ATTR void VKAPI_CALL execute_commands(VkCommandBuffer commands, uin
     const struct layer_device *device = layer_device_of(commands);
     struct recording *primary = recording_of(device, commands);
     for (uint32_t i = 0; primary && i < count; i++) {
-        const struct recording *secondary = recording_of(device, secondaries[i]);
-        primary->events.incomplete |= !secondary || secondary->events.incomplete;
-        if (secondary)
-            event_list_append(&primary->events, secondary->events.items, secondary->events.count);
+        struct recording *secondary = recording_of(device, secondaries[i]);
+        recording_use(secondary, &primary->events);
         for (size_t k = 0; secondary && k < secondary->effects.count; k++)
             effects_add(&primary->effects, device, secondary->effects.items[k]);
     }

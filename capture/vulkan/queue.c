@@ -36,9 +36,11 @@ static VKAPI_ATTR VkResult VKAPI_CALL bind_sparse(VkQueue handle, uint32_t count
 
 static VKAPI_ATTR VkResult VKAPI_CALL wait_idle(VkQueue handle)
 {
+    int64_t start_ns = timing_now();
     struct layer_queue *queue = lock_queue(handle);
     VkResult result = unlock_queue(queue, queue->device->QueueWaitIdle(handle));
     headless_collect(queue->device);
+    timing_stall(queue->device, queue, "vkQueueWaitIdle", start_ns);
     return result;
 }
 

@@ -1,22 +1,29 @@
 #include "capture/vulkan/recording.h"
 
+#include "capture/vulkan/pipelines.h"
+#include "capture/vulkan/timing.h"
+
 #include <stdio.h>
 
 enum {
     QUERIES_PER_POOL = 128
 };
 
-/* Like a recording, each of these starts with its key. */
 struct command_pool {
     uint64_t key;
     bool timeable;
     struct recording *recordings;
 };
 
-struct pass_name {
-    uint64_t key;
-    char name[EVENT_NAME_SIZE];
-};
+void tally_add(struct tally *sum, const struct tally *more)
+{
+    sum->count += more->count;
+    sum->draws += more->draws;
+    sum->primitives += more->primitives;
+    sum->uncounted_draws += more->uncounted_draws;
+    sum->cpu_ns += more->cpu_ns;
+    sum->gpu_ns += more->gpu_ns;
+}
 
 void event_list_append(struct event_list *list, const struct event *events, size_t count)
 {
@@ -60,7 +67,8 @@ static bool take_queries(const struct layer_device *device, struct recording *re
                          struct event *event)
 {
     const struct recordings *all = device->recordings;
-    event->query_count = all->writes_per_stamp * (recording->in_pass ? all->queries_in_pass : 1);
+    event->query_count =
+        all->writes_per_stamp * (recording->in_pass && recording->views ? recording->views : 1);
     uint32_t left = QUERIES_PER_POOL - recording->queries_used % QUERIES_PER_POOL;
     recording->queries_used += left < event->query_count ? left : 0;
     uint32_t index = recording->queries_used / QUERIES_PER_POOL;
@@ -81,20 +89,38 @@ void recording_stamp(const struct layer_device *device, VkCommandBuffer commands
                                   query + i * query_count / writes);
 }
 
-void recording_add(const struct layer_device *device, VkCommandBuffer commands,
-                   enum event_kind kind, const char *name)
+void recording_add_event(const struct layer_device *device, VkCommandBuffer commands,
+                         struct event *event)
 {
     struct recording *recording = recording_of(device, commands);
     if (!recording || !recording->timeable || recording->events.incomplete)
         return;
+    bool allowed = !recording->secondaries_only && (recording->in_pass || !recording->suspending);
+    if (allowed && !take_queries(device, recording, event))
+        recording->events.incomplete = true;
+    event_list_append(&recording->events, event, 1);
+    if (event->pool && !recording->events.incomplete)
+        recording_stamp(device, commands, event->pool, event->query, event->query_count);
+}
+
+void recording_add(const struct layer_device *device, VkCommandBuffer commands,
+                   enum event_kind kind, const char *name)
+{
     struct event event = {.kind = kind};
     snprintf(event.name, sizeof event.name, "%s", name ? name : "");
-    bool allowed = !recording->secondaries_only && (recording->in_pass || !recording->suspending);
-    if (allowed && !take_queries(device, recording, &event))
-        recording->events.incomplete = true;
-    event_list_append(&recording->events, &event, 1);
-    if (event.pool && !recording->events.incomplete)
-        recording_stamp(device, commands, event.pool, event.query, event.query_count);
+    recording_add_event(device, commands, &event);
+}
+
+void recording_use(struct recording *recording, struct event_list *list)
+{
+    list->incomplete |= !recording || recording->events.incomplete;
+    if (!recording)
+        return;
+    size_t first = list->count;
+    event_list_append(list, recording->events.items, recording->events.count);
+    if (atomic_exchange(&recording->was_used, true))
+        for (size_t i = first; i < list->count; i++)
+            list->items[i].tally.cpu_ns = 0;
 }
 
 static void forget_recording(const struct layer_device *device, struct recording *recording)
@@ -136,7 +162,6 @@ void recordings_close(struct layer_device *device)
         return;
     for (const struct command_pool *pool; (pool = table_any(&all->pools));)
         forget_pool(device, pool->key);
-    table_release(&all->pass_names);
     free(all);
 }
 
@@ -180,6 +205,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL allocate_buffers(VkDevice handle,
         if (!added)
             break;
         added->timeable = pool->timeable;
+        added->is_secondary = info->level == VK_COMMAND_BUFFER_LEVEL_SECONDARY;
         added->link = &pool->recordings;
         added->next = pool->recordings;
         if (added->next)
@@ -201,16 +227,33 @@ static VKAPI_ATTR void VKAPI_CALL free_buffers(VkDevice handle, VkCommandPool po
     device->FreeCommandBuffers(handle, pool, count, buffers);
 }
 
+static uint32_t inherited_views(struct layer_device *device,
+                                const VkCommandBufferInheritanceInfo *info)
+{
+    const struct known_pass *pass = table_find(&device->passes, (uint64_t)info->renderPass);
+    const VkCommandBufferInheritanceRenderingInfo *rendering = layer_find_in_chain(
+        info->pNext, VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_RENDERING_INFO);
+    return (uint32_t)__builtin_popcount(pass        ? pass->view_mask
+                                        : rendering ? rendering->viewMask
+                                                    : 0);
+}
+
 static VKAPI_ATTR VkResult VKAPI_CALL begin_buffer(VkCommandBuffer commands,
                                                    const VkCommandBufferBeginInfo *info)
 {
-    const struct layer_device *device = layer_device_of(commands);
+    struct layer_device *device = layer_device_of(commands);
     struct recording *recording = recording_of(device, commands);
     if (recording) {
         effects_clear(&recording->effects, device);
         recording->events.count = recording->queries_used = 0;
         recording->events.incomplete = recording->secondaries_only = recording->suspending = false;
-        recording->in_pass = info->flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT;
+        recording->was_used = recording->follows_timed_call = false;
+        recording->pipeline = VK_NULL_HANDLE;
+        recording->times_calls = timing_wants_each_call(
+            device, info->flags & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT);
+        recording->in_pass = recording->is_secondary && info->pInheritanceInfo &&
+                             info->flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT;
+        recording->views = recording->in_pass ? inherited_views(device, info->pInheritanceInfo) : 0;
     }
     return device->BeginCommandBuffer(commands, info);
 }
@@ -218,32 +261,15 @@ static VKAPI_ATTR VkResult VKAPI_CALL begin_buffer(VkCommandBuffer commands,
 static VKAPI_ATTR VkResult VKAPI_CALL name_object(VkDevice handle,
                                                   const VkDebugUtilsObjectNameInfoEXT *info)
 {
-    const struct layer_device *device = layer_device_of(handle);
-    struct recordings *all = device->recordings;
-    struct pass_name *named = all && info->objectType == VK_OBJECT_TYPE_RENDER_PASS
-                                  ? table_add(&all->pass_names, info->objectHandle, sizeof *named)
+    struct layer_device *device = layer_device_of(handle);
+    struct known_pass *pass = info->objectType == VK_OBJECT_TYPE_RENDER_PASS
+                                  ? table_find(&device->passes, info->objectHandle)
                                   : NULL;
-    if (named && info->pObjectName)
-        snprintf(named->name, sizeof named->name, "%s", info->pObjectName);
+    if (pass)
+        snprintf(pass->name, sizeof pass->name, "%s", info->pObjectName ? info->pObjectName : "");
+    if (info->objectType == VK_OBJECT_TYPE_PIPELINE)
+        pipelines_name(device, (VkPipeline)info->objectHandle, info->pObjectName);
     return device->SetDebugUtilsObjectNameEXT(handle, info);
-}
-
-static VKAPI_ATTR void VKAPI_CALL destroy_pass(VkDevice handle, VkRenderPass pass,
-                                               const VkAllocationCallbacks *allocator)
-{
-    const struct layer_device *device = layer_device_of(handle);
-    struct recordings *all = device->recordings;
-    table_delete(&all->pass_names, (uint64_t)pass);
-    device->DestroyRenderPass(handle, pass, allocator);
-}
-
-void recording_pass_name(const struct layer_device *device, VkRenderPass pass,
-                         char name[EVENT_NAME_SIZE])
-{
-    struct recordings *all = device->recordings;
-    const struct pass_name *named = table_find(&all->pass_names, (uint64_t)pass);
-    if (named)
-        memcpy(name, named->name, EVENT_NAME_SIZE);
 }
 
 const struct layer_hook recording_hooks[] = {LAYER_HOOK(CreateCommandPool, create_pool),
@@ -252,5 +278,5 @@ const struct layer_hook recording_hooks[] = {LAYER_HOOK(CreateCommandPool, creat
                                              LAYER_HOOK(FreeCommandBuffers, free_buffers),
                                              LAYER_HOOK(BeginCommandBuffer, begin_buffer),
                                              LAYER_HOOK(SetDebugUtilsObjectNameEXT, name_object),
-                                             LAYER_HOOK(DestroyRenderPass, destroy_pass),
+
                                              {0}};

@@ -3,11 +3,8 @@
 #ifndef CAPTURE_VULKAN_RECORDING_H
 #define CAPTURE_VULKAN_RECORDING_H
 
+#include "capture/profile/records.h"
 #include "capture/vulkan/effects.h"
-
-enum {
-    EVENT_NAME_SIZE = 128
-};
 
 enum event_kind {
     EVENT_QUEUE_LABEL_BEGIN, /* each end follows its beginning */
@@ -15,14 +12,30 @@ enum event_kind {
     EVENT_LABEL_BEGIN,
     EVENT_LABEL_END,
     EVENT_PASS_BEGIN,
-    EVENT_PASS_END
+    EVENT_PASS_END,
+    EVENT_HOST_WAIT_BEGIN, /* the GPU waits for the program to set an event */
+    EVENT_HOST_WAIT_END,
+    EVENT_CALL_BEGIN, /* only a call that is timed by itself has one */
+    EVENT_CALL
 };
+
+/* One or more calls of one command. */
+struct tally {
+    const char *call;
+    const void *caller; /* of a stall, or of a draw that is timed by itself */
+    uint32_t flags;     /* enum profile_tally_flag */
+    uint64_t count, draws, primitives, uncounted_draws;
+    int64_t cpu_ns, gpu_ns;
+};
+
+void tally_add(struct tally *sum, const struct tally *more);
 
 struct event {
     enum event_kind kind;
-    VkQueryPool pool; /* null where no timestamp may be written */
+    VkQueryPool pool; /* null where no timestamp is written */
     uint32_t query, query_count;
-    char name[EVENT_NAME_SIZE]; /* empty for an end, and for a render pass without a name */
+    char name[EVENT_NAME_SIZE]; /* of a label, a render pass or a draw's pipeline; may be empty */
+    struct tally tally;
 };
 
 struct event_list {
@@ -33,11 +46,22 @@ struct event_list {
 
 void event_list_append(struct event_list *list, const struct event *events, size_t count);
 
+/* How vertices become primitives. */
+struct assembly {
+    VkPrimitiveTopology topology;
+    bool restarts;
+};
+
 struct recording {
     uint64_t key;                   /* the command buffer */
     struct recording *next, **link; /* among the pool's */
     bool timeable;                  /* it is profiled, and its queue family has timestamps */
-    bool in_pass, secondaries_only, suspending;
+    bool is_secondary, in_pass, secondaries_only, suspending;
+    uint32_t views; /* of the pass; a timestamp takes a query for each */
+    bool times_calls, follows_timed_call;
+    atomic_bool was_used; /* so the time that recording took has been counted */
+    VkPipeline pipeline;
+    struct assembly assembly;
     struct attachments attachments; /* of the latest render pass */
     struct effects effects;
     struct event_list events;
@@ -45,11 +69,9 @@ struct recording {
     uint32_t query_pool_count, queries_used;
 };
 
-/* The device's command pools, command buffers and named render passes. */
+/* The device's command pools and command buffers. */
 struct recordings {
-    struct table pools, buffers, pass_names;
-    /* In a multiview pass one timestamp takes a query for each view. */
-    uint32_t queries_in_pass;
+    struct table pools, buffers;
     /* Lavapipe starts the work before a timestamp, but takes the time only with the next work that
      * it starts. On a CPU device a second timestamp, which is never read, makes that happen now. */
     uint32_t writes_per_stamp;
@@ -65,9 +87,10 @@ void recording_stamp(const struct layer_device *device, VkCommandBuffer commands
 /* Adds an event and, where that is allowed, writes its timestamp. */
 void recording_add(const struct layer_device *device, VkCommandBuffer commands,
                    enum event_kind kind, const char *name);
-/* Leaves `name` alone for a render pass that has none. */
-void recording_pass_name(const struct layer_device *device, VkRenderPass pass,
-                         char name[EVENT_NAME_SIZE]);
+void recording_add_event(const struct layer_device *device, VkCommandBuffer commands,
+                         struct event *event);
+/* Adds the events of a command buffer that is submitted or executed. It may be NULL. */
+void recording_use(struct recording *recording, struct event_list *list);
 
 /* The layer resets and fetches queries with commands that a transfer queue lacks. */
 static inline bool queue_is_timeable(const struct layer_queue *queue)

@@ -70,8 +70,9 @@ static VkResult keep(struct layer_device *device, VkResult result, const VkRende
 }
 
 /* The two forms of a subpass have members of the same names, but of different types. */
-#define NOTE_SUBPASS(device, pass, subpass, view_mask, descriptions)                           \
+#define NOTE_SUBPASS(device, pass, subpass, mask, descriptions)                                \
     do {                                                                                       \
+        (pass)->view_mask |= (mask);                                                           \
         uint32_t depth = (subpass)->pDepthStencilAttachment                                    \
                              ? (subpass)->pDepthStencilAttachment->attachment                  \
                              : VK_ATTACHMENT_UNUSED;                                           \
@@ -80,10 +81,10 @@ static VkResult keep(struct layer_device *device, VkResult result, const VkRende
                               (subpass)->pDepthStencilAttachment->layout);                     \
         for (uint32_t k = 0; k < (subpass)->colorAttachmentCount; k++) {                       \
             uint32_t colour = (subpass)->pColorAttachments[k].attachment;                      \
-            note_colour(pass, colour, VK_ATTACHMENT_UNUSED, depth, view_mask);                 \
+            note_colour(pass, colour, VK_ATTACHMENT_UNUSED, depth, mask);                      \
             if ((subpass)->pResolveAttachments)                                                \
                 note_colour(pass, (subpass)->pResolveAttachments[k].attachment, colour, depth, \
-                            view_mask);                                                        \
+                            mask);                                                             \
         }                                                                                      \
     } while (0)
 

@@ -1,25 +1,23 @@
 #include "capture/vulkan/timeline.h"
 
-#include "capture/profile/records.h"
-#include "capture/vulkan/timing.h"
+#include "capture/vulkan/counting.h"
 
 #include <stdio.h>
 #include <time.h>
 
 enum {
-    MAX_VIEWS = 32
+    FRAMES_RECORDED_AHEAD = 4,
+    ENOUGH_SINGLE_DRAWS = 10000
 };
 
-/* The stepped clock leaves this library alone. */
-static int64_t real_time_ns(void)
+int64_t timing_now(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
-void timing_open(struct layer_device *device, const VkDeviceCreateInfo *info,
-                 const VkPhysicalDeviceProperties *properties)
+void timing_open(struct layer_device *device, const VkPhysicalDeviceProperties *properties)
 {
     if (strcmp(device->host->config->tool, PROFILE_EXTENSION) != 0 || !device->recordings)
         return;
@@ -33,20 +31,35 @@ void timing_open(struct layer_device *device, const VkDeviceCreateInfo *info,
         timeable = true;
         allocated = (device->queues[i].labels = calloc(1, sizeof(struct label_stack))) != NULL;
     }
-    bool multiview = LAYER_ENABLES(info, multiview, VkPhysicalDeviceMultiviewFeatures, MULTIVIEW,
-                                   VkPhysicalDeviceVulkan11Features, VULKAN_1_1);
-    device->recordings->queries_in_pass = multiview ? MAX_VIEWS : 1;
     device->recordings->writes_per_stamp = on_cpu ? 2 : 1;
+    const char *warm_up = getenv(PROFILE_ENV_WARM_UP);
     if (timing)
-        *timing = (struct timing){.tick_ns = properties->limits.timestampPeriod,
+        *timing = (struct timing){.times_each_call = getenv(PROFILE_ENV_EACH_CALL) != NULL,
+                                  .times_draws = getenv(PROFILE_ENV_DRAWS) != NULL,
+                                  .cuts_raster = getenv(PROFILE_ENV_NO_RASTER) != NULL,
+                                  .warm_up = warm_up ? (uint32_t)strtoul(warm_up, NULL, 10) : 0,
+                                  .tick_ns = properties->limits.timestampPeriod,
                                   .lock = PTHREAD_MUTEX_INITIALIZER,
                                   .newest = &timing->oldest,
-                                  .frame_start = real_time_ns()};
-    if (!allocated)
+                                  .frame_start = timing_now()};
+    if (!allocated || !counting_open(device)) {
         device->host->problem("there was no memory to profile a Vulkan device");
-    else if (!timeable)
+        timing_close(device);
+    } else if (!timeable) {
         device->host->problem("GPU time cannot be measured: the program's Vulkan queues have no "
                               "timestamps");
+    }
+}
+
+/* Timing each draw is slow, so that run stops once it has seen enough. It starts early, because a
+ * command buffer may be recorded long before it runs. */
+bool timing_wants_each_call(const struct layer_device *device, bool is_submitted_once)
+{
+    const struct timing *timing = device->timing;
+    if (!timing || !timing->times_draws)
+        return timing && timing->times_each_call;
+    return timing->single_draws < ENOUGH_SINGLE_DRAWS &&
+           (!is_submitted_once || timing->frames_run + FRAMES_RECORDED_AHEAD >= timing->warm_up);
 }
 
 static int64_t elapsed_ns(const struct step *step, uint64_t from, uint64_t to)
@@ -64,15 +77,17 @@ static void read_batch(const struct step *step, struct span_list *spans)
     const uint64_t *stamps = step->staging.mapped;
     uint64_t start = stamps[step->events.count + 1];
     int64_t length = elapsed_ns(step, start, stamps[step->events.count]);
-    int64_t reached = 0;
+    int64_t reached = 0, waited = 0;
     for (size_t i = 0; i < step->events.count; i++) {
         const struct event *event = &step->events.items[i];
         int64_t at = event->pool ? elapsed_ns(step, start, stamps[i]) : 0;
-        reached = at < reached ? reached : at > length ? length : at;
-        spans_apply(stack, event, stack->busy_ns + reached, spans);
+        at = at < reached ? reached : at > length ? length : at;
+        waited += event->kind == EVENT_HOST_WAIT_END ? at - reached : 0;
+        reached = at;
+        spans_apply(stack, event, stack->busy_ns + reached - waited, spans);
     }
-    stack->busy_ns += length;
-    spans->busy_ns += length;
+    stack->busy_ns += length - waited;
+    spans->busy_ns += length - waited;
 }
 
 static void finish_frame(struct layer_device *device, const struct frame_times *frame)
@@ -82,10 +97,17 @@ static void finish_frame(struct layer_device *device, const struct frame_times *
         if (device->queues[i].labels)
             spans_end_frame(device->queues[i].labels, spans);
     if (frame->ticket.wanted && spans->incomplete)
-        layer_problem(device->host, "frame %u has more labels and render passes than can be timed",
+        layer_problem(device->host,
+                      "frame %u has more labels, render passes and calls than can be timed",
                       frame->ticket.index);
     spans_report(device->host, frame, spans);
-    *spans = (struct span_list){.items = spans->items, .capacity = spans->capacity};
+    if (frame->is_measured && !spans->has_untimed_draws)
+        device->timing->single_draws += (uint32_t)spans->single_draws;
+    *spans = (struct span_list){spans->items, .capacity = spans->capacity,
+                                .tallies = spans->tallies, .tally_capacity = spans->tally_capacity};
+    for (uint32_t i = 0; i < device->queue_count; i++)
+        if (device->queues[i].labels)
+            spans_begin_frame(device->queues[i].labels, spans);
 }
 
 static void read_step(struct layer_device *device, const struct step *step)
@@ -94,13 +116,14 @@ static void read_step(struct layer_device *device, const struct step *step)
     spans->incomplete |= step->events.incomplete;
     if (step->kind == STEP_FRAME_END)
         finish_frame(device, &step->frame);
-    else if (step->kind == STEP_QUEUE_LABEL && step->events.count)
+    else if (step->kind == STEP_EVENT && step->events.count)
         spans_apply(step->queue->labels, step->events.items, step->queue->labels->busy_ns, spans);
     else if (step->kind == STEP_BATCH && staging_wait(&step->staging, device) != VK_SUCCESS)
         device->host->problem("GPU time cannot be measured: the Vulkan device was lost");
     else if (step->repeats_commands)
-        device->host->problem("passes cannot be timed in a command buffer that runs twice in one "
-                              "submitted batch");
+        device->host->problem(
+            "passes and draws cannot be timed in a command buffer that runs twice in one "
+            "submitted batch");
     else if (step->kind == STEP_BATCH)
         read_batch(step, spans);
 }
@@ -154,6 +177,9 @@ void timeline_append(struct layer_device *device, struct step *step)
     *timing->newest = step;
     timing->newest = &step->next;
     timing->frames_ended += step->kind == STEP_FRAME_END;
+    if (step->kind != STEP_EVENT)
+        timing->awaits_picture =
+            step->kind == STEP_FRAME_END && device->host->config->boundary == CAPTURE_BOUNDARY_READ;
     pthread_mutex_unlock(&timing->lock);
 }
 
@@ -165,22 +191,42 @@ void timeline_recycle(struct layer_device *device, struct step *step)
     pthread_mutex_unlock(&device->timing->lock);
 }
 
-void timing_queue_label(struct layer_queue *queue, const char *name)
+static void append_event(struct layer_queue *queue, const struct event *event)
 {
-    struct step *step =
-        queue->labels ? timeline_take(queue, queue->device, STEP_QUEUE_LABEL) : NULL;
+    struct step *step = queue->labels ? timeline_take(queue, queue->device, STEP_EVENT) : NULL;
     if (!step)
         return;
+    event_list_append(&step->events, event, 1);
+    timeline_append(queue->device, step);
+}
+
+void timing_queue_label(struct layer_queue *queue, const char *name)
+{
     struct event event = {.kind = name ? EVENT_QUEUE_LABEL_BEGIN : EVENT_QUEUE_LABEL_END};
     snprintf(event.name, sizeof event.name, "%s", name ? name : "");
-    event_list_append(&step->events, &event, 1);
-    timeline_append(queue->device, step);
+    append_event(queue, &event);
+}
+
+/* As in GL, a program may wait for the picture whose reading ends its frame. A wait for the device,
+ * or for a queue that is not timed, counts among the labels of the first queue that is. */
+void timing_stall(struct layer_device *device, struct layer_queue *queue, const char *call,
+                  int64_t start_ns)
+{
+    if (!device->timing || atomic_exchange(&device->timing->awaits_picture, false))
+        return;
+    struct event event = {EVENT_CALL, .tally = {call, .flags = PROFILE_CALL_STALLS, .count = 1,
+                                                .cpu_ns = timing_now() - start_ns}};
+    device->host->backtrace(&event.tally.caller, 1);
+    for (uint32_t i = 0; (!queue || !queue->labels) && i < device->queue_count; i++)
+        queue = &device->queues[i];
+    if (queue)
+        append_event(queue, &event);
 }
 
 void timing_begin_present(struct layer_device *device)
 {
     if (device->timing)
-        device->timing->frame_drawn = real_time_ns();
+        device->timing->frame_drawn = timing_now();
 }
 
 /* With several windows, a frame runs from one presentation of the first to the next. */
@@ -191,9 +237,10 @@ void timing_end_frame(struct layer_device *device, const struct capture_ticket *
         timing && ticket->surface == 0 ? timeline_take(NULL, device, STEP_FRAME_END) : NULL;
     if (!step)
         return;
-    int64_t now = real_time_ns();
-    step->frame = (struct frame_times){*ticket, atomic_exchange(&timing->frame_start, now),
-                                       timing->frame_drawn, now};
+    int64_t now = timing_now();
+    step->frame =
+        (struct frame_times){*ticket, !ticket->is_played && timing->frames_run++ >= timing->warm_up,
+                             atomic_exchange(&timing->frame_start, now), timing->frame_drawn, now};
     timeline_append(device, step);
     collect(device, ticket->wanted && !ticket->next_wanted);
 }
@@ -217,8 +264,14 @@ void timing_close(struct layer_device *device)
         device->DestroyQueryPool(device->handle, step->bounds, NULL);
         free(step->events.items);
     }
-    for (uint32_t i = 0; i < device->queue_count; i++)
+    for (uint32_t i = 0; i < device->queue_count; i++) {
         free(device->queues[i].labels);
+        device->queues[i].labels = NULL;
+    }
     free(timing->spans.items);
+    free(timing->spans.tallies);
+    free((void *)timing->counted);
+    table_release(&timing->pipelines);
     free(timing);
+    device->timing = NULL;
 }

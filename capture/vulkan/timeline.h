@@ -5,10 +5,11 @@
 #include "capture/vulkan/recording.h"
 #include "capture/vulkan/spans.h"
 #include "capture/vulkan/staging.h"
+#include "capture/vulkan/timing.h"
 
 enum step_kind {
     STEP_BATCH,
-    STEP_QUEUE_LABEL,
+    STEP_EVENT, /* a queue label or a stall */
     STEP_FRAME_END
 };
 
@@ -28,6 +29,13 @@ struct step {
 
 struct timing {
     double tick_ns;
+    bool times_each_call, times_draws, cuts_raster; /* what the tool asks for; see records.h */
+    uint32_t warm_up;
+    PFN_vkVoidFunction *counted; /* see counting.h */
+    struct table pipelines;      /* see pipelines.h, for the next one too */
+    atomic_uint pipelines_made;
+    atomic_uint frames_run, single_draws; /* since any steps, and since the warm-up */
+    atomic_bool awaits_picture; /* a read has ended a frame, and nothing was submitted since */
     _Atomic int64_t frame_start, frame_drawn; /* on the real clock */
     pthread_mutex_t lock;                     /* guards the rest */
     struct step *oldest, **newest, *spare;

@@ -6,9 +6,17 @@
 
 #include "capture/vulkan/layer.h"
 
-void timing_open(struct layer_device *device, const VkDeviceCreateInfo *info,
-                 const VkPhysicalDeviceProperties *properties);
+void timing_open(struct layer_device *device, const VkPhysicalDeviceProperties *properties);
 void timing_close(struct layer_device *device);
+
+/* The real clock, which the stepped one leaves alone in this library. */
+int64_t timing_now(void);
+/* Whether a command buffer that is recorded from now on gets a timestamp for each call. */
+bool timing_wants_each_call(const struct layer_device *device, bool is_submitted_once);
+/* Call it after a wait of the program's for that queue, or with NULL for all. `call` is a constant.
+ */
+void timing_stall(struct layer_device *device, struct layer_queue *queue, const char *call,
+                  int64_t start_ns);
 
 /* These three need the queue's lock. */
 VkResult timing_submit(struct layer_queue *queue, uint32_t count, const VkSubmitInfo *batches,

@@ -1,14 +1,40 @@
-/* The commands outside render passes that write images and never end a frame. Those that may end
- * one are in copies.c. */
-#include "capture/vulkan/depth.h"
+/* The commands that clear, resolve and upload images. Those that may end a frame are in copies.c.
+ */
+#include "capture/vulkan/counting.h"
+#include "capture/vulkan/no_raster.h"
+
+static VKAPI_ATTR void VKAPI_CALL clear_attachments(VkCommandBuffer commands, uint32_t count,
+                                                    const VkClearAttachment *attachments,
+                                                    uint32_t area_count, const VkClearRect *areas)
+{
+    struct counted_call call = counting_begin(commands);
+    VkClearRect pixel = {NO_RASTER_AREA, 0, 1};
+    bool shrinks = no_raster(call.device);
+    call.device->CmdClearAttachments(commands, count, attachments, shrinks ? 1 : area_count,
+                                     shrinks ? &pixel : areas);
+    counting_end_painting(&call, "vkCmdClearAttachments");
+}
+
+static VKAPI_ATTR void VKAPI_CALL clear_depth(VkCommandBuffer commands, VkImage image,
+                                              VkImageLayout layout,
+                                              const VkClearDepthStencilValue *value, uint32_t count,
+                                              const VkImageSubresourceRange *ranges)
+{
+    struct counted_call call = counting_begin(commands);
+    if (!no_raster_skips_clear(call.device, image))
+        call.device->CmdClearDepthStencilImage(commands, image, layout, value, count, ranges);
+    counting_end_painting(&call, "vkCmdClearDepthStencilImage");
+}
 
 static VKAPI_ATTR void VKAPI_CALL clear_colours(VkCommandBuffer commands, VkImage image,
                                                 VkImageLayout layout,
                                                 const VkClearColorValue *colour, uint32_t count,
                                                 const VkImageSubresourceRange *ranges)
 {
-    struct layer_device *device = layer_device_of(commands);
-    device->CmdClearColorImage(commands, image, layout, colour, count, ranges);
+    struct counted_call call = counting_begin(commands);
+    if (!no_raster_skips_clear(call.device, image))
+        call.device->CmdClearColorImage(commands, image, layout, colour, count, ranges);
+    counting_end_painting(&call, "vkCmdClearColorImage");
     for (uint32_t i = 0; i < count; i++)
         depth_discard(commands, image, &ranges[i]);
 }
@@ -18,8 +44,17 @@ static VKAPI_ATTR void VKAPI_CALL resolve(VkCommandBuffer commands, VkImage sour
                                           VkImageLayout target_layout, uint32_t count,
                                           const VkImageResolve *regions)
 {
-    struct layer_device *device = layer_device_of(commands);
-    device->CmdResolveImage(commands, source, source_layout, target, target_layout, count, regions);
+    struct counted_call call = counting_begin(commands);
+    VkImageResolve pixel;
+    if (count && no_raster(call.device)) {
+        pixel = regions[0];
+        pixel.extent = (VkExtent3D){1, 1, 1};
+        regions = &pixel;
+        count = 1;
+    }
+    call.device->CmdResolveImage(commands, source, source_layout, target, target_layout, count,
+                                 regions);
+    counting_end_painting(&call, "vkCmdResolveImage");
     for (uint32_t i = 0; i < count; i++)
         DEPTH_COPY(commands, source, target, regions[i]);
 }
@@ -27,8 +62,17 @@ static VKAPI_ATTR void VKAPI_CALL resolve(VkCommandBuffer commands, VkImage sour
 static VKAPI_ATTR void VKAPI_CALL resolve_2(VkCommandBuffer commands,
                                             const VkResolveImageInfo2 *info)
 {
-    struct layer_device *device = layer_device_of(commands);
-    device->CmdResolveImage2(commands, info);
+    struct counted_call call = counting_begin(commands);
+    VkResolveImageInfo2 changed = *info;
+    VkImageResolve2 pixel;
+    if (info->regionCount && no_raster(call.device)) {
+        pixel = info->pRegions[0];
+        pixel.extent = (VkExtent3D){1, 1, 1};
+        changed.pRegions = &pixel;
+        changed.regionCount = 1;
+    }
+    call.device->CmdResolveImage2(commands, &changed);
+    counting_end_painting(&call, "vkCmdResolveImage2");
     for (uint32_t i = 0; i < info->regionCount; i++)
         DEPTH_COPY(commands, info->srcImage, info->dstImage, info->pRegions[i]);
 }
@@ -63,8 +107,13 @@ static VKAPI_ATTR void VKAPI_CALL upload_2(VkCommandBuffer commands,
     }
 }
 
-const struct layer_hook transfer_hooks[] = {
-    LAYER_HOOK(CmdClearColorImage, clear_colours),  LAYER_HOOK(CmdResolveImage, resolve),
-    LAYER_HOOK(CmdResolveImage2, resolve_2),        LAYER_HOOK(CmdResolveImage2KHR, resolve_2),
-    LAYER_HOOK(CmdCopyBufferToImage, upload),       LAYER_HOOK(CmdCopyBufferToImage2, upload_2),
-    LAYER_HOOK(CmdCopyBufferToImage2KHR, upload_2), {0}};
+const struct layer_hook transfer_hooks[] = {LAYER_HOOK(CmdClearAttachments, clear_attachments),
+                                            LAYER_HOOK(CmdClearDepthStencilImage, clear_depth),
+                                            LAYER_HOOK(CmdClearColorImage, clear_colours),
+                                            LAYER_HOOK(CmdResolveImage, resolve),
+                                            LAYER_HOOK(CmdResolveImage2, resolve_2),
+                                            LAYER_HOOK(CmdResolveImage2KHR, resolve_2),
+                                            LAYER_HOOK(CmdCopyBufferToImage, upload),
+                                            LAYER_HOOK(CmdCopyBufferToImage2, upload_2),
+                                            LAYER_HOOK(CmdCopyBufferToImage2KHR, upload_2),
+                                            {0}};

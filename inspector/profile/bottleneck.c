@@ -49,8 +49,6 @@ void bottleneck_judge(profile_result *profile, const profile_result *without_ras
 
 bool bottleneck_find(measurement *taken, pxi_error *error)
 {
-    if (taken->profile.run.context.is_vulkan)
-        return pxi_fail(error, "--bottleneck covers GL only, and the program uses Vulkan");
     timings run;
     profile_result without_raster = {0};
     text_set(&without_raster.group, taken->options->group);

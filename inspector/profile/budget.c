@@ -11,7 +11,7 @@ static const char *find_obstacle(budget_limit limit, const profile_result *profi
     if (profile->frames == 0)
         return "no frame was measured";
     if (limit == LIMIT_STALLS)
-        return profile->run.context.is_vulkan ? "stalls are found in GL programs only" : NULL;
+        return NULL;
     if (limit == LIMIT_PERFORMANCE_WARNINGS)
         return profile->run.checks &
                        (CAPTURE_CHECK_GL_DEBUG_OUTPUT | CAPTURE_CHECK_VULKAN_VALIDATION)

@@ -12,6 +12,12 @@ static const char *remedy_for(const char *call)
     if (strcmp(call, "glFinish") == 0)
         return "It waits until the GPU is idle. Remove it, or wait on a glFenceSync from an "
                "earlier frame.";
+    if (strcmp(call, "vkQueueWaitIdle") == 0)
+        return "It waits until the queue is empty, so the CPU and the GPU take turns. Give each "
+               "frame in flight a VkFence, and wait on that of an earlier frame.";
+    if (strcmp(call, "vkDeviceWaitIdle") == 0)
+        return "It waits until every queue is empty. Keep it for resizing and exit, and free or "
+               "reuse a frame's resources once its VkFence has passed.";
     if (strstr(call, "BufferSubData"))
         return "It waits for whatever writes the buffer. Copy to a staging buffer, set a "
                "glFenceSync, and map the copy once the fence has passed.";

@@ -30,19 +30,6 @@ static struct scene_resources {
     int pipeline_count, vertex_count;
 } current;
 
-static VkPipelineShaderStageCreateInfo make_stage(VkShaderStageFlagBits stage, const uint32_t *code,
-                                                  size_t size)
-{
-    VkPipelineShaderStageCreateInfo made = {.sType =
-                                                VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                            .stage = stage,
-                                            .pName = "main"};
-    VkShaderModuleCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = size, .pCode = code};
-    MUST(vkCreateShaderModule(open.device, &info, NULL, &made.module));
-    return made;
-}
-
 void draw_open(void)
 {
     open = gpu_open((gpu_request){0});
@@ -54,8 +41,8 @@ void draw_open(void)
     readback = gpu_make_buffer(&open, PICTURE_BYTES, VK_BUFFER_USAGE_TRANSFER_DST_BIT);
     VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO};
     MUST(vkCreatePipelineLayout(open.device, &info, NULL, &layout));
-    stages[0] = make_stage(VK_SHADER_STAGE_VERTEX_BIT, shape_vert, sizeof shape_vert);
-    stages[1] = make_stage(VK_SHADER_STAGE_FRAGMENT_BIT, shape_frag, sizeof shape_frag);
+    stages[0] = gpu_make_stage(&open, VK_SHADER_STAGE_VERTEX_BIT, shape_vert, sizeof shape_vert);
+    stages[1] = gpu_make_stage(&open, VK_SHADER_STAGE_FRAGMENT_BIT, shape_frag, sizeof shape_frag);
 }
 
 static const VkPipelineVertexInputStateCreateInfo vertex_input = {

@@ -37,7 +37,8 @@ static VkPhysicalDevice choose_device(VkInstance instance)
 
 static void make_device(gpu *open, const gpu_request *request)
 {
-    const char *extension = request->windows ? "VK_KHR_swapchain" : request->device_extension;
+    const char *extensions[] = {request->windows ? "VK_KHR_swapchain" : request->device_extension,
+                                request->second_extension};
     uint32_t present_family = request->present_family;
     uint32_t family_count = 0;
     VkQueueFamilyProperties families[16];
@@ -63,8 +64,9 @@ static void make_device(gpu *open, const gpu_request *request)
                                .pNext = is_old ? NULL : &features,
                                .queueCreateInfoCount = present_family ? 2 : 1,
                                .pQueueCreateInfos = queues,
-                               .enabledExtensionCount = extension != NULL,
-                               .ppEnabledExtensionNames = &extension};
+                               .enabledExtensionCount =
+                                   (extensions[0] != NULL) + (extensions[1] != NULL),
+                               .ppEnabledExtensionNames = extensions};
     MUST(vkCreateDevice(open->physical, &info, NULL, &open->device));
     vkGetDeviceQueue(open->device, 0, 0, &open->queue);
     vkGetDeviceQueue(open->device, present_family, 0, &open->present_queue);
@@ -201,6 +203,19 @@ void gpu_free_buffer(const gpu *open, gpu_buffer buffer)
 {
     vkDestroyBuffer(open->device, buffer.buffer, NULL);
     vkFreeMemory(open->device, buffer.memory, NULL);
+}
+
+VkPipelineShaderStageCreateInfo gpu_make_stage(const gpu *open, VkShaderStageFlagBits stage,
+                                               const uint32_t *code, size_t size)
+{
+    VkPipelineShaderStageCreateInfo made = {.sType =
+                                                VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                            .stage = stage,
+                                            .pName = "main"};
+    VkShaderModuleCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = size, .pCode = code};
+    MUST(vkCreateShaderModule(open->device, &info, NULL, &made.module));
+    return made;
 }
 
 VkCommandBuffer gpu_begin_commands(const gpu *open, VkCommandPool pool)

@@ -37,6 +37,7 @@ typedef struct {
     uint32_t api_version;         /* 0 for Vulkan 1.3 */
     const void *chain;            /* extends the instance's create info */
     const char *device_extension; /* for a device without windows */
+    const char *second_extension; /* may be given with the first */
     void *device_features;
     void (*before_device)(VkInstance instance);
 } gpu_request;
@@ -57,6 +58,9 @@ gpu_image gpu_make_linear_image(const gpu *open, VkFormat format, VkExtent2D siz
 void gpu_free_image(const gpu *open, gpu_image image);
 gpu_buffer gpu_make_buffer(const gpu *open, VkDeviceSize size, VkBufferUsageFlags usage);
 void gpu_free_buffer(const gpu *open, gpu_buffer buffer);
+/* The caller destroys its module. */
+VkPipelineShaderStageCreateInfo gpu_make_stage(const gpu *open, VkShaderStageFlagBits stage,
+                                               const uint32_t *code, size_t size);
 
 VkCommandBuffer gpu_begin_commands(const gpu *open, VkCommandPool pool);
 /* Submits to `queue`, waits for it and frees the commands. */
