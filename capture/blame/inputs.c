@@ -3,10 +3,14 @@
 #include "capture/blame/shaders.h"
 #include "capture/blame/write.h"
 
+enum {
+    MAX_MEMBERS_SHOWN = 256
+};
+
 struct listing {
     struct blame_text *text;
     const struct blame_context *context;
-    bool detailed;
+    int members;    // how many of a block to list
     bool checksums; // of what the textures and buffers hold, which is slow
 };
 
@@ -14,10 +18,7 @@ static void put_uniform(const struct blame_context *context, const struct blame_
                         void *text)
 {
     struct blame_numbers numbers = blame_uniform_get(context, uniform);
-    double values[BLAME_MAX_NUMBERS];
-    for (int i = 0; i < numbers.count; i++)
-        values[i] = blame_number(&numbers, i);
-    blame_put_numbers(text, uniform->name, values, numbers.count);
+    blame_put_uniform_value(text, uniform->name, &numbers);
 }
 
 static void put_buffer(const struct listing *listing, const char *key, GLint name)
@@ -44,10 +45,13 @@ static void put_uniform_block(const struct listing *listing, GLuint program, int
     blame_put_object(text, listing->context, GL_BUFFER, (GLuint)block.buffer);
     if (block.data)
         blame_put_hash(text, "checksum", blame_hash(0, block.data, (size_t)block.size));
-    if (block.data && listing->detailed) {
+    if (block.data && listing->members) {
         blame_open(text, "members", '{');
-        blame_block_visit(listing->context, &block, put_uniform, text);
+        bool whole =
+            blame_block_visit(listing->context, &block, listing->members, put_uniform, text);
         blame_close(text, '}');
+        if (!whole)
+            blame_put_flag(text, "shortened", true);
     }
     free(block.data);
     blame_close(text, '}');
@@ -201,7 +205,9 @@ static void put_vertices(const struct listing *listing, const struct blame_write
 void blame_put_inputs(struct blame_text *text, const struct blame_context *context,
                       const struct blame_write *write, bool detailed)
 {
-    const struct listing listing = {text, context, detailed, detailed && blame_plan.comparing};
+    bool compared = blame_plan.comparing && write->index == blame_plan.detail;
+    int members = compared ? INT32_MAX : detailed ? MAX_MEMBERS_SHOWN : 0;
+    const struct listing listing = {text, context, members, detailed && blame_plan.comparing};
     const struct blame_pipeline *pipeline = &write->pipeline;
     if (pipeline->program_count)
         put_program(&listing, pipeline);

@@ -34,12 +34,19 @@ static void add_uniforms(struct blame_inquiry *inquiry, GLuint program)
         struct blame_copied_block *copy = &inquiry->blocks[inquiry->block_count];
         size_t known = inquiry->count;
         *copy = (struct blame_copied_block){.block = blame_block_read(context, program, i)};
-        blame_block_visit(context, &copy->block, add_uniform, inquiry);
+        if (copy->block.data && inquiry->doubts_block(&copy->block))
+            blame_block_visit(context, &copy->block, INT32_MAX, add_uniform, inquiry);
         if (inquiry->count > known)
             inquiry->block_count++;
         else
             free(copy->block.data);
     }
+}
+
+bool blame_has_stand_in(const struct blame_binding *binding)
+{
+    return binding->target && binding->target != GL_TEXTURE_BUFFER &&
+           binding->target != GL_TEXTURE_2D_MULTISAMPLE_ARRAY;
 }
 
 // Its texels are never set, because a swizzle decides what it gives. A flat one is large enough
@@ -88,8 +95,8 @@ static void set_texture(const struct blame_inquiry *inquiry, struct blame_doubt 
 {
     const struct blame_context *context = inquiry->context;
     const struct blame_binding *binding = doubt->binding;
-    if (binding->target == GL_TEXTURE_BUFFER || binding->target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY)
-        return; // these get no stand-in, and so never seem to matter
+    if (!blame_has_stand_in(binding))
+        return;
     GLenum active = blame_unit_activate(context, binding->unit);
     if (setting >= SOUND && !doubt->stand_in)
         create_stand_in(inquiry, doubt);
@@ -196,11 +203,12 @@ static void try_all(struct blame_inquiry *inquiry)
         inquiry->items[i].sampler = (GLuint)gl_integer(context->gl, GL_SAMPLER_BINDING);
         context->ActiveTexture(active);
     }
+    struct blame_outcome own = run(inquiry);
     set_all(inquiry, SPOILED);
     struct blame_outcome spoiled = run(inquiry);
     set_all(inquiry, SOUND);
     struct blame_outcome sound = run(inquiry);
-    inquiry->any_matters = differ(sound, spoiled);
+    inquiry->any_matters = differ(sound, spoiled) || differ(sound, own);
     for (size_t i = 0; i < inquiry->count && inquiry->any_matters; i++)
         try_one(inquiry, &inquiry->items[i], sound);
     set_all(inquiry, AS_IT_WAS);
@@ -216,7 +224,8 @@ bool blame_inquiry_run(struct blame_inquiry *inquiry, const struct blame_sample 
     GLint program = context->samplers ? gl_integer(context->gl, GL_CURRENT_PROGRAM) : 0;
     if (!program || !blame_replay_is_possible(context, inquiry->write))
         return false;
-    add_uniforms(inquiry, (GLuint)program);
+    if (inquiry->doubts)
+        add_uniforms(inquiry, (GLuint)program);
     if (!inquiry->count)
         return true;
     bool open = blame_replay_open(&inquiry->replay, context, inquiry->write, samples, count,

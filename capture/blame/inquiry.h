@@ -21,9 +21,10 @@ struct blame_doubt {
 struct blame_inquiry {
     const struct blame_context *context;
     const struct blame_write *write;
-    // Whether a uniform is in doubt. If so, it changes the value to a sound one.
+    // Whether a uniform is in doubt. If so, it changes the value to a sound one. May be NULL.
     bool (*doubts)(const struct blame_uniform *uniform, struct blame_numbers *value);
-    bool with_tests; // as for blame_replay_open
+    bool (*doubts_block)(const struct blame_block *block); // whether any member may be
+    bool with_tests;                                       // as for blame_replay_open
 
     struct blame_doubt *items;
     size_t count;
@@ -34,6 +35,8 @@ struct blame_inquiry {
     size_t block_count;
 };
 
+// A texture without one never seems to matter.
+bool blame_has_stand_in(const struct blame_binding *binding);
 void blame_inquiry_add(struct blame_inquiry *inquiry, const struct blame_doubt *doubt);
 // Adds the uniforms that are in doubt, and tries everything at the point of these samples. False if
 // the draw cannot be tried.

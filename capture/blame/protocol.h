@@ -11,9 +11,10 @@
 #define BLAME_ENV_PLAN "PIXINSPECT_BLAME_PLAN"
 // With --image: the name of the image that X,Y is a pixel of, and that WIDTH and HEIGHT measure.
 #define BLAME_ENV_IMAGE "PIXINSPECT_BLAME_IMAGE"
-// With --against: ";PATH NUMBER..." for uniforms that call DETAIL has otherwise in the good run. It
-// is set only for a call that is "repeatable". The hook tries them, and gives that call's points
-// "effects": by path, whether the result changed.
+// With --against: ";PATH NUMBER..." for each uniform of call DETAIL that the good run has
+// otherwise, and ";textures[N]" for each such texture. It is set only for a call that is
+// "repeatable". The hook tries them, and gives that call's points "effects": by path, whether the
+// result changed.
 #define BLAME_ENV_GOOD_VALUES "PIXINSPECT_BLAME_GOOD_VALUES"
 // As FRAME, this stands for the one that the tool points out while it plays steps.
 #define BLAME_SOUGHT_FRAME (-1L)
@@ -50,10 +51,10 @@ enum blame_record_type {
 //   alpha_ref.
 // "untried": why it is not known whether a draw that changed nothing was rejected, as words that
 //   follow "because", such as "it is inside a query". The call is sent, but need not be "detailed".
-// "suspects": each has "kind" ("no-texture", "incomplete-texture", "sampler-mismatch" or
-//   "non-finite-uniform") and "uniform", with "block" for a member of one. A texture's has
-//   "texture", its index in the state's "textures", and may have "problem", as words that follow
-//   "because".
+// "suspects": each has "kind" and "uniform". For "no-texture", "incomplete-texture" and
+//   "sampler-mismatch" it has "texture", an index in the state's "textures", and may have
+//   "problem", as words that follow "because". For "non-finite-uniform" it has "value", and may
+//   have "block".
 // "suspects_tried": each suspect was shown to change the result at this point. Without this the
 //   tool adds the non-finite values of the state's "uniforms" and uniform_blocks.NAME.members, and
 //   keeps a suspect only if the colour came out black or not finite.

@@ -35,6 +35,16 @@ static bool is_not_finite(const struct blame_uniform *uniform, struct blame_numb
     return found;
 }
 
+// The upper half of a double that is not finite is not finite as a float either.
+static bool has_non_finite_word(const struct blame_block *block)
+{
+    GLfloat word = 0;
+    for (size_t at = 0; at + sizeof word <= (size_t)block->size && isfinite(word);
+         at += sizeof word)
+        memcpy(&word, block->data + at, sizeof word);
+    return !isfinite(word);
+}
+
 // Infinity is a fair value for a limit, so it counts only if it gets into the result.
 static bool is_proven(const struct blame_doubt *doubt)
 {
@@ -66,8 +76,10 @@ static void put_suspect(struct blame_text *text, const struct blame_pipeline *pi
     if (doubt->binding) {
         blame_put_number(text, "texture", (double)(doubt->binding - pipeline->bindings));
         blame_put_text(text, "problem", doubt->fault.problem);
-    } else if (doubt->uniform.block) {
-        blame_put_text(text, "block", doubt->uniform.block->name);
+    } else {
+        if (doubt->uniform.block)
+            blame_put_text(text, "block", doubt->uniform.block->name);
+        blame_put_uniform_value(text, "value", &doubt->own);
     }
     blame_close(text, '}');
 }
@@ -76,7 +88,10 @@ void blame_put_suspects(struct blame_text *text, const struct blame_context *con
                         const struct blame_write *write, const struct blame_sample *samples,
                         size_t count)
 {
-    struct blame_inquiry inquiry = {.context = context, .write = write, .doubts = is_not_finite};
+    struct blame_inquiry inquiry = {.context = context,
+                                    .write = write,
+                                    .doubts = is_not_finite,
+                                    .doubts_block = has_non_finite_word};
     bool opaque = blame_write_is_opaque(write);
     bool culled = samples->verdict.reason && strcmp(samples->verdict.reason, "culled") == 0;
     if (!opaque)
@@ -118,12 +133,35 @@ static bool has_good_value(const struct blame_uniform *uniform, struct blame_num
     return true;
 }
 
+static bool has_good_members(const struct blame_block *block)
+{
+    return strstr(blame_plan.good_values, block->name);
+}
+
+// The good run's texels are not at hand, so this asks whether the pixel depends on any.
+static void put_texture_effect(struct blame_text *text, struct blame_inquiry inquiry, int index,
+                               const struct blame_sample *samples, size_t count)
+{
+    const struct blame_binding *binding = &inquiry.write->pipeline.bindings[index];
+    char path[32];
+    snprintf(path, sizeof path, ";textures[%d]", index);
+    if (!strstr(blame_plan.good_values, path) || !blame_has_stand_in(binding))
+        return;
+    blame_inquiry_add(&inquiry, &(struct blame_doubt){.binding = binding});
+    if (blame_inquiry_run(&inquiry, samples, count))
+        blame_put_flag(text, path + 1, inquiry.any_matters);
+    blame_inquiry_free(&inquiry);
+}
+
 void blame_put_effects(struct blame_text *text, const struct blame_context *context,
                        const struct blame_write *write, const struct blame_sample *samples,
                        size_t count)
 {
-    struct blame_inquiry inquiry = {
-        .context = context, .write = write, .doubts = has_good_value, .with_tests = true};
+    struct blame_inquiry inquiry = {.context = context,
+                                    .write = write,
+                                    .doubts = has_good_value,
+                                    .doubts_block = has_good_members,
+                                    .with_tests = true};
     blame_inquiry_run(&inquiry, samples, count);
     blame_open(text, "effects", '{');
     // If nothing changed at all, the experiment may have failed to reach the pixel.
@@ -132,6 +170,9 @@ void blame_put_effects(struct blame_text *text, const struct blame_context *cont
         find_path(&inquiry.items[i].uniform, path);
         blame_put_flag(text, path, inquiry.items[i].matters);
     }
+    for (int i = 0; samples->verdict.passes && i < write->pipeline.binding_count; i++)
+        put_texture_effect(text, (struct blame_inquiry){.context = context, .write = write}, i,
+                           samples, count);
     blame_close(text, '}');
     blame_inquiry_free(&inquiry);
 }

@@ -111,8 +111,9 @@ static GLint number_offset(const struct blame_uniform *member, struct shape shap
            index % shape.rows * member->row_step;
 }
 
+// Counts `room` down for each element, to below 0 if one is left out.
 static void visit_member(const struct blame_context *context, struct blame_block *block,
-                         GLint index, blame_uniform_visitor *visit, void *user)
+                         GLint index, int *room, blame_uniform_visitor *visit, void *user)
 {
     struct blame_uniform member = {.program = block->program, .block = block};
     GLint elements = describe(context, index, &member);
@@ -121,7 +122,9 @@ static void visit_member(const struct blame_context *context, struct blame_block
         memmove(member.name, member.name + prefix + 1, strlen(member.name + prefix));
     struct shape shape = shape_of(member.type);
     GLint size = number_size(shape.kind);
-    GLint stride = layout_of(context, block, index, GL_UNIFORM_MATRIX_STRIDE);
+    GLint step = elements > 1 ? layout_of(context, block, index, GL_UNIFORM_ARRAY_STRIDE) : 0;
+    GLint stride =
+        shape.columns > 1 ? layout_of(context, block, index, GL_UNIFORM_MATRIX_STRIDE) : 0;
     bool by_rows = shape.columns > 1 && layout_of(context, block, index, GL_UNIFORM_IS_ROW_MAJOR);
     member.column_step = by_rows ? size : stride;
     member.row_step = by_rows ? stride : size;
@@ -129,15 +132,16 @@ static void visit_member(const struct blame_context *context, struct blame_block
     // The buffer may be shorter than the block.
     for (GLint element = 0;
          element < elements && member.offset >= 0 &&
-         number_offset(&member, shape, shape.columns * shape.rows - 1) + size <= block->size;
+         number_offset(&member, shape, shape.columns * shape.rows - 1) + size <= block->size &&
+         (*room)-- > 0;
          element++) {
         name_element(&member, element, elements);
         visit(context, &member, user);
-        member.offset += layout_of(context, block, index, GL_UNIFORM_ARRAY_STRIDE);
+        member.offset += step;
     }
 }
 
-void blame_block_visit(const struct blame_context *context, struct blame_block *block,
+bool blame_block_visit(const struct blame_context *context, struct blame_block *block, int limit,
                        blame_uniform_visitor *visit, void *user)
 {
     GLint count = 0;
@@ -146,9 +150,10 @@ void blame_block_visit(const struct blame_context *context, struct blame_block *
     GLint *indices = blame_resize(NULL, (size_t)count, sizeof *indices);
     context->GetActiveUniformBlockiv(block->program, block->index,
                                      GL_UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES, indices);
-    for (GLint i = 0; block->data && i < count; i++)
-        visit_member(context, block, indices[i], visit, user);
+    for (GLint i = 0; block->data && i < count && limit >= 0; i++)
+        visit_member(context, block, indices[i], &limit, visit, user);
     free(indices);
+    return limit >= 0;
 }
 
 struct blame_numbers blame_uniform_get(const struct blame_context *context,
@@ -204,6 +209,15 @@ double blame_number(const struct blame_numbers *numbers, int index)
            : numbers->kind == 'd' ? numbers->d[index]
            : numbers->kind == 'u' ? (double)numbers->u[index]
                                   : (double)numbers->i[index];
+}
+
+void blame_put_uniform_value(struct blame_text *text, const char *key,
+                             const struct blame_numbers *numbers)
+{
+    double values[BLAME_MAX_NUMBERS];
+    for (int i = 0; i < numbers->count; i++)
+        values[i] = blame_number(numbers, i);
+    blame_put_numbers(text, key, values, numbers->count);
 }
 
 void blame_number_set(struct blame_numbers *numbers, int index, double value)

@@ -48,7 +48,9 @@ void blame_uniforms_visit(const struct blame_context *context, GLuint program,
 int blame_block_count(const struct blame_context *context, GLuint program);
 // The caller frees its `data`.
 struct blame_block blame_block_read(const struct blame_context *context, GLuint program, int index);
-void blame_block_visit(const struct blame_context *context, struct blame_block *block,
+// Visits at most `limit` members, and gives whether that was all. Drivers are slow to describe the
+// thousands that an engine's block of lights has.
+bool blame_block_visit(const struct blame_context *context, struct blame_block *block, int limit,
                        blame_uniform_visitor *visit, void *user);
 
 struct blame_numbers blame_uniform_get(const struct blame_context *context,
@@ -57,6 +59,8 @@ struct blame_numbers blame_uniform_get(const struct blame_context *context,
 void blame_uniform_set(const struct blame_context *context, const struct blame_uniform *uniform,
                        struct blame_numbers numbers);
 double blame_number(const struct blame_numbers *numbers, int index);
+void blame_put_uniform_value(struct blame_text *text, const char *key,
+                             const struct blame_numbers *numbers);
 void blame_number_set(struct blame_numbers *numbers, int index, double value);
 
 // A copy for the caller to free, or NULL if reading would disturb the program. A size of 0 is all

@@ -107,6 +107,22 @@ static bool pair_differs(comparison *both, const call_pair *pair)
     return false;
 }
 
+// Whether a block differs between the calls, and this side has listed only its first members.
+static bool hides_members(const comparison *both, int side)
+{
+    json_t *own = history_state(both->calls[side]), *other = history_state(both->calls[!side]);
+    const json_t *others = json_object_get(other, "uniform_blocks"), *block;
+    const char *name;
+    bool hides = false;
+    json_object_foreach (json_object_get(own, "uniform_blocks"), name, block)
+        hides |=
+            json_get_flag(block, "shortened") &&
+            !blame_is(block, "checksum", json_get_text(json_object_get(others, name), "checksum"));
+    json_decref(own);
+    json_decref(other);
+    return hides;
+}
+
 static void find_divergence(comparison *both)
 {
     size_t count;
@@ -117,7 +133,7 @@ static void find_divergence(comparison *both)
     free(pairs);
     // The contents of buffers and textures are read only for calls that touch a watched pixel.
     for (int side = 0; both->diverged && both->calls[0] && both->calls[1] && side < 2; side++) {
-        if (!json_get_flag(both->calls[side], "detailed")) {
+        if (!json_get_flag(both->calls[side], "detailed") || hides_members(both, side)) {
             both->sides[side]->detail = blame_integer(both->calls[side], "index");
             both->stale[side] = true;
         }

@@ -4,10 +4,6 @@
 #include "inspector/blame/summary.h"
 #include "inspector/blame/suspects.h"
 
-enum {
-    MAX_MEMBERS_SHOWN = 256 // of one block
-};
-
 char *blame_image_name(const json_t *image)
 {
     if (blame_is(image, "object", "window"))
@@ -128,23 +124,6 @@ static void describe_point(const history *past, json_t *entry, const json_t *poi
     json_object_set_new(entry, "reads", describe_reads(past, point));
 }
 
-// An engine's block of lights or bones has thousands of members.
-static void shorten_blocks(const json_t *state)
-{
-    const char *name, *member;
-    json_t *block, *value;
-    void *next;
-    json_object_foreach (json_object_get(state, "uniform_blocks"), name, block) {
-        json_t *members = json_object_get(block, "members");
-        size_t count = json_object_size(members), seen = 0;
-        json_object_foreach_safe (members, next, member, value)
-            if (++seen > MAX_MEMBERS_SHOWN)
-                json_object_del(members, member);
-        if (count > MAX_MEMBERS_SHOWN)
-            json_set_number(block, "members_left_out", (double)(count - MAX_MEMBERS_SHOWN));
-    }
-}
-
 json_t *history_describe(const history *past, const json_t *call, const json_t *point)
 {
     json_t *entry = json_object(), *state = history_state(call), *shader;
@@ -164,6 +143,5 @@ json_t *history_describe(const history *past, const json_t *call, const json_t *
     json_object_set_new(entry, "state", state);
     blame_describe_rejection(past, call, point, entry);
     blame_describe_suspects(point, entry);
-    shorten_blocks(state);
     return entry;
 }

@@ -90,7 +90,9 @@ static void compare_blocks(json_t *list, const char *path, const json_t *actual,
     for (int side = 0; side < 2; side++) {
         json_object_foreach ((json_t *)members[side], name, value) {
             char *inner = must_format("%s.%s", path, name);
-            if (side == 0 || !json_object_get(members[0], name))
+            if (json_object_get(members[!side], name)
+                    ? side == 0
+                    : !json_get_flag(side ? actual : good, "shortened"))
                 blame_list_differences(list, inner, json_object_get(members[0], name),
                                        json_object_get(members[1], name));
             free(inner);

@@ -80,14 +80,17 @@ static bool is_missed(walk *way, const json_t *call, const json_t *point, bool c
     const json_t *depth = history_sample(point, "depth");
     const json_t *rejection = json_object_get(point, "rejected");
     size_t marks = depth ? *marks_at(way, depth, point) : 0;
-    if (blame_is(rejection, "reason", "color-mask"))
-        return colour_wanted && !(depth && is_written(depth) && marks & MARK_MATCHED);
-    if (colour_wanted || !(marks & MARK_WANTED))
-        return colour_wanted;
+    if (!colour_wanted && !(marks & MARK_WANTED))
+        return false;
     json_t *state = history_state(call);
-    bool writes_depth = !json_is_false(json_object_get(json_object_get(state, "depth"), "write"));
+    const json_t *test = json_object_get(state, "depth");
+    bool missed = colour_wanted || !json_is_false(json_object_get(test, "write"));
+    // Colour is masked on purpose in a pre-pass, and in a draw that only sets depth.
+    if (blame_is(rejection, "reason", "color-mask"))
+        missed = colour_wanted &&
+                 !(is_written(depth) && (marks & MARK_MATCHED || blame_is(test, "func", "ALWAYS")));
     json_decref(state);
-    return writes_depth;
+    return missed;
 }
 
 static void follow_point(walk *way, const json_t *call, json_t *point)

@@ -18,6 +18,13 @@ static bool is_uniform(const char *path)
     return text_starts_with(path, "uniforms.") || text_starts_with(path, "uniform_blocks.");
 }
 
+// What the hook can try: all of "uniforms.tint", and the start of "textures[2].format".
+static char *input_of(const char *path)
+{
+    size_t length = text_starts_with(path, "textures[") ? strcspn(path, ".") : strlen(path);
+    return must_format("%.*s", (int)length, path);
+}
+
 char *blame_good_values(const json_t *differences)
 {
     char *text = NULL;
@@ -28,6 +35,8 @@ char *blame_good_values(const json_t *differences)
     json_array_foreach (differences, i, difference) {
         const char *path = json_get_text(difference, "path");
         const json_t *good = json_object_get(difference, "good");
+        if (text_starts_with(path, "textures["))
+            text_append(&text, ";%s", path);
         if (!is_uniform(path) || json_is_null(good) || json_is_object(good))
             continue;
         text_append(&text, ";%s", path);
@@ -77,11 +86,25 @@ static rank rank_of(const char *path, json_t *const entries[2], const json_t *ef
     for (int side = 0; side < 2; side++)
         if (is_behind_rejection(path, entries[side]) || is_behind_suspect(path, entries[side]))
             return RANK_CAUSE;
-    if (json_object_get(effects, path))
-        return json_get_flag(effects, path) ? RANK_CAUSE : RANK_IDLE;
+    char *input = input_of(path);
+    const json_t *effect = json_object_get(effects, input);
+    free(input);
+    if (json_is_false(effect))
+        return RANK_IDLE;
     if (is_uniform(path))
-        return RANK_UNIFORM;
+        return effect ? RANK_CAUSE : RANK_UNIFORM;
     return text_equals(strrchr(path, '.'), ".label") ? RANK_IDLE : RANK_STATE;
+}
+
+static void name_sampler(json_t *difference, const json_t *entry)
+{
+    const char *path = json_get_text(difference, "path");
+    if (!text_starts_with(path, "textures["))
+        return;
+    const json_t *textures = json_object_get(json_object_get(entry, "state"), "textures");
+    const json_t *texture = json_array_get(textures, strtoul(strchr(path, '[') + 1, NULL, 10));
+    if (json_object_get(texture, "uniform"))
+        json_object_set(difference, "sampler", json_object_get(texture, "uniform"));
 }
 
 json_t *blame_rank_differences(json_t *differences, json_t *const entries[2], const json_t *effects)
@@ -95,6 +118,7 @@ json_t *blame_rank_differences(json_t *differences, json_t *const entries[2], co
                 continue;
             if (wanted == RANK_CAUSE || wanted == RANK_IDLE)
                 json_object_set_new(difference, "matters", json_boolean(wanted == RANK_CAUSE));
+            name_sampler(difference, entries[0]);
             json_array_append(ranked, difference);
         }
     }

@@ -4,7 +4,7 @@
 
 #include "inspector/blame/history.h"
 
-// The good run's values of the uniforms that differ, as BLAME_ENV_GOOD_VALUES has them, for the
+// The good run's values of the inputs that differ, as BLAME_ENV_GOOD_VALUES has them, for the
 // caller to free. NULL if there is nothing to gain from trying them.
 char *blame_good_values(const json_t *differences);
 // Takes the list and gives a new one. `entries` describe the two calls, and `effects` is what the

@@ -30,8 +30,9 @@ static void add_members(json_t *facts, const char *block, const json_t *members,
     const json_t *value;
     json_object_foreach ((json_t *)members, name, value)
         if (is_not_finite(value, nan_only))
-            json_array_append_new(facts, json_pack("{s:s, s:s, s:s*}", "kind", "non-finite-uniform",
-                                                   "uniform", name, "block", block));
+            json_array_append_new(facts,
+                                  json_pack("{s:s, s:s, s:s*, s:O}", "kind", "non-finite-uniform",
+                                            "uniform", name, "block", block, "value", value));
 }
 
 // Where the hook could make no experiment, the only evidence is the colour that the draw left.
@@ -54,15 +55,11 @@ static json_t *gather_facts(const json_t *point, const json_t *entry)
     return facts;
 }
 
-static json_t *describe_uniform(const json_t *fact, const json_t *state)
+static json_t *describe_uniform(const json_t *fact)
 {
     const char *name = json_get_text(fact, "uniform"), *block = json_get_text(fact, "block");
-    const json_t *values =
-        *block ? json_object_get(json_object_get(json_object_get(state, "uniform_blocks"), block),
-                                 "members")
-               : json_object_get(state, "uniforms");
     char *whole = must_format("%s%s%s", block, *block ? "." : "", name);
-    char *value = blame_format(json_object_get(values, name));
+    char *value = blame_format(json_object_get(fact, "value"));
     json_t *suspect = json_pack("{s:O, s:s, s:s+++}", "kind", json_object_get(fact, "kind"),
                                 "uniform", whole, "text", "uniform ", whole, " is ", value);
     free(whole);
@@ -112,7 +109,7 @@ void blame_describe_suspects(const json_t *point, json_t *entry)
     json_t *facts = gather_facts(point, entry), *suspects = json_array();
     for (size_t i = 0; i < MAX_SUSPECTS && (fact = json_array_get(facts, i)); i++)
         json_array_append_new(suspects, blame_is(fact, "kind", "non-finite-uniform")
-                                            ? describe_uniform(fact, state)
+                                            ? describe_uniform(fact)
                                             : describe_texture(fact, state));
     if (json_array_size(suspects) > 0)
         json_object_set(entry, "suspects", suspects);

@@ -108,7 +108,7 @@ static void say_target(const printer *out, const json_t *write)
 {
     const json_t *target = json_object_get(write, "target"), *attachment;
     if (target && !json_get_flag(target, "on_screen")) {
-        start_line(out, "into");
+        start_line(out, json_object_get(write, "reason") ? "target" : "into");
         say(out, "%s at %ld,%ld of %ldx%ld %s", json_get_text(target, "description"),
             blame_integer(write, "x"), blame_integer(write, "y"), blame_integer(target, "width"),
             blame_integer(target, "height"), json_get_text(target, "format"));
@@ -250,6 +250,8 @@ static void say_differences(const printer *out, const json_t *divergence)
         const json_t *difference = json_array_get(differences, i);
         fputs("\n  ", out->stream);
         say(out, "%s", json_get_text(difference, "path"));
+        if (json_object_get(difference, "sampler"))
+            say(out, ", of %s", json_get_text(difference, "sampler"));
         start_line(out, "actual");
         say_value(out, json_object_get(difference, "actual"), "");
         start_line(out, "good");

@@ -44,6 +44,19 @@ def test_finds_changed_contents(fault, group, path):
     assert list(differences(divergence)) == [path]
 
 
+def test_the_differences_that_reach_the_pixel_come_first():
+    words = ["--at", "20,10", "--against", f"'{CULPRITS}' inputs", *scene("inputs other")]
+    found = blame(*words, expect=1)["divergence"]["differences"]
+    assert [(each["path"], each["matters"]) for each in found] == [
+        ("uniforms.used", True), ("uniform_blocks.Scene.last", True), ("program.label", False),
+        ("uniforms.clock", False), ("uniform_blocks.Scene.first", False),
+        ("textures[0].contents", False)]
+    assert found[-1]["sampler"] == "spare"
+    assert blame_text(*words, expect=1).stdout.endswith(
+        "good     0.5\nWithout effect on this pixel: program.label, uniforms.clock, "
+        "uniform_blocks.Scene.first, textures[0].contents\n")
+
+
 def test_a_call_that_only_one_side_makes():
     missing = against("forward skip", "forward")["divergence"]
     assert (missing["kind"], missing["actual"], missing["good"]["group"]) == (

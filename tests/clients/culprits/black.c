@@ -170,3 +170,27 @@ void draw_legacy_white(void)
     glColor3ub(255, 255, 255);
     IN_GROUP("no-mipmaps", glRectf(-1, -1, 1, 1));
 }
+
+// With "other", everything that the draw is given differs, but only `used` and `last` reach the
+// pixel.
+void draw_inputs(void)
+{
+    float other = given("other") ? 0.25f : 0.5f, floats[4 * 302] = {other};
+    GLuint buffer;
+    GLint program;
+    floats[4 * 301] = other;
+    glClear(GL_COLOR_BUFFER_BIT);
+    make_texture("spare", GL_RGBA8, 1, 1);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, &other);
+    glGenBuffers(1, &buffer);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, buffer);
+    glBufferData(GL_UNIFORM_BUFFER, sizeof floats, floats, GL_STATIC_DRAW);
+    draw_with(given("other") ? "other" : "inputs",
+              "uniform float clock, used; uniform sampler2D spare;\n"
+              "layout(std140) uniform Scene { float first; vec4 lights[300]; float last; }",
+              "unused ? texture(spare, uv) * clock : vec4(used, last, 0, 1)");
+    glGetIntegerv(GL_CURRENT_PROGRAM, &program);
+    glUniform1f(glGetUniformLocation((GLuint)program, "clock"), other);
+    glUniform1f(glGetUniformLocation((GLuint)program, "used"), other);
+    draw_unnoticed();
+}

@@ -63,3 +63,4 @@ void draw_prepass(void);
 void draw_legacy_hidden(void);
 void draw_black(void);
 void draw_legacy_white(void);
+void draw_inputs(void);

@@ -96,6 +96,7 @@ int main(int argc, char **argv)
                   {"prepass", draw_prepass},
                   {"legacy-hidden", draw_legacy_hidden},
                   {"black", draw_black},
+                  {"inputs", draw_inputs},
                   {"legacy-white", draw_legacy_white}};
     void (*draw)(void) = NULL;
     for (size_t i = 0; argc > 1 && i < sizeof scenes / sizeof *scenes; i++)
