@@ -8,6 +8,8 @@
 #include <dlfcn.h>
 #include <stddef.h>
 
+struct ledger_object;
+
 struct capture_config {
     uint32_t flags; // enum capture_flag
     enum capture_boundary boundary;
@@ -96,6 +98,11 @@ struct capture_host {
     // modules_backtrace and modules_describe of capture/preload/modules.h.
     size_t (*backtrace)(const void **addresses, size_t capacity);
     void (*describe_address)(const void *address, char *text);
+    // Whether the run keeps a ledger of GPU objects. If so, each is entered when it is made and
+    // whenever it changes. The first time, `caller` is where the program's call returns to.
+    bool (*wants_objects)(void);
+    void (*enter_object)(struct ledger_object *object, const void *caller);
+    void (*remove_object)(struct ledger_object *object);
 };
 
 // NULL when this process is not being captured. One that is only watched for errors is not, so that

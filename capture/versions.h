@@ -15,6 +15,7 @@ static inline const char *capture_current_version(const char *name)
         {"pthread_cond_broadcast", "GLIBC_2.3.2"},
         {"pthread_cond_signal", "GLIBC_2.3.2"},
         {"pthread_cond_timedwait", "GLIBC_2.3.2"},
+        {"pthread_cond_wait", "GLIBC_2.3.2"},
         {"nftw", "GLIBC_2.3.3"},
         {"nftw64", "GLIBC_2.3.3"},
         {"posix_spawn", "GLIBC_2.15"},

@@ -14,7 +14,8 @@ PACKAGES_CHECK += libepoxy-dev libglfw3-dev libsdl2-dev libgles-dev libosmesa6-d
 PACKAGES_BENCH += apitrace glmark2-x11|glmark2
 
 HOOK := $(BUILD)/libpixinspect-hook.so
-HOOK_SOURCES := $(call sources_in,capture/gl capture/preload capture/blame capture/profile)
+HOOK_SOURCES := $(call sources_in,capture/gl capture/preload capture/blame capture/profile \
+    capture/memory)
 HOOK_OBJECTS := $(patsubst %.c,$(BUILD)/objects/hook/%.o,$(HOOK_SOURCES))
 CAPTURE_SONAME := libpixinspect-capture.so.0
 CAPTURE_OBJECTS := $(call objects_of,$(call sources_in,capture/gl capture/library))

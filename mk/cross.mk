@@ -26,7 +26,8 @@ run_on_arm = qemu-arm -L /usr/arm-linux-gnueabihf -E PIXINSPECT_CAPTURE_SOCKET=n
 .PHONY: check-time64
 check-time64:
 	$(MAKE) BUILD=$(ARM_BUILD) CC='$(ARM_CC)' CFLAGS='-O0 -Werror' MODULE_FLAGS= \
-	    $(ARM_BUILD)/libpixinspect-hook.so $(ARM_BUILD)/libpixinspect-isolate.so
+	    $(ARM_BUILD)/libpixinspect-hook.so $(ARM_BUILD)/libpixinspect-isolate.so \
+	    $(ARM_BUILD)/libpixinspect-heap.so
 	$(ARM_CC) $(LANGUAGE_FLAGS) -pthread tests/cross/clock.c -o $(ARM_BUILD)/clock
 	$(call run_on_arm,0,real)
 	$(call run_on_arm,1000000,stepped)

@@ -38,7 +38,7 @@ VULKAN_SHADERS := $(patsubst tests/scenes/vulkan/%,$(BUILD)/generated/%.h,\
     $(wildcard tests/scenes/vulkan/*.vert tests/scenes/vulkan/*.frag))
 VULKAN_SUPPORT := $(call objects_of,tests/scenes/vulkan/gpu.c) $(SCENE_SUPPORT)
 VULKAN_PROGRAMS := $(addprefix $(BUILD)/tests/vulkan-,scenes client client-own-getenv workload \
-    listener headless depth draws)
+    listener headless depth draws hoarder)
 TEST_PROGRAMS += $(VULKAN_PROGRAMS) $(BUILD)/tests/libvulkan_fake.so
 SCENE_PROGRAMS += $(BUILD)/tests/vulkan-scenes
 
@@ -57,6 +57,7 @@ $(BUILD)/tests/vulkan-headless: $(call objects_of,tests/vulkan/headless.c)
 $(BUILD)/tests/vulkan-depth: \
     $(call objects_of,$(addprefix tests/vulkan/,depth.c depth_pass.c window.c))
 $(BUILD)/tests/vulkan-draws: $(call objects_of,$(addprefix tests/vulkan/,draws.c draws_support.c))
+$(BUILD)/tests/vulkan-hoarder: $(call objects_of,tests/clients/memory/vulkan_hoarder.c)
 $(VULKAN_PROGRAMS): $(VULKAN_SUPPORT)
 	@mkdir -p $(@D)
 	$(LINK) $^ $$($(PKG_CONFIG) --libs vulkan xcb x11) -lm -o $@

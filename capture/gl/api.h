@@ -48,6 +48,9 @@ typedef gl_function (*gl_resolver)(const char *name);
     X(void, RenderbufferStorage, GLenum, GLenum, GLsizei, GLsizei)                               \
     X(void, GetRenderbufferParameteriv, GLenum, GLenum, GLint *)                                 \
     X(void, BindTexture, GLenum, GLuint)                                                         \
+    X(void, GetIntegerIndexedvEXT, GLenum, GLuint, GLint *)                                      \
+    X(void, GetTexParameteriv, GLenum, GLenum, GLint *)                                          \
+    X(void, GetTextureParameteriv, GLuint, GLenum, GLint *)                                      \
     X(void, GetTexLevelParameteriv, GLenum, GLint, GLenum, GLint *)                              \
     X(void, GetTextureLevelParameteriv, GLuint, GLint, GLenum, GLint *)                          \
     X(void, GetTextureLevelParameterivEXT, GLuint, GLenum, GLint, GLenum, GLint *)               \

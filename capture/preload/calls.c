@@ -1,6 +1,7 @@
 // Turns each row of gl_calls.def into an exported function. An unwatched one only forwards.
 #include "capture/preload/calls.h"
 
+#include "capture/memory/objects.h"
 #include "capture/preload/arity.h"
 #include "capture/preload/extension.h"
 #include "capture/preload/lookup.h"
@@ -15,7 +16,8 @@ enum {
     BY_HOOK = 1,
     BY_EXTENSION = 2,
     BY_RECORDING = 4,
-    BY_REPLAYING = 8
+    BY_REPLAYING = 8,
+    BY_LEDGER = 16
 };
 
 static unsigned char watchers[CALL_ID_COUNT];
@@ -58,6 +60,8 @@ static void choose_watchers(void)
             watchers[id] |= BY_RECORDING;
         if (replaying_watches(id))
             watchers[id] |= BY_REPLAYING;
+        if (objects_watches(id))
+            watchers[id] |= BY_LEDGER;
         if (extension->watches && extension->watches(id, descriptions[id].kind))
             watchers[id] |= BY_EXTENSION;
     }
@@ -102,6 +106,8 @@ static void after(struct gl_call *call)
     context_busy++;
     if (watchers[call->id] & BY_EXTENSION)
         EXTENSION_NOTIFY(after, context_current, call);
+    if (watchers[call->id] & BY_LEDGER)
+        objects_after(context_current, call);
     if (watchers[call->id] & BY_HOOK)
         watch_after(context_current, call);
     context_busy--;

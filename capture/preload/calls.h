@@ -24,6 +24,7 @@ enum gl_call_kind {
     CALL_SHADER,  // compiling and linking
     CALL_QUERY,   // query objects and what depends on them
     CALL_STATE,   // cheap and frequent
+    CALL_OBJECT,  // the other calls that make, attach, label or delete storage
     CALL_DEBUG,   // GL_KHR_debug
 };
 

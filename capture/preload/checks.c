@@ -1,5 +1,6 @@
 #include "capture/preload/checks.h"
 
+#include "capture/memory/ledger.h"
 #include "capture/preload/context.h"
 #include "capture/preload/enum_names.h"
 #include "capture/preload/hook.h"
@@ -79,10 +80,15 @@ uint32_t checks_start(struct hook_context *context)
     const struct gl_api *gl = &context->gl;
     struct gl_checks *checks = &context->checks;
     bool has_flags = gl->version >= (gl->es ? 32 : 30);
+    // Each question that the ledger asks of GL waits for that thread too.
+    bool synchronises =
+        ledger_wants_objects() || (hook_config.flags & CAPTURE_WANT_API_CHECKS && gl->debug_output);
+    uint32_t stops_thread = synchronises && *hook_config.tool && may_have_command_thread(gl)
+                                ? CAPTURE_CHECKS_STOP_THREAD
+                                : 0;
     if (!(hook_config.flags & CAPTURE_WANT_API_CHECKS) ||
         (has_flags && gl_integer(gl, GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_NO_ERROR_BIT))
-        return 0;
-    bool stops_thread = gl->debug_output && *hook_config.tool && may_have_command_thread(gl);
+        return stops_thread;
     if (gl->debug_output) {
         debug_view_start(&checks->view, gl);
         gl->DebugMessageCallback(on_message, context);
@@ -98,7 +104,7 @@ uint32_t checks_start(struct hook_context *context)
         checks->active = CAPTURE_CHECK_GL_DEBUG_OUTPUT;
     else if (flagged)
         checks->active = CAPTURE_CHECK_GL_GET_ERROR;
-    return checks->active | (stops_thread ? CAPTURE_CHECKS_STOP_THREAD : 0);
+    return checks->active | stops_thread;
 }
 
 void checks_free(struct gl_checks *checks)

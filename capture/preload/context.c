@@ -50,6 +50,7 @@ static void free_destroyed(void)
             surface_retire((uintptr_t)context->binding.context);
             surface_forget_unused(context->binding.draw);
         }
+        names_free(&context->names);
         reads_free(&context->reads);
         checks_free(&context->checks);
         free(context);
@@ -70,12 +71,12 @@ void context_created(const struct window_system *system, void *display, void *ha
     if (!share)
         return;
     context_settle();
-    void *handles[] = {handle, share};
     pthread_mutex_lock(&lock);
-    for (size_t i = 0; i < HOOK_COUNT(handles); i++) {
-        struct hook_context *context = find_or_add(system, display, handles[i]);
-        if (context)
-            context->shares_names = true;
+    struct hook_context *made = find_or_add(system, display, handle),
+                        *other = find_or_add(system, display, share);
+    if (made && other) {
+        made->shares_names = other->shares_names = true;
+        names_share(&made->names, &other->names);
     }
     pthread_mutex_unlock(&lock);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "capture/gl/readback.h"
+#include "capture/memory/names.h"
 #include "capture/preload/checks.h"
 #include "capture/preload/groups.h"
 #include "capture/preload/reads.h"
@@ -35,6 +36,7 @@ struct hook_context {
 
     const struct window_system *system;
     struct binding binding;
+    struct gl_names names;
     struct gl_readback readback;
     struct read_state reads;
     struct gl_checks checks;

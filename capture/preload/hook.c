@@ -1,5 +1,6 @@
 #include "capture/preload/hook.h"
 
+#include "capture/memory/ledger.h"
 #include "capture/preload/activity.h"
 #include "capture/preload/boundary.h"
 #include "capture/preload/connection.h"
@@ -157,6 +158,9 @@ HOOK_EXPORT const struct capture_host *pixinspect_layer_host(void)
         .activity = activity_note,
         .backtrace = modules_backtrace,
         .describe_address = modules_describe,
+        .wants_objects = ledger_wants_objects,
+        .enter_object = ledger_enter,
+        .remove_object = ledger_remove,
     };
     return hook_active() ? &host : NULL;
 }

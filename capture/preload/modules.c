@@ -15,7 +15,7 @@ enum {
     MAX_PINNED = 64
 };
 
-#define ISOLATE_LIBRARY "libpixinspect-isolate"
+#define FRONT_LIBRARIES "libpixinspect-isolate", "libpixinspect-heap"
 
 // Parts of file names, long enough not to catch a program's own libGLESRenderer.so.
 static const char *const system_modules[] = {
@@ -82,7 +82,7 @@ static const char *const system_modules[] = {
 };
 static const char *const relay_modules[] = {
     "libstdc++",     "libc++",   "libclang_rt.", "libasan",   "liblsan",      "libtsan",
-    ISOLATE_LIBRARY, "libexpat", "libz3",        "libgcrypt", "libgpg-error", "libbsd",
+    FRONT_LIBRARIES, "libexpat", "libz3",        "libgcrypt", "libgpg-error", "libbsd",
 };
 
 struct module {
@@ -177,30 +177,28 @@ __attribute__((constructor)) static void find_interceptors(void)
     }
 }
 
-static enum module_role find_role(const void *address)
+bool modules_is_among(const void *address, const char *const *names, size_t count)
+{
+    const char *path = module_at(address).path;
+    return path && is_listed(path, names, count);
+}
+
+static unsigned find_role(const void *address)
 {
     for (size_t i = 0; i < HOOK_COUNT(interceptors); i++)
         if ((uintptr_t)address - interceptors[i].start < interceptors[i].size)
             return MODULE_RELAY;
-    const char *path = module_at(address).path;
-    if (path && is_listed(path, relay_modules, HOOK_COUNT(relay_modules)))
+    if (modules_is_among(address, relay_modules, HOOK_COUNT(relay_modules)))
         return MODULE_RELAY;
-    if (path && is_listed(path, system_modules, HOOK_COUNT(system_modules)))
+    if (modules_is_among(address, system_modules, HOOK_COUNT(system_modules)))
         return MODULE_SYSTEM;
     return MODULE_PROGRAM;
 }
 
-static enum module_role role_of(const void *address)
+enum module_role modules_role(const void *address)
 {
-    static _Atomic uint64_t cache[1021]; // an address with its role in the low two bits
-    uint64_t key = (uint64_t)(uintptr_t)address << 2;
-    _Atomic uint64_t *slot = &cache[(uintptr_t)address % HOOK_COUNT(cache)];
-    uint64_t cached = atomic_load_explicit(slot, memory_order_relaxed);
-    if ((cached & ~UINT64_C(3)) != key) {
-        cached = key | find_role(address);
-        atomic_store_explicit(slot, cached, memory_order_relaxed);
-    }
-    return (enum module_role)(cached & 3);
+    static _Atomic uint64_t cache[1021];
+    return (enum module_role)modules_remember(cache, HOOK_COUNT(cache), address, find_role);
 }
 
 struct search {
@@ -216,14 +214,14 @@ static _Unwind_Reason_Code look_behind_relays(struct _Unwind_Context *frame, voi
     if (address == search->caller)
         search->caller = NULL;
     if (address && !search->caller)
-        search->role = role_of(address);
+        search->role = modules_role(address);
     return search->role == MODULE_RELAY && ++search->depth < MAX_STACK ? _URC_NO_REASON
                                                                        : _URC_END_OF_STACK;
 }
 
 bool modules_called_by_program(const void *caller)
 {
-    struct search search = {caller, role_of(caller), 0};
+    struct search search = {caller, modules_role(caller), 0};
     if (search.role == MODULE_RELAY)
         _Unwind_Backtrace(look_behind_relays, &search);
     return search.role != MODULE_SYSTEM;
@@ -266,8 +264,8 @@ bool modules_are_same(const void *first, const void *second)
 
 bool modules_is_of_isolation(const void *address)
 {
-    const char *path = module_at(address).path;
-    return path && strstr(basename(path), ISOLATE_LIBRARY);
+    static const char *const libraries[] = {FRONT_LIBRARIES};
+    return modules_is_among(address, libraries, HOOK_COUNT(libraries));
 }
 
 bool modules_is_of_system(const void *address)
@@ -301,7 +299,7 @@ size_t modules_backtrace(const void **addresses, size_t capacity)
     int depth = unwind(stack, MAX_STACK);
     size_t count = 0;
     for (int i = 0; i < depth && count < capacity; i++)
-        if (role_of(stack[i]) != MODULE_SYSTEM)
+        if (modules_role(stack[i]) != MODULE_SYSTEM)
             addresses[count++] = stack[i];
     return count;
 }

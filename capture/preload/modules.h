@@ -1,14 +1,34 @@
 // Whose code an address lies in.
 #pragma once
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 enum module_role {
     MODULE_PROGRAM, // the program and its toolkits
     MODULE_SYSTEM,  // drivers, window systems, sound, tracers and the hook
     MODULE_RELAY,   // runtimes and small libraries that call on behalf of either
 };
+
+enum module_role modules_role(const void *address);
+// Whether it lies in a library whose file name has one of these in it.
+bool modules_is_among(const void *address, const char *const *names, size_t count);
+
+// What `find` gives for an address, from 0 to 3. A slot of the cache holds both.
+static inline unsigned modules_remember(_Atomic uint64_t *cache, size_t size, const void *address,
+                                        unsigned (*find)(const void *address))
+{
+    uint64_t key = (uint64_t)(uintptr_t)address << 2;
+    _Atomic uint64_t *slot = &cache[(uintptr_t)address % size];
+    uint64_t cached = atomic_load_explicit(slot, memory_order_relaxed);
+    if ((cached & ~UINT64_C(3)) != key) {
+        cached = key | find(address);
+        atomic_store_explicit(slot, cached, memory_order_relaxed);
+    }
+    return cached & 3;
+}
 
 // Whether the call that returns to `caller`, further up this stack, is the program's.
 bool modules_called_by_program(const void *caller);
@@ -25,7 +45,7 @@ bool modules_is_of_system(const void *address);
 // Whether it lies in a library that LD_PRELOAD named when the process started.
 bool modules_is_preloaded(const void *address);
 
-// Whether it lies in the library that --seed and --home put in front of the hook.
+// Whether it lies in a library that --seed, --home, --heap or --locks puts in front of the hook.
 bool modules_is_of_isolation(const void *address);
 
 // A return address as "PATH+0xOFFSET", which the tool turns into a function and a line.

@@ -1,5 +1,6 @@
 #include "capture/preload/surfaces.h"
 
+#include "capture/memory/ledger.h"
 #include "capture/preload/clock.h"
 #include "capture/preload/connection.h"
 #include "capture/preload/drawing.h"
@@ -279,6 +280,7 @@ void frame_end(const struct capture_ticket *ticket)
     else if (!(hook_config.flags & CAPTURE_WATCH_ONLY))
         hook_send(
             &(struct capture_outgoing){CAPTURE_RECORD_PRESENTED, &body, .body_size = sizeof body});
+    ledger_end_frame(ticket);
     handover_frame_ended(ticket);
 
     pthread_mutex_lock(&lock);

@@ -1,4 +1,5 @@
 /* Devices, from creation to destruction. */
+#include "capture/vulkan/accounts.h"
 #include "capture/vulkan/depth_resolve.h"
 #include "capture/vulkan/ending.h"
 #include "capture/vulkan/extensions.h"
@@ -179,6 +180,7 @@ static VKAPI_ATTR void VKAPI_CALL destroy_device(VkDevice handle,
     mark_close(device);
     timing_close(device);
     recordings_close(device);
+    accounts_close(device);
     for (const struct known_image *image; (image = table_any(&device->images));)
         resources_forget_image(device, (VkImage)image->key);
     struct table *tables[] = {&device->host_buffers, &device->host_memories, &device->views,

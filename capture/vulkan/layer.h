@@ -50,6 +50,10 @@ struct layer_queue {
     struct label_stack *labels; /* NULL unless the queue is being timed */
 };
 
+enum {
+    LAYER_ACCOUNTED_TYPES = 3
+};
+
 struct layer_device {
     struct layer_entry entry;
     VkDevice handle;
@@ -71,6 +75,7 @@ struct layer_device {
     struct table views, framebuffers, passes;         /* see attachments.h */
     struct table timelines;                           /* see headless.h, for the next one too */
     struct backlog *backlog;
+    struct table accounts[LAYER_ACCOUNTED_TYPES]; /* see accounts.h */
     bool has_frame_boundaries;    /* the program has enabled VK_EXT_frame_boundary */
     bool hides_frame_boundaries;  /* and the driver lacks it */
     atomic_bool names_its_frames; /* a boundary has named an image, so copies end no more frames */

@@ -1,5 +1,6 @@
 #include "capture/vulkan/recording.h"
 
+#include "capture/vulkan/accounts.h"
 #include "capture/vulkan/pipelines.h"
 #include "capture/vulkan/timing.h"
 
@@ -269,6 +270,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL name_object(VkDevice handle,
         snprintf(pass->name, sizeof pass->name, "%s", info->pObjectName ? info->pObjectName : "");
     if (info->objectType == VK_OBJECT_TYPE_PIPELINE)
         pipelines_name(device, (VkPipeline)info->objectHandle, info->pObjectName);
+    accounts_name(device, info);
     return device->SetDebugUtilsObjectNameEXT(handle, info);
 }
 

@@ -1,5 +1,6 @@
 #include "capture/vulkan/resources.h"
 
+#include "capture/vulkan/accounts.h"
 #include "capture/vulkan/depth.h"
 #include "capture/vulkan/readback.h"
 
@@ -97,8 +98,10 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_image(VkDevice handle, const VkImag
         changed.usage |= VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
     layer_acting_alone = false;
     VkResult result = device->CreateImage(handle, &changed, allocator, created);
-    if (result == VK_SUCCESS)
+    if (result == VK_SUCCESS) {
         resources_add_image(device, *created, info, changed.usage);
+        accounts_add_image(device, *created, info, __builtin_return_address(0));
+    }
     return result;
 }
 
@@ -107,7 +110,19 @@ static VKAPI_ATTR void VKAPI_CALL destroy_image(VkDevice handle, VkImage image,
 {
     struct layer_device *device = layer_device_of(handle);
     resources_forget_image(device, image);
+    accounts_remove(device, VK_OBJECT_TYPE_IMAGE, (uint64_t)image);
     device->DestroyImage(handle, image, allocator);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL create_buffer(VkDevice handle, const VkBufferCreateInfo *info,
+                                                    const VkAllocationCallbacks *allocator,
+                                                    VkBuffer *created)
+{
+    struct layer_device *device = layer_device_of(handle);
+    VkResult result = device->CreateBuffer(handle, info, allocator, created);
+    if (result == VK_SUCCESS)
+        accounts_add_buffer(device, *created, __builtin_return_address(0));
+    return result;
 }
 
 static VKAPI_ATTR void VKAPI_CALL destroy_buffer(VkDevice handle, VkBuffer buffer,
@@ -115,6 +130,7 @@ static VKAPI_ATTR void VKAPI_CALL destroy_buffer(VkDevice handle, VkBuffer buffe
 {
     struct layer_device *device = layer_device_of(handle);
     table_delete(&device->host_buffers, (uint64_t)buffer);
+    accounts_remove(device, VK_OBJECT_TYPE_BUFFER, (uint64_t)buffer);
     device->DestroyBuffer(handle, buffer, allocator);
 }
 
@@ -125,6 +141,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL allocate_memory(VkDevice handle,
 {
     struct layer_device *device = layer_device_of(handle);
     VkResult result = device->AllocateMemory(handle, info, allocator, memory);
+    if (result == VK_SUCCESS)
+        accounts_add_memory(device, *memory, info, __builtin_return_address(0));
     uint32_t type = info->memoryTypeIndex;
     if (result == VK_SUCCESS && type < device->memory.memoryTypeCount &&
         device->memory.memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT)
@@ -137,6 +155,7 @@ static VKAPI_ATTR void VKAPI_CALL free_memory(VkDevice handle, VkDeviceMemory me
 {
     struct layer_device *device = layer_device_of(handle);
     table_delete(&device->host_memories, (uint64_t)memory);
+    accounts_remove(device, VK_OBJECT_TYPE_DEVICE_MEMORY, (uint64_t)memory);
     device->FreeMemory(handle, memory, allocator);
 }
 
@@ -187,10 +206,16 @@ static VKAPI_ATTR VkResult VKAPI_CALL bind_images(VkDevice handle, uint32_t coun
     return device->BindImageMemory2(handle, count, bindings);
 }
 
-const struct layer_hook resource_hooks[] = {
-    LAYER_HOOK(CreateImage, create_image),        LAYER_HOOK(DestroyImage, destroy_image),
-    LAYER_HOOK(DestroyBuffer, destroy_buffer),    LAYER_HOOK(AllocateMemory, allocate_memory),
-    LAYER_HOOK(FreeMemory, free_memory),          LAYER_HOOK(BindBufferMemory, bind_buffer),
-    LAYER_HOOK(BindBufferMemory2, bind_buffers),  LAYER_HOOK(BindBufferMemory2KHR, bind_buffers),
-    LAYER_HOOK(BindImageMemory, bind_image),      LAYER_HOOK(BindImageMemory2, bind_images),
-    LAYER_HOOK(BindImageMemory2KHR, bind_images), {0}};
+const struct layer_hook resource_hooks[] = {LAYER_HOOK(CreateImage, create_image),
+                                            LAYER_HOOK(DestroyImage, destroy_image),
+                                            LAYER_HOOK(DestroyBuffer, destroy_buffer),
+                                            LAYER_HOOK(AllocateMemory, allocate_memory),
+                                            LAYER_HOOK(FreeMemory, free_memory),
+                                            LAYER_HOOK(BindBufferMemory, bind_buffer),
+                                            LAYER_HOOK(BindBufferMemory2, bind_buffers),
+                                            LAYER_HOOK(BindBufferMemory2KHR, bind_buffers),
+                                            LAYER_HOOK(BindImageMemory, bind_image),
+                                            LAYER_HOOK(BindImageMemory2, bind_images),
+                                            LAYER_HOOK(BindImageMemory2KHR, bind_images),
+                                            LAYER_HOOK(CreateBuffer, create_buffer),
+                                            {0}};

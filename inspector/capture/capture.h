@@ -45,6 +45,7 @@ typedef struct capture_request {
     // The capture_extension to switch on in the hook, and what receives its records, in order and
     // on the calling thread. Returning false ends the run with that error.
     const char *extension;
+    const char *helper; // a library of ours that the extension needs in front of the hook, or NULL
     bool (*on_record)(void *context, record *received, symbolizer *symbols, pxi_error *error);
     // If not NULL, this is told how many frames had come when the last step ended.
     void (*on_steps_done)(void *context, uint32_t frames);

@@ -92,17 +92,24 @@ static void add_hooks_sanitizer(capture *run)
 }
 #endif
 
-// The hook, as LD_PRELOAD takes it, with the library for --seed and --home in front if needed.
+// As LD_PRELOAD takes them.
 static char *list_our_libraries(capture *run)
 {
-    char *hook = helper_path(HELPER_HOOK, run->error);
-    if (!hook || !run->private_folder.path)
-        return hook;
-    char *both = helper_path(HELPER_ISOLATE, run->error);
-    if (both)
-        text_append(&both, ":%s", hook);
-    free(hook);
-    return both;
+    const char *names[] = {run->request->helper, run->private_folder.path ? HELPER_ISOLATE : NULL,
+                           HELPER_HOOK};
+    char *list = NULL;
+    for (size_t i = 0; i < PXI_COUNT(names); i++) {
+        if (!names[i])
+            continue;
+        char *path = helper_path(names[i], run->error);
+        if (!path) {
+            free(list);
+            return NULL;
+        }
+        text_append(&list, "%s%s", list ? ":" : "", path);
+        free(path);
+    }
+    return list;
 }
 
 static bool preload_hook(capture *run)

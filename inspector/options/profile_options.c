@@ -9,27 +9,47 @@ profile_options profile_options_resolve(const settings *given)
         .count = (uint32_t)settings_number(given, OPTION_PROFILE_COUNT),
         .has_warm_up = settings_has(given, OPTION_PROFILE_WARMUP),
         .time_calls = settings_flag(given, OPTION_PROFILE_TIME_CALLS),
+        .heap = settings_flag(given, OPTION_PROFILE_HEAP),
+        .locks = settings_flag(given, OPTION_PROFILE_LOCKS),
     };
 }
 
 const char *budget_limit_name(unsigned limit)
 {
-    return NAME_AT(limit, "mean-gpu-ms", "p95-gpu-ms", "stalls", "performance-warnings");
+    return NAME_AT(limit, "mean-gpu-ms", "p95-gpu-ms", "stalls", "performance-warnings",
+                   "peak-gpu-memory-mb", "gpu-growth-bytes", "gpu-growth-objects",
+                   "mean-allocations", "mean-allocated-bytes", "mean-lock-ms");
+}
+
+static bool refuse_name(const char *name, pxi_error *error)
+{
+    char *names = NULL;
+    for (unsigned limit = 0; limit < LIMIT_COUNT; limit++)
+        text_append(&names, "%s%s",
+                    limit == 0                ? ""
+                    : limit + 1 < LIMIT_COUNT ? ", "
+                                              : " or ",
+                    budget_limit_name(limit));
+    pxi_error_set(error, "'%s' is not %s", name, names);
+    free(names);
+    return false;
 }
 
 bool budget_set(budget *self, const char *name, const char *value, pxi_error *error)
 {
     unsigned limit;
     if (!name_find(budget_limit_name, name, &limit))
-        return pxi_fail(
-            error, "'%s' is not mean-gpu-ms, p95-gpu-ms, stalls or performance-warnings", name);
+        return refuse_name(name, error);
     char *end;
     double allowed = strtod(value, &end);
-    bool is_count = limit >= LIMIT_STALLS;
+    bool is_count = limit == LIMIT_STALLS || limit == LIMIT_PERFORMANCE_WARNINGS;
     if (end == value || *end || !isfinite(allowed) || allowed < 0 ||
         (is_count && allowed != floor(allowed)))
         return pxi_fail(error, "%s needs a %s of 0 or more, not '%s'", name,
-                        is_count ? "whole number" : "number of milliseconds", value);
+                        is_count              ? "whole number"
+                        : strstr(name, "-ms") ? "number of milliseconds"
+                                              : "number",
+                        value);
     self->limits |= 1u << limit;
     self->allowed[limit] = allowed;
     return true;

@@ -8,9 +8,9 @@ typedef struct profile_options {
     const char *group; // limits the figures to this debug group; or NULL
     const char *timer; // by the name that the hook takes
     uint32_t warm_up;
-    uint32_t count; // of the frames to measure; 0 if not given
-    bool has_warm_up, time_calls;
+    uint32_t count;         // of the frames to measure; 0 if not given
     bool shows_frame_times; // so they are worth a run of their own
+    bool has_warm_up, time_calls, heap, locks;
 } profile_options;
 
 profile_options profile_options_resolve(const settings *given);
@@ -20,6 +20,12 @@ typedef enum budget_limit {
     LIMIT_P95_GPU_MS,
     LIMIT_STALLS,
     LIMIT_PERFORMANCE_WARNINGS,
+    LIMIT_PEAK_GPU_MEMORY_MB,
+    LIMIT_GPU_GROWTH_BYTES,
+    LIMIT_GPU_GROWTH_OBJECTS,
+    LIMIT_MEAN_ALLOCATIONS,
+    LIMIT_MEAN_ALLOCATED_BYTES,
+    LIMIT_MEAN_LOCK_MS,
     LIMIT_COUNT,
 } budget_limit;
 
@@ -28,6 +34,11 @@ typedef struct budget {
     unsigned limits; // a bit for each that is set
     double allowed[LIMIT_COUNT];
 } budget;
+
+static inline bool budget_has(const budget *self, budget_limit limit)
+{
+    return self->limits >> limit & 1;
+}
 
 // NULL past the last limit.
 const char *budget_limit_name(unsigned limit);

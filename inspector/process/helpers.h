@@ -5,6 +5,7 @@
 
 #define HELPER_HOOK "libpixinspect-hook.so"
 #define HELPER_ISOLATE "libpixinspect-isolate.so"
+#define HELPER_HEAP "libpixinspect-heap.so"
 #define HELPER_KEEP "libpixinspect-keep.so"
 #define HELPER_SUPPRESSIONS "driver.supp"
 #define HELPER_NEWER_SUPPRESSIONS "driver.supp.newer"

@@ -133,7 +133,8 @@ static void move_to_call(code_symbol *symbol, Dwarf_Die *unit, Dwarf_Die *inline
 }
 
 // Finds the innermost function, which the symbol table does not have if it was inlined. The C
-// library's headers wrap many calls in artificial functions, which would hide who made the call.
+// library's headers wrap many calls in artificial functions, which would hide who made the call,
+// and so would the templates of the C++ library.
 static void add_function(code_symbol *symbol, Dwarf_Die *unit, Dwarf_Addr address)
 {
     Dwarf_Die *innermost = NULL, *scopes = NULL;
@@ -144,7 +145,8 @@ static void add_function(code_symbol *symbol, Dwarf_Die *unit, Dwarf_Addr addres
         int tag = dw.dwarf_tag(&scopes[i]);
         if (tag != DW_TAG_inlined_subroutine && tag != DW_TAG_subprogram)
             continue;
-        if (tag != DW_TAG_subprogram && dw.dwarf_hasattr_integrate(&scopes[i], DW_AT_artificial)) {
+        if (tag != DW_TAG_subprogram && (dw.dwarf_hasattr_integrate(&scopes[i], DW_AT_artificial) ||
+                                         is_cxx_library_header(symbol->file))) {
             move_to_call(symbol, unit, &scopes[i]);
             continue;
         }

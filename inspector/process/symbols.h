@@ -3,6 +3,13 @@
 
 #include "inspector/results/threads.h"
 
+// Whether a source file, which may be NULL, is a header of the C++ library.
+static inline bool is_cxx_library_header(const char *file)
+{
+    const char *below = file ? strstr(file, "/include/") : NULL;
+    return below && strstr(below, "/c++/");
+}
+
 // For one thread at a time.
 typedef struct symbolizer symbolizer;
 

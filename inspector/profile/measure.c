@@ -1,5 +1,6 @@
 #include "inspector/profile/measure.h"
 
+#include "inspector/process/helpers.h"
 #include "inspector/profile/lengths.h"
 #include "inspector/profile/recorded_stalls.h"
 #include "inspector/profile/summary.h"
@@ -32,6 +33,7 @@ static string_list environment_changes(const measurement *taken, run_variation v
     string_list_add(&changes, variation.times_frames_only ? PROFILE_ENV_FRAMES_ONLY "=1"
                                                           : PROFILE_ENV_FRAMES_ONLY);
     string_list_take(&changes, must_format(PROFILE_ENV_WARM_UP "=%u", warm_up));
+    string_list_add(&changes, variation.follows_objects ? LEDGER_ENV_GPU "=1" : LEDGER_ENV_GPU);
     return changes;
 }
 
@@ -63,7 +65,7 @@ static exit_status run_once(const measurement *taken, run_variation variation, t
     capture_options options = *request.options;
     if (variation.wrapper.count)
         options.wrapper = variation.wrapper;
-    options.no_api_checks |= taken->was_checked_apart;
+    options.no_api_checks |= variation.tallies || taken->was_checked_apart;
     request.options = &options;
     request.unattended |= variation.wrapper.count > 0;
     // The user has not asked for these runs, and has seen what the program prints.
@@ -74,7 +76,8 @@ static exit_status run_once(const measurement *taken, run_variation variation, t
     request.frames = &(struct capture_range){0, last};
     request.warm_up = warm_up;
     request.environment = changes.items;
-    request.extension = PROFILE_EXTENSION;
+    request.extension = variation.tallies ? variation.tallies : PROFILE_EXTENSION;
+    request.helper = variation.tallies ? HELPER_HEAP : NULL;
     request.on_record = timings_receive;
     request.on_steps_done = timings_end_steps;
     request.context = run;
@@ -101,7 +104,8 @@ static exit_status run_first(measurement *taken, pxi_error *error)
 {
     timings *run = &taken->runs[taken->run_count++];
     capture_result *outcome = &taken->profile.run;
-    exit_status status = run_once(taken, (run_variation){0}, run, outcome, error);
+    run_variation first = {.follows_objects = true};
+    exit_status status = run_once(taken, first, run, outcome, error);
     uint32_t presented = run->presented;
     bool all_was_warm_up = ended_too_soon(outcome) && presented > 0 && run->frames.count == 0;
     if (!all_was_warm_up || taken->options->has_warm_up || taken->options->count ||
@@ -110,7 +114,7 @@ static exit_status run_first(measurement *taken, pxi_error *error)
     taken->warm_up = presented / 2;
     timings_release(run);
     RELEASE(capture_result, outcome);
-    status = run_once(taken, (run_variation){0}, run, outcome, error);
+    status = run_once(taken, first, run, outcome, error);
     capture_warn(outcome, "there %s only %u frame%s, so the warm-up was cut to %u",
                  presented == 1 ? "is" : "are", presented, plural(presented), taken->warm_up);
     return status;
@@ -159,6 +163,15 @@ static bool add_figures(measurement *taken, pxi_error *error)
     return !taken->request->trace || recorded_stalls_add(taken, error);
 }
 
+// By over a hundredth, as in a program that makes many objects in each frame.
+static bool was_slowed_by_ledger(const timings *run)
+{
+    double total_ns = 0;
+    FOR_EACH (const timed_frame, frame, run->frames)
+        total_ns += (double)(frame->times.end_ns - frame->times.start_ns);
+    return run->ledger.cost_ns > total_ns / 100;
+}
+
 // A test's budget must cover the frames that the test is about.
 static uint32_t default_count(const capture_options *options, uint32_t warm_up)
 {
@@ -180,10 +193,12 @@ exit_status measure_profile(measurement *taken, const capture_request *request,
     if (!taken->count && !request->trace)
         taken->count = default_count(request->options, taken->warm_up);
     exit_status status = run_first(taken, error);
-    if (status == EXIT_PASSED && taken->profile.run.checks_stopped_thread) {
-        taken->was_checked_apart = true;
+    if (status != EXIT_ERROR && taken->runs[0].frames.count > 0)
+        taken->profile.memory =
+            memory_summarise(&taken->runs[0].ledger, taken->runs[0].frames.count, !request->trace);
+    taken->was_checked_apart = status == EXIT_PASSED && taken->profile.run.checks_stopped_thread;
+    if (taken->was_checked_apart || (status == EXIT_PASSED && was_slowed_by_ledger(taken->runs)))
         timings_release(&taken->runs[--taken->run_count]);
-    }
     while (status == EXIT_PASSED && taken->run_count < run_count)
         status = run_next(taken, error);
     if (status == EXIT_PASSED && options->shows_frame_times)

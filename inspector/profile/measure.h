@@ -19,6 +19,8 @@ typedef struct measurement {
 // How one run differs from the plain one. Zero is the plain one.
 typedef struct run_variation {
     bool without_raster, without_timer, times_draws, times_frames_only;
+    bool follows_objects;
+    const char *tallies; // an extension of capture/memory/records.h, in place of the profiler
     string_list wrapper;
 } run_variation;
 

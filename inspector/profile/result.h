@@ -4,7 +4,9 @@
 #include "capture/profile/records.h"
 #include "inspector/capture/result.h"
 #include "inspector/profile/hotspots.h"
+#include "inspector/profile/memory.h"
 #include "inspector/profile/series.h"
+#include "inspector/profile/tallies.h"
 
 typedef enum time_kind {
     TIME_FRAME,
@@ -111,6 +113,8 @@ typedef struct profile_result {
     LIST_OF(occurrence) performance_warnings;
     bottleneck *bottleneck;
     cpu_figures *cpu;
+    memory_figures *memory;
+    tally_figures *heap, *locks, *waits;
     time_change time_changes[TIME_COUNT];
     LIST_OF(time_change) pass_changes;
     budget_check_list budget;

@@ -1,4 +1,5 @@
 #include "inspector/profile/text.h"
+#include "inspector/profile/memory_text.h"
 
 enum {
     NAME_WIDTH = 28,
@@ -308,6 +309,7 @@ void profile_print(profile_result *profile, bool passed)
             print_calls(profile);
         print_stalls(profile);
         print_warnings(profile);
+        memory_print(profile);
         if (profile->cpu)
             print_cpu(profile->cpu);
         if (profile->has_baseline)

@@ -103,6 +103,9 @@ static bool receive_work(timings *run, const record *received, symbolizer *symbo
 bool timings_receive(void *context, record *received, symbolizer *symbols, pxi_error *error)
 {
     timings *run = context;
+    if (received->type == LEDGER_RECORD)
+        return ledger_receive(&run->ledger, received, run->warm_up, run->wanted) ||
+               pxi_fail(error, "the program sent a damaged record of its memory");
     bool ok = received->type == PROFILE_RECORD_FRAME
                   ? receive_frame(run, received)
                   : received->type == PROFILE_RECORD_WORK && receive_work(run, received, symbols);
@@ -155,6 +158,7 @@ void timings_release(timings *run)
         free(each->head);
     free(run->works.items);
     free(run->frames.items);
+    ledger_release(&run->ledger);
     string_list_release(&run->callers);
     string_map_release(&run->callers_by_address);
     *run = (timings){0};

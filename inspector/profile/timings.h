@@ -4,6 +4,7 @@
 #include "capture/profile/records.h"
 #include "inspector/capture/record.h"
 #include "inspector/process/symbols.h"
+#include "inspector/profile/ledger.h"
 
 #define NANOSECONDS_IN_A_MS 1e6
 
@@ -29,6 +30,7 @@ typedef struct timings {
     uint32_t presented; // with the warm-up
     LIST_OF(timed_frame) frames;
     LIST_OF(work) works;
+    ledger ledger;
     size_t bytes;
     string_list callers;           // of tallies, as symbol_describe gives them
     string_map callers_by_address; // points into that list

@@ -143,8 +143,10 @@ def test_a_threaded_driver_is_checked_in_one_run_and_timed_in_the_others():
         return found, seen
 
     assert runs(mesa_glthread="false")[1] == ["direct"]
-    if runs("--no-api-checks", mesa_glthread="true")[1] != ["threaded"]:
+    unchecked = runs("--no-api-checks", mesa_glthread="true")[1]
+    if set(unchecked) == {"direct"}:
         pytest.skip("this driver has no thread for the program's calls")
+    assert unchecked == ["threaded"] * 2  # following its objects would hold that thread up
     found, seen = runs("--runs", 2, mesa_glthread="true")
     assert seen == ["direct", "threaded", "threaded"]
     assert (found["checks"], found["frames"]) == (["gl-debug-output"], 6)

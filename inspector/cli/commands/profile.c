@@ -80,7 +80,8 @@ static exit_status investigate(const profile_plan *plan, measurement *taken, pxi
     if (plan->baseline_path)
         baseline_compare(&taken->profile, &plan->old);
     if ((plan->finds_bottleneck && !bottleneck_find(taken, error)) ||
-        (plan->event && !perf_sample(taken, plan->event, error)))
+        (plan->event && !perf_sample(taken, plan->event, error)) ||
+        !tallies_measure(taken, &plan->allowance, error))
         return EXIT_ERROR;
     return plan->allowance.limits ? budget_judge(&plan->allowance, &taken->profile, error)
                                   : EXIT_PASSED;

@@ -3,6 +3,7 @@
 import { badge, byId, el, fill, readJson } from "../../report/assets/dom.js";
 import { flameSection } from "./flame.js";
 import { CLOCKS, formatAmount, formatMilliseconds } from "./format.js";
+import { formatBytes, memorySection, tallySections } from "./memory.js";
 import { drawPlot } from "./plot.js";
 import {
     baselineSection,
@@ -30,6 +31,7 @@ function showHeadline(profile) {
         ["Draws a frame", perFrame(profile.draws)],
         ["Primitives a frame", perFrame(profile.primitives)],
     ];
+    if (profile.memory) figures.push(["GPU memory", formatBytes(profile.memory.bytes)]);
     fill(
         byId("headline"),
         ...figures.map(([name, value]) => el("div", "", el("dt", "", name), el("dd", "", value))),
@@ -67,6 +69,8 @@ function showProfile(profile) {
         drawSection(profile),
         stallSection(profile),
         callSection(profile),
+        memorySection(profile),
+        ...tallySections(profile),
         flameSection(profile.cpu),
         ...(profile.cpu?.samples ? cpuSections(profile.cpu) : []),
     );

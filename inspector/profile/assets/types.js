@@ -21,6 +21,14 @@
  * @typedef {{event: string, samples: number, flame: FlameNode, threads: Share[], modules: Share[],
  *     functions: (Share & {module: string, inclusive_share: number, callers: Share[]})[],
  *     lines: {file: string, line: number, function: string, share: number}[]}} Cpu
+ * @typedef {{description: string, label?: string, bytes: number, unsized?: boolean, stack: string[],
+ *     growth_bytes?: number, growth_objects?: number}} GpuObject
+ * @typedef {{count: number, bytes: number}} Total
+ * @typedef {{bytes: number, peak_bytes: number, growth_bytes?: number, growth_objects?: number,
+ *     textures: Total, buffers: Total, targets: Total, device_memory?: Total, unsized: number,
+ *     largest: GpuObject[], growing: GpuObject[]}} Memory
+ * @typedef {{count: number, bytes?: number, ms?: number, stack?: string[]}} Tally
+ * @typedef {Tally & {driver: Tally, callers: Tally[]}} Tallies
  *
  * @typedef {object} Profile
  * @property {string[]} subject
@@ -48,6 +56,10 @@
  * @property {Bound} [bottleneck]
  * @property {{passes: Change[]} & Partial<Record<Clock, Change>>} [baseline]
  * @property {Cpu} [cpu]
+ * @property {Memory} [memory]
+ * @property {Tallies} [heap]
+ * @property {Tallies} [locks]
+ * @property {Tallies} [waits]
  * @property {string[]} reasons
  * @property {string[]} warnings
  */
