@@ -128,6 +128,14 @@ static bool may_flush(const struct gl_call *call)
     return flushes(call) || call->id == CALL_glFenceSync;
 }
 
+// A GPU may do the copying of a buffer upload, and timestamps around the draws alone would miss it.
+static bool is_timed_upload(const struct profiler *profiler, const struct gl_call *call)
+{
+    bool maps = call->result != NULL;
+    return call->kind == CALL_BUFFER && !maps && profiler->meter.timer == PROFILE_TIMER_QUERY &&
+           !profiler->compiling;
+}
+
 static uint32_t tally_of(struct profiler *profiler, const struct gl_call *call, bool is_stall)
 {
     struct meter *meter = &profiler->meter;
@@ -168,6 +176,8 @@ static void before(struct hook_context *context, struct gl_call *call)
     meter->batch->tallies[profiler->tally].cpu_ns += waited;
     if (gives_work)
         prepare_work(profiler, call);
+    else if (is_timed_upload(profiler, call))
+        meter_begin_work(meter, PROFILE_NONE);
     profiler->in_begin = call->id == CALL_glBegin;
     profiler->call_start = profile_now();
 }
@@ -210,6 +220,16 @@ static void follow_state(struct profiler *profiler, const struct gl_call *call)
     }
 }
 
+// Drivers collect the vertices of immediate mode, and draw them when some state changes.
+static enum work_state state_after(const struct gl_call *call, const struct profile_tally *tally)
+{
+    if (tally->flags & PROFILE_CALL_STALLS)
+        return WORK_SUBMITTED;
+    return call->id == CALL_glEnd || strncmp(call->name, "glRect", strlen("glRect")) == 0
+               ? WORK_PUT_OFF
+               : WORK_RECORDED;
+}
+
 static void after(struct hook_context *context, struct gl_call *call)
 {
     struct profiler *profiler = context->extension_state;
@@ -228,8 +248,8 @@ static void after(struct hook_context *context, struct gl_call *call)
         meter_deliver(meter, false);
     else if (may_flush(call))
         meter_end_stretch(meter);
-    else if (activity_of(call) != ACTIVITY_NONE)
-        meter_end_work(meter, tally->flags & PROFILE_CALL_STALLS);
+    else if (activity_of(call) != ACTIVITY_NONE || is_timed_upload(profiler, call))
+        meter_end_work(meter, state_after(call, tally));
     inference_follow(&profiler->inference, &context->gl, call);
     follow_state(profiler, call);
 }

@@ -7,6 +7,9 @@
 
 enum {
     CALLS_BETWEEN_STAMPS = 32,
+    LONGEST_PLAIN_GAP_NS = 3000, // time for a few cheap calls
+    DRAWS_HURRIED = 16,          // after a longer gap
+    SHORTEST_PAUSE_NS = 1000000, // stopping the timer for less would cost too much
     // After so long inside calls, a driver may have filled its buffer and set to work unasked.
     LONGEST_HELD_BACK_NS = 8000000
 };
@@ -34,6 +37,7 @@ void meter_open(struct meter *meter, struct hook_context *context)
     checks_set_aside(context);
     queries_load(&meter->queries, &context->gl);
     checks_discard_own(context);
+    meter->is_list = (__typeof__(meter->is_list))context->gl.resolve("glIsList");
     meter->timer = choose_timer(&meter->queries);
     if (getenv(PROFILE_ENV_FRAMES_ONLY)) {
         meter->finishes_frames = meter->timer == PROFILE_TIMER_FINISH;
@@ -73,6 +77,7 @@ void meter_seal(struct meter *meter)
     if (!batch)
         return;
     meter_end_part(meter);
+    meter->pauses.latest_end = 0; // a pause after the swap is not the frame's
     while (batch->span != PROFILE_NONE)
         batch_close_span(batch, profile_now());
     queries_await(&meter->queries, batch);
@@ -116,10 +121,31 @@ static GLuint stamp(struct meter *meter)
     return query;
 }
 
-static void end_pause(struct meter *meter)
+// Looks at the time that has passed outside the driver since the last call that gave work.
+static void end_gap(struct meter *meter)
 {
-    int64_t length = pauses_end(&meter->pauses, profile_now() - meter->occupied_ns);
-    meter->stretch.idle_ns += meter->in_stretch ? length : 0;
+    int64_t gap = pauses_gap(&meter->pauses, profile_now() - meter->occupied_ns);
+    if (gap > LONGEST_PLAIN_GAP_NS)
+        meter->draws_to_hurry = DRAWS_HURRIED;
+    if (gap >= SHORTEST_PAUSE_NS) {
+        pauses_note(&meter->pauses);
+        meter->stretch.idle_ns += meter->in_stretch ? gap : 0;
+    } else if (meter->in_stretch && meter->may_draw_in_gap) {
+        meter_add_call_time(meter, gap);
+    }
+}
+
+// Mesa draws the vertices of immediate mode in some later call, which the hook may not see. Making
+// it draw them at once costs a little, so that is done only where the gaps are too long to count.
+static void hurry_vertices(struct meter *meter)
+{
+    meter->may_draw_in_gap = meter->draws_to_hurry == 0;
+    if (meter->may_draw_in_gap)
+        return;
+    meter->draws_to_hurry--;
+    int64_t start = profile_now();
+    meter->is_list(0); // it answers only after drawing them
+    meter_add_call_time(meter, profile_now() - start);
 }
 
 void meter_begin_work(struct meter *meter, uint32_t tally)
@@ -127,7 +153,7 @@ void meter_begin_work(struct meter *meter, uint32_t tally)
     struct batch *batch = meter->batch;
     if (meter->timer == PROFILE_TIMER_OFF)
         return;
-    end_pause(meter);
+    end_gap(meter);
     if (tally != PROFILE_NONE)
         meter_end_stretch(meter);
     if (meter->in_stretch)
@@ -158,13 +184,16 @@ static bool can_afford_stamps(const struct meter *meter)
            (calls <= CALLS_BETWEEN_STAMPS || calls % CALLS_BETWEEN_STAMPS == 0);
 }
 
-void meter_end_work(struct meter *meter, bool submitted)
+void meter_end_work(struct meter *meter, enum work_state state)
 {
     if (!meter->in_stretch)
         return;
+    meter->may_draw_in_gap = false;
+    if (state == WORK_PUT_OFF && meter->timer != PROFILE_TIMER_QUERY)
+        hurry_vertices(meter);
     bool will_pause =
         pauses_expect(&meter->pauses, meter->batch->head.frame, profile_now() - meter->occupied_ns);
-    bool may_have_begun = submitted || meter->stretch_busy_ns > LONGEST_HELD_BACK_NS;
+    bool may_have_begun = state == WORK_SUBMITTED || meter->stretch_busy_ns > LONGEST_HELD_BACK_NS;
     if (will_pause || may_have_begun || meter->stretch.tally != PROFILE_NONE ||
         can_afford_stamps(meter))
         meter_end_stretch(meter);
@@ -206,7 +235,7 @@ void meter_end_stretch(struct meter *meter)
     meter_end_counting(meter);
     if (!meter->in_stretch)
         return;
-    end_pause(meter);
+    end_gap(meter);
     meter->in_stretch = false;
     if (meter->timer == PROFILE_TIMER_FINISH)
         end_with_finish(meter);
@@ -227,9 +256,10 @@ int64_t meter_wait_for_program(struct meter *meter)
 
 void meter_end_part(struct meter *meter)
 {
-    end_pause(meter);
+    end_gap(meter);
     meter_end_stretch(meter);
-    pauses_end_part(&meter->pauses);
+    meter->pauses.part_has_ended = true;
+    meter->draws_to_hurry = DRAWS_HURRIED;
 }
 
 bool meter_begin_counting(struct meter *meter, uint32_t tally)

@@ -12,6 +12,13 @@
 #include "capture/profile/pauses.h"
 #include "capture/profile/queries.h"
 
+// What a call has done with the work that it was given.
+enum work_state {
+    WORK_RECORDED,  // the driver has done its part, and holds the rest until a flush
+    WORK_PUT_OFF,   // the driver does even its own part in a later call
+    WORK_SUBMITTED, // it has been flushed
+};
+
 struct meter {
     struct hook_context *context;
     uint32_t track;
@@ -21,7 +28,10 @@ struct meter {
     struct batch *batch; // being filled, or NULL
 
     struct pauses pauses;
-    int64_t occupied_ns; // all the time that has gone into the driver's work and into measuring
+    GLboolean (*is_list)(GLuint);
+    int draws_to_hurry;   // of immediate mode
+    bool may_draw_in_gap; // the latest work was such a draw, and was not hurried
+    int64_t occupied_ns;  // all the time that has gone into the driver's work and into measuring
 
     bool in_stretch;
     struct measurement stretch;
@@ -49,8 +59,8 @@ void meter_add_own_time(struct meter *meter, int64_t nanoseconds);
 void meter_begin_work(struct meter *meter, uint32_t tally);
 // After any call in which the driver may do some of the GPU's work, or wait for it.
 void meter_add_call_time(struct meter *meter, int64_t nanoseconds);
-// Then, after a call that gave work. `submitted` says that the call has flushed it.
-void meter_end_work(struct meter *meter, bool submitted);
+// Then, after a call that gave work.
+void meter_end_work(struct meter *meter, enum work_state state);
 void meter_end_stretch(struct meter *meter);
 // The same, where the pass or the target changes.
 void meter_end_part(struct meter *meter);

@@ -4,6 +4,7 @@
 
 // A software renderer's round trip to its threads takes about this long.
 #define MOST_OVERHEAD_MS 0.1
+#define MOST_OVERHEAD_SHARE 0.98
 
 // One draw in one frame.
 typedef struct sighting {
@@ -108,13 +109,13 @@ static const sighting *median_of(const sighting_list *draw)
 }
 
 // What it costs to time a draw by itself: its part of the time that the frames have gained. The
-// runs also differ by chance, so this is kept small, and never more than the cheapest draw took.
+// runs also differ by chance, so this is kept small, and below what the cheapest draw took.
 static double overhead_ms(const draw_table *table)
 {
     double overhead =
         PXI_MIN((table->gpu_ms - table->plain_gpu_ms) / table->sightings, MOST_OVERHEAD_MS);
     FOR_EACH (const sighting_list, draw, table->draws)
-        overhead = PXI_MIN(overhead, milliseconds_of(median_of(draw)));
+        overhead = PXI_MIN(overhead, MOST_OVERHEAD_SHARE * milliseconds_of(median_of(draw)));
     return PXI_MAX(overhead, 0);
 }
 

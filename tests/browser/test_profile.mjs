@@ -27,6 +27,10 @@ pageTest("a profile's page plots its frames and lists its passes", async (reader
         .locator("section:has(h2:text-is('Passes')) tr:last-child td")
         .allTextContents();
     assert.deepEqual(cells.slice(0, 3), [HOSTILE, "5", found.passes[1].gpu_ms.toFixed(3)]);
+    const [draw] = found.costliest_draws;
+    const row = await reader.texts("section:has(h2:text-is('Costliest draws')) td");
+    assert.equal(row[0], `glDrawArraysdraw 0 of scene/${HOSTILE}`);
+    assert.deepEqual(row.slice(4), ["7", draw.program, draw.caller]);
     const shown = await reader.text("#sections");
     for (const part of ["noise unknown", "Without rasterisation", "GL_PIXEL_PACK_BUFFER"])
         assert(shown.includes(part), part);

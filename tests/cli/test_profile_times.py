@@ -44,7 +44,7 @@ def test_time_before_the_first_draw_is_the_cpus_and_the_worst_frame_is_named():
 
 GPUS = {"eager": {}, "buffered": {"BUFFERED": 2}, "deferring": {"DEFER_WORK": 1}}
 # Each pause is longer than the work before it, so the GPU runs dry.
-PAUSES = ("draws=3 sleep=4 triangles=2 sleep=4 +a triangles sleep=4 triangles sleep=4 - "
+PAUSES = ("draws=3 sleep=4 triangles=2 sleep=4 +a triangles sleep=4 draws=3 - sleep=4 "
           "triangles=3 sleep=4")
 
 
@@ -52,10 +52,10 @@ PAUSES = ("draws=3 sleep=4 triangles=2 sleep=4 +a triangles sleep=4 triangles sl
                                         ("flush", "eager"), ("flush", "buffered"),
                                         ("flush", "deferring")])
 def test_no_pause_of_the_programs_is_gpu_time(timer, gpu):
-    found = profile(*frames(10, 1), "--timer", timer, *slow_gpu(PAUSES), env=GPUS[gpu])
-    assert found["samples"]["gpu_ms"] == [10] * 10
-    assert [each["gpu_ms"] for each in found["passes"]] == [8, 2]
-    assert [each["gpu_ms"] for each in found["costliest_draws"]] == [3, 2, 1, 1, 1, 1, 1]
+    found = profile(*frames(10), "--timer", timer, *slow_gpu(PAUSES), env=GPUS[gpu])
+    assert found["samples"]["gpu_ms"] == [12] * 10
+    assert [each["gpu_ms"] for each in found["passes"]] == [8, 4]
+    assert [each["gpu_ms"] for each in found["costliest_draws"]] == [3, 2] + [1] * 7
     assert found["cpu_ms"]["mean"] >= 20
 
 
@@ -86,15 +86,26 @@ def test_waiting_for_the_work_counts_all_of_it_and_no_pause(env, steps):
         assert gpu >= 7 and frame - gpu >= 40
 
 
+def test_a_copy_between_two_draws_is_gpu_time():
+    found = profile(*frames(1), "--draws", 0, *slow_gpu("triangles rewrite=3 triangles"))
+    assert [each["gpu_ms"] for each in found["passes"]] == [5]
+
+
+def test_vertices_that_a_software_renderer_draws_in_a_change_of_state_are_gpu_time():
+    found = profile(*frames(1, 0), "--draws", 0, *slow_gpu("immediate triangles"),
+                    env={"DEFER_WORK": 1})
+    assert found["gpu_ms"]["mean"] >= 21
+
+
 def test_frames_that_the_timer_delays_are_timed_again_without_it():
     # The third and fourth runs also sleep, which shows whose lengths the frames got.
-    script = ('echo run >>log; [ "$(grep -c run log)" -le 2 ] || more=sleep=300@1; '
+    script = ('echo run >>log; [ "$(grep -c run log)" -le 2 ] || more=sleep=300@2; '
               'exec "$@" $more 2>>log')
-    program = slow_gpu("target=1 triangles=99@1 target=0 triangles sleep=20")[3:]
-    found = profile(*frames(1, 1), "--runs", 2, "--draws", 0, "--xvfb", "never", "--",
+    program = slow_gpu("target=1 triangles=99@2 target=0 triangles sleep=20")[3:]
+    found = profile(*frames(1), "--runs", 2, "--draws", 0, "--xvfb", "never", "--",
                     "sh", "-c", script, "sh", *program, env={"DEFER_WORK": 1})
     runs = Path("log").read_text().split("run")[1:]
-    assert [run.count("waited after 1 ") for run in runs] == [2, 2, 1, 1]
+    assert [run.count("waited after 2 ") for run in runs] == [2, 2, 1, 1]
     assert found["frames_timed_apart"] and min(found["samples"]["frame_ms"]) >= 420
     assert found["gpu_ms"]["mean"] >= 100 and found["fps"] <= 2.5
 

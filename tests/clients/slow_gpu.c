@@ -2,7 +2,8 @@
 //
 // A triangle takes it 1 ms. A blended one takes 9 ms more for its pixels, unless the scissor leaves
 // it only one. Its 36-bit clock is about to wrap, and otherwise moves only while the program
-// sleeps. It prints a line whenever the hook makes it wait.
+// sleeps. Each byte of glBufferSubData takes 1 ms too. It prints a line whenever the hook makes it
+// wait.
 //
 // It sets to work on each command at once. These variables change what it is like:
 //
@@ -133,6 +134,37 @@ void glDrawArrays(GLenum mode, GLint first, GLsizei count)
     NEXT(glDrawArrays)(mode, first, count);
 }
 
+void glBufferSubData(GLenum target, GLintptr offset, GLsizeiptr size, const void *data)
+{
+    held_ns += (GLuint64)size * MS;
+    submit_unless_held();
+    NEXT(glBufferSubData)(target, offset, size, data);
+}
+
+// The software renderer takes 20 ms over the vertices of immediate mode, in some later call.
+static bool has_vertices;
+
+void glEnd(void)
+{
+    has_vertices = getenv("DEFER_WORK");
+    NEXT(glEnd)();
+}
+
+static GLboolean draw_vertices(GLuint list)
+{
+    if (has_vertices)
+        really_sleep(&(struct timespec){0, 20L * MS}, NULL);
+    has_vertices = false;
+    return NEXT(glIsList)(list);
+}
+
+void glUseProgram(GLuint program)
+{
+    if (has_vertices)
+        draw_vertices(0);
+    NEXT(glUseProgram)(program);
+}
+
 void glGetIntegerv(GLenum pname, GLint *params)
 {
     if (pname != GPU_DISJOINT) {
@@ -202,6 +234,7 @@ function eglGetProcAddress(const char *name)
         {"glGetString", (function)get_string},
         {"glGetIntegerv", (function)glGetIntegerv},
         {"glGetInteger64v", (function)get_clock},
+        {"glIsList", (function)draw_vertices},
         {"glFlush", submit},
         {"glFinish", wait_for_idle},
         {"glGetQueryiv", (function)get_counter_bits},

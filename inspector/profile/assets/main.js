@@ -49,6 +49,7 @@ function showProfile(profile) {
                 `after ${profile.warmup} of warm-up`,
             `${profile.renderer} (${profile.api})`,
             `timer: ${profile.timer}`,
+            profile.frames_timed_apart && "frame times from a run of their own",
         ]
             .filter(Boolean)
             .join(" · "),

@@ -41,6 +41,7 @@
  * @property {number} frames
  * @property {number} timed_frames
  * @property {number} fps
+ * @property {boolean} [frames_timed_apart]
  * @property {number} draws
  * @property {number} primitives
  * @property {Times} frame_ms
