@@ -28,7 +28,9 @@ pageTest("a profile's page plots its frames and lists its passes", async (reader
         .allTextContents();
     assert.deepEqual(cells.slice(0, 3), [HOSTILE, "5", found.passes[1].gpu_ms.toFixed(3)]);
     const [draw] = found.costliest_draws;
-    const row = await reader.texts("section:has(h2:text-is('Costliest draws')) td");
+    const row = await reader.page
+        .locator("section:has(h2:text-is('Costliest draws')) td")
+        .allTextContents();
     assert.equal(row[0], `glDrawArraysdraw 0 of scene/${HOSTILE}`);
     assert.deepEqual(row.slice(4), ["7", draw.program, draw.caller]);
     const shown = await reader.text("#sections");
