@@ -25,6 +25,16 @@ enum activity activity_of(const struct gl_call *call)
     }
 }
 
+// By its label, or by a new size or format for an image that stays attached.
+static bool may_rename_a_target(enum gl_call_id id)
+{
+    return id == CALL_glObjectLabel || id == CALL_glTexImage2D || id == CALL_glTexImage3D ||
+           id == CALL_glTexImage2DMultisample || id == CALL_glTextureImage2DEXT ||
+           id == CALL_glRenderbufferStorage || id == CALL_glRenderbufferStorageMultisample ||
+           id == CALL_glNamedRenderbufferStorage ||
+           id == CALL_glNamedRenderbufferStorageMultisample;
+}
+
 void inference_follow(struct inference *inference, const struct gl_api *gl,
                       const struct gl_call *call)
 {
@@ -33,8 +43,7 @@ void inference_follow(struct inference *inference, const struct gl_api *gl,
         inference->bound = CALL_ARGUMENT(call, 1, GLuint);
     else if (call->id == CALL_glDeleteFramebuffers && inference->bound)
         inference->bound = (GLuint)gl_integer(gl, GL_DRAW_FRAMEBUFFER_BINDING);
-    if (call->kind == CALL_ATTACH || call->id == CALL_glObjectLabel ||
-        call->id == CALL_glTexImage2D || call->id == CALL_glTexImage3D)
+    if (call->kind == CALL_ATTACH || may_rename_a_target(call->id))
         targets_doubt(&inference->targets);
 }
 
