@@ -103,6 +103,8 @@ struct capture_host {
     bool (*wants_objects)(void);
     void (*enter_object)(struct ledger_object *object, const void *caller);
     void (*remove_object)(struct ledger_object *object);
+    // Whether the frame that is being drawn is the one that the tool seeks while it plays steps.
+    bool (*frame_is_sought)(void);
 };
 
 // NULL when this process is not being captured. One that is only watched for errors is not, so that

@@ -14,8 +14,20 @@ VULKAN_PROBE := $(BUILD)/pixinspect-vulkan-probe
 PRODUCTS += $(VULKAN_LAYER) $(VULKAN_PROBE) $(VULKAN_FILES)
 INSTALL_STEPS += install-vulkan
 
+# Blame copies the arguments of commands with code that is generated from the headers' own registry.
+VULKAN_INCLUDES := $(shell $(PKG_CONFIG) --variable=includedir vulkan)
+VK_XML ?= $(VULKAN_INCLUDES)/../share/vulkan/registry/vk.xml
+VULKAN_TABLES := $(patsubst %,$(BUILD)/generated/vulkan_%.inc,declarations calls names)
+GENERATED += $(VULKAN_TABLES)
+$(VULKAN_TABLES): $(BUILD)/generated/vulkan_%.inc: $(VK_XML) scripts/generate_vulkan.py
+	@mkdir -p $(@D)
+	$(PYTHON) scripts/generate_vulkan.py $* $(VK_XML) $(VULKAN_INCLUDES)/vulkan/vulkan_core.h >$@
+$(VK_XML):
+	@test -e $@ || { $(call report_missing,$@,libvulkan-dev,VK_XML); }
+
 # It stays loaded because it registers an exit handler.
-$(VULKAN_LAYER): $(call objects_of,$(wildcard capture/vulkan/*.c))
+$(VULKAN_LAYER): $(call objects_of,$(wildcard capture/vulkan/*.c capture/vulkan/blame/*.c) \
+    capture/blame/plan.c capture/blame/text.c)
 	$(LINK) -shared -Wl,-z,nodelete $^ -ldl -pthread -o $@
 
 $(VULKAN_PROBE): $(call objects_of,capture/vulkan/probe/probe.c)
@@ -34,18 +46,20 @@ install-vulkan: $(VULKAN_LAYER) $(VULKAN_PROBE) $(VULKAN_FILES)
 	for file in $(VULKAN_FILES:$(BUILD)/%=%); do \
 	    install -D -m 644 $(BUILD)/$$file '$(DESTDIR)$(HELPERDIR)'/$$file || exit 1; done
 
-VULKAN_SHADERS := $(patsubst tests/scenes/vulkan/%,$(BUILD)/generated/%.h,\
-    $(wildcard tests/scenes/vulkan/*.vert tests/scenes/vulkan/*.frag))
+VULKAN_SHADER_SOURCES := $(wildcard $(foreach folder,scenes/vulkan vulkan/culprits,\
+    $(addprefix tests/$(folder)/*.,vert frag comp)))
+VULKAN_SHADERS := $(patsubst %,$(BUILD)/generated/%.h,$(notdir $(VULKAN_SHADER_SOURCES)))
 VULKAN_SUPPORT := $(call objects_of,tests/scenes/vulkan/gpu.c) $(SCENE_SUPPORT)
 VULKAN_PROGRAMS := $(addprefix $(BUILD)/tests/vulkan-,scenes client client-own-getenv workload \
-    listener headless depth draws hoarder)
+    listener headless depth draws hoarder culprits)
 TEST_PROGRAMS += $(VULKAN_PROGRAMS) $(BUILD)/tests/libvulkan_fake.so
 SCENE_PROGRAMS += $(BUILD)/tests/vulkan-scenes
 
-$(VULKAN_SHADERS): $(BUILD)/generated/%.h: tests/scenes/vulkan/%
+$(VULKAN_SHADERS): $(BUILD)/generated/%.h: $(VULKAN_SHADER_SOURCES)
 	@mkdir -p $(@D)
-	glslangValidator --quiet -V --variable-name $(subst .,_,$*) -o $@ $<
-$(call objects_of,tests/scenes/vulkan/draw.c tests/vulkan/draws_support.c) lint-files: | $(VULKAN_SHADERS)
+	glslangValidator --quiet -V --variable-name $(subst .,_,$*) -o $@ $(filter %/$*,$^)
+$(call objects_of,tests/scenes/vulkan/draw.c tests/vulkan/draws_support.c \
+    tests/vulkan/culprits/draws.c) lint-files: | $(VULKAN_SHADERS)
 
 $(BUILD)/tests/vulkan-scenes: $(call objects_of,$(wildcard tests/scenes/vulkan/*.c))
 $(BUILD)/tests/vulkan-client $(BUILD)/tests/vulkan-client-own-getenv: \
@@ -58,6 +72,7 @@ $(BUILD)/tests/vulkan-depth: \
     $(call objects_of,$(addprefix tests/vulkan/,depth.c depth_pass.c window.c))
 $(BUILD)/tests/vulkan-draws: $(call objects_of,$(addprefix tests/vulkan/,draws.c draws_support.c))
 $(BUILD)/tests/vulkan-hoarder: $(call objects_of,tests/clients/memory/vulkan_hoarder.c)
+$(BUILD)/tests/vulkan-culprits: $(call objects_of,$(wildcard tests/vulkan/culprits/*.c) tests/vulkan/window.c)
 $(VULKAN_PROGRAMS): $(VULKAN_SUPPORT)
 	@mkdir -p $(@D)
 	$(LINK) $^ $$($(PKG_CONFIG) --libs vulkan xcb x11) -lm -o $@

@@ -1,5 +1,6 @@
 // What `blame` and its part of the hook say to each other. The strings of a record are JSON, and
-// their coordinates are GL's, from the bottom left.
+// their coordinates are the API's own: from the bottom left in GL, and from the top left in Vulkan.
+// Records about Vulkan have the key "vulkan".
 #pragma once
 
 #include "capture/protocol.h"
@@ -27,10 +28,11 @@ enum blame_record_type {
     // A colour, depth or stencil image that the frame uses. They are numbered as they come, which
     // holds from run to run where GL's names may not.
     BLAME_RECORD_IMAGE = CAPTURE_RECORD_EXTENSION,
-    BLAME_RECORD_CALL,   // the call, its state, then its callers' code addresses
-    BLAME_RECORD_UNSEEN, // a probed pixel changed between two calls
-    BLAME_RECORD_FRAME,  // the end: the frame's image and size, and the pixel's value there
-    BLAME_RECORD_DUMP,   // one thing to save; then pixels, or a second string of plain text
+    BLAME_RECORD_CALL, // the call, its state, then its callers' code addresses
+    // A probed pixel changed between two calls. With "because", a call may have changed it unseen.
+    BLAME_RECORD_UNSEEN,
+    BLAME_RECORD_FRAME, // the end: the frame's image and size, and the pixel's value there
+    BLAME_RECORD_DUMP,  // one thing to save; then pixels, a second string of plain text, or a body
     // Before FRAME, for each image that BLAME_ENV_IMAGE may mean: "image", "x", "y", "value" and
     // "sample_type", as in FRAME. The tool decides whether the name is unknown or ambiguous.
     BLAME_RECORD_NAMED,

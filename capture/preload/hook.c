@@ -11,6 +11,7 @@
 #include "capture/preload/modules.h"
 #include "capture/preload/ownership.h"
 #include "capture/preload/surfaces.h"
+#include "capture/preload/turns.h"
 #include "capture/preload/vulkan.h"
 
 #include <errno.h>
@@ -161,6 +162,7 @@ HOOK_EXPORT const struct capture_host *pixinspect_layer_host(void)
         .wants_objects = ledger_wants_objects,
         .enter_object = ledger_enter,
         .remove_object = ledger_remove,
+        .frame_is_sought = turns_frame_is_sought,
     };
     return hook_active() ? &host : NULL;
 }

@@ -1,5 +1,6 @@
 /* Devices, from creation to destruction. */
 #include "capture/vulkan/accounts.h"
+#include "capture/vulkan/blame/stage.h"
 #include "capture/vulkan/depth_resolve.h"
 #include "capture/vulkan/ending.h"
 #include "capture/vulkan/extensions.h"
@@ -97,11 +98,19 @@ static PFN_vkVoidFunction find_command(const struct layer_device *device, const 
     for (size_t i = 0; !found && i < sizeof suffixes / sizeof *suffixes; i++) {
         char spelling[128];
         snprintf(spelling, sizeof spelling, "%s%s", name, suffixes[i]);
-        found = device->GetDeviceProcAddr(device->handle, spelling);
+        found = layer_find_command(device, spelling);
     }
-    if (!found && strstr(name, "DebugUtils"))
-        found = device->instance->GetInstanceProcAddr(device->instance->handle, name);
     return found;
+}
+
+static void find_commands(struct layer_device *device)
+{
+#define DEVICE_COMMAND(name) device->name = (PFN_vk##name)find_command(device, "vk" #name);
+#include "capture/vulkan/commands.def"
+    device->CmdEndRendering2 = (end_rendering_2_function)find_command(device, "vkCmdEndRendering2");
+    device->CmdBindShaders = (bind_shaders_function)find_command(device, "vkCmdBindShaders");
+    device->CopyImageToMemory =
+        (copy_image_to_memory_function)find_command(device, "vkCopyImageToMemory");
 }
 
 /* The queues follow the device in one allocation. */
@@ -156,17 +165,14 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical,
         return result;
     }
     device->handle = *handle;
-#define DEVICE_COMMAND(name) device->name = (PFN_vk##name)find_command(device, "vk" #name);
-#include "capture/vulkan/commands.def"
-    device->CmdEndRendering2 = (end_rendering_2_function)find_command(device, "vkCmdEndRendering2");
-    device->CmdBindShaders = (bind_shaders_function)find_command(device, "vkCmdBindShaders");
-    device->CopyImageToMemory =
-        (copy_image_to_memory_function)find_command(device, "vkCopyImageToMemory");
+    find_commands(device);
     layer_register(&device->entry, *handle);
     layer_acting_alone = true;
     if (device->host)
         start_capturing(device, info);
     layer_acting_alone = false;
+    if (stage_open(device)) /* only now, so that it does not follow the proof's mistakes */
+        find_commands(device);
     return VK_SUCCESS;
 }
 
@@ -187,6 +193,7 @@ static VKAPI_ATTR void VKAPI_CALL destroy_device(VkDevice handle,
                               &device->framebuffers, &device->passes};
     for (size_t i = 0; i < sizeof tables / sizeof(struct table *); i++)
         table_release(tables[i]);
+    stage_close(device);
     layer_unregister(&device->entry);
     device->DestroyDevice(handle, allocator);
     free(device);

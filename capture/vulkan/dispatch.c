@@ -1,4 +1,5 @@
 /* What the Vulkan loader sees of the layer. */
+#include "capture/vulkan/blame/stage.h"
 #include "capture/vulkan/depth.h"
 #include "capture/vulkan/mark.h"
 #include "capture/vulkan/no_raster.h"
@@ -52,7 +53,7 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_proc_addr(VkDevice ha
     if (strcmp(name, PXI_VULKAN_MARK_COMMAND) == 0)
         return layer_takes_frames(device->host) ? (PFN_vkVoidFunction)mark_frame : NULL;
     /* A command that the driver lacks must stay absent. */
-    PFN_vkVoidFunction next = device->GetDeviceProcAddr(handle, name);
+    PFN_vkVoidFunction next = stage_wrap(device, name, device->GetDeviceProcAddr(handle, name));
     PFN_vkVoidFunction hook = next ? find_device_hook(name, device) : NULL;
     return hook ? hook : next;
 }

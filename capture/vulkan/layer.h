@@ -82,6 +82,7 @@ struct layer_device {
     bool has_imageless_framebuffers;
     bool resolves_depth, separates_depth_layouts; /* see depth_resolve.h */
 
+    struct blame_device *blame;      /* NULL unless blaming */
     struct timing *timing;           /* NULL unless profiling */
     PFN_vkSetDeviceLoaderData adopt; /* makes a queue or command buffer of ours dispatchable */
     PFN_vkGetDeviceProcAddr GetDeviceProcAddr;
@@ -120,6 +121,9 @@ struct layer_instance *layer_instance_of(const void *handle);
 struct layer_device *layer_device_of(const void *handle);
 /* NULL if the device has no such queue. */
 struct layer_queue *layer_queue_of(const struct layer_device *device, VkQueue handle);
+
+/* What the layer calls for a device's command, or NULL if there is no such command. */
+PFN_vkVoidFunction layer_find_command(const struct layer_device *device, const char *name);
 
 /* The first structure of that type in a pNext chain, or NULL. */
 const void *layer_find_in_chain(const void *chain, VkStructureType type);

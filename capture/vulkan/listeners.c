@@ -27,12 +27,18 @@ void listeners_release(struct listener *listeners)
     }
 }
 
+static bool is_for_the_program(bool is_error)
+{
+    return !proof_is_running() && (is_error || !layer_acting_alone);
+}
+
 static VKAPI_ATTR VkBool32 VKAPI_CALL relay_message(
     VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessageTypeFlagsEXT types,
     const VkDebugUtilsMessengerCallbackDataEXT *data, void *user)
 {
     const struct listener *listener = user;
-    return !proof_is_running() && listener->on_message(severity, types, data, listener->user);
+    return is_for_the_program(severity == VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT) &&
+           listener->on_message(severity, types, data, listener->user);
 }
 
 static VKAPI_ATTR VkBool32 VKAPI_CALL relay_report(VkDebugReportFlagsEXT flags,
@@ -41,7 +47,7 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL relay_report(VkDebugReportFlagsEXT flags,
                                                    const char *text, void *user)
 {
     const struct listener *listener = user;
-    return !proof_is_running() &&
+    return is_for_the_program(flags & VK_DEBUG_REPORT_ERROR_BIT_EXT) &&
            listener->on_report(flags, type, object, location, code, layer, text, listener->user);
 }
 

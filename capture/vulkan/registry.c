@@ -1,5 +1,5 @@
 /* Finds the layer's own data from a dispatchable handle. */
-#include "capture/vulkan/layer.h"
+#include "capture/vulkan/blame/stage.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -58,6 +58,14 @@ struct layer_queue *layer_queue_of(const struct layer_device *device, VkQueue ha
         if (device->queues[i].handle == handle)
             return &device->queues[i];
     return NULL;
+}
+
+PFN_vkVoidFunction layer_find_command(const struct layer_device *device, const char *name)
+{
+    PFN_vkVoidFunction found = device->GetDeviceProcAddr(device->handle, name);
+    if (!found && strstr(name, "DebugUtils"))
+        found = device->instance->GetInstanceProcAddr(device->instance->handle, name);
+    return stage_wrap(device, name, found);
 }
 
 const void *layer_find_in_chain(const void *chain, VkStructureType type)

@@ -9,7 +9,7 @@ struct known_image *resources_image(struct layer_device *device, VkImage image)
     return table_find(&device->images, (uint64_t)image);
 }
 
-static uint32_t at_level(uint32_t length, uint32_t level)
+uint32_t resources_at_level(uint32_t length, uint32_t level)
 {
     return level < 32 && length >> level ? length >> level : 1;
 }
@@ -17,8 +17,8 @@ static uint32_t at_level(uint32_t length, uint32_t level)
 VkExtent2D resources_extent(struct layer_device *device, struct image_part part)
 {
     const struct known_image *image = resources_image(device, part.image);
-    return image ? (VkExtent2D){at_level(image->extent.width, part.level),
-                                at_level(image->extent.height, part.level)}
+    return image ? (VkExtent2D){resources_at_level(image->extent.width, part.level),
+                                resources_at_level(image->extent.height, part.level)}
                  : (VkExtent2D){0};
 }
 

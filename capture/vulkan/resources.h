@@ -29,6 +29,8 @@ struct known_image {
 struct known_image *resources_image(struct layer_device *device, VkImage image);
 /* The size of that level, or zeros for a handle that is not an image. */
 VkExtent2D resources_extent(struct layer_device *device, struct image_part part);
+/* The length of a side at a mip level. */
+uint32_t resources_at_level(uint32_t length, uint32_t level);
 bool resources_buffer_is_on_host(struct layer_device *device, VkBuffer buffer);
 /* `info` is the program's, and `usage` what the image really has. */
 void resources_add_image(struct layer_device *device, VkImage image, const VkImageCreateInfo *info,

@@ -127,6 +127,8 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlag
     const char *message = data->pMessage ? data->pMessage : "";
     if (proof_is_running())
         return proof_hear(severity);
+    if (layer_acting_alone && type_of(severity, types) == CAPTURE_MESSAGE_PERFORMANCE)
+        return VK_FALSE;
     /* The loader talks about the machine's drivers and layers, which is not the program's doing. */
     if (strcmp(id, "Loader Message") == 0 &&
         !(types & VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT))

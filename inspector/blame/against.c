@@ -145,8 +145,9 @@ static json_t *texels_read(const json_t *entry)
     json_t *texels = json_array();
     const json_t *read;
     BLAME_EACH (read, entry, "reads")
-        json_array_append_new(texels, json_pack("[I, I]", (json_int_t)blame_integer(read, "x"),
-                                                (json_int_t)blame_integer(read, "y")));
+        if (!blame_is(read, "position", "unknown"))
+            json_array_append_new(texels, json_pack("[I, I]", (json_int_t)blame_integer(read, "x"),
+                                                    (json_int_t)blame_integer(read, "y")));
     return texels;
 }
 
@@ -184,6 +185,24 @@ static json_t *list_differences(const comparison *both, json_t *const entries[2]
     return blame_rank_differences(list, entries, json_object_get(both->points[0], "effects"));
 }
 
+// Whether nothing differs but the contents of images that the frame drew and blame cannot follow.
+static bool differs_upstream(const json_t *entry, const json_t *differences)
+{
+    size_t explained = 0, i;
+    const json_t *texture, *read, *difference;
+    BLAME_EACH (texture, json_object_get(entry, "state"), "textures") {
+        bool is_unfollowed = false;
+        BLAME_EACH (read, entry, "reads")
+            is_unfollowed |= blame_is(read, "position", "unknown") &&
+                             blame_is(read, "uniform", json_get_text(texture, "uniform"));
+        char *path = must_format("textures[%zu].contents", texture_index);
+        json_array_foreach (differences, i, difference)
+            explained += is_unfollowed && blame_is(difference, "path", path);
+        free(path);
+    }
+    return explained > 0 && explained == json_array_size(differences);
+}
+
 static json_t *describe_divergence(const comparison *both)
 {
     json_t *entries[2] = {NULL, NULL};
@@ -194,9 +213,10 @@ static json_t *describe_divergence(const comparison *both)
     json_t *differences = entries[0] && entries[1] ? list_differences(both, entries) : json_array();
     const json_t *named = entries[0] ? entries[0] : entries[1];
     return json_pack("{s:s, s:O, s:O?, s:b, s:o, s:o?, s:o?}", "kind",
-                     !entries[0]   ? "missing"
-                     : !entries[1] ? "extra"
-                                   : "different",
+                     !entries[0]                                 ? "missing"
+                     : !entries[1]                               ? "extra"
+                     : differs_upstream(entries[0], differences) ? "upstream"
+                                                                 : "different",
                      "call", json_object_get(named, "call"), "index",
                      json_object_get(entries[0], "index"), "differed_before", both->differed_before,
                      "differences", differences, "actual", entries[0], "good", entries[1]);
@@ -253,6 +273,10 @@ static bool compare(comparison *both, pxi_error *error)
     const history *actual = both->sides[0], *good = both->sides[1];
     if (!record_side(both, 1, error))
         return false;
+    if (history_is_vulkan(actual) != history_is_vulkan(good))
+        return pxi_fail(
+            error,
+            "--against: the calls of a GL frame cannot be lined up with those of a Vulkan one");
     if (actual->width != good->width || actual->height != good->height)
         return pxi_fail(error, "the frame is %ldx%ld, but %ldx%ld in --against", actual->width,
                         actual->height, good->width, good->height);
@@ -263,9 +287,26 @@ static bool compare(comparison *both, pxi_error *error)
     return (!both->with_rewrites || search(both, error)) && try_good_values(both, error);
 }
 
+// A call with the same state on both sides is not to blame for what an unwatched write left it.
+static bool only_passes_on_unseen(const comparison *both, const json_t *found)
+{
+    bool has_unseen = false;
+    size_t i;
+    const json_t *change;
+    for (int side = 0; side < 2; side++)
+        json_array_foreach (both->sides[side]->unseen, i, change)
+            has_unseen |= json_get_flag(change, "followed");
+    return has_unseen && both->differed_before &&
+           !json_array_size(json_object_get(found, "differences"));
+}
+
 static json_t *conclude(const comparison *both)
 {
     json_t *found = both->diverged ? describe_divergence(both) : NULL;
+    if (found && only_passes_on_unseen(both, found)) {
+        json_decref(found);
+        found = NULL;
+    }
     // A call that changed nothing, read nothing and had the same state on both sides is not the
     // cause: the wrong value is older.
     if (found && (!both->with_rewrites || json_array_size(json_object_get(found, "differences")) ||

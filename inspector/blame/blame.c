@@ -6,25 +6,39 @@
 #include "inspector/blame/named.h"
 #include "inspector/blame/steps.h"
 
-static void add_warnings(history *past)
+// Gives whether there was nothing to warn of.
+static bool add_warnings(history *past)
 {
+    bool complete = !past->unreadable && !past->incomplete;
+    long last_gap = -1;
     size_t i;
     const json_t *change;
     json_array_foreach (past->unseen, i, change) {
-        if (!json_get_flag(change, "followed"))
+        // One call that could not be followed leaves a gap in each of its targets.
+        if (!json_get_flag(change, "followed") ||
+            (json_object_get(change, "because") && blame_integer(change, "index") == last_gap))
             continue;
+        last_gap = json_object_get(change, "because") ? blame_integer(change, "index") : last_gap;
+        complete = false;
         char *name = blame_image_name(history_image(past, change));
         long index = blame_integer(change, "index");
         char when[48] = "after the last call";
         if (index < blame_integer(past->frame, "calls"))
             snprintf(when, sizeof when, "before call %ld", index);
-        capture_warn(&past->outcome,
-                     "something that blame does not watch changed the pixel in %s %s", name, when);
+        if (json_object_get(change, "because"))
+            capture_warn(
+                &past->outcome,
+                "the history leaves out what call %ld, or those after it, wrote in %s, because %s",
+                index, name, json_get_text(change, "because"));
+        else
+            capture_warn(&past->outcome,
+                         "something that blame does not watch changed the pixel in %s %s", name,
+                         when);
         free(name);
     }
     if (past->unreadable) {
         char *name = blame_image_name(past->unreadable);
-        capture_warn(&past->outcome, "GL cannot read %s back, so its writes are not shown", name);
+        capture_warn(&past->outcome, "%s cannot be read back, so its writes are not shown", name);
         free(name);
     }
     if (past->incomplete)
@@ -32,6 +46,7 @@ static void add_warnings(history *past)
                      "the pixel leads to places that %u runs did not reach, so earlier "
                      "writes may be missing; is the frame the same in every run?",
                      past->runs);
+    return complete;
 }
 
 // Keeps one entry for each cause.
@@ -77,7 +92,7 @@ static void add_writes(history *past, json_t *document)
     json_object_set_new(document, "unchanged", unchanged);
     json_object_set_new(document, "rejected", rejected);
     json_object_set_new(document, "untried", untried);
-    add_warnings(past);
+    json_object_set_new(document, "complete", json_boolean(add_warnings(past)));
 }
 
 static void add_run(history *past, json_t *document)

@@ -29,11 +29,14 @@ json_t *history_describe_image(const history *past, const json_t *owner)
     return image;
 }
 
-// GL counts rows from the bottom.
-static void set_position(json_t *entry, const json_t *image, const json_t *point)
+// GL counts rows from the bottom, and Vulkan from the top.
+static void set_position(const history *past, json_t *entry, const json_t *image,
+                         const json_t *point)
 {
+    double row = json_get_number(point, "y");
     json_set_number(entry, "x", json_get_number(point, "x"));
-    json_set_number(entry, "y", json_get_number(image, "height") - 1 - json_get_number(point, "y"));
+    json_set_number(entry, "y",
+                    history_is_vulkan(past) ? row : json_get_number(image, "height") - 1 - row);
 }
 
 static void copy_or_null(json_t *to, const char *key, const json_t *from, const char *from_key)
@@ -83,7 +86,8 @@ static json_t *describe_reads(const history *past, const json_t *point)
         if (!json_get_flag(read, "followed"))
             continue;
         json_t *entry = history_describe_image(past, read);
-        set_position(entry, entry, read);
+        if (!blame_is(read, "position", "unknown"))
+            set_position(past, entry, entry, read);
         copy_or_null(entry, "position", read, "position");
         if (json_object_get(read, "uniform"))
             copy_or_null(entry, "uniform", read, "uniform");
@@ -100,7 +104,7 @@ static void describe_point(const history *past, json_t *entry, const json_t *poi
     if (!colour && main != stencil)
         depth = main; // also a depth texture that a texture call wrote
     json_t *target = history_describe_image(past, main), *changed = json_array();
-    set_position(entry, target, point);
+    set_position(past, entry, target, point);
     copy_or_null(entry, "before", colour, "before");
     copy_or_null(entry, "after", colour, "after");
     copy_or_null(entry, "sample_type", colour, "sample_type");

@@ -24,10 +24,13 @@ bool blame_dump_receive(history *past, json_t *entry, record *received, pxi_erro
     if (!past->dump_path || !*stem || *stem == '.' || strchr(stem, '/'))
         return pxi_fail(error, "the program sent a damaged record");
     json_array_append(past->dumped, entry);
-    if (!received->pixels && received->string_count < 2) {
+    bool is_text = received->string_count > 1;
+    const void *bytes = is_text ? received->strings[1] : received->body;
+    size_t size = is_text ? strlen(received->strings[1]) : received->body_size;
+    if (!received->pixels && !is_text && size == 0) {
         json_set_text(entry, "problem",
                       blame_is(entry, "role", "shader") ? "the program was not built from source"
-                                                        : "GL cannot read it back");
+                                                        : "it cannot be read back");
         json_object_del(entry, "file");
         return true;
     }
@@ -38,8 +41,7 @@ bool blame_dump_receive(history *past, json_t *entry, record *received, pxi_erro
     json_set_text(entry, "file", name);
     bool saved = claim_folder(past, error) &&
                  (received->pixels ? frame_write(&pixels, folder->draft, alpha, NULL, error)
-                                   : pxi_write_file(folder->draft, received->strings[1],
-                                                    strlen(received->strings[1]), error)) &&
+                                   : pxi_write_file(folder->draft, bytes, size, error)) &&
                  output_folder_add(folder, name, error);
     free(name);
     return saved;

@@ -56,7 +56,7 @@ static void follow_reads(walk *way, json_t *point, bool certain)
         }
     }
     BLAME_EACH (read, point, "reads")
-        if (json_get_flag(read, "followed"))
+        if (json_get_flag(read, "followed") && !blame_is(read, "position", "unknown"))
             want(way, read, read, certain && !blame_is(read, "position", "assumed"));
 }
 

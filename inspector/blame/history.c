@@ -138,6 +138,24 @@ static char *plan_variable(const history *past, bool dumps)
     return plan;
 }
 
+// A program may use both APIs, and on Vulkan one batch may run on past the end of the frame.
+static void keep_what_the_frame_has(history *past)
+{
+    json_t **lists[] = {&past->images, &past->named, &past->calls, &past->unseen};
+    for (size_t list = 0; past->frame && list < PXI_COUNT(lists); list++) {
+        // A change that is put down to no call has the index of the next one.
+        long end = blame_integer(past->frame, "calls") + (lists[list] != &past->calls);
+        json_t *kept = json_array(), *entry;
+        size_t i;
+        json_array_foreach (*lists[list], i, entry)
+            if (json_get_flag(entry, "vulkan") == history_is_vulkan(past) &&
+                blame_integer(entry, "index") < end)
+                json_array_append(kept, entry);
+        json_decref(*lists[list]);
+        *lists[list] = kept;
+    }
+}
+
 static void run_once(history *past, pxi_error *error)
 {
     forget_run(past);
@@ -173,6 +191,7 @@ static void run_once(history *past, pxi_error *error)
     if (past->runs > 0 || past->has_looked_ahead) // the first run has shown the program's output
         launch.output = OUTPUT_TO_LOG;
     past->status = capture_run(&launch, &past->outcome, error);
+    keep_what_the_frame_has(past);
     past->runs++;
     free(folder);
     string_list_release(&environment);
@@ -181,18 +200,14 @@ static void run_once(history *past, pxi_error *error)
 static bool check_frame(history *past, pxi_error *error)
 {
     const blame_request *request = past->request;
-    if (!past->frame && past->outcome.context.is_vulkan) {
-        past->status = cannot_check(error, "blame covers GL only, and the program uses Vulkan");
-        return false;
-    }
     // A run that failed before it got there has its own reason.
     bool got_there = past->frame || past->outcome.last_played.place.count > 0;
     if (history_has_steps(past) && past->status != EXIT_ERROR && got_there &&
         !blame_check_picture(past, error))
         past->status = EXIT_ERROR;
     if (!past->frame && past->status == EXIT_PASSED)
-        past->status = cannot_check(error, "surface %u did not draw frame %u with GL",
-                                    request->surface, request->frame);
+        past->status = cannot_check(error, "surface %u did not draw frame %u", request->surface,
+                                    request->frame);
     if (past->frame && past->status != EXIT_ERROR && request->image &&
         !blame_choose_image(past, error))
         past->status = EXIT_ERROR;

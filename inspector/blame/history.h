@@ -58,6 +58,11 @@ static inline long blame_integer(const json_t *object, const char *key)
     return (long)json_integer_value(json_object_get(object, key));
 }
 
+static inline bool history_is_vulkan(const history *past)
+{
+    return json_get_flag(past->frame, "vulkan");
+}
+
 static inline bool blame_is(const json_t *object, const char *key, const char *text)
 {
     return strcmp(json_get_text(object, key), text) == 0;

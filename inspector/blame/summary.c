@@ -48,8 +48,11 @@ void blame_print_template(FILE *stream, const char *pattern, const json_t *objec
     }
 }
 
+// `kind` is for an object that does not say what it is.
 static void print_object(FILE *stream, const char *kind, const json_t *object)
 {
+    if (json_object_get(object, "object"))
+        kind = json_get_text(object, "object");
     fprintf(stream, "%s %ld", kind, blame_integer(object, "name"));
     if (json_object_get(object, "label"))
         blame_print_template(stream, " \"{label}\"", object);
@@ -78,8 +81,10 @@ static void print_inputs(FILE *stream, const json_t *state)
     }
     BLAME_EACH (texture, state, "textures") {
         blame_print_template(stream,
-                             json_object_get(texture, "uniform") ? "{uniform} (unit {unit}): "
-                                                                 : "unit {unit}: ",
+                             json_object_get(texture, "set")
+                                 ? "{uniform} (set {set}, binding {binding}): "
+                             : json_object_get(texture, "uniform") ? "{uniform} (unit {unit}): "
+                                                                   : "unit {unit}: ",
                              texture);
         print_object(stream, "texture", texture);
         if (json_object_get(texture, "format"))
@@ -118,17 +123,28 @@ static void print_tests(FILE *stream, const json_t *state, bool draws)
     fputc('\n', stream);
 }
 
+// Only Vulkan has a render pass.
+static void print_destination(FILE *stream, const json_t *pass, const json_t *framebuffer)
+{
+    if (blame_integer(pass, "name"))
+        print_object(stream, "render pass", pass);
+    else if (pass)
+        fputs("dynamic rendering", stream);
+    if (json_object_get(pass, "subpass"))
+        blame_print_template(stream, ", subpass {subpass}", pass);
+    if (blame_integer(framebuffer, "name") && (!pass || json_object_get(framebuffer, "label")))
+        print_object(stream, pass ? ", framebuffer" : "framebuffer", framebuffer);
+    fputc('\n', stream);
+}
+
 json_t *blame_summarise(const json_t *state, bool is_draw)
 {
     text_builder builder;
     FILE *stream = text_builder_open(&builder);
     const json_t *framebuffer = json_object_get(state, "framebuffer");
-    if (blame_integer(framebuffer, "name")) {
-        print_object(stream, "framebuffer", framebuffer);
-        fputc('\n', stream);
-    }
+    print_destination(stream, json_object_get(state, "render_pass"), framebuffer);
     print_inputs(stream, state);
-    if (framebuffer)
+    if (json_object_get(state, "scissor"))
         print_tests(stream, state, is_draw);
     json_t *lines = json_array();
     char *text = text_builder_finish(&builder), *rest;

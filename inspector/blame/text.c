@@ -151,9 +151,12 @@ static void say_write(const printer *out, const json_t *write)
     }
     BLAME_EACH (read, write, "reads") {
         start_line(out, "reads");
-        say(out, "%s at %ld,%ld%s", json_get_text(read, "description"), blame_integer(read, "x"),
-            blame_integer(read, "y"),
-            blame_is(read, "position", "assumed") ? " (position assumed)" : "");
+        say(out, "%s", json_get_text(read, "description"));
+        if (blame_is(read, "position", "unknown"))
+            say(out, " (not followed: blame a pixel of it with --image)");
+        else
+            say(out, " at %ld,%ld%s", blame_integer(read, "x"), blame_integer(read, "y"),
+                blame_is(read, "position", "assumed") ? " (position assumed)" : "");
     }
     BLAME_EACH (line, out->brief ? NULL : write, "summary") {
         start_line(out, line_index ? "" : "state");
@@ -174,7 +177,10 @@ static void say_writes(const printer *out, const json_t *document)
         say(out, " (shot %s)", json_get_text(document, "shot"));
     fputs(" is ", out->stream);
     say_value(out, json_object_get(document, "value"), json_get_text(document, "sample_type"));
-    if (changes)
+    if (json_is_false(json_object_get(document, "complete")))
+        say(out, ". Its history is incomplete, with %zu known write%s among %ld calls", changes,
+            plural(changes), blame_integer(document, "calls"));
+    else if (changes)
         say(out, ", after %zu write%s among %ld calls", changes, plural(changes),
             blame_integer(document, "calls"));
     else
@@ -271,7 +277,13 @@ static void say_divergence(const printer *out, const json_t *document)
     fputs("\nIn the good run the pixel is ", out->stream);
     say_value(out, json_object_get(json_object_get(document, "against"), "value"),
               json_get_text(document, "sample_type"));
-    if (json_is_object(actual)) {
+    if (blame_is(divergence, "kind", "upstream")) {
+        say(out,
+            ". They part ways before call %ld, in an image that it samples. Compare a pixel of "
+            "that with --image:",
+            blame_integer(actual, "index"));
+        say_write(&brief, actual);
+    } else if (json_is_object(actual)) {
         say(out, ". They part ways at call %ld%s:", blame_integer(actual, "index"),
             json_is_object(good) ? "" : ", which the good run does not make");
         say_write(&brief, actual);

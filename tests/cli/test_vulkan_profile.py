@@ -1,4 +1,4 @@
-"""`profile` and `blame` on Vulkan programs."""
+"""`profile` on Vulkan programs."""
 import re
 from pathlib import Path
 
@@ -159,8 +159,3 @@ def test_the_bottleneck_run_paints_at_most_one_pixel_in_any_way():
 def test_queues_without_timestamps_are_refused():
     result = profile("--", CLIENT, env=fake_driver("no-timestamps"), expect=2)
     assert "no timestamps" in result["error"]
-
-
-def test_blame_covers_gl_only():
-    result = run_json("blame", "--frame", "0", "--at", "1,1", "--", CLIENT, expect=2)
-    assert "covers GL only" in result["error"]

@@ -7,6 +7,8 @@ import { goToPixel, swatch } from "./probe.js";
 import { callout, optionalTable } from "./widgets.js";
 /** @import { JsonObject, Measure, Scene } from "./types.js" */
 
+const NOT_FOLLOWED = "(not followed: blame a pixel of it with --image)";
+
 /**
  * Shows the pixel's value before or after a call.
  * @param {JsonObject} write
@@ -38,7 +40,8 @@ function callCell({ call, caller, summary = [], reads = [], state: glState }) {
     const { function: name, file, line, module } = caller ?? {};
     const source = [name, file ? `${file}:${line}` : module].filter(Boolean).join(" at ");
     const read = reads.map(
-        (/** @type {JsonObject} */ from) => `reads ${from.description} at ${from.x},${from.y}`,
+        (/** @type {JsonObject} */ { description, position, x, y }) =>
+            `reads ${description} ${position === "unknown" ? NOT_FOLLOWED : `at ${x},${y}`}`,
     );
     const everything = el(
         "details",

@@ -1,0 +1,67 @@
+// The render pass that a script is in, whether it has an object or is dynamic. No pixel can be read
+// inside one, so blame splits it into pieces, each of which loads what the one before has stored.
+#pragma once
+
+#include "capture/vulkan/blame/fixed_state.h"
+#include "capture/vulkan/blame/planes.h"
+#include "capture/vulkan/blame/render_passes.h"
+
+struct run;
+
+// The arrays of layouts are as in a site.
+struct attachment_image {
+    const struct view *view;                    // or NULL
+    VkImageLayout first_layouts[2], layouts[2]; // before the pass, and between its pieces
+};
+
+// One aspect of what a subpass draws to.
+struct attachment {
+    char slot[16];
+    uint32_t colour_index;
+    VkImageAspectFlags aspect;
+    struct attachment_image drawn, resolved;
+    VkAttachmentLoadOp load;
+    VkClearValue clear;
+};
+
+struct attachments {
+    struct attachment items[MAX_COLOURS + 2];
+    size_t count;
+};
+
+struct pass {
+    bool is_active;
+    bool is_open;          // a piece has been begun in the command buffer
+    const char *why_whole; // why it is not split, or NULL
+    VkRect2D area;
+    uint32_t subpass;
+
+    const VkRenderingInfo *rendering; // or else the next four
+    const VkRenderPassBeginInfo *begin;
+    const struct render_pass *object;
+    const struct framebuffer *framebuffer;
+    const VkImageView *views;
+};
+
+struct piece {
+    bool is_first, resolves;   // as in a pass_variation
+    const VkRect2D *area;      // NULL for that of the pass
+    VkImageView private_depth; // takes the place of the depth attachment, unless it is null
+};
+
+// Takes note of a command that begins a pass, and gives false for any other.
+bool pass_start(struct run *run, const struct command *command);
+uint32_t pass_subpass_count(const struct pass *pass);
+struct attachments pass_attachments(const struct run *run, uint32_t subpass);
+uint32_t pass_view_mask(const struct pass *pass, uint32_t subpass);
+// Whether it draws to that layer of its views, and how many it may draw to.
+bool pass_has_layer(const struct pass *pass, uint32_t subpass, uint32_t layer);
+uint32_t pass_layer_count(const struct pass *pass, uint32_t subpass);
+// Between pieces an attachment is not in the layout that a descriptor gives. This corrects it.
+void pass_correct_layouts(const struct run *run, struct site *site);
+
+// These do nothing if a piece is open already, or none is.
+void pass_open(struct run *run, struct piece piece);
+void pass_close(struct run *run);
+// Goes on to the next subpass, in the piece that is open if there is one.
+void pass_advance(struct run *run);

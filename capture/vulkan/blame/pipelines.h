@@ -1,0 +1,52 @@
+// The program's pipelines, with all that they were made from.
+#pragma once
+
+#include "capture/vulkan/blame/descriptors.h"
+#include "capture/vulkan/blame/fixed_state.h"
+#include "capture/vulkan/blame/spirv.h"
+
+enum {
+    MAX_STAGES = 8 // a stage's index is that of its bit
+};
+
+// A copy of the pipeline that writes no pixel, and draws up to this step. See trial.h.
+enum trial_step {
+    TRIAL_COVERAGE,
+    TRIAL_CULLING,
+    TRIAL_SHADING,
+    TRIAL_STENCIL,
+    TRIAL_DEPTH,
+    TRIAL_MEASURING, // as TRIAL_SHADING, but the depth that comes closest to passing is written
+    TRIAL_MEASURING_REVERSED, // the same where greater depths win
+    TRIAL_STEP_COUNT
+};
+
+struct shader {
+    VkPipelineShaderStageCreateInfo info; // its stage is 0 if the pipeline lacks it
+    struct spirv code;
+    uint64_t hash;
+};
+
+struct pipeline {
+    struct object object;
+    VkGraphicsPipelineCreateInfo info; // all zeros for compute. What it does not use is NULL
+    struct shader shaders[MAX_STAGES];
+    bool is_reflected;
+    bool can_be_copied;
+    VkPipeline trials[TRIAL_STEP_COUNT];
+};
+
+struct pipeline_layout {
+    struct object object;
+    VkPipelineLayout handle;
+    uint32_t set_count;
+    const struct set_layout **sets;
+    // A command buffer can outlive its layouts, but a script needs them. So they go with the
+    // device.
+    bool is_destroyed;
+    const VkAllocationCallbacks *allocator;
+};
+
+// NULL for an unknown handle. The pipeline's shaders have been reflected.
+struct pipeline *pipelines_find(struct blame_device *device, VkPipeline handle);
+void pipelines_close(struct blame_device *device);
