@@ -3,6 +3,7 @@
 #include "base/optional.h"
 #include "inspector/support/terminal.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 
 struct symbolizer {
@@ -12,7 +13,6 @@ struct symbolizer {
 };
 
 #if PXI_HAVE_SYMBOLS
-#include <dlfcn.h>
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
 
@@ -46,6 +46,8 @@ enum {
     X(dwarf_getscopes_die)          \
     X(dwarf_hasattr_integrate)      \
     X(dwarf_attr)                   \
+    X(dwarf_attr_integrate)         \
+    X(dwarf_formstring)             \
     X(dwarf_formudata)              \
     X(dwarf_getsrcfiles)            \
     X(dwarf_filesrc)                \
@@ -150,7 +152,15 @@ static void add_function(code_symbol *symbol, Dwarf_Die *unit, Dwarf_Addr addres
             move_to_call(symbol, unit, &scopes[i]);
             continue;
         }
-        const char *name = dw.dwarf_diename(&scopes[i]);
+        // In C++ only the mangled name has the class. For a function without linkage, only the
+        // symbol table has that name.
+        Dwarf_Attribute attribute;
+        const char *name = dw.dwarf_formstring(
+            dw.dwarf_attr_integrate(&scopes[i], DW_AT_linkage_name, &attribute));
+        if (!text_starts_with(or_empty(name), "_Z"))
+            name = tag == DW_TAG_subprogram && text_starts_with(or_empty(symbol->function), "_Z")
+                       ? NULL
+                       : dw.dwarf_diename(&scopes[i]);
         if (name)
             text_set(&symbol->function, name);
         break;
@@ -180,27 +190,6 @@ static void add_source(code_symbol *symbol, Dwfl_Module *elf, Dwarf_Addr address
     }
 }
 
-static char *(*demangler)(const char *name, char *buffer, size_t *size, int *status);
-
-static void load_demangler(void)
-{
-    void *library = dlopen("libstdc++.so.6", RTLD_NOW | RTLD_LOCAL);
-    demangler = library ? dlsym(library, "__cxa_demangle") : NULL;
-}
-
-// A C++ name stays as it is where the C++ library is not installed.
-static void demangle(char **name)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (!*name || !text_starts_with(*name, "_Z"))
-        return;
-    pthread_once(&once, load_demangler);
-    char *plain = demangler ? demangler(*name, NULL, NULL, &(int){0}) : NULL;
-    if (plain)
-        text_set(name, plain);
-    free(plain);
-}
-
 static code_symbol find_symbol(symbolizer *symbols, const char *path, uint64_t address)
 {
     code_symbol symbol = {0};
@@ -208,7 +197,7 @@ static code_symbol find_symbol(symbolizer *symbols, const char *path, uint64_t a
     if (elf) {
         text_set(&symbol.function, dw.dwfl_module_addrname(elf, address));
         add_source(&symbol, elf, address);
-        demangle(&symbol.function);
+        symbol_demangle(&symbol.function);
     }
     return symbol;
 }
@@ -280,6 +269,28 @@ void symbolizer_unwind(symbolizer *symbols, thread_stack *threads, size_t count)
     (void)symbols, (void)threads, (void)count;
 }
 #endif
+
+// Loaded on first use, as libdw is.
+static char *(*demangler)(const char *name, char *buffer, size_t *size, int *status);
+
+static void load_demangler(void)
+{
+    void *library = dlopen("libstdc++.so.6", RTLD_NOW | RTLD_LOCAL);
+    demangler = library ? dlsym(library, "__cxa_demangle") : NULL;
+}
+
+void symbol_demangle(char **name)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (!*name || !text_starts_with(*name, "_Z"))
+        return;
+    (*name)[strcspn(*name, "@")] = '\0'; // a symbol's version
+    pthread_once(&once, load_demangler);
+    char *plain = demangler ? demangler(*name, NULL, NULL, &(int){0}) : NULL;
+    if (plain)
+        text_set(name, plain);
+    free(plain);
+}
 
 symbolizer *symbolizer_create(void)
 {

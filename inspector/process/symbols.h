@@ -21,6 +21,10 @@ const code_symbol *symbolizer_lookup(symbolizer *symbols, const char *address);
 // The same for the instruction at an address in a module. The caller releases the answer.
 code_symbol symbolizer_locate(symbolizer *symbols, const char *path, uint64_t address);
 
+// Replaces a mangled C++ name on the heap with a readable one, if the C++ library is installed. Any
+// other name, and NULL, stays as it is.
+void symbol_demangle(char **name);
+
 // Fills in the stacks of one process's threads, which the calling thread has stopped with ptrace.
 void symbolizer_unwind(symbolizer *symbols, thread_stack *threads, size_t count);
 

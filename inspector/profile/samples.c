@@ -1,5 +1,7 @@
 #include "inspector/profile/samples.h"
 
+#include "inspector/process/symbols.h"
+
 #define MAPPING_MARK ": PERF_RECORD_MMAP"
 // No file has code this far in, and every process has some at a higher address.
 #define BEYOND_ANY_FILE (UINT64_C(1) << 30)
@@ -151,6 +153,7 @@ static bool add_stack_frame(sample *current, char *line)
     bool known = strcmp(++function, "[unknown]") != 0;
     current->stack[current->depth++] =
         (stack_frame){known ? must_copy(function) : NULL, must_copy(module), offset};
+    symbol_demangle(&current->stack[current->depth - 1].function); // not every perf does
     return true;
 }
 

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from blaming import PIXEL, blame, blame_text, by_group, groups, line_with, scene
-from capturing import capture, client, frame
+from capturing import CLIENTS, capture, client, frame
 
 APIS = pytest.mark.parametrize("api", ["gl", "gles"])
 
@@ -52,6 +52,12 @@ def test_gives_the_state_and_the_source_line(api):
     assert caller["file"].endswith("direct.c")
     assert [place["function"] for place in wall["stack"][:3]] == [
         "draw_square", "draw_forward", "main"]
+
+
+def test_cpp_callers_have_their_classes_and_parameters():
+    writes = blame("--at", "0,0", "--", CLIENTS / "methods")["writes"]
+    assert [write["caller"]["function"] for write in writes] == [
+        "game::Renderer::clear(float) const", "draw(game::Renderer const&)"]
 
 
 def test_a_draw_that_writes_only_depth_is_listed():

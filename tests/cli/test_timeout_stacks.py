@@ -20,8 +20,10 @@ def test_each_thread_of_each_process_is_shown_or_the_reason_why_not():
         calls = [(thread["name"], [call.get("function", "") for call in thread["stack"]])
                  for thread in result["threads"]]
         assert sorted(name for name, _ in calls) == [*["loader"] * 3, "sh", *["varying"] * 3]
-        assert all("wait_for_ever" in functions for name, functions in calls if name == "loader")
-        assert sum("hang" in functions and "main" in functions for _, functions in calls) == 1
+        assert all("game::wait_for_ever(int)" in functions
+                   for name, functions in calls if name == "loader")
+        assert sum("hang()" in functions and "main" in functions for _, functions in calls) == 1
     assert text.count("thread loader, and 2 more with the same stack:") == 2
-    assert re.search(r"main thread of varying:\n(.*\n){1,4} +by hang \(.*varying.cpp:\d+\)", text)
+    assert re.search(r"main thread of varying:\n(.*\n){1,4} +by hang\(\) \(.*varying.cpp:\d+\)",
+                     text)
     assert "ptrace was refused" in (OUT / "junit.xml").read_text()

@@ -170,7 +170,7 @@ START_TEST(samples_are_weighed_and_the_hooks_own_are_dropped)
                     "\t  40 [unknown] (/absent/driver.so)\n"
                     "\t  50 [unknown] (/absent/driver.so)\n"
                     "\t  60 glClear (/absent/libpixinspect-hook.so)\n"
-                    "\t  30 main (/absent/game)\n\n"
+                    "\t  30 _ZN4Game3runEv (/absent/game)\n\n"
                     "game 7  1.300000000:  500 \n"
                     "\t  70 sendmsg@@GLIBC_2.2.5 (/absent/libc.so.6)\n"
                     "\t  80 hook_send (/absent/libpixinspect-hook.so)\n";
@@ -185,7 +185,7 @@ START_TEST(samples_are_weighed_and_the_hooks_own_are_dropped)
     ck_assert_str_eq(cpu.modules.items[0].name, "my (old) game");
     ck_assert_str_eq(cpu.functions.items[0].name, "apply<int (int)>");
     ck_assert_double_eq(cpu.functions.items[0].inclusive_share, 0.75);
-    ck_assert_str_eq(cpu.functions.items[1].below.items[0].name, "main");
+    ck_assert_str_eq(cpu.functions.items[1].below.items[0].name, "Game::run()");
     RELEASE(cpu_figures, &cpu);
 }
 END_TEST
