@@ -82,6 +82,8 @@
     X(void, Scissor, GLint, GLint, GLsizei, GLsizei)                                           \
     X(void, ScissorIndexed, GLuint, GLint, GLint, GLsizei, GLsizei)                            \
     X(void, ShaderSource, GLuint, GLsizei, const GLchar *const *, const GLint *)               \
+    X(void, StencilFuncSeparate, GLenum, GLenum, GLint, GLuint)                                \
+    X(void, StencilOpSeparate, GLenum, GLenum, GLenum, GLenum)                                 \
     X(void, StencilMaskSeparate, GLenum, GLuint)                                               \
     X(void, TexParameteri, GLenum, GLenum, GLint)                                              \
     X(void, TexStorage1D, GLenum, GLsizei, GLenum, GLsizei)                                    \
@@ -109,7 +111,8 @@ struct blame_context {
     int draw_buffers;
 
     // What the program has under way, which blame's own calls must not disturb.
-    int counters; // queries that count samples or primitives, and transform feedback
+    bool counts_samples; // an occlusion query
+    int counters;        // queries that count anything else, and transform feedback
     GLuint condition;
     GLenum condition_mode;
 

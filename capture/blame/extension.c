@@ -71,16 +71,25 @@ static void before(struct hook_context *hook, struct gl_call *call)
     blame_leave(context);
 }
 
+static void note_query(struct blame_context *context, GLenum kind, bool begins)
+{
+    if (kind == GL_SAMPLES_PASSED || kind == GL_ANY_SAMPLES_PASSED ||
+        kind == GL_ANY_SAMPLES_PASSED_CONSERVATIVE)
+        context->counts_samples = begins;
+    else if (kind != GL_TIME_ELAPSED)
+        context->counters += begins ? 1 : -(context->counters > 0);
+}
+
 static void follow_query(struct blame_context *context, const struct gl_call *call)
 {
     switch (call->id) {
     case CALL_glBeginQuery:
     case CALL_glBeginQueryIndexed:
-        context->counters += CALL_ARGUMENT(call, 0, GLenum) != GL_TIME_ELAPSED;
+        note_query(context, CALL_ARGUMENT(call, 0, GLenum), true);
         break;
     case CALL_glEndQuery:
     case CALL_glEndQueryIndexed:
-        context->counters -= context->counters && CALL_ARGUMENT(call, 0, GLenum) != GL_TIME_ELAPSED;
+        note_query(context, CALL_ARGUMENT(call, 0, GLenum), false);
         break;
     case CALL_glBeginTransformFeedback:
         context->counters++;

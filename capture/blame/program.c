@@ -85,6 +85,42 @@ static void add_binding(const struct blame_context *context, const struct blame_
         pipeline->bindings[pipeline->binding_count++] = binding;
 }
 
+static bool is_part_of_name(char letter)
+{
+    return isalnum((unsigned char)letter) || letter == '_';
+}
+
+// The first place where it stands alone, or NULL.
+static const char *find_word(const char *source, const char *from, const char *word)
+{
+    size_t length = strlen(word);
+    for (const char *at = from; (at = strstr(at, word)); at += length)
+        if (!is_part_of_name(*word) ||
+            !((at > source && is_part_of_name(at[-1])) || is_part_of_name(at[length])))
+            return at;
+    return NULL;
+}
+
+// Whether the program's source declares storage blocks, and each on a line that says readonly.
+static bool only_reads_buffers(const struct blame_context *context, GLuint program)
+{
+    bool declares = false;
+    const struct blame_shader *shader = NULL;
+    while ((shader = blame_shaders_next(context, program, shader))) {
+        const char *source = shader->source;
+        for (const char *at = source; (at = find_word(source, at, "buffer")); at++) {
+            const char *start = at;
+            while (start > source && !strchr(";}\n", start[-1]))
+                start--;
+            const char *qualifier = find_word(source, start, "readonly");
+            if (!qualifier || qualifier > at)
+                return false;
+            declares = true;
+        }
+    }
+    return declares;
+}
+
 static void add_program(const struct blame_context *context, GLint program,
                         struct blame_pipeline *pipeline)
 {
@@ -99,7 +135,8 @@ static void add_program(const struct blame_context *context, GLint program,
     for (size_t i = 0; context->storage_buffers && i < HOOK_COUNT(stores); i++) {
         GLint count = 0;
         context->GetProgramInterfaceiv((GLuint)program, stores[i], GL_ACTIVE_RESOURCES, &count);
-        pipeline->writes_memory |= count > 0;
+        pipeline->writes_memory |= count > 0 && !(stores[i] == GL_SHADER_STORAGE_BLOCK &&
+                                                  only_reads_buffers(context, (GLuint)program));
     }
 }
 
@@ -155,28 +192,13 @@ void blame_pipeline_find(const struct blame_context *context, bool compute,
         add_fixed_textures(context, pipeline);
 }
 
-static bool is_part_of_name(char letter)
-{
-    return isalnum((unsigned char)letter) || letter == '_';
-}
-
-static bool has_word(const char *source, const char *word)
-{
-    size_t length = strlen(word);
-    for (const char *at = source; (at = strstr(at, word)); at += length)
-        if (!is_part_of_name(*word) ||
-            !((at > source && is_part_of_name(at[-1])) || is_part_of_name(at[length])))
-            return true;
-    return false;
-}
-
 bool blame_pipeline_mentions(const struct blame_context *context,
                              const struct blame_pipeline *pipeline, const char *word)
 {
     for (int i = 0; i < pipeline->program_count; i++) {
         const struct blame_shader *shader = NULL;
         while ((shader = blame_shaders_next(context, pipeline->programs[i], shader)))
-            if (has_word(shader->source, word))
+            if (find_word(shader->source, shader->source, word))
                 return true;
     }
     return false;

@@ -2,6 +2,8 @@
 
 #include "capture/blame/arguments.h"
 
+const char blame_counted[] = "an occlusion query would count it twice";
+
 // A query cannot tell one layer from another.
 static bool is_layered(const struct blame_slots *targets)
 {
@@ -25,14 +27,12 @@ const char *blame_repeat_obstacle(const struct blame_context *context,
         return "the context's version is too old";
     if (context->counters || (gl->fixed_function && gl_integer(gl, GL_RENDER_MODE) != GL_RENDER))
         return "a query or feedback would count it twice";
-    if (context->condition)
-        return "it is under conditional rendering";
     if (write->pipeline.writes_memory)
         return "its shaders may write to buffers or images";
     if (is_layered(&write->targets) ||
         blame_pipeline_mentions(context, &write->pipeline, "gl_ViewportIndex"))
         return "it chooses among layers or viewports";
-    return NULL;
+    return context->counts_samples ? blame_counted : NULL;
 }
 
 bool blame_repeat_passes(const struct blame_context *context, const struct blame_write *write)

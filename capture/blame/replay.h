@@ -25,6 +25,8 @@ struct blame_outcome {
 // Why the draw cannot be made again, or why the program could notice if it were. Otherwise NULL.
 const char *blame_repeat_obstacle(const struct blame_context *context,
                                   const struct blame_write *write);
+// That answer, where nothing else is in the way.
+extern const char blame_counted[];
 // Makes the draw again as things stand, and gives whether any sample passed.
 bool blame_repeat_passes(const struct blame_context *context, const struct blame_write *write);
 

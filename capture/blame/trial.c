@@ -2,8 +2,8 @@
 // then says whether a fragment gets through, while the tests are switched on one by one.
 #include "capture/blame/trial.h"
 
-#include "capture/blame/replay.h"
 #include "capture/blame/twin.h"
+#include "capture/blame/uncounted.h"
 
 // In the order in which a fragment meets them.
 enum test {
@@ -31,7 +31,8 @@ static const char COLOUR_MASK[] = "color-mask";
 struct trial {
     struct blame_context *context;
     const struct blame_write *write;
-    const struct blame_replay *replay; // if it draws into buffers of blame's own
+    const struct blame_replay *replay;       // if it draws into buffers of blame's own
+    const struct blame_uncounted *uncounted; // if it is inside an occlusion query
 
     // What the program has set.
     bool enabled[TEST_COUNT];
@@ -82,6 +83,8 @@ static void keep_tests(const struct trial *trial, enum test end)
 
 static bool gets_through(const struct trial *trial)
 {
+    if (trial->uncounted)
+        return blame_uncounted_covers(trial->uncounted);
     return trial->replay ? blame_replay_covers(trial->replay)
                          : blame_repeat_passes(trial->context, trial->write);
 }
@@ -212,6 +215,31 @@ static struct blame_verdict run(struct trial trial, const struct blame_sample *s
     return verdict;
 }
 
+// The stencil and depth tests cannot be tried. But under a strict depth test, a fragment that
+// passes changes the depth. So if the draw goes on to change nothing, that test stopped it.
+static struct blame_verdict run_uncounted(struct trial trial, const struct blame_sample *samples,
+                                          size_t count)
+{
+    struct blame_verdict verdict = {.untried = blame_counted};
+    struct blame_uncounted probe;
+    bool stencil = trial.enabled[STENCIL_TEST];
+    trial.enabled[STENCIL_TEST] = false;
+    trial.uncounted = &probe;
+    if (blame_uncounted_open(&probe, trial.context, trial.write, samples->at))
+        verdict = judge(&trial);
+    keep_tests(&trial, TEST_COUNT);
+    blame_uncounted_close(&probe);
+    if (!verdict.passes || !(stencil || trial.enabled[DEPTH_TEST]))
+        return verdict;
+    GLint function = gl_integer(trial.context->gl, GL_DEPTH_FUNC);
+    bool strict = !stencil && trial.depth_mask && (function == GL_LESS || function == GL_GREATER);
+    for (size_t i = 0; strict && i < count; i++)
+        if (samples[i].slot->image.aspect == GL_DEPTH && samples[i].before.encoding &&
+            samples[i].slot->image.samples < 2)
+            return (struct blame_verdict){.reason = tests[DEPTH_TEST].reason};
+    return (struct blame_verdict){.untried = blame_counted};
+}
+
 struct blame_verdict blame_try(struct blame_context *context, const struct blame_write *write,
                                const struct blame_sample *samples, size_t count)
 {
@@ -220,10 +248,13 @@ struct blame_verdict blame_try(struct blame_context *context, const struct blame
     struct trial trial = {.context = context, .write = write};
     note_state(&trial, samples->at);
     const char *obstacle = blame_repeat_obstacle(context, write);
-    if (obstacle)
+    bool uncounted = obstacle == blame_counted && blame_uncounted_is_possible(context, write);
+    if (obstacle && !uncounted)
         return (struct blame_verdict){
             .untried = obstacle, .nothing_rejects = !could_be_rejected(&trial, samples, count)};
-    struct blame_verdict verdict = run(trial, samples, count);
+    struct blame_verdict verdict = (uncounted ? run_uncounted : run)(trial, samples, count);
+    if (context->condition && !verdict.passes && !verdict.reason)
+        verdict.untried = "conditional rendering may have skipped it";
     for (size_t i = 0; i < count; i++) {
         const struct blame_slot *slot = samples[i].slot;
         if (verdict.passes && masks_colour(&trial, &samples[i]))

@@ -17,8 +17,9 @@ def rejections(document):
 
 
 def depth(function, fragment, stored, writer):
-    return ("depth", {"func": function, "fragment": pytest.approx(fragment, abs=1e-6),
-                      "stored": pytest.approx(stored, abs=1e-6)}, writer)
+    measured = {} if fragment is None else {"fragment": pytest.approx(fragment, abs=1e-6)}
+    return ("depth", {"func": function, "stored": pytest.approx(stored, abs=1e-6), **measured},
+            writer)
 
 
 @pytest.mark.parametrize("words, env", [
@@ -27,6 +28,8 @@ def test_each_test_that_stops_a_draw_is_named_with_its_values(words, env):
     document = blame(*PIXEL, *scene(f"hidden {words}"), env=env)
     scissor = ("scissor", {"box": [30, 0, 10, 10], "x": 20, "y": 37}, None)
     thin = {"thin": ("discard", {"by": "alpha-to-coverage"}, None)} if words == "samples" else {}
+    # Inside a query the depth test is known by its effect, which one sample may not show.
+    counted = {} if words == "samples" else {"counted": depth("LESS", None, 0.5, "wall")}
     assert rejections(document) == {
         "behind": depth("LESS", 0.75, 0.5, "wall"),
         "coplanar": depth("LESS", 0.5, 0.5, "wall"),
@@ -40,11 +43,13 @@ def test_each_test_that_stops_a_draw_is_named_with_its_values(words, env):
         "discard": ("discard", {"by": "shader"}, None),
         "scissored-discard": scissor,
         "scissor": scissor,
-        "masked": ("color-mask", {"color_mask": [0, 0, 0, 0]}, None), **thin}
+        "counted-discard": ("discard", {"by": "shader"}, None),
+        "masked": ("color-mask", {"color_mask": [0, 0, 0, 0]}, None), **thin, **counted}
     assert groups(document) == ["clear", "wall", "masked"]
     assert groups(document, "unchanged") == ["same"]
-    assert [found["why"] for found in document["untried"]] == [
-        "a query or feedback would count it twice"]
+    skipped = [] if words == "gles" else [("conditional rendering may have skipped it", 1)]
+    assert [(found["why"], len(found["indices"])) for found in document["untried"]] == [
+        ("an occlusion query would count it twice", 1 if counted else 2), *skipped]
     assert (document["runs"], document["warnings"]) == (1, [])
 
 
@@ -63,6 +68,13 @@ def test_a_depth_that_a_masked_clear_left_is_not_put_on_that_clear():
         "the write mask kept #0 glClear in clear from clearing it")
 
 
+def test_a_draw_that_may_write_to_a_buffer_is_not_repeated():
+    document = blame(*PIXEL, *scene("stored gles"))
+    assert groups(document, "rejected") == ["reading"]
+    assert document["untried"] == [
+        {"why": "its shaders may write to buffers or images", "indices": [3]}]
+
+
 def test_the_fixed_function_pipeline_says_what_it_could_not_try():
     document = blame(*PIXEL, *scene("legacy-hidden"))
     assert rejections(document) == {
@@ -77,10 +89,10 @@ def test_text_and_the_setting_behind_a_rejection_leads_a_comparison():
     text = blame_text(*PIXEL, "--against", f"'{CULPRITS}' hidden unculled", *scene("hidden"),
                       expect=1).stdout
     history, comparison = text.split("In the good run")
-    assert "11 draws covered the pixel and did not write it" in history
+    assert "13 draws covered the pixel and did not write it" in history
     assert "in behind  (rejected: depth)" in history
     assert "fails the test LESS against 0.50000003, written by #1 glDrawArrays in wall" in history
-    assert "Not tried for rejection: #15, because a query" in history
+    assert "Not tried for rejection: #18, because an occlusion query" in history
     assert "why      its triangles here are culled: cull BACK, with front faces CW" in comparison
     assert comparison.split("What differs there:")[1].split()[0] == "cull.enabled"
 

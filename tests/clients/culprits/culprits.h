@@ -64,3 +64,4 @@ void draw_legacy_hidden(void);
 void draw_black(void);
 void draw_legacy_white(void);
 void draw_inputs(void);
+void draw_stored(void);

@@ -59,9 +59,19 @@ static void draw_counted(void)
     glGenQueries(1, &query);
     glBeginQuery(kind, query);
     draw_at("counted", 0.75f);
+    draw_mesh("counted-discard", 0.25f, true);
+    draw_mesh("counted-elsewhere", 0.0625f, true);
+    glDepthMask(GL_FALSE);
+    draw_at("counted-proxy", 0.75f);
+    glDepthMask(GL_TRUE);
     glEndQuery(kind);
     glGetQueryObjectuiv(query, GL_QUERY_RESULT, &passed);
     require(passed == 0, "the query counts no sample of a hidden draw");
+    if (!given("gles")) {
+        glBeginConditionalRender(query, GL_QUERY_WAIT);
+        draw_at("skipped", 0.25f);
+        glEndConditionalRender();
+    }
     glDeleteQueries(1, &query);
 }
 
@@ -141,6 +151,24 @@ void draw_prepass(void)
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffers[1]);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
     glBlitFramebuffer(0, 0, WIDTH, HEIGHT, 0, 0, WIDTH, HEIGHT, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
+void draw_stored(void)
+{
+    GLuint buffer, count = 0;
+    glGenBuffers(1, &buffer);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer);
+    glBufferData(GL_SHADER_STORAGE_BUFFER, sizeof count, &count, GL_STREAM_READ);
+    draw_wall();
+    place(make_program("",
+                       "layout(std430) readonly buffer Counter { uint count; }; out vec4 colour;\n"
+                       "void main() { colour = vec4(count); }\n"),
+          0, 0, 1, 1, 0.75f);
+    IN_GROUP("reading", draw_unnoticed());
+    place(make_program("", "layout(std430) buffer Counter { uint count; }; out vec4 colour;\n"
+                           "void main() { colour = vec4(atomicAdd(count, 1u)); }\n"),
+          0, 0, 1, 1, 0.75f);
+    IN_GROUP("writing", draw_unnoticed());
 }
 
 static void quad(float z)

@@ -94,6 +94,7 @@ int main(int argc, char **argv)
                   {"legacy-texture", draw_legacy_texture},
                   {"hidden", draw_hidden},
                   {"prepass", draw_prepass},
+                  {"stored", draw_stored},
                   {"legacy-hidden", draw_legacy_hidden},
                   {"black", draw_black},
                   {"inputs", draw_inputs},
