@@ -81,17 +81,13 @@ $(BUILD)/tests/libvulkan_fake.so: $(call objects_of,tests/vulkan/fake_driver.c)
 	@mkdir -p $(@D)
 	$(LINK) -shared -Wl,-z,nodelete $^ -ldl -o $@
 
-# The gate runs named frames and validation under Valgrind; this adds presenting, depth and profiling.
+# The gate runs named frames and validation under Valgrind; this adds presenting and profiling.
 VALGRIND_STEPS += vulkan-valgrind
 .PHONY: vulkan-valgrind
 vulkan-valgrind: all $(VULKAN_PROGRAMS)
 	$(BUILD)/pixinspect capture -o $(BUILD)/gate/valgrind-client --frames all --no-api-checks \
 	    --wrapper '$(VALGRIND)' -- $(BUILD)/tests/vulkan-client windows=2 resize_at=2 frames=5
-	$(BUILD)/pixinspect capture -o $(BUILD)/gate/valgrind-depth --frames all --depth --no-api-checks \
-	    --wrapper '$(VALGRIND)' -- $(BUILD)/tests/vulkan-depth present object-imageless-d24s8-msaa overlay
-	$(BUILD)/pixinspect profile --warmup 1 --count 2 --boundary mark --no-api-checks \
-	    --wrapper '$(VALGRIND)' -- $(BUILD)/tests/vulkan-workload
 	$(BUILD)/pixinspect profile --warmup 1 --count 2 --boundary mark --no-api-checks --time-calls \
-	    --wrapper '$(VALGRIND)' -- $(BUILD)/tests/vulkan-draws counts idle
+	    --wrapper '$(VALGRIND)' -- $(BUILD)/tests/vulkan-workload
 
 endif

@@ -59,6 +59,8 @@ static VkResult record_after(const struct layer_device *device, const struct ste
         return result;
     device->CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, step->bounds,
                               END_QUERY);
+    /* Validation does not see that our fence covered a batch that waited for the program. */
+    staging_await_writes(device, commands, step->staging.buffer, VK_PIPELINE_STAGE_TRANSFER_BIT);
     for (size_t i = 0; i < step->events.count; i++) {
         const struct event *event = &step->events.items[i];
         if (event->pool)

@@ -44,17 +44,7 @@ static bool may_have_depth(struct layer_device *device, VkImage handle)
 static void await_buffer(const struct layer_device *device, VkCommandBuffer commands,
                          VkBuffer buffer)
 {
-    VkBufferMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER,
-                                     .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
-                                     .dstAccessMask =
-                                         VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT,
-                                     .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                     .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                     .buffer = buffer,
-                                     .size = VK_WHOLE_SIZE};
-    device->CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                               VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 1, &barrier, 0,
-                               NULL);
+    staging_await_writes(device, commands, buffer, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
 }
 
 /* The barriers on both sides join the copy to whatever the program does for its own image. */
@@ -134,10 +124,13 @@ static const char *save_depth(struct layer_device *device, VkCommandBuffer comma
                           ? depth_resolve_record(device, commands, source, change->area, resolve)
                           : VK_ERROR_OUT_OF_HOST_MEMORY;
     pthread_mutex_unlock(&resolve_lock);
+    if (!device->resolves_depth)
+        return "its depth is multisampled, and the driver has neither Vulkan 1.2 nor "
+               "VK_KHR_depth_stencil_resolve";
+    if (result == VK_ERROR_FEATURE_NOT_PRESENT)
+        return "on a software driver, multisampled depth is read only from an image's first layer";
     if (result != VK_SUCCESS)
-        return device->resolves_depth ? "there was no memory to resolve its multisampled depth"
-                                      : "its depth is multisampled, and the driver has neither "
-                                        "Vulkan 1.2 nor VK_KHR_depth_stencil_resolve";
+        return "there was no memory to resolve its multisampled depth";
     part.baseArrayLayer = 0;
     copy_to_plane(device, commands, resolve->image, part, change);
     return NULL;

@@ -180,7 +180,7 @@ VkResult depth_resolve_record(const struct layer_device *device, VkCommandBuffer
                               const struct depth_source *source, VkRect2D area,
                               struct depth_resolve *resolve)
 {
-    if (!device->resolves_depth)
+    if (!device->resolves_depth || (source->layer && !device->resolves_later_layers))
         return VK_ERROR_FEATURE_NOT_PRESENT;
     bool was_alone = layer_acting_alone;
     layer_acting_alone = true;
@@ -236,6 +236,8 @@ const char *const *depth_resolve_device_extensions(struct layer_device *device,
         SEPARATE_DEPTH_STENCIL_LAYOUTS, VkPhysicalDeviceVulkan12Features, VULKAN_1_2);
     VkPhysicalDeviceProperties properties;
     device->instance->GetPhysicalDeviceProperties(device->physical, &properties);
+    /* Lavapipe 22.3 resolves an image's first layer, whichever the view names. */
+    device->resolves_later_layers = properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU;
     uint32_t version = device->instance->program_version;
     version = version < properties.apiVersion ? version : properties.apiVersion;
     device->resolves_depth =

@@ -35,7 +35,8 @@ void depth_transition(const struct layer_device *device, VkCommandBuffer command
 
 /* Call it outside a render pass, for a graphics queue. Afterwards `area` of `resolve->image` can be
  * copied, in the layout TRANSFER_SRC_OPTIMAL. Gives VK_ERROR_FEATURE_NOT_PRESENT, and records
- * nothing, unless the device `resolves_depth`. */
+ * nothing, unless the device `resolves_depth` and, past the first layer, `resolves_later_layers`.
+ */
 VkResult depth_resolve_record(const struct layer_device *device, VkCommandBuffer commands,
                               const struct depth_source *source, VkRect2D area,
                               struct depth_resolve *resolve);
@@ -44,7 +45,7 @@ void depth_resolve_release(struct depth_resolve *resolve, const struct layer_dev
 
 /* The extensions that resolving needs beyond the program's version of Vulkan. Each list ends with
  * NULL, and is empty unless depth is being saved or blamed. The second sets the device's
- * `resolves_depth` and `separates_depth_layouts`. */
+ * flags that are named above. */
 const char *const *depth_resolve_instance_extensions(const struct layer_instance *instance);
 const char *const *depth_resolve_device_extensions(struct layer_device *device,
                                                    const VkDeviceCreateInfo *info);

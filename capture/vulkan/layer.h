@@ -80,7 +80,7 @@ struct layer_device {
     bool hides_frame_boundaries;  /* and the driver lacks it */
     atomic_bool names_its_frames; /* a boundary has named an image, so copies end no more frames */
     bool has_imageless_framebuffers;
-    bool resolves_depth, separates_depth_layouts; /* see depth_resolve.h */
+    bool resolves_depth, resolves_later_layers, separates_depth_layouts; /* see depth_resolve.h */
 
     struct blame_device *blame;      /* NULL unless blaming */
     struct timing *timing;           /* NULL unless profiling */

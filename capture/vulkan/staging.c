@@ -121,6 +121,20 @@ VkResult staging_begin(const struct layer_device *device, VkCommandBuffer comman
     return device->BeginCommandBuffer(commands, &info);
 }
 
+void staging_await_writes(const struct layer_device *device, VkCommandBuffer commands,
+                          VkBuffer buffer, VkPipelineStageFlags stages)
+{
+    VkBufferMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER,
+                                     .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+                                     .dstAccessMask =
+                                         VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT,
+                                     .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                     .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                     .buffer = buffer,
+                                     .size = VK_WHOLE_SIZE};
+    device->CmdPipelineBarrier(commands, stages, stages, 0, 0, NULL, 1, &barrier, 0, NULL);
+}
+
 VkResult staging_end(const struct layer_device *device, VkCommandBuffer commands)
 {
     VkMemoryBarrier to_host = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_TRANSFER_WRITE_BIT,

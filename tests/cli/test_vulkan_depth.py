@@ -19,7 +19,7 @@ PASSES = ["dynamic", "suspended", "object", "object-second", "object-imageless"]
 ATTACHED = [f"{how}-{depth}{samples}" for how in PASSES for samples in ("", "-msaa")
             for depth in ("d16", "d24", "d32", "d24s8-stencil", "d32s8")]
 LATER = ["overlay", "msaa-overlay", "object-overlay", "reused", "msaa-reused", "object-subpasses",
-         "left-right", "d16-left-right", "msaa-left-right"]
+         "left-right", "d16-left-right", "msaa-left-right", "object-layered"]
 MOVED = ["moved-copy", "moved-blit", "moved-msaa"]
 
 
@@ -81,6 +81,7 @@ def test_a_read_of_a_rectangle_has_the_same_rectangle_of_depth():
     ("mark", "cleared", "not drawn with a depth attachment"),
     ("mark", "wiped", "not drawn with a depth attachment"),
     ("mark", "flat-overlay-moved", "not drawn with a depth attachment"),
+    ("mark", "object-layered-msaa", "only from an image's first layer"),
     ("mark", "left", "only a part of the image"),
     ("mark", "moved-blit-flipped", "scaled, flipped or cut")])
 def test_a_frame_without_depth_never_gets_an_earlier_one(ending, scene, reason):

@@ -120,6 +120,12 @@ def test_single_draws_have_their_caller_pipeline_and_size(flags):
                if row["call"] in ("vkCmdDraw", "vkCmdBeginRendering"))
 
 
+def test_timestamps_in_multiview_passes_leave_room_for_each_view():
+    result = draws("views")
+    assert result["messages"] == []
+    assert [row["count"] for row in result["passes"] if row["name"] == "eyes"] == [12, 12]
+
+
 def test_waits_for_idleness_are_stalls_and_fail_their_budget():
     result = draws("small", "idle", flags=["--budget", "stalls=11"], expect=1)
     assert (result["failures"], result["budget"][0]["measured"]) == (["over-budget"], 12)

@@ -12,7 +12,9 @@ bool has(const char *word)
 
 gpu_image new_image(VkFormat format, VkImageUsageFlags usage, VkSampleCountFlagBits samples)
 {
-    gpu_image made = gpu_make_multisampled_image(&open_gpu, format, whole.extent, usage, samples);
+    uint32_t layers = format != FORMAT && has("object-layered") ? 2 : 1;
+    gpu_image made =
+        gpu_make_layered_image(&open_gpu, format, whole.extent, usage, samples, layers);
     if (format == FORMAT)
         gpu_transition(current.commands, made.image, VK_IMAGE_LAYOUT_UNDEFINED, GENERAL);
     return current.images[current.image_count++] = made;
@@ -20,7 +22,8 @@ gpu_image new_image(VkFormat format, VkImageUsageFlags usage, VkSampleCountFlagB
 
 static void draw_patch(const pass *what)
 {
-    VkClearAttachment patch = {VK_IMAGE_ASPECT_DEPTH_BIT, .clearValue.depthStencil = {what->patch, 0}};
+    VkClearAttachment patch = {VK_IMAGE_ASPECT_DEPTH_BIT,
+                               .clearValue.depthStencil = {what->patch, 0}};
     if (what->depth.view && what->area.offset.x == 0)
         vkCmdClearAttachments(current.commands, 1, &patch, 1,
                               &(VkClearRect){{{2, 1}, {5, 3}}, 0, 1});

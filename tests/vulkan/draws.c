@@ -70,7 +70,7 @@ static void record_counts(VkCommandBuffer commands, uint32_t repeats)
     vkCmdEndRendering(commands);
     gpu_end_label(&open_gpu, commands);
 
-    VkCommandBuffer secondary = begin_secondary();
+    VkCommandBuffer secondary = begin_secondary(0);
     use_pipeline(secondary, (pipeline_request){.topology = TRIANGLES});
     vkCmdDraw(secondary, 3, 1, 0, 0); /* 1 */
     vkCmdDraw(secondary, 6, 1, 0, 0); /* 2 */
@@ -100,6 +100,27 @@ static void record_load(VkCommandBuffer commands, const char *label, uint32_t dr
         vkCmdDraw(commands, count, instances, first, 0);
     vkCmdEndRendering(commands);
     gpu_end_label(&open_gpu, commands);
+}
+
+/* Two passes of three views and no attachment, each with two labels. */
+static void record_views(VkCommandBuffer commands)
+{
+    VkCommandBuffer secondary = begin_secondary(7);
+    for (int pass = 0; pass < 2; pass++) {
+        VkRenderingInfo info = {VK_STRUCTURE_TYPE_RENDERING_INFO, NULL,
+                                pass ? VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT : 0,
+                                whole, .viewMask = 7};
+        vkCmdBeginRendering(commands, &info);
+        for (int i = 0; i < 2; i++) {
+            gpu_begin_label(&open_gpu, pass ? secondary : commands, "eyes");
+            gpu_end_label(&open_gpu, pass ? secondary : commands);
+        }
+        if (pass) {
+            MUST(vkEndCommandBuffer(secondary));
+            vkCmdExecuteCommands(commands, 1, &secondary);
+        }
+        vkCmdEndRendering(commands);
+    }
 }
 
 static void paint_by_transfer(VkCommandBuffer commands, const char *how)
@@ -205,11 +226,13 @@ static VkCommandBuffer record_scene(const char *name, VkEvent event)
                                              .pMemoryBarriers = &from_host});
     bool both = strcmp(name, "both") == 0;
     if (both || strcmp(name, "pixels") == 0)
-        record_load(commands, "pixels", 1, 3, 100, 0);
+        record_load(commands, "pixels", 1, 3, 30, 0);
     if (both || strcmp(name, "vertices") == 0)
         record_load(commands, "vertices", 1, VERTICES - 3, 200, 3);
     else if (strcmp(name, "counts") == 0 || strcmp(name, "repeats") == 0)
         record_counts(commands, strcmp(name, "repeats") == 0 ? 3 : 1);
+    else if (strcmp(name, "views") == 0)
+        record_views(commands);
     else if (strcmp(name, "pixels") != 0)
         record_load(commands, "small", strcmp(name, "many") == 0 ? 1000 : 1, 3, 1, 3);
     if (strcmp(name, "read") == 0)

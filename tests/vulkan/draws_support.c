@@ -54,7 +54,9 @@ void support_open(void)
 {
     VkPhysicalDeviceVulkan12Features features = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .timelineSemaphore = VK_TRUE};
-    gpu_request request = {.device_features = &features};
+    VkPhysicalDeviceVulkan11Features views = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
+                                              &features, .multiview = VK_TRUE};
+    gpu_request request = {.device_features = &views};
 #ifdef VK_EXT_graphics_pipeline_library
     VkPhysicalDeviceGraphicsPipelineLibraryFeaturesEXT libraries = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GRAPHICS_PIPELINE_LIBRARY_FEATURES_EXT, NULL, VK_TRUE};
@@ -219,15 +221,16 @@ void begin_pass(VkCommandBuffer commands, pass_request request)
     vkCmdBeginRendering(commands, &info);
 }
 
-VkCommandBuffer begin_secondary(void)
+VkCommandBuffer begin_secondary(uint32_t view_mask)
 {
     VkCommandBuffer commands;
     VkCommandBufferAllocateInfo request = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, NULL,
                                            open_gpu.pool, VK_COMMAND_BUFFER_LEVEL_SECONDARY, 1};
     MUST(vkAllocateCommandBuffers(open_gpu.device, &request, &commands));
     VkCommandBufferInheritanceRenderingInfo formats = {
-        VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_RENDERING_INFO, .colorAttachmentCount = 1,
-        .pColorAttachmentFormats = &format, .rasterizationSamples = 1};
+        VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_RENDERING_INFO, .viewMask = view_mask,
+        .colorAttachmentCount = !view_mask, .pColorAttachmentFormats = &format,
+        .rasterizationSamples = 1};
     VkCommandBufferInheritanceInfo inherited = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO,
                                                 .pNext = &formats};
     VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, NULL,

@@ -39,7 +39,7 @@ typedef struct {
 } pass_request;
 
 void begin_pass(VkCommandBuffer commands, pass_request request);
-/* A secondary command buffer for such a pass. */
-VkCommandBuffer begin_secondary(void);
+/* A secondary command buffer for such a pass, or for one with views and no attachment. */
+VkCommandBuffer begin_secondary(uint32_t view_mask);
 
 #endif

@@ -121,21 +121,28 @@ static VkDeviceMemory allocate(const gpu *open, VkMemoryRequirements needs,
     return memory;
 }
 
-VkImageView gpu_make_view(const gpu *open, VkImage image, VkFormat format,
-                          VkImageAspectFlags aspect)
+static VkImageView make_view(const gpu *open, VkImage image, VkFormat format,
+                             VkImageAspectFlags aspect, uint32_t layer)
 {
     VkImageViewCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                   .image = image,
                                   .viewType = VK_IMAGE_VIEW_TYPE_2D,
                                   .format = format,
-                                  .subresourceRange = {aspect, 0, 1, 0, 1}};
+                                  .subresourceRange = {aspect, 0, 1, layer, 1}};
     VkImageView view;
     MUST(vkCreateImageView(open->device, &info, NULL, &view));
     return view;
 }
 
+VkImageView gpu_make_view(const gpu *open, VkImage image, VkFormat format,
+                          VkImageAspectFlags aspect)
+{
+    return make_view(open, image, format, aspect, 0);
+}
+
 static gpu_image make_image(const gpu *open, VkFormat format, VkExtent2D size,
-                            VkImageUsageFlags usage, VkSampleCountFlagBits samples, bool on_host)
+                            VkImageUsageFlags usage, VkSampleCountFlagBits samples, uint32_t layers,
+                            bool on_host)
 {
     gpu_image made = {0};
     VkImageCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
@@ -143,7 +150,7 @@ static gpu_image make_image(const gpu *open, VkFormat format, VkExtent2D size,
                               .format = format,
                               .extent = {size.width, size.height, 1},
                               .mipLevels = 1,
-                              .arrayLayers = 1,
+                              .arrayLayers = layers,
                               .samples = samples,
                               .tiling = on_host ? VK_IMAGE_TILING_LINEAR : VK_IMAGE_TILING_OPTIMAL,
                               .usage = usage};
@@ -155,25 +162,33 @@ static gpu_image make_image(const gpu *open, VkFormat format, VkExtent2D size,
 
     bool depth = usage & VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
     if (depth || usage & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT)
-        made.view = gpu_make_view(open, made.image, format,
-                                  depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT);
+        made.view =
+            make_view(open, made.image, format,
+                      depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT, layers - 1);
     return made;
 }
 
 gpu_image gpu_make_image(const gpu *open, VkFormat format, VkExtent2D size, VkImageUsageFlags usage)
 {
-    return make_image(open, format, size, usage, VK_SAMPLE_COUNT_1_BIT, false);
+    return make_image(open, format, size, usage, VK_SAMPLE_COUNT_1_BIT, 1, false);
 }
 
 gpu_image gpu_make_multisampled_image(const gpu *open, VkFormat format, VkExtent2D size,
                                       VkImageUsageFlags usage, VkSampleCountFlagBits samples)
 {
-    return make_image(open, format, size, usage, samples, false);
+    return make_image(open, format, size, usage, samples, 1, false);
+}
+
+gpu_image gpu_make_layered_image(const gpu *open, VkFormat format, VkExtent2D size,
+                                 VkImageUsageFlags usage, VkSampleCountFlagBits samples,
+                                 uint32_t layers)
+{
+    return make_image(open, format, size, usage, samples, layers, false);
 }
 
 gpu_image gpu_make_linear_image(const gpu *open, VkFormat format, VkExtent2D size)
 {
-    return make_image(open, format, size, VK_IMAGE_USAGE_TRANSFER_DST_BIT, VK_SAMPLE_COUNT_1_BIT,
+    return make_image(open, format, size, VK_IMAGE_USAGE_TRANSFER_DST_BIT, VK_SAMPLE_COUNT_1_BIT, 1,
                       true);
 }
 

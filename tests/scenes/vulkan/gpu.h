@@ -53,6 +53,10 @@ gpu_image gpu_make_image(const gpu *open, VkFormat format, VkExtent2D size,
                          VkImageUsageFlags usage);
 gpu_image gpu_make_multisampled_image(const gpu *open, VkFormat format, VkExtent2D size,
                                       VkImageUsageFlags usage, VkSampleCountFlagBits samples);
+/* Its view is of the last layer. */
+gpu_image gpu_make_layered_image(const gpu *open, VkFormat format, VkExtent2D size,
+                                 VkImageUsageFlags usage, VkSampleCountFlagBits samples,
+                                 uint32_t layers);
 /* An image in host memory, to copy to. */
 gpu_image gpu_make_linear_image(const gpu *open, VkFormat format, VkExtent2D size);
 void gpu_free_image(const gpu *open, gpu_image image);
