@@ -1,5 +1,4 @@
-/* What a render pass draws into: the layer follows views, framebuffers and render passes to know.
- */
+/* What a render pass draws into, as its views and framebuffer say. */
 #ifndef CAPTURE_VULKAN_ATTACHMENTS_H
 #define CAPTURE_VULKAN_ATTACHMENTS_H
 

@@ -61,7 +61,6 @@ void spans_begin_frame(struct label_stack *stack, struct span_list *list);
 
 struct frame_times {
     struct capture_ticket ticket;
-    bool is_measured;                   /* it comes after the warm-up */
     int64_t start_ns, drawn_ns, end_ns; /* on the real clock; presenting comes after `drawn_ns` */
 };
 

@@ -6,8 +6,7 @@
 #include <time.h>
 
 enum {
-    FRAMES_RECORDED_AHEAD = 4,
-    ENOUGH_SINGLE_DRAWS = 10000
+    FRAMES_RECORDED_AHEAD = 4
 };
 
 int64_t timing_now(void)
@@ -51,15 +50,13 @@ void timing_open(struct layer_device *device, const VkPhysicalDeviceProperties *
     }
 }
 
-/* Timing each draw is slow, so that run stops once it has seen enough. It starts early, because a
- * command buffer may be recorded long before it runs. */
+/* Timing each draw is slow, so that run spares the warm-up what is known not to outlast it. */
 bool timing_wants_each_call(const struct layer_device *device, bool is_submitted_once)
 {
     const struct timing *timing = device->timing;
     if (!timing || !timing->times_draws)
         return timing && timing->times_each_call;
-    return timing->single_draws < ENOUGH_SINGLE_DRAWS &&
-           (!is_submitted_once || timing->frames_run + FRAMES_RECORDED_AHEAD >= timing->warm_up);
+    return !is_submitted_once || timing->frames_run + FRAMES_RECORDED_AHEAD >= timing->warm_up;
 }
 
 static int64_t elapsed_ns(const struct step *step, uint64_t from, uint64_t to)
@@ -101,8 +98,6 @@ static void finish_frame(struct layer_device *device, const struct frame_times *
                       "frame %u has more labels, render passes and calls than can be timed",
                       frame->ticket.index);
     spans_report(device->host, frame, spans);
-    if (frame->is_measured && !spans->has_untimed_draws)
-        device->timing->single_draws += (uint32_t)spans->single_draws;
     *spans = (struct span_list){spans->items, .capacity = spans->capacity,
                                 .tallies = spans->tallies, .tally_capacity = spans->tally_capacity};
     for (uint32_t i = 0; i < device->queue_count; i++)
@@ -237,10 +232,10 @@ void timing_end_frame(struct layer_device *device, const struct capture_ticket *
         timing && ticket->surface == 0 ? timeline_take(NULL, device, STEP_FRAME_END) : NULL;
     if (!step)
         return;
+    timing->frames_run += !ticket->is_played;
     int64_t now = timing_now();
-    step->frame =
-        (struct frame_times){*ticket, !ticket->is_played && timing->frames_run++ >= timing->warm_up,
-                             atomic_exchange(&timing->frame_start, now), timing->frame_drawn, now};
+    step->frame = (struct frame_times){*ticket, atomic_exchange(&timing->frame_start, now),
+                                       timing->frame_drawn, now};
     timeline_append(device, step);
     collect(device, ticket->wanted && !ticket->next_wanted);
 }

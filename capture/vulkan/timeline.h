@@ -34,7 +34,7 @@ struct timing {
     PFN_vkVoidFunction *counted; /* see counting.h */
     struct table pipelines;      /* see pipelines.h, for the next one too */
     atomic_uint pipelines_made;
-    atomic_uint frames_run, single_draws; /* since any steps, and since the warm-up */
+    atomic_uint frames_run;     /* since any steps */
     atomic_bool awaits_picture; /* a read has ended a frame, and nothing was submitted since */
     _Atomic int64_t frame_start, frame_drawn; /* on the real clock */
     pthread_mutex_t lock;                     /* guards the rest */

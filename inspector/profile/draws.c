@@ -5,6 +5,8 @@
 // A software renderer's round trip to its threads takes about this long.
 #define MOST_OVERHEAD_MS 0.1
 #define MOST_OVERHEAD_SHARE 0.98
+#define ENOUGH_VULKAN_DRAWS 10000
+#define LEAST_VULKAN_FRAMES 3
 
 // One draw in one frame.
 typedef struct sighting {
@@ -162,9 +164,19 @@ void draws_find(measurement *taken, size_t limit)
 {
     if (!limit || !taken->profile.load.draws || rank(taken, taken->runs, limit))
         return;
+    // A Vulkan command buffer that is recorded once has its timestamps in every frame, so the way
+    // to time fewer frames is to run fewer.
+    measurement shorter = *taken;
+    profile_options options = *taken->options;
+    if (taken->profile.run.context.is_vulkan) {
+        double frames = ENOUGH_VULKAN_DRAWS * taken->profile.frames / taken->profile.load.draws;
+        shorter.count = (uint32_t)PXI_MIN(PXI_MAX(frames, LEAST_VULKAN_FRAMES), taken->count);
+        shorter.options = &options;
+        options.count = 0;
+    }
     timings run;
     pxi_error error;
-    if (measure_again(taken, (run_variation){.times_draws = true}, "for them", &run, &error))
+    if (measure_again(&shorter, (run_variation){.times_draws = true}, "for them", &run, &error))
         rank(taken, &run, limit);
     else
         capture_warn(&taken->profile.run, "single draws were not timed: %s", error.message);

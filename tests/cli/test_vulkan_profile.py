@@ -120,6 +120,12 @@ def test_single_draws_have_their_caller_pipeline_and_size(flags):
                if row["call"] in ("vkCmdDraw", "vkCmdBeginRendering"))
 
 
+def test_the_run_for_single_draws_is_cut_short_where_there_are_many():
+    result = draws("many", flags=["--no-api-checks", "--count", "30", "--draws", "1000"])
+    assert (result["frames"], len(result["costliest_draws"])) == (30, 1000)
+    assert max(row["frame"] for row in result["costliest_draws"]) < 2 + 10
+
+
 def test_timestamps_in_multiview_passes_leave_room_for_each_view():
     result = draws("views")
     assert result["messages"] == []
