@@ -4,6 +4,7 @@
 
 // A few frames at the end may go untimed when a program leaves by itself.
 #define LEAST_TIMED_SHARE 0.9
+#define CALLS_NAMED 3
 
 static bool is_of_gpu_memory(budget_limit limit)
 {
@@ -90,8 +91,8 @@ static char *explain_excess(const budget_check *check, const profile_result *pro
     bool grows = limit == LIMIT_GPU_GROWTH_BYTES || limit == LIMIT_GPU_GROWTH_OBJECTS;
     const object_figures *most =
         grows && profile->memory->growing.count ? profile->memory->growing.items : NULL;
-    if (most && most->stack.count)
-        text_append(&text, "; the most is made at %s", most->stack.items[0]);
+    for (size_t i = 0; most && i < PXI_MIN(most->stack.count, CALLS_NAMED); i++)
+        text_append(&text, "%s %s", i ? ", by" : "; the most is made at", most->stack.items[i]);
     return text;
 }
 

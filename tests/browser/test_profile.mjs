@@ -40,6 +40,17 @@ pageTest("a profile's page plots its frames and lists its passes", async (reader
     await assertContrast(reader);
 });
 
+pageTest("the page shows what grows, and what waits for locks", async (reader) => {
+    const program = ["--", join(BUILD, "tests/clients/hoarder"), "gl", "shapes", "leak"];
+    runJson(0, "profile", "--warmup", 1, "--count", 2, "--locks", "--report", "p.html", ...program);
+    await reader.open("p.html");
+    const memory = await reader.text("#sections");
+    for (const part of [/GPU memory: 9.1\skB/, /by 1.02\skB and 1 object a frame/, /by leak \(/])
+        assert.match(memory, part);
+    assert.match(memory, /Blocked on locks.*The program/s);
+    await assertContrast(reader);
+});
+
 pageTest("the plot marks where each run begins", async (reader) => {
     const { samples } = profile("--runs", 2);
     assert.deepEqual(samples.run, [1, 1, 1, 1, 1, 2, 2, 2, 2, 2]);

@@ -4,13 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from capturing import CLIENTS, FOREIGN, NO_DISPLAY, needs
+from capturing import CLIENTS, FOREIGN, NO_DISPLAY
 from harness import BUILD, run_json
 from profiling import frames, profile, profile_text
 from vulkan_support import LAVAPIPE, needs_vulkan
 
-counts_allocations = pytest.mark.skipif(
-    BUILD.name == "asan", reason="this build puts ASan's allocator into every program")
+counts_allocations = pytest.mark.uninstrumented("the sanitizer's allocator goes past the count")
 
 
 def allocating(scenes, build="plain"):
@@ -56,21 +55,27 @@ def test_a_suite_has_these_budgets():
         (7, False), (0, True)]
 
 
-@pytest.mark.parametrize("build, cause", [
-    ("own-malloc", "malloc is its own"),
-    pytest.param("own-new", "operator new does not call malloc", marks=counts_allocations)])
+@counts_allocations
+@pytest.mark.parametrize("build, cause", [("own-malloc", "malloc is its own"),
+                                          ("own-new", "operator new does not call malloc")])
 def test_an_allocator_that_cannot_be_heard_is_an_error(build, cause):
     found = profile(*frames(2), "--budget", "mean-allocations=0", *allocating("vectors", build),
                     expect=2)
     assert cause in found["error"] and "heap" not in found
 
 
-@needs("sh")
 def test_only_the_run_that_counts_has_the_library():
     script = f'echo "$LD_PRELOAD" >>preloads; exec {CLIENTS}/allocating-plain'
     profile(*frames(2), "--locks", "--draws", 0, "--xvfb", "never", "--", "sh", "-c", script)
-    assert ["pixinspect-heap" in line for line in Path("preloads").read_text().splitlines()] == [
-        False, True]
+    *timed, counted = Path("preloads").read_text().splitlines()
+    assert "pixinspect-heap" in counted and timed and "pixinspect-heap" not in "".join(timed)
+
+
+@counts_allocations
+def test_a_library_that_binds_to_its_own_dependencies_is_heard():
+    heap = profile(*frames(2), "--heap", "--draws", 0, "--xvfb", "never", "--", CLIENTS / "host",
+                   "now", CLIENTS / "plugin.so")["heap"]
+    assert (heap["count"], heap["bytes"]) == (1, 24)
 
 
 @pytest.mark.skipif(not os.access("/proc/self/syscall", os.R_OK),

@@ -1,4 +1,5 @@
 """`profile`'s GPU memory, and its budgets. The sizes are worked out by hand."""
+import re
 import subprocess
 from pathlib import Path
 
@@ -70,7 +71,7 @@ def test_a_texture_leaked_every_frame_fails_and_names_its_maker(api):
     assert (found["status"], growth(found)) == ("over-budget", (TEXTURE, 1))
     assert found["memory"]["textures"] == {"count": 22, "bytes": 22 * TEXTURE}
     assert [each["passed"] for each in found["budget"]] == [False, False]
-    assert "the most is made at fill (" in found["reasons"][0]
+    assert re.search(r"the most is made at fill .*, by square .*, by leak ", found["reasons"][0])
     growing, = found["memory"]["growing"]
     assert (growing["label"], growing["growth_bytes"]) == ("leaked", TEXTURE)
     assert [call.split()[0] for call in growing["stack"]] == ["fill", "square", "leak", "main"]
@@ -99,7 +100,8 @@ def test_the_peak_includes_what_lives_within_a_frame():
 
 def test_a_run_that_the_ledger_has_slowed_is_not_the_timed_one():
     """The ledger's cost is reckoned as 9 ms a frame, which is a hundredth of nearly a second."""
-    script = f'echo "$PIXINSPECT_PROFILE_GPU_MEMORY" >>runs; exec {HOARDER} gl "$@"'
+    script = ('[ "$PIXINSPECT_PROFILE_FRAMES_ONLY" ] ||'
+              f' echo "$PIXINSPECT_PROFILE_GPU_MEMORY" >>runs; exec {HOARDER} gl "$@"')
     for scenes, runs in ([], ["1"]), (["stream"], ["1", ""]):
         found = profile(*frames(50), *hoarder("")[:5], "sh", "-c", script, "sh", *scenes,
                         env={"mesa_glthread": "false"})
@@ -155,7 +157,8 @@ def test_a_recording_has_its_programs_memory():
 def vulkan(*words, expect):
     found = profile(*frames(5), *NO_GROWTH, "--draws", 0, "--xvfb", "never", "--boundary", "mark",
                     "--", BUILD / "tests/vulkan-hoarder", *words, expect=expect,
-                    env={"VK_ICD_FILENAMES": LAVAPIPE, **SYNC_VALIDATION})
+                    env={"VK_ICD_FILENAMES": LAVAPIPE, **SYNC_VALIDATION,
+                         **(FOREIGN if words else {})})
     assert found["messages"] == []
     return found
 
@@ -172,11 +175,11 @@ def test_vulkan_counts_the_programs_objects_once():
 
 @needs_vulkan
 @pytest.mark.parametrize("fault, kinds, maker", [
-    ("leak", {"texture", "device-memory"}, "make_texture"),
+    ("leak", {"texture", "device-memory"}, "make_image"),
     ("leak-unbound", {"buffer"}, "make_unbound_buffer")])
 def test_a_vulkan_leak_fails(fault, kinds, maker):
     found = vulkan(fault, expect=1)
     assert growth(found) == (4096, 1)
     assert {each["kind"] for each in found["memory"]["growing"]} == kinds
-    assert all(any(maker in call or "main" in call for call in each["stack"])
+    assert all(any(maker in call for call in each["stack"])
                for each in found["memory"]["growing"])

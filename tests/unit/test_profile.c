@@ -190,6 +190,34 @@ START_TEST(samples_are_weighed_and_the_hooks_own_are_dropped)
 }
 END_TEST
 
+START_TEST(a_damaged_ledger_is_refused)
+{
+    static const struct ledger_entry damaged[] = {
+        {LEDGER_TALLY + 1, .text_size = 4},
+        {LEDGER_OBJECT, LEDGER_OBJECT_KINDS, .text_size = 4},
+        {LEDGER_OBJECT, .caller = LEDGER_MAX_CALLERS, .text_size = 4},
+        {LEDGER_OBJECT, .text_size = 2},
+        {LEDGER_OBJECT, .text_size = 3},
+        {LEDGER_OBJECT, .text_size = 5},
+        {LEDGER_TALLY, .kind = LEDGER_TALLY_KINDS},
+    };
+    struct {
+        struct ledger_entry entry;
+        char text[4];
+    } body = {{LEDGER_OBJECT, .text_size = 4, .amount = 7}, "a\0b"};
+    timings run = {0};
+    ck_assert(receive(&run, LEDGER_RECORD, &body, sizeof body.entry + 4));
+    ck_assert(!receive(&run, LEDGER_RECORD, &body, sizeof body.entry - 1));
+    for (size_t i = 0; i < PXI_COUNT(damaged); i++) {
+        body.entry = damaged[i];
+        size_t size = sizeof body.entry + PXI_MIN(body.entry.text_size, sizeof body.text);
+        ck_assert_msg(!receive(&run, LEDGER_RECORD, &body, size), "entry %zu", i);
+    }
+    ck_assert_double_eq(run.ledger.bytes, 7);
+    timings_release(&run);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_frame_whose_work_never_came_is_left_out_of_gpu_time);
@@ -198,4 +226,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_bottleneck_follows_from_the_time_that_is_left, 0,
                         sizeof experiments / sizeof *experiments);
     tcase_add_test(tests, samples_are_weighed_and_the_hooks_own_are_dropped);
+    tcase_add_test(tests, a_damaged_ledger_is_refused);
 }

@@ -39,6 +39,8 @@ int play(void)
         clock_gettime(CLOCK_REALTIME, &now);
         double seconds =
             (double)(now.tv_sec - loaded.tv_sec) + 1e-9 * (double)(now.tv_nsec - loaded.tv_nsec);
+        void *volatile block = malloc(24); // for `profile --heap`
+        free(block);
         draw_pattern(17, (int)(60 * seconds + 0.5), 0);
         (frame % 2 ? looked_up : eglSwapBuffers)(display, surface);
     }
