@@ -63,7 +63,7 @@ def read_fields(owner: Element, tag: str) -> list[Field]:
         parts = [each.text or ""]
         for child in each:
             parts += [child.text or "" if child.tag != "comment" else "", child.tail or ""]
-        length = each.get("altlen") or each.get("len", "")
+        length = each.get("altlen", each.get("len", ""))
         fields.append(Field(each.findtext("name", ""), each.findtext("type", ""),
                             " ".join("".join(parts).split()), length, each.get("stride", "")))
     return fields
@@ -139,6 +139,8 @@ def copy_field(registry: Registry, owner: str, field: Field, names: set[str]) ->
         return [f"{place} = own_chain(arena, {place});"]
     if not field.is_pointer:
         return [f"own_{inner}(arena, &{place});"] if registry.has_pointers(inner) else []
+    if field.name == "pCheckpointMarker":  # Vulkan never looks at what it points to
+        return []
     if field.length == "null-terminated":
         return [f"{place} = arena_copy_text(arena, {place});"]
     if (field.declaration.count("*") > 1 or (field.type == "void" and not field.length)

@@ -106,7 +106,8 @@ def test_each_test_that_stops_a_draw_is_named(form):
     assert rejected["behind"]["test"] == {"stored": 0.25, "func": "LESS", "fragment": 0.625}
     assert rejected["reversed"]["test"]["fragment"] == 0.125
     assert rejected["behind"]["written_by"]["group"] == "frame/scene/near"
-    assert (rejected["stencilled"]["test"]["ref"], rejected["stencilled"]["test"]["stored"]) == (5, 3)
+    stencil = rejected["stencilled"]["test"]
+    assert (stencil["ref"], stencil["stored"]) == (5, 3)
     assert groups(found, "unchanged") == ["frame/scene/invisible"] and found["untried"] == []
     assert not any(each.get("suspects") for each in found["writes"] + found["rejected"])
     assert_frame_is_unchanged(f"rejections {form}")

@@ -134,12 +134,14 @@ void run_end_batch(struct run *run)
     run->only_looks = false;
 }
 
+#define KEY_OF(...) blame_hash(1, (uint32_t[]){__VA_ARGS__}, sizeof((uint32_t[]){__VA_ARGS__}))
+
 // 0 for a command that undoes no other.
 static uint64_t key_of(const struct command *command)
 {
     const struct command_kind *kind = &command_kinds[command->call];
     WHEN (command, CmdPushDescriptorSetKHR, it) {
-        uint64_t key = blame_hash(1, (uint32_t[]){it->pipelineBindPoint, it->set}, 8);
+        uint64_t key = KEY_OF(it->pipelineBindPoint, it->set);
         for (uint32_t i = 0; i < it->descriptorWriteCount; i++) {
             const VkWriteDescriptorSet *write = &it->pDescriptorWrites[i];
             uint32_t place[] = {write->dstBinding, write->dstArrayElement, write->descriptorCount};
@@ -147,6 +149,20 @@ static uint64_t key_of(const struct command *command)
         }
         return key;
     }
+#ifdef VK_EXT_shader_object
+    WHEN (command, CmdBindShadersEXT, it)
+        return blame_hash(1, it->pStages, it->stageCount * sizeof *it->pStages);
+#endif
+#ifdef VK_KHR_maintenance6
+    WHEN (command, CmdBindDescriptorSets2KHR, it) {
+        const VkBindDescriptorSetsInfoKHR *info = it->pBindDescriptorSetsInfo;
+        return KEY_OF(info->stageFlags, info->firstSet, info->descriptorSetCount);
+    }
+    WHEN (command, CmdPushConstants2KHR, it) {
+        const VkPushConstantsInfoKHR *info = it->pPushConstantsInfo;
+        return KEY_OF(info->stageFlags, info->offset, info->size);
+    }
+#endif
     return kind->key ? kind->key(command->arguments) : 0;
 }
 
