@@ -81,7 +81,7 @@ $(BUILD)/tests/libvulkan_fake.so: $(call objects_of,tests/vulkan/fake_driver.c)
 	@mkdir -p $(@D)
 	$(LINK) -shared -Wl,-z,nodelete $^ -ldl -o $@
 
-# The gate runs named frames and validation under Valgrind; this adds presenting and profiling.
+# The gate runs named frames and validation under Valgrind; this adds presenting, profiling and blame.
 VALGRIND_STEPS += vulkan-valgrind
 .PHONY: vulkan-valgrind
 vulkan-valgrind: all $(VULKAN_PROGRAMS)
@@ -89,5 +89,8 @@ vulkan-valgrind: all $(VULKAN_PROGRAMS)
 	    --wrapper '$(VALGRIND)' -- $(BUILD)/tests/vulkan-client windows=2 resize_at=2 frames=5
 	$(BUILD)/pixinspect profile --warmup 1 --count 2 --boundary mark --no-api-checks --time-calls \
 	    --wrapper '$(VALGRIND)' -- $(BUILD)/tests/vulkan-workload
+	$(BUILD)/pixinspect blame --frame 1 --at 20,10 --boundary mark --no-api-checks --dump-call 1 \
+	    -o $(BUILD)/gate/valgrind-blame --wrapper '$(VALGRIND)' \
+	    -- $(BUILD)/tests/vulkan-culprits deferred secondary
 
 endif

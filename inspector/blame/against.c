@@ -185,22 +185,24 @@ static json_t *list_differences(const comparison *both, json_t *const entries[2]
     return blame_rank_differences(list, entries, json_object_get(both->points[0], "effects"));
 }
 
-// Whether nothing differs but the contents of images that the frame drew and blame cannot follow.
+// Whether the call reads images that blame cannot follow, and nothing differs but their contents.
 static bool differs_upstream(const json_t *entry, const json_t *differences)
 {
     size_t explained = 0, i;
+    bool has_unfollowed = false;
     const json_t *texture, *read, *difference;
     BLAME_EACH (texture, json_object_get(entry, "state"), "textures") {
         bool is_unfollowed = false;
         BLAME_EACH (read, entry, "reads")
             is_unfollowed |= blame_is(read, "position", "unknown") &&
                              blame_is(read, "uniform", json_get_text(texture, "uniform"));
+        has_unfollowed |= is_unfollowed;
         char *path = must_format("textures[%zu].contents", texture_index);
         json_array_foreach (differences, i, difference)
             explained += is_unfollowed && blame_is(difference, "path", path);
         free(path);
     }
-    return explained > 0 && explained == json_array_size(differences);
+    return has_unfollowed && explained == json_array_size(differences);
 }
 
 static json_t *describe_divergence(const comparison *both)

@@ -1,4 +1,4 @@
-// Finds the GL calls that wrote one pixel. Any number of threads may do so at once.
+// Finds the calls that wrote one pixel. Any number of threads may do so at once.
 #pragma once
 
 #include "inspector/capture/capture.h"

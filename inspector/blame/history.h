@@ -30,7 +30,7 @@ typedef struct history {
     json_t *named;            // the pixel in each image that the request's name may mean
     json_t *unseen;           // changes to a probed pixel between two calls
     bool incomplete;          // the pixel leads to a place that was not watched
-    const json_t *unreadable; // an image on its way that GL would not give back, or NULL
+    const json_t *unreadable; // an image on its way that could not be read, or NULL
 
     json_t *dumped; // the files that the first run saved
     char *dump_path;

@@ -87,7 +87,7 @@ static exit_status run(const invocation *call, json_t *document, pxi_error *erro
 
 const command blame_command = {
     .name = "blame",
-    .summary = "list the GL calls that wrote a pixel",
+    .summary = "list the calls that wrote a pixel",
     .usage = "--frame N --at X,Y [OPTION...] -- PROGRAM [ARGS]\n"
              "--step LINE... --at X,Y [OPTION...] -- PROGRAM [ARGS]\n"
              "--frame N --at X,Y [OPTION...] FILE.trace",
