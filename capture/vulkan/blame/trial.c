@@ -205,11 +205,11 @@ static struct pixel measure_depth(const struct trial *trial, const struct plane 
                                              VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT);
     own.handle = made.image;
     own.image.readable = true;
+    BELOW(run->device, CmdClearDepthStencilImage)
+    (run->commands, made.image, VK_IMAGE_LAYOUT_GENERAL,
+     &(VkClearDepthStencilValue){reversed ? 0 : 1, 0}, 1,
+     &(VkImageSubresourceRange){format_aspects(own.image.format), 0, 1, 0, 1});
     pass_open(run, (struct piece){.area = &trial->pixel, .private_depth = made.view});
-    VkClearAttachment clear = {.aspectMask = VK_IMAGE_ASPECT_DEPTH_BIT,
-                               .clearValue.depthStencil.depth = reversed ? 0 : 1};
-    BELOW(run->device, CmdClearAttachments)
-    (run->commands, 1, &clear, 1, &(VkClearRect){trial->pixel, 0, 1});
     draw(trial, reversed ? TRIAL_MEASURING_REVERSED : TRIAL_MEASURING);
     pass_close(run);
     struct reading reading = reading_request(
