@@ -1,5 +1,6 @@
 """What the capture tests share."""
 import contextlib
+import os
 import shutil
 import struct
 import zlib
@@ -14,6 +15,8 @@ CLIENTS = BUILD / "tests" / "clients"
 NO_DISPLAY = {"DISPLAY": None, "WAYLAND_DISPLAY": None}
 # The sanitized build puts its runtime into every program that it starts, and other people's leak.
 FOREIGN = {"LSAN_OPTIONS": "detect_leaks=0"}
+STRICT = {"LD_PRELOAD": CLIENTS / "strict-driver.so",
+          "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"}
 ES2GEARS = "es2gears_x11" if shutil.which("es2gears_x11") else "es2gears"
 
 

@@ -121,6 +121,17 @@ static bool only_reads_buffers(const struct blame_context *context, GLuint progr
     return declares;
 }
 
+// A bindless image is on no unit, so only the source shows it.
+static bool may_store_without_binding(const struct blame_context *context, GLuint program)
+{
+    const struct blame_shader *shader = NULL;
+    while ((shader = blame_shaders_next(context, program, shader)))
+        if (strstr(shader->source, "_bindless_texture") &&
+            (strstr(shader->source, "imageStore") || strstr(shader->source, "imageAtomic")))
+            return true;
+    return false;
+}
+
 static void add_program(const struct blame_context *context, GLint program,
                         struct blame_pipeline *pipeline)
 {
@@ -190,6 +201,8 @@ void blame_pipeline_find(const struct blame_context *context, bool compute,
         add_stages(context, compute, pipeline);
     if (!pipeline->program_count && (context->gl->fixed_function || !context->shaders))
         add_fixed_textures(context, pipeline);
+    for (int i = 0; i < pipeline->program_count; i++)
+        pipeline->writes_memory |= may_store_without_binding(context, pipeline->programs[i]);
 }
 
 bool blame_pipeline_mentions(const struct blame_context *context,

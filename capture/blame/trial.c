@@ -145,7 +145,10 @@ static struct blame_verdict judge_early(const struct trial *trial, enum raster r
 // Of several fragments, the one that gets furthest decides.
 static struct blame_verdict judge(const struct trial *trial)
 {
+    checks_discard_own(trial->context->hook);
     enum raster raster = rasterise(trial);
+    if (raster == MISSES && trial->context->gl->GetError() != GL_NO_ERROR)
+        return (struct blame_verdict){.untried = "GL refuses it with an error"};
     if (raster != HITS)
         return judge_early(trial, raster);
     if (!trial->in_scissor)
@@ -247,11 +250,14 @@ struct blame_verdict blame_try(struct blame_context *context, const struct blame
         return (struct blame_verdict){0};
     struct trial trial = {.context = context, .write = write};
     note_state(&trial, samples->at);
+    bool writes_depth = trial.enabled[DEPTH_TEST] && trial.depth_mask;
     const char *obstacle = blame_repeat_obstacle(context, write);
     bool uncounted = obstacle == blame_counted && blame_uncounted_is_possible(context, write);
     if (obstacle && !uncounted)
-        return (struct blame_verdict){
-            .untried = obstacle, .nothing_rejects = !could_be_rejected(&trial, samples, count)};
+        return (struct blame_verdict){.writes_depth = writes_depth,
+                                      .untried = obstacle,
+                                      .nothing_rejects =
+                                          !could_be_rejected(&trial, samples, count)};
     struct blame_verdict verdict = (uncounted ? run_uncounted : run)(trial, samples, count);
     if (context->condition && !verdict.passes && !verdict.reason)
         verdict.untried = "conditional rendering may have skipped it";
@@ -265,7 +271,7 @@ struct blame_verdict blame_try(struct blame_context *context, const struct blame
             blame_replay_is_possible(context, write))
             verdict.fragment_depth = measure_depth(&trial, &samples[i]);
     }
-    verdict.writes_depth = verdict.passes && trial.enabled[DEPTH_TEST] && trial.depth_mask;
+    verdict.writes_depth = writes_depth;
     return verdict;
 }
 

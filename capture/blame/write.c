@@ -144,14 +144,15 @@ static void put_sample(struct blame_text *text, const struct blame_sample *sampl
     blame_close(text, '}');
 }
 
-// Where depth cannot be read, only the trial says that a draw wrote it.
+// Where depth cannot be read, a draw that got through is taken to have written it.
 static bool is_covered(const struct blame_sample *sample, const struct blame_verdict *verdict,
                        enum blame_coverage coverage)
 {
     GLenum aspect = sample->slot->image.aspect;
     return aspect == GL_COLOR
                ? coverage != BLAME_MISSES
-               : aspect == GL_DEPTH && verdict->writes_depth && !sample->after.encoding;
+               : aspect == GL_DEPTH && !sample->after.encoding && verdict->writes_depth &&
+                     (verdict->passes || coverage == BLAME_COVERS);
 }
 
 // Gives whether the call has anything to do with this point.

@@ -7,9 +7,10 @@
 
 // What trying a draw at one point came to. All zero means that it misses the point.
 struct blame_verdict {
-    bool passes;                      // every test
-    bool writes_colour, writes_depth; // if only the value that is there
-    const char *reason, *by, *face;   // of a rejection, as in protocol.h
+    bool passes;                    // every test
+    bool writes_colour;             // if only the value that is there
+    bool writes_depth;              // wherever it passes
+    const char *reason, *by, *face; // of a rejection, as in protocol.h
     struct blame_value fragment_depth;
     const char *untried;  // why nothing is known
     bool nothing_rejects; // although it is untried

@@ -14,14 +14,16 @@ static bool same_place(place first, place second)
     return memcmp(&first, &second, sizeof first) == 0;
 }
 
-// The call's sample of that place, if it wrote there.
+// The call's sample of that place, if it wrote there. An untried draw may have, for all that can be
+// seen of a buffer that cannot be read.
 static const json_t *find_write(const json_t *call, place at, const json_t **point)
 {
     const json_t *sample;
     for (size_t i = 0; (*point = json_array_get(json_object_get(call, "points"), i)); i++)
         BLAME_EACH (sample, *point, "samples")
             if (same_place(place_of(sample, *point), at) &&
-                (json_get_flag(sample, "changed") || json_get_flag(sample, "covered")))
+                (json_get_flag(sample, "changed") || json_get_flag(sample, "covered") ||
+                 (json_object_get(*point, "untried") && !json_object_get(sample, "after"))))
                 return sample;
     return NULL;
 }
@@ -63,7 +65,8 @@ static origin find_origin(const history *past, place at, const char *slot, long 
             found.masked_clear = call;
             continue;
         }
-        if (changed_unseen(past, at, index, before))
+        if (changed_unseen(past, at, index, before) ||
+            (json_object_get(point, "untried") && !json_object_get(sample, "after")))
             return (origin){0};
         found.writer = call;
         BLAME_EACH (read, point, "reads") {
@@ -157,7 +160,9 @@ static void explain_comparison(const history *past, const json_t *call, const js
         json_object_del(test, "stored");
         fputs(" at the samples that it covers", stream);
     } else if (sample) {
-        found = find_origin(past, place_of(sample, point), slot, blame_integer(call, "index"));
+        // Only its values show which draws wrote the stencil.
+        if (json_object_get(test, "stored") || text_equals(slot, "depth"))
+            found = find_origin(past, place_of(sample, point), slot, blame_integer(call, "index"));
         blame_print_template(stream,
                              json_object_get(test, "stored") ? " against {stored}"
                                                              : " against the stored value",

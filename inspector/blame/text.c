@@ -249,7 +249,7 @@ static void say_differences(const printer *out, const json_t *divergence)
         fputs("\nThe pixel differed before this call too, from an earlier frame.", out->stream);
     fputs(count
               ? "\nWhat differs there:"
-              : "\nNo state that blame reads differs there. Look at vertices in client memory, "
+              : "\nNo state that blame reads accounts for that. Look at vertices in client memory, "
                 "display lists or glBegin, at storage buffers, and at other texels that it reads.",
           out->stream);
     for (size_t i = 0; i < count && i < DIFFERENCES_SHOWN; i++) {

@@ -1,7 +1,7 @@
 // Everything about a test besides its pixels.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { pageTest, run, runJson } from "./harness.mjs";
+import { BUILD, pageTest, run, runJson } from "./harness.mjs";
 import { png, save, texture, withPatches } from "./images.mjs";
 
 const PAGE = "pixinspect-out/report.html";
@@ -60,6 +60,24 @@ pageTest("a GL program's pixel history, timings and renderer", async (reader) =>
     );
     await reader.click("#tabs [value=summary]");
     assert((await reader.text("#tab-body")).includes(renderer));
+});
+
+pageTest("the history names rejected draws and suspects", async (reader) => {
+    const scenes = { hidden: /Stopped by.*depth.*written by #1 glDrawArrays in wall.*Not tried/s };
+    scenes["legacy-white"] = /Suspect in #2 glRectf in no-mipmaps.*level 1 is missing/;
+    const tests = Object.keys(scenes).map((name) => {
+        // This makes the worst pixel of the hidden scene the one that it is made for.
+        const golden = withPatches(() => [0, 200, 0], [20, 10, 1, 1, [255, 0, 0]]);
+        save(`goldens/${name}/frame-000000.png`, png(64, 48, golden));
+        return { name, capture: [`${BUILD}/tests/clients/culprits`, name], frames: [0] };
+    });
+    save("pixinspect.yml", JSON.stringify({ tests }));
+    run(1, "test", "--explain");
+    for (const [name, expected] of Object.entries(scenes)) {
+        await reader.open(PAGE, `#test=${name}/frame-000000`);
+        await reader.click("#tabs [value=history]");
+        assert.match(await reader.text("#tab-body"), expected);
+    }
 });
 
 // An API message with every key that a stored one has.

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from blaming import CULPRITS, PIXEL, blame, blame_text, by_group, groups, scene
-from capturing import capture, frame
+from capturing import STRICT, capture, frame
 
 FIRST_PIXEL = ("--at", "20,10")
 # Mesa logs every error that it raises, even those that are fetched before the program can see them.
@@ -53,6 +53,11 @@ def test_each_test_that_stops_a_draw_is_named_with_its_values(words, env):
     assert (document["runs"], document["warnings"]) == (1, [])
 
 
+def test_where_depth_cannot_be_read_its_writer_is_still_found():
+    document = blame(*PIXEL, *scene("hidden gles"), env={**STRICT, "LACKS": "GL_NV_read_depth"})
+    assert rejections(document)["behind"] == ("depth", {"func": "LESS"}, "wall")
+
+
 def test_the_winning_depth_is_traced_through_a_copy_and_a_pre_pass_is_no_rejection():
     document = blame(*PIXEL, *scene("prepass"))
     assert rejections(document) == {"behind": depth("LEQUAL", 0.75, 0.5, "prepass")}
@@ -68,11 +73,12 @@ def test_a_depth_that_a_masked_clear_left_is_not_put_on_that_clear():
         "the write mask kept #0 glClear in clear from clearing it")
 
 
-def test_a_draw_that_may_write_to_a_buffer_is_not_repeated():
-    document = blame(*PIXEL, *scene("stored gles"))
+def test_a_draw_that_may_write_to_a_buffer_or_is_an_error_is_not_tried():
+    document = blame(*PIXEL, "--no-api-checks", *scene("stored gles"))
     assert groups(document, "rejected") == ["reading"]
     assert document["untried"] == [
-        {"why": "its shaders may write to buffers or images", "indices": [3]}]
+        {"why": "its shaders may write to buffers or images", "indices": [3]},
+        {"why": "GL refuses it with an error", "indices": [4]}]
 
 
 def test_the_fixed_function_pipeline_says_what_it_could_not_try():
@@ -146,6 +152,14 @@ def test_a_faulty_input_is_a_suspect_only_where_the_pixel_depends_on_it(api):
         "counted-unbound": unbound}
     assert by_group(document)["nan-member"]["state"]["uniform_blocks"]["Light"]["members"] == {
         "spare": "nan", "tints[0]": [1, 0], "tints[1]": [0, "nan"], "turn": [1, 3, 2, 4]}
+
+
+def test_a_nan_that_moves_a_draw_away_is_found_by_comparison():
+    divergence = blame(*PIXEL, "--against", f"'{CULPRITS}' hidden", *scene("hidden nan"),
+                       expect=1)["divergence"]
+    assert divergence["actual"]["group"] == "wall"
+    assert [(found["path"], found["actual"]) for found in divergence["differences"]] == [
+        ("uniforms.z", "nan")]
 
 
 def test_without_shaders_only_a_texture_that_was_bound_is_a_suspect():

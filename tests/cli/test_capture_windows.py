@@ -1,7 +1,6 @@
 """A frame holds the window's own pixels, or the capture exits 2."""
 import contextlib
 import ctypes.util
-import os
 import socket
 import sys
 from pathlib import Path
@@ -9,15 +8,13 @@ from pathlib import Path
 import pytest
 
 from blaming import PIXEL, blame, scene
-from capturing import (CLIENTS, FOREIGN, NO_DISPLAY, assert_frames, assert_pattern, built, capture,
-                       client, files, needs)
+from capturing import (CLIENTS, FOREIGN, NO_DISPLAY, STRICT, assert_frames, assert_pattern, built,
+                       capture, client, files, needs)
 from harness import run_json
 from suites import gate, shell, write_tests
 from watching import shared_display
 
 pytestmark = needs("Xvfb")
-STRICT = {"LD_PRELOAD": CLIENTS / "strict-driver.so",
-          "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"}
 WINDOWS = pytest.mark.parametrize("window", [
     dict(system="glx"), dict(system="glx", surface="separate"),
     dict(system="egl"), dict(system="egl", surface="platform")], ids=str)

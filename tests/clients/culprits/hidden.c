@@ -1,7 +1,7 @@
 // Scenes whose draws cover the pixel 20,10 and are kept from writing it.
 #include "tests/clients/culprits/culprits.h"
 
-#include <stddef.h>
+#include <math.h>
 
 #define WITH(capability, ...) (glEnable(capability), __VA_ARGS__, glDisable(capability))
 
@@ -19,7 +19,7 @@ static void draw_wall(void)
     glEnable(GL_DEPTH_TEST);
     glStencilFunc(GL_ALWAYS, 7, 0xFF);
     glStencilOp(GL_KEEP, GL_KEEP, GL_REPLACE);
-    WITH(GL_STENCIL_TEST, draw_at("wall", 0.5f));
+    WITH(GL_STENCIL_TEST, draw_at("wall", given("nan") ? NAN : 0.5f));
 }
 
 // Two instances, of which the second is mirrored and further away, as a closed mesh's back is. The
@@ -66,7 +66,7 @@ static void draw_counted(void)
     glDepthMask(GL_TRUE);
     glEndQuery(kind);
     glGetQueryObjectuiv(query, GL_QUERY_RESULT, &passed);
-    require(passed == 0, "the query counts no sample of a hidden draw");
+    require(passed == 0 || given("nan"), "the query counts no sample of a hidden draw");
     if (!given("gles")) {
         glBeginConditionalRender(query, GL_QUERY_WAIT);
         draw_at("skipped", 0.25f);
@@ -169,6 +169,18 @@ void draw_stored(void)
                            "void main() { colour = vec4(atomicAdd(count, 1u)); }\n"),
           0, 0, 1, 1, 0.75f);
     IN_GROUP("writing", draw_unnoticed());
+    // Two kinds of sampler on one unit make the draw an error, but not that of its twin.
+    place(make_program("", "uniform sampler2D a; uniform samplerCube b; out vec4 colour;\n"
+                           "void main() { colour = texture(a, vec2(0)) + texture(b, vec3(1));\n"
+                           "    if (colour.a > 0.0) discard; }\n"),
+          0, 0, 1, 1, 0.25f);
+    GLint program;
+    glGetIntegerv(GL_CURRENT_PROGRAM, &program);
+    glUniform1i(glGetUniformLocation((GLuint)program, "a"), 1);
+    glUniform1i(glGetUniformLocation((GLuint)program, "b"), 1);
+    glDisable(GL_DEBUG_OUTPUT);
+    IN_GROUP("refused", draw_square());
+    require(glGetError() == GL_INVALID_OPERATION, "the draw is refused");
 }
 
 static void quad(float z)
