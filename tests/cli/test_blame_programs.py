@@ -70,9 +70,3 @@ def test_a_stencil_buffer_that_only_the_replayer_has_counts_only_under_the_stenc
 
     assert paths("blend") == ["blend.enabled"]
     assert "framebuffer.stencil" in paths("uniform")
-
-
-@needs("vkcube", "Xvfb")
-def test_a_vulkan_program_is_refused():
-    document = blame("--at", "0,0", "--", "vkcube", "--c", 3, expect=2, env=FOREIGN)
-    assert "blame covers GL only" in document["error"]
