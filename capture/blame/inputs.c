@@ -183,10 +183,8 @@ static void put_vertices(const struct listing *listing, const struct blame_write
     context->GetProgramiv(program, GL_ACTIVE_ATTRIBUTES, &count);
     blame_open(listing->text, "attributes", '{');
     for (GLint i = 0; i < count; i++) {
-        char name[BLAME_NAME_SIZE] = "";
-        context->GetActiveAttrib(program, (GLuint)i, sizeof name, NULL, &(GLint){0}, &(GLenum){0},
-                                 name);
-        GLint location = context->GetAttribLocation(program, name);
+        char name[BLAME_NAME_SIZE];
+        GLint location = blame_attribute_find(context, program, i, name);
         if (location >= 0)
             put_attribute(listing, name, (GLuint)location);
     }

@@ -217,6 +217,15 @@ bool blame_pipeline_mentions(const struct blame_context *context,
     return false;
 }
 
+GLint blame_attribute_find(const struct blame_context *context, GLuint program, GLint index,
+                           char name[BLAME_NAME_SIZE])
+{
+    *name = '\0';
+    context->GetActiveAttrib(program, (GLuint)index, BLAME_NAME_SIZE, NULL, &(GLint){0},
+                             &(GLenum){0}, name);
+    return context->GetAttribLocation(program, name);
+}
+
 GLint blame_binding_parameter(const struct blame_context *context,
                               const struct blame_binding *binding, GLenum name)
 {

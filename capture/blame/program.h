@@ -32,6 +32,9 @@ void blame_pipeline_find(const struct blame_context *context, bool compute,
 // Whether the word is in the source of one of its shaders, if only in a comment.
 bool blame_pipeline_mentions(const struct blame_context *context,
                              const struct blame_pipeline *pipeline, const char *word);
+// Gives the location of an active attribute, or -1 for a built-in one, and fills in its name.
+GLint blame_attribute_find(const struct blame_context *context, GLuint program, GLint index,
+                           char name[BLAME_NAME_SIZE]);
 // Gives the unit that was active, for glActiveTexture to restore.
 GLenum blame_unit_activate(const struct blame_context *context, GLuint unit);
 // The base level of a sampled texture, or the level that is bound as an image.

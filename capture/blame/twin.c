@@ -17,10 +17,8 @@ static void bind_attributes(const struct blame_context *context, GLuint twin, GL
     GLint count = 0;
     context->GetProgramiv(program, GL_ACTIVE_ATTRIBUTES, &count);
     for (GLint i = 0; i < count; i++) {
-        char name[BLAME_NAME_SIZE] = "";
-        context->GetActiveAttrib(program, (GLuint)i, sizeof name, NULL, &(GLint){0}, &(GLenum){0},
-                                 name);
-        GLint location = context->GetAttribLocation(program, name);
+        char name[BLAME_NAME_SIZE];
+        GLint location = blame_attribute_find(context, program, i, name);
         if (location >= 0)
             context->BindAttribLocation(twin, (GLuint)location, name);
     }
