@@ -116,12 +116,17 @@ static struct chain_cut restore_usage(struct layer_device *device, VkImageViewCr
     return cut;
 }
 
+static bool reads_depth(const struct layer_device *device)
+{
+    return depth_is_wanted(device) || device->blame;
+}
+
 /* A render pass changes the layout of both depth and stencil, whichever its view names. Validation
  * 1.3.239 follows only the view's, and would then take the barriers for depth as mistakes. */
 static VkImageView make_twin(struct layer_device *device, VkImageViewCreateInfo info)
 {
     const VkImageAspectFlags both = VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT;
-    if (!depth_is_wanted(device) || depth_aspects(info.format) != both ||
+    if (!reads_depth(device) || depth_aspects(info.format) != both ||
         info.subresourceRange.aspectMask == both)
         return VK_NULL_HANDLE;
     info.subresourceRange.aspectMask = both;
@@ -150,7 +155,7 @@ void attachments_begin_pass(VkCommandBuffer commands, VkRenderPassBeginInfo info
     struct layer_device *device = layer_device_of(commands);
     const VkRenderPassAttachmentBeginInfo *given =
         layer_find_in_chain(info.pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);
-    VkImageView *views = given && depth_is_wanted(device)
+    VkImageView *views = given && reads_depth(device)
                              ? with_twins(device, given->pAttachments, given->attachmentCount)
                              : NULL;
     struct chain_cut cut = views ? chain_cut(&info.pNext, given->sType) : (struct chain_cut){0};

@@ -17,24 +17,6 @@ VkImageAspectFlags depth_aspects(VkFormat format)
                : 0;
 }
 
-static void transition(const struct layer_device *device, VkCommandBuffer commands, VkImage image,
-                       VkImageSubresourceRange range, VkImageLayout from, VkImageLayout to)
-{
-    VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                    .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-                                    .dstAccessMask =
-                                        VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
-                                    .oldLayout = from,
-                                    .newLayout = to,
-                                    .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                    .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                    .image = image,
-                                    .subresourceRange = range};
-    device->CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                               VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1,
-                               &barrier);
-}
-
 static bool leaves_stencil(const struct layer_device *device, const struct depth_source *source)
 {
     return device->separates_depth_layouts && !source->stencil_layout &&
@@ -50,12 +32,13 @@ void depth_transition(const struct layer_device *device, VkCommandBuffer command
                  source->stencil_layout != source->layout;
     VkImageSubresourceRange range = {apart ? VK_IMAGE_ASPECT_DEPTH_BIT : all, source->level, 1,
                                      source->layer, 1};
-    transition(device, commands, source->image, range, back ? layout : source->layout,
-               back ? source->layout : layout);
+    staging_transition(device, commands, source->image, range, back ? layout : source->layout,
+                       back ? source->layout : layout);
     range.aspectMask = all & ~range.aspectMask;
     if (range.aspectMask && source->stencil_layout)
-        transition(device, commands, source->image, range, back ? layout : source->stencil_layout,
-                   back ? source->stencil_layout : layout);
+        staging_transition(device, commands, source->image, range,
+                           back ? layout : source->stencil_layout,
+                           back ? source->stencil_layout : layout);
 }
 
 static VkResult make_image(const struct layer_device *device, const struct depth_source *source,
@@ -161,7 +144,7 @@ static void record(const struct layer_device *device, VkCommandBuffer commands,
 {
     VkImageSubresourceRange all = {depth_aspects(source->format), 0, 1, 0, 1};
     depth_transition(device, commands, source, ATTACHED, false);
-    transition(device, commands, resolve->image, all, VK_IMAGE_LAYOUT_UNDEFINED, ATTACHED);
+    staging_transition(device, commands, resolve->image, all, VK_IMAGE_LAYOUT_UNDEFINED, ATTACHED);
     if (leaves_stencil(device, source)) {
         resolve_depth_alone(device, commands, area, resolve);
     } else {
@@ -171,8 +154,8 @@ static void record(const struct layer_device *device, VkCommandBuffer commands,
         device->CmdBeginRenderPass(commands, &info, VK_SUBPASS_CONTENTS_INLINE);
         device->CmdEndRenderPass(commands);
     }
-    transition(device, commands, resolve->image, all, ATTACHED,
-               VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+    staging_transition(device, commands, resolve->image, all, ATTACHED,
+                       VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
     depth_transition(device, commands, source, ATTACHED, true);
 }
 

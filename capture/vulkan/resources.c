@@ -68,7 +68,8 @@ static bool may_become_frame(const struct layer_device *device, const VkImageCre
 }
 
 /* An image that is shared with another process must be made alike on both sides. */
-static bool can_be_made_copyable(const struct layer_device *device, const VkImageCreateInfo *info)
+bool resources_can_be_made_copyable(const struct layer_device *device,
+                                    const VkImageCreateInfo *info)
 {
     VkImageFormatProperties limits;
     return !(info->usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT) &&
@@ -94,7 +95,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_image(VkDevice handle, const VkImag
     bool is_read =
         holds_depth ? info->samples == VK_SAMPLE_COUNT_1_BIT : may_become_frame(device, info);
     layer_acting_alone = true;
-    if (is_read && can_be_made_copyable(device, &changed))
+    if (is_read && resources_can_be_made_copyable(device, &changed))
         changed.usage |= VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
     layer_acting_alone = false;
     VkResult result = device->CreateImage(handle, &changed, allocator, created);

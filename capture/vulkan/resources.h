@@ -29,6 +29,9 @@ struct known_image {
 struct known_image *resources_image(struct layer_device *device, VkImage image);
 /* The size of that level, or zeros for a handle that is not an image. */
 VkExtent2D resources_extent(struct layer_device *device, struct image_part part);
+/* Whether TRANSFER_SRC may be added to its usage. */
+bool resources_can_be_made_copyable(const struct layer_device *device,
+                                    const VkImageCreateInfo *info);
 /* The length of a side at a mip level. */
 uint32_t resources_at_level(uint32_t length, uint32_t level);
 bool resources_buffer_is_on_host(struct layer_device *device, VkBuffer buffer);

@@ -121,6 +121,24 @@ VkResult staging_begin(const struct layer_device *device, VkCommandBuffer comman
     return device->BeginCommandBuffer(commands, &info);
 }
 
+void staging_transition(const struct layer_device *device, VkCommandBuffer commands, VkImage image,
+                        VkImageSubresourceRange range, VkImageLayout from, VkImageLayout to)
+{
+    VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                    .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                    .dstAccessMask =
+                                        VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
+                                    .oldLayout = from,
+                                    .newLayout = to,
+                                    .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                    .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                    .image = image,
+                                    .subresourceRange = range};
+    device->CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                               VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1,
+                               &barrier);
+}
+
 void staging_await_writes(const struct layer_device *device, VkCommandBuffer commands,
                           VkBuffer buffer, VkPipelineStageFlags stages)
 {

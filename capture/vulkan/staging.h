@@ -26,6 +26,9 @@ VkResult staging_prepare(struct staging *staging, const struct layer_queue *queu
 VkResult staging_make_buffer(struct staging *staging, const struct layer_device *device,
                              VkDeviceSize size);
 VkResult staging_begin(const struct layer_device *device, VkCommandBuffer commands);
+/* A barrier between all earlier commands and all later ones, which changes an image's layout. */
+void staging_transition(const struct layer_device *device, VkCommandBuffer commands, VkImage image,
+                        VkImageSubresourceRange range, VkImageLayout from, VkImageLayout to);
 /* A barrier, between `stages` and themselves, for what copies have written to the buffer. */
 void staging_await_writes(const struct layer_device *device, VkCommandBuffer commands,
                           VkBuffer buffer, VkPipelineStageFlags stages);

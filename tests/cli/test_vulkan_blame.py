@@ -77,6 +77,22 @@ def test_the_history_is_the_same_however_the_frame_is_recorded(form):
     assert_frame_is_unchanged(f"sky {form}")
 
 
+@pytest.mark.parametrize("ending, scene", [
+    ("present", "object-imageless-d24s8-msaa"), ("mark", "v1.0-object-d16-msaa"),
+    ("mark", "separate-object-second-d32s8"), ("mark", "object-layered"),
+    ("mark", "dynamic-d24s8-stencil")])
+def test_other_forms_of_render_pass(ending, scene):
+    """These are the scenes of `capture --depth`, whose passes only clear."""
+    words = ["--boundary", "swap" if ending == "present" else ending, "--",
+             BUILD / "tests/vulkan-depth", ending, scene]
+    found = run_json("blame", "--frame", 0, "--at", "1,1", *words, expect=0, env=ENVIRONMENT)
+    plain = run_json("capture", "-o", "plain", "--depth", *words, expect=0, env=ENVIRONMENT)
+    assert found["complete"] and all(each["kind"] == "performance" for each in found["messages"])
+    depths = [each["depth_after"] for each in found["writes"] if "depth" in each["changed"]]
+    saved = run_json("inspect", f"plain/{plain['frames'][0]['depth_file']}", "--at", "1,1")["value"][0]
+    assert depths[-1] == pytest.approx(saved / 65535, abs=1e-4)
+
+
 def test_a_draw_has_its_caller_pass_pipeline_and_inputs():
     sky = blame("sky secondary once")["writes"][-1]
     lines = (ROOT / "tests/vulkan/culprits/draws.c").read_text().splitlines()

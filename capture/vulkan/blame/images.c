@@ -33,18 +33,14 @@ static VkImageCreateInfo readable_image(const struct blame_device *device,
                                         const VkImageCreateInfo *info)
 {
     VkImageCreateInfo changed = *info;
-    VkImageFormatProperties unused;
+    changed.usage = readable_usage(info->usage);
     bool was_alone = layer_acting_alone;
     layer_acting_alone = true;
-    if (info->tiling != VK_IMAGE_TILING_DRM_FORMAT_MODIFIER_EXT &&
-        !FIND_IN_CHAIN(info, IMAGE_STENCIL_USAGE_CREATE_INFO) &&
-        !FIND_IN_CHAIN(info, IMAGE_SWAPCHAIN_CREATE_INFO_KHR) &&
-        device->layer->instance->GetPhysicalDeviceImageFormatProperties(
-            device->layer->physical, info->format, info->imageType, info->tiling,
-            readable_usage(info->usage), info->flags, &unused) == VK_SUCCESS)
-        changed.usage = readable_usage(info->usage);
+    bool is_allowed = !FIND_IN_CHAIN(info, IMAGE_STENCIL_USAGE_CREATE_INFO) &&
+                      !FIND_IN_CHAIN(info, IMAGE_SWAPCHAIN_CREATE_INFO_KHR) &&
+                      resources_can_be_made_copyable(device->layer, &changed);
     layer_acting_alone = was_alone;
-    return changed;
+    return is_allowed ? changed : *info;
 }
 
 static struct image *add_image(struct blame_device *device, VkImage handle,

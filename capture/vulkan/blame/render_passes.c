@@ -55,6 +55,21 @@ static const VkAttachmentReference2 *find_drawing(const VkSubpassDescription2 *s
     return use ? use : find_use(subpass->pDepthStencilAttachment, 1, attachment);
 }
 
+// An attachment that has layouts of its own for the stencil may not name the depth in them.
+static VkImageLayout for_stencil_alone(VkImageLayout layout)
+{
+    switch (layout) {
+    case VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL:
+    case VK_IMAGE_LAYOUT_DEPTH_READ_ONLY_STENCIL_ATTACHMENT_OPTIMAL:
+        return VK_IMAGE_LAYOUT_STENCIL_ATTACHMENT_OPTIMAL;
+    case VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL:
+    case VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_STENCIL_READ_ONLY_OPTIMAL:
+        return VK_IMAGE_LAYOUT_STENCIL_READ_ONLY_OPTIMAL;
+    default:
+        return layout;
+    }
+}
+
 void render_pass_first_layouts(const struct render_pass *pass, uint32_t attachment,
                                VkImageLayout layouts[2])
 {
@@ -76,6 +91,8 @@ void render_pass_first_layouts(const struct render_pass *pass, uint32_t attachme
         FIND_IN_CHAIN(use, ATTACHMENT_REFERENCE_STENCIL_LAYOUT);
     layouts[0] = use->layout;
     layouts[1] = stencil ? stencil->stencilLayout : use->layout;
+    if (FIND_IN_CHAIN(&pass->info.pAttachments[attachment], ATTACHMENT_DESCRIPTION_STENCIL_LAYOUT))
+        layouts[1] = for_stencil_alone(layouts[1]);
 }
 
 static bool is_drawn_to(const VkRenderPassCreateInfo2 *info, uint32_t first_subpass,

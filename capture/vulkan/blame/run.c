@@ -226,9 +226,7 @@ struct scratch run_make_image(struct run *run, VkFormat format, VkExtent2D size,
     blame_require(BELOW(device, CreateImage)(device->handle, &info, NULL, &made->image));
     VkMemoryRequirements needs;
     BELOW(device, GetImageMemoryRequirements)(device->handle, made->image, &needs);
-    VkMemoryAllocateInfo request = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs.size,
-                                    (uint32_t)__builtin_ctz(needs.memoryTypeBits)};
-    blame_require(BELOW(device, AllocateMemory)(device->handle, &request, NULL, &made->memory));
+    blame_require(staging_allocate(device->layer, &needs, false, &made->memory));
     blame_require(BELOW(device, BindImageMemory)(device->handle, made->image, made->memory, 0));
     VkImageViewCreateInfo view = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                   .image = made->image,
@@ -245,19 +243,7 @@ struct scratch run_make_image(struct run *run, VkFormat format, VkExtent2D size,
 void run_transition(struct run *run, VkImage image, VkImageSubresourceRange range,
                     VkImageLayout from, VkImageLayout to)
 {
-    VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                    .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-                                    .dstAccessMask =
-                                        VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
-                                    .oldLayout = from,
-                                    .newLayout = to,
-                                    .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                    .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                    .image = image,
-                                    .subresourceRange = range};
-    BELOW(run->device, CmdPipelineBarrier)
-    (run_commands(run), VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0,
-     0, NULL, 0, NULL, 1, &barrier);
+    staging_transition(run->device->layer, run_commands(run), image, range, from, to);
 }
 
 const char *run_group(struct run *run)

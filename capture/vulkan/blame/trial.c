@@ -200,9 +200,10 @@ static struct pixel measure_depth(const struct trial *trial, const struct plane 
     struct plane own = {.image = depth->image,
                         .aspect = VK_IMAGE_ASPECT_DEPTH_BIT,
                         .size = {(uint32_t)at.x + 1, (uint32_t)at.y + 1}};
-    struct scratch made = run_make_image(run, own.image.format, own.size, own.image.samples,
-                                         VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT |
-                                             VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT);
+    struct scratch made =
+        run_make_image(run, own.image.format, own.size, own.image.samples,
+                       VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT |
+                           VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT);
     own.handle = made.image;
     own.image.readable = true;
     BELOW(run->device, CmdClearDepthStencilImage)
