@@ -1,5 +1,7 @@
 #include "capture/vulkan/blame/drawing.h"
 
+#include "capture/vulkan/blame/pieces.h"
+
 // The layer is counted within the view. The plane is NULL if the subpass does not draw there.
 static struct target target_in(struct run *run, uint32_t subpass,
                                const struct attachment *attachment,
@@ -108,9 +110,9 @@ void drawing_begin_pass(struct run *run, const struct command *command)
     if (call.targets.count)
         call_number(run, &call, command, "clear");
     call_begin(run, &call);
-    pass_open(run, (struct piece){.is_first = true, .resolves = pass->why_whole});
+    piece_open(run, (struct piece){.is_first = true, .resolves = pass->why_whole});
     if (!pass->why_whole)
-        pass_close(run);
+        piece_close(run);
     if (call.targets.count)
         call_end(run, &call);
 }
@@ -119,7 +121,7 @@ void drawing_end_subpass(struct run *run, const struct command *command, bool is
 {
     struct pass *pass = &run->pass;
     if (!pass->why_whole)
-        pass_close(run);
+        piece_close(run);
     struct call call = {.resolves = true};
     struct attachments list = pass_attachments(run, pass->subpass);
     EACH_ATTACHED (attachment, layer, run, pass->subpass, list)
@@ -129,14 +131,14 @@ void drawing_end_subpass(struct run *run, const struct command *command, bool is
     if (call.targets.count) {
         call_number(run, &call, command, "copy");
         call_begin(run, &call);
-        pass_open(run, (struct piece){.resolves = true});
+        piece_open(run, (struct piece){.resolves = true});
         if (!pass->why_whole)
-            pass_close(run);
+            piece_close(run);
         call_end(run, &call);
     }
     if (is_last)
-        pass_close(run);
+        piece_close(run);
     else
-        pass_advance(run);
+        pieces_advance(run);
     pass->is_active = !is_last;
 }

@@ -1,7 +1,7 @@
 #include "capture/vulkan/blame/dump.h"
 
 #include "capture/vulkan/blame/inputs.h"
-#include "capture/vulkan/blame/state.h"
+#include "capture/vulkan/blame/shader_state.h"
 
 static void send_file(struct blame_text *text, struct capture_outgoing record)
 {

@@ -61,7 +61,7 @@ bool pass_has_layer(const struct pass *pass, uint32_t subpass, uint32_t layer)
     return !pass_view_mask(pass, subpass) || pass_view_mask(pass, subpass) >> layer & 1;
 }
 
-static struct attachment_image image_by_index(const struct run *run, uint32_t index)
+struct attachment_image pass_image(const struct run *run, uint32_t index)
 {
     const struct pass *pass = &run->pass;
     if (index >= pass->object->info.attachmentCount || !pass->views)
@@ -91,7 +91,7 @@ static void add_by_reference(const struct run *run, struct attachments *list,
                              const VkAttachmentReference2 *resolved)
 {
     const struct pass *pass = &run->pass;
-    added.drawn = image_by_index(run, drawn ? drawn->attachment : VK_ATTACHMENT_UNUSED);
+    added.drawn = pass_image(run, drawn ? drawn->attachment : VK_ATTACHMENT_UNUSED);
     if (!drawn || !added.drawn.view)
         return;
     const VkAttachmentDescription2 *given = &pass->object->info.pAttachments[drawn->attachment];
@@ -99,7 +99,7 @@ static void add_by_reference(const struct run *run, struct attachments *list,
     if (drawn->attachment < pass->begin->clearValueCount && pass->begin->pClearValues)
         added.clear = pass->begin->pClearValues[drawn->attachment];
     if (resolved)
-        added.resolved = image_by_index(run, resolved->attachment);
+        added.resolved = pass_image(run, resolved->attachment);
     add_attachment(list, added);
 }
 
@@ -184,7 +184,7 @@ void pass_correct_layouts(const struct run *run, struct site *site)
     const struct pass *pass = &run->pass;
     const struct plane *plane = site->plane;
     for (uint32_t i = 0; pass->object && i < pass->object->info.attachmentCount; i++) {
-        struct attachment_image image = image_by_index(run, i);
+        struct attachment_image image = pass_image(run, i);
         if (!image.view)
             continue;
         VkImageSubresourceRange range = image.view->range;
@@ -192,151 +192,4 @@ void pass_correct_layouts(const struct run *run, struct site *site)
         if (plane_is_within(plane, image.view->image, &range))
             memcpy(site->layouts, image.layouts, sizeof site->layouts);
     }
-}
-
-static VkFramebuffer frame_with_depth(struct run *run, struct scratch *owner, uint32_t index,
-                                      const struct piece *piece)
-{
-    uint32_t count = run->pass.object->info.attachmentCount;
-    VkImageView *views = arena_copy(&run->arena, run->pass.views, count * sizeof(VkImageView));
-    views[index] = piece->private_depth;
-    VkFramebufferCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
-        .renderPass = owner->pass,
-        .attachmentCount = count,
-        .pAttachments = views,
-        .width = (uint32_t)piece->area->offset.x + piece->area->extent.width,
-        .height = (uint32_t)piece->area->offset.y + piece->area->extent.height,
-        .layers = 1};
-    blame_require(BELOW(run->device, CreateFramebuffer)(run->device->handle, &info, NULL,
-                                                        &owner->framebuffer));
-    return owner->framebuffer;
-}
-
-static void prepare_layouts(struct run *run, uint32_t index)
-{
-    struct attachment_image attached = image_by_index(run, index);
-    const struct image *image =
-        attached.view ? OBJECT_FIND(run->device, IMAGE, attached.view->image) : NULL;
-    if (!image)
-        return;
-    VkImageLayout wanted[2] = {attached.layouts[0], attached.layouts[1]};
-    render_pass_first_layouts(run->pass.object, index, wanted);
-    VkImageSubresourceRange range = attached.view->range;
-    if (image->is_volume) {
-        range.baseArrayLayer = 0;
-        range.layerCount = 1;
-    }
-    VkImageAspectFlags all = format_aspects(image->format);
-    VkImageAspectFlags apart =
-        run->device->layer->separates_depth_layouts ? all & VK_IMAGE_ASPECT_STENCIL_BIT : 0;
-    for (int i = 0; i < 2; i++) {
-        range.aspectMask = i ? apart : all & ~apart;
-        if (range.aspectMask && wanted[i] != attached.layouts[i])
-            run_transition(run, attached.view->image, range, attached.layouts[i], wanted[i]);
-    }
-}
-
-static void open_with_object(struct run *run, const struct piece *piece)
-{
-    const struct pass *pass = &run->pass;
-    const VkSubpassDescription2 *subpass = &pass->object->info.pSubpasses[pass->subpass];
-    uint32_t depth =
-        piece->private_depth ? subpass->pDepthStencilAttachment->attachment : VK_ATTACHMENT_UNUSED;
-    VkRenderPassBeginInfo begin = *pass->begin;
-    begin.renderArea = *piece->area;
-    if (!pass->why_whole) {
-        struct scratch *owner = run_add_scratch(run);
-        begin.renderPass = owner->pass =
-            render_pass_vary(run->device, pass->object,
-                             (struct pass_variation){piece->is_first, piece->resolves, depth});
-        if (piece->private_depth) {
-            begin.pNext = NULL;
-            begin.framebuffer = frame_with_depth(run, owner, depth, piece);
-        }
-    }
-    for (uint32_t i = 0; !piece->is_first && i < pass->object->info.attachmentCount; i++)
-        if (i != depth)
-            prepare_layouts(run, i);
-    if (!piece->is_first)
-        begin.clearValueCount = 0;
-    BELOW(run->device, CmdBeginRenderPass)(run->commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
-    for (uint32_t i = 0; i < pass->subpass; i++)
-        BELOW(run->device, CmdNextSubpass)(run->commands, VK_SUBPASS_CONTENTS_INLINE);
-}
-
-static const VkRenderingAttachmentInfo *vary_attachments(struct run *run, const struct piece *piece,
-                                                         const VkRenderingAttachmentInfo *given,
-                                                         uint32_t count, VkImageView replacement)
-{
-    VkRenderingFlags flags = run->pass.rendering->flags;
-    VkRenderingAttachmentInfo *varied = arena_copy(&run->arena, given, count * sizeof *given);
-    for (uint32_t i = 0; varied && i < count; i++) {
-        if (!piece->is_first || flags & VK_RENDERING_RESUMING_BIT)
-            varied[i].loadOp = VK_ATTACHMENT_LOAD_OP_LOAD;
-        if (!piece->resolves || flags & VK_RENDERING_SUSPENDING_BIT)
-            varied[i].resolveMode = VK_RESOLVE_MODE_NONE;
-        if (replacement && varied[i].imageView) {
-            varied[i].imageView = replacement;
-            varied[i].imageLayout = VK_IMAGE_LAYOUT_GENERAL;
-        }
-        varied[i].storeOp = render_pass_store(varied[i].storeOp, varied[i].imageLayout);
-    }
-    return varied;
-}
-
-// The parts of a suspended pass become passes of their own, and secondary buffers are played
-// inline.
-static void open_rendering(struct run *run, const struct piece *piece)
-{
-    VkRenderingInfo info = *run->pass.rendering;
-    info.flags &= ~(VkRenderingFlags)(VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT |
-                                      VK_RENDERING_SUSPENDING_BIT | VK_RENDERING_RESUMING_BIT);
-    info.renderArea = *piece->area;
-    info.pColorAttachments = vary_attachments(run, piece, info.pColorAttachments,
-                                              info.colorAttachmentCount, VK_NULL_HANDLE);
-    info.pDepthAttachment =
-        vary_attachments(run, piece, info.pDepthAttachment, 1, piece->private_depth);
-    info.pStencilAttachment =
-        vary_attachments(run, piece, info.pStencilAttachment, 1, piece->private_depth);
-    BELOW(run->device, CmdBeginRendering)(run->commands, &info);
-}
-
-void pass_open(struct run *run, struct piece piece)
-{
-    if (run->pass.is_open || run->only_looks)
-        return;
-    if (!piece.area)
-        piece.area = &run->pass.area;
-    run_barrier(run);
-    if (run->pass.object)
-        open_with_object(run, &piece);
-    else
-        open_rendering(run, &piece);
-    run->pass.is_open = true;
-    run->settings_given = 0; // a pass with several views forgets them
-}
-
-void pass_advance(struct run *run)
-{
-    if (run->pass.subpass + 1 == pass_subpass_count(&run->pass))
-        return;
-    run->pass.subpass++;
-    if (run->pass.is_open)
-        BELOW(run->device, CmdNextSubpass)(run->commands, VK_SUBPASS_CONTENTS_INLINE);
-}
-
-void pass_close(struct run *run)
-{
-    struct pass *pass = &run->pass;
-    if (!pass->is_open)
-        return;
-    for (uint32_t i = pass->subpass + 1; i < pass_subpass_count(pass); i++)
-        BELOW(run->device, CmdNextSubpass)(run->commands, VK_SUBPASS_CONTENTS_INLINE);
-    if (pass->object)
-        BELOW(run->device, CmdEndRenderPass)(run->commands);
-    else
-        BELOW(run->device, CmdEndRendering)(run->commands);
-    pass->is_open = false;
-    run_barrier(run);
 }

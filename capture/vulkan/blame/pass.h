@@ -1,5 +1,5 @@
-// The render pass that a script is in, whether it has an object or is dynamic. No pixel can be read
-// inside one, so blame splits it into pieces, each of which loads what the one before has stored.
+// The render pass that a script is in, whether it has an object or is dynamic, and what it draws
+// to.
 #pragma once
 
 #include "capture/vulkan/blame/fixed_state.h"
@@ -43,15 +43,11 @@ struct pass {
     const VkImageView *views;
 };
 
-struct piece {
-    bool is_first, resolves;   // as in a pass_variation
-    const VkRect2D *area;      // NULL for that of the pass
-    VkImageView private_depth; // takes the place of the depth attachment, unless it is null
-};
-
 // Takes note of a command that begins a pass, and gives false for any other.
 bool pass_start(struct run *run, const struct command *command);
 uint32_t pass_subpass_count(const struct pass *pass);
+// One attachment of a render pass object, by its index there.
+struct attachment_image pass_image(const struct run *run, uint32_t index);
 struct attachments pass_attachments(const struct run *run, uint32_t subpass);
 uint32_t pass_view_mask(const struct pass *pass, uint32_t subpass);
 // Whether it draws to that layer of its views, and how many it may draw to.
@@ -59,9 +55,3 @@ bool pass_has_layer(const struct pass *pass, uint32_t subpass, uint32_t layer);
 uint32_t pass_layer_count(const struct pass *pass, uint32_t subpass);
 // Between pieces an attachment is not in the layout that a descriptor gives. This corrects it.
 void pass_correct_layouts(const struct run *run, struct site *site);
-
-// These do nothing if a piece is open already, or none is.
-void pass_open(struct run *run, struct piece piece);
-void pass_close(struct run *run);
-// Goes on to the next subpass, in the piece that is open if there is one.
-void pass_advance(struct run *run);

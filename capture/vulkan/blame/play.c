@@ -3,6 +3,7 @@
 #include "capture/vulkan/blame/drawing.h"
 #include "capture/vulkan/blame/frame.h"
 #include "capture/vulkan/blame/inputs.h"
+#include "capture/vulkan/blame/pieces.h"
 #include "capture/vulkan/blame/transfers.h"
 
 enum {
@@ -35,7 +36,7 @@ static void replay(struct run *run, const struct command *command)
 {
     enum command_role role = command_kinds[command->call].role;
     if (run->pass.is_active)
-        pass_open(run, (struct piece){0});
+        piece_open(run, (struct piece){0});
     if (role != ROLE_OTHER)
         run_give_settings(run);
     run_replay(run, command);
@@ -60,11 +61,11 @@ static void play_call(struct player *player, struct call *call, const struct com
     }
     inputs_find(run, call, false);
     if (!run->why_blind)
-        pass_close(run);
+        piece_close(run);
     call_begin(run, call);
     replay(run, command);
     if (!run->why_blind)
-        pass_close(run);
+        piece_close(run);
     call_end(run, call);
 }
 
@@ -96,7 +97,7 @@ static void begin_bracket(struct player *player, const char *why)
 {
     struct run *run = player->run;
     if (run->pass.is_active && !run->why_blind) {
-        pass_close(run);
+        piece_close(run);
         drawing_add_targets(run, &player->held);
         call_begin(run, &player->held);
         player->is_holding = true;
@@ -116,7 +117,7 @@ static void end_bracket(struct player *player)
     if (player->bracket_depth > 0 || !player->is_holding)
         return;
     player->is_holding = false;
-    pass_close(run);
+    piece_close(run);
     if (player->calls_held != 1 || !held->command) {
         call_end_unattributed(run, held, player->why_bracketed);
         return;

@@ -5,9 +5,3 @@
 
 // `detailed` also reads what its buffers hold, and under --against its images.
 void state_put(struct blame_text *text, struct run *run, const struct call *call, bool detailed);
-
-// A stage's name, and the ending of a file for it.
-struct stage_names {
-    const char *stage, *extension;
-};
-extern const struct stage_names stage_names[MAX_STAGES];

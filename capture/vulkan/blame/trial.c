@@ -1,6 +1,7 @@
 #include "capture/vulkan/blame/trial.h"
 
 #include "capture/vulkan/blame/inputs.h"
+#include "capture/vulkan/blame/pieces.h"
 
 enum {
     FRAGMENT_STAGE = 4
@@ -154,11 +155,11 @@ static bool gets_through(const struct trial *trial, enum trial_step step)
     struct run *run = trial->run;
     const struct blame_device *device = run->device;
     BELOW(device, CmdResetQueryPool)(run_commands(run), run->query, 0, 1);
-    pass_open(run, (struct piece){.area = &trial->pixel});
+    piece_open(run, (struct piece){.area = &trial->pixel});
     BELOW(device, CmdBeginQuery)(run->commands, run->query, 0, 0);
     draw(trial, step);
     BELOW(device, CmdEndQuery)(run->commands, run->query, 0);
-    pass_close(run);
+    piece_close(run);
     run_flush(run);
     uint64_t samples = 0;
     blame_require(BELOW(device, GetQueryPoolResults)(
@@ -210,9 +211,9 @@ static struct pixel measure_depth(const struct trial *trial, const struct plane 
     (run->commands, made.image, VK_IMAGE_LAYOUT_GENERAL,
      &(VkClearDepthStencilValue){reversed ? 0 : 1, 0}, 1,
      &(VkImageSubresourceRange){format_aspects(own.image.format), 0, 1, 0, 1});
-    pass_open(run, (struct piece){.area = &trial->pixel, .private_depth = made.view});
+    piece_open(run, (struct piece){.area = &trial->pixel, .private_depth = made.view});
     draw(trial, reversed ? TRIAL_MEASURING_REVERSED : TRIAL_MEASURING);
-    pass_close(run);
+    piece_close(run);
     struct reading reading = reading_request(
         run, &(struct site){&own, {VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_GENERAL}}, at);
     run_flush(run);
