@@ -1,4 +1,4 @@
-"""How long `blame` takes on GL, beside capturing the same frame."""
+"""How long `blame` takes, beside capturing the same frame."""
 import os
 import tempfile
 
@@ -9,6 +9,9 @@ PROGRAMS: dict[str, tuple[str, Command]] = {
     "2,049 small calls": ("20,10", [BUILD / "tests/clients/culprits", "crowd"]),
     "glmark2's ideas, 1080p": ("960,540", ["glmark2", "-s", "1920x1080", "-b", "ideas"]),
     "glmark2's shadow, 1080p": ("960,760", ["glmark2", "-s", "1920x1080", "-b", "shadow"]),
+    "2,003 small Vulkan calls": ("20,10", [BUILD / "tests/vulkan-culprits", "sky", "crowded",
+                                           "present"]),
+    "vkcube": ("250,250", ["vkcube"]),
 }
 
 
