@@ -74,7 +74,10 @@ struct frame_boundary {
 
 enum {
     PIPELINE_PART_VERTEX_INPUT = 1,
-    PIPELINE_PART_GEOMETRY = 2 /* the shaders before rasterisation, with the viewports */
+    PIPELINE_PART_GEOMETRY = 2, /* the shaders before rasterisation, with the viewports */
+    PIPELINE_PART_FRAGMENTS = 4,
+    PIPELINE_PART_OUTPUT = 8,
+    PIPELINE_ALL_PARTS = 15
 };
 
 /* VkGraphicsPipelineLibraryCreateInfoEXT */

@@ -72,7 +72,8 @@ static void print_frames(const profile_result *profile)
     }
     if (profile->frames_timed_apart && !profile->group)
         puts("  The frames were timed in a run of their own, because timing the GPU delayed them.");
-    printf("  %.6g draws and %.0f primitives a frame", profile->load.draws / profile->frames,
+    printf("  %.6g draw%s and %.0f primitives a frame", profile->load.draws / profile->frames,
+           profile->load.draws == profile->frames ? "" : "s",
            profile->load.primitives / profile->frames);
     if (profile->uncounted_draws)
         printf("; those of %.6g draws could not be counted",

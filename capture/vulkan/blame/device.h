@@ -40,7 +40,7 @@ struct blame_device {
     VkDevice handle;
     PFN_vkVoidFunction below[VULKAN_CALL_COUNT];
     struct table objects[OBJECT_KIND_COUNT];
-    atomic_ulong created[OBJECT_KIND_COUNT];
+    atomic_ulong created[OBJECT_KIND_COUNT], pipelines_created[2];
 
     // These are guarded by blame_lock.
     struct arena lasting;                      // what may be needed after its object is destroyed

@@ -71,7 +71,7 @@ static void send_shaders(const struct pipeline *pipeline)
         blame_text_begin(&text);
         blame_put_text(&text, "role", "shader");
         blame_put_text(&text, "file", name);
-        blame_put_text(&text, "object", "pipeline");
+        blame_put_text(&text, "object", pipeline->kind);
         object_put(&text, pipeline);
         blame_put_text(&text, "stage", stage_names[stage].stage);
         size_t size = shader->code.count * sizeof *shader->code.words;

@@ -8,21 +8,6 @@ struct shader_module {
     size_t count;
 };
 
-// VK_EXT_graphics_pipeline_library, which older headers lack.
-struct library_parts {
-    VkStructureType sType;
-    const void *pNext;
-    VkFlags flags;
-};
-#define TYPE_LIBRARY_PARTS ((VkStructureType)1000320002)
-enum {
-    PART_VERTEX_INPUT = 1,
-    PART_BEFORE_RASTER = 2,
-    PART_FRAGMENTS = 4,
-    PART_OUTPUT = 8,
-    ALL_PARTS = 15
-};
-
 static VKAPI_ATTR VkResult VKAPI_CALL create_module(VkDevice handle,
                                                     const VkShaderModuleCreateInfo *info,
                                                     const VkAllocationCallbacks *allocator,
@@ -60,12 +45,13 @@ static void add_shader(struct blame_device *device, struct pipeline *pipeline,
 
 static VkFlags parts_of(const VkGraphicsPipelineCreateInfo *info)
 {
-    const struct library_parts *parts = layer_find_in_chain(info->pNext, TYPE_LIBRARY_PARTS);
+    const struct pipeline_parts *parts =
+        layer_find_in_chain(info->pNext, (VkStructureType)TYPE_PIPELINE_PARTS);
     const VkPipelineLibraryCreateInfoKHR *linked =
         FIND_IN_CHAIN(info, PIPELINE_LIBRARY_CREATE_INFO_KHR);
     bool is_partial =
         info->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR || (linked && linked->libraryCount);
-    return parts ? parts->flags : is_partial ? 0 : ALL_PARTS;
+    return parts ? parts->flags : is_partial ? 0 : PIPELINE_ALL_PARTS;
 }
 
 static VkImageAspectFlags aspects_drawn(struct blame_device *device,
@@ -77,7 +63,7 @@ static VkImageAspectFlags aspects_drawn(struct blame_device *device,
         return render_pass_aspects(OBJECT_FIND(device, RENDER_PASS, info->renderPass),
                                    info->subpass);
     bool has_depth =
-        !(parts_of(info) & PART_OUTPUT) || // it cannot know, and so must be valid
+        !(parts_of(info) & PIPELINE_PART_OUTPUT) || // it cannot know, and so must be valid
         (formats && (formats->depthAttachmentFormat || formats->stencilAttachmentFormat));
     return (has_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : 0) |
            (formats && formats->colorAttachmentCount ? VK_IMAGE_ASPECT_COLOR_BIT : 0);
@@ -91,23 +77,28 @@ static VkGraphicsPipelineCreateInfo without_ignored(struct blame_device *device,
 #define IS_DYNAMIC(part) fixed_state_is_dynamic(info.pDynamicState, VK_DYNAMIC_STATE_##part)
 #define KEEP_IF(pointer, condition) ((pointer) = (condition) ? (pointer) : NULL)
     VkFlags parts = parts_of(&info), stages = 0;
-    if (!(parts & (PART_BEFORE_RASTER | PART_FRAGMENTS)))
+    if (!(parts & (PIPELINE_PART_GEOMETRY | PIPELINE_PART_FRAGMENTS)))
         info.stageCount = 0;
     for (uint32_t i = 0; i < info.stageCount; i++)
         stages |= info.pStages[i].stage;
-    KEEP_IF(info.pRasterizationState, parts & PART_BEFORE_RASTER);
+    KEEP_IF(info.pRasterizationState, parts & PIPELINE_PART_GEOMETRY);
     bool rasterises = !info.pRasterizationState || IS_DYNAMIC(RASTERIZER_DISCARD_ENABLE) ||
                       !info.pRasterizationState->rasterizerDiscardEnable;
-    bool has_vertices = parts & PART_VERTEX_INPUT && !(stages & VK_SHADER_STAGE_MESH_BIT_NV);
+    bool has_vertices =
+        parts & PIPELINE_PART_VERTEX_INPUT && !(stages & VK_SHADER_STAGE_MESH_BIT_NV);
     VkImageAspectFlags aspects =
-        rasterises && parts & (PART_FRAGMENTS | PART_OUTPUT) ? aspects_drawn(device, &info) : 0;
+        rasterises && parts & (PIPELINE_PART_FRAGMENTS | PIPELINE_PART_OUTPUT)
+            ? aspects_drawn(device, &info)
+            : 0;
     KEEP_IF(info.pVertexInputState, has_vertices && !IS_DYNAMIC(VERTEX_INPUT_EXT));
     KEEP_IF(info.pInputAssemblyState, has_vertices);
     KEEP_IF(info.pTessellationState, stages & VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT);
-    KEEP_IF(info.pViewportState, rasterises && parts & PART_BEFORE_RASTER);
-    KEEP_IF(info.pMultisampleState, rasterises && parts & PART_OUTPUT);
-    KEEP_IF(info.pDepthStencilState, parts & PART_FRAGMENTS && aspects & VK_IMAGE_ASPECT_DEPTH_BIT);
-    KEEP_IF(info.pColorBlendState, parts & PART_OUTPUT && aspects & VK_IMAGE_ASPECT_COLOR_BIT);
+    KEEP_IF(info.pViewportState, rasterises && parts & PIPELINE_PART_GEOMETRY);
+    KEEP_IF(info.pMultisampleState, rasterises && parts & PIPELINE_PART_OUTPUT);
+    KEEP_IF(info.pDepthStencilState,
+            parts & PIPELINE_PART_FRAGMENTS && aspects & VK_IMAGE_ASPECT_DEPTH_BIT);
+    KEEP_IF(info.pColorBlendState,
+            parts & PIPELINE_PART_OUTPUT && aspects & VK_IMAGE_ASPECT_COLOR_BIT);
     if (info.pViewportState) {
         *viewports = *info.pViewportState;
         info.pViewportState = viewports;
@@ -167,12 +158,18 @@ static void add_graphics(struct blame_device *device, struct pipeline *pipeline,
     own_VkGraphicsPipelineCreateInfo(&pipeline->object.arena, &info);
     pipeline->info = info;
     pipeline->can_be_copied =
-        parts_of(given) == ALL_PARTS && !pipeline->object.arena.lacks_something;
+        parts_of(given) == PIPELINE_ALL_PARTS && !pipeline->object.arena.lacks_something;
 }
 
-static struct pipeline *add_pipeline(struct blame_device *device, VkPipeline handle)
+// Graphics pipelines have the numbers that `profile` gives them, and compute pipelines their own.
+static struct pipeline *add_pipeline(struct blame_device *device, VkPipeline handle,
+                                     VkPipelineBindPoint point)
 {
-    return object_add(device, OBJECT_PIPELINE, (uint64_t)handle, sizeof(struct pipeline));
+    struct pipeline *pipeline =
+        object_add(device, OBJECT_PIPELINE, (uint64_t)handle, sizeof *pipeline);
+    pipeline->object.number = ++device->pipelines_created[point];
+    pipeline->kind = point == VK_PIPELINE_BIND_POINT_COMPUTE ? "compute pipeline" : "pipeline";
+    return pipeline;
 }
 
 // Those that could not be made are null, whatever the result.
@@ -187,7 +184,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_graphics(VkDevice handle, VkPipelin
         BELOW(device, CreateGraphicsPipelines)(handle, cache, count, infos, allocator, created);
     for (uint32_t i = 0; result >= VK_SUCCESS && i < count; i++)
         if (created[i])
-            add_graphics(device, add_pipeline(device, created[i]), &infos[i]);
+            add_graphics(device, add_pipeline(device, created[i], VK_PIPELINE_BIND_POINT_GRAPHICS),
+                         &infos[i]);
     return result;
 }
 
@@ -202,7 +200,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_compute(VkDevice handle, VkPipeline
         BELOW(device, CreateComputePipelines)(handle, cache, count, infos, allocator, created);
     for (uint32_t i = 0; result >= VK_SUCCESS && i < count; i++)
         if (created[i])
-            add_shader(device, add_pipeline(device, created[i]), &infos[i].stage, NULL);
+            add_shader(device, add_pipeline(device, created[i], VK_PIPELINE_BIND_POINT_COMPUTE),
+                       &infos[i].stage, NULL);
     return result;
 }
 

@@ -29,6 +29,7 @@ struct shader {
 
 struct pipeline {
     struct object object;
+    const char *kind;                  // as the records name it
     VkGraphicsPipelineCreateInfo info; // all zeros for compute. What it does not use is NULL
     struct shader shaders[MAX_STAGES];
     bool is_reflected;

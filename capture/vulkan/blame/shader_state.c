@@ -30,7 +30,7 @@ static void put_program(const struct listing *listing, const struct pipeline *pi
 {
     struct blame_text *text = listing->text;
     blame_open(text, "program", '{');
-    blame_put_text(text, "object", "pipeline");
+    blame_put_text(text, "object", pipeline->kind);
     object_put(text, pipeline);
     blame_open(text, "shaders", '[');
     for (int i = 0; i < MAX_STAGES; i++) {
