@@ -20,7 +20,7 @@ struct profiler {
     int64_t call_start;
 };
 
-static bool times_each_call, cuts_raster;
+static bool times_each_call, cuts_raster, frames_only;
 
 static bool is_getter(enum gl_call_id id)
 {
@@ -33,9 +33,10 @@ static bool watches(enum gl_call_id id, enum gl_call_kind kind)
 {
     times_each_call = getenv(PROFILE_ENV_EACH_CALL) != NULL;
     cuts_raster = getenv(PROFILE_ENV_NO_RASTER) != NULL;
+    frames_only = getenv(PROFILE_ENV_FRAMES_ONLY) != NULL;
     if (hook_config.flags & CAPTURE_REPLAYING && (is_getter(id) || id == CALL_glGetError))
         return false;
-    return kind != CALL_DEBUG;
+    return kind != CALL_DEBUG && !frames_only;
 }
 
 static bool draws(const struct gl_call *call)
@@ -241,6 +242,7 @@ static void after(struct hook_context *context, struct gl_call *call)
     int64_t spent = profile_now() - profiler->call_start;
     tally->cpu_ns += spent;
     tally->count++;
+    frames_count_call();
     profiler->tally = PROFILE_NONE;
     if (may_take_gpu_time(call))
         meter_add_call_time(meter, spent);
@@ -258,6 +260,8 @@ static void group_pushed(struct hook_context *context)
 {
     struct profiler *profiler = context->extension_state;
     struct meter *meter = &profiler->meter;
+    if (frames_only)
+        return;
     inference_end_part(&profiler->inference, meter);
     const char *path = context->groups.path;
     batch_open_span(meter_batch(meter, context->groups.depth - 1), path, strlen(path), false,

@@ -10,7 +10,8 @@
 
 enum {
     // A frame with more draws than this is made up for by frames whose draws are not timed.
-    TIMED_DRAWS_A_FRAME = 250
+    TIMED_DRAWS_A_FRAME = 250,
+    CALL_COST_NS = 150 // roughly
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -19,7 +20,7 @@ static _Atomic uint32_t current; // frame.index, for reading without the lock
 static uint32_t followed, latest_surface;
 static uint32_t warm_up;
 static bool draws_are_wanted;
-static _Thread_local int64_t own_ns, delay_ns, drawn_ns, latest_wait_ns, latest_wait_end;
+static _Thread_local int64_t own_ns, delay_ns, drawn_ns, latest_wait_ns, latest_wait_end, calls;
 
 static _Atomic int64_t draws_overdrawn;
 static _Atomic bool times_draws;
@@ -90,11 +91,17 @@ void frames_note_wait(int64_t nanoseconds)
     latest_wait_end = profile_now();
 }
 
+void frames_count_call(void)
+{
+    calls++;
+}
+
 // The last wait was due anyway, and can have delayed only what the program did after it.
 void frames_given(void)
 {
     int64_t since = profile_now() - latest_wait_end;
-    delay_ns = own_ns - (latest_wait_ns > since ? latest_wait_ns - since : 0);
+    delay_ns =
+        calls * CALL_COST_NS + own_ns - (latest_wait_ns > since ? latest_wait_ns - since : 0);
 }
 
 void frames_drawn(void)
@@ -115,7 +122,7 @@ void frames_presented(const struct capture_ticket *ticket)
         frame.end_ns = now > frame.drawn_ns ? now : frame.drawn_ns;
         frame.own_ns = own_ns;
         frame.delay_ns = delay_ns;
-        own_ns = latest_wait_ns = 0;
+        own_ns = calls = latest_wait_ns = 0;
         hook_send(
             &(struct capture_outgoing){PROFILE_RECORD_FRAME, &frame, .body_size = sizeof frame});
         frame = (struct profile_frame){.start_ns = frame.end_ns};

@@ -21,6 +21,8 @@ void frames_count_timed_draw(void);
 void frames_add_own_time(int64_t nanoseconds);
 // Of that, it has just waited so long for the GPU.
 void frames_note_wait(int64_t nanoseconds);
+// It has followed one of the program's calls, which takes too little time to measure.
+void frames_count_call(void);
 // It has given the frame's last work. The meter then ends its timing, and presenting begins.
 void frames_given(void);
 void frames_drawn(void);

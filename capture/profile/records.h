@@ -30,7 +30,7 @@ struct profile_frame {
     int64_t drawn_ns;      // presenting began
     int64_t end_ns;        // presenting returned
     int64_t own_ns;        // of the time up to drawn_ns, what measuring took
-    int64_t delay_ns;      // of that, what held the program up before it had given all its work
+    int64_t delay_ns;      // about how long measuring held the program up while it still had work
 };
 
 enum profile_timer {
