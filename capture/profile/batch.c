@@ -116,21 +116,6 @@ void batch_close_span(struct batch *batch, int64_t now)
     batch->span = batch->parents[batch->span];
 }
 
-void batch_rename_inferred(struct batch *batch, const char *target, const char *new_name)
-{
-    for (uint32_t i = 0; i < batch->head.span_count; i++) {
-        const char *path = batch->text + batch->spans[i].path;
-        size_t prefix = strlen(BATCH_BLIT_PREFIX);
-        if (strncmp(path, BATCH_BLIT_PREFIX, prefix) != 0)
-            prefix = 0;
-        if (!batch->spans[i].inferred || strcmp(path + prefix, target) != 0)
-            continue;
-        batch->spans[i].path = add_text(batch, BATCH_BLIT_PREFIX, prefix);
-        batch->text_size--; // the name takes the place of the prefix's NUL
-        add_text(batch, new_name, strlen(new_name));
-    }
-}
-
 static uint32_t name_of(struct batch *batch, enum gl_call_id id)
 {
     if (!batch->names[id]) {

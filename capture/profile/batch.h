@@ -5,8 +5,6 @@
 #include "capture/preload/calls.h"
 #include "capture/profile/records.h"
 
-#define BATCH_BLIT_PREFIX "blit to "
-
 // A stretch of GPU work, or the primitives of a run of draws.
 struct measurement {
     GLuint queries[2]; // a start and an end, or the count and 0; both 0 once they have been read
@@ -46,8 +44,6 @@ void batch_send(const struct batch *batch);
 void batch_open_span(struct batch *batch, const char *path, size_t length, bool continued,
                      int64_t now);
 void batch_close_span(struct batch *batch, int64_t now);
-// Renames the inferred passes that draw or blit to a target.
-void batch_rename_inferred(struct batch *batch, const char *target, const char *new_name);
 // The index of the call's tally in the open span. `stall_caller` is NULL unless the call stalls.
 uint32_t batch_tally(struct batch *batch, enum gl_call_id id, const void *stall_caller);
 // The index of a new tally, for one draw alone. `program` may be empty.

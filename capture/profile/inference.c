@@ -91,19 +91,24 @@ static bool carries_on(const struct inference *inference, const struct gl_call *
 static void open_pass(struct inference *inference, struct meter *meter, bool continued)
 {
     static const char *const names[] = {[ACTIVITY_DRAWING] = "",
-                                        [ACTIVITY_BLITTING] = BATCH_BLIT_PREFIX,
+                                        [ACTIVITY_BLITTING] = "blit to ",
                                         [ACTIVITY_COMPUTING] = "compute",
                                         [ACTIVITY_TRANSFERRING] = "transfers",
                                         [ACTIVITY_READING] = "readback"};
     int64_t start = profile_now();
     struct batch *batch = meter->batch;
-    char target[TARGET_NAME_SIZE] = "", name[sizeof target + 16];
+    struct target target = {0};
     if (has_target(inference->activity))
-        targets_name(&inference->targets, meter->context, inference->framebuffer, batch, target);
-    snprintf(name, sizeof name, "%s%s", names[inference->activity], target);
+        target = targets_find(&inference->targets, meter->context, inference->framebuffer);
+    char name[sizeof target.description + 16];
+    snprintf(name, sizeof name, "%s%s", names[inference->activity], target.description);
     meter_add_own_time(meter, profile_now() - start);
     batch_open_span(batch, name, strlen(name), continued, profile_now());
-    batch->spans[batch->span].inferred = true;
+    struct profile_span *span = &batch->spans[batch->span];
+    span->naming =
+        has_target(inference->activity) ? PROFILE_NAMED_BY_TARGET : PROFILE_NAMED_BY_WORK;
+    span->target = target.object ^ (uint64_t)target.level << 40 ^ (uint64_t)target.kind << 48;
+    span->look = span->path + (uint32_t)(strlen(name) - strlen(target.description));
 }
 
 void inference_place(struct inference *inference, struct meter *meter, const struct gl_call *call)
@@ -127,6 +132,7 @@ void inference_end_part(struct inference *inference, struct meter *meter)
     meter_end_part(meter);
     inference->activity = ACTIVITY_NONE;
     struct batch *batch = meter->batch;
-    if (batch && batch->span != PROFILE_NONE && batch->spans[batch->span].inferred)
+    if (batch && batch->span != PROFILE_NONE &&
+        batch->spans[batch->span].naming != PROFILE_NAMED_BY_LABEL)
         batch_close_span(batch, profile_now());
 }

@@ -68,17 +68,31 @@ struct profile_work {
     int64_t gpu_ns; // all of its GPU time, inside spans or not
 };
 
-// One run of a pass, in any order. Text is given as the offset of a NUL-terminated string in the
-// record's text, which ends with a NUL unless it is empty.
+#define PROFILE_RENDER_PASS "render pass "
+
+// Where a pass has its name from. The tool settles the numbers in the last two.
+enum profile_naming {
+    PROFILE_NAMED_BY_LABEL,
+    PROFILE_NAMED_BY_WORK,   // such as "transfers"
+    PROFILE_NAMED_BY_TARGET, // the tool adds "#2" and so on
+    PROFILE_NAMED_BY_PLACE,  // its path ends in PROFILE_RENDER_PASS and its place in this frame
+};
+
+// One run of a pass. They come in the order in which they began. Text is given as the offset of a
+// NUL-terminated string in the record's text, which ends with a NUL unless it is empty.
 struct profile_span {
     uint32_t path;     // the names from the outermost inwards, joined with '/'
     uint16_t depth;    // 0 for the outermost
     uint8_t continued; // 1 when it began in an earlier record
-    uint8_t inferred;  // 1 when the sender made it up, because the program gave no label
+    uint8_t naming;    // enum profile_naming
     int64_t gpu_ns;    // with the passes inside it
     // For the timeline, as nearly as the sender can tell. A pair is zero when it is not known.
     int64_t gpu_start_ns, gpu_end_ns, cpu_start_ns, cpu_end_ns;
     int64_t own_ns; // of the time between those two, what measuring took
+    // Of a pass that is named by its target or its place:
+    uint64_t target;   // tells what it draws to from all else that exists at the time
+    uint32_t look;     // text that is the same for like targets
+    uint32_t siblings; // by place: the same for the passes in one run of a label
 };
 
 enum profile_tally_flag {

@@ -3,7 +3,6 @@
 #include "capture/gl/attachment.h"
 #include "capture/preload/enum_names.h"
 #include "capture/preload/hook.h"
-#include "capture/profile/frames.h"
 
 #include <stdio.h>
 
@@ -81,82 +80,19 @@ static struct target describe(struct hook_context *context, GLuint framebuffer)
     return target;
 }
 
-static bool look_alike(const struct target *a, const struct target *b)
-{
-    return strcmp(a->description, b->description) == 0;
-}
-
 // Asking GL makes a threaded driver catch up, so the answers are kept.
-static struct target *find(struct targets *targets, struct hook_context *context,
+struct target targets_find(struct targets *targets, struct hook_context *context,
                            GLuint framebuffer)
 {
-    struct target *end = targets->known + targets->count, *oldest = targets->known;
-    for (struct target *each = targets->known; framebuffer && each < end; each++)
-        if (each->framebuffer == framebuffer)
-            return each;
-    struct target seen = describe(context, framebuffer);
-    for (struct target *each = targets->known; each < end; each++) {
-        if (each->object == seen.object && each->kind == seen.kind && each->level == seen.level &&
-            look_alike(each, &seen)) {
-            each->framebuffer = framebuffer;
-            return each;
-        }
-        if (each->frame < oldest->frame)
-            oldest = each;
-    }
-    struct target *added =
-        targets->count < TARGETS_KEPT ? &targets->known[targets->count++] : oldest;
-    *added = seen;
-    return added;
-}
-
-// The other target of this one's frame that has its description and the given number, or NULL.
-static struct target *rival(struct targets *targets, const struct target *target, unsigned number)
-{
-    for (struct target *each = targets->known; each < targets->known + targets->count; each++)
-        if (each != target && each->number == number && each->frame == target->frame &&
-            look_alike(each, target))
-            return each;
-    return NULL;
-}
-
-static void take_free_number(struct targets *targets, struct target *target)
-{
-    for (target->number = 1; rival(targets, target, target->number);)
-        target->number++;
-}
-
-static void write_name(const struct target *target, char name[TARGET_NAME_SIZE])
-{
-    snprintf(name, TARGET_NAME_SIZE, target->number > 1 ? "%s #%u" : "%s", target->description,
-             target->number);
-}
-
-void targets_name(struct targets *targets, struct hook_context *context, GLuint framebuffer,
-                  struct batch *batch, char name[TARGET_NAME_SIZE])
-{
-    // What a program draws to as it starts must not use up the low numbers.
-    if (!targets->is_measured && frames_are_measured()) {
-        targets->is_measured = true;
-        targets->count = 0;
-    }
-    struct target *target = find(targets, context, framebuffer);
-    target->frame = batch->head.frame;
-    if (!target->number)
-        take_free_number(targets, target);
-    write_name(target, name);
-    struct target *newer = rival(targets, target, target->number);
-    if (newer) {
-        char other[TARGET_NAME_SIZE];
-        take_free_number(targets, newer);
-        write_name(newer, other);
-        batch_rename_inferred(batch, name, other);
-    }
+    struct target *kept = &targets->known[framebuffer % TARGETS_KEPT];
+    if (!framebuffer || kept->framebuffer != framebuffer)
+        *kept = describe(context, framebuffer);
+    return *kept;
 }
 
 void targets_doubt(struct targets *targets)
 {
-    for (size_t i = 0; i < targets->count; i++)
+    for (size_t i = 0; i < TARGETS_KEPT; i++)
         targets->known[i].framebuffer = 0;
 }
 

@@ -3,6 +3,8 @@
 #include "capture/vulkan/layouts.h"
 #include "capture/vulkan/no_raster.h"
 
+#include <stdio.h>
+
 static void set_pass_state(const struct layer_device *device, VkCommandBuffer commands,
                            bool in_pass, bool secondaries_only)
 {
@@ -20,6 +22,41 @@ static void set_contents(const struct layer_device *device, VkCommandBuffer comm
     set_pass_state(device, commands, true, contents != VK_SUBPASS_CONTENTS_INLINE);
 }
 
+static void mix(uint64_t *hash, uint64_t value)
+{
+    *hash = (*hash ^ value) * UINT64_C(0x9e3779b97f4a7c15);
+    *hash ^= *hash >> 32;
+}
+
+static struct pass_target target_of(struct layer_device *device, const struct attachments *all)
+{
+    uint64_t look = 0, colours = 0, others = 0;
+    for (const struct attachment *one = all->items; one && one < all->items + all->count; one++) {
+        const struct known_image *image = resources_image(device, one->part.image);
+        if (!image)
+            continue;
+        VkExtent2D size = resources_extent(device, one->part);
+        mix(&look, (uint64_t)size.width << 32 | size.height);
+        mix(&look, (uint64_t)image->format << 32 | image->samples);
+        mix(&look, image->asked_usage);
+        uint64_t *images = one->is_colour ? &colours : &others;
+        mix(images, (uint64_t)one->part.image);
+        mix(images, (uint64_t)one->part.level << 32 | one->part.layer);
+    }
+    return (struct pass_target){look, colours ? colours : others};
+}
+
+/* The recording has the pass's attachments by now. */
+static void note_beginning(struct layer_device *device, VkCommandBuffer commands, const char *name)
+{
+    const struct recording *recording = recording_of(device, commands);
+    if (!recording || !recording->timeable)
+        return;
+    struct event event = {EVENT_PASS_BEGIN, .target = target_of(device, &recording->attachments)};
+    snprintf(event.name, sizeof event.name, "%s", name);
+    recording_add_event(device, commands, &event);
+}
+
 static void enter_pass(VkCommandBuffer commands, const VkRenderPassBeginInfo *info,
                        const VkSubpassBeginInfo *subpass, VkSubpassContents contents)
 {
@@ -31,7 +68,7 @@ static void enter_pass(VkCommandBuffer commands, const VkRenderPassBeginInfo *in
         layouts_begin_pass(commands, &recording->attachments);
         recording->views = pass ? (uint32_t)__builtin_popcount(pass->view_mask) : 0;
     }
-    recording_add(device, commands, EVENT_PASS_BEGIN, pass ? pass->name : NULL);
+    note_beginning(device, commands, pass ? pass->name : "");
     VkRenderPassBeginInfo changed = *info;
     if (no_raster(device))
         changed.renderArea = NO_RASTER_AREA;
@@ -89,9 +126,11 @@ static VKAPI_ATTR void VKAPI_CALL begin_rendering(VkCommandBuffer commands,
     }
     if (no_raster(device))
         changed.renderArea = NO_RASTER_AREA;
+    if (recording)
+        attachments_of_rendering(device, info, &recording->attachments);
     struct counted_call call = {0};
     if (!(info->flags & VK_RENDERING_RESUMING_BIT)) {
-        recording_add(device, commands, EVENT_PASS_BEGIN, NULL);
+        note_beginning(device, commands, "");
         call = counting_begin(commands);
     }
     device->CmdBeginRendering(commands, &changed);
@@ -100,7 +139,6 @@ static VKAPI_ATTR void VKAPI_CALL begin_rendering(VkCommandBuffer commands,
     if (recording) {
         recording->suspending = info->flags & VK_RENDERING_SUSPENDING_BIT;
         recording->views = (uint32_t)__builtin_popcount(info->viewMask);
-        attachments_of_rendering(device, info, &recording->attachments);
     }
     if (clears_or_resolves(info->pColorAttachments, info->colorAttachmentCount) ||
         clears_or_resolves(info->pDepthAttachment, 1) ||

@@ -30,12 +30,19 @@ struct tally {
 
 void tally_add(struct tally *sum, const struct tally *more);
 
+/* What a render pass draws into. Each is a hash over its attachments. */
+struct pass_target {
+    uint64_t look;   /* of their sizes, formats, samples and usage */
+    uint64_t images; /* of the colour attachments' handles, or without any, the others' */
+};
+
 struct event {
     enum event_kind kind;
     VkQueryPool pool; /* null where no timestamp is written */
     uint32_t query, query_count;
     char name[EVENT_NAME_SIZE]; /* of a label, a render pass or a draw's pipeline; may be empty */
     struct tally tally;
+    struct pass_target target;
 };
 
 struct event_list {

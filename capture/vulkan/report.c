@@ -44,10 +44,17 @@ static void write_parts(struct profile_span *spans, struct text *text,
         spans[i] = (struct profile_span){.path = add_text(text, span->path),
                                          .depth = (uint16_t)span->depth,
                                          .continued = span->continued,
-                                         .inferred = span->inferred,
                                          .gpu_ns = span->end_ns - span->start_ns,
                                          .gpu_start_ns = frame->start_ns + span->start_ns,
                                          .gpu_end_ns = frame->start_ns + span->end_ns};
+        if (span->inferred) {
+            char look[24];
+            snprintf(look, sizeof look, "%llx", (unsigned long long)span->target.look);
+            spans[i].naming = PROFILE_NAMED_BY_PLACE;
+            spans[i].target = span->target.images;
+            spans[i].look = add_text(text, look);
+            spans[i].siblings = span->siblings;
+        }
     }
     struct profile_tally *tallies = (struct profile_tally *)(spans + list->count);
     uint32_t withheld = list->has_untimed_draws ? PROFILE_CALL_SINGLE : 0;

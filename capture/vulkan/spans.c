@@ -53,10 +53,15 @@ static void begin(struct label_stack *stack, const struct event *event, int64_t 
                  .inferred = event->kind == EVENT_PASS_BEGIN && !*event->name,
                  .start_ns = busy_ns}};
     char name[EVENT_NAME_SIZE];
-    if (opened.span.inferred)
-        snprintf(name, sizeof name, "render pass %u", ++parent->passes);
-    else
+    if (opened.span.inferred) {
+        if (parent->passes++ == 0)
+            parent->first_pass = opened.index;
+        opened.span.siblings = parent->first_pass;
+        opened.span.target = event->target;
+        snprintf(name, sizeof name, PROFILE_RENDER_PASS "%u", parent->passes);
+    } else {
         snprintf(name, sizeof name, "%s", event->name);
+    }
     snprintf(opened.span.path, sizeof opened.span.path, "%.*s%s%s",
              SPAN_PATH_SIZE - EVENT_NAME_SIZE - 1, parent->span.path, opened.span.depth ? "/" : "",
              name);

@@ -19,6 +19,8 @@ struct span {
     bool inferred;            /* it is a render pass without a name */
     bool continued;           /* it began in an earlier frame */
     int64_t start_ns, end_ns; /* on the queue's busy clock */
+    struct pass_target target;
+    uint32_t siblings; /* the index of the first inferred pass in this run of its label */
 };
 
 struct placed_tally {
@@ -43,6 +45,7 @@ struct label_stack {
         struct span span;
         enum event_kind kind;
         uint32_t index;         /* in the list */
+        uint32_t first_pass;    /* the index of the first of those below */
         uint32_t passes;        /* the unnamed render passes seen directly inside */
     } open[SPAN_MAX_DEPTH + 1]; /* the first stands for the frame */
     uint32_t depth, too_deep;

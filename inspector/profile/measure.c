@@ -2,6 +2,7 @@
 
 #include "inspector/process/helpers.h"
 #include "inspector/profile/lengths.h"
+#include "inspector/profile/numbering.h"
 #include "inspector/profile/recorded_stalls.h"
 #include "inspector/profile/summary.h"
 
@@ -84,6 +85,7 @@ static exit_status run_once(const measurement *taken, run_variation variation, t
     capture_run(&request, outcome, error);
     string_list_release(&changes);
     timings_finish(run);
+    numbering_settle(run, run == taken->runs ? NULL : taken->runs);
     if (request.trace)
         string_map_release(&run->callers_by_address); // the callers are the replayer's
 

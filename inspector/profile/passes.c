@@ -28,7 +28,8 @@ static pass *pass_of(pass_table *table, const work *from, const struct profile_s
     pass *found = KEYED_ITEM(table->passes, key);
     free(key);
     if (!found->path)
-        *found = (pass){must_copy(path), .depth = span->depth, .inferred = span->inferred};
+        *found = (pass){must_copy(path), .depth = span->depth,
+                        .inferred = span->naming != PROFILE_NAMED_BY_LABEL};
     return found;
 }
 

@@ -43,8 +43,8 @@ static bool contents_are_sound(const work *added, size_t text_size)
         (text_size && added->text[text_size - 1] != '\0'))
         return false;
     FOR_EACH (const struct profile_span, span, added->spans) {
-        if (span->path >= text_size || !is_duration(span->gpu_ns) || !is_duration(span->own_ns) ||
-            !is_period(span->cpu_start_ns, span->cpu_end_ns))
+        if (span->path >= text_size || span->look >= text_size || !is_duration(span->gpu_ns) ||
+            !is_duration(span->own_ns) || !is_period(span->cpu_start_ns, span->cpu_end_ns))
             return false;
     }
     FOR_EACH (const struct profile_tally, tally, added->tallies) {
@@ -89,11 +89,15 @@ static bool receive_work(timings *run, const record *received, symbolizer *symbo
     work added = {copy,
                   {spans, head->span_count},
                   {(const void *)(spans + head->span_count), head->tally_count},
-                  (const char *)copy + text_start};
+                  (const char *)copy + text_start,
+                  .arrival = run->works.count};
     if (!contents_are_sound(&added, received->body_size - text_start)) {
         free(added.head);
         return false;
     }
+    added.paths = must_allocate(head->span_count, sizeof *added.paths);
+    for (size_t i = 0; i < head->span_count; i++)
+        added.paths[i] = added.text + spans[i].path;
     look_up_callers(run, &added, symbols);
     LIST_ADD(run->works, added);
     run->bytes += received->body_size;
@@ -125,10 +129,12 @@ void timings_end_steps(void *context, uint32_t frames)
 
 static int compare_works(const void *first, const void *second)
 {
-    const struct profile_work *a = ((const work *)first)->head, *b = ((const work *)second)->head;
-    if (a->frame != b->frame)
-        return a->frame < b->frame ? -1 : 1;
-    return (a->track > b->track) - (a->track < b->track);
+    const work *a = first, *b = second;
+    if (a->head->frame != b->head->frame)
+        return a->head->frame < b->head->frame ? -1 : 1;
+    if (a->head->track != b->head->track)
+        return a->head->track < b->head->track ? -1 : 1;
+    return (a->arrival > b->arrival) - (a->arrival < b->arrival);
 }
 
 void timings_finish(timings *run)
@@ -154,8 +160,11 @@ void timings_finish(timings *run)
 
 void timings_release(timings *run)
 {
-    FOR_EACH (work, each, run->works)
+    FOR_EACH (work, each, run->works) {
         free(each->head);
+        free(each->paths);
+    }
+    string_map_release(&run->paths);
     free(run->works.items);
     free(run->frames.items);
     ledger_release(&run->ledger);

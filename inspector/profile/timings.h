@@ -14,6 +14,8 @@ typedef struct work {
     LIST_OF(const struct profile_span) spans;
     LIST_OF(const struct profile_tally) tallies;
     const char *text;
+    const char **paths; // of each span, as numbering.h has settled them
+    size_t arrival;
 } work;
 
 typedef struct timed_frame {
@@ -34,6 +36,7 @@ typedef struct timings {
     size_t bytes;
     string_list callers;           // of tallies, as symbol_describe gives them
     string_map callers_by_address; // points into that list
+    string_map paths;              // its keys are those of the works' paths that were changed
 } timings;
 
 // A capture_request's on_record, whose context is a timings. `symbols` may be NULL.
@@ -55,7 +58,7 @@ group_relation group_relate(const char *path, const char *group);
 
 static inline const char *span_path(const work *from, const struct profile_span *span)
 {
-    return from->text + span->path;
+    return from->paths[span - from->spans.items];
 }
 
 // The path of the pass that a tally's calls were made in, or "".

@@ -35,7 +35,7 @@ def test_passes_are_named_after_their_targets(api):
                  [(PLAIN, 4, 4), ("transfers", 1, 0), (f"{PLAIN} #2", 1, 7)],
                  id="one frame has another before it"),
     pytest.param("target=1@2-2 triangles=7@2-2 target=2 triangles",
-                 [("transfers", 1, 0), (PLAIN, 1, 7), (f"{PLAIN} #2", 4, 4)],
+                 [("transfers", 1, 0), (f"{PLAIN} #2", 1, 7), (PLAIN, 4, 4)],
                  id="the one before it ends"),
     pytest.param("turns triangles", [(PLAIN, 4, 4)], id="two take turns"),
     pytest.param("target=1 triangles target=2 triangles=2 delete=1 delete=2 triangles=3",
@@ -54,6 +54,15 @@ def test_passes_are_named_after_their_targets(api):
 ])
 def test_a_pass_keeps_its_name_from_frame_to_frame(steps, expected):
     assert passes(profile(*frames(4), "--draws", 0, *slow_gpu(steps))) == expected
+
+
+@pytest.mark.parametrize("warm_up", [2, 3])
+def test_a_budget_is_for_the_same_target_wherever_measuring_begins(warm_up):
+    found = profile("--warmup", warm_up, "--count", 4, "--group", PLAIN, "--budget",
+                    "mean-gpu-ms=5", *slow_gpu(
+                        "target=1 triangles@2-2 triangles@6-6 target=2 triangles=20"), expect=1)
+    assert [each["measured"] for each in found["budget"]] == [20]
+    assert [each["gpu_ms"] for each in found["costliest_draws"]] == [20]
 
 
 def test_only_a_pass_without_a_label_is_marked():

@@ -88,6 +88,14 @@ def load_of(row):
     return [row[key] / 6 for key in ("draws", "primitives", "raster_calls", "dispatches")]
 
 
+def test_a_render_pass_keeps_its_name_when_another_comes_and_goes_before_it():
+    result = draws("shadow")
+    assert {row["path"]: (row["count"], row["draws"]) for row in result["passes"]} == {
+        "queue": (6, 6), "queue/render pass 1": (6, 6), "queue/render pass 1/inside": (6, 6),
+        "queue/render pass 2": (3, 0)}
+    assert [draw["group"] for draw in result["costliest_draws"]] == ["queue/render pass 1/inside"]
+
+
 @pytest.mark.parametrize("scene, repeats", [("counts", 1), ("repeats", 3)])
 def test_each_submission_counts_its_draws_in_their_passes(scene, repeats):
     result = draws(scene)

@@ -242,6 +242,26 @@ static VkCommandBuffer record_scene(const char *name, VkEvent event)
     return commands;
 }
 
+/* A frame of the scene `shadow`. The odd ones begin with a pass to a like target. */
+static VkCommandBuffer record_shadowed(bool has_shadow)
+{
+    VkCommandBuffer commands = gpu_begin_commands(&open_gpu, open_gpu.pool);
+    if (has_shadow) {
+        gpu_image shadow = new_target(1);
+        fill(shadow);
+        begin_pass(commands, (pass_request){shadow, .clears = true});
+        vkCmdEndRendering(commands);
+    }
+    begin_pass(commands, (pass_request){picture, .clears = true});
+    use_pipeline(commands, (pipeline_request){TRIANGLES, .name = "walls"});
+    gpu_begin_label(&open_gpu, commands, "inside");
+    vkCmdDraw(commands, 3, 1, 0, 0);
+    gpu_end_label(&open_gpu, commands);
+    vkCmdEndRendering(commands);
+    MUST(vkEndCommandBuffer(commands));
+    return commands;
+}
+
 static void run_frame(VkCommandBuffer commands, VkFence done, VkSemaphore gate, VkEvent event,
                       uint64_t number)
 {
@@ -304,9 +324,11 @@ int main(int argc, char **argv)
         NULL, &gate));
     MUST(vkCreateEvent(device, &(VkEventCreateInfo){.sType = VK_STRUCTURE_TYPE_EVENT_CREATE_INFO},
                        NULL, &event));
-    VkCommandBuffer commands = record_scene(argv[1], event);
+    bool shadows = strcmp(argv[1], "shadow") == 0;
+    VkCommandBuffer even = shadows ? record_shadowed(false) : record_scene(argv[1], event);
+    VkCommandBuffer odd = shadows ? record_shadowed(true) : even;
     for (uint64_t frame = 1; frame <= frames; frame++)
-        run_frame(commands, done, gate, event, frame);
+        run_frame(frame % 2 ? odd : even, done, gate, event, frame);
     vkDestroyFence(device, done, NULL);
     vkDestroySemaphore(device, gate, NULL);
     vkDestroyEvent(device, event, NULL);
