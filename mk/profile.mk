@@ -16,4 +16,4 @@ $(CLIENTS)/workload: $(WORKLOAD_SOURCES) tests/clients/workload/workload.h $(CLI
 	$(CC) $(CLIENT_FLAGS) -no-pie $(WORKLOAD_SOURCES) -lGL -lEGL -o $@
 $(CLIENTS)/slow-gpu.so: tests/clients/slow_gpu.c
 	@mkdir -p $(@D)
-	$(CC) $(CLIENT_FLAGS) -shared -fPIC -Wl,-Bsymbolic $< -ldl -o $@
+	$(CC) $(CLIENT_FLAGS) -shared -fPIC -Wl,-Bsymbolic $< -ldl -pthread -o $@

@@ -7,6 +7,7 @@
 
 enum {
     FIRST_CAPACITY = 16,
+    CALLERS_OF_A_DRAW = 3,
     FULL_SIZE = CAPTURE_MAX_BODY / 4,
     FULL_MEASUREMENTS = 16384
 };
@@ -125,16 +126,20 @@ static uint32_t name_of(struct batch *batch, enum gl_call_id id)
     return batch->names[id] - 1;
 }
 
+static uint32_t add_caller(struct batch *batch, const void *caller)
+{
+    char place[MODULES_ADDRESS_SIZE];
+    modules_describe(caller, place);
+    return add_text(batch, place, strlen(place));
+}
+
 static uint32_t add_tally(struct batch *batch, enum gl_call_id id, const void *caller,
                           uint32_t flags)
 {
     struct profile_tally tally = {name_of(batch, id), batch->span, PROFILE_NONE, .flags = flags,
                                   .program = PROFILE_NONE};
-    if (caller) {
-        char place[MODULES_ADDRESS_SIZE];
-        modules_describe(caller, place);
-        tally.caller = add_text(batch, place, strlen(place));
-    }
+    if (caller)
+        tally.caller = add_caller(batch, caller);
     uint32_t index = batch->head.tally_count++;
     batch->tallies = grown(batch->tallies, index, 1, sizeof *batch->tallies);
     batch->tallies[index] = tally;
@@ -156,6 +161,12 @@ uint32_t batch_tally(struct batch *batch, enum gl_call_id id, const void *stall_
 uint32_t batch_tally_draw(struct batch *batch, const struct gl_call *call, const char *program)
 {
     uint32_t index = add_tally(batch, call->id, call->caller, PROFILE_CALL_SINGLE);
+    const void *stack[CALLERS_OF_A_DRAW];
+    size_t depth = call->caller ? modules_backtrace(stack, CALLERS_OF_A_DRAW) : 0;
+    for (size_t i = 1; i < depth && !modules_is_of_system(stack[i]); i++) {
+        batch->text[batch->text_size - 1] = '\n';
+        add_caller(batch, stack[i]);
+    }
     if (*program)
         batch->tallies[index].program = add_text(batch, program, strlen(program));
     return index;

@@ -11,14 +11,15 @@
 enum {
     // A frame with more draws than this is made up for by frames whose draws are not timed.
     TIMED_DRAWS_A_FRAME = 250,
-    CALL_COST_NS = 150 // roughly
+    CALL_COST_NS = 150,    // roughly
+    LEAST_TIMED_FRAMES = 2 // one alone would not tell a costly draw from a hiccup
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct profile_frame frame;
 static _Atomic uint32_t current; // frame.index, for reading without the lock
 static uint32_t followed, latest_surface;
-static uint32_t warm_up;
+static uint32_t warm_up, timed_frames;
 static bool draws_are_wanted;
 static _Thread_local int64_t own_ns, delay_ns, drawn_ns, latest_wait_ns, latest_wait_end, calls;
 
@@ -30,7 +31,9 @@ static void begin_frame(uint32_t index)
     current = frame.index = index;
     draws_overdrawn =
         draws_overdrawn > TIMED_DRAWS_A_FRAME ? draws_overdrawn - TIMED_DRAWS_A_FRAME : 0;
-    times_draws = draws_are_wanted && !draws_overdrawn && frames_are_measured();
+    times_draws = draws_are_wanted && frames_are_measured() &&
+                  (!draws_overdrawn || timed_frames < LEAST_TIMED_FRAMES);
+    timed_frames += times_draws;
 }
 
 void frames_start(void)

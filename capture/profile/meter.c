@@ -7,9 +7,10 @@
 
 enum {
     CALLS_BETWEEN_STAMPS = 32,
-    LONGEST_PLAIN_GAP_NS = 3000, // time for a few cheap calls
-    DRAWS_HURRIED = 16,          // after a longer gap
-    SHORTEST_PAUSE_NS = 1000000, // stopping the timer for less would cost too much
+    LONGEST_PLAIN_GAP_NS = 3000,   // time for a few cheap calls
+    DRAWS_HURRIED = 16,            // after a longer gap
+    SHORTEST_PAUSE_NS = 1000000,   // stopping the timer for less would cost too much
+    LONGEST_QUIET_RUN_NS = 100000, // of other threads in a pause; about what stopping it costs
     // After so long inside calls, a driver may have filled its buffer and set to work unasked.
     LONGEST_HELD_BACK_NS = 8000000
 };
@@ -43,6 +44,9 @@ void meter_open(struct meter *meter, struct hook_context *context)
         meter->finishes_frames = meter->timer == PROFILE_TIMER_FINISH;
         meter->timer = PROFILE_TIMER_OFF;
     }
+    meter->works_on_threads = meter->pauses_are_quiet =
+        meter->timer == PROFILE_TIMER_FINISH &&
+        threads_rasterise((const char *)context->gl.GetString(GL_RENDERER));
     meter->queries.has_disjoint_flag &= meter->timer != PROFILE_TIMER_FINISH;
     meter->queries.counts_primitives &= meter->timer != PROFILE_TIMER_OFF;
     frames_start();
@@ -121,10 +125,39 @@ static GLuint stamp(struct meter *meter)
     return query;
 }
 
+// Ending a stretch costs a round trip to the renderer's threads, which would add up over many
+// pauses. Returns whether the stretch can go on instead.
+static bool watch_pause(struct meter *meter)
+{
+    if (!meter->pauses_are_quiet || meter->may_draw_in_gap)
+        return false;
+    int64_t start = profile_now();
+    meter->watches_pause = threads_update();
+    meter->others_before_pause_ns = threads_times().others_ns;
+    meter_add_own_time(meter, profile_now() - start);
+    return meter->watches_pause;
+}
+
+// What other threads did may have been the stretch's work, so it counts. It may also have been the
+// program's, so later stretches end before their pauses.
+static void end_watch(struct meter *meter, int64_t gap)
+{
+    int64_t start = profile_now();
+    int64_t others =
+        threads_update() ? threads_times().others_ns - meter->others_before_pause_ns : gap;
+    if (others > 0)
+        meter->stretch_busy_ns += others < gap ? others : gap;
+    meter->pauses_are_quiet = others <= LONGEST_QUIET_RUN_NS;
+    meter->watches_pause = false;
+    meter_add_own_time(meter, profile_now() - start);
+}
+
 // Looks at the time that has passed outside the driver since the last call that gave work.
 static void end_gap(struct meter *meter)
 {
     int64_t gap = pauses_gap(&meter->pauses, profile_now() - meter->occupied_ns);
+    if (meter->watches_pause)
+        end_watch(meter, gap);
     if (gap > LONGEST_PLAIN_GAP_NS)
         meter->draws_to_hurry = DRAWS_HURRIED;
     if (gap >= SHORTEST_PAUSE_NS) {
@@ -194,8 +227,8 @@ void meter_end_work(struct meter *meter, enum work_state state)
     bool will_pause =
         pauses_expect(&meter->pauses, meter->batch->head.frame, profile_now() - meter->occupied_ns);
     bool may_have_begun = state == WORK_SUBMITTED || meter->stretch_busy_ns > LONGEST_HELD_BACK_NS;
-    if (will_pause || may_have_begun || meter->stretch.tally != PROFILE_NONE ||
-        can_afford_stamps(meter))
+    if (may_have_begun || meter->stretch.tally != PROFILE_NONE || can_afford_stamps(meter) ||
+        (will_pause && !watch_pause(meter)))
         meter_end_stretch(meter);
     // A timestamp that stayed behind the work before it would be taken after the pause.
     if (meter->timer == PROFILE_TIMER_QUERY && (will_pause || may_have_begun)) {
@@ -220,14 +253,25 @@ static void end_with_stamp(struct meter *meter)
     batch_expect(meter->batch, *stretch);
 }
 
+// Waits for the stretch's work and adds that to its time. Returns how long the thread was held up.
+static int64_t finish(struct meter *meter)
+{
+    int64_t start = profile_now();
+    struct thread_times before =
+        meter->works_on_threads ? threads_times() : (struct thread_times){0};
+    meter->context->gl.Finish();
+    int64_t waited = profile_now() - start;
+    meter->stretch_busy_ns +=
+        meter->works_on_threads ? threads_running_part(before, waited) : waited;
+    return profile_now() - start;
+}
+
 static void end_with_finish(struct meter *meter)
 {
-    int64_t issued = profile_now();
-    meter->context->gl.Finish();
-    int64_t finished = profile_now();
-    meter_add_own_time(meter, finished - issued);
-    frames_note_wait(finished - issued);
-    batch_add_time(meter->batch, &meter->stretch, issued - meter->stretch_busy_ns, finished);
+    int64_t waited = finish(meter), finished = profile_now();
+    meter_add_own_time(meter, waited);
+    frames_note_wait(waited);
+    batch_add_time(meter->batch, &meter->stretch, finished - meter->stretch_busy_ns, finished);
 }
 
 void meter_end_stretch(struct meter *meter)
@@ -247,10 +291,10 @@ int64_t meter_wait_for_program(struct meter *meter)
 {
     if (meter->timer != PROFILE_TIMER_FINISH || !meter->in_stretch)
         return 0;
-    int64_t start = profile_now();
-    meter->context->gl.Finish();
-    int64_t waited = profile_now() - start;
-    meter_add_call_time(meter, waited);
+    if (meter->watches_pause)
+        end_gap(meter);
+    int64_t waited = finish(meter);
+    meter->occupied_ns += waited;
     return waited;
 }
 

@@ -6,11 +6,15 @@
 // The program's own time is kept out in two ways. A stretch ends right after a call wherever a
 // pause may follow and ending it is worth the cost. And what the program does within a stretch is
 // taken off it, because a driver holds the work of a stretch back until that ends.
+//
+// With llvmpipe, the CPU time of the process's threads shows whether it did, and how much of a wait
+// was only for a turn on a processor.
 #pragma once
 
 #include "capture/preload/context.h"
 #include "capture/profile/pauses.h"
 #include "capture/profile/queries.h"
+#include "capture/profile/threads.h"
 
 // What a call has done with the work that it was given.
 enum work_state {
@@ -32,6 +36,11 @@ struct meter {
     int draws_to_hurry;   // of immediate mode
     bool may_draw_in_gap; // the latest work was such a draw, and was not hurried
     int64_t occupied_ns;  // all the time that has gone into the driver's work and into measuring
+
+    bool works_on_threads; // of this process, so their CPU time covers the renderer's work
+    bool pauses_are_quiet; // no other thread has run in one, so a stretch can go on through them
+    bool watches_pause;
+    int64_t others_before_pause_ns;
 
     bool in_stretch;
     struct measurement stretch;

@@ -109,9 +109,11 @@ enum profile_tally_flag {
 // Calls of one function, made directly in one span.
 struct profile_tally {
     uint32_t name;
-    uint32_t span;   // its index, or PROFILE_NONE outside every pass
-    uint32_t caller; // of a stall or a single draw: "PATH+0xOFFSET"; else PROFILE_NONE
-    uint32_t flags;  // enum profile_tally_flag
+    uint32_t span; // its index, or PROFILE_NONE outside every pass
+    // Of a stall or a single draw: "PATH+0xOFFSET"; else PROFILE_NONE. A draw's next callers may
+    // follow, each on a line of its own.
+    uint32_t caller;
+    uint32_t flags; // enum profile_tally_flag
     uint64_t count;
     uint64_t draws, primitives;
     uint64_t uncounted_draws; // those whose primitives are not known

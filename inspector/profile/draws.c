@@ -13,13 +13,16 @@ typedef struct sighting {
     const work *from;
     const struct profile_tally *tally;
     uint32_t index; // among the draws of its pass
+    double rise_ms; // by how much this frame's GPU time was over the median in the first run
 } sighting;
 typedef LIST_OF(sighting) sighting_list;
 
 typedef struct draw_table {
     const timings *run;
     const char *group;
+    const time_figures *reported; // the profile's GPU time
     KEYED_LIST_OF(sighting_list) draws;
+    double drawing_part; // of the profile's frames, the part that has draws
     double frames, sightings;
     double gpu_ms;       // of those frames
     double plain_gpu_ms; // of the same frames in the first run
@@ -51,7 +54,25 @@ static int by_rising_time(const void *first, const void *second)
     return (a->from > b->from) - (a->from < b->from);
 }
 
-static sighting_list draws_of(const timed_frame *frame, const char *group)
+static bool has_draws(const timed_frame *frame, const char *group)
+{
+    FOR_EACH (const work, from, frame->works)
+        FOR_EACH (const struct profile_tally, tally, from->tallies)
+            if (tally->draws && group_relate(tally_path(from, tally), group) != GROUP_OUTSIDE)
+                return true;
+    return false;
+}
+
+static double drawing_part(const measurement *taken)
+{
+    double drawing = 0;
+    for (size_t i = 0; i < taken->run_count; i++)
+        FOR_EACH (const timed_frame, frame, taken->runs[i].frames)
+            drawing += frame->has_gpu_time && has_draws(frame, taken->options->group);
+    return drawing / PXI_MAX(taken->profile.timed_frames, 1);
+}
+
+static sighting_list draws_of(const timed_frame *frame, const char *group, double rise_ms)
 {
     sighting_list found = {0};
     string_map passes = {0};
@@ -59,8 +80,9 @@ static sighting_list draws_of(const timed_frame *frame, const char *group)
         FOR_EACH (const struct profile_tally, tally, from->tallies) {
             const char *path = tally_path(from, tally);
             if (tally->flags & PROFILE_CALL_SINGLE && group_relate(path, group) != GROUP_OUTSIDE)
-                LIST_ADD(found, (sighting){from, tally,
-                                           (uint32_t)string_map_add(&passes, path)->number++});
+                LIST_ADD(found,
+                         (sighting){from, tally, (uint32_t)string_map_add(&passes, path)->number++,
+                                    rise_ms});
         }
     }
     string_map_release(&passes);
@@ -91,13 +113,15 @@ static void add_frames(draw_table *table, const timings *plain)
 {
     for (size_t i = 0; i < PXI_MIN(table->run->frames.count, plain->frames.count); i++) {
         const timed_frame *frame = &table->run->frames.items[i];
-        sighting_list found = draws_of(frame, table->group);
+        double plain_ms = summary_gpu_ms(&plain->frames.items[i], table->group);
+        sighting_list found =
+            draws_of(frame, table->group, PXI_MAX(plain_ms - table->reported->median, 0));
         if (found.count && frame->has_gpu_time) {
             add_sightings(table, &found);
             table->frames++;
             table->sightings += (double)found.count;
             table->gpu_ms += summary_gpu_ms(frame, table->group);
-            table->plain_gpu_ms += summary_gpu_ms(&plain->frames.items[i], table->group);
+            table->plain_gpu_ms += plain_ms;
         }
         free(found.items);
     }
@@ -108,6 +132,19 @@ static void add_frames(draw_table *table, const timings *plain)
 static const sighting *median_of(const sighting_list *draw)
 {
     return &draw->items[(draw->count - 1) / 2];
+}
+
+// The longest time may be a hiccup of the machine's. So it may exceed the next longest only by as
+// much as that frame was slow in the first run too.
+static double total_ms(const sighting_list *draw)
+{
+    const sighting *longest = &draw->items[draw->count - 1];
+    double total = milliseconds_of(longest);
+    if (draw->count > 1)
+        total = PXI_MIN(total, milliseconds_of(longest - 1) + longest->rise_ms);
+    for (const sighting *seen = draw->items; seen < longest; seen++)
+        total += milliseconds_of(seen);
+    return total;
 }
 
 // What it costs to time a draw by itself: its part of the time that the frames have gained. The
@@ -121,25 +158,39 @@ static double overhead_ms(const draw_table *table)
     return PXI_MAX(overhead, 0);
 }
 
+static string_list stack_of(const draw_table *table, const sighting *seen)
+{
+    string_list stack = {0};
+    char *lines = text_unless_empty(tally_caller(table->run, seen->from, seen->tally));
+    for (char *rest = lines; rest;)
+        string_list_add(&stack, strsep(&rest, "\n"));
+    free(lines);
+    return stack;
+}
+
 static void describe(const draw_table *table, profile_result *profile)
 {
-    double overhead = overhead_ms(table), all_ms = table->gpu_ms - overhead * table->sightings;
+    double overhead = overhead_ms(table), frame_ms = table->reported->mean;
     FOR_EACH (const sighting_list, draw, table->draws) {
         const sighting *seen = median_of(draw);
         const struct profile_tally *tally = seen->tally;
-        double median = milliseconds_of(seen) - overhead, total = median * (double)draw->count;
+        double total = PXI_MAX(total_ms(draw) - overhead * (double)draw->count, 0);
+        // The two runs differ by chance, but no draw takes longer than its frame.
+        double mean = PXI_MIN(total / table->frames * table->drawing_part, frame_ms);
+        string_list stack = stack_of(table, seen);
         draw_figures figures = {
             .call = must_copy(text_at(seen, tally->name)),
             .group = must_copy(tally_path(seen->from, tally)),
-            .caller = text_unless_empty(tally_caller(table->run, seen->from, tally)),
+            .caller = stack.count ? must_copy(stack.items[0]) : NULL,
+            .stack = stack,
             .program = text_unless_empty(text_at(seen, tally->program)),
             .frame = seen->from->head->frame,
             .index = seen->index,
             .primitives = (double)tally->primitives,
             .has_primitives = !tally->uncounted_draws,
-            .gpu = rounded(total / table->frames),
-            .median = rounded(median),
-            .share = rounded(all_ms > 0 ? PXI_MIN(total / all_ms, 1) : 0),
+            .gpu = rounded(mean),
+            .median = rounded(milliseconds_of(seen) - overhead),
+            .share = rounded(frame_ms > 0 ? mean / frame_ms : 0),
         };
         LIST_ADD(profile->costliest_draws, figures);
     }
@@ -148,7 +199,8 @@ static void describe(const draw_table *table, profile_result *profile)
 // Returns whether the run timed any draw singly.
 static bool rank(measurement *taken, const timings *run, size_t limit)
 {
-    draw_table table = {run, .group = taken->options->group};
+    draw_table table = {run, taken->options->group, &taken->profile.times[TIME_GPU],
+                        .drawing_part = drawing_part(taken)};
     add_frames(&table, taken->runs);
     if (table.draws.count)
         describe(&table, &taken->profile);

@@ -59,6 +59,7 @@ SCHEMA(call_figures, {"call", VALUE(call_figures, call)}, {"count", VALUE(call_f
 SCHEMA(draw_figures, {"call", VALUE(draw_figures, call)}, {"group", VALUE(draw_figures, group)},
        {"frame", VALUE(draw_figures, frame)}, {"index", VALUE(draw_figures, index)},
        {"caller", VALUE(draw_figures, caller), IF_SET},
+       {"stack", LIST(draw_figures, stack, string), IF_SET},
        {"program", VALUE(draw_figures, program), IF_SET},
        {"primitives", VALUE(draw_figures, primitives), ONLY_IF(draw_figures, has_primitives)},
        {"gpu_ms", VALUE(draw_figures, gpu)}, {"median_ms", VALUE(draw_figures, median)},

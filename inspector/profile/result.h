@@ -58,6 +58,7 @@ typedef struct call_figures {
 // One draw call. Its place and size are from the frame in which it took its median time.
 typedef struct draw_figures {
     char *call, *group, *caller, *program;
+    string_list stack; // the caller, and those that called it
     uint32_t frame, index;
     double gpu; // in the mean frame
     double median, share, primitives;

@@ -141,7 +141,11 @@ static void print_draws(const profile_result *profile)
         print_cell(draw->program ? draw->program : "-", 0);
         printf("\n    draw %u%s", draw->index, *draw->group ? " of " : "");
         print_cell(draw->group, 0);
-        printf("%s%s\n", draw->caller ? ", at " : "", or_empty(draw->caller));
+        for (size_t i = 0; i < draw->stack.count; i++) {
+            fputs(i ? "\n      by " : ", at ", stdout);
+            print_cell(draw->stack.items[i], 0);
+        }
+        putchar('\n');
     }
 }
 

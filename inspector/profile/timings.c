@@ -59,6 +59,18 @@ static bool contents_are_sound(const work *added, size_t text_size)
     return true;
 }
 
+static char *describe_callers(const char *addresses, symbolizer *symbols)
+{
+    char *lines = must_copy(addresses), *all = NULL;
+    for (char *rest = lines, *address; (address = strsep(&rest, "\n"));) {
+        char *caller = symbol_describe(symbolizer_lookup(symbols, address));
+        text_append(&all, "%s%s", caller, rest ? "\n" : "");
+        free(caller);
+    }
+    free(lines);
+    return all;
+}
+
 static void look_up_callers(timings *run, const work *added, symbolizer *symbols)
 {
     FOR_EACH (const struct profile_tally, tally, added->tallies) {
@@ -66,7 +78,7 @@ static void look_up_callers(timings *run, const work *added, symbolizer *symbols
             continue;
         map_entry *known = string_map_add(&run->callers_by_address, added->text + tally->caller);
         if (!known->pointer) {
-            known->pointer = symbol_describe(symbolizer_lookup(symbols, known->key));
+            known->pointer = describe_callers(known->key, symbols);
             string_list_take(&run->callers, known->pointer);
         }
     }

@@ -63,7 +63,7 @@ static inline const char *span_path(const work *from, const struct profile_span 
 
 // The path of the pass that a tally's calls were made in, or "".
 const char *tally_path(const work *from, const struct profile_tally *tally);
-// Where in the program they were made, or NULL.
+// Where in the program they were made, or NULL. A single draw may have a line for each caller.
 const char *tally_caller(const timings *run, const work *from, const struct profile_tally *tally);
 // The time that the program's own thread spent in a span.
 int64_t span_cpu_ns(const struct profile_span *span);

@@ -32,7 +32,7 @@ pageTest("a profile's page plots its frames and lists its passes", async (reader
         .locator("section:has(h2:text-is('Costliest draws')) td")
         .allTextContents();
     assert.equal(row[0], `glDrawArraysdraw 0 of scene/${HOSTILE}`);
-    assert.deepEqual(row.slice(4), ["7", draw.program, draw.caller]);
+    assert.deepEqual(row.slice(4), ["7", draw.program, draw.stack.join("by ")]);
     const shown = await reader.text("#sections");
     for (const part of ["noise unknown", "Without rasterisation", "GL_PIXEL_PACK_BUFFER"])
         assert(shown.includes(part), part);

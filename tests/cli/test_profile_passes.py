@@ -135,6 +135,35 @@ def test_draws_are_ranked_with_their_caller_program_and_size():
     for each in draws:
         assert each["call"] == "glDrawArrays"
         assert re.match(r"draw_with \(.*steps.c:\d+", each["caller"])
+        assert each["stack"][0] == each["caller"] and len(each["stack"]) == 3
+        assert all(re.search(r"\.c:\d+", caller) for caller in each["stack"])
+
+
+def draw_times(found):
+    return [(each["gpu_ms"], each["median_ms"], each["share"]) for each in found["costliest_draws"]]
+
+
+@pytest.mark.parametrize("steps, expected", [
+    # A draw is heavy in two frames of five, or in one.
+    ("triangles=21@2-2 triangles@3-4 triangles=21@5-5 triangles@6 +a draws -",
+     [(9, 1, 0.9), (1, 1, 0.1)]),
+    ("triangles=41@2-2 triangles@3 +a draws -", [(9, 1, 0.9), (1, 1, 0.1)]),
+    # The other frames draw nothing.
+    ("triangles=15@3-3 +a triangles=5@3-3 -", [(3, 15, 0.75), (1, 5, 0.25)])])
+def test_a_draw_has_its_time_in_the_mean_frame(steps, expected):
+    assert draw_times(profile(*frames(5), *slow_gpu(steps))) == expected
+
+
+@pytest.mark.parametrize("others", [0, 1000])
+def test_what_slows_only_the_draws_run_changes_no_rank_and_no_share(others):
+    script = ('if mkdir ran; then more=triangles; else '
+              'more="triangles=90@2-2 triangles@3 rewrite=50"; fi; exec "$@" $more')
+    found = profile(*frames(3), "--draws", 1, "--xvfb", "never", "--", "sh", "-c", script,
+                    "sh", *slow_gpu(f"+a triangles=3 draws={others} -")[3:])
+    [draw] = found["costliest_draws"]
+    # Up to 0.1 ms of what the frames gained is taken for the cost of timing a draw.
+    assert draw["group"] == "a" and 2.9 <= draw["gpu_ms"] <= 3
+    assert draw["share"] == pytest.approx(draw["gpu_ms"] / (4 + others), abs=1e-6)
 
 
 def test_a_draw_is_known_again_when_others_come_and_go_and_it_grows():
@@ -170,4 +199,4 @@ def test_the_text_shows_inferred_passes_and_draws():
     shown = profile_text(*frames(2), *slow_gpu("target=11 fragments label")).stdout
     assert re.search(r'light/"é" <map> +2 +10.000 .* inferred\n', shown)
     assert re.search(r'glDrawArrays +10.000 +100.0% +1  <b>sky "é"\n'
-                     r'    draw 0 of light/"é" <map>, at draw_with ', shown)
+                     r'    draw 0 of light/"é" <map>, at draw_with .*\n      by \w+ ', shown)

@@ -48,11 +48,16 @@ PAUSES = ("draws=3 sleep=4 triangles=2 sleep=4 +a triangles sleep=4 draws=3 - sl
           "triangles=3 sleep=4")
 
 
+def pausing(count):
+    """The stand-in sees no sleep on the stepped clock. The hook learns pauses in frames 1 and 2."""
+    return ["--real-time", *frames(count, 3)]
+
+
 @pytest.mark.parametrize("timer, gpu", [("query", "eager"), ("query", "buffered"),
                                         ("flush", "eager"), ("flush", "buffered"),
                                         ("flush", "deferring")])
 def test_no_pause_of_the_programs_is_gpu_time(timer, gpu):
-    found = profile(*frames(10), "--timer", timer, *slow_gpu(PAUSES), env=GPUS[gpu])
+    found = profile(*pausing(10), "--timer", timer, *slow_gpu(PAUSES), env=GPUS[gpu])
     assert found["samples"]["gpu_ms"] == [12] * 10
     assert [each["gpu_ms"] for each in found["passes"]] == [8, 4]
     assert [each["gpu_ms"] for each in found["costliest_draws"]] == [3, 2] + [1] * 7
@@ -61,14 +66,14 @@ def test_no_pause_of_the_programs_is_gpu_time(timer, gpu):
 
 @pytest.mark.parametrize("timer, gpu", [("query", "eager"), ("flush", "deferring")])
 def test_nor_is_a_pause_that_comes_only_once(timer, gpu):
-    found = profile(*frames(3), "--timer", timer, "--draws", 0, *slow_gpu(
+    found = profile(*pausing(3), "--timer", timer, "--draws", 0, *slow_gpu(
         "triangles=2 sleep=30@3-3 triangles sleep=30@4-4"), env=GPUS[gpu])
     assert found["samples"]["gpu_ms"] == [3] * 3
 
 
 @pytest.mark.parametrize("gpu", ["eager", "buffered"])
 def test_nor_is_a_pause_among_many_draws(gpu):
-    found = profile(*frames(2), "--draws", 0, *slow_gpu("draws=45 sleep=70 draws=30 sleep=70"),
+    found = profile(*pausing(2), "--draws", 0, *slow_gpu("draws=45 sleep=70 draws=30 sleep=70"),
                     env=GPUS[gpu])
     assert found["samples"]["gpu_ms"] == [75] * 2
 
@@ -84,6 +89,36 @@ def test_waiting_for_the_work_counts_all_of_it_and_no_pause(env, steps):
     # These are real times, to which a busy machine can only add.
     for frame, gpu in zip(lengths, found["samples"]["gpu_ms"]):
         assert gpu >= 7 and frame - gpu >= 40
+
+
+# The hook looks for llvmpipe's threads, which it has only on request if there is one processor.
+# The shader cache has a thread that might run in a pause.
+THREADED = {"DEFER_WORK": 1, "LP_NUM_THREADS": 2, "MESA_SHADER_CACHE_DISABLE": "true"}
+
+
+def test_pauses_in_which_a_software_renderer_rests_cost_no_round_trip():
+    done = profile_text("--json", *pausing(1), "--draws", 0, *slow_gpu(
+        "triangles@0-0 " + "triangles=0@0-2 triangles@3 sleep=2 " * 20), env=THREADED)
+    # A slow call, as on a busy machine, is followed by a wait too.
+    assert done.stderr.count("waited after 3 ") < 10
+    assert json.loads(done.stdout)["gpu_ms"]["mean"] >= 20
+
+
+def test_what_it_does_in_a_pause_counts_and_is_waited_for_from_then_on():
+    # From frame 3 on, the draw before the pause sets the renderer to work on the one before it.
+    done = profile_text("--json", *pausing(3), "--draws", 0, *slow_gpu(
+        "triangles@0-0 triangles=0@0-2 triangles=10@3 triangles sleep=12 triangles"),
+        env={**THREADED, "BUFFERED": 1})
+    assert min(json.loads(done.stdout)["samples"]["gpu_ms"]) >= 12
+    assert done.stderr.count("waited after 5 ") >= 2
+
+
+def test_waiting_for_a_processor_is_not_gpu_time():
+    found = profile(*frames(1, 0), "--draws", 0, "--timeline", "t.json", *slow_gpu("triangles=5"),
+                    env={**THREADED, "CROWDED": 100})
+    events = json.loads(Path("t.json").read_text())["traceEvents"]
+    [length] = [event["dur"] / 1000 for event in events if event.get("cat") == "frame"]
+    assert 5 <= found["gpu_ms"]["mean"] <= length - 100
 
 
 def test_a_copy_between_two_draws_is_gpu_time():

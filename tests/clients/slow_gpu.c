@@ -2,19 +2,22 @@
 //
 // A triangle takes it 1 ms. A blended one takes 9 ms more for its pixels, unless the scissor leaves
 // it only one. Its 36-bit clock is about to wrap, and otherwise moves only while the program
-// sleeps. Each byte of glBufferSubData takes 1 ms too. It prints a line whenever the hook makes it
-// wait.
+// sleeps, which it sees only under --real-time. Each byte of glBufferSubData takes 1 ms too. It
+// prints a line whenever the hook makes it wait.
 //
 // It sets to work on each command at once. These variables change what it is like:
 //
 //   BUFFERED=N     it holds commands back until a flush, or until a draw finds N others waiting
 //   DEFER_WORK     it is a software renderer, which holds back all, and a blit waits for them
-//   NO_TIMESTAMPS  it has none; like DEFER_WORK, this makes a wait take real time
+//                  Its work takes real CPU time, on a thread of its own.
+//   CROWDED=N      that thread gets no processor for the first N ms of each wait
+//   NO_TIMESTAMPS  it has none, and a wait takes real time
 //   DISJOINT_AT=N  this frame upsets its clock
 //   COUNT_STAMPS   it prints how many timestamps each frame took
 #define GL_GLEXT_PROTOTYPES
 #include <GL/gl.h>
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -77,19 +80,44 @@ static int really_sleep(const struct timespec *time, struct timespec *left)
     return ((__typeof__(&nanosleep))dlsym(RTLD_NEXT, "nanosleep"))(time, left);
 }
 
+static void sleep_for(long ms)
+{
+    really_sleep(&(struct timespec){ms / 1000, ms % 1000 * MS}, NULL);
+}
+
+static GLuint64 nanoseconds_of(const struct timespec *time)
+{
+    return (GLuint64)time->tv_sec * 1000 * MS + (GLuint64)time->tv_nsec;
+}
+
+static void *compute(void *nanoseconds)
+{
+    struct timespec used = {0};
+    while (nanoseconds_of(&used) < *(GLuint64 *)nanoseconds)
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return NULL;
+}
+
+static void pass_time(GLuint64 until)
+{
+    GLuint64 work = done_at > now ? (done_at < until ? done_at : until) - now : 0;
+    pthread_t thread;
+    if (work && getenv("DEFER_WORK") && pthread_create(&thread, NULL, compute, &work) == 0)
+        pthread_join(thread, NULL);
+    now = until;
+}
+
 int nanosleep(const struct timespec *time, struct timespec *remaining)
 {
-    now += (GLuint64)time->tv_sec * 1000 * MS + (GLuint64)time->tv_nsec;
+    pass_time(now + nanoseconds_of(time));
     return really_sleep(time, remaining);
 }
 
 static void wait_for_idle(void)
 {
     submit();
-    long wait = (long)((done_at - now) / MS);
-    if (getenv("DEFER_WORK") || getenv("NO_TIMESTAMPS"))
-        really_sleep(&(struct timespec){wait / 1000, wait % 1000 * MS}, NULL);
-    now = done_at;
+    sleep_for(getenv("NO_TIMESTAMPS") ? (long)((done_at - now) / MS) : setting("CROWDED", 0));
+    pass_time(done_at);
     fprintf(stderr, "waited after %ld frames\n", frame);
 }
 
@@ -153,7 +181,7 @@ void glEnd(void)
 static GLboolean draw_vertices(GLuint list)
 {
     if (has_vertices)
-        really_sleep(&(struct timespec){0, 20L * MS}, NULL);
+        sleep_for(20);
     has_vertices = false;
     return NEXT(glIsList)(list);
 }

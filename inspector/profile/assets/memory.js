@@ -14,8 +14,8 @@ export function formatBytes(bytes) {
     return `${Number(bytes.toPrecision(3))}\u00a0${units[unit]}`;
 }
 
-/** @param {string[]} stack */
-function stackCell([innermost, ...others] = []) {
+/** @param {string[]} [stack] */
+export function stackCell([innermost, ...others] = []) {
     if (!innermost) return dim("not known");
     return el("div", "stack", innermost, ...others.map((call) => el("div", "dim", `by ${call}`)));
 }

@@ -10,6 +10,7 @@ import {
     section,
     shareBar,
 } from "./format.js";
+import { stackCell } from "./memory.js";
 /** @import { Child } from "../../report/assets/dom.js" */
 /** @import { Bound, Change, Clock, Cpu, Pass, Profile, Share, Site } from "./types.js" */
 
@@ -131,14 +132,14 @@ export function drawSection({ costliest_draws: draws }) {
         shareBar(draw.share),
         draw.primitives === undefined ? "–" : formatAmount(draw.primitives),
         draw.program ?? "–",
-        draw.caller ?? "–",
+        stackCell(draw.stack),
     ]);
     return (
         draws.length > 0 &&
         section(
             "Costliest draws",
             table(["Draw", "GPU ms#", "Share#", "", "Primitives#", "Program", "Caller"], rows),
-            note("Each draw was timed by itself. The times are for the mean frame."),
+            note("Each draw was timed by itself. Times and shares are for the mean frame."),
         )
     );
 }

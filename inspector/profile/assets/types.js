@@ -8,7 +8,7 @@
  * @typedef {Bound & {name: string, path: string, depth: number, count: number, gpu_ms: number,
  *     self_ms: number, mean_ms: number, share: number, draws: number, primitives: number,
  *     inferred?: boolean}} Pass
- * @typedef {{call: string, group: string, index: number, caller?: string, program?: string,
+ * @typedef {{call: string, group: string, index: number, stack?: string[], program?: string,
  *     primitives?: number, gpu_ms: number, share: number}} Draw
  * @typedef {{call: string, count: number, total_ms: number, mean_ms: number, gpu_ms?: number}} Call
  * @typedef {{group: string, count: number, caller?: string}} Site
