@@ -38,12 +38,29 @@ static void forget_object(ledger *self, gpu_object *object)
     *object = (gpu_object){0};
 }
 
+static void note_freed(ledger *self, const gpu_object *object)
+{
+    ledger_caller *caller = caller_at(self, object->caller);
+    if (object->is_new) {
+        caller->frees_new = true;
+        caller->longest_life = PXI_MAX(caller->longest_life, self->frame - object->frame);
+    } else {
+        LIST_ADD(self->older_freed, (gpu_object){.bytes = object->bytes,
+                                                 .caller = object->caller,
+                                                 .kind = object->kind,
+                                                 .frame = self->frame});
+    }
+}
+
 // `texts` is empty for an object that is gone.
 static void change_object(ledger *self, const struct ledger_entry *entry, const string_list *texts)
 {
     char key[24];
     snprintf(key, sizeof key, "%" PRIx64, entry->number);
     gpu_object *object = KEYED_ITEM(self->objects, key);
+    const gpu_object before = *object;
+    if (before.is_alive && self->counts && texts->count == 0)
+        note_freed(self, object);
     forget_object(self, object);
     if (texts->count == 0)
         return;
@@ -53,7 +70,9 @@ static void change_object(ledger *self, const struct ledger_entry *entry, const 
                            entry->caller,
                            entry->kind,
                            entry->flags,
-                           .is_alive = true};
+                           .is_alive = true,
+                           .is_new = before.is_alive ? before.is_new : self->counts,
+                           .frame = before.is_alive ? before.frame : self->frame};
     count_object(self, object, 1);
     self->unsized_changed |= self->counts && entry->flags & LEDGER_UNSIZED;
 }
@@ -62,12 +81,14 @@ static void begin_frame(ledger *self, const struct ledger_entry *entry, uint32_t
                         uint32_t wanted)
 {
     self->frame = (uint32_t)entry->number;
+    self->warm_up = warm_up;
     self->is_measured = self->frame >= warm_up;
     self->is_past = self->is_measured && wanted && self->frame - warm_up >= wanted;
     self->counts = self->is_measured && entry->type == LEDGER_FRAME;
     if (entry->type == LEDGER_FRAME || self->is_past)
         return;
     self->has_begun = true;
+    self->start = self->frame;
     self->measured_starts += self->is_measured;
     FOR_EACH (gpu_object, object, self->objects)
         forget_object(self, object);
@@ -134,6 +155,7 @@ void ledger_release(ledger *self)
         string_list_release(&caller->addresses);
     string_map_release(&self->objects.numbers);
     free(self->objects.items);
+    free(self->older_freed.items);
     free(self->callers.items);
     *self = (ledger){0};
 }

@@ -26,6 +26,8 @@ typedef struct gpu_object {
     uint32_t caller;
     uint16_t kind, flags;
     bool is_alive;
+    bool is_new;    // it was made in a frame that counts
+    uint32_t frame; // in which it was made, or freed
 } gpu_object;
 
 static inline int pool_of(const gpu_object *object)
@@ -36,13 +38,17 @@ static inline int pool_of(const gpu_object *object)
 typedef struct ledger_caller {
     string_list addresses;
     trend trends[POOL_COUNT][GROWTH_UNITS];
+    bool frees_new;                             // some new object of its has been freed
+    uint32_t longest_life;                      // of those, in frames
+    double survivors[POOL_COUNT][GROWTH_UNITS]; // see survivors.h
     double counts[LEDGER_TALLY_KINDS], amounts[LEDGER_TALLY_KINDS];
 } ledger_caller;
 
 // Zero is empty. It stands at the end of the last measured frame that has come.
 typedef struct ledger {
     KEYED_LIST_OF(gpu_object) objects;
-    LIST_OF(ledger_caller) callers; // by their numbers
+    LIST_OF(gpu_object) older_freed; // in frames that count; without their texts
+    LIST_OF(ledger_caller) callers;  // by their numbers
     trend trends[POOL_COUNT][GROWTH_UNITS];
     double bytes, peak_bytes;
     // Objects of unknown size that add to `bytes`: now, and the most in a measured frame.
@@ -51,9 +57,14 @@ typedef struct ledger {
     double cost_ns;       // roughly what keeping it has added to those frames
     bool has_begun;
     // A program's first frame holds its start-up, so it counts for the peak alone.
-    uint32_t frame, measured_starts;
+    uint32_t frame, measured_starts, start, warm_up;
     bool is_measured, counts, is_past;
 } ledger;
+
+static inline uint32_t ledger_first_counted(const ledger *self)
+{
+    return PXI_MAX(self->warm_up, self->start + 1);
+}
 
 // `wanted` frames after `warm_up` are measured, or all of them for 0. False for a damaged record.
 bool ledger_receive(ledger *self, const record *received, uint32_t warm_up, uint32_t wanted);

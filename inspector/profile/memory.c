@@ -1,6 +1,7 @@
 #include "inspector/profile/memory.h"
 
 #include "inspector/profile/series.h"
+#include "inspector/profile/survivors.h"
 
 enum {
     OBJECTS_LISTED = 10
@@ -48,8 +49,8 @@ static object_figures figures_of(const gpu_object *object)
 }
 
 // A leak must not hide behind other memory that is freed once, or that varies a lot, so what the
-// callers do steadily is added up too.
-static double find_growth(ledger *entries, growth_unit unit)
+// callers do steadily is added up too, and so are the objects that last.
+static double find_growth(ledger *entries, growth_unit unit, uint32_t frames)
 {
     double growth = 0;
     for (int pool = 0; pool < POOL_COUNT; pool++) {
@@ -60,6 +61,7 @@ static double find_growth(ledger *entries, growth_unit unit)
         }
         trend_settle(&entries->trends[pool][unit]);
         growth = fmax(growth, fmax(trend_growth(&entries->trends[pool][unit]), drift));
+        growth = fmax(growth, survivors_find(entries, pool, unit, frames));
     }
     return growth;
 }
@@ -70,8 +72,12 @@ static void list_growing(memory_figures *memory, const ledger *entries, double f
     FOR_EACH (const gpu_object, object, entries->objects) {
         if (!object->is_alive)
             continue;
-        const trend *trends = entries->callers.items[object->caller].trends[pool_of(object)];
-        if (!trend_growth(&trends[IN_BYTES]) && !trend_growth(&trends[IN_OBJECTS]))
+        const ledger_caller *caller = &entries->callers.items[object->caller];
+        double growth[GROWTH_UNITS];
+        for (growth_unit unit = 0; unit < GROWTH_UNITS; unit++)
+            growth[unit] = fmax(trend_growth(&caller->trends[pool_of(object)][unit]),
+                                caller->survivors[pool_of(object)][unit]);
+        if (!growth[IN_BYTES] && !growth[IN_OBJECTS])
             continue;
         char key[24];
         snprintf(key, sizeof key, "%u %d", object->caller, pool_of(object));
@@ -80,7 +86,7 @@ static void list_growing(memory_figures *memory, const ledger *entries, double f
         *row = figures_of(object);
         row->has_growth = true;
         for (growth_unit unit = 0; unit < GROWTH_UNITS; unit++)
-            row->growth[unit] = rounded(trend_growth(&trends[unit]) / frames);
+            row->growth[unit] = rounded(growth[unit] / frames);
     }
     KEYED_RANK(object_figures, memory->growing, growth[IN_BYTES], OBJECTS_LISTED);
 }
@@ -120,7 +126,7 @@ memory_figures *memory_summarise(ledger *entries, size_t frames, bool names_call
 
     double counted = (double)frames - entries->measured_starts;
     for (growth_unit unit = 0; memory->has_growth && unit < GROWTH_UNITS; unit++)
-        memory->growth[unit] = rounded(find_growth(entries, unit) / counted);
+        memory->growth[unit] = rounded(find_growth(entries, unit, (uint32_t)counted) / counted);
     if (memory->growth[IN_BYTES] || memory->growth[IN_OBJECTS])
         list_growing(memory, entries, counted);
     if (names_callers)

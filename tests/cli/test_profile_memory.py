@@ -83,6 +83,13 @@ def test_a_seldom_leak_is_not_hidden_by_other_memory(beside):
     assert growth(found) == (TEXTURE / 10, 0.1)
 
 
+@pytest.mark.parametrize("scene, objects", [("leak-beside-level", 1), ("leak-in-batches", 1 / 8)])
+def test_a_leak_is_not_hidden_by_what_its_own_caller_frees(scene, objects):
+    found = profile(*frames(42), *NO_GROWTH, *hoarder(scene), expect=1)
+    assert growth(found) == pytest.approx((TEXTURE * objects, objects), rel=0.1)
+    assert found["memory"]["growing"][0]["stack"][2].startswith(scene.replace("-", "_"))
+
+
 @pytest.mark.parametrize("count", [20, 31])
 @pytest.mark.parametrize("scenes", ["churn replace unload", "batches", "orphan"])
 def test_what_comes_and_goes_is_no_growth(scenes, count):

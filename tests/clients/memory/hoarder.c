@@ -254,6 +254,27 @@ static void unload(void)
         glDeleteTextures(100, level);
 }
 
+// One line makes a level, which goes in one frame, and a texture in every frame, which stays.
+static void leak_beside_level(void)
+{
+    static GLuint level[100];
+    for (int i = 0; i < (frame == 0 ? 100 : 1); i++) {
+        GLuint name = square(16, NULL);
+        level[i] = frame == 0 ? name : level[i];
+    }
+    if (frame == 25)
+        glDeleteTextures(100, level);
+}
+
+// Frees all but one of each batch.
+static void leak_in_batches(void)
+{
+    static GLuint names[8];
+    names[frame % 8] = square(16, NULL);
+    if (frame % 8 == 7)
+        glDeleteTextures(7, names);
+}
+
 // The driver chooses how to compress it.
 static void unsized(void)
 {
@@ -291,6 +312,8 @@ static const struct {
               {"unsized-once", unsized, true},
               {"leak", leak, false},
               {"leak-seldom", leak_seldom, false},
+              {"leak-beside-level", leak_beside_level, false},
+              {"leak-in-batches", leak_in_batches, false},
               {"churn", churn, false},
               {"batches", batches, false},
               {"orphan", orphan, false},
