@@ -46,7 +46,7 @@ enum blame_record_type {
 //                       that wrote only depth
 //     "face"            "front" or "back", if known
 //     "fragment_depth"  if known
-//     "by"              for "discard": "shader", "alpha-test" or "alpha-to-coverage"
+//     "by"              for "discard": "shader", "alpha-test", "alpha-to-coverage" or "sample-mask"
 //   The tool takes the stored values from "before" of the samples "depth" and "stencil", and finds
 //   who wrote them. From the state it takes depth.func and .write, stencil.func, .ref, .value_mask
 //   and their back_ forms, cull.face, front_face, scissor.box, color_mask, alpha_func and

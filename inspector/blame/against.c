@@ -185,24 +185,37 @@ static json_t *list_differences(const comparison *both, json_t *const entries[2]
     return blame_rank_differences(list, entries, json_object_get(both->points[0], "effects"));
 }
 
+// Whether the path leads to the contents of an image that the call reads at an unknown position, or
+// of the buffer that the image went through.
+static bool is_unfollowed_input(const json_t *entry, const char *path)
+{
+    const json_t *texture, *read;
+    bool found = false;
+    BLAME_EACH (read, entry, "reads") {
+        if (!blame_is(read, "position", "unknown"))
+            continue;
+        found |= text_equals(path, "buffer.contents");
+        BLAME_EACH (texture, json_object_get(entry, "state"), "textures") {
+            char *start = must_format("textures[%zu].contents", texture_index);
+            found |= blame_is(read, "uniform", json_get_text(texture, "uniform")) &&
+                     text_starts_with(path, start);
+            free(start);
+        }
+    }
+    return found;
+}
+
 // Whether the call reads images that blame cannot follow, and nothing differs but their contents.
 static bool differs_upstream(const json_t *entry, const json_t *differences)
 {
-    size_t explained = 0, i;
-    bool has_unfollowed = false;
-    const json_t *texture, *read, *difference;
-    BLAME_EACH (texture, json_object_get(entry, "state"), "textures") {
-        bool is_unfollowed = false;
-        BLAME_EACH (read, entry, "reads")
-            is_unfollowed |= blame_is(read, "position", "unknown") &&
-                             blame_is(read, "uniform", json_get_text(texture, "uniform"));
-        has_unfollowed |= is_unfollowed;
-        char *path = must_format("textures[%zu].contents", texture_index);
-        json_array_foreach (differences, i, difference)
-            explained += is_unfollowed && blame_is(difference, "path", path);
-        free(path);
-    }
-    return has_unfollowed && explained == json_array_size(differences);
+    bool is_upstream = false;
+    const json_t *read, *difference;
+    size_t i;
+    BLAME_EACH (read, entry, "reads")
+        is_upstream |= blame_is(read, "position", "unknown");
+    json_array_foreach (differences, i, difference)
+        is_upstream &= is_unfollowed_input(entry, json_get_text(difference, "path"));
+    return is_upstream;
 }
 
 static json_t *describe_divergence(const comparison *both)

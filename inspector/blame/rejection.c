@@ -201,6 +201,8 @@ static const char *explain_setting(const json_t *point, const json_t *state, jso
         take(test, "ref", state, "alpha_ref");
         return "its alpha fails the alpha test {func} against {ref}";
     }
+    if (blame_is(rejection, "by", "sample-mask"))
+        return "the sample mask leaves out every sample that it covers";
     return blame_is(rejection, "by", "alpha-to-coverage")
                ? "with alpha-to-coverage, its alpha covers no sample"
                : "the fragment shader discards it";

@@ -164,6 +164,14 @@ static void say_write(const printer *out, const json_t *write)
     }
 }
 
+static bool has_uncertain(const json_t *unchanged)
+{
+    bool found = false;
+    for (size_t i = 0; i < json_array_size(unchanged); i++)
+        found |= json_get_flag(json_array_get(unchanged, i), "uncertain");
+    return found;
+}
+
 static void say_writes(const printer *out, const json_t *document)
 {
     const json_t *lists[] = {json_object_get(document, "writes"),
@@ -182,6 +190,9 @@ static void say_writes(const printer *out, const json_t *document)
             plural(changes), blame_integer(document, "calls"));
     else if (changes)
         say(out, ", after %zu write%s among %ld calls", changes, plural(changes),
+            blame_integer(document, "calls"));
+    else if (has_uncertain(lists[1]))
+        say(out, ". None of %ld calls is known to have changed it",
             blame_integer(document, "calls"));
     else
         say(out, ". It had that value before the frame, and none of %ld calls changed it",
@@ -247,11 +258,17 @@ static void say_differences(const printer *out, const json_t *divergence)
         count--;
     if (json_get_flag(divergence, "differed_before"))
         fputs("\nThe pixel differed before this call too, from an earlier frame.", out->stream);
-    fputs(count
-              ? "\nWhat differs there:"
-              : "\nNo state that blame reads accounts for that. Look at vertices in client memory, "
-                "display lists or glBegin, at storage buffers, and at other texels that it reads.",
-          out->stream);
+    const char *unread =
+        text_starts_with(json_get_text(divergence, "call"), "vk")
+            ? "indirect commands, long arrays of descriptors, buffers that it reaches by address"
+            : "vertices in client memory, display lists or glBegin, at storage buffers";
+    if (count)
+        fputs("\nWhat differs there:", out->stream);
+    else
+        fprintf(out->stream,
+                "\nNo state that blame reads accounts for that. Look at %s, and at other texels "
+                "that it reads.",
+                unread);
     for (size_t i = 0; i < count && i < DIFFERENCES_SHOWN; i++) {
         const json_t *difference = json_array_get(differences, i);
         fputs("\n  ", out->stream);
@@ -279,7 +296,7 @@ static void say_divergence(const printer *out, const json_t *document)
               json_get_text(document, "sample_type"));
     if (blame_is(divergence, "kind", "upstream")) {
         say(out,
-            ". They part ways before call %ld, in an image that it samples. Compare a pixel of "
+            ". They part ways before call %ld, in an image that it reads. Compare a pixel of "
             "that with --image:",
             blame_integer(actual, "index"));
         say_write(&brief, actual);

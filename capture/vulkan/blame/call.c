@@ -5,6 +5,7 @@
 #include "capture/vulkan/blame/frame.h"
 #include "capture/vulkan/blame/inputs.h"
 #include "capture/vulkan/blame/state.h"
+#include "capture/vulkan/blame/suspects.h"
 #include "capture/vulkan/blame/trial.h"
 
 enum {
@@ -108,13 +109,32 @@ static void collect(struct run *run, struct call *call)
             plane_check(sample->region->source.plane, sample->from, &sample->source, call->index);
         if (probe && call->resolves)
             sample->before = probe->last;
-        // What was there does not count if it was thrown away and the call is sure to replace it.
-        if (plane->is_undefined && sample->region)
-            sample->before = (struct pixel){0};
         if (!sample->before.count && !sample->region)
             sample->before = sample->after;
         if (probe)
             probe->last = sample->after;
+    }
+}
+
+// What was thrown away may happen to be what the call writes, as in a scene that stands still. It
+// is a write all the same.
+static void replace_undefined(const struct call *call, struct sample *sample, bool has_passed)
+{
+    const struct plane *plane = sample->target->site.plane;
+    struct probe *probe = plane_probe(plane, sample->at);
+    if (!probe || !probe->is_undefined)
+        return;
+    bool is_written = sample->region || sample_is_changed(sample);
+    if (has_passed && !is_written && sample->target->is_attached) {
+        struct fixed_state state = bindings_fixed_state(call->bound);
+        is_written = plane->aspect == VK_IMAGE_ASPECT_COLOR_BIT
+                         ? state.colour_masks[sample->target->colour_index] != 0
+                         : plane->aspect == VK_IMAGE_ASPECT_DEPTH_BIT && state.depth_test &&
+                               state.depth_write;
+    }
+    if (is_written) {
+        sample->before = (struct pixel){0};
+        probe->is_undefined = false;
     }
 }
 
@@ -143,6 +163,17 @@ static void put_copied(struct blame_text *text, const struct sample *sample)
     blame_close(text, '}');
 }
 
+// Which texel went through the buffer is not known.
+static void put_uploaded(struct blame_text *text, const struct buffer *buffer)
+{
+    if (!buffer || !buffer->copied_from)
+        return;
+    blame_open(text, NULL, '{');
+    blame_put_number(text, "image", buffer->copied_from->number);
+    blame_put_text(text, "position", "unknown");
+    blame_close(text, '}');
+}
+
 static void put_verdict(struct blame_text *text, const struct verdict *verdict)
 {
     if (verdict->untried)
@@ -161,17 +192,18 @@ static void put_verdict(struct blame_text *text, const struct verdict *verdict)
 
 // Gives whether the call has anything to do with this point.
 static bool put_point(struct blame_text *text, struct run *run, struct call *call,
-                      const struct sample *samples)
+                      struct sample *samples)
 {
     size_t count = call->targets.count;
-    bool changed = false, reached = false;
-    for (size_t i = 0; i < count; i++) {
-        changed |= sample_is_changed(&samples[i]);
-        reached |= samples[i].region != NULL;
-    }
     struct verdict verdict = {0};
     if (call_is_draw(call))
         verdict = trial_judge(run, call, samples);
+    bool changed = false, reached = false;
+    for (size_t i = 0; i < count; i++) {
+        replace_undefined(call, &samples[i], verdict.passes && !verdict.reason);
+        changed |= sample_is_changed(&samples[i]);
+        reached |= samples[i].region != NULL;
+    }
     bool uncertain = call->bound && !changed && (verdict.untried || !call_is_draw(call));
     bool shaded = call->bound && !verdict.reason && (changed || verdict.passes || uncertain);
     blame_open(text, NULL, '{');
@@ -186,9 +218,11 @@ static bool put_point(struct blame_text *text, struct run *run, struct call *cal
         inputs_put_reads(text, call, samples->at);
     for (size_t i = 0; i < count; i++)
         put_copied(text, &samples[i]);
+    if (reached)
+        put_uploaded(text, OBJECT_FIND(run->device, BUFFER, call->uploaded));
     blame_close(text, ']');
-    if (shaded)
-        inputs_put_suspects(text, call);
+    if (shaded && call_is_draw(call))
+        suspects_put(text, run, call, samples->at);
     blame_open(text, "samples", '[');
     for (size_t i = 0; i < count; i++) {
         bool is_colour = samples[i].target->site.plane->aspect == VK_IMAGE_ASPECT_COLOR_BIT;
@@ -258,7 +292,6 @@ void call_end(struct run *run, struct call *call)
     for (size_t i = 0; i < call->targets.count; i++) {
         struct plane *plane = call->targets.items[i].site.plane;
         plane->is_drawn |= strcmp(call->kind, "upload") != 0;
-        plane->is_undefined = false;
         if (run->why_blind)
             plane_lose(plane, call->index, run->why_blind);
         else
@@ -273,6 +306,21 @@ void call_end(struct run *run, struct call *call)
     call_release(call);
 }
 
+void call_end_unread(struct run *run, struct call *call, const char *why)
+{
+    const char *earlier = run->why_blind;
+    run->why_blind = why;
+    call->samples.count = 0;
+    if (call->command) {
+        inputs_find(run, call, false);
+        report(run, call);
+    }
+    if (call->command && call->index == blame_plan.dump)
+        dump_call(run, call);
+    run->why_blind = earlier;
+    call_release(call);
+}
+
 void call_end_unattributed(struct run *run, struct call *call, const char *why)
 {
     collect(run, call);
@@ -281,5 +329,5 @@ void call_end_unattributed(struct run *run, struct call *call, const char *why)
             plane_lose(call->samples.items[i].target->site.plane, call->index, why);
     for (size_t i = 0; i < call->targets.count; i++)
         call->targets.items[i].site.plane->is_drawn = true;
-    call_release(call);
+    call_end_unread(run, call, why);
 }

@@ -5,6 +5,8 @@
 
 struct target {
     char slot[16];
+    bool is_attached;         // to the render pass
+    uint32_t colour_index;    // of a colour attachment
     struct site site, before; // the second has the layouts from before the call
     bool is_cleared;
     VkClearValue clear;
@@ -41,7 +43,7 @@ struct sample {
     struct pixel before, after, source;
 };
 
-// What a draw did at a point where it changed nothing.
+// What a draw did at one point.
 struct verdict {
     bool passes;         // it got through every test
     const char *untried; // the rest are as capture/blame/protocol.h has them, or NULL
@@ -74,6 +76,8 @@ void call_begin(struct run *run, struct call *call);
 void call_end(struct run *run, struct call *call);
 // In place of call_end where it is not known which of several calls wrote the targets.
 void call_end_unattributed(struct run *run, struct call *call, const char *why);
+// For a call that is one of those several. It is reported without its pixels.
+void call_end_unread(struct run *run, struct call *call, const char *why);
 void call_release(struct call *call);
 
 static inline bool sample_is_changed(const struct sample *sample)

@@ -7,7 +7,8 @@ static struct target target_in(struct run *run, uint32_t subpass,
                                const struct attachment *attachment,
                                const struct attachment_image *image, uint32_t layer)
 {
-    struct target target = {.clear = attachment->clear};
+    struct target target = {
+        .is_attached = true, .colour_index = attachment->colour_index, .clear = attachment->clear};
     const struct view *view = image->view;
     if (view && pass_has_layer(&run->pass, subpass, layer))
         target.site.plane =
@@ -80,12 +81,13 @@ static void add_loads(struct run *run, struct call *call, uint32_t subpass)
         struct target target = target_in(run, subpass, attachment, &attachment->drawn, layer);
         struct plane *resolved =
             target_in(run, subpass, attachment, &attachment->resolved, layer).site.plane;
-        if (resolved)
-            resolved->is_undefined |= !attachment->resolved.first_layouts[own];
+        if (resolved && !attachment->resolved.first_layouts[own])
+            plane_discard(resolved);
         if (!target.site.plane)
             continue;
-        target.site.plane->is_undefined |= !attachment->drawn.first_layouts[own] ||
-                                           attachment->load == VK_ATTACHMENT_LOAD_OP_DONT_CARE;
+        if (!attachment->drawn.first_layouts[own] ||
+            attachment->load == VK_ATTACHMENT_LOAD_OP_DONT_CARE)
+            plane_discard(target.site.plane);
         if (attachment->load != VK_ATTACHMENT_LOAD_OP_CLEAR)
             continue;
         memcpy(target.before.layouts, attachment->drawn.first_layouts,

@@ -55,7 +55,7 @@ static void send_input(struct run *run, const struct input *input)
              input->binding->count > 1 ? "set-%u-binding-%u-element-%u" : "set-%u-binding-%u",
              input->variable->set, input->variable->binding, input->element);
     struct site site;
-    for (uint32_t layer = 0; (site = input_site(run, input, layer)).plane; layer++)
+    for (uint32_t i = 0; (site = input_site(run, input, i)).plane; i++)
         send_plane(run, "texture", stem, &site);
 }
 

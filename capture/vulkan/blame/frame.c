@@ -48,7 +48,7 @@ void frame_note_reading(struct blame_device *device, VkImage image, const VkBuff
                region->imageOffset.y + (int)blame_plan.y},
         .calls = calls_made};
     const struct probe *probe = reading.plane ? plane_probe(reading.plane, reading.at) : NULL;
-    if (probe)
+    if (probe && !probe->is_undefined)
         reading.expected = probe->last;
     if (reading.plane)
         *LIST_APPEND(readings) = reading;

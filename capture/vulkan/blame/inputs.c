@@ -19,28 +19,35 @@ void input_name(const struct input *input, char name[INPUT_NAME_SIZE])
         snprintf(name + length, INPUT_NAME_SIZE - (size_t)length, "[%u]", input->element);
 }
 
-// The first plane of the view that the frame has drawn, or NULL.
-static struct plane *drawn_plane(const struct view *view)
+// The first plane of the view that the frame has drawn, from `start` on. Or NULL.
+static struct plane *drawn_plane(const struct view *view, struct plane *start)
 {
-    for (struct plane *plane = view ? planes_first() : NULL; plane; plane = plane->next)
+    for (struct plane *plane = view ? start : NULL; plane; plane = plane->next)
         if (plane->is_drawn && plane_is_within(plane, view->image, &view->range))
             return plane;
     return NULL;
 }
 
-struct site input_site(struct run *run, const struct input *input, uint32_t layer)
+struct site input_site(struct run *run, const struct input *input, uint32_t index)
 {
     const VkImageSubresourceRange *range = &input->view->range;
-    const struct plane *first = input->site.plane;
-    if (!input->is_listed)
-        return layer == 0 ? input->site : (struct site){0};
-    if (layer >= range->layerCount && !(first && first->image.is_volume))
-        return (struct site){0};
+    const struct image *image = OBJECT_FIND(run->device, IMAGE, input->view->image);
+    if (!input->is_listed || !image)
+        return index == 0 ? input->site : (struct site){0};
     VkImageLayout layout = input->descriptor.image.imageLayout;
-    struct site site = {plane_find(run->device, input->view->image,
-                                   range->aspectMask & -range->aspectMask, range->baseMipLevel,
-                                   range->baseArrayLayer + layer),
-                        {layout, layout}};
+    struct site site = {NULL, {layout, layout}};
+    uint32_t levels = input->variable->writable ? 1 : range->levelCount;
+    for (uint32_t i = 0; !site.plane && i < levels && range->baseMipLevel + i < image->levels;
+         i++) {
+        uint32_t level = range->baseMipLevel + i;
+        uint32_t layers = image_layer_count(image, level) - range->baseArrayLayer;
+        layers = image->is_volume || layers < range->layerCount ? layers : range->layerCount;
+        if (index < layers)
+            site.plane =
+                plane_find(run->device, input->view->image, range->aspectMask & -range->aspectMask,
+                           level, range->baseArrayLayer + index);
+        index -= layers;
+    }
     if (site.plane && run->pass.is_active)
         pass_correct_layouts(run, &site);
     return site;
@@ -68,7 +75,7 @@ static void add_input(struct run *run, struct call *call, struct input input,
         input.descriptor.buffer.offset += bound->offsets[binding->first_dynamic + input.element];
     if (input_is_image(&input) && input.descriptor.image.imageView)
         input.view = OBJECT_FIND(run->device, VIEW, input.descriptor.image.imageView);
-    if (!input.is_listed && !(input.site.plane = drawn_plane(input.view)))
+    if (!input.is_listed && !(input.site.plane = drawn_plane(input.view, planes_first())))
         return;
     if (input.is_listed && input.view)
         input.site = input_site(run, &input, 0);
@@ -113,43 +120,29 @@ void inputs_find(struct run *run, struct call *call, bool searches_arrays)
 }
 
 // An input attachment is read where the fragment is. Where a shader samples, blame cannot tell.
+static void put_read(struct blame_text *text, const struct input *input, const struct plane *plane,
+                     struct blame_point at)
+{
+    char name[INPUT_NAME_SIZE];
+    input_name(input, name);
+    bool is_exact = input->binding->type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
+    blame_open(text, NULL, '{');
+    if (is_exact)
+        plane_put_place(text, plane, at);
+    else
+        blame_put_number(text, "image", plane->number);
+    blame_put_text(text, "position", is_exact ? "exact" : "unknown");
+    blame_put_text(text, "uniform", name);
+    blame_close(text, '}');
+}
+
 void inputs_put_reads(struct blame_text *text, const struct call *call, struct blame_point at)
 {
     for (size_t i = 0; i < call->inputs.count; i++) {
         const struct input *input = &call->inputs.items[i];
-        const struct plane *plane = drawn_plane(input->view);
-        if (!plane || input->variable->writable)
-            continue;
-        char name[INPUT_NAME_SIZE];
-        input_name(input, name);
-        bool is_exact = input->binding->type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
-        blame_open(text, NULL, '{');
-        if (is_exact)
-            plane_put_place(text, plane, at);
-        else
-            blame_put_number(text, "image", plane->number);
-        blame_put_text(text, "position", is_exact ? "exact" : "unknown");
-        blame_put_text(text, "uniform", name);
-        blame_close(text, '}');
+        const struct view *view = input->variable->writable ? NULL : input->view;
+        for (struct plane *plane = planes_first(); (plane = drawn_plane(view, plane));
+             plane = plane->next)
+            put_read(text, input, plane, at);
     }
-}
-
-void inputs_put_suspects(struct blame_text *text, const struct call *call)
-{
-    blame_open(text, "suspects", '[');
-    for (size_t i = 0, images = 0; i < call->inputs.count; i++) {
-        const struct input *input = &call->inputs.items[i];
-        images += input_is_image(input);
-        if (!input_is_image(input) || input->descriptor.image.imageView ||
-            input->binding->count > 1)
-            continue;
-        char name[INPUT_NAME_SIZE];
-        input_name(input, name);
-        blame_open(text, NULL, '{');
-        blame_put_text(text, "kind", "no-texture");
-        blame_put_text(text, "uniform", name);
-        blame_put_number(text, "texture", (double)images - 1);
-        blame_close(text, '}');
-    }
-    blame_close(text, ']');
 }

@@ -20,9 +20,8 @@ static inline bool input_is_image(const struct input *input)
            input->binding->type != VK_DESCRIPTOR_TYPE_SAMPLER;
 }
 
-// One layer of the first level of its view. Past the last, it has no plane.
-struct site input_site(struct run *run, const struct input *input, uint32_t layer);
+// One plane of its view, counted level by level. Past the last, the site has no plane.
+struct site input_site(struct run *run, const struct input *input, uint32_t index);
 
 // Adds the images, drawn earlier in the frame, that the call may have read there to an open array.
 void inputs_put_reads(struct blame_text *text, const struct call *call, struct blame_point at);
-void inputs_put_suspects(struct blame_text *text, const struct call *call);

@@ -104,7 +104,7 @@ static VkBufferCreateInfo readable_buffer(const VkBufferCreateInfo *info)
 {
     VkBufferCreateInfo changed = *info;
     if (!layer_acting_alone)
-        changed.usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
+        changed.usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
     return changed;
 }
 

@@ -15,6 +15,7 @@ struct buffer {
     struct object object;
     VkDeviceSize size;
     bool readable;
+    const struct plane *copied_from; // in the blamed frame, or NULL
 };
 
 struct sampler {

@@ -1,11 +1,22 @@
 #include "capture/vulkan/blame/pieces.h"
 
-static VkFramebuffer frame_with_depth(struct run *run, struct scratch *owner, uint32_t index,
-                                      const struct piece *piece)
+// Null if it has none.
+static VkImageView substitute_for(const struct piece *piece, VkImageView view)
+{
+    for (size_t i = 0; i < piece->substitute_count; i++)
+        if (piece->substitutes[i].replaced->object.key == (uint64_t)view)
+            return piece->substitutes[i].view;
+    return VK_NULL_HANDLE;
+}
+
+static VkFramebuffer frame_with_substitutes(struct run *run, struct scratch *owner,
+                                            const struct piece *piece)
 {
     uint32_t count = run->pass.object->info.attachmentCount;
     VkImageView *views = arena_copy(&run->arena, run->pass.views, count * sizeof(VkImageView));
-    views[index] = piece->private_depth;
+    for (uint32_t i = 0; i < count; i++)
+        if (substitute_for(piece, views[i]))
+            views[i] = substitute_for(piece, views[i]);
     VkFramebufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
         .renderPass = owner->pass,
@@ -46,24 +57,23 @@ static void prepare_layouts(struct run *run, uint32_t index)
 static void open_with_object(struct run *run, const struct piece *piece)
 {
     const struct pass *pass = &run->pass;
-    const VkSubpassDescription2 *subpass = &pass->object->info.pSubpasses[pass->subpass];
-    uint32_t depth =
-        piece->private_depth ? subpass->pDepthStencilAttachment->attachment : VK_ATTACHMENT_UNUSED;
+    struct pass_variation variation = {piece->is_first, piece->resolves, 0};
+    for (uint32_t i = 0; !piece->is_first && i < pass->object->info.attachmentCount; i++) {
+        if (piece->substitute_count && substitute_for(piece, pass->views[i]))
+            variation.substituted |= UINT64_C(1) << i;
+        else
+            prepare_layouts(run, i);
+    }
     VkRenderPassBeginInfo begin = *pass->begin;
     begin.renderArea = *piece->area;
     if (!pass->why_whole) {
         struct scratch *owner = run_add_scratch(run);
-        begin.renderPass = owner->pass =
-            render_pass_vary(run->device, pass->object,
-                             (struct pass_variation){piece->is_first, piece->resolves, depth});
-        if (piece->private_depth) {
+        begin.renderPass = owner->pass = render_pass_vary(run->device, pass->object, variation);
+        if (variation.substituted) {
             begin.pNext = NULL;
-            begin.framebuffer = frame_with_depth(run, owner, depth, piece);
+            begin.framebuffer = frame_with_substitutes(run, owner, piece);
         }
     }
-    for (uint32_t i = 0; !piece->is_first && i < pass->object->info.attachmentCount; i++)
-        if (i != depth)
-            prepare_layouts(run, i);
     if (!piece->is_first)
         begin.clearValueCount = 0;
     BELOW(run->device, CmdBeginRenderPass)(run->commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
@@ -73,7 +83,7 @@ static void open_with_object(struct run *run, const struct piece *piece)
 
 static const VkRenderingAttachmentInfo *vary_attachments(struct run *run, const struct piece *piece,
                                                          const VkRenderingAttachmentInfo *given,
-                                                         uint32_t count, VkImageView replacement)
+                                                         uint32_t count)
 {
     VkRenderingFlags flags = run->pass.rendering->flags;
     VkRenderingAttachmentInfo *varied = arena_copy(&run->arena, given, count * sizeof *given);
@@ -82,8 +92,8 @@ static const VkRenderingAttachmentInfo *vary_attachments(struct run *run, const 
             varied[i].loadOp = VK_ATTACHMENT_LOAD_OP_LOAD;
         if (!piece->resolves || flags & VK_RENDERING_SUSPENDING_BIT)
             varied[i].resolveMode = VK_RESOLVE_MODE_NONE;
-        if (replacement && varied[i].imageView) {
-            varied[i].imageView = replacement;
+        if (substitute_for(piece, varied[i].imageView)) {
+            varied[i].imageView = substitute_for(piece, varied[i].imageView);
             varied[i].imageLayout = VK_IMAGE_LAYOUT_GENERAL;
         }
         varied[i].storeOp = render_pass_store(varied[i].storeOp, varied[i].imageLayout);
@@ -99,12 +109,10 @@ static void open_rendering(struct run *run, const struct piece *piece)
     info.flags &= ~(VkRenderingFlags)(VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT |
                                       VK_RENDERING_SUSPENDING_BIT | VK_RENDERING_RESUMING_BIT);
     info.renderArea = *piece->area;
-    info.pColorAttachments = vary_attachments(run, piece, info.pColorAttachments,
-                                              info.colorAttachmentCount, VK_NULL_HANDLE);
-    info.pDepthAttachment =
-        vary_attachments(run, piece, info.pDepthAttachment, 1, piece->private_depth);
-    info.pStencilAttachment =
-        vary_attachments(run, piece, info.pStencilAttachment, 1, piece->private_depth);
+    info.pColorAttachments =
+        vary_attachments(run, piece, info.pColorAttachments, info.colorAttachmentCount);
+    info.pDepthAttachment = vary_attachments(run, piece, info.pDepthAttachment, 1);
+    info.pStencilAttachment = vary_attachments(run, piece, info.pStencilAttachment, 1);
     BELOW(run->device, CmdBeginRendering)(run->commands, &info);
 }
 

@@ -4,10 +4,17 @@
 
 #include "capture/vulkan/blame/run.h"
 
+// A view of blame's own, in the layout GENERAL, that takes the place of one of the pass's.
+struct substitute {
+    const struct view *replaced;
+    VkImageView view;
+};
+
 struct piece {
-    bool is_first, resolves;   // as in a pass_variation
-    const VkRect2D *area;      // NULL for that of the pass
-    VkImageView private_depth; // takes the place of the depth attachment, unless it is null
+    bool is_first, resolves; // as in a pass_variation
+    const VkRect2D *area;    // NULL for that of the pass
+    const struct substitute *substitutes;
+    size_t substitute_count;
 };
 
 // These do nothing if a piece is open already, or none is.

@@ -6,18 +6,20 @@
 #include "capture/vulkan/blame/spirv.h"
 
 enum {
+    FRAGMENT_STAGE = 4,
     MAX_STAGES = 8 // a stage's index is that of its bit
 };
 
-// A copy of the pipeline that writes no pixel, and draws up to this step. See trial.h.
+// A copy of the pipeline, which draws up to this step. All but the last three write nothing.
 enum trial_step {
     TRIAL_COVERAGE,
     TRIAL_CULLING,
     TRIAL_SHADING,
     TRIAL_STENCIL,
     TRIAL_DEPTH,
-    TRIAL_MEASURING, // as TRIAL_SHADING, but the depth that comes closest to passing is written
-    TRIAL_MEASURING_REVERSED, // the same where greater depths win
+    TRIAL_COLOURING,          // as TRIAL_SHADING, but the shader's colours are written
+    TRIAL_MEASURING,          // the same for the depth that comes closest to passing
+    TRIAL_MEASURING_REVERSED, // and where greater depths win
     TRIAL_STEP_COUNT
 };
 

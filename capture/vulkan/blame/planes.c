@@ -28,11 +28,18 @@ bool plane_is_within(const struct plane *plane, VkImage image, const VkImageSubr
                                        plane->layer - range->baseArrayLayer < range->layerCount));
 }
 
+void plane_discard(struct plane *plane)
+{
+    for (size_t i = 0; i < plane->probes.count; i++)
+        plane->probes.items[i].is_undefined = true;
+}
+
 void planes_discard(VkImage image, VkImageSubresourceRange range)
 {
     *LIST_APPEND(discards) = (struct discard){image, range};
     for (struct plane *plane = first; plane; plane = plane->next)
-        plane->is_undefined |= plane_is_within(plane, image, &range);
+        if (plane_is_within(plane, image, &range))
+            plane_discard(plane);
 }
 
 struct probe *plane_probe(const struct plane *plane, struct blame_point at)
@@ -143,10 +150,10 @@ struct plane *plane_find(struct blame_device *device, VkImage handle, VkImageAsp
         .layer = layer,
         .size = {image_extent(image, level).width, image_extent(image, level).height}};
     plane->image.object.label = arena_copy_text(&memory, image->object.label);
-    for (size_t i = 0; i < discards.count; i++)
-        plane->is_undefined |=
-            plane_is_within(plane, discards.items[i].image, &discards.items[i].range);
     announce(plane);
+    for (size_t i = 0; i < discards.count; i++)
+        if (plane_is_within(plane, discards.items[i].image, &discards.items[i].range))
+            plane_discard(plane);
     return plane;
 }
 
@@ -166,7 +173,7 @@ void plane_check(const struct plane *plane, struct blame_point at, const struct 
                  long next_call)
 {
     const struct probe *probe = plane_probe(plane, at);
-    if (probe && probe->last.count && value->count && !plane->is_undefined &&
+    if (probe && probe->last.count && value->count && !probe->is_undefined &&
         !pixel_equal(&probe->last, value))
         plane_report_unseen(plane, at, next_call, NULL);
 }
@@ -174,10 +181,9 @@ void plane_check(const struct plane *plane, struct blame_point at, const struct 
 void plane_lose(struct plane *plane, long call, const char *why)
 {
     for (size_t i = 0; plane->lost != why && i < plane->probes.count; i++) {
-        plane->probes.items[i].last = (struct pixel){0};
+        plane->probes.items[i] = (struct probe){.at = plane->probes.items[i].at};
         plane_report_unseen(plane, plane->probes.items[i].at, call, why);
     }
     plane->lost = why;
     plane->is_drawn = true;
-    plane->is_undefined = false;
 }

@@ -8,6 +8,7 @@
 struct probe {
     struct blame_point at;
     struct pixel last; // after the latest call that could write it
+    bool is_undefined; // the program has thrown the value away, and not written one since
 };
 
 struct plane {
@@ -18,10 +19,9 @@ struct plane {
     VkImageAspectFlags aspect;
     uint32_t level, layer; // the layer of a volume is its slice
     VkExtent2D size;
-    bool is_named;     // it may be what --image means
-    bool is_drawn;     // in this frame, by something other than an upload
-    bool is_undefined; // the program has thrown its contents away
-    const char *lost;  // why it was last written unseen, if the tool has just been told so
+    bool is_named;    // it may be what --image means
+    bool is_drawn;    // in this frame, by something other than an upload
+    const char *lost; // why it was last written unseen, if the tool has just been told so
     LIST_OF(struct probe) probes;
 };
 
@@ -35,6 +35,7 @@ struct site {
 struct plane *plane_find(struct blame_device *device, VkImage handle, VkImageAspectFlags aspect,
                          uint32_t level, uint32_t layer);
 struct plane *planes_first(void);
+void plane_discard(struct plane *plane);
 void planes_discard(VkImage image, VkImageSubresourceRange range);
 bool plane_is_within(const struct plane *plane, VkImage image,
                      const VkImageSubresourceRange *range);

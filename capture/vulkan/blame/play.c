@@ -42,21 +42,31 @@ static void replay(struct run *run, const struct command *command)
     run_replay(run, command);
 }
 
+static void hold_call(struct player *player, struct call *call)
+{
+    struct run *run = player->run;
+    struct call *held = &player->held;
+    replay(run, call->command);
+    if (player->calls_held++ == 0)
+        held->index = call->index;
+    if (player->calls_held > 1 || !call_is_draw(call)) {
+        call_end_unread(run, call, player->why_bracketed);
+        return;
+    }
+    held->command = call->command;
+    held->kind = call->kind;
+    held->group = call->group;
+    held->bound = arena_copy(&run->arena, &run->bound, sizeof run->bound);
+    call_release(call);
+}
+
 static void play_call(struct player *player, struct call *call, const struct command *command,
                       const char *kind)
 {
     struct run *run = player->run;
     call_number(run, call, command, kind);
-    if (player->is_holding && player->calls_held++ == 0 && call_is_draw(call)) {
-        player->held.command = command;
-        player->held.kind = kind;
-        player->held.group = call->group;
-        player->held.bound = arena_copy(&run->arena, &run->bound, sizeof run->bound);
-    }
     if (player->is_holding) {
-        player->held.index = player->calls_held == 1 ? call->index : player->held.index;
-        replay(run, command);
-        call_release(call);
+        hold_call(player, call);
         return;
     }
     inputs_find(run, call, false);

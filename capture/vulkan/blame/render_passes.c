@@ -158,6 +158,8 @@ static VkRenderPassCreateInfo2 convert(struct arena *arena, const VkRenderPassCr
         attachments[i] = (VkAttachmentDescription2){.flags = from->flags,
                                                     .format = from->format,
                                                     .loadOp = from->loadOp,
+                                                    .storeOp = from->storeOp,
+                                                    .stencilStoreOp = from->stencilStoreOp,
                                                     .stencilLoadOp = from->stencilLoadOp,
                                                     .initialLayout = from->initialLayout,
                                                     .finalLayout = from->finalLayout};
@@ -250,12 +252,17 @@ static VkImageLayout only_layout(const VkRenderPassCreateInfo2 *info, uint32_t a
     return found;
 }
 
+static bool is_substituted(struct pass_variation variation, uint32_t attachment)
+{
+    return attachment < 64 && variation.substituted >> attachment & 1;
+}
+
 // What a piece does at its beginning and its end with one attachment.
 static VkAttachmentDescription2 vary_attachment(const struct render_pass *pass, uint32_t index,
                                                 struct pass_variation variation)
 {
     VkAttachmentDescription2 varied = pass->info.pAttachments[index];
-    bool is_private = index == variation.private_depth;
+    bool is_private = is_substituted(variation, index);
     VkImageLayout layout = is_private ? VK_IMAGE_LAYOUT_GENERAL : only_layout(&pass->info, index);
     varied.storeOp = render_pass_store(varied.storeOp, layout);
     varied.stencilStoreOp = render_pass_store(varied.stencilStoreOp, layout);
@@ -270,31 +277,32 @@ static VkAttachmentDescription2 vary_attachment(const struct render_pass *pass, 
 }
 
 // The two forms of the create info have members of the same names. `copy` owns all it points to.
-#define VARY(pass, copy, variation, Attachment, Subpass, Reference)                         \
-    typedef Attachment attachment_type;                                                     \
-    typedef Subpass subpass_type;                                                           \
-    typedef Reference reference_type;                                                       \
-    for (uint32_t i = 0; i < (copy).attachmentCount; i++) {                                 \
-        attachment_type *attachment = (attachment_type *)&(copy).pAttachments[i];           \
-        VkAttachmentDescription2 varied = vary_attachment(pass, i, variation);              \
-        attachment->loadOp = varied.loadOp;                                                 \
-        attachment->storeOp = varied.storeOp;                                               \
-        attachment->stencilLoadOp = varied.stencilLoadOp;                                   \
-        attachment->stencilStoreOp = varied.stencilStoreOp;                                 \
-        attachment->initialLayout = varied.initialLayout;                                   \
-        attachment->finalLayout = varied.finalLayout;                                       \
-    }                                                                                       \
-    for (uint32_t i = 0; i < (copy).subpassCount; i++) {                                    \
-        subpass_type *subpass = (subpass_type *)&(copy).pSubpasses[i];                      \
-        if (!(variation).resolves && (copy).subpassCount == 1)                              \
-            subpass->pResolveAttachments = NULL;                                            \
-        for (uint32_t k = 0; k <= subpass->inputAttachmentCount; k++) {                     \
-            reference_type *use = (reference_type *)(k ? &subpass->pInputAttachments[k - 1] \
-                                                       : subpass->pDepthStencilAttachment); \
-            if (use && use->attachment == (variation).private_depth)                        \
-                use->layout = VK_IMAGE_LAYOUT_GENERAL;                                      \
-        }                                                                                   \
+#define VARY(pass, copy, variation, Attachment, Subpass, Reference)                     \
+    typedef Attachment attachment_type;                                                 \
+    typedef Subpass subpass_type;                                                       \
+    typedef Reference reference_type;                                                   \
+    for (uint32_t i = 0; i < (copy).attachmentCount; i++) {                             \
+        attachment_type *attachment = (attachment_type *)&(copy).pAttachments[i];       \
+        VkAttachmentDescription2 varied = vary_attachment(pass, i, variation);          \
+        attachment->loadOp = varied.loadOp;                                             \
+        attachment->storeOp = varied.storeOp;                                           \
+        attachment->stencilLoadOp = varied.stencilLoadOp;                               \
+        attachment->stencilStoreOp = varied.stencilStoreOp;                             \
+        attachment->initialLayout = varied.initialLayout;                               \
+        attachment->finalLayout = varied.finalLayout;                                   \
+    }                                                                                   \
+    for (uint32_t i = 0; i < (copy).subpassCount; i++) {                                \
+        subpass_type *subpass = (subpass_type *)&(copy).pSubpasses[i];                  \
+        if (!(variation).resolves && (copy).subpassCount == 1)                          \
+            subpass->pResolveAttachments = NULL;                                        \
+        VARY_USES(variation, subpass->pInputAttachments, subpass->inputAttachmentCount) \
+        VARY_USES(variation, subpass->pColorAttachments, subpass->colorAttachmentCount) \
+        VARY_USES(variation, subpass->pDepthStencilAttachment, 1)                       \
     }
+#define VARY_USES(variation, uses, count)                    \
+    for (uint32_t k = 0; (uses) && k < (count); k++)         \
+        if (is_substituted(variation, (uses)[k].attachment)) \
+            ((reference_type *)(uses))[k].layout = VK_IMAGE_LAYOUT_GENERAL;
 
 static void vary_stencil_layouts(const struct render_pass *pass,
                                  const VkRenderPassCreateInfo2 *copy)

@@ -16,7 +16,7 @@ struct render_pass {
 struct pass_variation {
     bool is_first; // it loads as the program's does; otherwise it goes on from an earlier one
     bool resolves; // it must; with several subpasses it always does
-    uint32_t private_depth; // this attachment is blame's own, or VK_ATTACHMENT_UNUSED
+    uint64_t substituted; // a bit for each attachment that is blame's own, in the layout GENERAL
 };
 
 // For the caller to destroy.

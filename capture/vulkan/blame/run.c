@@ -233,7 +233,7 @@ struct scratch run_make_image(struct run *run, VkFormat format, VkExtent2D size,
                                   .viewType = VK_IMAGE_VIEW_TYPE_2D,
                                   .format = format,
                                   .subresourceRange = {format_aspects(format), 0, 1, 0, 1}};
-    if (usage & VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT)
+    if (usage & VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT)
         blame_require(BELOW(device, CreateImageView)(device->handle, &view, NULL, &made->view));
     run_transition(run, made->image, view.subresourceRange, VK_IMAGE_LAYOUT_UNDEFINED,
                    VK_IMAGE_LAYOUT_GENERAL);

@@ -83,8 +83,8 @@ void run_forget_settings(struct run *run);
 
 // A zeroed entry, which stays at its address until the next is added.
 struct scratch *run_add_scratch(struct run *run);
-// An image in the layout GENERAL, with a view if it is an attachment. Call it outside a render
-// pass.
+// An image in the layout GENERAL, with a view if it may be an input attachment. Call it outside a
+// render pass.
 struct scratch run_make_image(struct run *run, VkFormat format, VkExtent2D size, uint32_t samples,
                               VkImageUsageFlags usage);
 // The labels that are open, as "outer/inner". It lasts for the batch.

@@ -107,17 +107,23 @@ static void put_contents(const struct listing *listing, const struct input *inpu
 {
     if (input->binding->type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT || input->variable->writable)
         return;
-    uint64_t hash = 0;
+    bool has_several = input_site(listing->run, input, 1).plane;
+    if (has_several)
+        blame_open(listing->text, "contents", '{');
     struct site site;
-    for (uint32_t layer = 0; (site = input_site(listing->run, input, layer)).plane; layer++) {
+    for (uint32_t i = 0; (site = input_site(listing->run, input, i)).plane; i++) {
         struct capture_image layout;
         void *pixels = read_plane(listing->run, &site, &layout);
-        if (!pixels)
-            return;
-        hash = blame_hash(hash, pixels, (size_t)layout.stride * layout.height);
+        char key[48] = "contents";
+        if (has_several)
+            snprintf(key, sizeof key, "level %u layer %u", site.plane->level, site.plane->layer);
+        if (pixels)
+            blame_put_hash(listing->text, key,
+                           blame_hash(0, pixels, (size_t)layout.stride * layout.height));
         free(pixels);
     }
-    blame_put_hash(listing->text, "contents", hash);
+    if (has_several)
+        blame_close(listing->text, '}');
 }
 
 static void put_texture(const struct listing *listing, const char *name, const struct input *input)
@@ -153,10 +159,7 @@ static enum section section_of(const struct input *input)
     VkDescriptorType type = input->binding->type;
     if (descriptor_is_image(type))
         return input_is_image(input) ? TEXTURES : SAMPLERS;
-    return type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER ||
-                   type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC
-               ? UNIFORM_BLOCKS
-               : STORAGE_BUFFERS;
+    return descriptor_is_uniforms(type) ? UNIFORM_BLOCKS : STORAGE_BUFFERS;
 }
 
 static void put_section(const struct listing *listing, const char *key, enum section section)
@@ -240,6 +243,8 @@ void shader_state_put(struct blame_text *text, struct run *run, const struct cal
 {
     const struct listing listing = {text, run, call, detailed, detailed && blame_plan.comparing};
     const struct pipeline *pipeline = inputs_pipeline(call);
+    if (call->uploaded)
+        put_buffer(&listing, "buffer", (VkDescriptorBufferInfo){call->uploaded, 0, VK_WHOLE_SIZE});
     if (!pipeline)
         return;
     put_program(&listing, pipeline);

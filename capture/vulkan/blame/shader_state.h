@@ -1,9 +1,9 @@
-// Describes a call's pipeline, and all that its shaders take in.
+// Describes a call's pipeline and all that its shaders take in, or the buffer of an upload.
 #pragma once
 
 #include "capture/vulkan/blame/call.h"
 
-// Adds nothing for a call without a pipeline. `detailed` is as for state_put.
+// `detailed` is as for state_put.
 void shader_state_put(struct blame_text *text, struct run *run, const struct call *call,
                       bool detailed);
 

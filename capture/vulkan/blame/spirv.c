@@ -218,9 +218,10 @@ void spirv_reflect(struct spirv *code, const char *entry_point, uint32_t executi
             add_variable(code, id);
 }
 
-// A visit to the members of a block. Without a text it only measures them.
+// A visit to the members of a block. Without a visitor it only measures them.
 struct visit {
-    struct blame_text *text;
+    void (*visitor)(void *user, const struct spirv_member *member);
+    void *user;
     const struct spirv *code;
     const char *data;
     size_t size, reach;
@@ -250,7 +251,7 @@ static double read_scalar(const struct visit *visit, size_t type, size_t offset)
     return operand(visit->code, type, 3) ? (double)value.whole : (double)value.natural;
 }
 
-// A scalar, a vector, or a matrix column by column. Small and 64-bit integers are left out.
+// Small and 64-bit integers are left out.
 static void visit_numbers(struct visit *visit, size_t type, struct spot spot)
 {
     const struct spirv *code = visit->code;
@@ -268,19 +269,21 @@ static void visit_numbers(struct visit *visit, size_t type, struct spot spot)
     if (!is_number || counts[0] > 4 || counts[1] > 4)
         return;
     bool by_rows = spot.row_major && counts[0] > 1;
-    double values[16];
-    int count = 0;
+    struct spirv_member member = {visit->name,
+                                  .is_float = opcode(code, type) == OP_TYPE_FLOAT && bytes == 4};
     for (uint32_t column = 0; column < counts[0]; column++) {
         for (uint32_t row = 0; row < counts[1]; row++) {
             size_t offset = spot.offset + (by_rows ? row * spot.matrix_stride + column * bytes
                                                    : column * spot.matrix_stride + row * bytes);
             visit->reach = offset + bytes > visit->reach ? offset + bytes : visit->reach;
-            if (offset + bytes <= visit->size)
-                values[count++] = read_scalar(visit, type, offset);
+            if (offset + bytes > visit->size)
+                continue;
+            member.offsets[member.count] = offset;
+            member.values[member.count++] = read_scalar(visit, type, offset);
         }
     }
-    if (visit->text && count > 0)
-        blame_put_numbers(visit->text, visit->name, values, count);
+    if (visit->visitor && member.count > 0)
+        visit->visitor(visit->user, &member);
 }
 
 static void visit_type(struct visit *visit, uint32_t id, struct spot spot, int depth);
@@ -317,8 +320,8 @@ static void visit_type(struct visit *visit, uint32_t id, struct spot spot, int d
         int64_t stride = decoration(code, id, NO_MEMBER, DECORATION_ARRAY_STRIDE);
         uint32_t count = operand(code, definition(code, operand(code, at, 3)), 3);
         // To measure an array, its last element is enough.
-        for (uint32_t i = visit->text ? 0 : count - 1; stride > 0 && i < count && visit->left >= 0;
-             i++) {
+        for (uint32_t i = visit->visitor ? 0 : count - 1;
+             stride > 0 && i < count && visit->left >= 0; i++) {
             struct spot element = spot;
             element.offset += i * (size_t)stride;
             snprintf(visit->name + end, sizeof visit->name - end, "[%u]", i);
@@ -330,12 +333,23 @@ static void visit_type(struct visit *visit, uint32_t id, struct spot spot, int d
     }
 }
 
+bool spirv_visit_members(const struct spirv *code, uint32_t type, const void *data, size_t size,
+                         void (*visitor)(void *user, const struct spirv_member *member), void *user)
+{
+    struct visit visit = {visitor, user, code, data, size, .left = MAX_MEMBERS_SHOWN};
+    visit_type(&visit, type, (struct spot){0}, 0);
+    return visit.left >= 0;
+}
+
+static void put_member(void *text, const struct spirv_member *member)
+{
+    blame_put_numbers(text, member->name, member->values, member->count);
+}
+
 bool spirv_put_members(struct blame_text *text, const struct spirv *code, uint32_t type,
                        const void *data, size_t size)
 {
-    struct visit visit = {text, code, data, size, .left = MAX_MEMBERS_SHOWN};
-    visit_type(&visit, type, (struct spot){0}, 0);
-    return visit.left >= 0;
+    return spirv_visit_members(code, type, data, size, put_member, text);
 }
 
 size_t spirv_block_size(const struct spirv *code, uint32_t type)

@@ -33,8 +33,20 @@ struct spirv {
 
 void spirv_reflect(struct spirv *code, const char *entry_point, uint32_t execution_model,
                    struct arena *arena);
-// Adds the members of a block to an open object, with their values in `data`. Gives false if there
-// were too many to add them all.
+// A scalar, a vector, or a matrix column by column.
+struct spirv_member {
+    const char *name;
+    int count;
+    bool is_float; // of 32 bits
+    double values[16];
+    size_t offsets[16];
+};
+// Gives false if there were too many to visit them all.
+bool spirv_visit_members(const struct spirv *code, uint32_t type, const void *data, size_t size,
+                         void (*visitor)(void *user, const struct spirv_member *member),
+                         void *user);
+// Adds the members of a block to an open object, with their values in `data`. The result is the
+// same.
 bool spirv_put_members(struct blame_text *text, const struct spirv *code, uint32_t type,
                        const void *data, size_t size);
 // How many bytes a block's members reach over.

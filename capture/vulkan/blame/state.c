@@ -6,13 +6,6 @@ enum {
     MAX_REGIONS_SHOWN = 16
 };
 
-static void put_named(struct blame_text *text, const char *key, const void *object)
-{
-    blame_open(text, key, '{');
-    object_put(text, object);
-    blame_close(text, '}');
-}
-
 static void put_pass(struct blame_text *text, const struct pass *pass, const struct call *call)
 {
     blame_open(text, "render_pass", '{');
@@ -62,8 +55,7 @@ static void put_corners(struct blame_text *text, const char *key, const int ends
     blame_put_numbers(text, key, (double[]){ends[0][0], ends[1][0], ends[0][1], ends[1][1]}, 4);
 }
 
-static void put_arguments(struct blame_text *text, struct blame_device *device,
-                          const struct call *call)
+static void put_arguments(struct blame_text *text, const struct call *call)
 {
     const struct command_kind *kind = &command_kinds[call->command->call];
     blame_open(text, "arguments", '{');
@@ -75,8 +67,6 @@ static void put_arguments(struct blame_text *text, struct blame_device *device,
     if (call->filter)
         blame_put_text(text, "filter", call->filter);
     blame_close(text, '}');
-    if (call->uploaded)
-        put_named(text, "buffer", OBJECT_FIND(device, BUFFER, call->uploaded));
     if (call->bound)
         return;
     blame_open(text, "regions", '[');
@@ -93,7 +83,7 @@ static void put_arguments(struct blame_text *text, struct blame_device *device,
 
 void state_put(struct blame_text *text, struct run *run, const struct call *call, bool detailed)
 {
-    put_arguments(text, run->device, call);
+    put_arguments(text, call);
     shader_state_put(text, run, call, detailed);
     if (run->pass.is_active)
         put_pass(text, &run->pass, call);

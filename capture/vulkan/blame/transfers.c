@@ -157,6 +157,19 @@ static void describe_copy(const struct transfer *transfer, const struct command 
     }
 }
 
+#define NOTE_DOWNLOAD(run, it) \
+    note_download(run, (it)->srcImage, (it)->pRegions->imageSubresource, (it)->dstBuffer)
+
+static void note_download(struct run *run, VkImage image, VkImageSubresourceLayers part,
+                          VkBuffer handle)
+{
+    struct buffer *buffer = OBJECT_FIND(run->device, BUFFER, handle);
+    const struct plane *plane =
+        plane_find(run->device, image, part.aspectMask, part.mipLevel, part.baseArrayLayer);
+    if (buffer && plane && plane->is_drawn)
+        buffer->copied_from = plane;
+}
+
 const char *transfers_describe(struct run *run, const struct command *command, struct call *call)
 {
     WHEN (command, CmdClearColorImage, it) {
@@ -170,6 +183,10 @@ const char *transfers_describe(struct run *run, const struct command *command, s
             it->image, it->imageLayout, it->rangeCount, it->pRanges);
         return "clear";
     }
+    WHEN (command, CmdCopyImageToBuffer, it)
+        NOTE_DOWNLOAD(run, it);
+    WHEN (command, CmdCopyImageToBuffer2, it)
+        NOTE_DOWNLOAD(run, it->pCopyImageToBufferInfo);
     describe_copy(&(struct transfer){run, call, NULL}, command);
     return call->uploaded ? "upload" : call->targets.count ? "copy" : NULL;
 }

@@ -1,6 +1,5 @@
-// Finds out why a draw left a pixel alone. It is drawn again at that one pixel, with a copy of its
-// pipeline that writes nothing, and a query tells whether a fragment got through. Each further
-// trial lets one more of its tests take part.
+// Finds out why a draw left a pixel alone. It is repeated there with more and more of its tests,
+// until no fragment gets through.
 #pragma once
 
 #include "capture/vulkan/blame/call.h"

@@ -3,11 +3,13 @@
 layout(location = 0) in vec2 corner;
 layout(location = 0) out vec2 place;
 layout(location = 1) flat out vec4 tint;
-layout(push_constant) uniform Quad {
+layout(push_constant) uniform Quad
+{
     vec4 area;
     vec4 tint;
     float z;
-} quad;
+}
+quad;
 
 void main()
 {
