@@ -31,7 +31,8 @@ def launch(scene):
 def blame(scene, *flags, expect=0, pixel=PIXEL):
     found = run_json("blame", *pixel, *flags, *launch(scene), expect=expect, env=ENVIRONMENT)
     # These scenes copy images in the layout GENERAL, which validation advises against.
-    is_advised = {"read", "copies", "resolve", "compute", "formats"} & set(scene.split())
+    is_advised = set(scene.split()) & {
+        "read", "copies", "resolve", "compute", "formats", "layers", "buffered"}
     assert all(is_advised and each["kind"] == "performance" for each in found["messages"])
     return found
 
@@ -118,7 +119,10 @@ def test_each_test_that_stops_a_draw_is_named(form):
     rejected = {each["group"].rpartition("/")[2]: each for each in found["rejected"]}
     assert {name: each["reason"] for name, each in rejected.items()} == {
         "behind": "depth", "reversed": "depth", "stencilled": "stencil", "turned": "culled",
-        "clipped": "scissor", "masked": "color-mask", "discarded": "discard"}
+        "clipped": "scissor", "masked": "color-mask", "alpha": "color-mask",
+        "unsampled": "discard", "discarded": "discard"}
+    assert [rejected[name]["test"]["by"] for name in ("unsampled", "discarded")] == [
+        "sample-mask", "shader"]
     assert rejected["behind"]["test"] == {"stored": 0.25, "func": "LESS", "fragment": 0.625}
     assert rejected["reversed"]["test"]["fragment"] == 0.125
     assert rejected["behind"]["written_by"]["group"] == "frame/scene/near"
@@ -129,9 +133,19 @@ def test_each_test_that_stops_a_draw_is_named(form):
     assert_frame_is_unchanged(f"rejections {form}")
 
 
-def test_a_uniform_that_is_not_a_number_is_a_suspect():
-    [suspect] = blame("nan")["writes"][-1]["suspects"]
+def test_a_uniform_that_is_not_a_number_is_a_suspect_only_if_it_changes_the_result():
+    _, night, lit = blame("nan", "-o", "blamed")["writes"]
+    [suspect] = lit["suspects"]
     assert suspect["kind"] == "non-finite-uniform" and "Material.gain" in suspect["text"]
+    assert night["after"] == [0, 0, 0, 255] and not night.get("suspects")
+    assert_frame_is_unchanged("nan")
+
+
+@pytest.mark.parametrize("form", ["", "dynamic"])
+def test_a_draw_over_thrown_away_contents_is_a_write_even_if_it_restores_them(form):
+    wall = blame(f"redrawn {form}")["writes"][-1]
+    assert (wall["group"], wall["before"], wall["after"]) == ("frame/scene/wall", None, ORANGE)
+    assert "color" in wall["changed"]
 
 
 def test_copies_and_blits_are_followed_to_their_source():
@@ -250,6 +264,20 @@ def test_against_does_not_blame_a_pass_for_the_image_that_it_samples():
     assert found["divergence"]["kind"] == "upstream"
     assert differences(against("post", "--image", 'scene "<1>"')) == {
         "depth.func": ("ALWAYS", "LESS")}
+
+
+@pytest.mark.parametrize("scene, planes", [
+    ("layers", [("array", 0), ("array", 1)]), ("buffered", [("scene", None)])])
+def test_a_difference_in_any_layer_or_behind_a_buffer_is_upstream(scene, planes):
+    reads = blame(scene)["writes"][-1]["reads"]
+    assert [(each["label"], each.get("layer")) for each in reads] == planes
+    assert against(scene)["divergence"]["kind"] == "upstream"
+
+
+def test_a_draw_that_shares_a_query_has_its_shaders_saved_and_no_pictures():
+    dump = blame("queried pair", "--dump-call", 2, "-o", "out")["dump"]
+    assert [each.get("file") for each in dump["files"]] == [
+        None, None, None, "shader-0.vert.spv", "shader-1.frag.spv"]
 
 
 def test_a_dump_has_targets_images_and_shaders():

@@ -45,11 +45,16 @@ static struct attachments_at look_at(const struct repeat *repeat, const struct s
 static const char *why_discarded(const struct repeat *repeat)
 {
     const VkPipelineMultisampleStateCreateInfo *samples = repeat->pipeline->info.pMultisampleState;
-    if (repeat->pipeline->shaders[FRAGMENT_STAGE].code.discards)
+    uint32_t all = 1, kept = 1;
+    if (samples && samples->pSampleMask) {
+        all = samples->rasterizationSamples < 32 ? (1u << samples->rasterizationSamples) - 1 : ~0u;
+        kept = *samples->pSampleMask & all;
+    }
+    if (kept && repeat->pipeline->shaders[FRAGMENT_STAGE].code.discards)
         return "shader";
-    return repeat->state.alpha_to_coverage   ? "alpha-to-coverage"
-           : samples && samples->pSampleMask ? "sample-mask"
-                                             : "shader";
+    if (kept && repeat->state.alpha_to_coverage)
+        return "alpha-to-coverage";
+    return kept == all ? "shader" : "sample-mask";
 }
 
 static struct verdict judge_fragment(const struct repeat *repeat, const struct attachments_at *seen)

@@ -30,7 +30,11 @@ function pixelCell(write, moment) {
                 rgba.map(formatMeasure).join(" "),
             ),
         ...others.map((part) =>
-            el("div", "note", `${part} ${write[`${part}_${moment}`] === null ? "none" : formatMeasure(write[`${part}_${moment}`])}`),
+            el(
+                "div",
+                "note",
+                `${part} ${write[`${part}_${moment}`] === null ? "none" : formatMeasure(write[`${part}_${moment}`])}`,
+            ),
         ),
     );
 }

@@ -3,6 +3,7 @@
 #include "tests/vulkan/culprits/kit.h"
 
 #include "halving.frag.h"
+#include "layered.frag.h"
 #include "painting.comp.h"
 #include "quad.vert.h"
 #include "sampling.frag.h"
@@ -140,7 +141,7 @@ static struct resource resource_of(const quad *what)
                                  .image = {sampler, what->sampled.view, GENERAL}};
     }
     struct material material = {.gain = what->gain == 0 ? 1 : what->gain,
-                                .warp = {{1, 2}, {3, 4}},
+                                .warp = {{1 + what->spare, 2}, {3, 4}},
                                 .lights = {{{5, 6, 7}, -8}, {{9, 10, 11}, 12}}};
     gpu_buffer buffer = new_buffer("materials", NULL, MATERIAL_OFFSET + sizeof material,
                                    VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT);
@@ -209,12 +210,13 @@ static VkPipeline make_pipeline(const quad *what, VkPipelineLayout layout)
     bool fixed = !has("commanded");
     VkPipelineShaderStageCreateInfo stages[] = {
         STAGE(VERTEX, quad_vert), what->albedo.view    ? STAGE(FRAGMENT, halving_frag)
+                                  : what->layered      ? STAGE(FRAGMENT, layered_frag)
                                   : what->sampled.view ? STAGE(FRAGMENT, sampling_frag)
                                                        : STAGE(FRAGMENT, tinted_frag)};
     VkPipelineDepthStencilStateCreateInfo tests = tests_of(fixed ? what : &(quad){0});
     VkPipelineColorBlendAttachmentState blending = {
         what->blended, VK_BLEND_FACTOR_SRC_ALPHA, VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
-        .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE, .colorWriteMask = what->masked ? 0 : 0xF};
+        .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE, .colorWriteMask = 0xF & ~what->masked};
     VkPipelineRenderingCreateInfo formats = {VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
                                              NULL,
                                              0,
@@ -249,7 +251,8 @@ static VkPipeline make_pipeline(const quad *what, VkPipelineLayout layout)
         .pMultisampleState =
             &(VkPipelineMultisampleStateCreateInfo){
                 VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-                .rasterizationSamples = open_pass.samples},
+                .rasterizationSamples = open_pass.samples,
+                .pSampleMask = what->no_samples ? &(VkSampleMask){0} : NULL},
         .pDepthStencilState = &tests,
         .pColorBlendState =
             &(VkPipelineColorBlendStateCreateInfo){

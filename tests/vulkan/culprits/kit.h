@@ -39,6 +39,7 @@ typedef struct {
     gpu_image target;
     gpu_image albedo; /* if set, a first subpass draws here and a second reads it */
     bool unresolved;  /* the target is multisampled itself */
+    bool uncleared;   /* the target's contents are thrown away instead */
 } pass;
 
 extern struct open_pass {
@@ -63,9 +64,12 @@ typedef struct {
     uint32_t stencil_writes, stencil_needs;
     VkCullModeFlags cull;
     VkRect2D scissor;
-    bool masked, blended;
-    float gain; /* 1 if it is 0 */
+    VkColorComponentFlags masked; /* the channels that it leaves alone */
+    bool blended, no_samples;
+    float gain;  /* 1 if it is 0 */
+    float spare; /* is added to a uniform that the shader does not read */
     gpu_image sampled, albedo;
+    bool layered; /* it samples layer 1 of an array */
     int repeats;
 } quad;
 

@@ -79,6 +79,8 @@ static void begin_with_object(void)
     VkAttachmentDescription2 attachments[] = {describe(FORMAT, open_pass.samples, !resolved),
                                               describe(DEPTH_FORMAT, open_pass.samples, false),
                                               describe(FORMAT, 1, resolved)};
+    if (current.uncleared)
+        attachments[0].loadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE;
     if (resolved)
         attachments[2].loadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE;
     VkSubpassDescription2 subpasses[2] = {
@@ -152,6 +154,8 @@ static void begin_rendering(VkRenderingFlags flags)
                                         .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
                                         .storeOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
                                         .clearValue = far};
+    if (current.uncleared)
+        colour.loadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE;
     if (has("secondary"))
         flags |= VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT;
     VkRenderingInfo info = {

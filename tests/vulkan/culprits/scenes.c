@@ -44,7 +44,9 @@ static void rejections(gpu_image target)
     draw((quad){"stencilled", BLUE, .stencil_needs = 5});
     draw((quad){"turned", BLUE, .area = {1, 0, 0.1f, 1}, .cull = VK_CULL_MODE_BACK_BIT});
     draw((quad){"clipped", BLUE, .scissor = {{32, 0}, {32, 4}}});
-    draw((quad){"masked", BLUE, .masked = true});
+    draw((quad){"masked", BLUE, .masked = 0xF});
+    draw((quad){"alpha", BLUE, .masked = 0x7});
+    draw((quad){"unsampled", BLUE, .no_samples = true});
     draw((quad){"discarded", {1, 1, 1, -1}, .z = 0});
     draw((quad){"invisible", {1, 1, 1, 0}, .blended = true, .cull = VK_CULL_MODE_BACK_BIT});
     draw((quad){"aside", BLUE, ASIDE, .cull = VK_CULL_MODE_BACK_BIT});
@@ -54,7 +56,16 @@ static void rejections(gpu_image target)
 static void not_a_number(gpu_image target)
 {
     begin_pass((pass){"scene", .target = target});
-    draw((quad){"lit", ORANGE, .gain = has("good") ? 0.5f : NAN});
+    draw((quad){"night", {0, 0, 0, 1}, .z = 0.5f, .spare = NAN});
+    draw((quad){"lit", ORANGE, .gain = has("good") ? 0.5f : NAN, .spare = NAN});
+    end_pass();
+}
+
+/* Each frame draws what the target holds already. */
+static void redrawing(gpu_image target)
+{
+    begin_pass((pass){"scene", .target = target, .uncleared = true});
+    draw((quad){"wall", ORANGE, .z = 0.5f});
     end_pass();
 }
 
@@ -107,6 +118,47 @@ static void post_process(gpu_image target)
     begin_pass((pass){"post", .target = target});
     draw((quad){"mirror", {1, 1, 1, 1}, .sampled = first});
     end_pass();
+}
+
+/* Only the second of the sampled layers has the fault. */
+static void layers(gpu_image target)
+{
+    gpu_image array =
+        gpu_make_layered_image(&open_gpu, FORMAT, whole.extent,
+                               VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT, 1, 2);
+    VkImageViewCreateInfo info = {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, .image = array.image,
+                                  .viewType = VK_IMAGE_VIEW_TYPE_2D_ARRAY, .format = FORMAT,
+                                  .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 2}};
+    MUST(vkCreateImageView(open_gpu.device, &info, NULL, &array.view));
+    keep(VK_OBJECT_TYPE_DEVICE_MEMORY, (uint64_t)array.memory, NULL);
+    keep(VK_OBJECT_TYPE_IMAGE, (uint64_t)array.image, "array");
+    keep(VK_OBJECT_TYPE_IMAGE_VIEW, (uint64_t)array.view, NULL);
+    gpu_transition(commands, array.image, VK_IMAGE_LAYOUT_UNDEFINED, GENERAL);
+    for (uint32_t layer = 0; layer < 2; layer++)
+        vkCmdClearColorImage(commands, array.image, GENERAL,
+                             &(VkClearColorValue){{1, layer && !has("good"), 0, 1}}, 1,
+                             &(VkImageSubresourceRange){VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, layer, 1});
+    settle(array);
+    begin_pass((pass){"post", .target = target});
+    draw((quad){"lookup", {1, 1, 1, 1}, .sampled = array, .layered = true});
+    end_pass();
+}
+
+static void through_a_buffer(gpu_image target)
+{
+    gpu_image first = new_image("scene", FORMAT, whole.extent, COLOUR_USAGE, 1);
+    VkBuffer between =
+        new_buffer("between", NULL, (VkDeviceSize)4 * WIDTH * HEIGHT,
+                   VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT)
+            .buffer;
+    VkBufferImageCopy region = {.imageSubresource = colours, .imageExtent = {WIDTH, HEIGHT, 1}};
+    VkMemoryBarrier written = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_TRANSFER_WRITE_BIT,
+                               VK_ACCESS_TRANSFER_READ_BIT};
+    sky_over_wall(first);
+    vkCmdCopyImageToBuffer(commands, first.image, GENERAL, between, 1, &region);
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT,
+                         0, 1, &written, 0, NULL, 0, NULL);
+    vkCmdCopyBufferToImage(commands, between, target.image, GENERAL, 1, &region);
 }
 
 static void deferred(gpu_image target)
@@ -200,10 +252,13 @@ void draw_scene(gpu_image target)
     static const struct {
         const char *name;
         void (*draw)(gpu_image target);
-    } scenes[] = {{"sky", sky_over_wall}, {"rejections", rejections}, {"nan", not_a_number},
-                  {"copies", copies},     {"resolve", resolving},     {"post", post_process},
-                  {"deferred", deferred}, {"compute", computing},     {"queried", queried},
-                  {"formats", formats}};
+    } scenes[] = {{"sky", sky_over_wall},        {"rejections", rejections},
+                  {"nan", not_a_number},         {"copies", copies},
+                  {"resolve", resolving},        {"post", post_process},
+                  {"deferred", deferred},        {"compute", computing},
+                  {"queried", queried},          {"formats", formats},
+                  {"redrawn", redrawing},        {"layers", layers},
+                  {"buffered", through_a_buffer}};
     for (size_t i = 0; i < COUNT(scenes); i++) {
         if (has(scenes[i].name)) {
             scenes[i].draw(target);
