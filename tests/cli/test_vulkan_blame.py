@@ -90,7 +90,8 @@ def test_other_forms_of_render_pass(ending, scene):
     plain = run_json("capture", "-o", "plain", "--depth", *words, expect=0, env=ENVIRONMENT)
     assert found["complete"] and all(each["kind"] == "performance" for each in found["messages"])
     depths = [each["depth_after"] for each in found["writes"] if "depth" in each["changed"]]
-    saved = run_json("inspect", f"plain/{plain['frames'][0]['depth_file']}", "--at", "1,1")["value"][0]
+    depth_file = plain["frames"][0]["depth_file"]
+    saved = run_json("inspect", f"plain/{depth_file}", "--at", "1,1")["value"][0]
     assert depths[-1] == pytest.approx(saved / 65535, abs=1e-4)
 
 

@@ -37,11 +37,13 @@ static struct stand_in convert(struct run *run, struct stand_in from, const stru
                         {start, {start.x + end.x, start.y + end.y, start.z + 1}},
                         to.part,
                         {to.offset, end}};
-    if (plane->image.samples > 1)
+    if (plane->image.samples > 1) {
         BELOW(run->device, CmdResolveImage)
-    (run->commands, from.image, from.layout, to.image, to.layout, 1, &resolve);
-    else BELOW(run->device, CmdBlitImage)(run->commands, from.image, from.layout, to.image,
-                                          to.layout, 1, &blit, VK_FILTER_NEAREST);
+        (run->commands, from.image, from.layout, to.image, to.layout, 1, &resolve);
+    } else {
+        BELOW(run->device, CmdBlitImage)
+        (run->commands, from.image, from.layout, to.image, to.layout, 1, &blit, VK_FILTER_NEAREST);
+    }
     run_barrier(run);
     return to;
 }

@@ -43,10 +43,11 @@ static void draw(const struct repeat *repeat, enum trial_step step)
     run_give_settings(run);
     for (size_t i = 0; repeat->constants && i < run->settings.count; i++)
         WHEN (run->settings.items[i].command, CmdPushConstants, it)
-            if (it->stageFlags % (1 << MAX_STAGES) && it->offset + it->size <= MAX_CONSTANTS)
+            if (it->stageFlags % (1 << MAX_STAGES) && it->offset + it->size <= MAX_CONSTANTS) {
                 BELOW(run->device, CmdPushConstants)
                 (run->commands, it->layout, it->stageFlags, it->offset, it->size,
                  repeat->constants[__builtin_ctz(it->stageFlags)] + it->offset);
+            }
     BELOW(run->device, CmdBindPipeline)
     (run->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline->trials[step]);
     if (fixed_state_is_dynamic(pipeline->info.pDynamicState, VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT))
@@ -114,13 +115,14 @@ static VkImageView make_substitute(const struct repeat *repeat, const struct att
                                       : VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT));
     made->handle = own.image;
     VkImageSubresourceRange all = {format_aspects(view->format), 0, 1, 0, 1};
-    if (is_colour)
+    if (is_colour) {
         BELOW(run->device, CmdClearColorImage)
         (run->commands, own.image, VK_IMAGE_LAYOUT_GENERAL, &(VkClearColorValue){0}, 1, &all);
-    else
+    } else {
         BELOW(run->device, CmdClearDepthStencilImage)
         (run->commands, own.image, VK_IMAGE_LAYOUT_GENERAL, &(VkClearDepthStencilValue){depth, 0},
          1, &all);
+    }
     return own.view;
 }
 

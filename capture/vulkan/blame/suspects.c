@@ -93,10 +93,11 @@ static void set(struct inquiry *inquiry, const struct doubt *doubt, bool is_soun
                    is_sound ? (const void *)&plain
                             : &inquiry->repeat.call->bound->constants[stage][offset],
                    sizeof plain);
-        if (block->name)
+        if (block->name) {
             BELOW(run->device, CmdUpdateBuffer)
             (run_commands(run), block->place.buffer, block->place.offset + offset, sizeof plain,
              is_sound ? (const void *)&plain : block->bytes + offset);
+        }
     }
     run_barrier(run);
 }
