@@ -32,7 +32,8 @@ lint-files: dependencies $$(GENERATED)
 	@echo clang-tidy; $(call for_each,$(filter %.c,$(FILES))) -I{} \
 	    clang-tidy --quiet {} -- $(PARSE_FLAGS) $(TIDY_FLAGS)
 	@$(call for_each,$(filter %.cpp,$(FILES))) -I{} \
-	    clang-tidy --quiet {} -- -I. -Iinclude $(MODULE_FLAGS) $(LINT_CXX_FLAGS) $(TIDY_FLAGS)
+	    clang-tidy --quiet {} -- -std=gnu++17 -I. -Iinclude $(MODULE_FLAGS) $(LINT_CXX_FLAGS) \
+	    $(TIDY_FLAGS)
 
 LINT_STEPS += lint-structure
 .PHONY: lint-structure
