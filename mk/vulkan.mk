@@ -27,7 +27,7 @@ $(VK_XML):
 
 # It stays loaded because it registers an exit handler.
 $(VULKAN_LAYER): $(call objects_of,$(wildcard capture/vulkan/*.c capture/vulkan/blame/*.c) \
-    capture/blame/plan.c capture/blame/text.c)
+    capture/blame/plan.c capture/blame/resize.c capture/blame/text.c)
 	$(LINK) -shared -Wl,-z,nodelete $^ -ldl -pthread -o $@
 
 $(VULKAN_PROBE): $(call objects_of,capture/vulkan/probe/probe.c)

@@ -7,16 +7,6 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-void *blame_resize(void *memory, size_t count, size_t size)
-{
-    memory = reallocarray(memory, count ? count : 1, size);
-    if (!memory) {
-        hook_problem("the program ran out of memory");
-        hook_end_program(NULL);
-    }
-    return memory;
-}
-
 static bool offers(const struct gl_api *gl, int desktop, int es, const char *desktop_extension)
 {
     if (gl->es)

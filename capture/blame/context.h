@@ -1,6 +1,7 @@
 // What blame keeps for each GL context, and the GL functions that it needs beyond capture's.
 #pragma once
 
+#include "capture/blame/resize.h"
 #include "capture/blame/text.h"
 #include "capture/preload/extension.h"
 
@@ -142,9 +143,6 @@ void blame_leave(struct blame_context *context);
 
 // Stands for the contexts in which this one's texture and program names mean the same.
 uintptr_t blame_name_space(const struct blame_context *context);
-
-// Ends the run if there is no memory. New memory is not zeroed.
-void *blame_resize(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
 
 struct blame_framebuffers {
     GLint draw, read;

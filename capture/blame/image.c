@@ -17,14 +17,9 @@ static const struct {
     {GL_TEXTURE_BUFFER, GL_TEXTURE_BINDING_BUFFER},
 };
 
-static bool is_cube_face(GLenum target)
-{
-    return target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
-}
-
 GLuint blame_bound_texture(const struct blame_context *context, GLenum target)
 {
-    if (is_cube_face(target))
+    if (gl_is_cube_face(target))
         target = GL_TEXTURE_CUBE_MAP;
     for (size_t i = 0; i < HOOK_COUNT(texture_kinds); i++)
         if (texture_kinds[i].target == target)
@@ -101,7 +96,7 @@ struct blame_image blame_texture_image(const struct blame_context *context, GLui
     if (!name || !context->IsTexture(name))
         return image;
     image.target = target ? target : find_target(context, name);
-    if (is_cube_face(target)) {
+    if (gl_is_cube_face(target)) {
         image.target = GL_TEXTURE_CUBE_MAP;
         image.layer = (GLint)(target - GL_TEXTURE_CUBE_MAP_POSITIVE_X);
     }
@@ -179,7 +174,7 @@ void blame_image_attach(const struct blame_context *context, const struct blame_
         context->gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER,
                                              image->name);
     else if (target == GL_TEXTURE_2D || target == GL_TEXTURE_RECTANGLE ||
-             target == GL_TEXTURE_2D_MULTISAMPLE || is_cube_face(target))
+             target == GL_TEXTURE_2D_MULTISAMPLE || gl_is_cube_face(target))
         context->FramebufferTexture2D(GL_FRAMEBUFFER, attachment, target, image->name,
                                       image->level);
     else if (target != GL_TEXTURE_1D)

@@ -91,3 +91,8 @@ struct gl_api {
 bool gl_api_load(struct gl_api *gl, gl_resolver resolve);
 bool gl_has_extension(const struct gl_api *gl, const char *name);
 GLint gl_integer(const struct gl_api *gl, GLenum name);
+
+static inline bool gl_is_cube_face(GLenum target)
+{
+    return target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
+}

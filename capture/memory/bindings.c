@@ -34,9 +34,7 @@ static GLenum binding_of(GLenum target)
 
 GLenum bindings_whole_target(GLenum target)
 {
-    return target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z
-               ? GL_TEXTURE_CUBE_MAP
-               : target;
+    return gl_is_cube_face(target) ? GL_TEXTURE_CUBE_MAP : target;
 }
 
 bool bindings_has_object(GLenum target)

@@ -73,11 +73,6 @@ static bool is_colour(GLenum format)
            format == GL_BGR || format == GL_BGRA || format == GL_ABGR_EXT;
 }
 
-static bool is_cube_face(GLenum target)
-{
-    return target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
-}
-
 static GLuint bound_texture(const struct gl_api *gl, GLenum target)
 {
     static const GLenum bindings[][2] = {
@@ -293,7 +288,7 @@ static void follow_read(struct hook_context *context, const struct request *requ
     bool probes = !complete && (state->progress == READ_HELD || (area.width | area.height) == 1);
     state->area = probes ? whole : area;
     state->several_layers = request->of_texture && request->texture.layers != 1 &&
-                            !is_cube_face(request->texture.target);
+                            !gl_is_cube_face(request->texture.target);
     if (complete || probes) {
         end_frame(context, request);
         return;

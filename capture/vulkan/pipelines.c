@@ -1,6 +1,7 @@
 #include "capture/vulkan/pipelines.h"
 
 #include "capture/vulkan/no_raster.h"
+#include "capture/vulkan/pipeline_info.h"
 #include "capture/vulkan/timeline.h"
 
 #include <stdio.h>
@@ -33,44 +34,27 @@ void pipelines_describe(struct layer_device *device, VkPipeline pipeline,
         memcpy(text, known->name, EVENT_NAME_SIZE);
 }
 
-static bool is_dynamic(const VkGraphicsPipelineCreateInfo *info, VkDynamicState state)
-{
-    for (uint32_t i = 0; info->pDynamicState && i < info->pDynamicState->dynamicStateCount; i++)
-        if (info->pDynamicState->pDynamicStates[i] == state)
-            return true;
-    return false;
-}
-
-/* A pointer to state that a pipeline ignores may point anywhere, so these checks come before every
- * use of one. */
-static bool describes(const VkGraphicsPipelineCreateInfo *info, VkFlags part)
-{
-    const struct pipeline_parts *parts =
-        layer_find_in_chain(info->pNext, (VkStructureType)TYPE_PIPELINE_PARTS);
-    const VkPipelineLibraryCreateInfoKHR *linked =
-        layer_find_in_chain(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
-    if (parts)
-        return parts->flags & part;
-    return !(info->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) && !(linked && linked->libraryCount);
-}
-
 static bool has_assembly(const VkGraphicsPipelineCreateInfo *info)
 {
-    for (uint32_t i = 0; describes(info, PIPELINE_PART_GEOMETRY) && i < info->stageCount; i++)
+    VkFlags parts = pipeline_info_parts(info);
+    for (uint32_t i = 0; parts & PIPELINE_PART_GEOMETRY && i < info->stageCount; i++)
         if (info->pStages[i].stage == VK_SHADER_STAGE_MESH_BIT_NV)
             return false;
-    bool all_dynamic = is_dynamic(info, VK_DYNAMIC_STATE_PRIMITIVE_TOPOLOGY) &&
-                       is_dynamic(info, VK_DYNAMIC_STATE_PRIMITIVE_RESTART_ENABLE);
-    return describes(info, PIPELINE_PART_VERTEX_INPUT) && !all_dynamic && info->pInputAssemblyState;
+    bool all_dynamic =
+        pipeline_info_is_dynamic(info->pDynamicState, VK_DYNAMIC_STATE_PRIMITIVE_TOPOLOGY) &&
+        pipeline_info_is_dynamic(info->pDynamicState, VK_DYNAMIC_STATE_PRIMITIVE_RESTART_ENABLE);
+    return parts & PIPELINE_PART_VERTEX_INPUT && !all_dynamic && info->pInputAssemblyState;
 }
 
 static bool has_fixed_scissors(const VkGraphicsPipelineCreateInfo *info)
 {
-    if (!describes(info, PIPELINE_PART_GEOMETRY) || is_dynamic(info, VK_DYNAMIC_STATE_SCISSOR) ||
-        is_dynamic(info, VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT))
+    if (!(pipeline_info_parts(info) & PIPELINE_PART_GEOMETRY) ||
+        pipeline_info_is_dynamic(info->pDynamicState, VK_DYNAMIC_STATE_SCISSOR) ||
+        pipeline_info_is_dynamic(info->pDynamicState, VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT))
         return false;
     return info->pViewportState &&
-           (is_dynamic(info, VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE) ||
+           (pipeline_info_is_dynamic(info->pDynamicState,
+                                     VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE) ||
             (info->pRasterizationState && !info->pRasterizationState->rasterizerDiscardEnable));
 }
 
@@ -82,8 +66,10 @@ static void remember(struct layer_device *device, VkPipeline pipeline,
     if (!known)
         return;
     if (has_assembly(info)) {
-        known->sets_topology = !is_dynamic(info, VK_DYNAMIC_STATE_PRIMITIVE_TOPOLOGY);
-        known->sets_restart = !is_dynamic(info, VK_DYNAMIC_STATE_PRIMITIVE_RESTART_ENABLE);
+        known->sets_topology =
+            !pipeline_info_is_dynamic(info->pDynamicState, VK_DYNAMIC_STATE_PRIMITIVE_TOPOLOGY);
+        known->sets_restart = !pipeline_info_is_dynamic(info->pDynamicState,
+                                                        VK_DYNAMIC_STATE_PRIMITIVE_RESTART_ENABLE);
         known->assembly = (struct assembly){info->pInputAssemblyState->topology,
                                             info->pInputAssemblyState->primitiveRestartEnable};
     }

@@ -1,6 +1,7 @@
 #include "capture/vulkan/blame/arena.h"
 
-#include "capture/preload/hook.h"
+#include <stdlib.h>
+#include <string.h>
 
 enum {
     FIRST_BLOCK_SIZE = 256,
@@ -12,20 +13,10 @@ struct arena_block {
     max_align_t data[];
 };
 
-void *must_resize(void *memory, size_t count, size_t size)
-{
-    memory = reallocarray(memory, count ? count : 1, size);
-    if (!memory) {
-        hook_problem("the program ran out of memory");
-        hook_end_program(NULL);
-    }
-    return memory;
-}
-
 // The room is doubled whenever the count reaches a power of two.
 void *list_make_room(void *items, size_t count, size_t size)
 {
-    return count & (count - 1) ? items : must_resize(items, count ? 2 * count : 1, size);
+    return count & (count - 1) ? items : blame_resize(items, count ? 2 * count : 1, size);
 }
 
 void *arena_allocate(struct arena *arena, size_t size)
@@ -35,7 +26,7 @@ void *arena_allocate(struct arena *arena, size_t size)
         size_t doubled = arena->capacity ? 2 * arena->capacity : FIRST_BLOCK_SIZE;
         size_t usual = doubled < LARGEST_BLOCK_SIZE ? doubled : LARGEST_BLOCK_SIZE;
         arena->capacity = size > usual ? size : usual;
-        struct arena_block *block = must_resize(NULL, 1, sizeof *block + arena->capacity);
+        struct arena_block *block = blame_resize(NULL, 1, sizeof *block + arena->capacity);
         block->next = arena->blocks;
         arena->blocks = block;
         arena->used = 0;

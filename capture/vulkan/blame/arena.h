@@ -2,6 +2,8 @@
 // functions report it and end the program.
 #pragma once
 
+#include "capture/blame/resize.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -20,8 +22,6 @@ void *arena_copy_array(struct arena *arena, const void *items, size_t count, siz
                        size_t stride);
 char *arena_copy_text(struct arena *arena, const char *text);
 void arena_release(struct arena *arena);
-
-void *must_resize(void *memory, size_t count, size_t size);
 
 // A growing array, which starts as all zeros. LIST_APPEND gives the place of a new last item.
 #define LIST_OF(type) \

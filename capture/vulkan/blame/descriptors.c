@@ -69,7 +69,7 @@ static const struct set_layout *keep_layout(struct blame_device *device,
     const VkDescriptorSetLayoutBindingFlagsCreateInfo *flags =
         FIND_IN_CHAIN(info, DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO);
     struct set_layout layout = {.binding_count = info->bindingCount};
-    struct binding *bindings = must_resize(NULL, info->bindingCount, sizeof *bindings);
+    struct binding *bindings = blame_resize(NULL, info->bindingCount, sizeof *bindings);
     for (uint32_t i = 0; i < info->bindingCount; i++)
         bindings[i] = keep_binding(device, &info->pBindings[i],
                                    flags && i < flags->bindingCount ? flags->pBindingFlags[i] : 0);

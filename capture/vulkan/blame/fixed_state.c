@@ -168,19 +168,11 @@ void fixed_state_apply(struct fixed_state *state, const struct command *command)
 #endif
 }
 
-bool fixed_state_is_dynamic(const VkPipelineDynamicStateCreateInfo *list, VkDynamicState part)
-{
-    for (uint32_t i = 0; list && i < list->dynamicStateCount; i++)
-        if (list->pDynamicStates[i] == part)
-            return true;
-    return false;
-}
-
 void fixed_state_override(struct fixed_state *state, const struct fixed_state *commanded,
                           const VkPipelineDynamicStateCreateInfo *list)
 {
     for (size_t i = 0; i < HOOK_COUNT(parts); i++)
-        if (fixed_state_is_dynamic(list, parts[i].dynamic))
+        if (pipeline_info_is_dynamic(list, parts[i].dynamic))
             memcpy((char *)state + parts[i].offset, (const char *)commanded + parts[i].offset,
                    parts[i].size);
 }

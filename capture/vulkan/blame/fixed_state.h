@@ -3,6 +3,7 @@
 #pragma once
 
 #include "capture/vulkan/blame/script.h"
+#include "capture/vulkan/pipeline_info.h"
 
 enum {
     MAX_COLOURS = 8,
@@ -45,6 +46,5 @@ void fixed_state_apply(struct fixed_state *state, const struct command *command)
 // Replaces the parts that the pipeline leaves to commands. The list may be NULL.
 void fixed_state_override(struct fixed_state *state, const struct fixed_state *commanded,
                           const VkPipelineDynamicStateCreateInfo *list);
-bool fixed_state_is_dynamic(const VkPipelineDynamicStateCreateInfo *list, VkDynamicState part);
 // Adds it to an open object, with the keys that GL's state has.
 void fixed_state_put(struct blame_text *text, const struct fixed_state *state);

@@ -106,7 +106,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_swapchain(VkDevice handle,
     uint32_t count = 0;
     layer_acting_alone = true; // how many there are varies, so they get no numbers
     blame_require(BELOW(device, GetSwapchainImagesKHR)(handle, *created, &count, NULL));
-    VkImage *images = must_resize(NULL, count, sizeof(VkImage));
+    VkImage *images = blame_resize(NULL, count, sizeof(VkImage));
     blame_require(BELOW(device, GetSwapchainImagesKHR)(handle, *created, &count, images));
     for (uint32_t i = 0; i < count; i++)
         add_image(device, images[i], &as_image)->is_window = true;

@@ -43,17 +43,6 @@ static void add_shader(struct blame_device *device, struct pipeline *pipeline,
         shader->code = (struct spirv){.words = module->words, .count = module->count};
 }
 
-static VkFlags parts_of(const VkGraphicsPipelineCreateInfo *info)
-{
-    const struct pipeline_parts *parts =
-        layer_find_in_chain(info->pNext, (VkStructureType)TYPE_PIPELINE_PARTS);
-    const VkPipelineLibraryCreateInfoKHR *linked =
-        FIND_IN_CHAIN(info, PIPELINE_LIBRARY_CREATE_INFO_KHR);
-    bool is_partial =
-        info->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR || (linked && linked->libraryCount);
-    return parts ? parts->flags : is_partial ? 0 : PIPELINE_ALL_PARTS;
-}
-
 static VkImageAspectFlags aspects_drawn(struct blame_device *device,
                                         const VkGraphicsPipelineCreateInfo *info)
 {
@@ -63,7 +52,8 @@ static VkImageAspectFlags aspects_drawn(struct blame_device *device,
         return render_pass_aspects(OBJECT_FIND(device, RENDER_PASS, info->renderPass),
                                    info->subpass);
     bool has_depth =
-        !(parts_of(info) & PIPELINE_PART_OUTPUT) || // it cannot know, and so must be valid
+        !(pipeline_info_parts(info) &
+          PIPELINE_PART_OUTPUT) || // it cannot know, and so must be valid
         (formats && (formats->depthAttachmentFormat || formats->stencilAttachmentFormat));
     return (has_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : 0) |
            (formats && formats->colorAttachmentCount ? VK_IMAGE_ASPECT_COLOR_BIT : 0);
@@ -74,9 +64,9 @@ static VkGraphicsPipelineCreateInfo without_ignored(struct blame_device *device,
                                                     VkGraphicsPipelineCreateInfo info,
                                                     VkPipelineViewportStateCreateInfo *viewports)
 {
-#define IS_DYNAMIC(part) fixed_state_is_dynamic(info.pDynamicState, VK_DYNAMIC_STATE_##part)
+#define IS_DYNAMIC(part) pipeline_info_is_dynamic(info.pDynamicState, VK_DYNAMIC_STATE_##part)
 #define KEEP_IF(pointer, condition) ((pointer) = (condition) ? (pointer) : NULL)
-    VkFlags parts = parts_of(&info), stages = 0;
+    VkFlags parts = pipeline_info_parts(&info), stages = 0;
     if (!(parts & (PIPELINE_PART_GEOMETRY | PIPELINE_PART_FRAGMENTS)))
         info.stageCount = 0;
     for (uint32_t i = 0; i < info.stageCount; i++)
@@ -158,7 +148,7 @@ static void add_graphics(struct blame_device *device, struct pipeline *pipeline,
     own_VkGraphicsPipelineCreateInfo(&pipeline->object.arena, &info);
     pipeline->info = info;
     pipeline->can_be_copied =
-        parts_of(given) == PIPELINE_ALL_PARTS && !pipeline->object.arena.lacks_something;
+        pipeline_info_parts(given) == PIPELINE_ALL_PARTS && !pipeline->object.arena.lacks_something;
 }
 
 // Graphics pipelines have the numbers that `profile` gives them, and compute pipelines their own.

@@ -139,7 +139,7 @@ static void end_bracket(struct player *player)
 
 void play_begin_label(struct run *run, const char *name)
 {
-    char *copy = must_resize(NULL, strlen(name ? name : "") + 1, 1);
+    char *copy = blame_resize(NULL, strlen(name ? name : "") + 1, 1);
     *LIST_APPEND(run->labels) = strcpy(copy, name ? name : "");
 }
 

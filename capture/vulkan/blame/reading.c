@@ -174,7 +174,7 @@ void *read_plane(struct run *run, const struct site *site, struct capture_image 
     enum capture_format format = saved_as(site->plane, &reading.format);
     *layout = (struct capture_image){format, size.width, size.height,
                                      size.width * capture_format_bytes(format), false};
-    void *pixels = must_resize(NULL, layout->height, layout->stride);
+    void *pixels = blame_resize(NULL, layout->height, layout->stride);
     for (size_t i = 0, to = 0; i < (size_t)size.width * size.height; i++) {
         struct pixel value = reading_result(run, &reading);
         reading.offset += reading.format.bytes;

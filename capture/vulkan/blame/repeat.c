@@ -50,7 +50,7 @@ static void draw(const struct repeat *repeat, enum trial_step step)
             }
     BELOW(run->device, CmdBindPipeline)
     (run->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline->trials[step]);
-    if (fixed_state_is_dynamic(pipeline->info.pDynamicState, VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT))
+    if (pipeline_info_is_dynamic(pipeline->info.pDynamicState, VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT))
         BELOW(run->device, CmdSetScissorWithCount)(run->commands, 1, &repeat->pixel);
     else
         BELOW(run->device, CmdSetScissor)(run->commands, 0, 1, &repeat->pixel);

@@ -46,7 +46,7 @@ vary_dynamic(struct arena *arena, const VkPipelineDynamicStateCreateInfo *given,
     for (uint32_t i = 0; i < given_count; i++)
         if (!is_overridden(given->pDynamicStates[i], step))
             parts[count++] = given->pDynamicStates[i];
-    if (!fixed_state_is_dynamic(given, VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT))
+    if (!pipeline_info_is_dynamic(given, VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT))
         parts[count++] = VK_DYNAMIC_STATE_SCISSOR;
     const VkPipelineDynamicStateCreateInfo varied = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
