@@ -7,7 +7,7 @@ bool pxi_tier_available(pxi_tier tier)
 {
 #if defined(__x86_64__)
     if (tier == PXI_TIER_AVX2)
-        return __builtin_cpu_supports("avx2");
+        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
     if (tier == PXI_TIER_SSE2)
         return true;
 #elif defined(__aarch64__)

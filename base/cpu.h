@@ -11,7 +11,7 @@ typedef enum pxi_tier {
     PXI_TIER_COUNT,
 } pxi_tier;
 
-#define PXI_AVX2 __attribute__((target("avx2")))
+#define PXI_AVX2 __attribute__((target("avx2,bmi2")))
 // For a kernel's parts, which are fast only once their constant arguments are folded in.
 #define PXI_INLINE static inline __attribute__((always_inline))
 

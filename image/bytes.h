@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdint.h>
+#include <string.h>
 
 #define PXI_LITTLE_ENDIAN (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
 
@@ -19,6 +20,13 @@ static inline uint32_t pxi_little16(const uint8_t *at)
 static inline uint32_t pxi_little32(const uint8_t *at)
 {
     return pxi_little16(at) | pxi_little16(at + 2) << 16;
+}
+
+static inline uint64_t pxi_little64(const uint8_t *at)
+{
+    uint64_t value;
+    memcpy(&value, at, sizeof value);
+    return PXI_LITTLE_ENDIAN ? value : __builtin_bswap64(value);
 }
 
 static inline uint32_t pxi_big16(const uint8_t *at)

@@ -86,20 +86,28 @@ void pxi_read_pixel(const void *row, pxi_format format, size_t x, double rgba[4]
     }
 }
 
-static void convert_channel(void *to, unsigned to_depth, const uint8_t *from, pxi_format format,
-                            int channel, size_t width)
+// Repeating the byte of an 8-bit sample makes it 16 bits deep.
+static pxi_recipe recipe_for(pxi_format to, pxi_format from)
 {
-    int place = formats[format].place[channel];
+    unsigned to_bytes = formats[to].depth / 8, from_bytes = formats[from].depth / 8;
+    pxi_recipe recipe = {.from_size = formats[from].channels * from_bytes, .to_size = 4 * to_bytes};
+    for (unsigned at = 0; at < recipe.to_size; at++) {
+        int place = formats[from].place[at / to_bytes];
+        recipe.sources[at] =
+            place == ABSENT ? PXI_FULL_BYTE : (uint8_t)(place * from_bytes + at % from_bytes);
+    }
+    return recipe;
+}
+
+static void convert_to_floats(float *to, const uint8_t *from, pxi_format format, size_t width)
+{
     unsigned depth = formats[format].depth, channels = formats[format].channels;
-    float maximum = (float)pxi_format_maximum(format), widening = depth == 8 ? 257 : 1;
-    for (size_t x = 0; x < width; x++) {
-        float sample = place == ABSENT ? maximum : read_sample(from, depth, x * channels + place);
-        if (to_depth == 8)
-            ((uint8_t *)to)[4 * x + channel] = (uint8_t)sample;
-        else if (to_depth == 16)
-            ((uint16_t *)to)[4 * x + channel] = (uint16_t)(sample * widening);
-        else
-            ((float *)to)[4 * x + channel] = sample / maximum;
+    float maximum = (float)pxi_format_maximum(format);
+    for (int channel = 0; channel < 4; channel++) {
+        int place = formats[format].place[channel];
+        for (size_t x = 0; x < width; x++)
+            to[4 * x + channel] =
+                place == ABSENT ? 1 : read_sample(from, depth, x * channels + place) / maximum;
     }
 }
 
@@ -110,7 +118,10 @@ void pxi_convert_row(void *to, pxi_format to_format, const void *from, pxi_forma
         memcpy(to, from, width * pxi_format_size(to_format));
     else if (to_format == PXI_FORMAT_RGBA8 && from_format == PXI_FORMAT_RGB8)
         pxi_image_kernels_in_use()->add_alpha(to, from, width);
-    else
-        for (int channel = 0; channel < 4; channel++)
-            convert_channel(to, formats[to_format].depth, from, from_format, channel, width);
+    else if (to_format == PXI_FORMAT_RGBA_FLOAT)
+        convert_to_floats(to, from, from_format, width);
+    else {
+        const pxi_recipe recipe = recipe_for(to_format, from_format);
+        pxi_image_kernels_in_use()->rearrange(to, from, width, &recipe);
+    }
 }

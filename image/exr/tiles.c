@@ -92,7 +92,7 @@ static bool locate(pxi_exr_file *file, int part, const pxi_exr_tile *tile, exr_c
                                          TABLE_ENTRY_SIZE, error);
     if (!entry)
         return false;
-    uint64_t start = pxi_little32(entry) | (uint64_t)pxi_little32(entry + 4) << 32;
+    uint64_t start = pxi_little64(entry);
     free(entry);
     size_t skipped = file->has_many_parts ? 4 : 0;
     uint8_t *head = pxi_image_read_part(file->image, start, skipped + TILE_HEAD_SIZE, error);

@@ -14,6 +14,25 @@ KERNEL __m256i load(const uint8_t *from)
     return _mm256_loadu_si256((const __m256i *)from);
 }
 
+#define TARGET PXI_AVX2
+typedef long long vector __attribute__((vector_size(32), aligned(1), may_alias));
+
+KERNEL vector repeated(const uint8_t *from, size_t count)
+{
+    if (count > 16)
+        return load(from);
+    // Each byte's place becomes its remainder by `count`, as in long division.
+    __m256i places = _mm256_set_epi64x(0x1f1e1d1c1b1a1918, 0x1716151413121110, 0x0f0e0d0c0b0a0908,
+                                       0x0706050403020100);
+#pragma GCC unroll 5
+    for (int shift = 4; shift >= 0; shift--)
+        places = _mm256_min_epu8(places,
+                                 _mm256_sub_epi8(places, _mm256_set1_epi8((char)(count << shift))));
+    return _mm256_shuffle_epi8(load_halves(from, from), places);
+}
+
+#include "image/kernels/inflate.h"
+
 KERNEL bool run_is_zero(const uint8_t *from)
 {
     __m256i any = _mm256_or_si256(_mm256_or_si256(load(from), load(from + 32)),
@@ -59,11 +78,12 @@ KERNEL void add_up_row(uint8_t *row, const uint8_t *filtered, size_t size, const
 PXI_AVX2 static void unfilter_sub(uint8_t *row, const uint8_t *filtered, const uint8_t *above,
                                   size_t size, size_t pixel_size)
 {
-    (void)above;
     if (pixel_size == 4)
         add_up_row(row, filtered, size, 4);
-    else
+    else if (pixel_size == 3)
         add_up_row(row, filtered, size, 3);
+    else
+        pxi_unfilter_sub_sse2(row, filtered, above, size, pixel_size);
 }
 
 KERNEL uint64_t sum_of_lanes(__m256i lanes)
@@ -129,8 +149,26 @@ PXI_AVX2 static void add_alpha(uint8_t *rgba, const uint8_t *rgb, size_t width)
     pxi_add_alpha_plain(rgba + 4 * x, rgb + 3 * x, width - x);
 }
 
+PXI_AVX2 static void rearrange(uint8_t *to, const uint8_t *from, size_t width,
+                               const pxi_recipe *recipe)
+{
+    uint8_t sources[16];
+    pxi_repeat_recipe(recipe, sources);
+    const __m256i order = load_halves(sources, sources);
+    const __m256i full = _mm256_cmpgt_epi8(_mm256_setzero_si256(), order);
+    const size_t pixels = 16 / recipe->to_size, half = pixels * recipe->from_size;
+    const uint8_t *end = from + width * recipe->from_size;
+    for (; (size_t)(end - from) >= half + 16; from += 2 * half, to += 32, width -= 2 * pixels) {
+        __m256i picked = _mm256_shuffle_epi8(load_halves(from, from + half), order);
+        _mm256_storeu_si256((__m256i *)to, _mm256_or_si256(picked, full));
+    }
+    pxi_rearrange_plain(to, from, width, recipe);
+}
+
 void pxi_image_kernels_avx2(pxi_image_kernels *kernels)
 {
+    kernels->inflate_codes = inflate_codes;
+    kernels->rearrange = rearrange;
     kernels->unfilter[PXI_FILTER_UP] = unfilter_up;
     kernels->unfilter_group = pxi_unfilter_group_avx2;
     kernels->unfilter[PXI_FILTER_SUB] = unfilter_sub;

@@ -33,6 +33,14 @@ const pxi_image_kernels *pxi_image_kernels_in_use(void)
     return &chosen;
 }
 
+void pxi_repeat_recipe(const pxi_recipe *recipe, uint8_t sources[16])
+{
+    for (unsigned at = 0, start = 0; at < 16; start += recipe->from_size)
+        for (const uint8_t *each = recipe->sources; each < recipe->sources + recipe->to_size;
+             each++)
+            sources[at++] = *each == PXI_FULL_BYTE ? PXI_FULL_BYTE : (uint8_t)(start + *each);
+}
+
 // A group takes about as long as one Paeth row and a half, whatever its filters are.
 static bool group_pays(const uint8_t *filtered, size_t size)
 {
@@ -48,11 +56,11 @@ void pxi_unfilter_rows(const pxi_image_kernels *kernels, uint8_t *rows, ptrdiff_
                        const uint8_t *filtered, const uint8_t *above, size_t size,
                        size_t pixel_size, size_t count)
 {
+    bool has_groups = kernels->unfilter_group && (pixel_size == 3 || pixel_size == 4);
     for (size_t done = 0; done < count;) {
         uint8_t *row = rows + (ptrdiff_t)done * stride;
         const uint8_t *source = filtered + done * (size + 1);
-        if (kernels->unfilter_group && count - done >= PXI_UNFILTER_GROUP &&
-            group_pays(source, size)) {
+        if (has_groups && count - done >= PXI_UNFILTER_GROUP && group_pays(source, size)) {
             kernels->unfilter_group(row, stride, source, above, size, pixel_size);
             done += PXI_UNFILTER_GROUP;
         } else {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/cpu.h"
+#include "image/inflate/codes.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -17,19 +18,32 @@ typedef enum pxi_filter {
 
 #define PXI_UNFILTER_GROUP 8
 
-// Undoes a PNG filter on `size` bytes of pixels that are 3 or 4 bytes each. May touch
+// Undoes a PNG filter on `size` bytes of pixels that are 1 to 8 bytes each. May touch
 // PXI_BAND_PADDING bytes on either side of each row.
 typedef void pxi_unfilter_row(uint8_t *row, const uint8_t *filtered, const uint8_t *above,
                               size_t size, size_t pixel_size);
 
+// Makes a pixel of 4 or 8 bytes from one that is no larger. Each of its bytes is a copy of one of
+// the other's, or is PXI_FULL_BYTE.
+typedef struct pxi_recipe {
+    unsigned from_size, to_size;
+    uint8_t sources[8];
+} pxi_recipe;
+
+#define PXI_FULL_BYTE 0xff
+
 typedef struct pxi_image_kernels {
+    // Decodes until the cursor has reached one of its limits.
+    pxi_inflate_stop (*inflate_codes)(const pxi_codes *codes, pxi_inflate_cursor *cursor);
     pxi_unfilter_row *unfilter[PXI_FILTER_COUNT];
-    // The same for PXI_UNFILTER_GROUP rows at once, or NULL. `filtered` holds them as the file
-    // does, each after its filter byte.
+    // The same for PXI_UNFILTER_GROUP rows at once, of pixels that are 3 or 4 bytes, or NULL.
+    // `filtered` holds them as the file does, each after its filter byte.
     void (*unfilter_group)(uint8_t *rows, ptrdiff_t stride, const uint8_t *filtered,
                            const uint8_t *above, size_t size, size_t pixel_size);
     // RGB to opaque RGBA, touching nothing outside the rows.
     void (*add_alpha)(uint8_t *rgba, const uint8_t *rgb, size_t width);
+    // Follows the recipe for each pixel, likewise.
+    void (*rearrange)(uint8_t *to, const uint8_t *from, size_t width, const pxi_recipe *recipe);
     // Continues an Adler-32. NULL where ISA-L's is as fast.
     uint32_t (*adler32)(uint32_t adler, const uint8_t *data, size_t size);
 } pxi_image_kernels;
@@ -46,4 +60,8 @@ void pxi_image_kernels_plain(pxi_image_kernels *kernels);
 void pxi_image_kernels_sse2(pxi_image_kernels *kernels);
 void pxi_image_kernels_avx2(pxi_image_kernels *kernels);
 void pxi_image_kernels_neon(pxi_image_kernels *kernels);
+pxi_unfilter_row pxi_unfilter_sub_sse2;
+void pxi_rearrange_plain(uint8_t *to, const uint8_t *from, size_t width, const pxi_recipe *recipe);
+// The recipe's sources for as many pixels as make 16 bytes.
+void pxi_repeat_recipe(const pxi_recipe *recipe, uint8_t sources[16]);
 void pxi_add_alpha_plain(uint8_t *rgba, const uint8_t *rgb, size_t width);

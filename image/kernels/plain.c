@@ -1,8 +1,24 @@
-// The filters as the PNG specification defines them.
+// The kernels for any processor, with the filters as the PNG specification defines them.
 #include "image/kernels/kernels.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#define TARGET
+typedef uint8_t vector __attribute__((vector_size(16), aligned(1), may_alias));
+
+PXI_INLINE vector repeated(const uint8_t *from, size_t count)
+{
+    uint8_t bytes[2 * sizeof(vector)];
+    *(vector *)bytes = *(const vector *)from;
+    for (; count < sizeof(vector); count *= 2) {
+        const vector so_far = *(vector *)bytes;
+        *(vector *)(bytes + count) = so_far;
+    }
+    return *(vector *)bytes;
+}
+
+#include "image/kernels/inflate.h"
 
 static int paeth(int left, int up, int up_left)
 {
@@ -55,10 +71,23 @@ void pxi_add_alpha_plain(uint8_t *rgba, const uint8_t *rgb, size_t width)
     }
 }
 
+void pxi_rearrange_plain(uint8_t *to, const uint8_t *from, size_t width, const pxi_recipe *recipe)
+{
+    const size_t from_size = recipe->from_size, to_size = recipe->to_size;
+    for (size_t byte = 0; byte < to_size; byte++) {
+        const size_t source = recipe->sources[byte];
+        for (size_t x = 0; x < width; x++)
+            to[x * to_size + byte] =
+                source == PXI_FULL_BYTE ? PXI_FULL_BYTE : from[x * from_size + source];
+    }
+}
+
 void pxi_image_kernels_plain(pxi_image_kernels *kernels)
 {
     *kernels = (pxi_image_kernels){
+        .inflate_codes = inflate_codes,
         .unfilter = {unfilter_none, unfilter_sub, unfilter_up, unfilter_average, unfilter_paeth},
         .add_alpha = pxi_add_alpha_plain,
+        .rearrange = pxi_rearrange_plain,
     };
 }

@@ -9,25 +9,23 @@ PXI_INLINE __m128i load(const uint8_t *from)
     return _mm_loadu_si128((const __m128i *)from);
 }
 
-// Always four bytes: with RGB the extra one is overwritten by the next pixel, or is padding.
+// Always eight bytes: the extra ones are overwritten by the next pixels, or are padding.
 PXI_INLINE __m128i load_pixel(const uint8_t *from)
 {
-    int32_t pixel;
+    int64_t pixel;
     memcpy(&pixel, from, sizeof pixel);
-    return _mm_cvtsi32_si128(pixel);
+    return _mm_cvtsi64_si128(pixel);
 }
 
 PXI_INLINE void store_pixel(uint8_t *to, __m128i value)
 {
-    int32_t pixel = _mm_cvtsi128_si32(value);
+    int64_t pixel = _mm_cvtsi128_si64(value);
     memcpy(to, &pixel, sizeof pixel);
 }
 
 // A running sum over four pixels at a time. Only the final addition waits for the block before.
-static void unfilter_sub(uint8_t *row, const uint8_t *filtered, const uint8_t *above, size_t size,
-                         size_t pixel_size)
+static void add_up_blocks(uint8_t *row, const uint8_t *filtered, size_t size, size_t pixel_size)
 {
-    (void)above;
     __m128i carried = _mm_setzero_si128();
     for (size_t at = 0; at < size; at += 4 * pixel_size) {
         __m128i sums = load(filtered + at), last;
@@ -44,6 +42,21 @@ static void unfilter_sub(uint8_t *row, const uint8_t *filtered, const uint8_t *a
         }
         _mm_storeu_si128((__m128i *)(row + at), _mm_add_epi8(sums, carried));
         carried = _mm_add_epi8(carried, last);
+    }
+}
+
+void pxi_unfilter_sub_sse2(uint8_t *row, const uint8_t *filtered, const uint8_t *above, size_t size,
+                           size_t pixel_size)
+{
+    (void)above;
+    if (pixel_size == 3 || pixel_size == 4) {
+        add_up_blocks(row, filtered, size, pixel_size);
+        return;
+    }
+    __m128i left = _mm_setzero_si128();
+    for (size_t at = 0; at < size; at += pixel_size) {
+        left = _mm_add_epi8(left, load_pixel(filtered + at));
+        store_pixel(row + at, left);
     }
 }
 
@@ -111,7 +124,7 @@ static void add_alpha(uint8_t *rgba, const uint8_t *rgb, size_t width)
 
 void pxi_image_kernels_sse2(pxi_image_kernels *kernels)
 {
-    kernels->unfilter[PXI_FILTER_SUB] = unfilter_sub;
+    kernels->unfilter[PXI_FILTER_SUB] = pxi_unfilter_sub_sse2;
     kernels->unfilter[PXI_FILTER_UP] = unfilter_up;
     kernels->unfilter[PXI_FILTER_AVERAGE] = unfilter_average;
     kernels->unfilter[PXI_FILTER_PAETH] = unfilter_paeth;

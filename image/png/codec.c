@@ -1,6 +1,6 @@
 // Reads a PNG's header and metadata, and picks its reader.
 #include "image/png/chunks.h"
-#include "image/png/libpng.h"
+#include "image/png/layout.h"
 #include "image/png/metadata.h"
 #include "image/png/readers.h"
 
@@ -16,21 +16,22 @@ static void read_renderer(png_structp png, png_infop info, pxi_image *image)
             snprintf(image->renderer, sizeof image->renderer, "%s", texts[index].text);
 }
 
-static bool describe(png_structp png, png_infop info, pxi_image *image, pxi_error *error)
+static bool describe(const pxi_libpng *session, pxi_image *image, pxi_error *error)
 {
-    int type = png_get_color_type(png, info), depth = png_get_bit_depth(png, info);
-    bool rgb = type == PNG_COLOR_TYPE_RGB && !png_get_valid(png, info, PNG_INFO_tRNS);
-    image->format = depth == 16 ? PXI_FORMAT_RGBA16 : rgb ? PXI_FORMAT_RGB8 : PXI_FORMAT_RGBA8;
-    image->plain_png &= depth == 8 && (rgb || type == PNG_COLOR_TYPE_RGBA) &&
-                        png_get_interlace_type(png, info) == PNG_INTERLACE_NONE;
-    if (type & PNG_COLOR_MASK_ALPHA || png_get_valid(png, info, PNG_INFO_tRNS))
+    png_structp png = session->png;
+    png_infop info = session->info;
+    image->format = pxi_png_format(session);
+    image->plain_png &=
+        !pxi_png_has_colour_key(session) && png_get_interlace_type(png, info) == PNG_INTERLACE_NONE;
+    if (png_get_color_type(png, info) & PNG_COLOR_MASK_ALPHA ||
+        png_get_valid(png, info, PNG_INFO_tRNS))
         pxi_metadata_state(&image->metadata, PXI_METADATA_ALPHA, PXI_ALPHA_STRAIGHT);
     read_renderer(png, info, image);
     return pxi_image_set_size(image, png_get_image_width(png, info),
                               png_get_image_height(png, info), error);
 }
 
-// ISA-L does not hold distances to a smaller declared window, so such files are left to libpng.
+// Our inflater does not hold distances to a smaller declared window, so libpng gets such files.
 static bool check_window(pxi_image *image, pxi_error *error)
 {
     pxi_png_chunks chunks;
@@ -49,8 +50,7 @@ static bool read_header(pxi_image *image, pxi_error *error)
     if (!check_window(image, error))
         return false;
     pxi_libpng session;
-    bool sound = pxi_libpng_open(&session, image, error) &&
-                 describe(session.png, session.info, image, error) &&
+    bool sound = pxi_libpng_open(&session, image, error) && describe(&session, image, error) &&
                  pxi_png_read_metadata(image, error);
     pxi_libpng_close(&session);
     return sound;

@@ -1,48 +1,17 @@
 // Reads any PNG through libpng, as RGBA at its full depth.
 #include "base/size.h"
 #include "image/bytes.h"
-#include "image/png/chunks.h"
-#include "image/png/libpng.h"
+#include "image/png/layout.h"
 #include "image/png/readers.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct general_reader {
     pxi_reader base;
     pxi_libpng session;
     int passes;
-    int palette_size; // 0 without a palette
-    uint8_t palette[256][4];
+    pxi_png_layout layout; // only with a palette
 } general_reader;
-
-// libpng would turn an index past the end of the palette into black, and say nothing.
-static void keep_palette(general_reader *reader)
-{
-    png_colorp colours = NULL;
-    png_bytep alphas = NULL;
-    int alpha_count = 0;
-    png_get_PLTE(reader->session.png, reader->session.info, &colours, &reader->palette_size);
-    png_get_tRNS(reader->session.png, reader->session.info, &alphas, &alpha_count, NULL);
-    for (int index = 0; index < reader->palette_size; index++) {
-        memcpy(reader->palette[index], &colours[index], 3);
-        reader->palette[index][3] = index < alpha_count ? alphas[index] : 255;
-    }
-    png_set_packing(reader->session.png);
-}
-
-static bool apply_palette(const general_reader *reader, const pxi_pixels *rows, pxi_error *error)
-{
-    for (uint32_t y = 0; y < rows->height; y++) {
-        uint8_t *row = pxi_pixels_row(rows, y);
-        for (size_t x = rows->width; x-- > 0;) {
-            if (row[x] >= reader->palette_size)
-                return pxi_png_fail(reader->base.image, "a pixel is not in the palette", error);
-            memcpy(row + 4 * x, reader->palette[row[x]], 4);
-        }
-    }
-    return true;
-}
 
 static bool set_transformations(general_reader *reader)
 {
@@ -50,7 +19,8 @@ static bool set_transformations(general_reader *reader)
     if (setjmp(png_jmpbuf(png)))
         return false;
     if (png_get_color_type(png, reader->session.info) == PNG_COLOR_TYPE_PALETTE) {
-        keep_palette(reader);
+        // libpng would turn an index past the end of the palette into black, and say nothing.
+        pxi_png_get_layout(&reader->layout, &reader->session);
     } else if (reader->base.image->format != PXI_FORMAT_RGB8) {
         png_set_expand(png);
         png_set_gray_to_rgb(png);
@@ -62,8 +32,11 @@ static bool set_transformations(general_reader *reader)
     png_read_update_info(png, reader->session.info);
     // The file may have been rewritten since its header was read.
     const pxi_image *image = reader->base.image;
-    size_t pixel_size = reader->palette_size ? 1 : pxi_format_size(image->format);
-    if (png_get_rowbytes(png, reader->session.info) != image->width * pixel_size)
+    size_t row_size = reader->layout.palette_size ? reader->layout.row_size
+                                                  : image->width * pxi_format_size(image->format);
+    if (png_get_image_width(png, reader->session.info) != image->width ||
+        png_get_rowbytes(png, reader->session.info) != row_size ||
+        (reader->layout.palette_size && image->format != PXI_FORMAT_RGBA8))
         png_error(png, "the file changed while it was being read");
     return true;
 }
@@ -84,7 +57,11 @@ static bool read_band(pxi_reader *base, const pxi_pixels *band, pxi_error *error
     if (setjmp(png_jmpbuf(reader->session.png)))
         return false;
     decode_rows(reader, band);
-    return !reader->palette_size || apply_palette(reader, band, error);
+    for (uint32_t y = 0; reader->layout.palette_size && y < band->height; y++)
+        if (!pxi_png_expand_row(&reader->layout, pxi_pixels_row(band, y), pxi_pixels_row(band, y),
+                                error))
+            return false;
+    return true;
 }
 
 static void close_reader(pxi_reader *base)

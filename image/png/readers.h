@@ -5,5 +5,5 @@
 
 // Any PNG, through libpng.
 pxi_reader *pxi_png_open_general(const pxi_image *image, pxi_error *error);
-// Only if image->plain_png: 8-bit RGB or RGBA, not interlaced, with a full zlib window.
+// Only if image->plain_png: not interlaced, without a colour key, and with a full zlib window.
 pxi_reader *pxi_png_open_fast(const pxi_image *image, pxi_error *error);

@@ -131,7 +131,8 @@ def test_truncation_is_named_in_every_format(kind):
     assert "truncated" in run("diff", "file.png", "file.png", expect=2).stderr
 
 
-@pytest.mark.parametrize("depth", [np.uint8, np.uint16])  # the fast reader, and libpng
+# The smaller window leaves the file to libpng.
+@pytest.mark.parametrize("depth, window", [(np.uint8, 15), (np.uint16, 15), (np.uint16, 14)])
 @pytest.mark.parametrize("damage, message", [
     ("crc", "bad checksum"), ("payload", "bad checksum"), ("adler", "bad checksum"),
     ("adler-in-own-chunk", "bad checksum"), ("no-adler", "truncated"), ("short", "truncated"),
@@ -139,10 +140,15 @@ def test_truncation_is_named_in_every_format(kind):
     ("text-crc-before", "bad checksum"), ("text-crc-after", "bad checksum"),
     ("unknown-critical", "damaged"), ("animated", "animated"),
 ])
-def test_png_damage_is_named(depth, damage, message):
+def test_png_damage_is_named(depth, window, damage, message):
     pixels = PIXELS.astype(depth)
     rows = pngs.scanlines(pixels)
-    stream = zlib.compress(rows)
+
+    def compress(data):
+        packer = zlib.compressobj(wbits=window)
+        return packer.compress(data) + packer.flush()
+
+    stream = compress(rows)
 
     def idat(*parts):
         return b"".join(pngs.chunk(b"IDAT", part) for part in parts)
@@ -159,17 +165,17 @@ def test_png_damage_is_named(depth, damage, message):
         "adler": {"data": idat(flip(stream, -1))},
         "adler-in-own-chunk": {"data": idat(stream[:-4], flip(stream[-4:], 0))},
         "no-adler": {"data": idat(stream[:-4])},
-        "short": {"data": idat(zlib.compress(rows[:-1]))},
-        "long": {"data": idat(zlib.compress(rows + b"\0"))},
+        "short": {"data": idat(compress(rows[:-1]))},
+        "long": {"data": idat(compress(rows + b"\0"))},
         "trailing": {"data": idat(stream + b"\0")},
-        "filter": {"data": idat(zlib.compress(b"\5" + rows[1:]))},
+        "filter": {"data": idat(compress(b"\5" + rows[1:]))},
         "split": {"data": idat(stream[:50]) + text + idat(stream[50:])},
         "text-crc-before": {"before": flip(text, -1)},
         "text-crc-after": {"after": flip(text, -1)},
         "unknown-critical": {"after": pngs.chunk(b"ABCD")},
         "animated": {"before": pngs.chunk(b"acTL", struct.pack(">II", 2, 0))},
     }[damage]
-    assert message in refusal(pngs.build(pixels, **parts))
+    assert message in refusal(pngs.build(pixels, **{"data": idat(stream), **parts}))
 
 
 def test_damage_below_the_overlap_is_still_found():

@@ -55,8 +55,8 @@ static void mend_crcs(void)
     }
 }
 
-// Gives the size of the rows. The Adler-32 is of what ISA-L makes of the stream, so that it cannot
-// hide a stream that only ISA-L accepts.
+// Gives the size of the rows. The Adler-32 is of what ISA-L makes of the stream. It forgives more
+// than zlib, so the checksum does not hide a stream that our inflater should have refused.
 static size_t wrap_deflate(const uint8_t *data, size_t size, size_t *stream_size)
 {
     static struct inflate_state inflater;
@@ -88,28 +88,28 @@ static size_t compress_rows(const uint8_t *data, size_t size, size_t row_size, s
     return size;
 }
 
-static void build_file(int kind, bool alpha, const uint8_t *data, size_t size)
+// Grey, palette and colour, with pixels of every size.
+static const struct {
+    uint8_t depth, type, bits;
+} storages[] = {{8, 2, 24}, {8, 6, 32}, {16, 2, 48}, {16, 6, 64}, {8, 0, 8}, {16, 0, 16},
+                {2, 0, 2},  {8, 4, 16}, {16, 4, 32}, {8, 3, 8},   {4, 3, 4}};
+
+static void build_file(int kind, size_t storage, const uint8_t *data, size_t size)
 {
     uint32_t width = data[0] + 1U;
-    size_t piece = data[1] ? data[1] : LARGEST, row_size = 1 + width * (3 + alpha), stream_size;
+    size_t piece = data[1] ? data[1] : LARGEST, stream_size;
+    size_t row_size = 1 + pxi_divide_up((size_t)width * storages[storage].bits, 8);
     size_t made = kind == DEFLATE_STREAM
                       ? wrap_deflate(data + 2, size - 2, &stream_size)
                       : compress_rows(data + 2, size - 2, row_size, &stream_size);
     uint32_t header[4] = {htobe32(width), htobe32((uint32_t)(made / row_size)),
-                          htobe32(alpha ? 0x08060000 : 0x08020000)};
+                          htobe32(storages[storage].depth << 24 | storages[storage].type << 16)};
     append_chunk("IHDR", header, 13);
+    if (storages[storage].type == 3)
+        append_chunk("PLTE", rows, (size_t)3 << storages[storage].depth);
     for (size_t at = 0; at < stream_size; at += piece)
         append_chunk("IDAT", stream + at, PXI_MIN(piece, stream_size - at));
     append_chunk("IEND", "", 0);
-}
-
-// The one known gap. zlib refuses a Huffman table that leaves codes unassigned, while ISA-L refuses
-// only a stream that uses such a code, and never shows its tables.
-static bool is_about_a_huffman_table(const char *message)
-{
-    return strstr(message, "invalid code lengths set") ||
-           strstr(message, "invalid distances set") ||
-           strstr(message, "invalid literal/lengths set");
 }
 
 static void compare_readers(pxi_image *image, bool known_sound)
@@ -121,7 +121,7 @@ static void compare_readers(pxi_image *image, bool known_sound)
     bool libpng_accepts = fuzz_decode(image, &general, &general_error);
     messages[crc32(0, (uint8_t *)general_error.message, (uInt)strlen(general_error.message)) %
              sizeof messages] = 1;
-    if (fast_accepts && !libpng_accepts && !is_about_a_huffman_table(general_error.message))
+    if (fast_accepts && !libpng_accepts)
         fuzz_fail(general_error.message, __FILE__, __LINE__);
     REQUIRE(fast_accepts || !known_sound);
     REQUIRE(!fast_accepts || !libpng_accepts ||
@@ -140,7 +140,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (kind == CHUNKS)
         append(data + 1, size - 1);
     else
-        build_file(kind, data[0] % 2, data + 1, size - 1);
+        build_file(kind, (data[0] / (2 * KINDS) * 2 + data[0] % 2) % PXI_COUNT(storages), data + 1,
+                   size - 1);
     mend_crcs();
     pxi_image *image = fuzz_open_image(file, file_size, NULL);
     if (image)

@@ -32,7 +32,8 @@ static void copy_some_runs(uint8_t *to, const uint8_t *from, size_t size)
 
 static void check_unfiltering(const pxi_image_kernels *tier, const pxi_image_kernels *plain)
 {
-    size_t pixel_size = 3 + random_below(2), size = (1 + random_below(200)) * pixel_size;
+    size_t pixel_size = random_below(2) ? 3 + random_below(2) : 1 + random_below(8);
+    size_t size = (1 + random_below(200)) * pixel_size;
     size_t count = 1 + random_below(20), stride = size + PAD;
     size_t source_size = count * (size + 1) + 2 * PAD, target_size = count * stride + PAD;
     uint8_t *source = guarded_allocate(source_size), *above = guarded_allocate(stride);
@@ -67,6 +68,23 @@ static void check_add_alpha(const pxi_image_kernels *tier)
     guarded_free(rgba, 4 * width);
 }
 
+static void check_rearrange(const pxi_image_kernels *tier)
+{
+    pxi_recipe recipe = {.to_size = 4 << random_below(2)};
+    recipe.from_size = 1 + random_below(recipe.to_size);
+    for (size_t at = 0; at < recipe.to_size; at++)
+        recipe.sources[at] = random_below(4) ? random_below(recipe.from_size) : PXI_FULL_BYTE;
+    size_t width = 1 + random_below(70);
+    size_t from_size = width * recipe.from_size, to_size = width * recipe.to_size;
+    uint8_t *from = guarded_allocate(from_size), *to = guarded_allocate(to_size), expected[560];
+    random_fill(from, from_size);
+    tier->rearrange(to, from, width, &recipe);
+    pxi_rearrange_plain(expected, from, width, &recipe);
+    ck_assert_mem_eq(to, expected, to_size);
+    guarded_free(from, from_size);
+    guarded_free(to, to_size);
+}
+
 static void check_adler32(const pxi_image_kernels *tier)
 {
     size_t size = random_below(random_below(20) ? 300 : 70000);
@@ -91,6 +109,7 @@ START_TEST(decoding_kernels_agree_with_plain_c)
         random_seed(seed);
         check_unfiltering(&tier, &plain);
         check_add_alpha(&tier);
+        check_rearrange(&tier);
         if (tier.adler32)
             check_adler32(&tier);
     }

@@ -1,4 +1,6 @@
 // libpng is the oracle for the fast reader and for the writer.
+#include "base/size.h"
+#include "image/bytes.h"
 #include "image/png/readers.h"
 #include "image/png/write.h"
 #include "tests/unit/support.h"
@@ -22,15 +24,38 @@ static pxi_pixels random_image(pxi_format format)
     return pixels;
 }
 
-static void write_with_libpng(const pxi_pixels *pixels, const char *path)
+typedef struct storage {
+    int type, depth, channels;
+} storage;
+
+static const storage storages[] = {
+    {PNG_COLOR_TYPE_RGB, 8, 3},        {PNG_COLOR_TYPE_RGBA, 8, 4},
+    {PNG_COLOR_TYPE_RGB, 16, 3},       {PNG_COLOR_TYPE_RGBA, 16, 4},
+    {PNG_COLOR_TYPE_GRAY_ALPHA, 8, 2}, {PNG_COLOR_TYPE_GRAY_ALPHA, 16, 2},
+    {PNG_COLOR_TYPE_GRAY, 1, 1},       {PNG_COLOR_TYPE_GRAY, 2, 1},
+    {PNG_COLOR_TYPE_GRAY, 4, 1},       {PNG_COLOR_TYPE_GRAY, 8, 1},
+    {PNG_COLOR_TYPE_GRAY, 16, 1},      {PNG_COLOR_TYPE_PALETTE, 1, 1},
+    {PNG_COLOR_TYPE_PALETTE, 2, 1},    {PNG_COLOR_TYPE_PALETTE, 4, 1},
+    {PNG_COLOR_TYPE_PALETTE, 8, 1},
+};
+
+// Each row of `pixels` starts with the bytes to store.
+static void write_with_libpng(const pxi_pixels *pixels, const storage *stored, const char *path)
 {
     FILE *file = fopen(path, "wb");
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
     png_infop info = png_create_info_struct(png);
     png_init_io(png, file);
-    png_set_IHDR(png, info, pixels->width, pixels->height, 8,
-                 pixels->format == PXI_FORMAT_RGB8 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA,
+    png_set_IHDR(png, info, pixels->width, pixels->height, stored->depth, stored->type,
                  PNG_INTERLACE_NONE, 0, 0);
+    png_color palette[256];
+    uint8_t alphas[256];
+    random_fill(palette, sizeof palette);
+    random_fill(alphas, sizeof alphas);
+    if (stored->type == PNG_COLOR_TYPE_PALETTE) {
+        png_set_PLTE(png, info, palette, 1 << stored->depth);
+        png_set_tRNS(png, info, alphas, (int)random_below((1U << stored->depth) + 1), NULL);
+    }
     png_set_filter(png, 0, (int)(1 + random_below(31)) * PNG_FILTER_NONE);
     png_set_compression_level(png, (int)random_below(7));
     png_set_compression_buffer_size(png, 6 + random_below(random_below(2) ? 30 : 200000));
@@ -40,6 +65,25 @@ static void write_with_libpng(const pxi_pixels *pixels, const char *path)
     png_write_end(png, info);
     png_destroy_write_struct(&png, &info);
     ck_assert(fclose(file) == 0);
+}
+
+// Overwrites `pixels` with libpng's own expansion of the file.
+static void read_with_libpng(const pxi_pixels *pixels, const char *path)
+{
+    FILE *file = fopen(path, "rb");
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+    png_infop info = png_create_info_struct(png);
+    png_init_io(png, file);
+    png_read_info(png, info);
+    png_set_expand(png);
+    png_set_gray_to_rgb(png);
+    png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
+    if (PXI_LITTLE_ENDIAN)
+        png_set_swap(png);
+    for (uint32_t y = 0; y < pixels->height; y++)
+        png_read_row(png, pxi_pixels_row(pixels, y), NULL);
+    png_destroy_read_struct(&png, &info, NULL);
+    fclose(file);
 }
 
 static void assert_reads_as(pxi_reader *reader, const pxi_pixels *expected)
@@ -61,13 +105,19 @@ static void assert_reads_as(pxi_reader *reader, const pxi_pixels *expected)
 
 START_TEST(the_fast_reader_and_libpng_give_what_was_written)
 {
-    for (int seed = 0; seed < case_count(150); seed++) {
+    for (int seed = 0; seed < case_count(300); seed++) {
         random_seed(seed);
-        pxi_pixels pixels = random_image(seed % 2 ? PXI_FORMAT_RGB8 : PXI_FORMAT_RGBA8);
-        write_with_libpng(&pixels, "random.png");
+        const storage *stored = &storages[seed % PXI_COUNT(storages)];
+        pxi_pixels pixels = random_image(stored->depth == 16     ? PXI_FORMAT_RGBA16
+                                         : stored->channels == 3 ? PXI_FORMAT_RGB8
+                                                                 : PXI_FORMAT_RGBA8);
+        write_with_libpng(&pixels, stored, "random.png");
+        if (stored->depth != 8 || stored->channels < 3)
+            read_with_libpng(&pixels, "random.png");
         pxi_image *image = pxi_image_open("random.png", NULL);
         ck_assert(image && image->format == pixels.format);
-        ck_assert(image->plain_png || pixels.stride * pixels.height < 1 << 15);
+        size_t bits = (size_t)pixels.width * pixels.height * stored->channels * stored->depth;
+        ck_assert(image->plain_png || bits / 8 < 1 << 15);
         assert_reads_as(pxi_png_open_fast(image, NULL), &pixels);
         assert_reads_as(pxi_png_open_general(image, NULL), &pixels);
         pxi_image_close(image);

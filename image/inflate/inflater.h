@@ -1,0 +1,29 @@
+// Inflates a zlib stream piece by piece, in a window that stays in the cache. It is faster on
+// pictures than ISA-L, refuses what zlib refuses, and needs no room for the whole, as libdeflate
+// does.
+#pragma once
+
+#include "base/error.h"
+#include "image/kernels/kernels.h"
+
+typedef struct pxi_inflater pxi_inflater;
+
+typedef struct pxi_inflate_source {
+    // Gives fewer bytes than `capacity` only at the end of the compressed data.
+    bool (*read)(void *context, uint8_t *data, size_t capacity, size_t *size, pxi_error *error);
+    // Sets the error for a stream that is damaged in this way.
+    void (*report)(void *context, const char *damage, pxi_error *error);
+    void *context;
+    bool may_be_padded; // with bytes after the stream's end
+} pxi_inflate_source;
+
+// Release it with free().
+pxi_inflater *pxi_inflater_create(const pxi_image_kernels *kernels, size_t largest_piece,
+                                  pxi_error *error);
+// Starts on a stream, whatever came before.
+bool pxi_inflater_begin(pxi_inflater *self, const pxi_inflate_source *source, pxi_error *error);
+// The next `size` bytes, until the next call, or NULL. PXI_BAND_PADDING bytes on either side of
+// them may be read too.
+const uint8_t *pxi_inflater_take(pxi_inflater *self, size_t size, pxi_error *error);
+// Checks that all has been taken, and its checksum.
+bool pxi_inflater_finish(pxi_inflater *self, pxi_error *error);
