@@ -44,12 +44,14 @@ BUILD ?= build$(if $(FLAVOUR),/$(FLAVOUR))
 
 PACKAGES_BUILD += make gcc libc6-dev pkg-config
 LIBRARY_MODULES += libpng:1.6.31:libpng-dev zlib:1.2.9:zlib1g-dev libisal:2.30:libisal-dev
+LIBRARY_MODULES += libdeflate:1.7:libdeflate-dev
 TOOL_MODULES += jansson:2.13:libjansson-dev
 # These two are loaded when a file needs them: linking them would slow the start of every run.
 OPTIONAL_MODULES += JPEG:libjpeg:2.0:libjpeg-dev ICC:lcms2:2.8:liblcms2-dev
 SOURCES_WITH_JPEG := image/jpeg.c
 SOURCES_WITH_ICC := image/metadata/icc.c
-PACKAGES_BUILD += libpng-dev zlib1g-dev libisal-dev libjansson-dev libjpeg-dev liblcms2-dev
+PACKAGES_BUILD += libpng-dev zlib1g-dev libisal-dev libdeflate-dev
+PACKAGES_BUILD += libjansson-dev libjpeg-dev liblcms2-dev
 
 field = $(foreach module,$(2),$(word $(1),$(subst :, ,$(module))))
 module_names = $(call field,1,$(1))

@@ -25,6 +25,7 @@ enum {
     TRAILER_SIZE = sizeof TRAILER_START + DIGITS,
     PNG_HEADER_END = 33,
 };
+_Static_assert(PXI_BASIS_CHUNK_SIZE == TEXT_SIZE + 12, "a chunk adds a length, a type and a CRC");
 
 // Where the image's own data ends. Of several records, the last one counts.
 static off_t read_trailers(FILE *stream, pxi_basis *basis)
@@ -62,22 +63,23 @@ static bool sum_bytes(const char *path, uint64_t *sum, pxi_error *error)
     return whole;
 }
 
+typedef struct picture_sum {
+    uint64_t *sum;
+    pxi_format wide;
+    uint8_t *row;
+} picture_sum;
+
 // The samples are widened first, so that a palette or a dropped alpha channel changes nothing.
-static bool sum_rows(const pxi_image *image, pxi_reader *reader, pxi_pixels *band, uint64_t *sum,
-                     pxi_error *error)
+static bool sum_band(void *context, const pxi_pixels *band, uint32_t top)
 {
-    pxi_format wide = pxi_format_common(image->format, PXI_FORMAT_RGBA16);
-    uint8_t *row = pxi_allocate(image->width, pxi_format_size(wide), error);
-    bool sound = row != NULL;
-    while (sound && reader->next_row < image->height) {
-        sound = pxi_reader_read(reader, band, error);
-        for (uint32_t y = 0; sound && y < band->height; y++) {
-            pxi_convert_row(row, wide, pxi_pixels_row(band, y), image->format, image->width);
-            *sum = crc64_ecma_refl(*sum, row, image->width * pxi_format_size(wide));
-        }
+    (void)top;
+    const picture_sum *self = context;
+    for (uint32_t y = 0; y < band->height; y++) {
+        pxi_convert_row(self->row, self->wide, pxi_pixels_row(band, y), band->format, band->width);
+        *self->sum =
+            crc64_ecma_refl(*self->sum, self->row, band->width * pxi_format_size(self->wide));
     }
-    free(row);
-    return sound;
+    return true;
 }
 
 // How the file says to show them is part of the picture. Stored records depend on this very order.
@@ -103,13 +105,13 @@ static uint64_t sum_metadata(const pxi_image *image)
 bool pxi_sum_picture(const char *path, uint64_t *sum, pxi_error *error)
 {
     pxi_image *image = pxi_image_open(path, error);
-    pxi_reader *reader = image ? pxi_reader_open(image, error) : NULL;
-    pxi_pixels band = {0};
     *sum = image ? sum_metadata(image) : 0;
-    bool sound = reader && pxi_band_allocate(&band, image, pxi_band_height(image), error) &&
-                 sum_rows(image, reader, &band, sum, error);
-    pxi_band_free(&band);
-    pxi_reader_close(reader);
+    if (!image)
+        return false;
+    picture_sum rows = {sum, pxi_format_common(image->format, PXI_FORMAT_RGBA16), NULL};
+    rows.row = pxi_allocate(image->width, pxi_format_size(rows.wide), error);
+    bool sound = rows.row && pxi_image_read_bands(image, sum_band, &rows, error);
+    free(rows.row);
     pxi_image_close(image);
     return sound;
 }
@@ -132,25 +134,29 @@ static bool is_png(const char *start, size_t size)
            memcmp(start, PNG_SIGNATURE, strlen(PNG_SIGNATURE)) == 0;
 }
 
-static void write_chunk(const pxi_basis *basis, FILE *stream)
+pxi_png_text pxi_basis_as_text(const pxi_basis *basis)
 {
-    char text[TEXT_SIZE] = KEYWORD;
-    memcpy(text + sizeof KEYWORD, basis->text, DIGITS);
-    pxi_png_write_chunk(stream, "tEXt", text, sizeof text);
+    return (pxi_png_text){KEYWORD, basis->text};
 }
 
-void pxi_basis_write(const pxi_basis *basis, const char *bytes, size_t size, FILE *stream)
+bool pxi_basis_copy_file(const pxi_basis *basis, const pxi_image *image, FILE *to, pxi_error *error)
 {
-    size_t place = is_png(bytes, size) ? PNG_HEADER_END
-                   : size < PXI_TGA_FOOTER_SIZE
-                       ? size
-                       : size - pxi_tga_footer_size(bytes + size - PXI_TGA_FOOTER_SIZE);
-    fwrite(bytes, 1, place, stream);
-    if (is_png(bytes, size))
-        write_chunk(basis, stream);
+    bool in_chunk = image->codec == &pxi_png_codec;
+    uint64_t size = image->file_size, place = in_chunk ? PNG_HEADER_END : size;
+    char last[PXI_TGA_FOOTER_SIZE], text[TEXT_SIZE] = KEYWORD;
+    if (!in_chunk && size >= sizeof last) {
+        if (!pxi_image_read_at(image, size - sizeof last, last, sizeof last, error))
+            return false;
+        place -= pxi_tga_footer_size(last);
+    }
+    if (!pxi_image_copy_part(image, 0, place, to, error))
+        return false;
+    memcpy(text + sizeof KEYWORD, basis->text, DIGITS);
+    if (in_chunk)
+        pxi_png_write_chunk(to, "tEXt", text, sizeof text);
     else
-        fprintf(stream, TRAILER_START "%s\n", basis->text);
-    fwrite(bytes + place, 1, size - place, stream);
+        fprintf(to, TRAILER_START "%s\n", basis->text);
+    return pxi_image_copy_part(image, place, size, to, error);
 }
 
 // An optimiser may have moved the chunk, so all are looked at. The first one counts.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "golden/store.h"
+#include "image/png/write.h"
 
 #include <stdio.h>
 
@@ -15,8 +16,12 @@ typedef struct pxi_basis {
 bool pxi_sum_picture(const char *path, uint64_t *sum, pxi_error *error);
 // What a golden that is accepted beside `golden` records. `golden` is NULL if there is none.
 bool pxi_basis_of(const char *folder, const pxi_golden *golden, pxi_basis *basis, pxi_error *error);
-// Writes the whole image file in `bytes` with the record added. It outranks any that the file has.
-void pxi_basis_write(const pxi_basis *basis, const char *bytes, size_t size, FILE *stream);
+// Writes the image's file with the record added. It outranks any that the file has.
+bool pxi_basis_copy_file(const pxi_basis *basis, const pxi_image *image, FILE *to,
+                         pxi_error *error);
+// The record for a new PNG, and the bytes that it takes there.
+pxi_png_text pxi_basis_as_text(const pxi_basis *basis);
+#define PXI_BASIS_CHUNK_SIZE 45
 
 // Whether `golden` records a basis other than `base`, which may be NULL. A file without a record,
 // such as one that was placed by hand, has not lost its basis.

@@ -75,3 +75,5 @@ bool pxi_golden_write(const pxi_image *image, const char *renderer, const struct
                       const char *path, pxi_error *error);
 // Reads every pixel, so this also proves the file whole.
 bool pxi_image_is_blank(const pxi_image *image, bool *blank, pxi_error *error);
+// For a file that is known to be whole. Stops at the first pixel of another colour.
+bool pxi_checked_image_is_blank(const pxi_image *image, bool *blank, pxi_error *error);

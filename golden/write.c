@@ -6,9 +6,9 @@
 #include "image/exr.h"
 #include "image/png/write.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 const char *pxi_golden_extension(const pxi_image *image)
 {
@@ -19,78 +19,56 @@ const char *pxi_golden_extension(const pxi_image *image)
     return as_it_is ? image->type->extensions[0] : ".png";
 }
 
-static bool is_opaque(const pxi_pixels *pixels)
+static bool check_opaque(void *context, const pxi_pixels *band, uint32_t top)
 {
-    if (pxi_format_channels(pixels->format) < 4)
-        return true;
-    size_t size = pxi_format_size(pixels->format);
-    for (uint32_t y = 0; y < pixels->height; y++)
-        for (size_t x = 1; x <= pixels->width; x++)
-            if (memcmp(pxi_pixels_row(pixels, y) + x * size - size / 4, "\xff\xff", size / 4) != 0)
-                return false;
-    return true;
+    (void)top;
+    size_t size = pxi_format_size(band->format);
+    uint8_t all = UINT8_MAX;
+    for (uint32_t y = 0; y < band->height; y++) {
+        const uint8_t *row = pxi_pixels_row(band, y);
+        for (size_t end = size; end <= band->width * size; end += size)
+            all &= row[end - 1] & row[end - size / 4];
+    }
+    return *(bool *)context = all == UINT8_MAX;
 }
 
-static bool encode(const pxi_image *image, const char *renderer, char **bytes, size_t *size,
+static bool encode(const pxi_image *image, const char *renderer, const pxi_basis *basis, FILE *to,
                    pxi_error *error)
 {
-    FILE *memory = open_memstream(bytes, size);
-    if (!memory)
-        return pxi_fail_memory(error);
-    pxi_pixels pixels;
-    pxi_png_options options = {
-        .renderer = renderer, .metadata = &image->metadata, .for_keeping = true};
-    bool sound = pxi_image_load(image, NULL, image->format, &pixels, error);
+    pxi_png_options options = {.renderer = renderer, .metadata = &image->metadata};
+    if (basis)
+        options.text = pxi_basis_as_text(basis);
     // A bitmap whose alpha later falls to 0 everywhere reads as opaque, and fails only against a
     // golden that still has an alpha channel.
     bool needs_alpha = image->codec == &pxi_bmp_codec &&
                        strcmp(image->metadata.stated[PXI_METADATA_ALPHA], PXI_ALPHA_STRAIGHT) == 0;
-    options.drop_alpha = sound && !needs_alpha && is_opaque(&pixels);
-    sound = sound && pxi_png_write_stream(&pixels, memory, &options, error);
-    free(pixels.data);
-    bool whole = !ferror(memory);
-    whole &= fclose(memory) == 0 && *bytes;
-    return sound && (whole || pxi_fail_memory(error));
+    return (needs_alpha || pxi_format_channels(image->format) < 4 ||
+            pxi_image_read_bands(image, check_opaque, &options.drop_alpha, error)) &&
+           pxi_png_write_image(image, to, &options, error);
 }
 
-static bool write_png(const pxi_image *image, const char *renderer, FILE *to, pxi_error *error)
+static bool copy(const pxi_image *image, const pxi_basis *basis, FILE *to, pxi_error *error)
 {
-    char *bytes = NULL;
-    size_t size = 0;
-    bool sound = encode(image, renderer, &bytes, &size, error);
+    return basis ? pxi_basis_copy_file(basis, image, to, error)
+                 : pxi_image_copy_file(image, to, error);
+}
+
+static bool write_png(const pxi_image *image, const char *renderer, const pxi_basis *basis,
+                      const pxi_output *output, pxi_error *error)
+{
+    FILE *to = output->stream;
+    bool is_png = image->codec == &pxi_png_codec;
+    if (is_png && image->metadata.needs_own_file)
+        return copy(image, basis, to, error);
+    if (!encode(image, renderer, basis, to, error))
+        return false;
     // A file that is already smaller, such as one with a palette, is kept as it is.
-    bool as_it_is = image->codec == &pxi_png_codec &&
-                    (image->metadata.needs_own_file ||
-                     (image->file_size <= size && strcmp(renderer, image->renderer) == 0));
-    if (sound && as_it_is)
-        sound = pxi_image_copy_file(image, to, error);
-    else if (sound)
-        fwrite(bytes, 1, size, to);
-    free(bytes);
-    return sound;
-}
-
-static bool write_file(const pxi_image *image, const char *renderer, bool as_png, FILE *to,
-                       pxi_error *error)
-{
-    return as_png ? write_png(image, renderer, to, error) : pxi_image_copy_file(image, to, error);
-}
-
-static bool write_with_basis(const pxi_image *image, const char *renderer, bool as_png,
-                             const pxi_basis *basis, FILE *to, pxi_error *error)
-{
-    char *bytes = NULL;
-    size_t size = 0;
-    FILE *memory = open_memstream(&bytes, &size);
-    if (!memory)
-        return pxi_fail_memory(error);
-    bool sound = write_file(image, renderer, as_png, memory, error), whole = !ferror(memory);
-    whole &= fclose(memory) == 0 && bytes;
-    sound = sound && (whole || pxi_fail_memory(error));
-    if (sound)
-        pxi_basis_write(basis, bytes, size, to);
-    free(bytes);
-    return sound;
+    off_t as_it_is = (off_t)image->file_size + (basis ? PXI_BASIS_CHUNK_SIZE : 0);
+    if (!is_png || strcmp(renderer, image->renderer) != 0 || ftello(to) < as_it_is)
+        return true;
+    if (fseeko(to, 0, SEEK_SET) != 0 || ftruncate(fileno(to), 0) != 0)
+        return pxi_fail_errno(error, "%s: cannot write", output->path);
+    return copy(image, basis, to, error);
 }
 
 bool pxi_golden_write(const pxi_image *image, const char *renderer, const pxi_basis *basis,
@@ -107,21 +85,49 @@ bool pxi_golden_write(const pxi_image *image, const char *renderer, const pxi_ba
     if (!pxi_output_open_own(&output, path, error))
         return false;
     output.durable = true;
-    bool written = (basis ? write_with_basis(image, renderer, as_png, basis, output.stream, error)
-                          : write_file(image, renderer, as_png, output.stream, error)) &&
+    bool written = (as_png ? write_png(image, renderer, basis, &output, error)
+                           : copy(image, basis, output.stream, error)) &&
                    pxi_output_commit(&output, error);
     pxi_output_discard(&output);
     return written;
 }
 
+typedef struct blank_search {
+    uint8_t colour[4 * sizeof(float)]; // of the first pixel
+    bool *blank;
+    bool reads_all;
+} blank_search;
+
+static bool check_blank(void *context, const pxi_pixels *band, uint32_t top)
+{
+    blank_search *self = context;
+    size_t size = pxi_format_size(band->format);
+    if (top == 0)
+        memcpy(self->colour, band->data, size);
+    // A row of one colour equals itself moved along by a pixel.
+    for (uint32_t y = 0; *self->blank && y < band->height; y++) {
+        const uint8_t *row = pxi_pixels_row(band, y);
+        *self->blank = memcmp(row, self->colour, size) == 0 &&
+                       memcmp(row, row + size, (band->width - 1) * size) == 0;
+    }
+    return *self->blank || self->reads_all;
+}
+
+static bool find_blank(const pxi_image *image, bool reads_all, bool *blank, pxi_error *error)
+{
+    *blank = true;
+    blank_search self = {.blank = blank, .reads_all = reads_all};
+    bool sound = pxi_image_read_bands(image, check_blank, &self, error);
+    *blank &= sound;
+    return sound;
+}
+
 bool pxi_image_is_blank(const pxi_image *image, bool *blank, pxi_error *error)
 {
-    pxi_pixels pixels;
-    bool loaded = pxi_image_load(image, NULL, image->format, &pixels, error);
-    size_t size = pxi_format_size(image->format);
-    // The rows are packed, so one colour means that they equal themselves moved along by a pixel.
-    *blank = loaded && memcmp(pixels.data, pixels.data + size,
-                              ((size_t)pixels.width * pixels.height - 1) * size) == 0;
-    free(pixels.data);
-    return loaded;
+    return find_blank(image, true, blank, error);
+}
+
+bool pxi_checked_image_is_blank(const pxi_image *image, bool *blank, pxi_error *error)
+{
+    return find_blank(image, false, blank, error);
 }

@@ -91,6 +91,11 @@ pxi_reader *pxi_reader_open(const pxi_image *image, pxi_error *error);
 bool pxi_reader_read(pxi_reader *reader, pxi_pixels *band, pxi_error *error);
 void pxi_reader_close(pxi_reader *reader);
 
+// Decodes the file for `take`, which gets each band and the number of its first row, and returns
+// whether it wants more. Fails only if the file cannot be read that far.
+bool pxi_image_read_bands(const pxi_image *image,
+                          bool (*take)(void *context, const pxi_pixels *band, uint32_t top),
+                          void *context, pxi_error *error);
 // Decodes the whole file and keeps `area`, or everything if that is NULL. `format` is as for
 // pxi_convert_row(). Release with free(pixels->data).
 bool pxi_image_load(const pxi_image *image, const pxi_rectangle *area, pxi_format format,
@@ -107,6 +112,9 @@ bool pxi_image_view_level(const pxi_image *image, int across, int down, pxi_imag
 
 // Writes the bytes of the image's file. The caller checks the stream for errors.
 bool pxi_image_copy_file(const pxi_image *image, FILE *to, pxi_error *error);
+// The same for those from `start` up to `end`.
+bool pxi_image_copy_part(const pxi_image *image, uint64_t start, uint64_t end, FILE *to,
+                         pxi_error *error);
 // Whether both are files with the same bytes.
 bool pxi_image_same_bytes(const pxi_image *first, const pxi_image *second);
 

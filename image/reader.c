@@ -116,28 +116,55 @@ void pxi_reader_close(pxi_reader *reader)
         reader->close(reader);
 }
 
-bool pxi_image_load(const pxi_image *image, const pxi_rectangle *area, pxi_format format,
-                    pxi_pixels *pixels, pxi_error *error)
+bool pxi_image_read_bands(const pxi_image *image,
+                          bool (*take)(void *context, const pxi_pixels *band, uint32_t top),
+                          void *context, pxi_error *error)
 {
-    pxi_rectangle kept = area ? *area : (pxi_rectangle){0, 0, image->width, image->height};
-    size_t left_bytes = kept.x * pxi_format_size(image->format);
     pxi_pixels band = {0};
-    *pixels = band;
     pxi_reader *reader = pxi_reader_open(image, error);
-    bool loaded = reader && pxi_band_allocate(&band, image, pxi_band_height(image), error) &&
-                  pxi_pixels_allocate(pixels, kept.width, kept.height, format, error);
-    for (uint32_t top = 0; loaded && top < image->height; top += band.height) {
-        loaded = pxi_reader_read(reader, &band, error);
-        uint32_t end = PXI_MIN(top + band.height, kept.y + kept.height);
-        for (uint32_t y = PXI_MAX(top, kept.y); loaded && y < end; y++)
-            pxi_convert_row(pxi_pixels_row(pixels, y - kept.y), format,
-                            pxi_pixels_row(&band, y - top) + left_bytes, band.format, kept.width);
-    }
-    if (!loaded) {
-        free(pixels->data);
-        pixels->data = NULL;
+    bool sound = reader && pxi_band_allocate(&band, image, pxi_band_height(image), error);
+    for (uint32_t top = 0; sound && top < image->height; top += band.height) {
+        sound = pxi_reader_read(reader, &band, error);
+        if (sound && !take(context, &band, top))
+            break;
     }
     pxi_band_free(&band);
     pxi_reader_close(reader);
-    return loaded;
+    return sound;
+}
+
+typedef struct loading {
+    pxi_rectangle kept;
+    pxi_format format;
+    pxi_pixels *pixels;
+    pxi_error *error;
+} loading;
+
+// The memory is taken only once a band has come, so that a damaged file is refused cheaply.
+static bool keep_band(void *context, const pxi_pixels *band, uint32_t top)
+{
+    const loading *self = context;
+    const pxi_rectangle *kept = &self->kept;
+    if (top == 0 &&
+        !pxi_pixels_allocate(self->pixels, kept->width, kept->height, self->format, self->error))
+        return false;
+    size_t left_bytes = kept->x * pxi_format_size(band->format);
+    uint32_t end = PXI_MIN(top + band->height, kept->y + kept->height);
+    for (uint32_t y = PXI_MAX(top, kept->y); y < end; y++)
+        pxi_convert_row(pxi_pixels_row(self->pixels, y - kept->y), self->format,
+                        pxi_pixels_row(band, y - top) + left_bytes, band->format, kept->width);
+    return true;
+}
+
+bool pxi_image_load(const pxi_image *image, const pxi_rectangle *area, pxi_format format,
+                    pxi_pixels *pixels, pxi_error *error)
+{
+    loading self = {area ? *area : (pxi_rectangle){0, 0, image->width, image->height}, format,
+                    pixels, error};
+    *pixels = (pxi_pixels){0};
+    if (!pxi_image_read_bands(image, keep_band, &self, error)) {
+        free(pixels->data);
+        pixels->data = NULL;
+    }
+    return pixels->data != NULL;
 }

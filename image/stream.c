@@ -80,9 +80,15 @@ bool pxi_image_check_no_second(const pxi_image *image, uint64_t end, pxi_error *
 
 bool pxi_image_copy_file(const pxi_image *image, FILE *to, pxi_error *error)
 {
+    return pxi_image_copy_part(image, 0, image->file_size, to, error);
+}
+
+bool pxi_image_copy_part(const pxi_image *image, uint64_t start, uint64_t end, FILE *to,
+                         pxi_error *error)
+{
     char buffer[BLOCK_SIZE];
-    for (uint64_t position = 0; position < image->file_size; position += sizeof buffer) {
-        size_t size = PXI_MIN(sizeof buffer, image->file_size - position);
+    for (uint64_t position = start; position < end; position += sizeof buffer) {
+        size_t size = PXI_MIN(sizeof buffer, end - position);
         if (!pxi_image_read_at(image, position, buffer, size, error))
             return false;
         fwrite(buffer, 1, size, to);

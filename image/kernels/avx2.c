@@ -153,14 +153,17 @@ PXI_AVX2 static void rearrange(uint8_t *to, const uint8_t *from, size_t width,
                                const pxi_recipe *recipe)
 {
     uint8_t sources[16];
-    pxi_repeat_recipe(recipe, sources);
+    const size_t pixels = pxi_repeat_recipe(recipe, sources);
     const __m256i order = load_halves(sources, sources);
     const __m256i full = _mm256_cmpgt_epi8(_mm256_setzero_si256(), order);
-    const size_t pixels = 16 / recipe->to_size, half = pixels * recipe->from_size;
-    const uint8_t *end = from + width * recipe->from_size;
-    for (; (size_t)(end - from) >= half + 16; from += 2 * half, to += 32, width -= 2 * pixels) {
-        __m256i picked = _mm256_shuffle_epi8(load_halves(from, from + half), order);
-        _mm256_storeu_si256((__m256i *)to, _mm256_or_si256(picked, full));
+    const size_t read = pixels * recipe->from_size, made = pixels * recipe->to_size;
+    const size_t smaller = PXI_MIN(recipe->from_size, recipe->to_size);
+    for (; width * smaller >= pixels * smaller + 16;
+         from += 2 * read, to += 2 * made, width -= 2 * pixels) {
+        __m256i picked = _mm256_shuffle_epi8(load_halves(from, from + read), order);
+        picked = _mm256_or_si256(picked, full);
+        _mm_storeu_si128((__m128i *)to, _mm256_castsi256_si128(picked));
+        _mm_storeu_si128((__m128i *)(to + made), _mm256_extracti128_si256(picked, 1));
     }
     pxi_rearrange_plain(to, from, width, recipe);
 }

@@ -1,6 +1,9 @@
 #include "image/kernels/kernels.h"
 
+#include "base/size.h"
+
 #include <pthread.h>
+#include <string.h>
 
 pxi_image_kernels pxi_image_kernels_for(pxi_tier tier)
 {
@@ -33,12 +36,16 @@ const pxi_image_kernels *pxi_image_kernels_in_use(void)
     return &chosen;
 }
 
-void pxi_repeat_recipe(const pxi_recipe *recipe, uint8_t sources[16])
+size_t pxi_repeat_recipe(const pxi_recipe *recipe, uint8_t sources[16])
 {
-    for (unsigned at = 0, start = 0; at < 16; start += recipe->from_size)
-        for (const uint8_t *each = recipe->sources; each < recipe->sources + recipe->to_size;
-             each++)
-            sources[at++] = *each == PXI_FULL_BYTE ? PXI_FULL_BYTE : (uint8_t)(start + *each);
+    const size_t pixels = 16 / PXI_MAX(recipe->from_size, recipe->to_size);
+    memset(sources, PXI_FULL_BYTE, 16);
+    for (size_t pixel = 0; pixel < pixels; pixel++)
+        for (unsigned byte = 0; byte < recipe->to_size; byte++)
+            if (recipe->sources[byte] != PXI_FULL_BYTE)
+                sources[pixel * recipe->to_size + byte] =
+                    (uint8_t)(pixel * recipe->from_size + recipe->sources[byte]);
+    return pixels;
 }
 
 // A group takes about as long as one Paeth row and a half, whatever its filters are.

@@ -23,8 +23,8 @@ typedef enum pxi_filter {
 typedef void pxi_unfilter_row(uint8_t *row, const uint8_t *filtered, const uint8_t *above,
                               size_t size, size_t pixel_size);
 
-// Makes a pixel of 4 or 8 bytes from one that is no larger. Each of its bytes is a copy of one of
-// the other's, or is PXI_FULL_BYTE.
+// Makes one pixel of up to 8 bytes from another. Each of its bytes is a copy of one of the other's,
+// or is PXI_FULL_BYTE.
 typedef struct pxi_recipe {
     unsigned from_size, to_size;
     uint8_t sources[8];
@@ -62,6 +62,6 @@ void pxi_image_kernels_avx2(pxi_image_kernels *kernels);
 void pxi_image_kernels_neon(pxi_image_kernels *kernels);
 pxi_unfilter_row pxi_unfilter_sub_sse2;
 void pxi_rearrange_plain(uint8_t *to, const uint8_t *from, size_t width, const pxi_recipe *recipe);
-// The recipe's sources for as many pixels as make 16 bytes.
-void pxi_repeat_recipe(const pxi_recipe *recipe, uint8_t sources[16]);
+// The recipe's sources for as many pixels as fit in 16 bytes on both sides. Returns their number.
+size_t pxi_repeat_recipe(const pxi_recipe *recipe, uint8_t sources[16]);
 void pxi_add_alpha_plain(uint8_t *rgba, const uint8_t *rgb, size_t width);

@@ -1,6 +1,8 @@
 #include "image/kernels/kernels.h"
 
 #if defined(__aarch64__)
+#include "base/size.h"
+
 #include <arm_neon.h>
 
 // Kernels load and store eight bytes for a pixel. The extra ones are overwritten by the next
@@ -78,11 +80,11 @@ static void add_alpha(uint8_t *rgba, const uint8_t *rgb, size_t width)
 static void rearrange(uint8_t *to, const uint8_t *from, size_t width, const pxi_recipe *recipe)
 {
     uint8_t sources[16];
-    pxi_repeat_recipe(recipe, sources);
+    const size_t pixels = pxi_repeat_recipe(recipe, sources);
     const uint8x16_t order = vld1q_u8(sources), full = vdupq_n_u8(PXI_FULL_BYTE);
-    const size_t pixels = 16 / recipe->to_size, step = pixels * recipe->from_size;
-    const uint8_t *end = from + width * recipe->from_size;
-    for (; end - from >= 16; from += step, to += 16, width -= pixels)
+    const size_t read = pixels * recipe->from_size, made = pixels * recipe->to_size;
+    const size_t smaller = PXI_MIN(recipe->from_size, recipe->to_size);
+    for (; width * smaller >= 16; from += read, to += made, width -= pixels)
         vst1q_u8(to, vqtbx1q_u8(full, vld1q_u8(from), order));
     pxi_rearrange_plain(to, from, width, recipe);
 }

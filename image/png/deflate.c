@@ -2,7 +2,6 @@
 
 #include "base/parallel.h"
 #include "base/size.h"
-#include "image/bytes.h"
 #include "image/kernels/kernels.h"
 
 #include <arpa/inet.h>
@@ -30,40 +29,18 @@ typedef struct workspace {
     size_t capacity;
 } workspace;
 
-static void pack_four_bytes(uint8_t *to, const uint8_t *from, size_t width, unsigned channels,
-                            bool swap_red_and_blue)
-{
-    for (size_t x = 0; x < width; x++) {
-        uint32_t pixel;
-        memcpy(&pixel, from + 4 * x, 4);
-        pixel = pxi_convert_little32(pixel);
-        if (swap_red_and_blue)
-            pixel = (pixel & 0xff00ff00) | (pixel >> 16 & 0xff) | (pixel & 0xff) << 16;
-        pixel = pxi_convert_little32(pixel);
-        memcpy(to + channels * x, &pixel, 4);
-    }
-}
-
 const uint8_t *pxi_png_pack_row(const pxi_png_rows *rows, uint32_t y, uint8_t *buffer)
 {
     const pxi_pixels *pixels = rows->pixels;
     const uint8_t *row = pxi_pixels_row(pixels, y);
-    unsigned channels = pxi_format_channels(pixels->format);
-    bool is_bgra = pixels->format == PXI_FORMAT_BGRA8;
-    if (pxi_format_depth(pixels->format) == 8) {
-        if (channels == rows->channels && !is_bgra)
-            return row;
-        pack_four_bytes(buffer, row, pixels->width, rows->channels, is_bgra);
-        return buffer;
-    }
-    for (size_t x = 0; x < pixels->width; x++) {
-        for (unsigned channel = 0; channel < rows->channels; channel++) {
-            uint16_t sample;
-            memcpy(&sample, row + 2 * (x * channels + channel), 2);
-            sample = htons(sample);
-            memcpy(buffer + 2 * (x * rows->channels + channel), &sample, 2);
-        }
-    }
+    unsigned bytes = pxi_format_depth(pixels->format) / 8;
+    pxi_recipe recipe = {(unsigned)pxi_format_size(pixels->format), rows->channels * bytes, {0}};
+    bool is_bgra = pixels->format == PXI_FORMAT_BGRA8, swaps_bytes = bytes == 2 && htons(1) != 1;
+    if (recipe.from_size == recipe.to_size && !is_bgra && !swaps_bytes)
+        return row;
+    for (unsigned at = 0; at < recipe.to_size; at++)
+        recipe.sources[at] = (uint8_t)(is_bgra && at < 3 ? 2 - at : at ^ swaps_bytes);
+    pxi_image_kernels_in_use()->rearrange(buffer, row, pixels->width, &recipe);
     return buffer;
 }
 

@@ -10,7 +10,7 @@ typedef struct pxi_png_rows {
     bool indexed;
 } pxi_png_rows;
 
-// Row `y` as the file stores it before filtering. `buffer` holds size + 1 bytes and may go unused.
+// Row `y` as the file stores it before filtering. `buffer` holds `size` bytes and may go unused.
 const uint8_t *pxi_png_pack_row(const pxi_png_rows *rows, uint32_t y, uint8_t *buffer);
 
 // One zlib stream, cut into pieces that were compressed at the same time.

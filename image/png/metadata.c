@@ -6,6 +6,7 @@
 #include "image/bytes.h"
 
 #include <arpa/inet.h>
+#include <isa-l/crc.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -174,7 +175,8 @@ bool pxi_png_read_metadata(pxi_image *image, pxi_error *error)
 void pxi_png_write_chunk(FILE *stream, const char *name, const void *data, size_t size)
 {
     uint32_t length = htonl((uint32_t)size);
-    uint32_t checksum = htonl(crc32_z(crc32(0, (const uint8_t *)name, 4), data, size));
+    uint32_t checksum =
+        htonl(crc32_gzip_refl(crc32_gzip_refl(0, (const uint8_t *)name, 4), data, size));
     fwrite(&length, 4, 1, stream);
     fwrite(name, 4, 1, stream);
     fwrite(data, 1, size, stream);

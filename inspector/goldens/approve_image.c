@@ -1,7 +1,7 @@
 #include "inspector/goldens/approve_image.h"
 
+#include "diff/scan.h"
 #include "golden/basis.h"
-#include "golden/closest.h"
 #include "golden/portable.h"
 #include "inspector/compare/evidence.h"
 #include "inspector/results/stored.h"
@@ -30,13 +30,33 @@ static bool open_reviewed(new_golden *self, pxi_error *error)
     return opened;
 }
 
+static bool stop_at_difference(void *context, const pxi_row *row, pxi_error *error)
+{
+    (void)context;
+    return !row->differs || pxi_fail(error, "the images differ");
+}
+
+// Nearly every golden that is replaced differs, so its first such row settles the matter.
+static bool is_identical(const pxi_image *image, const pxi_image *golden)
+{
+    const pxi_options options = PXI_OPTIONS(.no_causes = true, .threads = 1);
+    pxi_error ignored;
+    pxi_result *found = pxi_scan(image, golden, &options, false, stop_at_difference, NULL, &ignored)
+                            ? pxi_compare(image, golden, &options, &ignored)
+                            : NULL;
+    bool identical = found && found->status == PXI_STATUS_IDENTICAL;
+    pxi_result_free(found);
+    return identical;
+}
+
 static const pxi_golden *find_same_pixels(const new_golden *self)
 {
     FOR_EACH (const pxi_golden, each, self->existing) {
-        pxi_result *found =
-            pxi_compare_with_golden(self->image, self->folder, each, NULL, &(pxi_error){""});
-        bool same = found && found->status == PXI_STATUS_IDENTICAL;
-        pxi_result_free(found);
+        char *path = path_join(self->folder, each->file);
+        pxi_image *golden = pxi_image_open_layer(path, self->image->layer, NULL);
+        bool same = golden && is_identical(self->image, golden);
+        pxi_image_close(golden);
+        free(path);
         if (same)
             return each;
     }
@@ -88,7 +108,7 @@ static bool check_goldens_as_seen(const new_golden *self, pxi_error *error)
 static bool check_not_blank(const new_golden *self, pxi_error *error)
 {
     bool blank;
-    return pxi_image_is_blank(self->image, &blank, error) &&
+    return pxi_checked_image_is_blank(self->image, &blank, error) &&
            (!blank || self->task->request->allow_blank ||
             pxi_fail(error,
                      "the image is blank, all one colour; if that is right, use --allow-blank"));

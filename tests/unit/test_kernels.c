@@ -70,8 +70,8 @@ static void check_add_alpha(const pxi_image_kernels *tier)
 
 static void check_rearrange(const pxi_image_kernels *tier)
 {
-    pxi_recipe recipe = {.to_size = 4 << random_below(2)};
-    recipe.from_size = 1 + random_below(recipe.to_size);
+    pxi_recipe recipe = {.to_size = 1 + random_below(8)};
+    recipe.from_size = 1 + random_below(8);
     for (size_t at = 0; at < recipe.to_size; at++)
         recipe.sources[at] = random_below(4) ? random_below(recipe.from_size) : PXI_FULL_BYTE;
     size_t width = 1 + random_below(70);

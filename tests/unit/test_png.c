@@ -149,8 +149,9 @@ START_TEST(libpng_reads_what_the_writer_wrote)
         pxi_pixels source = random_image(seed % PXI_FORMAT_RGBA_FLOAT), found;
         pxi_png_options options = {.renderer = "pipé (LLVM)",
                                    .threads = 1 + random_below(3),
+                                   .piece_size = random_below(2) ? random_below(5000) : 0,
                                    .drop_alpha = random_below(2),
-                                   .for_keeping = random_below(4) == 0};
+                                   .for_keeping = random_below(2)};
         ck_assert(pxi_png_write(&source, "out.png", &options, NULL));
         pxi_image *image = pxi_image_open("out.png", NULL);
         ck_assert_ptr_nonnull(image);
