@@ -8,7 +8,7 @@
 void present_run(const invocation *call, run_results *run, const char *folder, json_t *document)
 {
     if (call->json)
-        schema_write_fields(&run_results_schema, run, document);
+        run_write(run, document);
     else if (run->has_results)
         write_text(stdout, run, folder,
                    settings_flag(&call->options, OPTION_VERBOSE) ? TEXT_EVERYTHING

@@ -118,10 +118,25 @@ static void add_commands(json_t *index, const run_results *run, const page_comma
     free(start);
 }
 
+// The summaries are printed one at a time, since all together they would take much memory.
+static void add_index(FILE *stream, const json_t *index, const result_list *results)
+{
+    fputs("<script type=\"application/json\" id=\"index\">{", stream);
+    page_print_members(stream, index);
+    fputs(",\"results\":[", stream);
+    FOR_EACH (const test_result, result, *results) {
+        json_t *summary = summarise(result);
+        fputs(result > results->items ? "," : "", stream);
+        page_print_json(stream, summary);
+        json_decref(summary);
+    }
+    fputs("]}</script>\n", stream);
+}
+
 static void begin_page(FILE *stream, const run_results *run, const page_commands *commands,
                        const char *stamp, const json_t *decisions)
 {
-    json_t *index = describe_tables(), *summaries = json_array();
+    json_t *index = describe_tables();
     schema_write_keys(
         &run_results_schema, run,
         KEYS("passed", "kind", "variant", "seconds", "shard", "error", "before", "after"), index);
@@ -131,11 +146,8 @@ static void begin_page(FILE *stream, const run_results *run, const page_commands
     remark_list remarks = run_remarks(run);
     json_object_set_new(index, "remarks", schema_write(LIST_SCHEMA(remark), &remarks));
     RELEASE_LIST(remark, &remarks);
-    FOR_EACH (const test_result, result, run->results)
-        json_array_append_new(summaries, summarise(result));
-    json_object_set_new(index, "results", summaries);
     page_begin(stream, &report_page, "pixinspect");
-    page_add_json(stream, "index", index);
+    add_index(stream, index, &run->results);
     page_add_json(stream, "decisions", decisions ? decisions : json_null());
     json_decref(index);
 }

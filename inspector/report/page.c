@@ -40,10 +40,18 @@ static int write_escaped(const char *text, size_t size, void *stream)
     return 0;
 }
 
+enum {
+    JSON_FLAGS = JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(10)
+};
+
 void page_print_json(FILE *stream, const json_t *value)
 {
-    json_dump_callback(value, write_escaped, stream,
-                       JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(10));
+    json_dump_callback(value, write_escaped, stream, JSON_FLAGS);
+}
+
+void page_print_members(FILE *stream, const json_t *object)
+{
+    json_dump_callback(object, write_escaped, stream, JSON_FLAGS | JSON_EMBED);
 }
 
 void page_add_json(FILE *stream, const char *id, const json_t *value)

@@ -15,3 +15,5 @@ void page_end(FILE *stream, const page *content);
 void page_add_json(FILE *stream, const char *id, const json_t *value);
 // JSON that is also safe as part of a script, whatever its strings hold.
 void page_print_json(FILE *stream, const json_t *value);
+// The same for an object without its braces.
+void page_print_members(FILE *stream, const json_t *object);

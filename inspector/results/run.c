@@ -77,6 +77,19 @@ SCHEMA(run_results, {"passed", VALUE(run_results, passed), MAY_BE_ABSENT},
        {"approve_move", VALUE(run_results, approve_move), IF_SET},
        {"unwritten", VALUE(run_results, is_unwritten), IF_SET});
 
+void run_write(const run_results *self, json_t *document)
+{
+    run_results rest = *self;
+    rest.results.count = 0;
+    schema_write_fields(&run_results_schema, &rest, document);
+    if (self->is_finished)
+        json_object_set_new(document, "counts", write_counts(self));
+    json_t *results = json_object_get(document, "results");
+    for (size_t index = 0; results && index < self->results.count; index++)
+        json_array_append_new(
+            results, json_freeze(schema_write(&test_result_schema, &self->results.items[index])));
+}
+
 void run_set_left_out(run_results *self, size_t count, const pxi_paths *paths)
 {
     self->left_out_count = count;

@@ -61,6 +61,9 @@ typedef struct run_results {
 
 extern const schema run_results_schema;
 
+// Adds the run's keys to a document that will only be printed or saved.
+void run_write(const run_results *self, json_t *document);
+
 // Its results, and then the earlier ones.
 result_pointers run_with_earlier(const run_results *self);
 size_t run_count(const run_results *self, result_status status);

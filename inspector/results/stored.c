@@ -1,6 +1,7 @@
 #include "inspector/results/stored.h"
 
 #include "golden/store.h"
+#include "inspector/support/long_json.h"
 
 #define LARGEST_RESULTS_FILE (1 << 30)
 
@@ -37,7 +38,28 @@ static bool check_result(const test_result *result, pxi_error *error)
     return ok;
 }
 
-static bool read_document(run_results *run, json_t *document, pxi_error *error)
+// A fault in a result waits until the rest is read, which may show that this is another kind of
+// file.
+typedef struct result_reader {
+    result_list *results;
+    pxi_error fault;
+} result_reader;
+
+static void take_result(void *context, json_t *item)
+{
+    result_reader *self = context;
+    if (*self->fault.message)
+        return;
+    test_result result = {0};
+    pxi_error error;
+    if (!schema_read(&test_result_schema, &result, item, &error))
+        pxi_fail(&self->fault, "%s",
+                 *error.message ? error.message : "\"results\" has the wrong type");
+    LIST_ADD(*self->results, result);
+}
+
+static bool read_document(run_results *run, json_t *document, const pxi_error *fault,
+                          pxi_error *error)
 {
     json_int_t version = json_integer_value(json_object_get(document, "schema"));
     if (version > 1)
@@ -45,6 +67,8 @@ static bool read_document(run_results *run, json_t *document, pxi_error *error)
     if (version != 1 || !json_object_get(document, "results") ||
         !words_contain("suite trees changes assertions", json_get_text(document, "kind")))
         return pxi_fail(error, "it does not hold pixinspect's results");
+    if (*fault->message)
+        return pxi_fail(error, "%s", fault->message);
     bool ok = schema_read(&run_results_schema, run, document, error) &&
               check_variant(run->variant, error);
     const result_list *lists[] = {&run->results, &run->unclaimed, &run->earlier};
@@ -56,39 +80,44 @@ static bool read_document(run_results *run, json_t *document, pxi_error *error)
     return ok;
 }
 
-// Takes the document, which is NULL if it could not be parsed.
-static bool accept_document(run_results *run, json_t *document, const json_error_t *trouble,
-                            pxi_error *error)
+bool results_parse(run_results *run, const char *text, size_t size, pxi_error *error)
 {
-    bool ok = document ? read_document(run, document, error)
-                       : pxi_fail(error, "damaged at line %d: %s", trouble->line, trouble->text);
+    *run = (run_results){0};
+    result_reader reader = {&run->results, {""}};
+    json_t *document =
+        long_json_parse(text, size, &(long_list){"results", take_result, &reader}, error);
+    bool ok = document && read_document(run, document, &reader.fault, error);
     json_decref(document);
     if (!ok)
         RELEASE(run_results, run);
     return ok;
 }
 
-bool results_parse(run_results *run, const char *text, size_t size, pxi_error *error)
+static bool parse_file(run_results *run, const char *path, size_t size, pxi_error *error)
 {
-    json_error_t trouble;
-    *run = (run_results){0};
-    return accept_document(run, json_loadb(text, size, JSON_REJECT_DUPLICATES, &trouble), &trouble,
-                           error);
+    FILE *stream = fopen(path, "rbe");
+    if (!stream)
+        return pxi_fail_errno(error, "cannot open");
+    char *text = must_allocate(size, 1);
+    size = fread(text, 1, size, stream);
+    bool parsed = (!ferror(stream) || pxi_fail_errno(error, "cannot read")) &&
+                  results_parse(run, text, size, error);
+    free(text);
+    fclose(stream);
+    return parsed;
 }
 
 bool results_load(run_results *run, const char *folder, const char *name, pxi_error *error)
 {
     char *path = path_join(folder, name);
     struct stat status;
-    json_error_t trouble;
     *run = (run_results){0};
     bool loaded =
         (stat(path, &status) == 0 ||
          pxi_fail(error, "%s; no finished run left its results in this folder", strerror(errno))) &&
         ((S_ISREG(status.st_mode) && status.st_size <= LARGEST_RESULTS_FILE) ||
          pxi_fail(error, "not a plain file of at most 1 GiB")) &&
-        accept_document(run, json_load_file(path, JSON_REJECT_DUPLICATES, &trouble), &trouble,
-                        error);
+        parse_file(run, path, (size_t)status.st_size, error);
     if (!loaded)
         pxi_error_set(error, "%s: %s", path, error->message);
     free(path);
@@ -98,7 +127,7 @@ bool results_load(run_results *run, const char *folder, const char *name, pxi_er
 bool results_save(const run_results *run, const char *folder, const char *name, pxi_error *error)
 {
     json_t *document = json_pack("{s:i}", "schema", 1);
-    schema_write_fields(&run_results_schema, run, document);
+    run_write(run, document);
     if (run->error)
         json_set_text(document, "status", status_name(STATUS_ERROR));
     char *path = path_join(folder, name);

@@ -20,5 +20,9 @@ const char *json_get_text(const json_t *object, const char *key);
 double json_get_number(const json_t *object, const char *key);
 bool json_get_flag(const json_t *object, const char *key);
 
+// Takes an object, and returns it as the text that will be printed, in a fifth of the memory. That
+// is good only for the two functions below, in one list at the top of a document, with no other
+// items.
+json_t *json_freeze(json_t *item);
 void json_print(const json_t *document, FILE *stream);
 bool json_save(const json_t *document, const char *path, pxi_error *error);

@@ -148,6 +148,19 @@ static const struct {
     {STORED(NEW ", \"max_delta\": 3"), "\"compared_pixels\" is missing"},
     {STORED(NEW ", \"memory\": [{\"tool\": \"eyes\"}]"), "\"tool\" has the wrong type"},
     {STORED(NEW ", \"golden\": \"../a.png\""), "leads outside its folder"},
+    {"{\"results\": [null], \"schema\": 2}", "a later release"},
+    {"{\"schema\": 1, \"kind\": \"suite\", \"results\": [7]}", "\"results\" has the wrong type"},
+    {"{\"schema\": 1, \"kind\": \"suite\", \"results\": {}}", "\"results\" has the wrong type"},
+    {"{\"results\": [],\n\"results\": []}", "line 2: duplicate object key"},
+    {"{\"results\": [{},\n{\n\"a\": }]}", "line 3: "},
+    {"{\"results\": [{},]}", "line 1: "},
+    {"{\"results\": [{} {}]}", "']' expected"},
+    {"{\"results\" []}", "':' expected"},
+    {"{1: []}", "string expected"},
+    {"{\"results\": []", "'}' expected"},
+    {STORED(NEW) "\n{}", "line 2: end of file expected"},
+    {"[]", "does not hold"},
+    {"", "line 1: "},
 };
 
 START_TEST(a_damaged_file_is_refused_by_its_cause)
@@ -174,6 +187,30 @@ START_TEST(a_copy_keeps_every_key_and_outlives_its_source)
     json_decref(stored);
     json_decref(written);
     RELEASE(run_results, &copy);
+}
+END_TEST
+
+static char *printed(json_t *document)
+{
+    text_builder builder;
+    json_print(document, text_builder_open(&builder));
+    json_decref(document);
+    return text_builder_finish(&builder);
+}
+
+START_TEST(results_written_one_at_a_time_print_as_a_whole_tree_does)
+{
+    run_results run = {.has_begun = true, .has_results = true, .is_finished = true};
+    run.error = must_copy("\n \"results\": [");
+    for (int count = 0; count < _i; count++)
+        LIST_ADD(run.results, result_with("a \"b\"", STATUS_NEW));
+    json_t *piecewise = json_object();
+    run_write(&run, piecewise);
+    char *found = printed(piecewise), *expected = printed(schema_write(&run_results_schema, &run));
+    ck_assert_str_eq(found, expected);
+    free(found);
+    free(expected);
+    RELEASE(run_results, &run);
 }
 END_TEST
 
@@ -253,6 +290,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_offered_command_quotes_its_words_and_ends_its_options);
     tcase_add_loop_test(tests, a_damaged_file_is_refused_by_its_cause, 0, PXI_COUNT(damaged));
     tcase_add_test(tests, a_copy_keeps_every_key_and_outlives_its_source);
+    tcase_add_loop_test(tests, results_written_one_at_a_time_print_as_a_whole_tree_does, 0, 3);
     tcase_add_test(tests, secrets_leave_free_text_and_stay_in_names);
     tcase_add_test(tests, merging_restores_the_order_of_the_cases);
     tcase_add_loop_test(tests, shards_that_do_not_make_one_whole_run_are_refused, 0,
