@@ -1,4 +1,5 @@
 // What only float images need: NaN and infinity, and the layouts of EXR files.
+#include "diff/colour.h"
 #include "diff/comparison.h"
 
 #include <math.h>
@@ -39,6 +40,17 @@ static void add_pixel(pxi_non_finite *found, uint32_t x, uint32_t y, bool is_nan
     box->height = y + 1 - box->y;
 }
 
+static bool is_all_finite(const pxi_row *row, const uint8_t *pixels)
+{
+    pxi_colour_test finite = {-1, -1, -1, -1};
+    for (size_t x = 0; x < row->width; x++) {
+        pxi_colour colour;
+        memcpy(&colour, pixels + x * sizeof colour, sizeof colour);
+        finite &= pxi_colour_abs(colour) < INFINITY;
+    }
+    return finite[0] & finite[1] & finite[2] & finite[3];
+}
+
 static void search_row(const pxi_row *row, const uint8_t *pixels, pxi_non_finite *found)
 {
     for (uint32_t x = 0; x < row->width; x++) {
@@ -55,6 +67,8 @@ static void see_row(void *state, const pxi_row *row)
     if (row->format != PXI_FORMAT_RGBA_FLOAT)
         return;
     pxi_comparison *comparison = *(pxi_comparison **)state;
+    if (is_all_finite(row, row->golden) && (!row->differs || is_all_finite(row, row->actual)))
+        return;
     search_row(row, row->actual, &comparison->actual_non_finite);
     search_row(row, row->golden, &comparison->golden_non_finite);
 }

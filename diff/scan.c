@@ -56,7 +56,8 @@ double pxi_pixel_delta(const double actual[4], const double golden[4], pxi_forma
 void pxi_row_select_over(const pxi_row *row, double limit, uint64_t *set)
 {
     size_t blocks = pxi_set_words(row->width);
-    if (!row->deltas) {
+    // Rounding a delta up does not take it over a whole number.
+    if (!row->deltas || (limit < 255 && limit == floor(limit))) {
         pxi_diff_kernels_in_use()->select_over(row->levels, blocks, (uint8_t)fmin(limit, 255), set);
         return;
     }
@@ -86,30 +87,80 @@ static void measure_shallow(scan *self)
     self->row.alpha_squares = (double)sums.alpha_squares;
 }
 
+PXI_INLINE void set_delta(scan *self, size_t x, double delta, bool is_transparent)
+{
+    double capped = PXI_MIN(delta, 255);
+    int whole = (int)capped;
+    self->deltas[x] = delta;
+    self->levels[x] = (uint8_t)(whole + (whole < capped));
+    if (is_transparent && delta > 0)
+        pxi_set_add(self->hidden, x);
+}
+
+// The sums of one block stay exact in whole numbers.
+static void measure_16_bits(scan *self, size_t first)
+{
+    pxi_row *row = &self->row;
+    const uint16_t *actual = (const uint16_t *)row->actual + 4 * first;
+    const uint16_t *golden = (const uint16_t *)row->golden + 4 * first;
+    int64_t colour_squares = 0, alpha_squares = 0, largest = 0;
+    for (size_t x = first; x < first + PXI_BLOCK; x++, actual += 4, golden += 4) {
+        int64_t red = abs(actual[0] - golden[0]), green = abs(actual[1] - golden[1]);
+        int64_t blue = abs(actual[2] - golden[2]), alpha = abs(actual[3] - golden[3]);
+        int64_t apart = PXI_MAX(PXI_MAX(red, green), PXI_MAX(blue, alpha));
+        colour_squares += red * red + green * green + blue * blue;
+        alpha_squares += alpha * alpha;
+        largest = PXI_MAX(largest, apart);
+        set_delta(self, x, (double)apart / 257, !(actual[3] | golden[3]));
+    }
+    row->colour_squares += (double)colour_squares / (257 * 257);
+    row->alpha_squares += (double)alpha_squares / (257 * 257);
+    row->largest_delta = PXI_MAX(row->largest_delta, (double)largest / 257);
+}
+
+static void measure_floats(scan *self, size_t first)
+{
+    pxi_row *row = &self->row;
+    const float *actual = (const float *)row->actual + 4 * first;
+    const float *golden = (const float *)row->golden + 4 * first;
+    const unsigned copy_scale = row->copy_scale;
+    double colour_squares = 0, alpha_squares = 0, largest = row->largest_delta;
+    for (size_t x = first; x < first + PXI_BLOCK; x++, actual += 4, golden += 4) {
+        double steps[4];
+#pragma GCC unroll 4
+        for (int channel = 0; channel < 4; channel++) {
+            steps[channel] = fabs((double)actual[channel] - golden[channel]) * 255;
+            // That is all there is to it, except for NaN, infinities and copies of whole numbers.
+            if (!isfinite(steps[channel]) || (copy_scale && steps[channel] > 0))
+                steps[channel] = steps_between(actual[channel], golden[channel],
+                                               PXI_FORMAT_RGBA_FLOAT, copy_scale);
+        }
+        double delta = PXI_MAX(PXI_MAX(steps[0], steps[1]), PXI_MAX(steps[2], steps[3]));
+        colour_squares += steps[0] * steps[0] + steps[1] * steps[1] + steps[2] * steps[2];
+        alpha_squares += steps[3] * steps[3];
+        largest = PXI_MAX(largest, delta);
+        set_delta(self, x, delta, actual[3] == 0 && golden[3] == 0);
+    }
+    row->colour_squares += colour_squares;
+    row->alpha_squares += alpha_squares;
+    row->largest_delta = largest;
+}
+
 static void measure_deep(scan *self)
 {
     pxi_row *row = &self->row;
     size_t size = pxi_format_size(row->format);
     row->largest_delta = row->colour_squares = row->alpha_squares = 0;
     memset(self->hidden, 0, self->blocks * sizeof *self->hidden);
-    for (size_t x = 0; x < row->width; x++) {
-        double delta = 0;
-        if (memcmp(row->actual + x * size, row->golden + x * size, size) != 0) {
-            double actual[4], golden[4];
-            pxi_read_pixel(row->actual, row->format, x, actual);
-            pxi_read_pixel(row->golden, row->format, x, golden);
-            for (int channel = 0; channel < 4; channel++) {
-                double steps =
-                    steps_between(actual[channel], golden[channel], row->format, row->copy_scale);
-                delta = PXI_MAX(delta, steps);
-                *(channel < 3 ? &row->colour_squares : &row->alpha_squares) += steps * steps;
-            }
-            if (delta > 0 && actual[3] == 0 && golden[3] == 0)
-                pxi_set_add(self->hidden, x);
+    for (size_t x = 0; x < row->width; x += PXI_BLOCK) {
+        if (memcmp(row->actual + x * size, row->golden + x * size, PXI_BLOCK * size) == 0) {
+            memset(self->deltas + x, 0, PXI_BLOCK * sizeof *self->deltas);
+            memset(self->levels + x, 0, PXI_BLOCK);
+        } else if (row->format == PXI_FORMAT_RGBA16) {
+            measure_16_bits(self, x);
+        } else {
+            measure_floats(self, x);
         }
-        self->deltas[x] = delta;
-        self->levels[x] = (uint8_t)ceil(PXI_MIN(delta, 255));
-        row->largest_delta = PXI_MAX(row->largest_delta, delta);
     }
 }
 

@@ -73,14 +73,18 @@ static void load_packed(const pxi_kept_rows *self, const uint8_t *row, uint32_t 
         memcpy(&line[place], row + column_of(self, place) * sizeof *line, sizeof *line);
 }
 
-static void load_deep(const pxi_kept_rows *self, const uint8_t *row, pxi_plane planes[4],
-                      size_t start)
+PXI_INLINE void load_deep(const pxi_kept_rows *self, const uint8_t *row, pxi_format format,
+                          pxi_plane planes[4], size_t start)
 {
     for (size_t place = 0; place < PXI_TILE_PITCH; place++) {
-        pxi_colour colour = pxi_colour_load(row, self->format, column_of(self, place));
-        colour = pxi_colour_clamp(pxi_colour_compress(colour), -PXI_PLANE_LIMIT, PXI_PLANE_LIMIT);
+        pxi_colour colour = pxi_colour_load(row, format, column_of(self, place));
+        if (format == PXI_FORMAT_RGBA_FLOAT)
+            colour =
+                pxi_colour_clamp(pxi_colour_compress(colour), -PXI_PLANE_LIMIT, PXI_PLANE_LIMIT);
+        pxi_colour_test whole = __builtin_convertvector(pxi_colour_round(colour), pxi_colour_test);
+#pragma GCC unroll 4
         for (int channel = 0; channel < 4; channel++)
-            planes[channel][start + place] = (int16_t)pxi_colour_round(colour)[channel];
+            planes[channel][start + place] = (int16_t)whole[channel];
     }
 }
 
@@ -111,8 +115,10 @@ pxi_tile *pxi_kept_rows_tile(pxi_kept_rows *self, uint32_t x, uint32_t y)
         for (pxi_side side = 0; side < PXI_SIDES; side++) {
             if (tile->is_packed)
                 load_packed(self, rows[side], tile->packed[side] + start);
+            else if (self->format == PXI_FORMAT_RGBA16)
+                load_deep(self, rows[side], PXI_FORMAT_RGBA16, tile->planes[side], start);
             else
-                load_deep(self, rows[side], tile->planes[side], start);
+                load_deep(self, rows[side], PXI_FORMAT_RGBA_FLOAT, tile->planes[side], start);
         }
     }
     pxi_tile_set_inside(tile, inside);

@@ -1,8 +1,8 @@
-// The library decompresses each chunk, and the samples are taken from it here: OpenEXRCore 3.1's
-// own conversions reverse the channels of some files.
-#include "image/bytes.h"
+// Reads an EXR file one row of chunks at a time, and picks what decompresses each.
 #include "image/exr/file.h"
 #include "image/exr/rgba.h"
+#include "image/exr/samples.h"
+#include "image/exr/zip.h"
 
 #include "base/size.h"
 #include "image/samples.h"
@@ -20,84 +20,8 @@ typedef struct exr_reader {
     int64_t rows_index;    // of that row, or -1
     pxi_exr_rgba *rgba;    // opened for the first chunk that needs it
     exr_attr_v2i_t origin; // of the data window, which the C++ library gives to every level
+    pxi_exr_zip zip;
 } exr_reader;
-
-// Where a chunk lies in the data window.
-typedef struct chunk_place {
-    pxi_exr_tile tile;
-    size_t left, width;
-    uint64_t top;
-    uint32_t height;
-} chunk_place;
-
-// Fills floats that are `step` apart. False for a whole number that a float would round.
-static bool convert(const uint8_t *from, exr_pixel_type_t type, size_t count, float *to,
-                    size_t step)
-{
-    for (size_t x = 0; x < count; x++, to += step) {
-        if (type == EXR_PIXEL_HALF) {
-            *to = pxi_float_from_half((uint16_t)(from[2 * x] | from[2 * x + 1] << 8));
-            continue;
-        }
-        uint32_t bits;
-        memcpy(&bits, from + 4 * x, sizeof bits);
-        bits = pxi_convert_little32(bits);
-        *to = type == EXR_PIXEL_FLOAT ? pxi_float_from_bits(bits) : (float)bits;
-        if (type == EXR_PIXEL_UINT && (double)*to != bits)
-            return false;
-    }
-    return true;
-}
-
-static size_t sample_size(const exr_attr_chlist_entry_t *channel)
-{
-    return channel->pixel_type == EXR_PIXEL_HALF ? 2 : 4;
-}
-
-// The window is a whole number of samples, and starts on one. `y` counts from its top.
-static size_t bytes_in_row(const exr_attr_chlist_entry_t *channel, size_t width, uint64_t y)
-{
-    return y % (uint64_t)channel->y_sampling
-               ? 0
-               : width / (size_t)channel->x_sampling * sample_size(channel);
-}
-
-// A subsampled channel's sample stands for the pixels up to the next one, rightwards and down.
-static bool take_row(const exr_attr_chlist_entry_t *channel, const uint8_t *from, size_t size,
-                     size_t width, const float *above, float *to)
-{
-    size_t step = (size_t)channel->x_sampling;
-    if (size && !convert(from, channel->pixel_type, width / step, to, 4 * step))
-        return false;
-    for (size_t x = 0; (step > 1 || !size) && x < width; x++)
-        to[4 * x] = size ? to[4 * (x - x % step)] : above[4 * x];
-    return true;
-}
-
-// A chunk holds row after row, and each row one channel after another.
-static bool take_samples(exr_reader *self, const chunk_place *at, const uint8_t *from,
-                         pxi_error *error)
-{
-    const pxi_exr_file *file = &self->file;
-    for (uint32_t y = 0; y < at->height; y++) {
-        float *to = (float *)pxi_pixels_row(&self->rows, y) + 4 * at->left;
-        // Until it is overwritten, the last row is still the previous chunk's.
-        const float *above =
-            (float *)pxi_pixels_row(&self->rows, (y ? y : self->rows.height) - 1) + 4 * at->left;
-        for (int index = 0; index < file->channels->num_channels; index++) {
-            const exr_attr_chlist_entry_t *channel = &file->channels->entries[index];
-            size_t size = bytes_in_row(channel, at->width, at->top + y);
-            for (size_t place = 0; place < 4; place++)
-                if (file->sources[place] == index &&
-                    !take_row(channel, from, size, at->width, above + place, to + place))
-                    return pxi_fail(error,
-                                    "%s: channel %s has integers too large to compare exactly",
-                                    file->image->name, channel->name.str);
-            from += size;
-        }
-    }
-    return true;
-}
 
 static bool open_rgba(exr_reader *self, pxi_error *error)
 {
@@ -110,7 +34,7 @@ static bool open_rgba(exr_reader *self, pxi_error *error)
 }
 
 static bool decode_through_rgba(exr_reader *self, const exr_chunk_info_t *chunk,
-                                const chunk_place *at, pxi_error *error)
+                                const pxi_exr_place *at, pxi_error *error)
 {
     const pxi_exr_file *file = &self->file;
     const uint16_t *halves =
@@ -142,21 +66,21 @@ static bool check_extent(const pxi_exr_file *file, const exr_chunk_info_t *chunk
                     file->image->name);
 }
 
-static uint32_t count_rows(const exr_attr_chlist_entry_t *channel, const chunk_place *at)
+static uint32_t count_rows(const exr_attr_chlist_entry_t *channel, const pxi_exr_place *at)
 {
     size_t step = (size_t)channel->y_sampling;
     return (uint32_t)(pxi_divide_up(at->top + at->height, step) - pxi_divide_up(at->top, step));
 }
 
 // The size is worked out here, because before 3.4 the library miscounts subsampled rows.
-static bool set_size(const exr_reader *self, exr_chunk_info_t *chunk, const chunk_place *at,
+static bool set_size(const exr_reader *self, exr_chunk_info_t *chunk, const pxi_exr_place *at,
                      pxi_error *error)
 {
     chunk->unpacked_size = 0;
     for (int index = 0; index < self->file.channels->num_channels; index++) {
         const exr_attr_chlist_entry_t *channel = &self->file.channels->entries[index];
         chunk->unpacked_size +=
-            (uint64_t)count_rows(channel, at) * bytes_in_row(channel, at->width, 0);
+            (uint64_t)count_rows(channel, at) * pxi_exr_bytes_in_row(channel, at->width, 0);
     }
     return ((size_t)chunk->width == at->width && (uint32_t)chunk->height == at->height &&
             chunk->packed_size <= chunk->unpacked_size) ||
@@ -170,13 +94,18 @@ static bool is_plain(const exr_chunk_info_t *chunk)
     return chunk->packed_size == chunk->unpacked_size;
 }
 
-static bool decode_with_core(exr_reader *self, const exr_chunk_info_t *chunk, const chunk_place *at,
-                             pxi_error *error)
+static bool decode_as_stored(exr_reader *self, const exr_chunk_info_t *chunk,
+                             const pxi_exr_place *at, pxi_error *error)
 {
+    pxi_exr_file *file = &self->file;
     // Every channel may skip the chunk's one row.
     if (chunk->unpacked_size == 0)
-        return take_samples(self, at, (const uint8_t *)"", error);
-    pxi_exr_file *file = &self->file;
+        return pxi_exr_take_samples(file, at, (const uint8_t *)"", &self->rows, error);
+    if (!is_plain(chunk) &&
+        (chunk->compression == EXR_COMPRESSION_ZIP || chunk->compression == EXR_COMPRESSION_ZIPS)) {
+        const uint8_t *samples = pxi_exr_unzip(&self->zip, file->image, chunk, error);
+        return samples && pxi_exr_take_samples(file, at, samples, &self->rows, error);
+    }
     exr_decode_pipeline_t decoder = EXR_DECODE_PIPELINE_INITIALIZER;
     errno = 0;
     exr_result_t result = exr_decoding_initialize(file->context, file->part, chunk, &decoder);
@@ -190,21 +119,21 @@ static bool decode_with_core(exr_reader *self, const exr_chunk_info_t *chunk, co
     if (result == EXR_ERR_SUCCESS)
         result = exr_decoding_run(file->context, file->part, &decoder);
     bool decoded = pxi_exr_check(file, result, error) &&
-                   take_samples(self, at, decoder.unpacked_buffer, error);
+                   pxi_exr_take_samples(file, at, decoder.unpacked_buffer, &self->rows, error);
     exr_decoding_destroy(file->context, &decoder);
     return decoded;
 }
 
-static bool decode_chunk(exr_reader *self, const exr_chunk_info_t *chunk, const chunk_place *at,
+static bool decode_chunk(exr_reader *self, const exr_chunk_info_t *chunk, const pxi_exr_place *at,
                          pxi_error *error)
 {
     const pxi_exr_file *file = &self->file;
     if (!file->through_rgba || (is_plain(chunk) && !file->is_luminance_chroma))
-        return decode_with_core(self, chunk, at, error);
+        return decode_as_stored(self, chunk, at, error);
     // For chroma the C++ library works through many rows of whatever width the header claims, so
     // the core first shows that the file holds one chunk of that width.
     bool is_open =
-        self->rgba || ((!file->is_luminance_chroma || decode_with_core(self, chunk, at, error)) &&
+        self->rgba || ((!file->is_luminance_chroma || decode_as_stored(self, chunk, at, error)) &&
                        open_rgba(self, error));
     return is_open && decode_through_rgba(self, chunk, at, error);
 }
@@ -219,8 +148,8 @@ static bool decode_row_of_chunks(exr_reader *self, int index, pxi_error *error)
 {
     pxi_exr_file *file = &self->file;
     const pxi_layout *layout = &file->image->layout;
-    chunk_place at = {.tile = {0, index, layout->level_across, layout->level_down},
-                      .top = (uint64_t)index * (uint64_t)self->chunk_height};
+    pxi_exr_place at = {.tile = {0, index, layout->level_across, layout->level_down},
+                        .top = (uint64_t)index * (uint64_t)self->chunk_height};
     int64_t top = file->data.min.y + (int64_t)at.top;
     at.height = (uint32_t)PXI_MIN(self->chunk_height, file->data.max.y - top + 1);
     for (; at.left < self->rows.width; at.left += at.width, at.tile.column++) {
@@ -270,9 +199,11 @@ static bool read_row(exr_reader *self, uint32_t y, float *row, pxi_error *error)
 {
     const pxi_exr_file *file = &self->file;
     const size_t pixel_size = 4 * sizeof *row;
-    memset(row, 0, file->width * pixel_size);
     int64_t place = (int64_t)file->top + y;
-    if (place >= file->data.min.y && place <= file->data.max.y) {
+    bool has_data = place >= file->data.min.y && place <= file->data.max.y;
+    if (!has_data || self->rows.width < file->width)
+        memset(row, 0, file->width * pixel_size);
+    if (has_data) {
         int data_row = (int)(place - file->data.min.y), index = data_row / self->chunk_height;
         if (index != self->rows_index && !decode_row_of_chunks(self, index, error))
             return false;
@@ -304,6 +235,7 @@ static void close_reader(pxi_reader *reader)
 {
     exr_reader *self = (exr_reader *)reader;
     pxi_exr_rgba_close(self->rgba);
+    pxi_exr_zip_release(&self->zip);
     pxi_exr_close(&self->file);
     free(self->rows.data);
     free(self);

@@ -168,8 +168,44 @@ PXI_AVX2 static void rearrange(uint8_t *to, const uint8_t *from, size_t width,
     pxi_rearrange_plain(to, from, width, recipe);
 }
 
+// As pxi_float_from_half(). F16C's own instruction would change the bits of a signalling NaN.
+KERNEL __m256i floats_from_halves(const uint8_t *from)
+{
+    __m256i halves = _mm256_cvtepi16_epi32(_mm_loadu_si128((const __m128i *)from));
+    __m256i size = _mm256_and_si256(halves, _mm256_set1_epi32(0x7fff));
+    __m256i sign = _mm256_and_si256(halves, _mm256_set1_epi32(INT32_MIN));
+    __m256i usual = _mm256_add_epi32(_mm256_slli_epi32(size, 13), _mm256_set1_epi32(112 << 23));
+    __m256i not_finite = _mm256_and_si256(_mm256_cmpgt_epi32(size, _mm256_set1_epi32(0x7bff)),
+                                          _mm256_set1_epi32(255 << 23));
+    __m256 tiny = _mm256_mul_ps(_mm256_cvtepi32_ps(size), _mm256_set1_ps(0x1p-24F));
+    __m256i bits = _mm256_blendv_epi8(_mm256_castps_si256(tiny), _mm256_or_si256(usual, not_finite),
+                                      _mm256_cmpgt_epi32(size, _mm256_set1_epi32(0x3ff)));
+    return _mm256_or_si256(bits, sign);
+}
+
+PXI_AVX2 static void join_halves(float *rgba, const uint8_t *const channels[4], size_t width)
+{
+    const uint8_t *red = channels[0], *green = channels[1], *blue = channels[2],
+                  *alpha = channels[3];
+    size_t x = 0;
+    for (; x + 8 <= width; x += 8) {
+        const __m256i by_channel[4] = {
+            floats_from_halves(red + 2 * x), floats_from_halves(green + 2 * x),
+            floats_from_halves(blue + 2 * x),
+            alpha ? floats_from_halves(alpha + 2 * x) : _mm256_castps_si256(_mm256_set1_ps(1))};
+        __m256i pixels[4];
+        transpose(pixels, by_channel);
+#pragma GCC unroll 4
+        for (size_t part = 0; part < 4; part++)
+            _mm256_storeu2_m128i((__m128i *)rgba + x + part + 4, (__m128i *)rgba + x + part,
+                                 pixels[part]);
+    }
+    pxi_join_halves_from(rgba, channels, width, x);
+}
+
 void pxi_image_kernels_avx2(pxi_image_kernels *kernels)
 {
+    kernels->join_halves = join_halves;
     kernels->inflate_codes = inflate_codes;
     kernels->rearrange = rearrange;
     kernels->unfilter[PXI_FILTER_UP] = unfilter_up;

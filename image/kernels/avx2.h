@@ -25,5 +25,18 @@ KERNEL __m256i pack_rgb(__m256i spread)
     return _mm256_shuffle_epi8(spread, _mm256_broadcastsi128_si256(order));
 }
 
+// Swaps rows and columns of the 4x4 pixels in each half.
+KERNEL void transpose(__m256i to[4], const __m256i from[4])
+{
+    __m256i low_01 = _mm256_unpacklo_epi32(from[0], from[1]);
+    __m256i low_23 = _mm256_unpacklo_epi32(from[2], from[3]);
+    __m256i high_01 = _mm256_unpackhi_epi32(from[0], from[1]);
+    __m256i high_23 = _mm256_unpackhi_epi32(from[2], from[3]);
+    to[0] = _mm256_unpacklo_epi64(low_01, low_23);
+    to[1] = _mm256_unpackhi_epi64(low_01, low_23);
+    to[2] = _mm256_unpacklo_epi64(high_01, high_23);
+    to[3] = _mm256_unpackhi_epi64(high_01, high_23);
+}
+
 void pxi_unfilter_group_avx2(uint8_t *rows, ptrdiff_t stride, const uint8_t *filtered,
                              const uint8_t *above, size_t size, size_t pixel_size);

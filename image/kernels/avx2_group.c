@@ -10,19 +10,6 @@
 #define BLOCK 4
 #define UNROLLED _Pragma("GCC unroll 4")
 
-// Swaps rows and columns of the 4x4 pixels in each half.
-KERNEL void transpose(__m256i to[BLOCK], const __m256i from[BLOCK])
-{
-    __m256i low_01 = _mm256_unpacklo_epi32(from[0], from[1]);
-    __m256i low_23 = _mm256_unpacklo_epi32(from[2], from[3]);
-    __m256i high_01 = _mm256_unpackhi_epi32(from[0], from[1]);
-    __m256i high_23 = _mm256_unpackhi_epi32(from[2], from[3]);
-    to[0] = _mm256_unpacklo_epi64(low_01, low_23);
-    to[1] = _mm256_unpackhi_epi64(low_01, low_23);
-    to[2] = _mm256_unpacklo_epi64(high_01, high_23);
-    to[3] = _mm256_unpackhi_epi64(high_01, high_23);
-}
-
 KERNEL __m256i at_most_half(__m256i small, __m256i large)
 {
     return _mm256_cmpeq_epi8(_mm256_subs_epu8(small, _mm256_subs_epu8(large, small)),

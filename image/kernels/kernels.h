@@ -44,6 +44,12 @@ typedef struct pxi_image_kernels {
     void (*add_alpha)(uint8_t *rgba, const uint8_t *rgb, size_t width);
     // Follows the recipe for each pixel, likewise.
     void (*rearrange)(uint8_t *to, const uint8_t *from, size_t width, const pxi_recipe *recipe);
+    // Undoes what OpenEXR does to bytes before it deflates them: it moves the odd ones behind the
+    // even ones, and then stores each as 128 more than its difference from the one before. May
+    // touch 32 bytes past the end of either.
+    void (*undo_exr_prediction)(uint8_t *to, const uint8_t *from, size_t pairs);
+    // RGBA floats from rows of little-endian halves, one for each channel. The alpha may be NULL.
+    void (*join_halves)(float *rgba, const uint8_t *const channels[4], size_t width);
     // Continues an Adler-32. NULL where ISA-L's is as fast.
     uint32_t (*adler32)(uint32_t adler, const uint8_t *data, size_t size);
 } pxi_image_kernels;
@@ -61,6 +67,9 @@ void pxi_image_kernels_sse2(pxi_image_kernels *kernels);
 void pxi_image_kernels_avx2(pxi_image_kernels *kernels);
 void pxi_image_kernels_neon(pxi_image_kernels *kernels);
 pxi_unfilter_row pxi_unfilter_sub_sse2;
+// Does the pixels from `first` on, for a kernel that has done the others.
+void pxi_join_halves_from(float *rgba, const uint8_t *const channels[4], size_t width,
+                          size_t first);
 void pxi_rearrange_plain(uint8_t *to, const uint8_t *from, size_t width, const pxi_recipe *recipe);
 // The recipe's sources for as many pixels as fit in 16 bytes on both sides. Returns their number.
 size_t pxi_repeat_recipe(const pxi_recipe *recipe, uint8_t sources[16]);

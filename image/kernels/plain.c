@@ -1,6 +1,9 @@
 // The kernels for any processor, with the filters as the PNG specification defines them.
 #include "image/kernels/kernels.h"
 
+#include "image/bytes.h"
+#include "image/samples.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -82,12 +85,37 @@ void pxi_rearrange_plain(uint8_t *to, const uint8_t *from, size_t width, const p
     }
 }
 
+static void undo_exr_prediction(uint8_t *to, const uint8_t *from, size_t pairs)
+{
+    uint8_t last = 128;
+    for (size_t odd = 0; odd < 2; odd++)
+        for (size_t at = 0; at < pairs; at++)
+            to[2 * at + odd] = last += *from++ - 128;
+}
+
+void pxi_join_halves_from(float *rgba, const uint8_t *const channels[4], size_t width, size_t first)
+{
+    for (size_t place = 0; place < 4; place++)
+        for (size_t x = first; x < width; x++)
+            rgba[4 * x + place] =
+                channels[place]
+                    ? pxi_float_from_half((uint16_t)pxi_little16(channels[place] + 2 * x))
+                    : 1;
+}
+
+static void join_halves(float *rgba, const uint8_t *const channels[4], size_t width)
+{
+    pxi_join_halves_from(rgba, channels, width, 0);
+}
+
 void pxi_image_kernels_plain(pxi_image_kernels *kernels)
 {
     *kernels = (pxi_image_kernels){
         .inflate_codes = inflate_codes,
         .unfilter = {unfilter_none, unfilter_sub, unfilter_up, unfilter_average, unfilter_paeth},
         .add_alpha = pxi_add_alpha_plain,
+        .undo_exr_prediction = undo_exr_prediction,
+        .join_halves = join_halves,
         .rearrange = pxi_rearrange_plain,
     };
 }

@@ -122,8 +122,45 @@ static void add_alpha(uint8_t *rgba, const uint8_t *rgb, size_t width)
     pxi_add_alpha_plain(rgba + 4 * x, rgb + 3 * x, width - x);
 }
 
+// The running sums of 16 differences. `carried` holds the last sum in every byte.
+PXI_INLINE __m128i add_up_bytes(const uint8_t *from, __m128i *carried)
+{
+    __m128i sums = _mm_xor_si128(load(from), _mm_set1_epi8(-128));
+    sums = _mm_add_epi8(sums, _mm_slli_si128(sums, 1));
+    sums = _mm_add_epi8(sums, _mm_slli_si128(sums, 2));
+    sums = _mm_add_epi8(sums, _mm_slli_si128(sums, 4));
+    sums = _mm_add_epi8(sums, _mm_slli_si128(sums, 8));
+    __m128i last =
+        _mm_shuffle_epi32(_mm_shufflehi_epi16(_mm_unpackhi_epi8(sums, sums), 0xff), 0xff);
+    sums = _mm_add_epi8(sums, *carried);
+    *carried = _mm_add_epi8(*carried, last);
+    return sums;
+}
+
+// The odd bytes go on from the last even one, so that is found first.
+static void undo_exr_prediction(uint8_t *to, const uint8_t *from, size_t pairs)
+{
+    __m128i totals = _mm_setzero_si128();
+    size_t at = 0;
+    for (; at + 16 <= pairs; at += 16)
+        totals = _mm_add_epi8(totals, load(from + at));
+    totals = _mm_sad_epu8(totals, _mm_setzero_si128());
+    size_t last_even =
+        128 * (pairs + 1) + _mm_extract_epi16(totals, 0) + _mm_extract_epi16(totals, 4);
+    for (; at < pairs; at++)
+        last_even += from[at];
+    __m128i even_carried = _mm_set1_epi8(-128), odd_carried = _mm_set1_epi8((char)last_even);
+    for (at = 0; at < pairs; at += 16) {
+        __m128i even = add_up_bytes(from + at, &even_carried);
+        __m128i odd = add_up_bytes(from + pairs + at, &odd_carried);
+        _mm_storeu_si128((__m128i *)(to + 2 * at), _mm_unpacklo_epi8(even, odd));
+        _mm_storeu_si128((__m128i *)(to + 2 * at + 16), _mm_unpackhi_epi8(even, odd));
+    }
+}
+
 void pxi_image_kernels_sse2(pxi_image_kernels *kernels)
 {
+    kernels->undo_exr_prediction = undo_exr_prediction;
     kernels->unfilter[PXI_FILTER_SUB] = pxi_unfilter_sub_sse2;
     kernels->unfilter[PXI_FILTER_UP] = unfilter_up;
     kernels->unfilter[PXI_FILTER_AVERAGE] = unfilter_average;

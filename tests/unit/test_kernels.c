@@ -85,6 +85,39 @@ static void check_rearrange(const pxi_image_kernels *tier)
     guarded_free(to, to_size);
 }
 
+static void check_exr_prediction(const pxi_image_kernels *tier, const pxi_image_kernels *plain)
+{
+    size_t pairs = 1 + random_below(100), room = 2 * pairs + 32;
+    uint8_t *from = guarded_allocate(room), *to = guarded_allocate(room), expected[200];
+    random_fill(from, room);
+    tier->undo_exr_prediction(to, from, pairs);
+    plain->undo_exr_prediction(expected, from, pairs);
+    ck_assert_mem_eq(to, expected, 2 * pairs);
+    guarded_free(from, room);
+    guarded_free(to, room);
+}
+
+// The first thousand seeds go through every half.
+static void check_halves(const pxi_image_kernels *tier, const pxi_image_kernels *plain, int seed)
+{
+    size_t width = 24 + random_below(20), size = 4 * width * sizeof(float);
+    uint16_t *halves = (uint16_t *)guarded_allocate(size / 2);
+    float *found = (float *)guarded_allocate(size), expected[4 * 44];
+    const uint8_t *channels[4];
+    for (size_t place = 0; place < 4; place++) {
+        channels[place] = (uint8_t *)(halves + place * width);
+        for (size_t x = 0; x < width; x++)
+            halves[place * width + x] = (uint16_t)((size_t)seed * 72 + 3 * x + place);
+    }
+    if (random_below(2))
+        channels[3] = NULL;
+    tier->join_halves(found, channels, width);
+    plain->join_halves(expected, channels, width);
+    ck_assert_mem_eq(found, expected, size);
+    guarded_free((uint8_t *)halves, size / 2);
+    guarded_free((uint8_t *)found, size);
+}
+
 static void check_adler32(const pxi_image_kernels *tier)
 {
     size_t size = random_below(random_below(20) ? 300 : 70000);
@@ -110,6 +143,8 @@ START_TEST(decoding_kernels_agree_with_plain_c)
         check_unfiltering(&tier, &plain);
         check_add_alpha(&tier);
         check_rearrange(&tier);
+        check_exr_prediction(&tier, &plain);
+        check_halves(&tier, &plain, seed);
         if (tier.adler32)
             check_adler32(&tier);
     }
