@@ -9,7 +9,7 @@ from typing import Mapping
 import numpy as np
 from PIL import Image  # type: ignore[import]
 
-from common import BUILD, CORPUS, ODIFF, TOOL, Command, peak_megabytes, print_table, race
+from common import CORPUS, ODIFF, TOOL, Command, peak_megabytes, print_table, race
 
 LARGE = ["terrain1080", "jelly4k", "page"]
 ROUNDS = 15
@@ -28,13 +28,12 @@ def verdicts(title: str, pairs: Mapping[str, list[Path]]) -> None:
     rows, gains = [], []
     for name, files in pairs.items():
         times = race({
-            "floor": [BUILD / "bench/inflate-floor", max(files, key=lambda f: f.stat().st_size)],
             "odiff": [ODIFF, *files],
             "--no-causes": quickest(files),
             "default": [TOOL, "diff", *files],
             "--mode driver": [TOOL, "diff", "--mode", "driver", *files],
         }, VERDICT_ROUNDS if name in LARGE else 5 * VERDICT_ROUNDS)
-        _, odiff, bare, default, driver = (time.median_ms for time in times.values())
+        odiff, bare, default, driver = (time.median_ms for time in times.values())
         if name in LARGE:
             gains.append((odiff / bare, odiff / default))
         rows.append([name, *(f"{time.median_ms:.1f}" for time in times.values()),

@@ -14,6 +14,8 @@ CORPUS = Path(os.environ["PIXINSPECT_CORPUS"])
 ODIFF = next(BUILD.glob("peers/node_modules/@odiff/*/odiff"))
 # odiff exits with 22 when pixels differ.
 FINISHED = (0, 1, 22)
+# For odiff 1 is an error, and for idiff 2 is a difference.
+FINISHED_BY_PEER: dict[Union[str, Path], tuple[int, ...]] = {ODIFF: (0, 22), "idiff": (0, 1, 2)}
 
 Command = Sequence[Union[str, Path]]
 
@@ -29,7 +31,7 @@ def run_once(command: Command) -> float:
     start = time.perf_counter()
     done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     elapsed = time.perf_counter() - start
-    if done.returncode not in FINISHED or (done.returncode == 1 and command[0] == ODIFF):
+    if done.returncode not in FINISHED_BY_PEER.get(command[0], FINISHED):
         raise SystemExit(f"{command} exited with {done.returncode}: {done.stderr!r}")
     return 1000 * elapsed
 

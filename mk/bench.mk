@@ -1,13 +1,9 @@
 # `make bench CORPUS=DIR` runs every benchmark; BENCHES=bench/bench_NAME.py runs one.
 # Other fragments add the programs that theirs need to BENCH_PROGRAMS.
 
-PACKAGES_BENCH += npm|nodejs time
+PACKAGES_BENCH += npm|nodejs time openimageio-tools
 BENCHES ?= $(sort $(wildcard bench/bench_*.py))
-BENCH_PROGRAMS += $(BUILD)/bench/inflate-floor $(BUILD)/peers/package.json
-
-$(BUILD)/bench/inflate-floor: $(call objects_of,bench/inflate_floor.c) $(BUILD)/libpixinspect.a
-	@mkdir -p $(@D)
-	$(LINK) $^ $(LIBRARY_LIBS) -o $@
+BENCH_PROGRAMS += $(BUILD)/peers/package.json
 
 $(BUILD)/peers/package.json: bench/package.json
 	install -D -m 644 $< $@
