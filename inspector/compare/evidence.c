@@ -3,6 +3,12 @@
 #include "golden/portable.h"
 #include "inspector/compare/pair.h"
 
+#include <stdatomic.h>
+
+enum {
+    FAILURES_THAT_MAKE_A_RUN = 3
+};
+
 // Names the result's file of this role, and returns its path from the current directory.
 static char *place_file(const judge *self, test_result *result, file_role role, const char *name,
                         const char *extension)
@@ -42,20 +48,71 @@ void evidence_keep_file(const judge *self, test_result *result, file_role role, 
     free(copy_file(self, result, role, name, path));
 }
 
-// Returns the comparison that drew the picture, or NULL.
+// Returns the comparison that drew the picture. If that is NULL, the result has no such file.
 static comparison *draw_difference(const judge *self, test_result *result, file_role role,
-                                   const char *actual, const char *golden, const rule *rule_used)
+                                   const char *actual, const char *golden, const rule *rule_used,
+                                   pxi_error *error)
 {
     char *picture = place_file(self, result, role, result->name, ".png");
-    pxi_error error;
     comparison *found =
-        pxi_make_parent_directories(picture, &error)
-            ? pair_compare_files(rule_used, actual, golden, picture, self->threads, &error)
+        pxi_make_parent_directories(picture, error)
+            ? pair_compare_files(rule_used, actual, golden, picture, self->threads, error)
             : NULL;
     if (!found)
-        give_up_file(result, role, &error);
+        text_set(&result->files[role], NULL);
     free(picture);
     return found;
+}
+
+static bool has_differences(const comparison *found)
+{
+    return found && (found->differing_pixels || found->golden_size);
+}
+
+static bool fails_by_pixels(const comparison *found)
+{
+    return has_differences(found) && !found->passed;
+}
+
+// NULL, and no picture, unless the pair fails by its pixels. If the picture cannot be written, that
+// is reported when the evidence is kept.
+static comparison *analyse_failure(const judge *self, test_result *result, const char *actual,
+                                   const char *golden, const rule *rule_used)
+{
+    comparison *found =
+        draw_difference(self, result, FILE_DIFF, actual, golden, rule_used, &(pxi_error){""});
+    if (!found || fails_by_pixels(found))
+        return found;
+    char *picture = path_join(self->results_folder, result->files[FILE_DIFF]);
+    unlink(picture);
+    free(picture);
+    text_set(&result->files[FILE_DIFF], NULL);
+    FREE(comparison, found);
+    return NULL;
+}
+
+// A quick comparison suits a pair that passes, and is wasted on one that fails. Failures come in
+// runs, so after a few the next pair is analysed at once. The outcome is the same either way.
+comparison *evidence_compare(const judge *self, test_result *result, const char *actual,
+                             const char *golden, const rule *rule_used, pxi_error *error)
+{
+    static atomic_uint failures_in_a_row;
+    bool expects_failure = failures_in_a_row >= FAILURES_THAT_MAKE_A_RUN;
+    comparison *analysed =
+        expects_failure ? analyse_failure(self, result, actual, golden, rule_used) : NULL;
+    if (analysed)
+        return analysed;
+    comparison *quick = pair_compare_files(rule_used, actual, golden, NULL, self->threads, error);
+    if (!fails_by_pixels(quick)) {
+        failures_in_a_row = 0;
+        return quick;
+    }
+    failures_in_a_row++;
+    analysed = analyse_failure(self, result, actual, golden, rule_used);
+    if (!analysed)
+        return quick;
+    FREE(comparison, quick);
+    return analysed;
 }
 
 // One file, however many masks the rule has.
@@ -72,6 +129,21 @@ static void keep_mask(const judge *self, test_result *result, const string_list 
     free(path);
 }
 
+// For a pair that got none when it was compared, such as one that passed in a program that crashed.
+static void add_picture(const judge *self, test_result *result, const char *actual,
+                        const char *golden, const rule *rule_used)
+{
+    pxi_error error;
+    comparison *found = draw_difference(self, result, FILE_DIFF, actual, golden, rule_used, &error);
+    if (!found) {
+        verdict_add_error(&result->verdict, error.message);
+        return;
+    }
+    string_list_release(&found->warnings); // the result has them already
+    FREE(comparison, result->compared);
+    result->compared = found;
+}
+
 void evidence_keep_pair(const judge *self, test_result *result, const char *actual,
                         const char *golden, const rule *rule_used)
 {
@@ -80,19 +152,13 @@ void evidence_keep_pair(const judge *self, test_result *result, const char *actu
     if (actual_copy && golden_copy && rule_used->masks.count)
         keep_mask(self, result, &rule_used->masks);
     comparison *quick = result->compared;
-    bool differs = quick && (quick->differing_pixels || quick->golden_size);
+    bool differs = has_differences(quick);
     // Files that differ only in what they declare need no picture, and no analysis.
     if (quick && !differs && quick->status == STATUS_DIFFERENT)
         quick->triage = PXI_TRIAGE_STRUCTURE;
-    comparison *with_causes =
-        actual_copy && golden_copy && differs && !result_has(result, STATUS_ERROR)
-            ? draw_difference(self, result, FILE_DIFF, actual_copy, golden_copy, rule_used)
-            : NULL;
-    if (with_causes) {
-        string_list_release(&with_causes->warnings); // the result has them already
-        result->compared = with_causes;
-        FREE(comparison, quick);
-    }
+    if (actual_copy && golden_copy && differs && !result->files[FILE_DIFF] &&
+        !result_has(result, STATUS_ERROR))
+        add_picture(self, result, actual_copy, golden_copy, rule_used);
     free(golden_copy);
     free(actual_copy);
 }
@@ -118,7 +184,9 @@ void evidence_compare_runs(const judge *self, test_result *result, const char *f
         result->repeat = DUPLICATE(&(repeat_difference){*found, run});
         free(found);
         evidence_keep_file(self, result, FILE_REPEAT, result->name, again);
-        found = draw_difference(self, result, FILE_REPEAT_DIFF, first, again, &exact);
+        found = draw_difference(self, result, FILE_REPEAT_DIFF, first, again, &exact, &error);
+        if (!found)
+            verdict_add_error(&result->verdict, error.message);
     }
     FREE(comparison, found);
     RELEASE(rule, &exact);

@@ -3,6 +3,11 @@
 
 #include "inspector/compare/judge.h"
 
+// As pair_compare_files(). A pair that fails by its pixels also gets its causes, its triage and the
+// result's diff picture.
+comparison *evidence_compare(const judge *self, test_result *result, const char *actual,
+                             const char *golden, const rule *rule_used, pxi_error *error);
+
 // Copies the image and its golden, either of which may be absent, and draws their difference.
 void evidence_keep_images(const judge *self, test_result *result, const char *actual,
                           const rule *rule_used);

@@ -2,6 +2,7 @@
 
 #include "golden/basis.h"
 #include "golden/closest.h"
+#include "inspector/compare/evidence.h"
 #include "inspector/compare/pair.h"
 #include "inspector/compare/text.h"
 
@@ -33,11 +34,13 @@ static char *storable_name(const char *file)
 
 // NULL, with the result's error set, if no comparison could be made.
 static comparison *compare_with(const judge *self, test_result *result, const char *actual,
-                                const pxi_golden *golden, const rule *rule_used)
+                                const pxi_golden *golden, const rule *rule_used, bool explains)
 {
     pxi_error error;
     char *path = path_join(self->goldens_folder, golden->file);
-    comparison *found = pair_compare_files(rule_used, actual, path, NULL, self->threads, &error);
+    comparison *found =
+        explains ? evidence_compare(self, result, actual, path, rule_used, &error)
+                 : pair_compare_files(rule_used, actual, path, NULL, self->threads, &error);
     free(path);
     if (!found)
         verdict_add_error(&result->verdict, error.message);
@@ -51,7 +54,8 @@ void judge_image(const judge *self, test_result *result, const char *actual,
     result->has_auto_mode |= rule_used->limits.mode == PXI_MODE_AUTO;
     if (!golden)
         describe_new(result, actual, rule_used);
-    if (!golden || !(result->compared = compare_with(self, result, actual, golden, rule_used)))
+    if (!golden ||
+        !(result->compared = compare_with(self, result, actual, golden, rule_used, true)))
         return;
     result->golden = storable_name(golden->file);
     verdict_add(&result->verdict, result->compared->status);
@@ -118,7 +122,7 @@ bool judge_known_wrong(const judge *self, test_result *result, const char *actua
         verdict_add_error(&result->verdict, error.message);
         return false;
     }
-    comparison *found = compare_with(self, result, actual, pinned, rule_used);
+    comparison *found = compare_with(self, result, actual, pinned, rule_used, false);
     bool matches = found && found->passed;
     if (found && !matches) {
         text_builder builder;

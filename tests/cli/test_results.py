@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from harness import BUILD, run, run_json
+from harness import BUILD, noise, run, run_json, save
 from suites import (OUT, as_printed, bless, by_name, copying, files_in, gate, nudged, picture,
                     shell, statuses, write_tests)
 
@@ -224,3 +224,23 @@ def test_the_reports_agree_with_the_results():
     assert summary.startswith(f"## pixinspect: failed\n\n{counts}.")
     assert "    pixinspect approve changed/image\n" in summary
     assert "| off | skipped | no GPU |" in summary
+
+
+@pytest.mark.valgrind
+def test_a_pair_has_the_same_result_after_a_run_of_failures_as_alone():
+    golden = noise(20, 10, 4) // 2
+    images = {"same": golden, "near": golden + 1, "far": golden + 9, "smaller": golden[:5]}
+    for name, actual in images.items():
+        for folder in "alone", "after":
+            save(f"{folder}/actual/{name}.png", actual), save(f"{folder}/golden/{name}.png", golden)
+        for index in range(4):
+            save(f"after/actual/{name}-{index}.png", golden + 9)
+            save(f"after/golden/{name}-{index}.png", golden)
+    found = {}
+    for folder in "alone", "after":
+        results = run_json("diff", "actual", "golden", "--tolerance", 1, "-j", 1,
+                           cwd=folder)["results"]
+        found[folder] = [each for each in results if each["name"] in images]
+        assert [name for name in files_in(Path(folder, OUT, "pixinspect-files/diff"))
+                if "-" not in name] == ["far.png", "smaller.png"]
+    assert found["after"] == found["alone"] and found["after"][0]["causes"]
