@@ -167,7 +167,7 @@ void catalogue_print_pair(FILE *stream, scene *loaded, const test_result *result
                              .results = {(test_result *)result, 1}};
     begin_page(stream, &run, NULL, "", NULL);
     fputs("<script>\n", stream);
-    catalogue_print_entry(stream, loaded, ".", 0, result);
+    catalogue_print_entry(stream, loaded, ".", 0, result, NULL);
     fputs("</script>\n", stream);
     page_end(stream, &report_page);
 }
@@ -190,13 +190,13 @@ static void add_log(json_t *entry, const char *path)
 }
 
 void catalogue_print_entry(FILE *stream, scene *loaded, const char *folder, size_t index,
-                           const test_result *result)
+                           const test_result *result, thumbnails **drawn)
 {
     json_t *entry = schema_write(&test_result_schema, result);
     char *log = scene_find_file(loaded, folder, result, FILE_LOG);
     if (log)
         add_log(entry, log);
-    scene_print_entry(stream, loaded, index, entry);
+    entry_print(stream, loaded, index, entry, drawn);
     free(log);
     json_decref(entry);
 }

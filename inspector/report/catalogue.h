@@ -2,7 +2,7 @@
 // entry, when a result is opened.
 #pragma once
 
-#include "inspector/report/scene.h"
+#include "inspector/report/entry.h"
 #include "inspector/results/run.h"
 
 // How the commands that the page offers find the results and the goldens.
@@ -20,6 +20,6 @@ void catalogue_print_pair(FILE *stream, scene *loaded, const test_result *result
 
 bool catalogue_has_entry(const test_result *result);
 bool catalogue_has_images(const test_result *result);
-// As scene_print_entry(), with the result's log from the folder.
+// As entry_print(), with the result's log from the folder.
 void catalogue_print_entry(FILE *stream, scene *loaded, const char *folder, size_t index,
-                           const test_result *result);
+                           const test_result *result, thumbnails **drawn);

@@ -4,20 +4,22 @@
 // would round, premultiply and colour-manage them.
 #pragma once
 
-#include "image/pixels.h"
 #include "inspector/support/support.h"
 
 // Browsers limit the length of a string, which this keeps clear of even if nothing compresses.
 #define PLANE_MOST_BYTES (UINT64_C(256) << 20)
 
-typedef struct plane {
-    const uint8_t *data; // packed rows
+typedef struct plane_shape {
     uint32_t width, height;
     unsigned channels, depth;
-} plane;
+} plane_shape;
 
-plane plane_of(const pxi_pixels *pixels);
+// Prints items of a list as its rows come, so several planes can share the stream.
+typedef struct plane plane;
 
-// Prints `"name": {...},`. A `base` of the same shape, printed earlier as "golden", is subtracted
-// first, which leaves next to nothing of an image that differs little. It may be NULL.
-void plane_print(FILE *stream, const char *name, const plane *samples, const plane *base);
+// Where that packs better, a row is stored against the same row of `golden`, which must get its
+// rows first. It may be NULL, and is ignored if it has another width.
+plane *plane_open(FILE *stream, const char *name, plane_shape shape, const plane *golden);
+void plane_add_row(plane *self, const void *pixels);
+// Takes NULL too.
+void plane_close(plane *self);

@@ -2,7 +2,6 @@
 
 #include "base/parallel.h"
 #include "inspector/report/catalogue.h"
-#include "inspector/report/thumbnails.h"
 #include "inspector/results/offers.h"
 
 #include <nettle/base16.h>
@@ -21,9 +20,9 @@ bool report_write_images(const char *path, const comparison *compared, const pxi
                           .verdict.warnings = compared->warnings};
     verdict_add(&result.verdict, compared->status);
     scene loaded;
-    scene_load_pair(&loaded, actual, golden, options, compared);
+    scene_open_pair(&loaded, actual, golden, options, compared);
     catalogue_print_pair(output.stream, &loaded, &result);
-    scene_release(&loaded);
+    scene_close(&loaded);
     return pxi_output_commit(&output, error);
 }
 
@@ -59,15 +58,18 @@ static bool write_entry(const folder_writer *self, size_t index, const test_resu
     if (!open_data(&output, self, index, "js", error))
         return false;
     scene loaded;
-    scene_load(&loaded, folder, result);
-    catalogue_print_entry(output.stream, &loaded, folder, index, result);
+    thumbnails *drawn = NULL;
+    scene_open(&loaded, folder, result);
+    catalogue_print_entry(output.stream, &loaded, folder, index, result,
+                          catalogue_has_images(result) ? &drawn : NULL);
     bool written = pxi_output_commit(&output, error);
-    if (written && catalogue_has_images(result))
+    if (written && drawn)
         written = open_data(&output, self, index, "png", error) &&
-                  thumbnails_print(output.stream, &loaded, error) &&
+                  thumbnails_print(output.stream, drawn, error) &&
                   pxi_output_commit(&output, error);
     pxi_output_discard(&output);
-    scene_release(&loaded);
+    thumbnails_free(drawn);
+    scene_close(&loaded);
     return written;
 }
 

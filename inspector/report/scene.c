@@ -1,9 +1,7 @@
 #include "inspector/report/scene.h"
 
-#include "diff/exclusion.h"
 #include "diff/float_copies.h"
-#include "diff/metrics/map.h"
-#include "inspector/report/page.h"
+#include "diff/pixel_set.h"
 #include "inspector/report/plane.h"
 #include "inspector/results/stored.h"
 
@@ -12,57 +10,25 @@ static void note(scene *self, const pxi_error *error)
     string_list_add(&self->problems, error->message);
 }
 
-static bool load_side(const pxi_image *image, pxi_format format, pxi_pixels *pixels,
-                      pxi_error *error)
+static void choose_format(scene *self)
 {
-    if ((uint64_t)image->width * image->height * pxi_format_size(format) > PLANE_MOST_BYTES)
-        return pxi_fail(error,
-                        "%s: %ux%u is too large for a web page, which holds %u MiB of samples for "
-                        "an image; use `pixinspect inspect` and `pixinspect diff -o`",
-                        image->name, image->width, image->height,
-                        (unsigned)(PLANE_MOST_BYTES >> 20));
-    return pxi_image_load(image, NULL, format, pixels, error);
-}
-
-static bool load_excluded(scene *self, const pxi_image *actual, const pxi_image *golden,
-                          pxi_error *error)
-{
-    pxi_exclusion exclusion;
-    uint32_t height = PXI_MIN(actual->height, golden->height);
-    bool loaded =
-        pxi_exclusion_open(&exclusion, &self->options, actual, golden, error) &&
-        pxi_pixels_allocate(&self->excluded, exclusion.width, height, PXI_FORMAT_GREY8, error);
-    for (uint32_t y = 0; loaded && y < height; y++)
-        if ((loaded = pxi_exclusion_next_row(&exclusion, error)))
-            PXI_FOR_EACH_IN_SET (x, exclusion.set, exclusion.width)
-                pxi_pixels_row(&self->excluded, y)[x] = 1;
-    pxi_exclusion_close(&exclusion);
-    return loaded;
-}
-
-static void decode(scene *self, const pxi_image *const images[SIDE_TOTAL])
-{
-    pxi_error error;
-    pxi_format format = PXI_FORMAT_RGBA8;
+    self->format = PXI_FORMAT_RGBA8;
     for (scene_side side = 0; side < SIDE_TOTAL; side++)
-        if (images[side])
-            format = pxi_format_common(format, images[side]->format);
-    for (scene_side side = 0; side < SIDE_TOTAL; side++)
-        if (images[side] && !load_side(images[side], format, &self->sides[side], &error))
-            note(self, &error);
-    scene_side shown = images[SIDE_OTHER] ? SIDE_OTHER : SIDE_GOLDEN;
-    if (images[SIDE_ACTUAL] && images[shown] && self->sides[SIDE_ACTUAL].data &&
-        self->sides[shown].data) {
-        self->copy_scale = pxi_copy_scale(images[SIDE_ACTUAL]->format, images[shown]->format);
-        bool shown_is_float = images[shown]->format == PXI_FORMAT_RGBA_FLOAT;
-        pxi_match_copies(&self->sides[shown_is_float ? shown : SIDE_ACTUAL],
-                         &self->sides[shown_is_float ? SIDE_ACTUAL : shown], self->copy_scale);
-    }
-    const pxi_image *reference = images[images[SIDE_GOLDEN] ? SIDE_GOLDEN : SIDE_OTHER];
-    if (images[SIDE_ACTUAL] && reference && self->sides[SIDE_ACTUAL].data &&
-        pxi_options_exclude(&self->options) &&
-        !load_excluded(self, images[SIDE_ACTUAL], reference, &error))
+        if (self->sides[side])
+            self->format = pxi_format_common(self->format, self->sides[side]->format);
+    for (scene_side side = 0; side < SIDE_TOTAL; side++) {
+        const pxi_image *image = self->sides[side];
+        if (!image || (uint64_t)image->width * image->height * pxi_format_size(self->format) <=
+                          PLANE_MOST_BYTES)
+            continue;
+        pxi_error error;
+        pxi_error_set(&error,
+                      "%s: %ux%u is too large for a web page, which holds %u MiB of samples for "
+                      "an image; use `pixinspect inspect` and `pixinspect diff -o`",
+                      image->name, image->width, image->height, (unsigned)(PLANE_MOST_BYTES >> 20));
         note(self, &error);
+        self->sides[side] = NULL;
+    }
 }
 
 file_role scene_actual_role(const test_result *result)
@@ -91,7 +57,7 @@ static void choose_maps(scene *self, const comparison *compared)
 }
 
 // The mask is read from its copy in the results folder, and not from where the rule names it.
-void scene_load(scene *self, const char *folder, const test_result *result)
+void scene_open(scene *self, const char *folder, const test_result *result)
 {
     const file_role roles[SIDE_TOTAL] = {FILE_GOLDEN, scene_actual_role(result), FILE_REPEAT,
                                          FILE_STILL_CHANGING};
@@ -108,94 +74,141 @@ void scene_load(scene *self, const char *folder, const test_result *result)
     self->options.ignore = rule_used->ignored.items;
     self->options.ignore_count = rule_used->ignored.count;
     choose_maps(self, result->compared ? result->compared : &(comparison){0});
-    pxi_image *images[SIDE_TOTAL] = {0};
     for (scene_side side = 0; side < SIDE_TOTAL; side++) {
         char *path = scene_find_file(self, folder, result, roles[side]);
-        if (path && !(images[side] = pxi_image_open_layer(path, rule_used->layer, &error)))
+        if (path && !(self->opened[side] = pxi_image_open_layer(path, rule_used->layer, &error)))
             note(self, &error);
+        self->sides[side] = self->opened[side];
         free(path);
     }
-    decode(self, (const pxi_image *const *)images);
-    for (scene_side side = 0; side < SIDE_TOTAL; side++)
-        pxi_image_close(images[side]);
+    choose_format(self);
 }
 
-void scene_load_pair(scene *self, const pxi_image *actual, const pxi_image *golden,
+void scene_open_pair(scene *self, const pxi_image *actual, const pxi_image *golden,
                      const pxi_options *options, const comparison *compared)
 {
-    *self = (scene){.options = *options};
+    *self = (scene){.sides = {[SIDE_GOLDEN] = golden, [SIDE_ACTUAL] = actual}, .options = *options};
     choose_maps(self, compared);
-    decode(self, (const pxi_image *[SIDE_TOTAL]){[SIDE_GOLDEN] = golden, [SIDE_ACTUAL] = actual});
+    choose_format(self);
 }
 
-void scene_release(scene *self)
+void scene_close(scene *self)
 {
     for (scene_side side = 0; side < SIDE_TOTAL; side++)
-        free(self->sides[side].data);
-    free(self->excluded.data);
+        pxi_image_close(self->opened[side]);
     masks_close(&self->mask);
     string_list_release(&self->problems);
 }
 
-pxi_image *scene_wrap(const pxi_pixels *side)
+scene_side scene_counterpart(const scene *self)
 {
-    return must_have(
-        pxi_image_wrap(side->data, side->width, side->height, side->stride, side->format, NULL));
+    return self->sides[SIDE_OTHER] ? SIDE_OTHER : SIDE_GOLDEN;
 }
 
-// In 16 bits, rounded up so that no error becomes none.
-static void print_map(FILE *stream, const pxi_result *measured, pxi_metric metric)
+unsigned scene_copy_scale(const scene *self)
 {
-    const float *errors = pxi_result_map(measured, metric);
-    if (!errors)
-        return;
-    size_t count = (size_t)measured->width * measured->height;
-    uint16_t *levels = must_allocate(count, sizeof *levels);
-    for (size_t index = 0; index < count; index++)
-        if (errors[index] > 0)
-            levels[index] = (uint16_t)ceilf(PXI_MIN(errors[index], 1) * UINT16_MAX);
-    const plane samples = {(uint8_t *)levels, measured->width, measured->height, 1, 16};
-    plane_print(stream, pxi_metric_name(metric), &samples, NULL);
-    free(levels);
+    const pxi_image *actual = self->sides[SIDE_ACTUAL],
+                    *other = self->sides[scene_counterpart(self)];
+    return actual && other ? pxi_copy_scale(actual->format, other->format) : 0;
 }
 
-static void print_maps(FILE *stream, scene *self)
+static void drop_side(scene_rows *self, scene_side side, const pxi_error *error)
 {
-    pxi_options options = self->options;
-    options.keep_maps = true;
-    if (!options.metrics || !self->sides[SIDE_ACTUAL].data || !self->sides[SIDE_GOLDEN].data)
-        return;
+    note(self->shown, error);
+    self->shown->sides[side] = NULL;
+    self->has_failed = true;
+}
+
+static void drop_exclusion(scene_rows *self, const pxi_error *error)
+{
+    note(self->shown, error);
+    self->shown->options.mask = NULL;
+    self->shown->options.ignore_count = self->shown->options.metrics = 0;
+    self->has_failed = true;
+}
+
+void scene_rows_open(scene_rows *self, scene *shown)
+{
+    *self = (scene_rows){.shown = shown};
     pxi_error error;
-    pxi_image *actual = scene_wrap(&self->sides[SIDE_ACTUAL]);
-    pxi_image *golden = scene_wrap(&self->sides[SIDE_GOLDEN]);
-    pxi_result *measured = pxi_compare(actual, golden, &options, &error);
-    if (!measured)
-        note(self, &error);
-    for (pxi_metric metric = 0; measured && pxi_metric_name(metric); metric++)
-        print_map(stream, measured, metric);
-    pxi_result_free(measured);
-    pxi_image_close(actual);
-    pxi_image_close(golden);
+    for (scene_side side = 0; side < SIDE_TOTAL; side++) {
+        const pxi_image *image = shown->sides[side];
+        struct side_reader *own = &self->readers[side];
+        if (!image)
+            continue;
+        own->converted =
+            must_allocate(pxi_set_words(image->width) * PXI_BLOCK, pxi_format_size(shown->format));
+        if (!(own->reader = pxi_reader_open(image, &error)) ||
+            !pxi_band_allocate(&own->band, image, pxi_band_height(image), &error))
+            drop_side(self, side, &error);
+    }
+    const pxi_image *actual = shown->sides[SIDE_ACTUAL],
+                    *other = shown->sides[shown->sides[SIDE_GOLDEN] ? SIDE_GOLDEN : SIDE_OTHER];
+    if (!actual || !other || !pxi_options_exclude(&shown->options))
+        return;
+    if (!pxi_exclusion_open(&self->exclusion, &shown->options, actual, other, &error)) {
+        drop_exclusion(self, &error);
+        return;
+    }
+    self->excluded_width = self->exclusion.width;
+    self->excluded_height = PXI_MIN(actual->height, other->height);
 }
 
-void scene_print_entry(FILE *stream, scene *self, size_t index, const json_t *result)
+static const uint8_t *read_row(scene_rows *self, scene_side side)
 {
-    static const char *const names[SIDE_TOTAL] = {"golden", "actual", "other", "changing"};
-    fprintf(stream, "(self.entries = self.entries || {})[%zu] = {\"planes\":{", index);
-    const plane golden = plane_of(&self->sides[SIDE_GOLDEN]), excluded = plane_of(&self->excluded);
-    for (scene_side side = 0; side < SIDE_TOTAL; side++) {
-        const plane samples = plane_of(&self->sides[side]);
-        if (samples.data)
-            plane_print(stream, names[side], &samples, side == SIDE_GOLDEN ? NULL : &golden);
+    const pxi_image *image = self->shown->sides[side];
+    struct side_reader *own = &self->readers[side];
+    pxi_error error;
+    if (!image || self->y >= image->height)
+        return NULL;
+    if (self->y == own->reader->next_row && !pxi_reader_read(own->reader, &own->band, &error)) {
+        drop_side(self, side, &error);
+        return NULL;
     }
-    if (excluded.data)
-        plane_print(stream, "excluded", &excluded, NULL);
-    print_maps(stream, self);
-    fprintf(stream, "\n},\n\"copy_scale\":%u,\n\"problems\":", self->copy_scale);
-    json_t *problems = schema_write(LIST_SCHEMA(string), &self->problems);
-    page_print_json(stream, problems);
-    json_decref(problems);
-    fputs(",\n\"result\":", stream);
-    page_print_json(stream, result);
-    fputs("};\n", stream);
+    uint32_t top = own->reader->next_row - own->band.height;
+    pxi_convert_row(own->converted, self->shown->format, pxi_pixels_row(&own->band, self->y - top),
+                    image->format, image->width);
+    return own->converted;
+}
+
+static void match_copies(const scene_rows *self)
+{
+    const scene *shown = self->shown;
+    const scene_side sides[2] = {SIDE_ACTUAL, scene_counterpart(shown)};
+    pxi_pixels rows[2];
+    for (size_t index = 0; index < 2; index++) {
+        if (!self->of[sides[index]])
+            return;
+        rows[index] = (pxi_pixels){self->readers[sides[index]].converted,
+                                   shown->sides[sides[index]]->width, 1, 0, shown->format};
+    }
+    size_t floats = shown->sides[sides[1]]->format == PXI_FORMAT_RGBA_FLOAT;
+    pxi_match_copies(&rows[floats], &rows[1 - floats], scene_copy_scale(shown));
+}
+
+bool scene_rows_next(scene_rows *self)
+{
+    bool has_any = false;
+    self->y = self->next_row++;
+    for (scene_side side = 0; !self->has_failed && side < SIDE_TOTAL; side++)
+        has_any |= (self->of[side] = read_row(self, side)) != NULL;
+    if (self->has_failed)
+        return false;
+    match_copies(self);
+    pxi_error error;
+    self->excluded = self->y < self->excluded_height ? self->exclusion.set : NULL;
+    if (self->excluded && !pxi_exclusion_next_row(&self->exclusion, &error))
+        drop_exclusion(self, &error);
+    return has_any && !self->has_failed;
+}
+
+bool scene_rows_close(scene_rows *self)
+{
+    for (scene_side side = 0; side < SIDE_TOTAL; side++) {
+        pxi_reader_close(self->readers[side].reader);
+        pxi_band_free(&self->readers[side].band);
+        free(self->readers[side].converted);
+    }
+    pxi_exclusion_close(&self->exclusion);
+    return !self->has_failed;
 }

@@ -3,7 +3,6 @@
 #include "inspector/goldens/approve.h"
 #include "inspector/output/failures_folder.h"
 #include "inspector/report/page.h"
-#include "inspector/report/thumbnails.h"
 #include "inspector/results/earlier.h"
 #include "inspector/results/failure_records.h"
 
@@ -129,15 +128,18 @@ static http_reply serve_data(const review_site *self, const char *name, const ch
     scene loaded;
     pxi_error error;
     http_reply reply = {200, is_script ? "text/javascript; charset=utf-8" : "image/png"};
-    scene_load(&loaded, self->request.results_folder, result);
-    // A run that began meanwhile may have replaced the images.
+    scene_open(&loaded, self->request.results_folder, result);
+    thumbnails *drawn = NULL;
+    // A run that began meanwhile may have replaced the images. Those that are open stay as they
+    // are.
     if (!is_current(self, run))
         reply = refuse(body, 409, STALE);
     else if (is_script)
-        catalogue_print_entry(body, &loaded, self->request.results_folder, index, result);
-    else if (!thumbnails_print(body, &loaded, &error))
+        catalogue_print_entry(body, &loaded, self->request.results_folder, index, result, NULL);
+    else if (!thumbnails_print(body, drawn = entry_draw_thumbnails(&loaded), &error))
         reply = refuse(body, 500, error.message);
-    scene_release(&loaded);
+    thumbnails_free(drawn);
+    scene_close(&loaded);
     return reply;
 }
 

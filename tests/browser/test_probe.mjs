@@ -35,6 +35,10 @@ const PAIRS = {
     float: [exr(9, 7, floats(1)), exr(9, 7, floats(2))],
     "float against 8-bit": [exr(9, 7, floats(1)), png(9, 7, texture(2))],
     "float-copied against 8-bit": [exr(9, 7, roughCopy(faint(1))), png(9, 7, faint(2))],
+    "taller and partly equal": [
+        png(9, 7, withPatches(texture(1), [0, 3, 9, 1, [0, 0, 0]], [7, 1, 1, 1, [1, 2, 3]])),
+        png(9, 5, texture(1)),
+    ],
     "differently sized": [png(9, 5, texture(1)), png(6, 7, texture(2))],
 };
 

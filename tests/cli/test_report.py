@@ -15,12 +15,19 @@ from reviews import offered_command, serving
 
 def planes_in(script):
     """Undoes the packing, independently of the page's own code."""
-    planes = {}
-    for name, packed in re.findall(r'^"(\w+)":(\{"width".*?\}),$', script, re.M):
-        plane = json.loads(packed)
-        data = np.frombuffer(zlib.decompress(base64.b64decode(plane["data"])), np.uint8)
-        rows = data.reshape(plane["height"], -1).cumsum(axis=0, dtype=np.uint8)
-        planes[name] = rows + planes["golden"] if plane["relative"] else rows
+    listed = script[script.rindex('"planes":['):]
+    items = [json.loads(item) for item in re.findall(r'^(\{"name".*\}),$', listed, re.M)]
+    planes, differences = {}, {}
+    for shape in (item for item in items if "width" in item):
+        name, height = shape["name"], shape["height"]
+        data = np.frombuffer(zlib.decompress(b"".join(
+            base64.b64decode(item.get("data", "")) for item in items if item["name"] == name)),
+            np.uint8)
+        rows = differences[name] = data[:-height].reshape(height, -1).copy()
+        for y in np.flatnonzero(data[-height:]):
+            rows[y] += differences["golden"][y]
+        spread = rows.cumsum(axis=0, dtype=np.uint8).reshape(height, -1, shape["width"])
+        planes[name] = spread.transpose(0, 2, 1).reshape(height, -1)
     return planes
 
 
@@ -48,6 +55,44 @@ def test_a_pair_holds_the_true_samples_and_what_is_left_out():
     assert np.array_equal(planes["actual"].reshape(actual.shape), actual)
     assert np.array_equal(planes["golden"].reshape(golden.shape), golden)
     assert planes["excluded"].sum() == planes["excluded"][3:8, 2:6].sum() == 20
+
+
+def test_an_image_costs_the_page_little_if_it_is_like_its_golden_or_blank():
+    golden = noise(200, 100, 4)
+    spotted = golden.copy()
+    spotted[50, 50] ^= 1
+    pages = {"spotted": spotted, "blank": golden * 0, "taller": np.vstack([golden, golden[-1:]])}
+    for name, actual in pages.items():
+        save(f"actual/{name}.png", actual), save(f"golden/{name}.png", golden)
+    run("diff", "actual", "golden", "-o", "out", expect=1)
+    for index, name in enumerate(sorted(pages)):
+        script = (data_folder() / f"{index}.js").read_text()
+        assert planes_in(script)["actual"].tobytes() == pages[name].tobytes()
+        assert len(script) < 1.5 * golden.size
+
+
+@pytest.mark.valgrind
+def test_an_image_that_turns_out_damaged_is_left_out_and_the_other_stays_whole():
+    actual = noise(300, 300, 4)
+    save("actual/a.png", actual), save("golden/a.png", actual ^ np.uint8([1, 0, 0, 0]))
+    run("diff", "actual", "golden", "-o", "out", expect=1)
+    copy = Path("out/pixinspect-files/golden/a.png")
+    copy.write_bytes(copy.read_bytes()[:-5000])
+    with reviewing() as review:
+        script = review.ask(f"{review.base}pixinspect-report/0.js?run={review.run_name()}")[1]
+    planes = planes_in(script.decode())
+    assert list(planes) == ["actual"] and planes["actual"].tobytes() == actual.tobytes()
+    assert re.search(rb'"problems":\["[^"]*golden/a.png: [^"]*"\]', script)
+
+
+def test_merge_makes_the_pages_samples_again_from_the_images():
+    write_trees()
+    for script in data_folder().glob("*.js"):
+        script.unlink()
+    Path("out").rename("download")
+    run("merge", "download", "-o", "out", expect=1)
+    planes = planes_in((data_folder() / "0.js").read_text())
+    assert planes["actual"].tobytes() == load("actual/changed.png").tobytes()
 
 
 def test_a_piped_image_is_in_the_report():

@@ -243,4 +243,4 @@ def test_a_pair_has_the_same_result_after_a_run_of_failures_as_alone():
         found[folder] = [each for each in results if each["name"] in images]
         assert [name for name in files_in(Path(folder, OUT, "pixinspect-files/diff"))
                 if "-" not in name] == ["far.png", "smaller.png"]
-    assert found["after"] == found["alone"] and found["after"][0]["causes"]
+    assert found["after"] == found["alone"] and found["after"][0]["triage"] == "structure"

@@ -90,8 +90,9 @@ export function exemptionAt(pair, x, y) {
  */
 function forEachDelta(pair, first, last, visit) {
     const words = pair.actual.depth / 8;
-    const ours = new Int32Array(pair.actual.samples.buffer);
-    const theirs = new Int32Array(pair.reference.samples.buffer);
+    const [ours, theirs] = [pair.actual, pair.reference].map(
+        ({ samples }) => new Int32Array(samples.buffer, 0, samples.byteLength / 4),
+    );
     for (let y = 0; y < pair.height; y++) {
         const a = y * pair.actual.width * words;
         const b = y * pair.reference.width * words;

@@ -138,15 +138,14 @@
  * @property {JsonObject} [shard]
  */
 
-/**
- * @typedef {Size & {channels: number, depth: number, relative: boolean, data: string}} PackedPlane
- */
+/** @typedef {Size & {name: string, channels: number, depth: number}} PackedPlane */
+/** @typedef {{name: string, data: string}} PlanePiece */
 /**
  * A whole result with its images. A plane is one image, mask or metric map.
  * @typedef {object} Entry
  * @property {Result} result
  * @property {string[]} problems
- * @property {Record<string, PackedPlane>} planes
+ * @property {(PackedPlane | PlanePiece)[]} planes
  * @property {number} [copy_scale] 255 or 65535 if a float image meets an integer one, and else 0.
  */
 /** @typedef {Size & {depth: number, samples: Uint8Array | Uint16Array | Float32Array}} Plane */
