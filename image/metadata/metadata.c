@@ -28,6 +28,17 @@ bool pxi_has_colour_tags(const pxi_colour_tags *tags)
            tags->gamma > 0 || pxi_has_chromaticities(tags);
 }
 
+bool pxi_metadata_is_plain(const pxi_metadata *metadata)
+{
+    bool plain = !pxi_has_colour_tags(&metadata->colour) && metadata->orientation == 1 &&
+                 metadata->pixel_width == metadata->pixel_height && !metadata->needs_own_file;
+    for (size_t channel = 0; channel < 3; channel++)
+        plain &= metadata->exposure[channel] == 1;
+    for (size_t kind = 0; kind < PXI_METADATA_KINDS; kind++)
+        plain &= kind == PXI_METADATA_ALPHA || !*metadata->stated[kind];
+    return plain;
+}
+
 void pxi_metadata_read_exif(pxi_metadata *metadata, const uint8_t *data, size_t size)
 {
     if (size >= 6 && memcmp(data, "Exif", 5) == 0) {

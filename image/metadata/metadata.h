@@ -43,6 +43,8 @@ typedef struct pxi_metadata {
 #define pxi_metadata_state(metadata, kind, ...) \
     snprintf((metadata)->stated[kind], PXI_SHORT_TEXT_SIZE, __VA_ARGS__)
 
+// Whether the file declares nothing, apart from the kind of its alpha.
+bool pxi_metadata_is_plain(const pxi_metadata *metadata);
 bool pxi_has_colour_tags(const pxi_colour_tags *tags);
 bool pxi_has_chromaticities(const pxi_colour_tags *tags);
 

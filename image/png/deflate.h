@@ -10,6 +10,12 @@ typedef struct pxi_png_rows {
     bool indexed;
 } pxi_png_rows;
 
+static inline pxi_png_rows pxi_png_rows_of(const pxi_pixels *pixels, unsigned channels)
+{
+    size_t size = (size_t)pixels->width * channels * pxi_format_depth(pixels->format) / 8;
+    return (pxi_png_rows){pixels, channels, size, false};
+}
+
 // Row `y` as the file stores it before filtering. `buffer` holds `size` bytes and may go unused.
 const uint8_t *pxi_png_pack_row(const pxi_png_rows *rows, uint32_t y, uint8_t *buffer);
 

@@ -102,10 +102,8 @@ bool pxi_png_write_stream(const pxi_pixels *pixels, FILE *stream, const pxi_png_
         pxi_image_close(image);
         return written;
     }
-    unsigned channels = channels_in_file(pixels->format, &chosen);
-    const pxi_png_rows rows = {
-        pixels, channels, (size_t)pixels->width * channels * pxi_format_depth(pixels->format) / 8,
-        chosen.palette};
+    pxi_png_rows rows = pxi_png_rows_of(pixels, channels_in_file(pixels->format, &chosen));
+    rows.indexed = chosen.palette;
     pxi_png_data data = {0};
     bool written = write_header(pixels, stream, &chosen, error) &&
                    pxi_png_deflate(&rows, chosen.threads, &data, error);

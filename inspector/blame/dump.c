@@ -39,10 +39,12 @@ bool blame_dump_receive(history *past, json_t *entry, record *received, pxi_erro
     output_folder *folder = &past->dump_folder;
     bool alpha = !blame_is(entry, "object", "window") || past->launch->options->alpha;
     json_set_text(entry, "file", name);
-    bool saved = claim_folder(past, error) &&
-                 (received->pixels ? frame_write(&pixels, folder->draft, alpha, NULL, error)
-                                   : pxi_write_file(folder->draft, bytes, size, error)) &&
-                 output_folder_add(folder, name, error);
+    char *draft = claim_folder(past, error) ? output_folder_new_draft(folder) : NULL;
+    bool saved = draft &&
+                 (received->pixels ? frame_write(&pixels, draft, alpha, NULL, error)
+                                   : pxi_write_file(draft, bytes, size, error)) &&
+                 output_folder_add(folder, draft, name, error);
+    free(draft);
     free(name);
     return saved;
 }

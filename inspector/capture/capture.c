@@ -2,6 +2,7 @@
 
 #include "inspector/capture/apitrace.h"
 #include "inspector/capture/command.h"
+#include "inspector/capture/frame_files.h"
 #include "inspector/capture/listen.h"
 #include "inspector/capture/messages.h"
 #include "inspector/capture/player.h"
@@ -87,6 +88,7 @@ static apitrace_choices try_once(const capture_request *request, apitrace_choice
     if ((request->folder && !output_folder_claim(&run->folder, request->folder, &listing, error)) ||
         !execute(run))
         run->broken = true;
+    frame_files_finish(run);
     messages_finish(run);
     capture_conclude(run);
     if (run->trace_folder && !result->error && !apitrace_keep_recording(run))

@@ -53,6 +53,9 @@ typedef struct capture_request {
     // wait. The second is asked often, may look at the result so far, and stops the run.
     void (*on_played_frame)(void *context, const pxi_pixels *pixels, bool changed);
     bool (*has_seen_enough)(void *context);
+    // If not NULL, this gives the path of the golden that a frame's file will be compared with, or
+    // NULL. The capture frees the path.
+    char *(*find_golden)(void *context, const char *file);
     void *context;
     // If not 0, each message's steady_count says how many came after this many frames.
     uint32_t warm_up;

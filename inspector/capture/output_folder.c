@@ -8,7 +8,6 @@
 // Each file gets a line "CHECKSUM NAME" here before it gets its name, so that a run that is killed
 // still owns what it wrote. Saving the whole listing for each would take quadratic time.
 #define JOURNAL ".pixinspect-journal"
-#define DRAFT ".pixinspect-0-0.tmp"
 #define HALF_WRITTEN ".pixinspect-[0-9]*-[0-9]*.tmp"
 
 static void note_owned(output_folder *folder, const char *name, const char *checksum)
@@ -154,10 +153,7 @@ bool output_folder_claim(output_folder *folder, const char *path, const listing_
 {
     if (!pxi_make_directories(path, error))
         return false;
-    *folder = (output_folder){.path = must_copy(path),
-                              .draft = must_format("%s/" DRAFT, path),
-                              .format = format,
-                              .journal = -1};
+    *folder = (output_folder){.path = must_copy(path), .format = format, .journal = -1};
     folder->lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     bool claimed = lock_folder(folder, error) && read_listing(folder, error);
     if (claimed) {
@@ -195,19 +191,23 @@ static bool write_journal(output_folder *folder, const char *name, const digest 
     return folder->journal >= 0 && dprintf(folder->journal, "%s %s\n", sum->text, name) > 0;
 }
 
-bool output_folder_add(output_folder *folder, const char *name, pxi_error *error)
+char *output_folder_new_draft(output_folder *folder)
+{
+    return must_format("%s/.pixinspect-0-%u.tmp", folder->path, folder->drafts++);
+}
+
+bool output_folder_add(output_folder *folder, const char *draft, const char *name, pxi_error *error)
 {
     digest sum;
-    bool added = output_folder_check_name(folder, name, error) &&
-                 file_digest(folder->draft, &sum, error) &&
+    bool added = output_folder_check_name(folder, name, error) && file_digest(draft, &sum, error) &&
                  (folder->has_new_files || remove_earlier_files(folder, error)) &&
                  ((write_journal(folder, name, &sum) &&
-                   renameat(folder->lock, DRAFT, folder->lock, name) == 0) ||
+                   renameat(folder->lock, basename(draft), folder->lock, name) == 0) ||
                   pxi_fail_errno(error, "%s/%s: cannot write", folder->path, name));
     if (added)
         note_owned(folder, name, sum.text);
     else
-        unlink(folder->draft);
+        unlink(draft);
     folder->has_new_files |= added;
     return added;
 }
@@ -235,7 +235,6 @@ void output_folder_release(output_folder *folder)
         close(folder->lock);
     }
     forget_owned(folder);
-    free(folder->draft);
     free(folder->path);
     *folder = (output_folder){0};
 }

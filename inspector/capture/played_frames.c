@@ -54,8 +54,8 @@ void played_frames_take_shot(capture *run, const char *name)
         (void)run_give_up(run, "shot %s: depth was asked for, but the frame has none", name);
         return;
     }
-    run->broken |= !capture_save_frame(run, &shot.colour) ||
-                   (shot.depth_memory && !capture_save_frame(run, &shot.depth));
+    run->broken |= !capture_save_frame(run, &shot.colour, NULL) ||
+                   (shot.depth_memory && !capture_save_frame(run, &shot.depth, NULL));
     if (!run->broken)
         run->result->frames.items[run->result->frames.count - 1].played =
             played_frames_latest(run->player);

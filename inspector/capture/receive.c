@@ -143,7 +143,7 @@ static bool receive_presented(capture *run, tested_program *from,
 }
 
 static bool save_frame(capture *run, surface_progress *surface, const frame_picture *frame,
-                       bool counted)
+                       bool counted, uint8_t **memory)
 {
     bool colour = !frame->is_depth;
     if (!(run->flags & CAPTURE_WANT_PIXELS) ||
@@ -151,7 +151,7 @@ static bool save_frame(capture *run, surface_progress *surface, const frame_pict
          (frame->index < surface->next_to_save ||
           !capture_frames_contain(&run->wanted, frame->index))))
         return run_give_up(run, "the program sent frame %u, which was not due", frame->index);
-    if (!capture_save_frame(run, frame))
+    if (!capture_save_frame(run, frame, memory))
         return false;
     if (counted && colour) {
         surface->saved++;
@@ -173,7 +173,8 @@ static bool receive_frame(capture *run, const tested_program *from, record *rece
     bool is_played = run->player && counted;
     bool is_wanted =
         run->flags & CAPTURE_WANT_PIXELS && capture_frames_contain(&run->wanted, body->index);
-    if ((!is_played || is_wanted) && !save_frame(run, surface, &frame, counted))
+    if ((!is_played || is_wanted) &&
+        !save_frame(run, surface, &frame, counted, is_played ? NULL : &received->pixels))
         return false;
     if (is_played) {
         played_frames_receive(run, &frame, received->pixels);

@@ -45,6 +45,7 @@ typedef struct peer {
 } peer;
 
 typedef struct player player;
+typedef struct frame_job frame_job;
 
 // What apitrace must be told before it starts, and only a run can show. A run that finds one of
 // them wrong ends before it has saved a frame, and is made again.
@@ -73,7 +74,8 @@ typedef struct capture {
     char *trace_folder;                 // where each process's recording goes, or NULL
     LIST_OF(uint32_t) presenting_order; // under --record, the surface of each frame
     output_folder folder;
-    private_folder private_folder; // for --seed and --home
+    LIST_OF(frame_job *) frame_jobs; // the files that are being made, oldest first
+    private_folder private_folder;   // for --seed and --home
 
     shared_block shared;    // not made if the program has real time and no steps
     timekeeper *timekeeper; // nor is this

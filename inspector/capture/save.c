@@ -1,5 +1,6 @@
 #include "inspector/capture/save.h"
 
+#include "inspector/capture/frame_files.h"
 #include "inspector/capture/frame_pixels.h"
 #include "inspector/capture/receive.h"
 
@@ -69,26 +70,28 @@ static void note_if_blank(captured_frame *frame, const pxi_pixels *pixels)
     frame->is_black = frame->is_plain && first[0] == 0 && first[1] == 0 && first[2] == 0;
 }
 
-bool capture_save_frame(capture *run, const frame_picture *frame)
+bool capture_save_frame(capture *run, const frame_picture *frame, uint8_t **memory)
 {
     bool depth = frame->is_depth;
     pxi_pixels pixels = frame->pixels;
+    captured_frame entry = {.index = frame->index,
+                            .surface = frame->surface,
+                            .width = pixels.width,
+                            .height = pixels.height};
+    if (!depth)
+        note_if_blank(&entry, &pixels);
     char *stem = stem_of(frame);
     char *file = must_format("%s%s%s", stem, depth ? ".depth" : "", frame_extension(&pixels));
     bool saved = claim_name(run, frame->name, file) &&
                  (run->folder.has_new_files || check_later_names(run, frame_extension(&pixels))) &&
-                 frame_write(&pixels, run->folder.draft, run->options->alpha,
-                             or_empty(run->result->context.renderer), run->error) &&
-                 output_folder_add(&run->folder, file, run->error);
-    if (saved && depth)
+                 frame_files_add(run, &pixels, memory, file);
+    if (saved && depth) {
         saved = list_depth(run, stem, file);
-    else if (saved)
-        LIST_ADD(run->result->frames,
-                 (captured_frame){must_copy(file), .name = text_unless_empty(frame->name),
-                                  .index = frame->index, .surface = frame->surface,
-                                  .width = pixels.width, .height = pixels.height});
-    if (saved && !depth)
-        note_if_blank(&run->result->frames.items[run->result->frames.count - 1], &pixels);
+    } else if (saved) {
+        entry.file = must_copy(file);
+        entry.name = text_unless_empty(frame->name);
+        LIST_ADD(run->result->frames, entry);
+    }
     free(file);
     free(stem);
     return saved;
@@ -98,9 +101,12 @@ char *capture_save_aside(capture *run, const pxi_pixels *pixels, uint32_t index,
 {
     char *file = must_format("frame-%06u.%s%s", index, role, frame_extension(pixels));
     pxi_error error;
-    if (frame_write(pixels, run->folder.draft, run->options->alpha,
-                    or_empty(run->result->context.renderer), &error) &&
-        output_folder_add(&run->folder, file, &error))
+    char *draft = output_folder_new_draft(&run->folder);
+    bool saved = frame_write(pixels, draft, run->options->alpha,
+                             or_empty(run->result->context.renderer), &error) &&
+                 output_folder_add(&run->folder, draft, file, &error);
+    free(draft);
+    if (saved)
         return file;
     run_warn(run, "%s", error.message);
     free(file);

@@ -38,7 +38,8 @@ static void run_program(running_case *self)
     execution *first = &self->first;
     const case_run *run = self->run;
     execution_run(first, run->whole, run->chosen,
-                  run->chosen->selected ? run->options->memcheck : MEMCHECK_NONE, run->scratch);
+                  run->chosen->selected ? run->options->memcheck : MEMCHECK_NONE,
+                  case_is_held_to_goldens(run), run->scratch);
     self->files = &first->images;
     if (first->skipped || execution_was_cut_short(first))
         return;
@@ -71,11 +72,6 @@ static int by_name_and_number(const void *first, const void *second)
     return strverscmp(((const case_image *)first)->name, ((const case_image *)second)->name);
 }
 
-static bool is_held_to_goldens(const case_run *run)
-{
-    return !run->options->renders && !run->reference;
-}
-
 // The images are those that were made or skipped, and those that the reference made or that have a
 // common golden or one of this variant. If a program was cut short, the goldens that it never
 // reached do not count.
@@ -90,8 +86,9 @@ static void list_images(running_case *self)
     bool ended = !execution_was_cut_short(&self->first);
     if (ended && run->reference)
         paths_add_below(&self->names, "", &run->reference->images.names);
-    pxi_goldens goldens =
-        ended && is_held_to_goldens(run) ? plan_goldens(run->whole, run->chosen) : (pxi_goldens){0};
+    pxi_goldens goldens = ended && case_is_held_to_goldens(run)
+                              ? plan_goldens(run->whole, run->chosen)
+                              : (pxi_goldens){0};
     FOR_EACH (const pxi_golden, golden, goldens)
         if (golden->alternative != PXI_KNOWN_WRONG &&
             (!*golden->variant || strcmp(golden->variant, run->whole->choice.variant) == 0))
@@ -149,7 +146,7 @@ static void judge_one_image(void *context, size_t index)
     // The result's name has been mended if the golden's is not fit to be shown.
     char *name = must_format("%s/%s", self->run->chosen->as.name, image->name);
     pxi_goldens accepted = pxi_store_lookup(&whole->store, name, whole->choice.variant);
-    accepted.count = is_held_to_goldens(self->run) ? accepted.count : 0;
+    accepted.count = case_is_held_to_goldens(self->run) ? accepted.count : 0;
     free(name);
     const map_entry *declined = string_map_find(&self->skip_reasons, image->name);
     pxi_error error;
@@ -175,6 +172,9 @@ static void judge_one_image(void *context, size_t index)
     } else {
         judge_missing(&self->judging, result, accepted.items[0].file);
     }
+    // A captured frame has its golden's bytes only after the two were compared, pixel by pixel.
+    if (result->compared && test_is_captured(self->run->chosen->as.test))
+        result->compared->identical_files = false;
     if (result->compared || result->uncompared) {
         check_renderer(self, result);
         result->has_auto_mode |= image->made->has_auto_mode;

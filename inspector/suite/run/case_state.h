@@ -26,6 +26,11 @@ struct case_run {
     verdict outcome;   // of a reference's program
 };
 
+static inline bool case_is_held_to_goldens(const case_run *run)
+{
+    return !run->options->renders && !run->reference;
+}
+
 // An image that was made, has a golden, or both.
 typedef struct case_image {
     const char *name;           // below the case

@@ -98,6 +98,17 @@ void execution_adopt_pictures(execution *self, const execution *other)
         verdict_add_error(&self->outcome.verdict, error.message);
 }
 
+static char *find_golden(void *context, const char *file)
+{
+    const execution *self = context;
+    const pxi_store *store = &self->whole->store;
+    char *stem = path_stem(file), *name = path_join(self->chosen->as.name, stem);
+    pxi_goldens accepted = pxi_store_lookup(store, name, self->whole->choice.variant);
+    free(name);
+    free(stem);
+    return accepted.count ? path_join(store->folder, accepted.items->file) : NULL;
+}
+
 static bool run_program(execution *self, launch *start, test_kind kind, memcheck *checker,
                         pxi_error *error)
 {
@@ -109,6 +120,8 @@ static bool run_program(execution *self, launch *start, test_kind kind, memcheck
     request.folder = kind == KIND_RUN ? NULL : self->out;
     request.log_path = self->log;
     request.scratch = self->folder;
+    request.find_golden = self->has_goldens ? find_golden : NULL;
+    request.context = self;
     request.killed = &checker->killed;
     capture_result captured;
     exit_status status = capture_run(&request, &captured, error);
@@ -169,9 +182,10 @@ static bool open_log(execution *self, pxi_error *error)
 }
 
 void execution_run(execution *self, const plan *whole, const planned_case *chosen,
-                   memcheck_choice check, const char *folder)
+                   memcheck_choice check, bool has_goldens, const char *folder)
 {
-    *self = (execution){.folder = must_copy(folder), .out = path_join(folder, "out")};
+    *self = (execution){whole, chosen, has_goldens, .folder = must_copy(folder),
+                        .out = path_join(folder, "out")};
     self->outcome.run.command = case_command_line(chosen->made, whole->source.folder);
     launch start = launch_of(whole, chosen, self->out);
     test_kind kind = chosen->as.test->kind;

@@ -26,6 +26,9 @@ capture_request launch_request(launch *self);
 void launch_release(launch *self);
 
 typedef struct execution {
+    const plan *whole;
+    const planned_case *chosen;
+    bool has_goldens;   // that its images will be held to
     char *folder, *out; // scratch, and the part of it that the program writes its images to
     // The program's raw output may hold secrets, so it is a file in memory, which an interrupted
     // run cannot leave behind. `log` is a path that leads to it, or NULL.
@@ -42,7 +45,7 @@ typedef struct execution {
 
 // `folder` is an absolute path that does not exist yet. Whatever goes wrong is in the outcome.
 void execution_run(execution *self, const plan *whole, const planned_case *chosen,
-                   memcheck_choice check, const char *folder);
+                   memcheck_choice check, bool has_goldens, const char *folder);
 void execution_read_skips(execution *self);
 // Takes over the pictures of another run's wait that never ended.
 void execution_adopt_pictures(execution *self, const execution *other);

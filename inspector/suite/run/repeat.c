@@ -62,7 +62,8 @@ void case_repeat(running_case *self)
     for (unsigned number = 2;
          number <= run->options->repeat && !execution_was_cut_short(&self->first); number++) {
         execution again;
-        execution_run(&again, run->whole, run->chosen, run->options->memcheck, folder);
+        execution_run(&again, run->whole, run->chosen, run->options->memcheck,
+                      case_is_held_to_goldens(run), folder);
         unsigned failures = again.outcome.verdict.failures;
         if (again.skipped || (failures && failures != self->first.outcome.verdict.failures))
             adopt_failure(&self->first, &again, number);
