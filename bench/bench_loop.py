@@ -1,4 +1,4 @@
-"""Times the loop that users wait on: a `test` of new frames, `approve`, and a `test` that passes."""
+"""Times the loop that users wait on: `test` on new frames, `approve`, and `test` again."""
 import json
 import os
 import shutil

@@ -55,7 +55,7 @@ enum capture_flag {
 #define CAPTURE_READS_PIXELS (CAPTURE_WANT_PIXELS | CAPTURE_PLAYING)
 
 // Changes whenever a structure below does, so a stale hook is refused and never misread.
-#define CAPTURE_MAGIC 0x33495850u
+#define CAPTURE_MAGIC 0x34495850u
 
 #define CAPTURE_MAX_BODY (16u << 20)
 #define CAPTURE_MAX_TEXT (16u << 20)
@@ -82,6 +82,7 @@ enum capture_record_type {
     CAPTURE_RECORD_SAMPLES,           // capture_samples_body
     CAPTURE_RECORD_VARIATION,         // capture_variation_body, on a connection of its own
     CAPTURE_RECORD_UNREADABLE,        // why a frame that only the steps look at has no pixels
+    CAPTURE_RECORD_SLOTS,             // capture_slots_body; the reply is for capture/slots.h
     CAPTURE_RECORD_EXTENSION = 0x100, // this and above go to the extension's callback
 };
 
@@ -110,7 +111,8 @@ struct capture_image {
 
 struct capture_header {
     uint32_t magic, type, body_size, text_size;
-    struct capture_image image; // all zero when no pixels follow
+    struct capture_image image; // all zero when there are no pixels
+    uint32_t slot;              // the one that holds a frame's pixels, or 0 if they follow
 };
 
 enum capture_check {
@@ -172,6 +174,10 @@ struct capture_activity_body {
 // A replayed program's window was multisampled.
 struct capture_samples_body {
     uint32_t samples;
+};
+
+struct capture_slots_body {
+    uint32_t frame_size;
 };
 
 struct capture_variation_body {

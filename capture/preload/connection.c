@@ -2,6 +2,7 @@
 
 #include "capture/preload/hook.h"
 #include "capture/preload/sharing.h"
+#include "capture/slots.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,6 +10,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
@@ -19,6 +21,7 @@ static char socket_path[PATH_MAX], all_exits_path[PATH_MAX];
 static atomic_bool asked_for_all_exits;
 static int connection = -1;
 static struct stat identity; // of that socket
+static struct capture_slots slots;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 void connection_set_address(const char *socket_name, const char *socket_file)
@@ -106,10 +109,11 @@ static bool send_parts(int file, struct iovec *parts, size_t count)
     return true;
 }
 
-static bool send_record(int file, const struct capture_outgoing *record)
+// `slot` is as in the header.
+static bool send_record(int file, const struct capture_outgoing *record, uint32_t slot)
 {
     struct capture_header header = {CAPTURE_MAGIC, record->type, (uint32_t)record->body_size, 0,
-                                    record->image};
+                                    record->image, slot};
     struct iovec parts[CAPTURE_MAX_STRINGS + 3] = {{&header, sizeof header},
                                                    {(void *)record->body, record->body_size}};
     size_t count = 2;
@@ -118,9 +122,63 @@ static bool send_record(int file, const struct capture_outgoing *record)
         parts[count] = (struct iovec){(void *)text, strlen(text) + 1};
         header.text_size += (uint32_t)parts[count++].iov_len;
     }
-    parts[count++] =
-        (struct iovec){(void *)record->pixels, (size_t)header.image.stride * header.image.height};
+    if (!slot)
+        parts[count++] = (struct iovec){(void *)record->pixels,
+                                        (size_t)header.image.stride * header.image.height};
     return send_parts(file, parts, count);
+}
+
+// Gives the descriptor that the tool sends in reply, or -1.
+static int ask_for_descriptor(int file, const struct capture_outgoing *request)
+{
+    int given = -1;
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof given)];
+    struct msghdr reply = {.msg_iov = &(struct iovec){&(char){0}, 1},
+                           .msg_iovlen = 1,
+                           .msg_control = control,
+                           .msg_controllen = sizeof control};
+    if (send_record(file, request, 0) &&
+        TEMP_FAILURE_RETRY(recvmsg(file, &reply, MSG_CMSG_CLOEXEC)) > 0 && CMSG_FIRSTHDR(&reply))
+        memcpy(&given, CMSG_DATA(CMSG_FIRSTHDR(&reply)), sizeof given);
+    return given;
+}
+
+static void ask_for_slots(size_t frame_size)
+{
+    const struct capture_slots_body body = {(uint32_t)frame_size};
+    int file =
+        ask_for_descriptor(connection, &(struct capture_outgoing){CAPTURE_RECORD_SLOTS, &body,
+                                                                  .body_size = sizeof body});
+    if (file < 0)
+        return;
+    struct stat status;
+    void *memory = fstat(file, &status) == 0 ? mmap(NULL, (size_t)status.st_size,
+                                                    PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+                                             : MAP_FAILED;
+    if (memory != MAP_FAILED)
+        slots = (struct capture_slots){memory, (size_t)status.st_size};
+    close(file);
+}
+
+// Returns the number of the slot that now holds a frame's pixels, or 0.
+static uint32_t put_in_slot(const struct capture_outgoing *record)
+{
+    static unsigned large_frames;
+    size_t size = (size_t)record->image.stride * record->image.height;
+    if (record->type != CAPTURE_RECORD_FRAME || size < CAPTURE_SMALLEST_FOR_SLOT ||
+        size > CAPTURE_LARGEST_FOR_SLOT)
+        return 0;
+    // Many runs want only one frame, for which slots would not pay.
+    if (++large_frames == 2)
+        ask_for_slots(size);
+    for (uint32_t number = 1; number <= CAPTURE_SLOT_COUNT; number++) {
+        struct capture_slot *slot = capture_slot_for(&slots, number, size);
+        if (slot && !atomic_exchange(&slot->is_claimed, 1)) {
+            memcpy(slot->pixels, record->pixels, size);
+            return number;
+        }
+    }
+    return 0;
 }
 
 // A program that went on without the tool would have its errors unseen, and might never be ended.
@@ -139,7 +197,8 @@ void hook_send(const struct capture_outgoing *record)
     int saved_errno = errno;
     struct capture_shared *held = sharing_begin_hold();
     pthread_mutex_lock(&lock);
-    if (!(is_connected() || connect_to_tool()) || !send_record(connection, record))
+    if (!(is_connected() || connect_to_tool()) ||
+        !send_record(connection, record, put_in_slot(record)))
         lose_tool();
     pthread_mutex_unlock(&lock);
     sharing_end_hold(held);
@@ -148,17 +207,10 @@ void hook_send(const struct capture_outgoing *record)
 
 int connection_ask_for_shared_memory(void)
 {
-    int file = open_socket(), memory = -1;
+    int file = open_socket();
     if (file < 0)
         return -1;
-    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof memory)];
-    struct msghdr reply = {.msg_iov = &(struct iovec){&(char){0}, 1},
-                           .msg_iovlen = 1,
-                           .msg_control = control,
-                           .msg_controllen = sizeof control};
-    if (send_record(file, &(struct capture_outgoing){.type = CAPTURE_RECORD_JOIN}) &&
-        TEMP_FAILURE_RETRY(recvmsg(file, &reply, MSG_CMSG_CLOEXEC)) > 0 && CMSG_FIRSTHDR(&reply))
-        memcpy(&memory, CMSG_DATA(CMSG_FIRSTHDR(&reply)), sizeof memory);
+    int memory = ask_for_descriptor(file, &(struct capture_outgoing){.type = CAPTURE_RECORD_JOIN});
     close(file);
     return memory;
 }
@@ -183,7 +235,7 @@ void connection_send_apart(const struct capture_outgoing *record)
     int saved_errno = errno;
     int file = address.sun_path[1] ? open_socket() : -1;
     if (file >= 0) {
-        send_record(file, record);
+        send_record(file, record, 0);
         close(file);
     }
     errno = saved_errno;

@@ -18,6 +18,7 @@ static void free_run(capture *run)
     player_free(run->player);
     timekeeper_free(run->timekeeper);
     shared_block_release(&run->shared);
+    frame_slots_release(&run->slots);
     display_give_back(run->display);
     apitrace_release(run);
     output_folder_release(&run->folder);

@@ -7,12 +7,12 @@
 
 #include <pthread.h>
 
-// Each holds a frame in memory.
-#define MOST_JOBS 4
+// Each holds a frame in memory, and one slot is left for the next.
+#define MOST_JOBS (CAPTURE_SLOT_COUNT - 1)
 
 struct frame_job {
     pxi_pixels pixels;
-    uint8_t *memory;
+    record holder; // of the pixels, if the job has taken them
     char *file, *draft, *renderer;
     char *golden; // may be NULL
     bool alpha, made;
@@ -73,6 +73,7 @@ static void *make_file(void *argument)
     frame_job *self = argument;
     self->made = (self->golden && copy_golden(self)) ||
                  frame_write(&self->pixels, self->draft, self->alpha, self->renderer, &self->error);
+    record_release_pixels(&self->holder);
     return NULL;
 }
 
@@ -83,7 +84,6 @@ static bool conclude(capture *run, frame_job *job)
         unlink(job->draft); // which may be a copy of the golden
         (void)run_give_up(run, "%s", job->error.message);
     }
-    free(job->memory);
     free(job->file);
     free(job->draft);
     free(job->renderer);
@@ -104,7 +104,7 @@ static bool wait_for_jobs(capture *run, size_t left)
     return added;
 }
 
-bool frame_files_add(capture *run, const pxi_pixels *pixels, uint8_t **memory, const char *file)
+bool frame_files_add(capture *run, const pxi_pixels *pixels, record *holder, const char *file)
 {
     const capture_request *request = run->request;
     if (!wait_for_jobs(run, PXI_MIN(pxi_thread_count(0), MOST_JOBS) - 1))
@@ -115,12 +115,16 @@ bool frame_files_add(capture *run, const pxi_pixels *pixels, uint8_t **memory, c
         .golden = request->find_golden ? request->find_golden(request->context, file) : NULL,
         .alpha = run->options->alpha});
     // Encoding is spread over the processors, but a golden is decoded on one.
-    if (!memory || !job->golden || pthread_create(&job->thread, NULL, make_file, job) != 0) {
+    bool in_background = holder && job->golden;
+    if (in_background) {
+        job->holder = (record){.pixels = holder->pixels, .slot = holder->slot};
+        holder->pixels = NULL;
+        holder->slot = NULL;
+    }
+    if (!in_background || pthread_create(&job->thread, NULL, make_file, job) != 0) {
         make_file(job);
         return conclude(run, job);
     }
-    job->memory = *memory;
-    *memory = NULL;
     LIST_ADD(run->frame_jobs, job);
     return true;
 }

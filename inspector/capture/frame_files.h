@@ -5,8 +5,8 @@
 #include "image/pixels.h"
 #include "inspector/capture/run.h"
 
-// If `memory` is not NULL, it holds the pixels and may be taken, which sets it to NULL. The file is
-// then made on another thread, and is in the folder only after frame_files_finish().
-bool frame_files_add(capture *run, const pxi_pixels *pixels, uint8_t **memory, const char *file);
+// `holder` is NULL, or the record that the pixels came in, from which they may be taken. The file
+// is then made on another thread, and is in the folder only after frame_files_finish().
+bool frame_files_add(capture *run, const pxi_pixels *pixels, record *holder, const char *file);
 // A file that could not be made breaks the run.
 void frame_files_finish(capture *run);

@@ -67,7 +67,7 @@ pxi_pixels frame_pixels(record *received)
         for (uint32_t y = 0; y < pixels.height; y++)
             convert_row(pxi_pixels_row(&pixels, y), received->pixels + (size_t)y * image->stride,
                         image);
-        free(received->pixels);
+        record_release_pixels(received);
         received->pixels = pixels.data;
     }
     // The one place where GL's rows are flipped.

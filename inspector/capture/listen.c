@@ -103,7 +103,8 @@ static bool comes_too_late(const capture *run, const peer *from)
 {
     return run_ended_early(run) && !run->wrapped && !from->program &&
            !programs_find(run, from->pid) && from->reader.current.type != CAPTURE_RECORD_EXIT &&
-           from->reader.current.type != CAPTURE_RECORD_JOIN;
+           from->reader.current.type != CAPTURE_RECORD_JOIN &&
+           from->reader.current.type != CAPTURE_RECORD_SLOTS;
 }
 
 static turn take_records(capture *run, peer *from)

@@ -143,7 +143,7 @@ static bool receive_presented(capture *run, tested_program *from,
 }
 
 static bool save_frame(capture *run, surface_progress *surface, const frame_picture *frame,
-                       bool counted, uint8_t **memory)
+                       bool counted, record *holder)
 {
     bool colour = !frame->is_depth;
     if (!(run->flags & CAPTURE_WANT_PIXELS) ||
@@ -151,7 +151,7 @@ static bool save_frame(capture *run, surface_progress *surface, const frame_pict
          (frame->index < surface->next_to_save ||
           !capture_frames_contain(&run->wanted, frame->index))))
         return run_give_up(run, "the program sent frame %u, which was not due", frame->index);
-    if (!capture_save_frame(run, frame, memory))
+    if (!capture_save_frame(run, frame, holder))
         return false;
     if (counted && colour) {
         surface->saved++;
@@ -168,13 +168,15 @@ static bool receive_frame(capture *run, const tested_program *from, record *rece
     surface_progress *surface = find_surface(run, body->surface);
     if (!surface || (!run->result->readbacks && !check_renderer(run, from)))
         return false;
+    bool is_played = run->player && counted;
+    if (is_played)
+        record_own_pixels(received);
     frame_picture frame = {frame_pixels(received), received->strings[0], body->surface, body->index,
                            capture_format_is_depth(received->image.format)};
-    bool is_played = run->player && counted;
     bool is_wanted =
         run->flags & CAPTURE_WANT_PIXELS && capture_frames_contain(&run->wanted, body->index);
     if ((!is_played || is_wanted) &&
-        !save_frame(run, surface, &frame, counted, is_played ? NULL : &received->pixels))
+        !save_frame(run, surface, &frame, counted, is_played ? NULL : received))
         return false;
     if (is_played) {
         played_frames_receive(run, &frame, received->pixels);
@@ -265,9 +267,16 @@ bool capture_receive(capture *run, peer *from, record *received)
     if (received->type == CAPTURE_RECORD_JOIN) {
         if (!run->timekeeper)
             return run_give_up(run, "the program asked for a clock that this run does not have");
-        shared_block_send(&run->shared, from->file);
+        shared_memory_send(run->shared.file, from->file);
         return true;
     }
+    if (received->type == CAPTURE_RECORD_SLOTS) {
+        const struct capture_slots_body *body = received->body;
+        frame_slots_send(&run->slots, body->frame_size, from->file);
+        return true;
+    }
+    if (received->slot_number && !frame_slots_lend(&run->slots, received))
+        return run_give_up(run, "the program sent a frame in memory that it does not share");
     if (received->type == CAPTURE_RECORD_VARIATION) {
         const struct capture_variation_body *body = received->body;
         if (!run->request->trace)

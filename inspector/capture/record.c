@@ -25,6 +25,7 @@ static const struct {
     [CAPTURE_RECORD_SAMPLES] = {sizeof(struct capture_samples_body), 0, 0},
     [CAPTURE_RECORD_NAMESPACE] = {0, 1, 1},
     [CAPTURE_RECORD_JOIN] = {0, 0, 0},
+    [CAPTURE_RECORD_SLOTS] = {sizeof(struct capture_slots_body), 0, 0},
     [CAPTURE_RECORD_UNREADABLE] = {0, 1, 1},
     [CAPTURE_RECORD_ACTIVITY] = {sizeof(struct capture_activity_body), 1, 1},
 };
@@ -44,7 +45,8 @@ static bool image_is_valid(const struct capture_image *image)
 static bool header_is_valid(const struct capture_header *header)
 {
     if (header->magic != CAPTURE_MAGIC || header->body_size > CAPTURE_MAX_BODY ||
-        header->text_size > CAPTURE_MAX_TEXT || !image_is_valid(&header->image))
+        header->text_size > CAPTURE_MAX_TEXT || !image_is_valid(&header->image) ||
+        (header->slot && header->type != CAPTURE_RECORD_FRAME))
         return false;
     if (header->type >= CAPTURE_RECORD_EXTENSION)
         return true;
@@ -79,7 +81,8 @@ static bool unpack(record_reader *reader)
 {
     const struct capture_header *header = &reader->header;
     record *found = &reader->current;
-    *found = (record){header->type, reader->data, header->body_size, .image = header->image};
+    *found = (record){header->type, reader->data, header->body_size, .image = header->image,
+                      .slot_number = header->slot};
     const char *text = reader->data + header->body_size, *end = text + header->text_size;
     while (text < end) {
         const char *terminator = memchr(text, '\0', (size_t)(end - text));
@@ -98,7 +101,7 @@ static size_t part_size(const record_reader *reader)
         return sizeof *header;
     if (reader->part == PART_DATA)
         return (size_t)header->body_size + header->text_size;
-    return (size_t)header->image.stride * header->image.height;
+    return header->slot ? 0 : (size_t)header->image.stride * header->image.height;
 }
 
 // Returns where the next bytes go, or NULL without memory. Lowers *size to the room there.
@@ -159,9 +162,29 @@ record_status record_read(record_reader *reader, int file, pxi_error *error)
     return RECORD_READY;
 }
 
+void record_release_pixels(record *self)
+{
+    if (self->slot)
+        self->slot->is_claimed = 0;
+    else
+        free(self->pixels);
+    self->pixels = NULL;
+    self->slot = NULL;
+}
+
+void record_own_pixels(record *self)
+{
+    if (!self->slot)
+        return;
+    size_t size = (size_t)self->image.stride * self->image.height;
+    uint8_t *own = memcpy(must_resize(NULL, size, 1), self->pixels, size);
+    record_release_pixels(self);
+    self->pixels = own;
+}
+
 void record_reader_release(record_reader *reader)
 {
     free(reader->data);
-    free(reader->current.pixels);
+    record_release_pixels(&reader->current);
     *reader = (record_reader){0};
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "capture/protocol.h"
+#include "capture/slots.h"
 #include "inspector/support/support.h"
 
 typedef struct record {
@@ -13,7 +14,15 @@ typedef struct record {
     size_t string_count;
     struct capture_image image;
     uint8_t *pixels; // NULL without an image; to keep them, take the pointer and leave NULL
+    // A frame's pixels may come in a slot. They are then only lent, and go with it.
+    uint32_t slot_number;
+    struct capture_slot *slot;
 } record;
+
+// Frees the pixels, or hands their slot back.
+void record_release_pixels(record *self);
+// Moves pixels that are lent into memory of their own.
+void record_own_pixels(record *self);
 
 // Zero is ready to read.
 typedef struct record_reader {

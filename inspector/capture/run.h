@@ -3,6 +3,7 @@
 #pragma once
 
 #include "inspector/capture/capture.h"
+#include "inspector/capture/frame_slots.h"
 #include "inspector/capture/timekeeper.h"
 #include "inspector/process/display.h"
 
@@ -74,6 +75,7 @@ typedef struct capture {
     char *trace_folder;                 // where each process's recording goes, or NULL
     LIST_OF(uint32_t) presenting_order; // under --record, the surface of each frame
     output_folder folder;
+    frame_slots slots;
     LIST_OF(frame_job *) frame_jobs; // the files that are being made, oldest first
     private_folder private_folder;   // for --seed and --home
 

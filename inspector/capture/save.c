@@ -70,7 +70,7 @@ static void note_if_blank(captured_frame *frame, const pxi_pixels *pixels)
     frame->is_black = frame->is_plain && first[0] == 0 && first[1] == 0 && first[2] == 0;
 }
 
-bool capture_save_frame(capture *run, const frame_picture *frame, uint8_t **memory)
+bool capture_save_frame(capture *run, const frame_picture *frame, record *holder)
 {
     bool depth = frame->is_depth;
     pxi_pixels pixels = frame->pixels;
@@ -84,7 +84,7 @@ bool capture_save_frame(capture *run, const frame_picture *frame, uint8_t **memo
     char *file = must_format("%s%s%s", stem, depth ? ".depth" : "", frame_extension(&pixels));
     bool saved = claim_name(run, frame->name, file) &&
                  (run->folder.has_new_files || check_later_names(run, frame_extension(&pixels))) &&
-                 frame_files_add(run, &pixels, memory, file);
+                 frame_files_add(run, &pixels, holder, file);
     if (saved && depth) {
         saved = list_depth(run, stem, file);
     } else if (saved) {

@@ -13,8 +13,8 @@ typedef struct frame_picture {
     bool is_depth;
 } frame_picture;
 
-// Also lists it in the result. `memory` is as for frame_files_add().
-bool capture_save_frame(capture *run, const frame_picture *frame, uint8_t **memory);
+// Also lists it in the result. `holder` is as for frame_files_add().
+bool capture_save_frame(capture *run, const frame_picture *frame, record *holder);
 // Saves a picture that only explains a failure, as "frame-INDEX.ROLE.png". Gives the file's name,
 // or NULL with a warning.
 char *capture_save_aside(capture *run, const pxi_pixels *pixels, uint32_t index, const char *role);

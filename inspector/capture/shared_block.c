@@ -7,21 +7,22 @@
 #define LATENESS (20 * CLOCK_MILLISECOND)
 
 // The seal keeps a program from shrinking the memory under the tool.
+void *shared_memory_create(const char *name, size_t size, int *file)
+{
+    *file = memfd_create(name, MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    void *memory = MAP_FAILED;
+    if (*file >= 0 && ftruncate(*file, (off_t)size) == 0 &&
+        fcntl(*file, F_ADD_SEALS, F_SEAL_SHRINK) == 0)
+        memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, *file, 0);
+    if (memory == MAP_FAILED && *file >= 0)
+        close(*file);
+    return memory == MAP_FAILED ? NULL : memory;
+}
+
 bool shared_block_create(shared_block *self, pxi_error *error)
 {
-    int file = memfd_create("pixinspect-clock", MFD_CLOEXEC | MFD_ALLOW_SEALING);
-    void *memory = MAP_FAILED;
-    if (file >= 0 && ftruncate(file, sizeof *self->memory) == 0 &&
-        fcntl(file, F_ADD_SEALS, F_SEAL_SHRINK) == 0)
-        memory = mmap(NULL, sizeof *self->memory, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    if (memory != MAP_FAILED) {
-        *self = (shared_block){memory, file};
-        return true;
-    }
-    pxi_error_set_errno(error, "cannot share a clock with the program");
-    if (file >= 0)
-        close(file);
-    return false;
+    self->memory = shared_memory_create("pixinspect-clock", sizeof *self->memory, &self->file);
+    return self->memory || pxi_fail_errno(error, "cannot share a clock with the program");
 }
 
 void shared_block_release(shared_block *self)
@@ -33,7 +34,7 @@ void shared_block_release(shared_block *self)
 }
 
 // A failure means that the process has gone.
-void shared_block_send(const shared_block *self, int connection)
+void shared_memory_send(int file, int connection)
 {
     _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))] = {0};
     struct msghdr message = {.msg_iov = &(struct iovec){&(char){0}, 1},
@@ -43,7 +44,8 @@ void shared_block_send(const shared_block *self, int connection)
     struct cmsghdr *rights = CMSG_FIRSTHDR(&message);
     *rights = (struct cmsghdr){
         .cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
-    memcpy(CMSG_DATA(rights), &self->file, sizeof(int));
+    memcpy(CMSG_DATA(rights), &file, sizeof(int));
+    message.msg_controllen = file < 0 ? 0 : sizeof control;
     sendmsg(connection, &message, MSG_NOSIGNAL);
 }
 

@@ -13,8 +13,11 @@ typedef struct shared_block {
 
 bool shared_block_create(shared_block *self, pxi_error *error);
 void shared_block_release(shared_block *self);
-// Gives a process the memory over its connection.
-void shared_block_send(const shared_block *self, int connection);
+
+// Zeroed memory and a descriptor of it, or NULL with errno set.
+void *shared_memory_create(const char *name, size_t size, int *file);
+// Gives a process the descriptor over its connection, or tells it that there is none if that is -1.
+void shared_memory_send(int file, int connection);
 
 // What the threads in timed waits come to.
 typedef struct waiter_summary {

@@ -278,8 +278,10 @@ bool approve_results(const approval *request, approval_report *report, pxi_error
     ok = ok && (self.run.kind != RUN_OF_SUITE || move_goldens(&self, report, error));
     if (ok && self.run.kind == RUN_OF_ASSERTIONS)
         approve_first_variants(&self);
+    // The extra threads have work for the processors while others wait for the disk.
     if (ok)
-        pxi_parallel_for(self.candidates.count, 0, approve_candidate_at, &self);
+        pxi_parallel_for(self.candidates.count, pxi_thread_count(0) + 2, approve_candidate_at,
+                         &self);
     ok = ok && write_report(&self, report, error);
     store_lock_release(&lock);
     pxi_store_close(&self.store);

@@ -6,7 +6,7 @@ static void try_record(record *received)
 {
     for (size_t index = 0; index < received->string_count; index++)
         REQUIRE(strlen(received->strings[index]) < CAPTURE_MAX_TEXT);
-    REQUIRE(received->type != CAPTURE_RECORD_FRAME || received->pixels);
+    REQUIRE(received->type != CAPTURE_RECORD_FRAME || received->pixels || received->slot_number);
     if (!received->pixels)
         return;
     pxi_pixels view = frame_pixels(received), copy;

@@ -129,17 +129,17 @@ def options():
 def record(kind, body=b"", text=b"", image=(0,) * 5):
     protocol = (ROOT / "capture/protocol.h").read_text()
     magic = int(re.search(r"CAPTURE_MAGIC 0x([0-9a-f]+)", protocol)[1], 16)
-    return (struct.pack("<9I", magic, kind, len(body), len(text), *image) + body + text +
+    return (struct.pack("<10I", magic, kind, len(body), len(text), *image, 0) + body + text +
             bytes(image[2] * image[3]))
 
 
 def session():
     def frame(index, name=b"", pixel_format=1):
-        body = struct.pack("<4I", 0, index, 0, 0)
+        body = struct.pack("<5I", 0, index, 0, 0, 0)
         return record(2, body, name + b"\0", (pixel_format, 2, 1, 32, 1))
 
-    start = record(1, struct.pack("<I", 1), b"gl\0egl\0one\0two\0why\0me\0") + record(3, bytes(16))
-    end = record(3, struct.pack("<4I", 0, 1, 0, 0)) + record(7)
+    start = record(1, struct.pack("<I", 1), b"gl\0egl\0one\0two\0why\0me\0") + record(3, bytes(20))
+    end = record(3, struct.pack("<5I", 0, 1, 0, 0, 0)) + record(7)
     yield from (start + frame(1) + frame(1, pixel_format=other) + end for other in range(2, 10))
     yield start + frame(0, b"named") + frame(1) + end
     for kind in (0, 1):
@@ -148,12 +148,12 @@ def session():
 
 
 def capture():
-    yield b"".join([record(1, bytes(4), b"gl\0egl\0one\0two\0why\0me\0"), record(3, bytes(16)),
+    yield b"".join([record(1, bytes(4), b"gl\0egl\0one\0two\0why\0me\0"), record(3, bytes(20)),
                     record(4, struct.pack("<4IQ", 0, 0, 0, 0, 1), b"text\0id\0group\0"),
                     record(5, struct.pack("<4IQ", 0, 0, 0, 0, 9)), record(6, text=b"why\0"),
                     record(0x100, b"body", b"a\0"), record(7)])
     for pixel_format in range(1, 10):
-        yield record(2, bytes(16), b"\0", (pixel_format, 3, 2, 48, pixel_format % 2))
+        yield record(2, bytes(20), b"\0", (pixel_format, 3, 2, 48, pixel_format % 2))
 
 
 def suite():

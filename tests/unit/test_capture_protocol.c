@@ -20,7 +20,8 @@ static small_frame valid_frame(void)
                           CAPTURE_RECORD_FRAME,
                           sizeof(struct capture_frame_body),
                           4,
-                          {CAPTURE_FORMAT_RGBA8, 2, 2, 8, 1}},
+                          {CAPTURE_FORMAT_RGBA8, 2, 2, 8, 1},
+                          0},
                          {0, 7, .readback = CAPTURE_READBACK_PBO},
                          "sky",
                          {1, [8] = 2}};
@@ -41,6 +42,23 @@ static record_status status_of(const small_frame *frame, size_t size)
     record_status status = read_bytes(&reader, frame, size);
     record_reader_release(&reader);
     return status;
+}
+
+START_TEST(a_frame_must_fit_a_slot_that_exists)
+{
+    enum {
+        ROOM = 128,
+        EACH = sizeof(struct capture_slot) + ROOM
+    };
+    _Alignas(struct capture_slot) char memory[CAPTURE_SLOT_COUNT * EACH];
+    const struct capture_slots slots = {memory, sizeof memory};
+    ck_assert_ptr_eq(capture_slot_for(&slots, 1, ROOM), memory);
+    ck_assert_ptr_eq(capture_slot_for(&slots, CAPTURE_SLOT_COUNT, ROOM),
+                     memory + sizeof memory - EACH);
+    ck_assert_ptr_null(capture_slot_for(&slots, 1, ROOM + 1));
+    ck_assert_ptr_null(capture_slot_for(&slots, 0, 1));
+    ck_assert_ptr_null(capture_slot_for(&slots, CAPTURE_SLOT_COUNT + 1, 1));
+    ck_assert_ptr_null(capture_slot_for(&(struct capture_slots){0}, 1, 1));
 }
 
 START_TEST(a_record_may_come_a_byte_at_a_time)
@@ -150,6 +168,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_frame_must_fit_a_slot_that_exists);
     tcase_add_test(tests, a_record_may_come_a_byte_at_a_time);
     tcase_add_test(tests, a_cut_record_is_never_ready);
     tcase_add_test(tests, every_field_is_checked);
