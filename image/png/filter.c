@@ -88,8 +88,8 @@ static void swap(uint8_t **first, uint8_t **second)
 
 void pxi_png_filter_row(pxi_png_filter *self, uint8_t *to)
 {
-    // Up goes first, since it costs nothing where rows repeat, and is the quickest to undo.
-    static const pxi_filter order[] = {PXI_FILTER_UP, PXI_FILTER_NONE, PXI_FILTER_SUB,
+    // The quickest to undo come first, and so win a tie.
+    static const pxi_filter order[] = {PXI_FILTER_NONE, PXI_FILTER_UP, PXI_FILTER_SUB,
                                        PXI_FILTER_PAETH, PXI_FILTER_AVERAGE};
     size_t least = SIZE_MAX;
     for (size_t index = 0; index < PXI_COUNT(order) && least > 0; index++) {

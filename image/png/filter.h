@@ -10,7 +10,7 @@ typedef struct pxi_png_filter {
 } pxi_png_filter;
 
 // Close it whatever this returns.
-bool pxi_png_filter_open(pxi_png_filter *filter, size_t size, size_t pixel_size, pxi_error *error);
-// Filters the row that the caller has put in filter->row. `to` gets the filter's byte and the row.
-void pxi_png_filter_row(pxi_png_filter *filter, uint8_t *to);
-void pxi_png_filter_close(pxi_png_filter *filter);
+bool pxi_png_filter_open(pxi_png_filter *self, size_t size, size_t pixel_size, pxi_error *error);
+// Filters the row that the caller has put in self->row. `to` gets the filter's byte and the row.
+void pxi_png_filter_row(pxi_png_filter *self, uint8_t *to);
+void pxi_png_filter_close(pxi_png_filter *self);

@@ -14,13 +14,15 @@
 
 // libdeflate takes whole buffers, so a larger image is cut into pieces. A 4K frame is one piece.
 #define PIECE_BYTES ((size_t)32 << 20)
-// A small image costs little at a level that finds the long matches of flat drawings.
 #define SMALL_BYTES ((size_t)2 << 20)
+#define STRIP_BYTES ((size_t)48 << 10)
 #define ZLIB_HEADER "\x78\x9c"
 
 enum {
-    SMALL_LEVEL = 8,
     USUAL_LEVEL = 6,
+    THOROUGH_LEVEL = 8,
+    FLAT_RATIO = 16, // of compression, from which a picture counts as flat
+    STRIP_SPACING = 16,
     HEADER_SIZE = 2,
     TRAILER_SIZE = 5, // the larger of an Adler-32 and an empty stored block
 };
@@ -29,7 +31,7 @@ typedef struct packer {
     const pxi_image *image;
     pxi_png_rows rows;
     pxi_png_filter filter;
-    struct libdeflate_compressor *compressor;
+    struct libdeflate_compressor *usual, *thorough;
     uint8_t *piece, *packed;
     size_t filled, piece_size, packed_size;
     uint32_t adler;
@@ -71,12 +73,37 @@ static bool leave_open(packer *self, uint8_t *data, size_t *size)
     return true;
 }
 
+// The thorough level takes several times as long. It saves up to a third on some flat drawings and
+// nothing on others, so on a large one it is first tried on a few strips.
+static bool thorough_pays(const packer *self)
+{
+    uint8_t scratch[STRIP_BYTES];
+    size_t usual = 0, thorough = 0;
+    for (size_t at = STRIP_SPACING / 2 * STRIP_BYTES; at + STRIP_BYTES <= self->filled;
+         at += STRIP_SPACING * STRIP_BYTES) {
+        usual += libdeflate_deflate_compress(self->usual, self->piece + at, STRIP_BYTES, scratch,
+                                             sizeof scratch);
+        thorough += libdeflate_deflate_compress(self->thorough, self->piece + at, STRIP_BYTES,
+                                                scratch, sizeof scratch);
+    }
+    return thorough < usual - usual / 20;
+}
+
+static size_t compress_piece(const packer *self, uint8_t *to)
+{
+    size_t size =
+        libdeflate_deflate_compress(self->usual, self->piece, self->filled, to, self->packed_size);
+    if (size > self->filled / FLAT_RATIO || (self->filled > SMALL_BYTES && !thorough_pays(self)))
+        return size;
+    return libdeflate_deflate_compress(self->thorough, self->piece, self->filled, to,
+                                       self->packed_size);
+}
+
 static bool write_piece(packer *self, bool is_last)
 {
     uint8_t *data = self->packed + HEADER_SIZE;
     self->adler = libdeflate_adler32(self->adler, self->piece, self->filled);
-    size_t size = libdeflate_deflate_compress(self->compressor, self->piece, self->filled, data,
-                                              self->packed_size);
+    size_t size = compress_piece(self, data);
     if (is_last) {
         memcpy(data + size, &(uint32_t){htonl(self->adler)}, 4);
         size += 4;
@@ -111,12 +138,12 @@ static bool prepare(packer *self, size_t pixel_size, size_t piece_size)
 {
     size_t row_size = self->rows.size + 1;
     self->piece_size = row_size * PXI_MIN(pxi_divide_up(piece_size, row_size), self->image->height);
-    self->compressor =
-        libdeflate_alloc_compressor(self->piece_size <= SMALL_BYTES ? SMALL_LEVEL : USUAL_LEVEL);
+    self->usual = libdeflate_alloc_compressor(USUAL_LEVEL);
+    self->thorough = libdeflate_alloc_compressor(THOROUGH_LEVEL);
     self->packed_size = libdeflate_deflate_compress_bound(NULL, self->piece_size);
     self->piece = malloc(self->piece_size);
     self->packed = malloc(HEADER_SIZE + self->packed_size + TRAILER_SIZE);
-    if (!self->compressor || !self->piece || !self->packed)
+    if (!self->usual || !self->thorough || !self->piece || !self->packed)
         return pxi_fail_memory(self->error);
     pxi_prefer_huge_pages(self->piece, self->piece_size);
     return pxi_png_filter_open(&self->filter, self->rows.size, pixel_size, self->error);
@@ -135,7 +162,8 @@ bool pxi_png_pack(const pxi_image *image, unsigned channels, size_t piece_size, 
     bool written = prepare(&self, pixel_size, piece_size ? piece_size : PIECE_BYTES) &&
                    pxi_image_read_bands(image, take_band, &self, error) && self.sound;
     pxi_png_filter_close(&self.filter);
-    libdeflate_free_compressor(self.compressor);
+    libdeflate_free_compressor(self.usual);
+    libdeflate_free_compressor(self.thorough);
     free(self.packed);
     free(self.piece);
     return written;

@@ -101,7 +101,7 @@ static size_t part_size(const record_reader *reader)
         return sizeof *header;
     if (reader->part == PART_DATA)
         return (size_t)header->body_size + header->text_size;
-    return header->slot ? 0 : (size_t)header->image.stride * header->image.height;
+    return (size_t)header->image.stride * header->image.height;
 }
 
 // Returns where the next bytes go, or NULL without memory. Lowers *size to the room there.
@@ -127,6 +127,8 @@ static bool finish_part(record_reader *reader, pxi_error *error)
 {
     int part = reader->part++;
     reader->filled = 0;
+    if (part == PART_DATA && reader->header.slot)
+        reader->part = PART_DONE;
     if ((part == PART_HEADER && !header_is_valid(&reader->header)) ||
         (part == PART_DATA && !unpack(reader)))
         return pxi_fail(error, "the program sent a damaged capture record: its memory is corrupt, "

@@ -5,6 +5,7 @@ import resource
 import shutil
 import signal
 import subprocess
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,8 @@ import pytest
 from PIL import Image, ImageCms, PngImagePlugin
 
 import exrs
-from harness import TOOL, load, noise, run, run_json, save
+import pngs
+from harness import ROOT, TOOL, load, noise, run, run_json, save
 from suites import (OUT, bless, copying, files_in, gate, picture, shell, statuses, write_tests)
 
 GOLDEN = Path("goldens/t/image.png")
@@ -67,6 +69,34 @@ def test_only_what_is_named_is_approved_and_the_rest_is_left_alone():
     assert actions(approve("a/image")) == {"a/image": "unchanged"}
     after = os.stat("goldens/a/image.png")
     assert (before.st_ino, before.st_mtime_ns) == (after.st_ino, after.st_mtime_ns)
+
+
+@pytest.mark.parametrize("scene", ["blend-alpha", "filter-linear"])
+def test_a_golden_is_nearly_as_small_as_zlib_can_make_it(scene):
+    with Image.open(ROOT / f"golden/images/gl/{scene}.png") as small:
+        frame = np.array(small.convert("RGB").resize((1280, 720), Image.BICUBIC))
+    save("shots/frame.png", frame, compress_level=1)
+    save("peer.png", frame, compress_level=9)
+    write_tests({"name": "t", "images": "shots"})
+    bless()
+    np.testing.assert_array_equal(load("goldens/t/frame.png", "RGB"), frame)
+    assert os.path.getsize("goldens/t/frame.png") < 1.08 * os.path.getsize("peer.png")
+
+
+@pytest.mark.uninstrumented("limits the memory")
+def test_an_image_is_approved_without_being_held_whole():
+    width, height, limit = 8192, 1536, 90 << 20
+    packer = zlib.compressobj(1)
+    rows = [packer.compress(b"\0" + y.to_bytes(6, "big") * width) for y in range(height)]
+    Path("shots").mkdir()
+    Path("shots/deep.png").write_bytes(pngs.header(width, height, 16) + pngs.chunk(
+        b"IDAT", b"".join(rows) + packer.flush()) + pngs.chunk(b"IEND"))
+    write_tests({"name": "t", "images": "shots"})
+    gate(expect=1)
+    run("approve", "--all", expect=0,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (limit, limit)))
+    assert os.path.getsize("goldens/t/deep.png") < os.path.getsize("shots/deep.png")
+    run("diff", "shots/deep.png", "goldens/t/deep.png", expect=0)
 
 
 def test_a_golden_is_well_compressed_and_keeps_its_samples_and_colour_tags():
