@@ -4,7 +4,7 @@ TEST_PROGRAMS += $(BUILD)/tests/clients/culprits $(BUILD)/tests/clients/methods
 
 $(BUILD)/tests/clients/culprits: $(wildcard tests/clients/culprits/*)
 	@mkdir -p $(@D)
-	$(CC) $(CLIENT_FLAGS) $(filter %.c,$^) -lGL -lEGL -lX11 -o $@
+	$(CC) $(CLIENT_FLAGS) $(filter %.c,$^) -lGL -lEGL -lX11 -ldl -o $@
 
 $(BUILD)/tests/clients/methods: tests/clients/methods.cpp
 	@mkdir -p $(@D)

@@ -15,7 +15,7 @@ PACKAGES_BENCH += apitrace glmark2-x11|glmark2
 
 HOOK := $(BUILD)/libpixinspect-hook.so
 HOOK_SOURCES := $(call sources_in,capture/gl capture/preload capture/blame capture/profile \
-    capture/memory)
+    capture/memory capture/forward)
 HOOK_OBJECTS := $(patsubst %.c,$(BUILD)/objects/hook/%.o,$(HOOK_SOURCES))
 CAPTURE_SONAME := libpixinspect-capture.so.0
 CAPTURE_OBJECTS := $(call objects_of,$(call sources_in,capture/gl capture/library))

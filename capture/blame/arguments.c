@@ -92,13 +92,14 @@ static bool next(enum gl_call_id id, struct argument *argument)
         return false;
     argument->index = argument->rest ? argument->index + 1 : 0;
     argument->sign = *word >= 'a' && *word <= 'z' ? '\0' : *word++;
-    int length = (int)strcspn(word, " ");
-    snprintf(argument->name, sizeof argument->name, "%.*s", length, word);
+    size_t length = strcspn(word, " ");
+    memcpy(argument->name, word, length);
+    argument->name[length] = '\0';
     argument->rest = word + length + (word[length] == ' ');
     return true;
 }
 
-static int index_of(enum gl_call_id id, const char *name)
+int blame_argument_index(enum gl_call_id id, const char *name)
 {
     for (struct argument argument = {0}; next(id, &argument);)
         if (strcmp(argument.name, name) == 0)
@@ -108,12 +109,12 @@ static int index_of(enum gl_call_id id, const char *name)
 
 bool blame_call_has_argument(enum gl_call_id id, const char *name)
 {
-    return index_of(id, name) >= 0;
+    return blame_argument_index(id, name) >= 0;
 }
 
 bool blame_argument_find(const struct gl_call *call, const char *name, GLint *value)
 {
-    int index = index_of(call->id, name);
+    int index = blame_argument_index(call->id, name);
     if (index >= 0)
         *value = CALL_ARGUMENT(call, index, GLint);
     return index >= 0;

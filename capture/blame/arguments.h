@@ -3,6 +3,8 @@
 
 #include "capture/blame/context.h"
 
+// -1 if the call has none of that name.
+int blame_argument_index(enum gl_call_id id, const char *name);
 bool blame_call_has_argument(enum gl_call_id id, const char *name);
 // These two are for integers and enums.
 bool blame_argument_find(const struct gl_call *call, const char *name, GLint *value);

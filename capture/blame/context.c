@@ -1,5 +1,7 @@
 #include "capture/blame/context.h"
 
+#include "capture/blame/brackets.h"
+#include "capture/blame/lists.h"
 #include "capture/preload/enum_names.h"
 
 #include <pthread.h>
@@ -21,6 +23,9 @@ static void find_features(struct blame_context *context)
     context->samplers = offers(gl, 33, 30, "GL_ARB_sampler_objects");
     context->pipelines = offers(gl, 41, 31, "GL_ARB_separate_shader_objects");
     context->storage_buffers = offers(gl, 43, 31, "GL_ARB_shader_storage_buffer_object");
+    context->has_atomic_counters = offers(gl, 42, 31, "GL_ARB_shader_atomic_counters");
+    context->fetches_depth =
+        gl->es && gl_has_extension(gl, "GL_ARM_shader_framebuffer_fetch_depth_stencil");
     context->texture_storage = offers(gl, 42, 30, "GL_ARB_texture_storage");
     context->stencil_texturing = offers(gl, 43, 31, "GL_ARB_stencil_texturing");
     context->uniform_blocks = offers(gl, 31, 30, NULL);
@@ -45,7 +50,74 @@ struct blame_context *blame_context_create(struct hook_context *hook)
     if (gl->es && gl->version < 32)
         context->GetObjectLabel = (PFNGLGETOBJECTLABELPROC)gl->resolve("glGetObjectLabelKHR");
     find_features(context);
+    context->brackets = blame_resize(NULL, 1, sizeof *context->brackets);
+    memset(context->brackets, 0, sizeof *context->brackets);
     return context;
+}
+
+void blame_context_free(struct blame_context *context)
+{
+    if (!context)
+        return;
+    free(context->brackets->partial_lists);
+    free(context->brackets);
+    free(context->twins);
+    free(context);
+}
+
+static void note_query(struct blame_context *context, GLenum kind, bool begins)
+{
+    if (kind == GL_SAMPLES_PASSED || kind == GL_ANY_SAMPLES_PASSED ||
+        kind == GL_ANY_SAMPLES_PASSED_CONSERVATIVE)
+        context->counts_samples = begins;
+    else if (kind != GL_TIME_ELAPSED)
+        context->counters += begins ? 1 : -(context->counters > 0);
+}
+
+static void follow_query(struct blame_context *context, const struct gl_call *call)
+{
+    switch (call->id) {
+    case CALL_glBeginQuery:
+    case CALL_glBeginQueryIndexed:
+        note_query(context, CALL_ARGUMENT(call, 0, GLenum), true);
+        break;
+    case CALL_glEndQuery:
+    case CALL_glEndQueryIndexed:
+        note_query(context, CALL_ARGUMENT(call, 0, GLenum), false);
+        break;
+    case CALL_glBeginTransformFeedback:
+        context->counters++;
+        break;
+    case CALL_glEndTransformFeedback:
+        context->counters -= context->counters > 0;
+        break;
+    case CALL_glBeginConditionalRender:
+        context->condition = CALL_ARGUMENT(call, 0, GLuint);
+        context->condition_mode = CALL_ARGUMENT(call, 1, GLenum);
+        break;
+    case CALL_glEndConditionalRender:
+        context->condition = 0;
+        break;
+    default:
+        break;
+    }
+}
+
+bool blame_context_follows(enum gl_call_id id, enum gl_call_kind kind)
+{
+    return kind == CALL_DRAW || kind == CALL_BEGIN || kind == CALL_LIST || kind == CALL_QUERY ||
+           id == CALL_glBindTexture || blame_lists_watch(id);
+}
+
+void blame_context_follow(struct blame_context *context, const struct gl_call *call)
+{
+    if (call->id == CALL_glBindTexture)
+        context->texture_targets[CALL_ARGUMENT(call, 1, GLuint) % BLAME_TARGET_HINTS] =
+            (uint16_t)CALL_ARGUMENT(call, 0, GLenum);
+    else if (call->kind == CALL_QUERY)
+        follow_query(context, call);
+    blame_lists_follow(context, call);
+    blame_brackets_follow(context->brackets, call);
 }
 
 void blame_enter(struct blame_context *context)

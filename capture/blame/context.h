@@ -1,4 +1,5 @@
 // What blame keeps for each GL context, and the GL functions that it needs beyond capture's.
+// --fast-forward asks GL the same questions, and so keeps one too.
 #pragma once
 
 #include "capture/blame/resize.h"
@@ -109,7 +110,11 @@ struct blame_context {
 
     bool shaders, samplers, pipelines, storage_buffers, texture_storage, uniform_blocks;
     bool indexed_masks, indexed_scissors, float_targets, layered_targets, stencil_texturing;
+    bool has_atomic_counters;
+    bool fetches_depth; // shaders can read depth and stencil while their tests are off
     int draw_buffers;
+    // While this is set, a window counts as 1x1, which saves asking the window system.
+    bool skips_window_size;
 
     // What the program has under way, which blame's own calls must not disturb.
     bool counts_samples; // an occlusion query
@@ -135,6 +140,12 @@ struct blame_context {
 };
 
 struct blame_context *blame_context_create(struct hook_context *hook);
+// All but its `write`. Accepts NULL.
+void blame_context_free(struct blame_context *context);
+// Keeps up with what GL cannot be asked later. Call it after each watched call, which must include
+// those that the first of these names.
+bool blame_context_follows(enum gl_call_id id, enum gl_call_kind kind);
+void blame_context_follow(struct blame_context *context, const struct gl_call *call);
 
 // Around blame's own work. The program keeps its pending error and hears of none of blame's, one
 // thread works at a time, and numbers print with a point whatever the program's locale.

@@ -1,7 +1,6 @@
 // Blame's place in the hook: watches one frame, and follows beforehand only what it cannot ask for
 // later.
 #include "capture/blame/brackets.h"
-#include "capture/blame/lists.h"
 #include "capture/blame/shaders.h"
 #include "capture/blame/write.h"
 #include "capture/preload/turns.h"
@@ -27,30 +26,21 @@ static bool watches(enum gl_call_id id, enum gl_call_kind kind)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start);
-    return blame_call_writes(id, kind) || kind == CALL_BEGIN || kind == CALL_LIST ||
-           kind == CALL_SHADER || kind == CALL_QUERY || id == CALL_glBindTexture ||
-           blame_lists_watch(id);
+    return blame_call_writes(id, kind) || kind == CALL_SHADER || blame_context_follows(id, kind);
 }
 
 static void context_enter(struct hook_context *hook)
 {
-    if (hook->extension_state)
-        return;
-    struct blame_context *context = hook->extension_state = blame_context_create(hook);
-    context->brackets = blame_resize(NULL, 1, sizeof *context->brackets);
-    memset(context->brackets, 0, sizeof *context->brackets);
+    if (!hook->extension_state)
+        hook->extension_state = blame_context_create(hook);
 }
 
 static void context_free(struct hook_context *hook)
 {
     struct blame_context *context = hook->extension_state;
-    if (!context)
-        return;
-    blame_write_free(context->write);
-    free(context->brackets->partial_lists);
-    free(context->brackets);
-    free(context->twins);
-    free(context);
+    if (context)
+        blame_write_free(context->write);
+    blame_context_free(context);
 }
 
 static bool starts_write(const struct gl_call *call)
@@ -69,44 +59,6 @@ static void before(struct hook_context *hook, struct gl_call *call)
     blame_enter(context);
     blame_write_begin(context, call, calls_made++);
     blame_leave(context);
-}
-
-static void note_query(struct blame_context *context, GLenum kind, bool begins)
-{
-    if (kind == GL_SAMPLES_PASSED || kind == GL_ANY_SAMPLES_PASSED ||
-        kind == GL_ANY_SAMPLES_PASSED_CONSERVATIVE)
-        context->counts_samples = begins;
-    else if (kind != GL_TIME_ELAPSED)
-        context->counters += begins ? 1 : -(context->counters > 0);
-}
-
-static void follow_query(struct blame_context *context, const struct gl_call *call)
-{
-    switch (call->id) {
-    case CALL_glBeginQuery:
-    case CALL_glBeginQueryIndexed:
-        note_query(context, CALL_ARGUMENT(call, 0, GLenum), true);
-        break;
-    case CALL_glEndQuery:
-    case CALL_glEndQueryIndexed:
-        note_query(context, CALL_ARGUMENT(call, 0, GLenum), false);
-        break;
-    case CALL_glBeginTransformFeedback:
-        context->counters++;
-        break;
-    case CALL_glEndTransformFeedback:
-        context->counters -= context->counters > 0;
-        break;
-    case CALL_glBeginConditionalRender:
-        context->condition = CALL_ARGUMENT(call, 0, GLuint);
-        context->condition_mode = CALL_ARGUMENT(call, 1, GLenum);
-        break;
-    case CALL_glEndConditionalRender:
-        context->condition = 0;
-        break;
-    default:
-        break;
-    }
 }
 
 static void follow_program(struct blame_context *context, const struct gl_call *call)
@@ -130,15 +82,9 @@ static void follow_program(struct blame_context *context, const struct gl_call *
 static void after(struct hook_context *hook, struct gl_call *call)
 {
     struct blame_context *context = hook->extension_state;
-    if (call->id == CALL_glBindTexture)
-        context->texture_targets[CALL_ARGUMENT(call, 1, GLuint) % BLAME_TARGET_HINTS] =
-            (uint16_t)CALL_ARGUMENT(call, 0, GLenum);
-    else if (call->kind == CALL_QUERY)
-        follow_query(context, call);
-    else if (call->kind == CALL_SHADER && !blame_brackets_are_open(context->brackets))
+    if (call->kind == CALL_SHADER && !blame_brackets_are_open(context->brackets))
         follow_program(context, call);
-    blame_lists_follow(context, call);
-    blame_brackets_follow(context->brackets, call);
+    blame_context_follow(context, call);
     if (!context->write || blame_brackets_are_open(context->brackets))
         return;
     blame_enter(context);

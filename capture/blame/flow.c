@@ -67,7 +67,7 @@ void blame_flow_find(const struct blame_context *context, struct blame_write *wr
         add_texture(context, call, true, &write->sources);
 }
 
-static bool touches_slot(const struct gl_call *call, const struct blame_slot *slot)
+bool blame_call_touches(const struct gl_call *call, const struct blame_slot *slot)
 {
     GLenum aspect = slot->image.aspect;
     GLint value;
@@ -132,7 +132,7 @@ bool blame_flow_covers(const struct blame_context *context, const struct blame_w
                        const struct blame_sample *sample)
 {
     struct blame_point from;
-    return touches_slot(&write->call, sample->slot) &&
+    return blame_call_touches(&write->call, sample->slot) &&
            (write->call.kind == CALL_TEXTURE ||
             blame_scissor_passes(context, sample->at.x, sample->at.y)) &&
            trace_back(context, &write->call, sample, &from);

@@ -135,7 +135,10 @@ struct blame_image blame_window_image(const struct blame_context *context, uintp
                                 .layers = 1};
     if (!surface)
         return image;
-    context_surface_size(hook, surface, &image.width, &image.height);
+    if (context->skips_window_size)
+        image.width = image.height = 1;
+    else
+        context_surface_size(hook, surface, &image.width, &image.height);
     struct blame_framebuffers saved = blame_framebuffer_bind(context, 0);
     if (!gl->es && !gl_integer(gl, GL_DOUBLEBUFFER))
         image.name = GL_FRONT_LEFT;

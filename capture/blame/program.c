@@ -167,7 +167,8 @@ static void add_stages(const struct blame_context *context, bool compute,
     }
 }
 
-static void add_fixed_textures(const struct blame_context *context, struct blame_pipeline *pipeline)
+void blame_pipeline_add_fixed_textures(const struct blame_context *context,
+                                       struct blame_pipeline *pipeline)
 {
     // In order of precedence.
     static const GLenum targets[] = {GL_TEXTURE_CUBE_MAP, GL_TEXTURE_3D, GL_TEXTURE_RECTANGLE,
@@ -175,7 +176,7 @@ static void add_fixed_textures(const struct blame_context *context, struct blame
     const struct gl_api *gl = context->gl;
     GLenum active = blame_unit_activate(context, 0);
     GLint units = gl_integer(gl, GL_MAX_TEXTURE_UNITS);
-    for (GLint unit = 0; unit < units && unit < BLAME_MAX_BINDINGS; unit++) {
+    for (GLint unit = 0; unit < units && pipeline->binding_count < BLAME_MAX_BINDINGS; unit++) {
         context->ActiveTexture(GL_TEXTURE0 + (GLenum)unit);
         for (size_t i = 0; i < HOOK_COUNT(targets); i++) {
             if ((gl->es && targets[i] != GL_TEXTURE_2D) || !gl->IsEnabled(targets[i]))
@@ -200,7 +201,7 @@ void blame_pipeline_find(const struct blame_context *context, bool compute,
     if (!pipeline->program_count && context->pipelines)
         add_stages(context, compute, pipeline);
     if (!pipeline->program_count && (context->gl->fixed_function || !context->shaders))
-        add_fixed_textures(context, pipeline);
+        blame_pipeline_add_fixed_textures(context, pipeline);
     for (int i = 0; i < pipeline->program_count; i++)
         pipeline->writes_memory |= may_store_without_binding(context, pipeline->programs[i]);
 }

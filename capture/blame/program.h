@@ -29,6 +29,9 @@ struct blame_pipeline {
 
 void blame_pipeline_find(const struct blame_context *context, bool compute,
                          struct blame_pipeline *pipeline);
+// Adds the textures that are enabled, as blame_pipeline_find does where there is no program.
+void blame_pipeline_add_fixed_textures(const struct blame_context *context,
+                                       struct blame_pipeline *pipeline);
 // Whether the word is in the source of one of its shaders, if only in a comment.
 bool blame_pipeline_mentions(const struct blame_context *context,
                              const struct blame_pipeline *pipeline, const char *word);

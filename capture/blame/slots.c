@@ -8,6 +8,7 @@ void blame_slots_add(struct blame_slots *slots, struct blame_slot slot, int laye
            slot.image.layer < slot.image.layers && slots->count < BLAME_MAX_SLOTS;
          layers--, slot.image.layer++)
         slots->items[slots->count++] = slot;
+    slots->has_gaps |= layers > 0;
 }
 
 static struct blame_slot name_slot(struct blame_image image, GLenum aspect, int draw_buffer)
@@ -63,6 +64,15 @@ static struct blame_image attached_texture(const struct blame_context *context, 
     return image;
 }
 
+static bool is_layered(const struct blame_context *context, GLenum attachment)
+{
+    const struct gl_api *gl = context->gl;
+    return context->layered_targets &&
+           gl_attachment_integer(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) ==
+               GL_TEXTURE &&
+           gl_attachment_integer(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_LAYERED);
+}
+
 static void add_attachment(const struct blame_context *context, GLenum attachment, GLenum aspect,
                            int draw_buffer, struct blame_slots *slots)
 {
@@ -76,9 +86,8 @@ static void add_attachment(const struct blame_context *context, GLenum attachmen
         (GLuint)gl_attachment_integer(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME);
     struct blame_image image = kind == GL_TEXTURE ? attached_texture(context, attachment, name)
                                                   : blame_renderbuffer_image(context, name);
-    bool layered = kind == GL_TEXTURE && context->layered_targets &&
-                   gl_attachment_integer(gl, attachment, GL_FRAMEBUFFER_ATTACHMENT_LAYERED);
-    blame_slots_add(slots, name_slot(image, aspect, draw_buffer), layered ? image.layers : 1);
+    blame_slots_add(slots, name_slot(image, aspect, draw_buffer),
+                    is_layered(context, attachment) ? image.layers : 1);
 }
 
 void blame_slots_add_framebuffer(const struct blame_context *context, GLuint framebuffer,
@@ -100,4 +109,30 @@ void blame_slots_add_framebuffer(const struct blame_context *context, GLuint fra
         add_window(context, reading, slots);
     }
     blame_framebuffer_restore(context, saved);
+}
+
+bool blame_framebuffer_spans(const struct blame_context *context, GLuint framebuffer,
+                             const struct blame_image *image)
+{
+    if (!framebuffer)
+        return true;
+    struct blame_framebuffers saved = blame_framebuffer_bind(context, framebuffer);
+    GLint colours = gl_integer(context->gl, GL_MAX_COLOR_ATTACHMENTS);
+    bool spans = true;
+    for (GLint i = -2; spans && i < colours; i++) {
+        GLenum attachment = i == -2   ? GL_DEPTH_ATTACHMENT
+                            : i == -1 ? GL_STENCIL_ATTACHMENT
+                                      : GL_COLOR_ATTACHMENT0 + (GLenum)i;
+        struct blame_slots slots;
+        slots.count = 0;
+        slots.has_gaps = false;
+        add_attachment(context, attachment, GL_COLOR, 0, &slots);
+        const struct blame_image *other = &slots.items[0].image;
+        spans =
+            !slots.has_gaps &&
+            (!slots.count || (other->width >= image->width && other->height >= image->height &&
+                              (!is_layered(context, attachment) || slots.count > image->layer)));
+    }
+    blame_framebuffer_restore(context, saved);
+    return spans;
 }

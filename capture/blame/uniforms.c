@@ -40,8 +40,9 @@ static GLint describe(const struct blame_context *context, GLint index,
                       struct blame_uniform *uniform)
 {
     GLint elements = 0;
-    context->GetActiveUniform(uniform->program, (GLuint)index, sizeof uniform->name - 16, NULL,
-                              &elements, &uniform->type, uniform->name);
+    context->GetActiveUniform(uniform->program, (GLuint)index,
+                              sizeof uniform->name - BLAME_INDEX_SIZE, NULL, &elements,
+                              &uniform->type, uniform->name);
     return elements < MAX_ARRAY_ELEMENTS ? elements : MAX_ARRAY_ELEMENTS;
 }
 
@@ -52,7 +53,7 @@ static void name_element(struct blame_uniform *uniform, GLint element, GLint ele
     char *bracket = strrchr(uniform->name, '[');
     char *end = bracket && uniform->name[length - 1] == ']' ? bracket : uniform->name + length;
     if (elements > 1)
-        snprintf(end, 16, "[%d]", element);
+        snprintf(end, BLAME_INDEX_SIZE, "[%d]", element);
 }
 
 void blame_uniforms_visit(const struct blame_context *context, GLuint program,

@@ -5,6 +5,7 @@
 
 enum {
     BLAME_NAME_SIZE = 256,
+    BLAME_INDEX_SIZE = 16, // of that, what is kept for the index of an array's element
     BLAME_MAX_NUMBERS = 16 // a matrix is the largest
 };
 

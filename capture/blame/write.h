@@ -73,6 +73,8 @@ static inline bool blame_write_is_opaque(const struct blame_write *write)
 }
 
 // flow.c
+// Whether a clear, a blit or a copy is about this slot.
+bool blame_call_touches(const struct gl_call *call, const struct blame_slot *slot);
 
 bool blame_call_writes(enum gl_call_id id, enum gl_call_kind kind);
 // Fills in the framebuffer, the pipeline, the targets and the sources.

@@ -13,8 +13,8 @@ void activity_note(enum capture_activity kind, const char *name)
         return;
     counts[kind]++;
     // Once frames come, a profile has nothing to explain, and its times must not be disturbed.
-    if (*hook_config.tool && kind != CAPTURE_ACTIVITY_DREW_IN_FRAME &&
-        surface_frame(0, &(bool){false}) > 0)
+    if (*hook_config.tool && !(hook_config.flags & CAPTURE_WANT_PIXELS) &&
+        kind != CAPTURE_ACTIVITY_DREW_IN_FRAME && surface_frame(0, &(bool){false}) > 0)
         return;
     struct capture_activity_body body = {kind};
     hook_send(&(struct capture_outgoing){CAPTURE_RECORD_ACTIVITY, &body, sizeof body, &name,

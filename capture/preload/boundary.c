@@ -176,6 +176,7 @@ bool boundary_mark(const char *name)
         return false;
     }
     activity_note(CAPTURE_ACTIVITY_MARK, NULL);
+    EXTENSION_NOTIFY(images_escape, "pxi_capture_mark");
     struct capture_ticket ticket = mark_begin();
     context_busy++;
     recording_note_mark(context, name);

@@ -10,22 +10,23 @@
 #include "capture/gl/api.h"
 
 enum gl_call_kind {
-    CALL_DRAW,    // includes glEnd and glCallList
-    CALL_BEGIN,   // glBegin: until glEnd, watchers may make no GL call
-    CALL_LIST,    // glNewList and glEndList: calls between them may only be compiled
-    CALL_CLEAR,   // of a framebuffer
-    CALL_BLIT,    // other writes to a framebuffer
-    CALL_COMPUTE, // dispatches
-    CALL_TEXTURE, // uploads, copies and mipmap generation
-    CALL_BUFFER,  // uploads, copies and mappings
-    CALL_ATTACH,  // changes what a framebuffer draws to
-    CALL_READ,    // downloads
-    CALL_SYNC,    // waits and flushes, glGetError among them
-    CALL_SHADER,  // compiling and linking
-    CALL_QUERY,   // query objects and what depends on them
-    CALL_STATE,   // cheap and frequent
-    CALL_OBJECT,  // the other calls that make, attach, label or delete storage
-    CALL_DEBUG,   // GL_KHR_debug
+    CALL_DRAW,       // includes glEnd and glCallList
+    CALL_BEGIN,      // glBegin: until glEnd, watchers may make no GL call
+    CALL_LIST,       // glNewList and glEndList: calls between them may only be compiled
+    CALL_CLEAR,      // of a framebuffer
+    CALL_BLIT,       // other writes to a framebuffer
+    CALL_COMPUTE,    // dispatches
+    CALL_TEXTURE,    // uploads, copies and mipmap generation
+    CALL_BUFFER,     // uploads, copies and mappings
+    CALL_ATTACH,     // changes what a framebuffer draws to
+    CALL_READ,       // downloads
+    CALL_SYNC,       // waits and flushes, glGetError among them
+    CALL_SHADER,     // compiling and linking
+    CALL_QUERY,      // query objects and what depends on them
+    CALL_STATE,      // cheap and frequent
+    CALL_OBJECT,     // the other calls that make, attach, label or delete storage
+    CALL_DEBUG,      // GL_KHR_debug
+    CALL_UNFOLLOWED, // rare ways to use images, which matter only to --fast-forward
 };
 
 enum gl_call_id {

@@ -114,6 +114,7 @@ void checks_free(struct gl_checks *checks)
 
 static void record_polled(struct hook_context *context, GLenum error)
 {
+    context->checks.errors_taken += error != GL_NO_ERROR;
     if (error == GL_NO_ERROR || context->checks.active != CAPTURE_CHECK_GL_GET_ERROR)
         return;
     char text[96];

@@ -8,9 +8,10 @@
 struct hook_context;
 
 struct gl_checks {
-    uint32_t active;  // enum capture_check
-    GLenum set_aside; // an error taken from GL that the program has yet to ask for
-    bool heard;       // the callback has fired for one of the hook's own calls
+    uint32_t active;       // enum capture_check
+    GLenum set_aside;      // an error taken from GL that the program has yet to ask for
+    uint32_t errors_taken; // from GL, by the hook or the program, since this was last zeroed
+    bool heard;            // the callback has fired for one of the hook's own calls
     struct debug_view view;
 };
 

@@ -2,7 +2,7 @@
 #define EGL_EGLEXT_PROTOTYPES
 #define EGL_NO_X11
 #include "capture/preload/boundary.h"
-#include "capture/preload/hook.h"
+#include "capture/preload/extension.h"
 #include "capture/preload/lookup.h"
 #include "capture/preload/ownership.h"
 #include "capture/preload/surfaces.h"
@@ -31,6 +31,11 @@
     X(eglSwapBuffers)                    \
     X(eglSwapBuffersWithDamageKHR)       \
     X(eglSwapBuffersWithDamageEXT)       \
+    X(eglCreateImage)                    \
+    X(eglCreateImageKHR)                 \
+    X(eglBindTexImage)                   \
+    X(eglCopyBuffers)                    \
+    X(eglSetDamageRegionKHR)             \
     X(eglQuerySurface)
 
 enum {
@@ -242,4 +247,43 @@ EGLBoolean eglSwapBuffersWithDamageEXT(EGLDisplay display, EGLSurface surface,
                                        const EGLint *rectangles, EGLint count)
 {
     return swap_with_damage(REAL(eglSwapBuffersWithDamageEXT), display, surface, rectangles, count);
+}
+
+static void note_escape(const char *function)
+{
+    if (hook_active())
+        EXTENSION_NOTIFY(images_escape, function);
+}
+
+EGLImage eglCreateImage(EGLDisplay display, EGLContext context, EGLenum target,
+                        EGLClientBuffer buffer, const EGLAttrib *attributes)
+{
+    note_escape(__func__);
+    return REAL(eglCreateImage)(display, context, target, buffer, attributes);
+}
+
+EGLImageKHR eglCreateImageKHR(EGLDisplay display, EGLContext context, EGLenum target,
+                              EGLClientBuffer buffer, const EGLint *attributes)
+{
+    note_escape(__func__);
+    return REAL(eglCreateImageKHR)(display, context, target, buffer, attributes);
+}
+
+EGLBoolean eglBindTexImage(EGLDisplay display, EGLSurface surface, EGLint buffer)
+{
+    note_escape(__func__);
+    return REAL(eglBindTexImage)(display, surface, buffer);
+}
+
+EGLBoolean eglCopyBuffers(EGLDisplay display, EGLSurface surface, EGLNativePixmapType target)
+{
+    note_escape(__func__);
+    return REAL(eglCopyBuffers)(display, surface, target);
+}
+
+EGLBoolean eglSetDamageRegionKHR(EGLDisplay display, EGLSurface surface, EGLint *rectangles,
+                                 EGLint count)
+{
+    note_escape(__func__);
+    return REAL(eglSetDamageRegionKHR)(display, surface, rectangles, count);
 }

@@ -41,6 +41,10 @@ struct capture_extension {
     void (*frame_drawn)(struct hook_context *context, const struct capture_ticket *ticket);
     // It has been swapped. If it was the last wanted, context_leave follows and the program ends.
     void (*frame_presented)(struct hook_context *context, const struct capture_ticket *ticket);
+
+    // The program is about to call a function outside GL that reads, shares or spoils its images.
+    // No context need be current.
+    void (*images_escape)(const char *function);
 };
 
 #define CAPTURE_EXTENSION(extension)                                                           \

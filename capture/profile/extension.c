@@ -36,7 +36,7 @@ static bool watches(enum gl_call_id id, enum gl_call_kind kind)
     frames_only = getenv(PROFILE_ENV_FRAMES_ONLY) != NULL;
     if (hook_config.flags & CAPTURE_REPLAYING && (is_getter(id) || id == CALL_glGetError))
         return false;
-    return kind != CALL_DEBUG && !frames_only;
+    return kind != CALL_DEBUG && kind != CALL_UNFOLLOWED && !frames_only;
 }
 
 static bool draws(const struct gl_call *call)

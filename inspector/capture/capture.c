@@ -2,6 +2,7 @@
 
 #include "inspector/capture/apitrace.h"
 #include "inspector/capture/command.h"
+#include "inspector/capture/fast_forward.h"
 #include "inspector/capture/frame_files.h"
 #include "inspector/capture/listen.h"
 #include "inspector/capture/messages.h"
@@ -77,14 +78,15 @@ static void save_listing(capture *run)
 
 // Returns what the run has found out about apitrace's choices.
 static apitrace_choices try_once(const capture_request *request, apitrace_choices choices,
-                                 capture_result *result, pxi_error *error)
+                                 fast_forward *forward, capture_result *result, pxi_error *error)
 {
     static const listing_format listing = {"capture.json", "frames", "readback"};
     *result = (capture_result){0};
     capture *run = must_allocate(1, sizeof *run);
     *run = (capture){request, request->options, result, error, .symbols = symbolizer_create()};
     run->choices = (apitrace_choices){choices.tracer, .samples = choices.samples};
-    run->is_second_try = choices.were_wrong;
+    run->is_second_try = choices.were_wrong || choices.samples;
+    run->forward = forward;
     choose_frames(run);
     if ((request->folder && !output_folder_claim(&run->folder, request->folder, &listing, error)) ||
         !execute(run))
@@ -92,6 +94,7 @@ static apitrace_choices try_once(const capture_request *request, apitrace_choice
     frame_files_finish(run);
     messages_finish(run);
     capture_conclude(run);
+    fast_forward_conclude(run);
     if (run->trace_folder && !result->error && !apitrace_keep_recording(run))
         result->error = must_copy(error->message);
     if (run->folder.path)
@@ -103,11 +106,12 @@ static apitrace_choices try_once(const capture_request *request, apitrace_choice
 
 exit_status capture_run(const capture_request *request, capture_result *result, pxi_error *error)
 {
-    apitrace_choices choices = try_once(request, (apitrace_choices){0}, result, error);
-    if (choices.were_wrong) {
+    fast_forward forward = {0};
+    apitrace_choices choices = try_once(request, (apitrace_choices){0}, &forward, result, error);
+    while (fast_forward_starts_again(&forward) || choices.were_wrong) {
         RELEASE(capture_result, result);
         *error = (pxi_error){""};
-        try_once(request, choices, result, error);
+        choices = try_once(request, choices, &forward, result, error);
     }
     return capture_status(result);
 }

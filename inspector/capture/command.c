@@ -1,6 +1,7 @@
 #include "inspector/capture/command.h"
 
 #include "inspector/capture/apitrace.h"
+#include "inspector/capture/fast_forward.h"
 #include "inspector/capture/isolation.h"
 #include "inspector/capture/vulkan.h"
 #include "inspector/process/environment.h"
@@ -58,6 +59,7 @@ static void pass_options(capture *run)
     environment_set(environment, CAPTURE_ENV_BOUNDARY, options->boundary_text);
     environment_set(environment, CAPTURE_ENV_PROCESS, options->process);
     environment_set(environment, CAPTURE_ENV_TOOL, run->request->extension);
+    fast_forward_prepare(run);
     if (run->flags & CAPTURE_WANT_API_CHECKS) {
         environment_set(environment, "MESA_NO_ERROR", NULL);
         environment_set(environment, "mesa_no_error", NULL);

@@ -2,6 +2,7 @@
 
 #include "capture/profile/records.h"
 #include "inspector/capture/apitrace.h"
+#include "inspector/capture/fast_forward.h"
 #include "inspector/capture/frame_pixels.h"
 #include "inspector/capture/isolation.h"
 #include "inspector/capture/messages.h"
@@ -246,6 +247,8 @@ static bool receive_from(capture *run, tested_program *from, record *received)
             programs_mark_survivors(run, from);
         return true;
     default:
+        if (run->forward->is_on)
+            return fast_forward_receive(run, from, received);
         if (!request->on_record)
             return run_give_up(run, "the program sent a record that nothing asked for");
         run->has_fed_extension = true;

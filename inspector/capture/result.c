@@ -84,6 +84,7 @@ SCHEMA(capture_result, {.type = &capture_outcome_schema},
        {"variation", NESTED(capture_result, variation, variation_set), IF_SET},
        {"last_picture", VALUE(capture_result, last_picture), IF_SET},
        {"still_changing", VALUE(capture_result, still_changing), IF_SET},
+       {"fast_forward", POINTER(capture_result, fast_forward, forward_report), IF_SET},
        {"recording", VALUE(capture_result, recording), IF_SET},
        {"owned_files", MAP(capture_result, owned_files, named_text),
         ONLY_IF(capture_result, has_folder)});

@@ -5,6 +5,7 @@
 #include "inspector/capture/output_folder.h"
 #include "inspector/capture/played_frame.h"
 #include "inspector/results/findings.h"
+#include "inspector/results/forward_report.h"
 #include "inspector/results/played_steps.h"
 #include "inspector/results/status.h"
 #include "inspector/results/threads.h"
@@ -58,7 +59,8 @@ typedef struct capture_result {
     program_ending program;
     program_activity activity;
     thread_report threads;
-    variation_set variation; // what the program used that no option had under control
+    variation_set variation;      // what the program used that no option had under control
+    forward_report *fast_forward; // NULL without --fast-forward
     char *recording;
     named_texts owned_files;
     check_set checks;

@@ -47,6 +47,7 @@ typedef struct peer {
 
 typedef struct player player;
 typedef struct frame_job frame_job;
+typedef struct fast_forward fast_forward;
 
 // What apitrace must be told before it starts, and only a run can show. A run that finds one of
 // them wrong ends before it has saved a frame, and is made again.
@@ -72,6 +73,7 @@ typedef struct capture {
     private_display *display; // NULL unless the run has taken one
     pxi_error display_error;  // why there is no display; empty if there is one or none is needed
     apitrace_choices choices;
+    fast_forward *forward;              // which lasts from one try to the next
     char *trace_folder;                 // where each process's recording goes, or NULL
     LIST_OF(uint32_t) presenting_order; // under --record, the surface of each frame
     output_folder folder;

@@ -129,6 +129,7 @@ void capture_options_resolve(capture_options *self, const settings *given)
         .depth = settings_flag(given, OPTION_DEPTH),
         .until_exit = settings_flag(given, OPTION_UNTIL_EXIT),
         .no_api_checks = settings_flag(given, OPTION_NO_API_CHECKS),
+        .fast_forward = settings_flag(given, OPTION_FAST_FORWARD),
         .real_time = settings_flag(given, OPTION_REAL_TIME),
     };
     FOR_EACH_VALUE (pattern, given, OPTION_ALLOW_MESSAGE)

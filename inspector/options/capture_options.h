@@ -52,7 +52,7 @@ typedef struct capture_options {
     unsigned fail_on; // MESSAGE_BIT() of each type that fails the run
     const char *fail_on_text;
     bool needs_debug_output; // --fail-on names more than the errors that glGetError reports
-    bool has_timeout, alpha, depth, until_exit, no_api_checks, real_time;
+    bool has_timeout, alpha, depth, until_exit, no_api_checks, real_time, fast_forward;
 } capture_options;
 
 void capture_options_resolve(capture_options *self, const settings *given);

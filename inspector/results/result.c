@@ -30,6 +30,7 @@ static SCHEMA(program_run, {"command", VALUE(program_run, command), IF_SET},
               {"budget", LIST(program_run, budget, budget_check), ONLY_IF(program_run, has_budget)},
               {NESTED(program_run, threads, thread_report)},
               {"variation", NESTED(program_run, variation, variation_set), IF_SET},
+              {"fast_forward", POINTER(program_run, fast_forward, forward_report), IF_SET},
               {"profile", VALUE(program_run, profile), IF_SET});
 
 SCHEMA(run_outcome, {NESTED(run_outcome, verdict, verdict)},

@@ -5,6 +5,7 @@
 #include "inspector/results/checkout.h"
 #include "inspector/results/comparison.h"
 #include "inspector/results/findings.h"
+#include "inspector/results/forward_report.h"
 #include "inspector/results/played_steps.h"
 #include "inspector/results/threads.h"
 #include "inspector/results/variation.h"
@@ -21,6 +22,7 @@ typedef struct program_run {
     budget_check_list budget;
     thread_report threads;
     variation_set variation;
+    forward_report *fast_forward;
     json_t *profile; // the document of `pixinspect profile`
     double seconds;
     bool has_seconds, has_memory_check, has_budget;

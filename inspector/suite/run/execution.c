@@ -58,6 +58,8 @@ static void take_findings(execution *self, capture_result *captured, bool writes
     COPY_LIST(api_message, &run->messages, &captured->messages);
     COPY(thread_report, &run->threads, &captured->threads);
     run->variation = captured->variation;
+    run->fast_forward = captured->fast_forward;
+    captured->fast_forward = NULL;
     COPY_LIST(played_step, &run->steps, &captured->steps);
     // Each image of a `run` test names its own renderer.
     if (!writes_own_images) {
@@ -146,6 +148,11 @@ static bool prepare_checks(execution *self, launch *start, test_kind kind, memch
         return true;
     }
     capture_options *options = &start->options;
+    if (check != MEMCHECK_NONE && kind == KIND_CAPTURE && options->fast_forward) {
+        string_list_add(&self->outcome.verdict.warnings,
+                        "--fast-forward dropped nothing: a memory check needs every draw");
+        options->fast_forward = false;
+    }
     if (check == MEMCHECK_VALGRIND || kind == KIND_RUN) {
         options->timeout = (options->has_timeout ? options->timeout : DEFAULT_TIMEOUT) *
                            (check == MEMCHECK_VALGRIND ? VALGRIND_SLOWDOWN : 1);

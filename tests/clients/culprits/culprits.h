@@ -65,3 +65,5 @@ void draw_black(void);
 void draw_legacy_white(void);
 void draw_inputs(void);
 void draw_stored(void);
+void draw_late(void);
+void draw_legacy_late(void);

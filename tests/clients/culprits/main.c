@@ -98,6 +98,8 @@ int main(int argc, char **argv)
                   {"legacy-hidden", draw_legacy_hidden},
                   {"black", draw_black},
                   {"inputs", draw_inputs},
+                  {"late", draw_late},
+                  {"legacy-late", draw_legacy_late},
                   {"legacy-white", draw_legacy_white}};
     void (*draw)(void) = NULL;
     for (size_t i = 0; argc > 1 && i < sizeof scenes / sizeof *scenes; i++)
@@ -112,7 +114,7 @@ int main(int argc, char **argv)
     EGLDisplay display = eglGetPlatformDisplay(
         x11 ? EGL_PLATFORM_X11_KHR : EGL_PLATFORM_SURFACELESS_MESA, x11, NULL);
     EGLSurface surface = start(display, x11);
-    for (frame = 0; frame < 4; frame++) {
+    for (frame = 0; frame < (strstr(words[0], "late") ? 25 : 4); frame++) {
         draw();
         require(glGetError() == GL_NO_ERROR, "the frame has no error");
         eglSwapBuffers(display, surface);
