@@ -7,6 +7,8 @@
 #include <pthread.h>
 #include <unistd.h>
 
+_Atomic uint64_t blame_links[BLAME_KEPT_PROGRAMS];
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static bool offers(const struct gl_api *gl, int desktop, int es, const char *desktop_extension)
@@ -52,6 +54,8 @@ struct blame_context *blame_context_create(struct hook_context *hook)
     find_features(context);
     context->brackets = blame_resize(NULL, 1, sizeof *context->brackets);
     memset(context->brackets, 0, sizeof *context->brackets);
+    context->linked = blame_resize(NULL, BLAME_KEPT_PROGRAMS, sizeof *context->linked);
+    memset(context->linked, 0, BLAME_KEPT_PROGRAMS * sizeof *context->linked);
     return context;
 }
 
@@ -59,6 +63,9 @@ void blame_context_free(struct blame_context *context)
 {
     if (!context)
         return;
+    for (size_t i = 0; i < BLAME_KEPT_PROGRAMS; i++)
+        free(context->linked[i].textures);
+    free(context->linked);
     free(context->brackets->partial_lists);
     free(context->brackets);
     free(context->twins);
@@ -106,7 +113,7 @@ static void follow_query(struct blame_context *context, const struct gl_call *ca
 bool blame_context_follows(enum gl_call_id id, enum gl_call_kind kind)
 {
     return kind == CALL_DRAW || kind == CALL_BEGIN || kind == CALL_LIST || kind == CALL_QUERY ||
-           id == CALL_glBindTexture || blame_lists_watch(id);
+           kind == CALL_SHADER || id == CALL_glBindTexture || blame_lists_watch(id);
 }
 
 void blame_context_follow(struct blame_context *context, const struct gl_call *call)
@@ -116,6 +123,10 @@ void blame_context_follow(struct blame_context *context, const struct gl_call *c
             (uint16_t)CALL_ARGUMENT(call, 0, GLenum);
     else if (call->kind == CALL_QUERY)
         follow_query(context, call);
+    else if (call->id == CALL_glCreateShaderProgramv)
+        blame_links[CALL_RESULT(call, GLuint) % BLAME_KEPT_PROGRAMS]++;
+    else if (call->id == CALL_glLinkProgram || call->id == CALL_glProgramBinary)
+        blame_links[CALL_ARGUMENT(call, 0, GLuint) % BLAME_KEPT_PROGRAMS]++;
     blame_lists_follow(context, call);
     blame_brackets_follow(context->brackets, call);
 }

@@ -97,8 +97,21 @@
 
 enum {
     BLAME_MAX_DRAW_BUFFERS = 8,
+    BLAME_KEPT_PROGRAMS = 256,
     BLAME_LABEL_SIZE = 1024,
     BLAME_TARGET_HINTS = 16384
+};
+
+// How many times any context has linked a program, by its name modulo the size.
+extern _Atomic uint64_t blame_links[BLAME_KEPT_PROGRAMS];
+
+// What does not change about a program until it is linked again.
+struct blame_linked {
+    GLuint program;
+    uint64_t links; // its entry of blame_links when this was found
+    struct blame_uniform *textures;
+    size_t texture_count;
+    bool writes_memory, has_gaps; // as in blame_pipeline
 };
 
 struct blame_context {
@@ -125,6 +138,8 @@ struct blame_context {
     // By name, modulo the size: the target that a texture was last bound to. A guess, never
     // trusted.
     uint16_t texture_targets[BLAME_TARGET_HINTS];
+
+    struct blame_linked *linked; // by name, modulo BLAME_KEPT_PROGRAMS
 
     struct blame_twin {
         uint64_t key;

@@ -26,7 +26,7 @@ static bool watches(enum gl_call_id id, enum gl_call_kind kind)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start);
-    return blame_call_writes(id, kind) || kind == CALL_SHADER || blame_context_follows(id, kind);
+    return blame_call_writes(id, kind) || blame_context_follows(id, kind);
 }
 
 static void context_enter(struct hook_context *hook)

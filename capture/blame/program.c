@@ -59,15 +59,14 @@ static GLint image_unit_integer(const struct blame_context *context, GLenum name
 }
 
 static void add_binding(const struct blame_context *context, const struct blame_uniform *uniform,
-                        void *user)
+                        struct blame_pipeline *pipeline)
 {
-    struct blame_pipeline *pipeline = user;
     GLint number = 0;
     context->GetUniformiv(uniform->program, uniform->location, &number);
     GLuint unit = (GLuint)number;
     struct blame_binding binding = describe_sampler(uniform->type);
     binding.unit = unit;
-    snprintf(binding.uniform, sizeof binding.uniform, "%s", uniform->name);
+    memcpy(binding.uniform, uniform->name, sizeof binding.uniform);
     if (binding.target) {
         GLenum active = blame_unit_activate(context, unit);
         binding.texture = blame_bound_texture(context, binding.target);
@@ -132,6 +131,41 @@ static bool may_store_without_binding(const struct blame_context *context, GLuin
     return false;
 }
 
+static void keep_uniform(const struct blame_context *context, const struct blame_uniform *uniform,
+                         void *user)
+{
+    (void)context;
+    struct blame_linked *linked = user;
+    linked->textures = blame_resize(linked->textures, linked->texture_count + 1, sizeof *uniform);
+    linked->textures[linked->texture_count++] = *uniform;
+}
+
+// Drivers are slow to answer these questions about a program with thousands of uniforms.
+static const struct blame_linked *describe_program(const struct blame_context *context,
+                                                   GLuint program)
+{
+    struct blame_linked *linked = &context->linked[program % BLAME_KEPT_PROGRAMS];
+    uint64_t links = blame_links[program % BLAME_KEPT_PROGRAMS];
+    if (linked->program == program && linked->links == links)
+        return linked;
+    *linked = (struct blame_linked){program, links, linked->textures,
+                                    .writes_memory = may_store_without_binding(context, program)};
+    blame_uniforms_visit(context, program, is_texture, keep_uniform, linked);
+    static const GLenum stores[] = {GL_SHADER_STORAGE_BLOCK, GL_ATOMIC_COUNTER_BUFFER};
+    for (size_t i = 0; context->storage_buffers && i < HOOK_COUNT(stores); i++) {
+        GLint count = 0;
+        context->GetProgramInterfaceiv(program, stores[i], GL_ACTIVE_RESOURCES, &count);
+        linked->writes_memory |= count > 0 && !(stores[i] == GL_SHADER_STORAGE_BLOCK &&
+                                                only_reads_buffers(context, program));
+    }
+    // After a link has failed, the earlier shaders stay in use, but GL no longer describes them.
+    GLint is_linked = 0, longest = 0;
+    context->GetProgramiv(program, GL_LINK_STATUS, &is_linked);
+    context->GetProgramiv(program, GL_ACTIVE_UNIFORM_MAX_LENGTH, &longest);
+    linked->has_gaps = !is_linked || longest > BLAME_NAME_SIZE - BLAME_INDEX_SIZE;
+    return linked;
+}
+
 static void add_program(const struct blame_context *context, GLint program,
                         struct blame_pipeline *pipeline)
 {
@@ -141,14 +175,11 @@ static void add_program(const struct blame_context *context, GLint program,
     if (!program)
         return;
     pipeline->programs[pipeline->program_count++] = (GLuint)program;
-    blame_uniforms_visit(context, (GLuint)program, is_texture, add_binding, pipeline);
-    static const GLenum stores[] = {GL_SHADER_STORAGE_BLOCK, GL_ATOMIC_COUNTER_BUFFER};
-    for (size_t i = 0; context->storage_buffers && i < HOOK_COUNT(stores); i++) {
-        GLint count = 0;
-        context->GetProgramInterfaceiv((GLuint)program, stores[i], GL_ACTIVE_RESOURCES, &count);
-        pipeline->writes_memory |= count > 0 && !(stores[i] == GL_SHADER_STORAGE_BLOCK &&
-                                                  only_reads_buffers(context, (GLuint)program));
-    }
+    const struct blame_linked *linked = describe_program(context, (GLuint)program);
+    for (size_t i = 0; i < linked->texture_count; i++)
+        add_binding(context, &linked->textures[i], pipeline);
+    pipeline->writes_memory |= linked->writes_memory;
+    pipeline->has_gaps |= linked->has_gaps;
 }
 
 static void add_stages(const struct blame_context *context, bool compute,
@@ -195,15 +226,13 @@ void blame_pipeline_find(const struct blame_context *context, bool compute,
                          struct blame_pipeline *pipeline)
 {
     pipeline->program_count = pipeline->binding_count = 0;
-    pipeline->writes_memory = false;
+    pipeline->writes_memory = pipeline->has_gaps = false;
     if (context->shaders)
         add_program(context, gl_integer(context->gl, GL_CURRENT_PROGRAM), pipeline);
     if (!pipeline->program_count && context->pipelines)
         add_stages(context, compute, pipeline);
     if (!pipeline->program_count && (context->gl->fixed_function || !context->shaders))
         blame_pipeline_add_fixed_textures(context, pipeline);
-    for (int i = 0; i < pipeline->program_count; i++)
-        pipeline->writes_memory |= may_store_without_binding(context, pipeline->programs[i]);
 }
 
 bool blame_pipeline_mentions(const struct blame_context *context,

@@ -25,6 +25,7 @@ struct blame_pipeline {
     struct blame_binding bindings[BLAME_MAX_BINDINGS];
     int binding_count;
     bool writes_memory; // may store to images, storage buffers or atomic counters
+    bool has_gaps;      // it may use textures that are not listed, though there is room
 };
 
 void blame_pipeline_find(const struct blame_context *context, bool compute,

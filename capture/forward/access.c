@@ -69,14 +69,8 @@ static void read_textures(const struct blame_context *context)
     // A program need not have a fragment shader.
     if (pipeline->program_count && context->gl->fixed_function)
         blame_pipeline_add_fixed_textures(context, pipeline);
-    if (pipeline->binding_count == BLAME_MAX_BINDINGS)
-        access.unknown = "uses too many textures in one call";
-    for (int i = 0; i < pipeline->program_count; i++) {
-        GLint longest = 0;
-        context->GetProgramiv(pipeline->programs[i], GL_ACTIVE_UNIFORM_MAX_LENGTH, &longest);
-        if (longest > BLAME_NAME_SIZE - BLAME_INDEX_SIZE)
-            access.unknown = "has a uniform with too long a name";
-    }
+    if (pipeline->has_gaps || pipeline->binding_count == BLAME_MAX_BINDINGS)
+        access.unknown = "has shaders whose textures cannot be listed";
     for (int i = 0; i < pipeline->binding_count; i++)
         read_object(GL_TEXTURE, pipeline->bindings[i].texture);
     if (pipeline->writes_memory)

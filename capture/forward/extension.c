@@ -45,13 +45,18 @@ static void stop(const char *reason)
         tell(FORWARD_RECORD_FRAME, FORWARD_EVERYTHING, reason);
 }
 
+static void stop_unlocked(const char *reason)
+{
+    pthread_mutex_lock(&lock);
+    stop(reason);
+    pthread_mutex_unlock(&lock);
+}
+
 static void images_escape(const char *function)
 {
     char reason[128];
     snprintf(reason, sizeof reason, "calls %s, which cannot be followed", function);
-    pthread_mutex_lock(&lock);
-    stop(reason);
-    pthread_mutex_unlock(&lock);
+    stop_unlocked(reason);
 }
 
 static void start(void)
@@ -64,9 +69,9 @@ static void start(void)
 static bool cannot_be_followed(enum gl_call_id id, enum gl_call_kind kind)
 {
     static const char *const patterns[] = {
-        "glAccum",           "glCopyPixels",      "glCopyTexImage1D", "glCopy*EXT",
-        "glGenerate*EXT",    "glTextureView",     "*Multiview*",      "glDrawMeshTasks*",
-        "gl*StorageMem*EXT", "glEGLImageTarget*", "glQueryCounter"};
+        "glAccum",           "glCopyPixels",     "glCopyTexImage1D", "glCopy*EXT",
+        "glGenerate*EXT",    "glTextureView",    "*Multiview*",      "glDrawMeshTasks*",
+        "gl*StorageMem*EXT", "glEGLImageTarget*"};
     for (size_t i = 0; i < HOOK_COUNT(patterns); i++)
         if (fnmatch(patterns[i], gl_call_name(id), 0) == 0)
             return true;
@@ -198,19 +203,24 @@ static bool changes_images(const struct gl_call *call)
            deletes_images(call->id);
 }
 
-// A display list is followed only if it cannot do more than draw and clear with the shaders in use.
-static bool is_out_of_reach(const struct blame_brackets *brackets, const struct gl_call *call)
+// A display list is followed only if it can do no more than draw and clear with the shaders in use.
+static bool spoils_list(const struct blame_brackets *brackets, const struct gl_call *call)
 {
-    if (is_unfollowed[call->id] || brackets->partial_count)
-        return true;
-    if (call->id == CALL_glBeginQuery || call->id == CALL_glBeginQueryIndexed)
-        return CALL_ARGUMENT(call, 0, GLenum) == GL_TIME_ELAPSED || brackets->list_mode;
-    if (!brackets->list_mode)
-        return false;
-    bool draws = call->kind == CALL_DRAW || call->kind == CALL_BEGIN || call->id == CALL_glClear;
-    return draws
-               ? brackets->list_mode != GL_COMPILE
-               : changes_images(call) || call->kind == CALL_QUERY || call->id == CALL_glUseProgram;
+    if (call->kind == CALL_DRAW || call->kind == CALL_BEGIN || call->id == CALL_glClear)
+        return brackets->list_mode != GL_COMPILE;
+    return changes_images(call) || call->kind == CALL_QUERY || call->id == CALL_glUseProgram;
+}
+
+static const char *why_out_of_reach(const struct blame_brackets *brackets,
+                                    const struct gl_call *call)
+{
+    bool begins_query = call->id == CALL_glBeginQuery || call->id == CALL_glBeginQueryIndexed;
+    if (call->id == CALL_glQueryCounter ||
+        (begins_query && CALL_ARGUMENT(call, 0, GLenum) == GL_TIME_ELAPSED))
+        return "times its drawing, and may act on the times";
+    if (brackets->partial_count || (brackets->list_mode && spoils_list(brackets, call)))
+        return "compiles a display list that cannot be followed";
+    return NULL;
 }
 
 static void before(struct hook_context *hook, struct gl_call *call)
@@ -218,10 +228,13 @@ static void before(struct hook_context *hook, struct gl_call *call)
     struct blame_context *context = hook->extension_state;
     if (has_stopped)
         return;
-    if (is_out_of_reach(context->brackets, call)) {
-        bool is_list = !is_unfollowed[call->id] &&
-                       (context->brackets->list_mode || context->brackets->partial_count);
-        images_escape(is_list ? "glNewList for more than whole primitives" : call->name);
+    if (is_unfollowed[call->id]) {
+        images_escape(call->name);
+        return;
+    }
+    const char *reason = why_out_of_reach(context->brackets, call);
+    if (reason) {
+        stop_unlocked(reason);
         return;
     }
     if (blame_brackets_are_open(context->brackets) || call->id == CALL_glEnd ||

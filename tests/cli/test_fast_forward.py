@@ -78,7 +78,7 @@ def test_a_target_that_is_needed_only_late_is_kept_in_a_second_run(word):
     ("legacy-late always textured", 0, NOT_CLEARED),
     ("legacy-late textured", 1, NOT_CLEARED),
     ("legacy-late textured-list", 1, NOT_CLEARED),
-    ("late always timer", 0, "calls glQueryCounter"),
+    ("late always timer", 0, "times its drawing"),
     ("late view", 1, "calls glTextureView"),
     ("late shared", 1, "contexts that share objects"),
 ])
