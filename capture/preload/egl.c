@@ -249,6 +249,9 @@ EGLBoolean eglSwapBuffersWithDamageEXT(EGLDisplay display, EGLSurface surface,
     return swap_with_damage(REAL(eglSwapBuffersWithDamageEXT), display, surface, rectangles, count);
 }
 
+// libEGL does not export these two, so a library may have pointers of its own by their names.
+__asm__(".hidden eglCreateImageKHR, eglSetDamageRegionKHR");
+
 static void note_escape(const char *function)
 {
     if (hook_active())

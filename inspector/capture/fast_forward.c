@@ -17,6 +17,8 @@ static const char *why_useless(const capture *run)
         return "steps look at every frame";
     if (run->options->boundary != CAPTURE_BOUNDARY_SWAP)
         return "only frames that end in a swap are dropped";
+    if (run->options->real_time && !run->request->trace)
+        return "under --real-time, faster frames would show other pictures";
     if (run->wanted.last == 0)
         return "no frame comes before the wanted one";
     return NULL;
@@ -72,7 +74,7 @@ static const char *find_reason(const capture *run)
         return "the program uses Vulkan";
     if (*self->reason)
         return self->reason;
-    return self->dropped_calls ? NULL : "no unwanted frame drew to the images of the two before it";
+    return self->dropped_calls ? NULL : "no unwanted frame came after two with the same targets";
 }
 
 void fast_forward_conclude(capture *run)

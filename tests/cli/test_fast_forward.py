@@ -66,7 +66,7 @@ def test_what_the_first_frames_show_to_be_needed_is_kept_without_another_run(wor
     "accumulation", "ping-pong", "frozen", "snapshot", "old-mipmaps", "scissor", "colour-mask",
     "depth-mask", "stencil-mask", "discard", "condition", "small-attachment", "short-blit", "blit",
     "copy", "copy-image", "query", "read-pixels", "read-depth", "read-mipmap", "pixel-buffer",
-    "compute"])
+    "compute", "transform-feedback", "layers"])
 def test_a_target_that_is_needed_only_late_is_kept_in_a_second_run(word):
     report = forward(*scene("late", word))
     assert report["reruns"] == 1 and report["dropped_calls"] >= FRAMES * WINDOW
@@ -80,6 +80,7 @@ def test_a_target_that_is_needed_only_late_is_kept_in_a_second_run(word):
     ("legacy-late textured-list", 1, NOT_CLEARED),
     ("late always timer", 0, "times its drawing"),
     ("late view", 1, "calls glTextureView"),
+    ("late deleted", 1, "attachment that is deleted"),
     ("late shared", 1, "contexts that share objects"),
 ])
 def test_a_program_that_needs_every_frame_or_cannot_be_followed_is_drawn(words, reruns, reason):
@@ -101,6 +102,7 @@ def test_an_error_in_a_dropped_draw_still_reaches_the_program_and_fails_the_run(
 @pytest.mark.parametrize("words, reason", [
     (["--step", "wait 5", "--step", "shot last"], "steps look at every frame"),
     (["--boundary", "finish"], "only frames that end in a swap"),
+    (["--frames", "5", "--real-time"], "under --real-time"),
     ([], "no frame comes before"),
 ])
 def test_a_run_that_has_no_use_for_it_says_so(words, reason):
@@ -110,12 +112,13 @@ def test_a_run_that_has_no_use_for_it_says_so(words, reason):
 
 
 def test_a_suite_holds_it_to_the_goldens_of_a_plain_run():
-    test = {"name": "t", "capture": [str(CLIENTS / "culprits"), "late", "frozen"], "frames": [20],
-            "xvfb": "never"}
+    test = {"name": "t", "capture": [str(CLIENTS / "culprits"), "late", "frozen"],
+            "frames": [3, 20], "xvfb": "never"}
     write_tests(test)
     bless(env=NO_DISPLAY)
     write_tests({**test, "fast-forward": True})
-    [result] = gate(expect=0, env=NO_DISPLAY)["results"]
+    early, result = gate(expect=0, env=NO_DISPLAY)["results"]
+    assert early["fast_forward"] == result["fast_forward"]
     assert result["fast_forward"]["reruns"] == 1 and result["fast_forward"]["skipped_checks"]
     assert "skipped the checks" in run("test", expect=0, env=NO_DISPLAY).stderr
     assert "skipped the checks" in (OUT / "results.json").read_text()

@@ -204,6 +204,13 @@ static void read_back(void)
         glTextureView(view, GL_TEXTURE_2D, texture, GL_RGBA8, 0, 1, 0, 1);
         glGetTextureImage(view, 0, GL_RGBA, GL_UNSIGNED_BYTE, sizeof bytes, bytes);
     }
+    if (is_the_time_for("deleted")) {
+        glBindFramebuffer(GL_FRAMEBUFFER, 0);
+        glDeleteTextures(1, &texture);
+        texture = other_texture;
+        glBindFramebuffer(GL_FRAMEBUFFER, target);
+        glReadPixels(0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, bytes);
+    }
     if (is_the_time_for("shared")) {
         EGLDisplay display = eglGetCurrentDisplay();
         EGLSurface surface = eglGetCurrentSurface(EGL_DRAW);
@@ -216,6 +223,26 @@ static void read_back(void)
         eglDestroyContext(display, second);
     }
     learn(bytes, sizeof bytes);
+}
+
+// Two layers are drawn in each frame, until only one of them is.
+static void draw_layers_of_array(void)
+{
+    static GLuint array, framebuffer;
+    if (frame == 0) {
+        glCreateTextures(GL_TEXTURE_2D_ARRAY, 1, &array);
+        glTextureStorage3D(array, 1, GL_RGBA8, WIDTH, HEIGHT, 2);
+        glGenFramebuffers(1, &framebuffer);
+    }
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    for (int layer = has("layers"); layer < 2; layer++) {
+        glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, array, 0, layer);
+        glClear(GL_COLOR_BUFFER_BIT);
+        paint();
+    }
+    glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, array, 0, 0);
+    glBindTexture(GL_TEXTURE_2D, other_texture);
+    glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, WIDTH, HEIGHT);
 }
 
 static void run_shaders_with_effects(void)
@@ -234,6 +261,27 @@ static void run_shaders_with_effects(void)
         glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer);
         glUseProgram(summing);
         glDispatchCompute(1, 1, 1);
+        learn_buffer();
+    }
+    if (is_the_time_for("transform-feedback")) {
+        static GLuint recording;
+        if (!recording) {
+            recording = glCreateShaderProgramv(
+                GL_VERTEX_SHADER, 1,
+                &(const char *){"#version 440\n"
+                                "uniform sampler2D picture;\n"
+                                "layout(xfb_offset = 0) out vec4 texel;\n"
+                                "void main() {\n"
+                                "    texel = texelFetch(picture, ivec2(gl_VertexID), 0);\n"
+                                "}\n"});
+        }
+        glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer);
+        glUseProgram(recording);
+        glEnable(GL_RASTERIZER_DISCARD);
+        glBeginTransformFeedback(GL_POINTS);
+        glDrawArrays(GL_POINTS, 0, 32);
+        glEndTransformFeedback();
+        glDisable(GL_RASTERIZER_DISCARD);
         learn_buffer();
     }
     if (given("storage")) {
@@ -271,6 +319,8 @@ void draw_late(void)
     if (!has("frozen"))
         draw_target();
     draw_other();
+    if (given("layers"))
+        draw_layers_of_array();
     read_back();
     run_shaders_with_effects();
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
