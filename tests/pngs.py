@@ -22,6 +22,12 @@ def scanlines(pixels):
     return b"".join(b"\0" + row.tobytes() for row in stored)
 
 
+def compress(data, window):
+    """A window of fewer than 15 bits leaves the file to libpng, instead of the fast reader."""
+    packer = zlib.compressobj(wbits=window)
+    return packer.compress(data) + packer.flush()
+
+
 def build(pixels, before=b"", after=b"", data=None):
     """`pixels` is height x width x channels, uint8 or uint16. `data` replaces the IDAT chunks."""
     pixels = np.asarray(pixels)

@@ -1,6 +1,6 @@
-// Inflates a zlib stream piece by piece, in a window that stays in the cache. It is faster on
-// pictures than ISA-L, refuses what zlib refuses, and needs no room for the whole, as libdeflate
-// does.
+// Inflates a zlib stream piece by piece, in a window that stays in the cache. zlib is several times
+// slower, libdeflate needs room for the whole output, and ISA-L stalls on flat colour and accepts
+// codes that zlib refuses.
 #pragma once
 
 #include "base/error.h"

@@ -39,10 +39,10 @@ TARGET PXI_INLINE uint32_t follow_link(bit_buffer *input, const uint32_t *table,
     return table[(link >> 16) + peek(input, link >> 8 & 15)];
 }
 
-// An invalid code gives 0.
+// An invalid code gives 0. Without literals, the entry's whole low byte is its number of bits.
 TARGET PXI_INLINE size_t take_value(bit_buffer *input, uint32_t entry)
 {
-    size_t value = (entry >> 16) + (peek(input, entry & PXI_CODE_BITS) >> (entry >> 8 & 15));
+    size_t value = (entry >> 16) + (peek(input, (uint8_t)entry) >> (entry >> 8 & 15));
     consume(input, entry);
     return value;
 }

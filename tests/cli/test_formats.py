@@ -2,7 +2,6 @@
 import io
 import struct
 import subprocess
-import zlib
 from pathlib import Path
 
 import numpy as np
@@ -131,7 +130,6 @@ def test_truncation_is_named_in_every_format(kind):
     assert "truncated" in run("diff", "file.png", "file.png", expect=2).stderr
 
 
-# The smaller window leaves the file to libpng.
 @pytest.mark.parametrize("depth, window", [(np.uint8, 15), (np.uint16, 15), (np.uint16, 14)])
 @pytest.mark.parametrize("damage, message", [
     ("crc", "bad checksum"), ("payload", "bad checksum"), ("adler", "bad checksum"),
@@ -143,12 +141,7 @@ def test_truncation_is_named_in_every_format(kind):
 def test_png_damage_is_named(depth, window, damage, message):
     pixels = PIXELS.astype(depth)
     rows = pngs.scanlines(pixels)
-
-    def compress(data):
-        packer = zlib.compressobj(wbits=window)
-        return packer.compress(data) + packer.flush()
-
-    stream = compress(rows)
+    stream = pngs.compress(rows, window)
 
     def idat(*parts):
         return b"".join(pngs.chunk(b"IDAT", part) for part in parts)
@@ -165,10 +158,10 @@ def test_png_damage_is_named(depth, window, damage, message):
         "adler": {"data": idat(flip(stream, -1))},
         "adler-in-own-chunk": {"data": idat(stream[:-4], flip(stream[-4:], 0))},
         "no-adler": {"data": idat(stream[:-4])},
-        "short": {"data": idat(compress(rows[:-1]))},
-        "long": {"data": idat(compress(rows + b"\0"))},
+        "short": {"data": idat(pngs.compress(rows[:-1], window))},
+        "long": {"data": idat(pngs.compress(rows + b"\0", window))},
         "trailing": {"data": idat(stream + b"\0")},
-        "filter": {"data": idat(compress(b"\5" + rows[1:]))},
+        "filter": {"data": idat(pngs.compress(b"\5" + rows[1:], window))},
         "split": {"data": idat(stream[:50]) + text + idat(stream[50:])},
         "text-crc-before": {"before": flip(text, -1)},
         "text-crc-after": {"after": flip(text, -1)},
@@ -190,9 +183,10 @@ def test_identical_files_must_still_be_sound():
         run("diff", put(data, "a.png"), put(data, "b.png"), expect=2)
 
 
-def test_an_index_past_the_palette_is_not_black():
+@pytest.mark.parametrize("window", [15, 14])
+def test_an_index_past_the_palette_is_not_black(window):
     data = (pngs.header(1, 1, colour_type=3) + pngs.chunk(b"PLTE", b"\0\0\0") +
-            pngs.chunk(b"IDAT", zlib.compress(b"\0\1")) + pngs.chunk(b"IEND"))
+            pngs.chunk(b"IDAT", pngs.compress(b"\0\1", window)) + pngs.chunk(b"IEND"))
     assert "palette" in refusal(data)
 
 

@@ -11,6 +11,15 @@ int case_count(int wanted)
     return getenv("PIXINSPECT_FEW_CASES") ? wanted / 16 + 1 : wanted;
 }
 
+int list_tiers(pxi_tier tiers[PXI_TIER_COUNT])
+{
+    int count = 0;
+    for (pxi_tier tier = 0; tier < PXI_TIER_COUNT; tier++)
+        if (pxi_tier_available(tier))
+            tiers[count++] = tier;
+    return count;
+}
+
 void random_seed(uint64_t seed)
 {
     random_state = (seed + 1) * UINT64_C(0x9e3779b97f4a7c15);

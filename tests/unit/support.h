@@ -1,6 +1,8 @@
 // What the unit tests share. Each test_*.c is a program of its own and defines add_tests().
 #pragma once
 
+#include "base/cpu.h"
+
 #include <check.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -20,6 +22,9 @@ void add_tests(TCase *tests);
 
 // How many random cases to try: `wanted`, or a few under Valgrind.
 int case_count(int wanted);
+
+// Those that this processor runs. Returns how many there are.
+int list_tiers(pxi_tier tiers[PXI_TIER_COUNT]);
 
 // Seeded, so that a failure repeats.
 void random_seed(uint64_t seed);

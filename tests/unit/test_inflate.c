@@ -166,10 +166,7 @@ START_TEST(only_a_lone_code_of_one_bit_may_leave_patterns_unused)
 
 void add_tests(TCase *tests)
 {
-    int count = 0;
-    for (pxi_tier tier = 0; tier < PXI_TIER_COUNT; tier++)
-        if (pxi_tier_available(tier))
-            tiers[count++] = tier;
+    int count = list_tiers(tiers);
     tcase_add_loop_test(tests, what_zlib_packed_comes_back_whole_or_not_at_all, 0, count);
     tcase_add_loop_test(tests, a_changed_stream_is_refused_just_when_zlib_refuses_it, 0, count);
     tcase_add_test(tests, only_a_lone_code_of_one_bit_may_leave_patterns_unused);

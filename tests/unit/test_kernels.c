@@ -190,10 +190,7 @@ START_TEST(comparing_kernels_agree_with_plain_c)
 
 void add_tests(TCase *tests)
 {
-    int count = 0;
-    for (pxi_tier tier = 0; tier < PXI_TIER_COUNT; tier++)
-        if (pxi_tier_available(tier))
-            tiers[count++] = tier;
+    int count = list_tiers(tiers);
     tcase_add_loop_test(tests, decoding_kernels_agree_with_plain_c, 0, count);
     tcase_add_loop_test(tests, comparing_kernels_agree_with_plain_c, 0, count);
 }
