@@ -30,7 +30,7 @@ static bool make_room(pxi_exr_zip *self, uint64_t size, pxi_error *error)
     if (size <= self->capacity)
         return true;
     pxi_exr_zip_release(self);
-    if (size > SIZE_MAX / 2)
+    if (size > SIZE_MAX / 4)
         return pxi_fail_memory(error);
     if (!(self->inflater = pxi_inflater_create(pxi_image_kernels_in_use(), size, error)) ||
         !(self->samples = pxi_allocate(size + PXI_BAND_PADDING, 1, error)))

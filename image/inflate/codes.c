@@ -5,7 +5,8 @@
 #include <string.h>
 
 #define END_OF_BLOCK 256
-#define ONE_LITERAL 0x40
+#define ONE_LITERAL (PXI_CODE_LITERAL | 1 << 8)
+#define TWO_LITERALS (PXI_CODE_LITERAL | 2 << 8)
 
 // An entry that still lacks the bits of its code. Lengths come in groups of four and distances in
 // groups of two, and each group has one more extra bit than the last.
@@ -20,7 +21,7 @@ PXI_INLINE uint32_t meaning_of(pxi_alphabet alphabet, uint32_t symbol)
         return (((symbol - 2 * extra) << extra) + 1) << 16 | extra;
     }
     if (symbol <= END_OF_BLOCK)
-        return symbol == END_OF_BLOCK ? PXI_CODE_END : symbol << 8 | ONE_LITERAL;
+        return symbol == END_OF_BLOCK ? PXI_CODE_END : symbol << 16 | ONE_LITERAL;
     symbol -= END_OF_BLOCK + 1;
     if (symbol >= 28)
         return symbol == 28 ? 258 << 16 : PXI_CODE_INVALID;
@@ -30,7 +31,7 @@ PXI_INLINE uint32_t meaning_of(pxi_alphabet alphabet, uint32_t symbol)
 
 static uint32_t with_code_bits(uint32_t meaning, uint32_t bits)
 {
-    return meaning + bits + (meaning & PXI_CODE_LITERALS ? 0 : bits << 8);
+    return meaning + bits + (meaning & PXI_CODE_LITERAL ? 0 : bits << 8);
 }
 
 // Codes count upwards, but the input holds them backwards, so the carry runs to the right.
@@ -76,10 +77,10 @@ static void add_pairs(uint32_t *table, const ordering *order, uint32_t length)
     for (uint32_t bits = 1; bits < length; bits++) {
         size_t firsts = order->start[bits], seconds = order->start[length - bits];
         for (size_t first = firsts; first < firsts + order->literals[bits]; first++) {
-            uint32_t entry = (uint32_t)order->symbols[first] << 8 | 2 * ONE_LITERAL | length;
+            uint32_t entry = (uint32_t)order->symbols[first] << 16 | TWO_LITERALS | length;
             for (size_t next = seconds; next < seconds + order->literals[length - bits]; next++)
                 table[order->codes[first] | order->codes[next] << bits] =
-                    entry | (uint32_t)order->symbols[next] << 16;
+                    entry | (uint32_t)order->symbols[next] << 24;
         }
     }
 }
@@ -93,7 +94,7 @@ PXI_INLINE void fill_table(uint32_t *table, uint32_t bits, pxi_alphabet alphabet
         memcpy(table + (1U << (length - 1)), table, sizeof *table << (length - 1));
         for (size_t at = order->start[length]; at < order->start[length + 1]; at++) {
             table[code] = with_code_bits(meaning_of(alphabet, order->symbols[at]), length);
-            order->literals[length] += (table[code] & PXI_CODE_LITERALS) != 0;
+            order->literals[length] += (table[code] & PXI_CODE_LITERAL) != 0;
             order->codes[at] = (uint16_t)code;
             code = next_code(code, length);
         }

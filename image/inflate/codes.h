@@ -16,11 +16,12 @@
 // The codes of a subtable fill it, so it has at least two.
 #define PXI_TABLE_SIZE(bits, codes) ((1 << (bits)) + ((codes) / 2 << (PXI_LONGEST_CODE - (bits))))
 
-// The parts of a table's entry. One with literals holds them from bit 8 on. Any other has the
-// number of its code's own bits at bit 8, and at bit 16 a value to which its extra bits are added.
+// The parts of a table's entry. One with literals has their number at bit 8, and them at bit 16.
+// Any other has the number of its code's own bits at bit 8, and at bit 16 a value to which its
+// extra bits are added.
 enum {
-    PXI_CODE_BITS = 0x3f,     // to consume, with the extra ones
-    PXI_CODE_LITERALS = 0xc0, // how many: none, one or two
+    PXI_CODE_BITS = 0x3f, // to consume, with the extra ones
+    PXI_CODE_LITERAL = 1 << 6,
     PXI_CODE_INVALID = 1 << 12,
     PXI_CODE_END = 1 << 13,
     PXI_CODE_SUBTABLE = 1 << 14, // the value says where it is, and bit 8 how many bits index it

@@ -44,7 +44,8 @@ struct pxi_inflater {
 pxi_inflater *pxi_inflater_create(const pxi_image_kernels *kernels, size_t largest_piece,
                                   pxi_error *error)
 {
-    size_t size = HISTORY_SIZE + largest_piece;
+    // With room for two pieces, the history is moved half as often.
+    size_t size = HISTORY_SIZE + 2 * largest_piece;
     pxi_inflater *self = malloc(sizeof *self + size + PXI_INFLATE_OUTPUT_SLACK);
     if (!self) {
         pxi_fail_memory(error);

@@ -51,9 +51,9 @@ TARGET PXI_INLINE size_t take_value(bit_buffer *input, uint32_t entry)
 TARGET PXI_INLINE uint32_t put_literals(bit_buffer *input, const pxi_codes *codes, uint32_t entry,
                                         uint8_t **output)
 {
-    uint32_t literals = pxi_convert_little32(entry >> 8);
+    uint32_t literals = pxi_convert_little32(entry >> 16);
     memcpy(*output, &literals, sizeof literals);
-    *output += (entry & PXI_CODE_LITERALS) >> 6;
+    *output += entry >> 8 & 0xff;
     consume(input, entry);
     return codes->symbols[peek(input, PXI_SYMBOL_BITS)];
 }
@@ -64,7 +64,7 @@ TARGET PXI_INLINE bool put_run_of_literals(bit_buffer *input, const pxi_codes *c
 {
 #pragma GCC unroll 4
     for (int count = 0; count < 4; count++) {
-        if (!(*entry & PXI_CODE_LITERALS))
+        if (!(*entry & PXI_CODE_LITERAL))
             return false;
         *entry = put_literals(input, codes, *entry, output);
     }
@@ -108,7 +108,7 @@ TARGET static pxi_inflate_stop inflate_codes(const pxi_codes *codes, pxi_inflate
     pxi_inflate_stop stop = PXI_INFLATE_AT_LIMIT;
     while (output < output_limit && input.next < input_limit) {
         refill(&input);
-        if (entry & PXI_CODE_LITERALS) {
+        if (entry & PXI_CODE_LITERAL) {
             if (put_run_of_literals(&input, codes, &entry, &output))
                 continue;
             refill(&input);
@@ -116,7 +116,7 @@ TARGET static pxi_inflate_stop inflate_codes(const pxi_codes *codes, pxi_inflate
         if (__builtin_expect(entry & (PXI_CODE_SUBTABLE | PXI_CODE_END | PXI_CODE_INVALID), 0)) {
             if (entry & PXI_CODE_SUBTABLE)
                 entry = follow_link(&input, codes->symbols, entry);
-            if (entry & PXI_CODE_LITERALS) {
+            if (entry & PXI_CODE_LITERAL) {
                 entry = put_literals(&input, codes, entry, &output);
                 continue;
             }
