@@ -24,9 +24,9 @@ PXI_INLINE uint32_t meaning_of(pxi_alphabet alphabet, uint32_t symbol)
         return symbol == END_OF_BLOCK ? PXI_CODE_END : symbol << 16 | ONE_LITERAL;
     symbol -= END_OF_BLOCK + 1;
     if (symbol >= 28)
-        return symbol == 28 ? 258 << 16 : PXI_CODE_INVALID;
+        return symbol == 28 ? (258U - PXI_SHORTEST_MATCH) << 24 : PXI_CODE_INVALID;
     uint32_t extra = symbol < 4 ? 0 : symbol / 4 - 1;
-    return (((symbol - 4 * extra) << extra) + 3) << 16 | extra;
+    return (symbol - 4 * extra) << extra << 24 | extra;
 }
 
 static uint32_t with_code_bits(uint32_t meaning, uint32_t bits)
@@ -71,16 +71,25 @@ static bool put_in_order(ordering *order, const uint8_t *lengths, size_t count)
     return used == 1U << PXI_LONGEST_CODE || (used < 1U << PXI_LONGEST_CODE && order->longest <= 1);
 }
 
-// Noisy pictures are mostly literals, so two whose codes have `length` bits in all share an entry.
+// Noisy pictures are mostly literals, so a literal shares its entry with the next literal or length
+// where it can. This adds those whose two codes have `length` bits in all.
 static void add_pairs(uint32_t *table, const ordering *order, uint32_t length)
 {
     for (uint32_t bits = 1; bits < length; bits++) {
         size_t firsts = order->start[bits], seconds = order->start[length - bits];
+        size_t lengths = seconds + order->literals[length - bits];
         for (size_t first = firsts; first < firsts + order->literals[bits]; first++) {
-            uint32_t entry = (uint32_t)order->symbols[first] << 16 | TWO_LITERALS | length;
-            for (size_t next = seconds; next < seconds + order->literals[length - bits]; next++)
-                table[order->codes[first] | order->codes[next] << bits] =
-                    entry | (uint32_t)order->symbols[next] << 24;
+            uint32_t *after = table + order->codes[first];
+            uint32_t literal = (uint32_t)order->symbols[first] << 16;
+            for (size_t next = seconds; next < lengths; next++)
+                after[order->codes[next] << bits] =
+                    (uint32_t)order->symbols[next] << 24 | literal | TWO_LITERALS | length;
+            for (size_t next = lengths; next < order->start[length - bits + 1]; next++) {
+                uint32_t alone = table[order->codes[next]];
+                if (!(alone & (PXI_CODE_END | PXI_CODE_INVALID)))
+                    after[order->codes[next] << bits] =
+                        with_code_bits(alone | literal | PXI_CODE_AFTER_LITERAL, bits);
+            }
         }
     }
 }

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #define PXI_LONGEST_CODE 15
+#define PXI_SHORTEST_MATCH 3
 #define PXI_MOST_SYMBOLS 288
 #define PXI_MOST_DISTANCES 32
 
@@ -16,15 +17,19 @@
 // The codes of a subtable fill it, so it has at least two.
 #define PXI_TABLE_SIZE(bits, codes) ((1 << (bits)) + ((codes) / 2 << (PXI_LONGEST_CODE - (bits))))
 
-// The parts of a table's entry. One with literals has their number at bit 8, and them at bit 16.
-// Any other has the number of its code's own bits at bit 8, and at bit 16 a value to which its
-// extra bits are added.
+// The parts of a table's entry:
+//                bits 8 to 11             bits 16 to 23      bits 24 to 31
+//   literals     how many                 the first          the second
+//   a length     the bits of its codes    a literal before   its least value, less the shortest
+//   a distance   the bits of its code     its least value, in both
+//   a subtable   the bits that index it   where it is, in both
 enum {
     PXI_CODE_BITS = 0x3f, // to consume, with the extra ones
     PXI_CODE_LITERAL = 1 << 6,
     PXI_CODE_INVALID = 1 << 12,
     PXI_CODE_END = 1 << 13,
-    PXI_CODE_SUBTABLE = 1 << 14, // the value says where it is, and bit 8 how many bits index it
+    PXI_CODE_SUBTABLE = 1 << 14,
+    PXI_CODE_AFTER_LITERAL = 1 << 15,
 };
 
 typedef enum pxi_alphabet {

@@ -39,12 +39,13 @@ TARGET PXI_INLINE uint32_t follow_link(bit_buffer *input, const uint32_t *table,
     return table[(link >> 16) + peek(input, link >> 8 & 15)];
 }
 
-// An invalid code gives 0. Without literals, the entry's whole low byte is its number of bits.
-TARGET PXI_INLINE size_t take_value(bit_buffer *input, uint32_t entry)
+// Consumes a length or a distance, and gives what is to be added to its least value. The whole low
+// byte of such an entry is its number of bits.
+TARGET PXI_INLINE size_t take_extra_bits(bit_buffer *input, uint32_t entry)
 {
-    size_t value = (entry >> 16) + (peek(input, (uint8_t)entry) >> (entry >> 8 & 15));
+    size_t extra = peek(input, (uint8_t)entry) >> (entry >> 8 & 15);
     consume(input, entry);
-    return value;
+    return extra;
 }
 
 // Returns the next entry.
@@ -126,12 +127,15 @@ TARGET static pxi_inflate_stop inflate_codes(const pxi_codes *codes, pxi_inflate
                 break;
             }
         }
-        size_t length = take_value(&input, entry);
+        *output = (uint8_t)(entry >> 16);
+        output += (entry & PXI_CODE_AFTER_LITERAL) != 0;
+        size_t length = PXI_SHORTEST_MATCH + (entry >> 24) + take_extra_bits(&input, entry);
         entry = codes->distances[peek(&input, PXI_DISTANCE_BITS)];
         if (__builtin_expect(entry & PXI_CODE_SUBTABLE, 0))
             entry = follow_link(&input, codes->distances, entry);
-        size_t distance = take_value(&input, entry);
+        size_t distance = (entry >> 16) + take_extra_bits(&input, entry);
         entry = codes->symbols[peek(&input, PXI_SYMBOL_BITS)];
+        // An invalid code has given 0.
         if (__builtin_expect(distance - 1 >= (size_t)(output - history), 0)) {
             stop = PXI_INFLATE_AT_DAMAGE;
             break;

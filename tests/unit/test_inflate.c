@@ -63,7 +63,8 @@ static void make_original(size_t size)
     uint32_t skew = random_below(4), matches = random_below(4);
     for (size_t at = 0; at < size;) {
         if (at && random_below(30) < matches * matches) {
-            size_t distance = 1 + random_below(PXI_MIN(at, 32768U >> random_below(13)));
+            size_t reach = 32768U >> random_below(13);
+            size_t distance = 1 + random_below(PXI_MIN(at, reach));
             size_t length = 3 + random_below(2U << random_below(9));
             for (size_t end = PXI_MIN(at + length, size); at < end; at++)
                 original[at] = original[at - distance];
@@ -124,7 +125,8 @@ START_TEST(a_changed_stream_is_refused_just_when_zlib_refuses_it)
         make_original(size);
         size_t packed_size = pack(size);
         for (int change = 0; change < 100; change++) {
-            size_t at = 2 + random_below(PXI_MIN(packed_size - 6, change % 2 ? 50 : SIZE_MAX));
+            // Half of the changes are to the codes at the start.
+            size_t at = 2 + random_below(PXI_MIN(packed_size - 6, change % 2 ? 50 : packed_size));
             uint8_t bit = (uint8_t)(1 << random_below(8));
             packed[at] ^= bit;
             z_stream stream = {.next_in = packed + 2,
