@@ -11,6 +11,7 @@ from PIL import Image  # type: ignore[import]
 from common import CORPUS, ODIFF, TOOL, Command, peak_megabytes, print_table, race
 
 CHANGED_EVERY = 50
+MOST_COPIED = 10000
 CORES = len(os.sched_getaffinity(0))
 # xargs gives up on no status but 255, and says 123 if any pair differed.
 ODIFF_ON_EACH = 'xargs -a "$1" -n 2 -P "$2" "$3"; test $? = 123'
@@ -31,14 +32,20 @@ def make_frames(scratch: Path) -> list[tuple[Path, Path]]:
 
 
 def make_trees(folder: Path, frames: list[tuple[Path, Path]], count: int) -> None:
-    """Every file is a copy of its own, so that nothing is gained from a shared inode."""
+    """Every file is a copy of its own, so that nothing is gained from a shared inode.
+
+    To save gigabytes, those past MOST_COPIED pairs are links to earlier files of their own tree.
+    """
     names = [f"group-{index // 100}/{index}.png" for index in range(count)]
     for index, name in enumerate(names):
         changed = index % CHANGED_EVERY == 0
         pair = frames[(index // CHANGED_EVERY if changed else index) % len(frames)]
         for side, source in (("golden", pair[0]), ("actual", pair[changed])):
             (folder / side / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(source, folder / side / name)
+            if index < MOST_COPIED:
+                shutil.copyfile(source, folder / side / name)
+            else:
+                os.link(folder / side / names[index % MOST_COPIED], folder / side / name)
     (folder / "pairs").write_text(
         "".join(f"'{folder}/actual/{name}' '{folder}/golden/{name}'\n" for name in names))
 
@@ -60,15 +67,28 @@ def measure(folder: Path, count: int, with_peer: bool) -> list[str]:
             f"{peak_megabytes(ours):.0f}", *peer]
 
 
+def peaks_of_a_suite(folder: Path) -> list[str]:
+    """The same pairs as a suite's one test: `test`, and `merge` of its results."""
+    (folder / "goldens").mkdir()
+    (folder / "golden").rename(folder / "goldens/all")
+    suite = folder / "pixinspect.yml"
+    suite.write_text(json.dumps(
+        {"version": 1, "goldens": "goldens", "tests": [{"name": "all", "images": "actual"}]}))
+    commands: list[Command] = [[TOOL, "test", "-c", suite, "-o", folder / "whole"],
+                               [TOOL, "merge", folder / "whole", "-o", folder / "merged"]]
+    return [f"{peak_megabytes(command):.0f}" for command in commands]
+
+
 def main(scratch: Path) -> None:
     frames, rows = make_frames(scratch), []
-    for count in (1000, 10000):
+    for count in (1000, 10000, 50000):
         make_trees(scratch / "trees", frames, count)
-        rows.append(measure(scratch / "trees", count, with_peer=count == 1000))
+        rows.append(measure(scratch / "trees", count, with_peer=count == 1000)
+                    + peaks_of_a_suite(scratch / "trees"))
         shutil.rmtree(scratch / "trees")
     print_table(f"Two trees at 640x480, 2% changed, all reports written, {CORES} cores (medians)",
-                ["pairs", "pixinspect ms", "ms a pair", "MB", "odiff ms", "odiff / pixinspect"],
-                rows)
+                ["pairs", "pixinspect ms", "ms a pair", "MB", "odiff ms", "odiff / pixinspect",
+                 "test, MB", "merge, MB"], rows)
 
 
 with tempfile.TemporaryDirectory() as temporary:

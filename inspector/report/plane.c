@@ -95,20 +95,21 @@ static void compress(plane *self, uint8_t *data, size_t size, bool is_last)
     }
 }
 
-// With a constant size and blocks of a constant length, compilers make vector code of this.
+// Takes four bytes of each of LANES pixels at once, which compilers make vector code of.
 static inline void spread_bytes(uint8_t *restrict to, const uint8_t *restrict pixels, size_t width,
                                 size_t size)
 {
     size_t x = 0;
     for (; size % 4 == 0 && x + LANES <= width; x += LANES) {
         for (size_t first = 0; first < size; first += 4) {
-            uint8_t block[4][LANES];
+            uint8_t gathered[4 * LANES], block[4][LANES];
+            for (size_t lane = 0; lane < LANES; lane++)
+                memcpy(gathered + 4 * lane, pixels + (x + lane) * size + first, 4);
             for (size_t lane = 0; lane < LANES; lane++) {
-                const uint8_t *from = pixels + (x + lane) * size + first;
-                block[0][lane] = from[0];
-                block[1][lane] = from[1];
-                block[2][lane] = from[2];
-                block[3][lane] = from[3];
+                block[0][lane] = gathered[4 * lane];
+                block[1][lane] = gathered[4 * lane + 1];
+                block[2][lane] = gathered[4 * lane + 2];
+                block[3][lane] = gathered[4 * lane + 3];
             }
             for (size_t byte = 0; byte < 4; byte++)
                 memcpy(to + (first + byte) * width + x, block[byte], LANES);

@@ -23,7 +23,7 @@ export function runScript(address) {
         const script = el("script", "");
         const advice = review
             ? "Reload the page: the server has stopped, or the results have changed."
-            : "If the tests have run again, reload the page. Keep the pixinspect-report folder beside report.html, and unpack an archive before opening it. Without that folder, use pixinspect review.";
+            : "If the tests have run again, reload the page. Keep the pixinspect-report folder beside report.html, and unpack an archive before opening it. If the file was left out, use pixinspect review.";
         script.src = address;
         script.onload = resolve;
         script.onerror = () => reject(new Error(`Cannot load ${address}. ${advice}`));
