@@ -45,7 +45,7 @@ static void stop(const char *reason)
         tell(FORWARD_RECORD_FRAME, FORWARD_EVERYTHING, reason);
 }
 
-static void stop_unlocked(const char *reason)
+static void lock_and_stop(const char *reason)
 {
     pthread_mutex_lock(&lock);
     stop(reason);
@@ -56,7 +56,7 @@ static void images_escape(const char *function)
 {
     char reason[128];
     snprintf(reason, sizeof reason, "calls %s, which cannot be followed", function);
-    stop_unlocked(reason);
+    lock_and_stop(reason);
 }
 
 static void start(void)
@@ -88,13 +88,23 @@ static bool deletes_images(enum gl_call_id id)
     return id == CALL_glDeleteTextures || id == CALL_glDeleteRenderbuffers;
 }
 
+static bool attaches_image(enum gl_call_id id, enum gl_call_kind kind)
+{
+    return kind == CALL_ATTACH && id != CALL_glDeleteFramebuffers;
+}
+
+static bool concerns_images(enum gl_call_id id, enum gl_call_kind kind)
+{
+    return access_is_known(id, kind) || defines_texture(id) || deletes_images(id) ||
+           attaches_image(id, kind);
+}
+
 static bool watches(enum gl_call_id id, enum gl_call_kind kind)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start);
     is_unfollowed[id] = cannot_be_followed(id, kind);
-    return is_unfollowed[id] || access_is_known(id, kind) || defines_texture(id) ||
-           deletes_images(id) || blame_context_follows(id, kind);
+    return is_unfollowed[id] || concerns_images(id, kind) || blame_context_follows(id, kind);
 }
 
 static void context_enter(struct hook_context *hook)
@@ -189,6 +199,13 @@ static void follow_objects(const struct blame_context *context, const struct gl_
     if (defines_texture(call->id) && !call->skip)
         images_note_definition(context->hook,
                                blame_bound_texture(context, CALL_ARGUMENT(call, 0, GLenum)));
+    if (attaches_image(call->id, call->kind)) {
+        bool is_renderbuffer = strstr(call->name, "Renderbuffer");
+        bool has_target = is_renderbuffer || fnmatch("*Texture[123]D*", call->name, 0) == 0;
+        if (!images_note_attachment(context->hook, is_renderbuffer ? GL_RENDERBUFFER : GL_TEXTURE,
+                                    CALL_ARGUMENT(call, has_target ? 3 : 2, GLuint)))
+            stop("draws to too many images");
+    }
     if (!deletes_images(call->id))
         return;
     const GLuint *names = CALL_ARGUMENT(call, 1, const GLuint *);
@@ -197,18 +214,13 @@ static void follow_objects(const struct blame_context *context, const struct gl_
         images_note_deletion(context->hook, kind, names[i]);
 }
 
-static bool changes_images(const struct gl_call *call)
-{
-    return access_is_known(call->id, call->kind) || defines_texture(call->id) ||
-           deletes_images(call->id);
-}
-
 // A display list is followed only if it can do no more than draw and clear with the shaders in use.
 static bool spoils_list(const struct blame_brackets *brackets, const struct gl_call *call)
 {
     if (call->kind == CALL_DRAW || call->kind == CALL_BEGIN || call->id == CALL_glClear)
         return brackets->list_mode != GL_COMPILE;
-    return changes_images(call) || call->kind == CALL_QUERY || call->id == CALL_glUseProgram;
+    return concerns_images(call->id, call->kind) || call->kind == CALL_QUERY ||
+           call->id == CALL_glUseProgram;
 }
 
 static const char *why_out_of_reach(const struct blame_brackets *brackets,
@@ -234,11 +246,11 @@ static void before(struct hook_context *hook, struct gl_call *call)
     }
     const char *reason = why_out_of_reach(context->brackets, call);
     if (reason) {
-        stop_unlocked(reason);
+        lock_and_stop(reason);
         return;
     }
     if (blame_brackets_are_open(context->brackets) || call->id == CALL_glEnd ||
-        !changes_images(call))
+        !concerns_images(call->id, call->kind))
         return;
     if (enter(context)) {
         if (access_is_known(call->id, call->kind))

@@ -254,6 +254,12 @@ void images_note_definition(const struct hook_context *context, GLuint texture)
         image->was_redefined |= has_name(context, image, GL_TEXTURE, texture);
 }
 
+// An entry without an aspect is never written. It is there to be marked if the object is deleted.
+bool images_note_attachment(const struct hook_context *context, GLenum kind, GLuint name)
+{
+    return !name || find_or_add(own(context, (struct blame_image){kind, .name = name}));
+}
+
 void images_note_deletion(const struct hook_context *context, GLenum kind, GLuint name)
 {
     for (struct image *image = images; image < images + image_count; image++) {

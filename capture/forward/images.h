@@ -32,6 +32,8 @@ void images_end_frame(uintptr_t swapped_surface);
 
 // The texture may have another size or format now, so its mipmaps have to be made again.
 void images_note_definition(const struct hook_context *context, GLuint texture);
+// False if there is no room.
+bool images_note_attachment(const struct hook_context *context, GLenum kind, GLuint name);
 void images_note_deletion(const struct hook_context *context, GLenum kind, GLuint name);
 void images_forget_context(const struct hook_context *context);
 

@@ -54,6 +54,7 @@ def test_dropped_frames_are_not_drawn_and_the_run_says_what_it_skipped():
     ("late always compute copy-image", FRAMES * WINDOW),
     ("late storage", FRAMES * (TARGET + WINDOW)),
     ("legacy-late", FRAMES * 4),
+    ("legacy-late always textured namesakes", FRAMES * 4),
     ("legacy-late list", FRAMES * 3),
 ])
 def test_what_the_first_frames_show_to_be_needed_is_kept_without_another_run(words, calls):
@@ -122,6 +123,9 @@ def test_a_suite_holds_it_to_the_goldens_of_a_plain_run():
     assert result["fast_forward"]["reruns"] == 1 and result["fast_forward"]["skipped_checks"]
     assert "skipped the checks" in run("test", expect=0, env=NO_DISPLAY).stderr
     assert "skipped the checks" in (OUT / "results.json").read_text()
+    # The client has no sanitizer, so the check itself cannot be made.
+    done = run("test", "--memcheck", "asan", expect=2, env=NO_DISPLAY)
+    assert "dropped nothing: a memory check needs every draw" in done.stderr
 
 
 @needs("apitrace", "glxgears", "Xvfb")

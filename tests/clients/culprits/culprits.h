@@ -16,6 +16,8 @@ extern int frame;
 
 // Whether the word is on the command line.
 bool given(const char *word);
+// The same, from frame 10 on unless "always" is there too.
+bool given_now(const char *word);
 void require(bool holds, const char *what);
 
 #define IN_GROUP(name, ...)                                           \

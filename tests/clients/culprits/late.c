@@ -1,4 +1,4 @@
-// Scenes for --fast-forward: culprits late|legacy-late [always] [WORD...]. A square moves over a
+// Scenes for --fast-forward: culprits late [always] [WORD...]. A square moves over a
 // target, which the window shows. Each word adds a way for a later frame to depend on an earlier
 // one, from frame 10 on or, with "always", from the start.
 #include "tests/clients/culprits/culprits.h"
@@ -15,7 +15,7 @@ static GLuint texture, target, other_texture, other_target, shower, buffer, quer
 // What the program has learnt from GL. It sets the colour of a corner of the window.
 static unsigned learnt;
 
-static bool has(const char *word)
+bool given_now(const char *word)
 {
     return given(word) && (given("always") || frame >= TURNING_FRAME);
 }
@@ -96,34 +96,34 @@ static void learn_buffer(void)
 // Each of these looks like a clear, and leaves something behind.
 static void clear_target(void)
 {
-    if (has("scissor"))
+    if (given_now("scissor"))
         glEnable(GL_SCISSOR_TEST), glScissor(0, 0, WIDTH, 4);
-    if (has("discard"))
+    if (given_now("discard"))
         glEnable(GL_RASTERIZER_DISCARD);
-    if (has("condition")) {
+    if (given_now("condition")) {
         glBeginQuery(GL_SAMPLES_PASSED, query);
         glEndQuery(GL_SAMPLES_PASSED);
         glBeginConditionalRender(query, GL_QUERY_WAIT);
     }
-    if (has("small-attachment")) {
+    if (given_now("small-attachment")) {
         GLuint small = make_texture("small", GL_RGBA8, 4, 4);
         glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, GL_TEXTURE_2D, small, 0);
     }
-    glColorMask(GL_TRUE, !has("colour-mask"), GL_TRUE, GL_TRUE);
-    glDepthMask(!has("depth-mask"));
-    glStencilMask(has("stencil-mask") ? 0xF0 : 0xFF);
-    if (has("short-blit")) {
+    glColorMask(GL_TRUE, !given_now("colour-mask"), GL_TRUE, GL_TRUE);
+    glDepthMask(!given_now("depth-mask"));
+    glStencilMask(given_now("stencil-mask") ? 0xF0 : 0xFF);
+    if (given_now("short-blit")) {
         glBindFramebuffer(GL_READ_FRAMEBUFFER, other_target);
         glBlitFramebuffer(0, HEIGHT - 4, WIDTH, 2 * HEIGHT - 4, 0, 0, WIDTH, HEIGHT,
                           GL_COLOR_BUFFER_BIT, GL_NEAREST);
         glBindFramebuffer(GL_READ_FRAMEBUFFER, target);
-    } else if (!has("accumulation")) {
+    } else if (!given_now("accumulation")) {
         glClear(GL_COLOR_BUFFER_BIT);
     }
     glClear(GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
-    if (has("condition"))
+    if (given_now("condition"))
         glEndConditionalRender();
-    if (has("small-attachment"))
+    if (given_now("small-attachment"))
         glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, GL_TEXTURE_2D, 0, 0);
     glDisable(GL_SCISSOR_TEST);
     glDisable(GL_RASTERIZER_DISCARD);
@@ -136,7 +136,7 @@ static void draw_target(void)
 {
     glBindFramebuffer(GL_FRAMEBUFFER, target);
     clear_target();
-    if (has("ping-pong"))
+    if (given_now("ping-pong"))
         show(other_texture, 0, 0, 1, 0.9f);
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_STENCIL_TEST);
@@ -155,7 +155,7 @@ static void draw_target(void)
     glDisable(GL_DEPTH_TEST);
     glDisable(GL_STENCIL_TEST);
     glBindTexture(GL_TEXTURE_2D, texture);
-    if (!has("old-mipmaps"))
+    if (!given_now("old-mipmaps"))
         glGenerateMipmap(GL_TEXTURE_2D);
 }
 
@@ -235,7 +235,7 @@ static void draw_layers_of_array(void)
         glGenFramebuffers(1, &framebuffer);
     }
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    for (int layer = has("layers"); layer < 2; layer++) {
+    for (int layer = given_now("layers"); layer < 2; layer++) {
         glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, array, 0, layer);
         glClear(GL_COLOR_BUFFER_BIT);
         paint();
@@ -316,7 +316,7 @@ void draw_late(void)
 {
     if (frame == 0)
         set_up();
-    if (!has("frozen"))
+    if (!given_now("frozen"))
         draw_target();
     draw_other();
     if (given("layers"))
@@ -326,15 +326,15 @@ void draw_late(void)
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     if (is_the_time_for("timer"))
         glQueryCounter(query, GL_TIMESTAMP);
-    if (!has("uncleared") || frame == 0)
-        glClear(GL_COLOR_BUFFER_BIT | (has("old-depth") ? 0 : GL_DEPTH_BUFFER_BIT));
+    if (!given_now("uncleared") || frame == 0)
+        glClear(GL_COLOR_BUFFER_BIT | (given_now("old-depth") ? 0 : GL_DEPTH_BUFFER_BIT));
     glEnable(GL_DEPTH_TEST);
     paint();
     glDisable(GL_DEPTH_TEST);
     show(texture, 0, 0.5f, 0.5f, 1);
     if (frame >= 20 || !given("once"))
         show(other_texture, 0.5f, 0, 1, 0.5f);
-    if (has("mistake") && frame == TURNING_FRAME) {
+    if (given_now("mistake") && frame == TURNING_FRAME) {
         glDisable(GL_DEBUG_OUTPUT);
         glDrawArrays(GL_FLOAT, 0, 4);
         learn(&(GLenum){glGetError()}, sizeof(GLenum));
@@ -344,53 +344,4 @@ void draw_late(void)
     draw_square();
     if (given("peek"))
         print_what_was_drawn();
-}
-
-static void draw_corners(void)
-{
-    glBegin(GL_TRIANGLE_STRIP);
-    for (int i = 0; i < 4; i++) {
-        glTexCoord2i(i % 2, i / 2);
-        glVertex2i(i % 2, i / 2);
-    }
-    glEnd();
-}
-
-// The colour that one frame leaves is that of the next one's square.
-void draw_legacy_late(void)
-{
-    enum {
-        SQUARE = 1,
-        TEXTURED
-    };
-    if (frame == 0) {
-        texture = make_texture("history", GL_RGBA8, WIDTH, HEIGHT);
-        COMPILE(SQUARE, GL_COMPILE, draw_corners());
-        COMPILE(TEXTURED, GL_COMPILE, glEnable(GL_TEXTURE_2D), draw_corners(),
-                glDisable(GL_TEXTURE_2D));
-        glTexEnvi(GL_TEXTURE_ENV, GL_TEXTURE_ENV_MODE, GL_REPLACE);
-        glClear(GL_COLOR_BUFFER_BIT);
-        if (!given("list"))
-            glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, WIDTH, HEIGHT);
-    }
-    glClear(GL_COLOR_BUFFER_BIT);
-    glLoadIdentity();
-    glTranslatef(-1, -1, 0);
-    if (has("textured-list"))
-        glCallList(TEXTURED);
-    if (has("textured")) {
-        glEnable(GL_TEXTURE_2D);
-        draw_corners();
-        glDisable(GL_TEXTURE_2D);
-    }
-    glTranslatef((float)frame / 20, 0.8f, 0);
-    if (given("list"))
-        glCallList(SQUARE);
-    else
-        draw_corners();
-    glBegin(GL_POINTS);
-    glColor3ub(frame * 9, 255 - frame * 7, 99);
-    glEnd();
-    if (!given("list"))
-        glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, WIDTH, HEIGHT);
 }
