@@ -43,7 +43,7 @@ const uint8_t *pxi_exr_unzip(pxi_exr_zip *self, const pxi_image *image,
                              const exr_chunk_info_t *chunk, pxi_error *error)
 {
     packed_chunk packed = {image, chunk->data_offset, chunk->data_offset + chunk->packed_size};
-    const pxi_inflate_source source = {read_packed, report_damage, &packed, true};
+    const pxi_inflate_source source = {read_packed, report_damage, &packed};
     if (!make_room(self, chunk->unpacked_size, error) ||
         !pxi_inflater_begin(self->inflater, &source, error))
         return NULL;
@@ -52,7 +52,7 @@ const uint8_t *pxi_exr_unzip(pxi_exr_zip *self, const pxi_image *image,
         return NULL;
     pxi_image_kernels_in_use()->undo_exr_prediction(self->samples, predicted,
                                                     chunk->unpacked_size / 2);
-    return pxi_inflater_finish(self->inflater, error) ? self->samples : NULL;
+    return pxi_inflater_finish(self->inflater, &(uint64_t){0}, error) ? self->samples : NULL;
 }
 
 void pxi_exr_zip_release(pxi_exr_zip *self)

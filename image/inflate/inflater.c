@@ -16,7 +16,6 @@
 
 #define TRUNCATED "the image data is truncated"
 #define INVALID "the compressed image data is invalid"
-#define TOO_LONG "it has more image data than its size allows"
 
 typedef enum block_type {
     STORED,
@@ -28,6 +27,7 @@ typedef enum block_type {
 struct pxi_inflater {
     const pxi_image_kernels *kernels;
     pxi_inflate_source source;
+    uint64_t input_start; // of the buffer, in the stream
     size_t input_size;
     bool input_has_ended, is_in_block, is_last_block;
     block_type type;
@@ -77,6 +77,7 @@ static bool top_up(pxi_inflater *self, pxi_error *error)
                            error))
         return false;
     self->cursor.bit %= 8;
+    self->input_start += used;
     self->input_size = kept + added;
     self->input_has_ended = self->input_size < INPUT_SIZE;
     memset(self->input + self->input_size, 0, LOOKAHEAD);
@@ -113,7 +114,7 @@ bool pxi_inflater_begin(pxi_inflater *self, const pxi_inflate_source *source, px
         PRESET_DICTIONARY = 0x20
     };
     self->source = *source;
-    self->input_size = 0;
+    self->input_start = self->input_size = 0;
     self->input_has_ended = self->is_in_block = self->is_last_block = false;
     self->type = STORED;
     self->untaken = self->window;
@@ -244,15 +245,15 @@ const uint8_t *pxi_inflater_take(pxi_inflater *self, size_t size, pxi_error *err
     return piece;
 }
 
-bool pxi_inflater_finish(pxi_inflater *self, pxi_error *error)
+bool pxi_inflater_finish(pxi_inflater *self, uint64_t *excess_start, pxi_error *error)
 {
     if (!inflate_ahead(self, 1, error) || !top_up(self, error))
         return false;
     if (self->cursor.output > self->untaken)
-        return fail(self, TOO_LONG, error);
+        return fail(self, PXI_INFLATE_TOO_LONG, error);
     uint32_t stored = pxi_big32(take_bytes(self, 4));
-    if (self->cursor.bit < 8 * self->input_size && !self->source.may_be_padded)
-        return fail(self, TOO_LONG, error);
+    size_t end = self->cursor.bit / 8;
+    *excess_start = end < self->input_size ? self->input_start + end : 0;
     return (stored == self->adler && !has_overrun(self)) ||
            fail(self, "bad checksum (Adler-32) of the image data", error);
 }

@@ -6,6 +6,8 @@
 #include "base/error.h"
 #include "image/kernels/kernels.h"
 
+#define PXI_INFLATE_TOO_LONG "it has more image data than its size allows"
+
 typedef struct pxi_inflater pxi_inflater;
 
 typedef struct pxi_inflate_source {
@@ -14,7 +16,6 @@ typedef struct pxi_inflate_source {
     // Sets the error for a stream that is damaged in this way.
     void (*report)(void *context, const char *damage, pxi_error *error);
     void *context;
-    bool may_be_padded; // with bytes after the stream's end
 } pxi_inflate_source;
 
 // Release it with free().
@@ -25,5 +26,6 @@ bool pxi_inflater_begin(pxi_inflater *self, const pxi_inflate_source *source, px
 // The next `size` bytes, until the next call, or NULL. PXI_BAND_PADDING bytes on either side of
 // them may be read too.
 const uint8_t *pxi_inflater_take(pxi_inflater *self, size_t size, pxi_error *error);
-// Checks that all has been taken, and its checksum.
-bool pxi_inflater_finish(pxi_inflater *self, pxi_error *error);
+// Checks that all has been taken, and its checksum. If the source goes on after the stream,
+// *excess_start is the stream's size, and otherwise 0.
+bool pxi_inflater_finish(pxi_inflater *self, uint64_t *excess_start, pxi_error *error);

@@ -89,6 +89,7 @@ bool pxi_png_chunks_open(pxi_png_chunks *chunks, const pxi_image *image, pxi_err
         // Comparing only the still image of an animation would pass the other frames unseen.
         if (is(chunks, "acTL"))
             return pxi_image_refuse(image, &to_frames, error, "animated PNG");
+        chunks->has_palette |= is(chunks, "PLTE");
         sound = next_chunk(chunks, error);
     }
     return sound;
@@ -112,8 +113,9 @@ bool pxi_png_chunks_finish(pxi_png_chunks *chunks, pxi_error *error)
         if (!next_chunk(chunks, error))
             return false;
     while (!is(chunks, "IEND")) {
-        bool critical = chunks->type[0] <= 'Z';
-        if (critical)
+        // A palette that the pixels did without is only a suggestion.
+        bool is_suggestion = is(chunks, "PLTE") && !chunks->has_palette;
+        if (chunks->type[0] <= 'Z' && !is_suggestion)
             return pxi_fail(error, "%s: damaged PNG: unexpected %s chunk after the image data",
                             chunks->image->name, chunks->type);
         if (!next_chunk(chunks, error))
@@ -126,6 +128,17 @@ void pxi_png_chunks_close(pxi_png_chunks *chunks)
 {
     if (chunks->stream)
         fclose(chunks->stream);
+}
+
+bool pxi_png_chunk_ends_at(const pxi_image *image, uint64_t offset)
+{
+    pxi_png_chunks chunks;
+    uint64_t end = 0;
+    for (bool sound = pxi_png_chunks_open(&chunks, image, NULL);
+         sound && end < offset && is(&chunks, "IDAT"); sound = next_chunk(&chunks, NULL))
+        end += chunks.remaining;
+    pxi_png_chunks_close(&chunks);
+    return end == offset;
 }
 
 bool pxi_png_check_structure(const pxi_image *image, pxi_error *error)

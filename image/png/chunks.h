@@ -11,6 +11,7 @@ typedef struct pxi_png_chunks {
     FILE *stream;
     char type[5];
     uint32_t remaining, checksum; // of the current chunk
+    bool has_palette;
 } pxi_png_chunks;
 
 // Stops at the first IDAT. Close the walker whatever this returns.
@@ -21,6 +22,9 @@ bool pxi_png_chunks_read(pxi_png_chunks *chunks, uint8_t *data, size_t capacity,
 // Checks all that remains, up to and including IEND.
 bool pxi_png_chunks_finish(pxi_png_chunks *chunks, pxi_error *error);
 void pxi_png_chunks_close(pxi_png_chunks *chunks);
+
+// Whether an IDAT chunk ends after so many bytes of image data.
+bool pxi_png_chunk_ends_at(const pxi_image *image, uint64_t offset);
 
 // The whole walk, which inflates nothing.
 bool pxi_png_check_structure(const pxi_image *image, pxi_error *error);

@@ -56,6 +56,16 @@ static bool read_rows(fast_reader *reader, uint8_t *rows, ptrdiff_t stride, uint
     return true;
 }
 
+// Like libpng, this ignores whole IDAT chunks after the compressed stream, but no part of one.
+static bool finish(fast_reader *reader, pxi_error *error)
+{
+    uint64_t excess_start;
+    return pxi_inflater_finish(reader->inflater, &excess_start, error) &&
+           pxi_png_chunks_finish(&reader->chunks, error) &&
+           (!excess_start || pxi_png_chunk_ends_at(reader->base.image, excess_start) ||
+            pxi_png_fail(reader->base.image, PXI_INFLATE_TOO_LONG, error));
+}
+
 static bool read_band(pxi_reader *base, const pxi_pixels *band, pxi_error *error)
 {
     fast_reader *reader = (fast_reader *)base;
@@ -63,9 +73,7 @@ static bool read_band(pxi_reader *base, const pxi_pixels *band, pxi_error *error
         if (!read_rows(reader, pxi_pixels_row(band, y), band->stride,
                        PXI_MIN(reader->most_rows, band->height - y), error))
             return false;
-    return base->next_row + band->height < base->image->height ||
-           (pxi_inflater_finish(reader->inflater, error) &&
-            pxi_png_chunks_finish(&reader->chunks, error));
+    return base->next_row + band->height < base->image->height || finish(reader, error);
 }
 
 static void close_reader(pxi_reader *base)
@@ -81,7 +89,7 @@ static void close_reader(pxi_reader *base)
 static bool prepare(fast_reader *reader, pxi_error *error)
 {
     const pxi_image *image = reader->base.image;
-    const pxi_inflate_source source = {read_compressed, report_damage, &reader->chunks, false};
+    const pxi_inflate_source source = {read_compressed, report_damage, &reader->chunks};
     pxi_png_layout *layout = &reader->layout;
     if (!pxi_png_chunks_open(&reader->chunks, image, error) ||
         !pxi_png_read_layout(layout, image, error) ||

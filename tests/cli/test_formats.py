@@ -175,6 +175,17 @@ def test_damage_below_the_overlap_is_still_found():
     assert "truncated" in refusal(pngs.build(noise(23, 5000))[:-100])
 
 
+@pytest.mark.parametrize("window", [15, 14])
+@pytest.mark.parametrize("kind", [b"IDAT", b"PLTE"])
+def test_a_needless_chunk_after_the_pixels_is_ignored_as_in_libpng(window, kind):
+    pixels = noise(200, 150).astype(np.uint16) * 251
+    stream = pngs.compress(pngs.scanlines(pixels), window)
+    pngs.write("plain.png", pixels)
+    pngs.write("late.png", pixels, data=pngs.chunk(b"IDAT", stream[:99]) +
+               pngs.chunk(b"IDAT", stream[99:]) + pngs.chunk(kind, b"abc"))
+    run("diff", "late.png", "plain.png", expect=0)
+
+
 def test_identical_files_must_still_be_sound():
     damaged = bytearray(ALL["png"])
     damaged[200] ^= 1

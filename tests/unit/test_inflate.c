@@ -40,8 +40,7 @@ static bool inflates(pxi_tier tier, size_t packed_size, const uint8_t *expected,
                      pxi_error *error)
 {
     const pxi_image_kernels kernels = pxi_image_kernels_for(tier);
-    const pxi_inflate_source source = {read_memory, keep_damage, &(memory){packed, packed_size},
-                                       false};
+    const pxi_inflate_source source = {read_memory, keep_damage, &(memory){packed, packed_size}};
     uint32_t largest = 1 + random_below(random_below(2) ? 600 : 90000);
     pxi_inflater *inflater = pxi_inflater_create(&kernels, largest, NULL);
     bool sound = pxi_inflater_begin(inflater, &source, error), same = true;
@@ -51,7 +50,9 @@ static bool inflates(pxi_tier tier, size_t packed_size, const uint8_t *expected,
         sound = piece != NULL;
         same &= sound && memcmp(piece, expected + at, count) == 0;
     }
-    sound = sound && pxi_inflater_finish(inflater, error);
+    uint64_t excess_start;
+    sound = sound && pxi_inflater_finish(inflater, &excess_start, error) &&
+            (!excess_start || pxi_fail(error, PXI_INFLATE_TOO_LONG));
     free(inflater);
     ck_assert(same || !sound);
     return sound;
