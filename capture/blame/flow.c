@@ -71,6 +71,9 @@ bool blame_call_touches(const struct gl_call *call, const struct blame_slot *slo
 {
     GLenum aspect = slot->image.aspect;
     GLint value;
+    // Of a layered attachment, a blit uses only the first layer.
+    if (call->kind == CALL_BLIT && slot->follows_first_layer)
+        return false;
     if (blame_argument_find(call, "mask", &value))
         return value & (aspect == GL_COLOR   ? GL_COLOR_BUFFER_BIT
                         : aspect == GL_DEPTH ? GL_DEPTH_BUFFER_BIT

@@ -6,7 +6,7 @@ void blame_slots_add(struct blame_slots *slots, struct blame_slot slot, int laye
 {
     for (; layers > 0 && slot.image.width > 0 && slot.image.layer >= 0 &&
            slot.image.layer < slot.image.layers && slots->count < BLAME_MAX_SLOTS;
-         layers--, slot.image.layer++)
+         layers--, slot.image.layer++, slot.follows_first_layer = true)
         slots->items[slots->count++] = slot;
     slots->has_gaps |= layers > 0;
 }

@@ -8,6 +8,7 @@ struct blame_slot {
     struct blame_image image;
     char name[12];   // "color0", "depth", "stencil", "texture" or "image0"
     int draw_buffer; // for a colour attachment
+    bool follows_first_layer;
 };
 
 enum {

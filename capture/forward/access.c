@@ -131,14 +131,26 @@ static void find_for_copy(const struct blame_context *context, const struct gl_c
     for (int i = 0; i < flow.sources.count; i++)
         if (!is_plain || flow.sources.items[i].image.aspect == GL_COLOR)
             add_read(flow.sources.items[i].image, REACH_IMAGE);
-    if (is_plain && call->id == CALL_glCopyTexImage2D)
-        is_plain = target->image.format == CALL_ARGUMENT(call, 2, GLint) &&
-                   target->image.width == blame_argument(call, "width", 0) &&
-                   target->image.height == blame_argument(call, "height", 0);
-    if (is_plain)
-        add_write(target->image, coverage_is_whole(context, &flow, target));
-    else
+    // A dropped copy is made with no width, which would hide that it does not fit.
+    if (!is_plain || call->id == CALL_glCopyTexImage2D || !coverage_fits(call, &target->image))
         access.other_effect = "copies its pictures to depth textures or to new ones";
+    else
+        add_write(target->image, coverage_is_whole(context, &flow, target));
+}
+
+// Under GL_GENERATE_MIPMAP, changing a part of a texture reads all of it.
+static void find_automatic_mipmaps(const struct blame_context *context, const struct gl_call *call)
+{
+    if (!context->gl->fixed_function)
+        return;
+    GLuint first = CALL_ARGUMENT(call, 0, GLuint);
+    GLenum target =
+        blame_call_has_argument(call->id, "target") ? bindings_whole_target(first) : GL_NONE;
+    GLuint name = target ? bindings_object(context->gl, target, 0) : first;
+    if (name && bindings_parameter(context->gl, name, target, GL_GENERATE_MIPMAP, GL_FALSE)) {
+        read_object(GL_TEXTURE, name);
+        access.other_effect = "has mipmaps made by GL_GENERATE_MIPMAP";
+    }
 }
 
 static void find_for_mipmaps(const struct blame_context *context, const struct gl_call *call)
@@ -185,14 +197,20 @@ static bool makes_mipmaps(enum gl_call_id id)
     return id == CALL_glGenerateMipmap || id == CALL_glGenerateTextureMipmap;
 }
 
-// An upload is always made, and reads no image, so it does not matter here.
+static bool uploads_part(enum gl_call_id id)
+{
+    return id == CALL_glTexSubImage2D || id == CALL_glTexSubImage3D ||
+           id == CALL_glTextureSubImage2D || id == CALL_glTextureSubImage3D;
+}
+
+// Other uploads read no image, and all are made, so they do not matter here.
 bool access_is_known(enum gl_call_id id, enum gl_call_kind kind)
 {
     if (kind == CALL_READ)
         return id != CALL_glGetBufferSubData && id != CALL_glGetNamedBufferSubData;
     return kind == CALL_DRAW || kind == CALL_BEGIN || kind == CALL_CLEAR || kind == CALL_COMPUTE ||
            id == CALL_glBlitFramebuffer || id == CALL_glBlitNamedFramebuffer || is_copy(id) ||
-           makes_mipmaps(id) || id == CALL_glCopyImageSubData;
+           makes_mipmaps(id) || uploads_part(id) || id == CALL_glCopyImageSubData;
 }
 
 static void find_by_flow(struct blame_context *context, const struct gl_call *call)
@@ -215,6 +233,7 @@ static void find_by_flow(struct blame_context *context, const struct gl_call *ca
         find_for_draw(context, call);
     } else if (call->kind == CALL_TEXTURE) {
         find_for_copy(context, call);
+        find_automatic_mipmaps(context, call);
     } else {
         find_for_transfer(context, call);
     }
@@ -229,6 +248,8 @@ const struct access *access_find(struct blame_context *context, const struct gl_
         find_for_download(context, call);
     } else if (makes_mipmaps(call->id)) {
         find_for_mipmaps(context, call);
+    } else if (uploads_part(call->id)) {
+        find_automatic_mipmaps(context, call);
     } else if (call->id == CALL_glCopyImageSubData) {
         bool is_texture = blame_argument(call, "src_target", 0) != GL_RENDERBUFFER;
         read_object(is_texture ? GL_TEXTURE : GL_RENDERBUFFER, CALL_ARGUMENT(call, 0, GLuint));

@@ -67,6 +67,11 @@ static bool is_unmasked(const struct blame_context *context, const struct blame_
            (context->indexed_masks || target->draw_buffer == 0);
 }
 
+bool coverage_fits(const struct gl_call *copy, const struct blame_image *target)
+{
+    return contains(box_of(target), rectangle_of(copy, false));
+}
+
 bool coverage_is_whole(const struct blame_context *context, const struct blame_write *write,
                        const struct blame_slot *target)
 {

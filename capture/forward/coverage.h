@@ -6,3 +6,5 @@
 // False unless that is certain, provided that the call raises no error.
 bool coverage_is_whole(const struct blame_context *context, const struct blame_write *write,
                        const struct blame_slot *target);
+// Whether a copy into a texture stays within it.
+bool coverage_fits(const struct gl_call *copy, const struct blame_image *target);

@@ -19,7 +19,9 @@ static uint64_t dropped_in_frame;
 static const char *reason_told;
 
 static bool is_unfollowed[CALL_ID_COUNT];
-static _Thread_local bool is_discarding; // the hook has switched rasterisation off
+// What the hook has changed so that a call draws nothing.
+static _Thread_local bool is_discarding, is_scissoring;
+static _Thread_local struct blame_scissor own_scissor; // the program's
 
 static void tell(enum forward_record_type type, forward_set kept, const char *reason)
 {
@@ -80,7 +82,9 @@ static bool cannot_be_followed(enum gl_call_id id, enum gl_call_kind kind)
 
 static bool defines_texture(enum gl_call_id id)
 {
-    return id == CALL_glTexImage2D || id == CALL_glTexImage3D || id == CALL_glCopyTexImage2D;
+    return id == CALL_glTexImage2D || id == CALL_glTexImage3D || id == CALL_glCopyTexImage2D ||
+           id == CALL_glTexStorage2D || id == CALL_glTexStorage3D ||
+           id == CALL_glCompressedTexImage2D || id == CALL_glCompressedTexImage3D;
 }
 
 static bool deletes_images(enum gl_call_id id)
@@ -157,26 +161,37 @@ static void leave(struct blame_context *context)
     pthread_mutex_unlock(&lock);
 }
 
-// Where it can be, a call is still made with nothing to draw, so that GL checks it for errors.
+static void empty_argument(struct gl_call *call, int index)
+{
+    if (CALL_ARGUMENT(call, index, GLsizei) > 0)
+        CALL_ARGUMENT(call, index, GLsizei) = 0;
+}
+
+// A call is still made, with nothing to draw, so that it raises the errors that it would have.
 static void drop(const struct blame_context *context, struct gl_call *call)
 {
     const struct gl_api *gl = context->gl;
-    int count = call->id == CALL_glBitmap || call->id == CALL_glDrawPixels
-                    ? 0
-                    : blame_argument_index(call->id, "count");
+    int count =
+        call->id == CALL_glBitmap || call->id == CALL_glDrawPixels
+            ? 0
+            : blame_argument_index(call->id, call->kind == CALL_TEXTURE ? "width" : "count");
     has_dropped = true;
     dropped_in_frame++;
-    if (call->id == CALL_glBegin || call->id == CALL_glCallList) {
-        // These also set state, such as the current colour.
-        is_discarding = !gl->IsEnabled(GL_RASTERIZER_DISCARD);
-        gl->Enable(GL_RASTERIZER_DISCARD);
+    if (count >= 0) {
+        empty_argument(call, count);
     } else if (call->id == CALL_glClear) {
         CALL_ARGUMENT(call, 0, GLbitfield) &=
             ~(GLbitfield)(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
-    } else if (count < 0) {
+    } else if (call->kind == CALL_BLIT) {
+        own_scissor = blame_scissor_get(context);
+        blame_scissor_set(context, (struct blame_scissor){.enabled = true});
+        is_scissoring = true;
+    } else if (call->kind == CALL_TEXTURE) {
+        // Making mipmaps can only fail where it would have failed since the texture was defined.
         call->skip = true;
-    } else if (CALL_ARGUMENT(call, count, GLsizei) > 0) {
-        CALL_ARGUMENT(call, count, GLsizei) = 0;
+    } else {
+        is_discarding = !gl->IsEnabled(GL_RASTERIZER_DISCARD);
+        gl->Enable(GL_RASTERIZER_DISCARD);
     }
 }
 
@@ -184,7 +199,7 @@ static void decide(struct blame_context *context, struct gl_call *call)
 {
     const struct access *access = access_find(context, call);
     struct decision decision = {.unknown = access->unknown};
-    if (!access->unknown)
+    if (!access->unknown && access->read_count + access->write_count > 0)
         decision = images_decide(context->hook, access, frame_is_unwanted);
     if (decision.unknown)
         stop(decision.unknown);
@@ -268,6 +283,9 @@ static void after(struct hook_context *hook, struct gl_call *call)
         hook->gl.Disable(GL_RASTERIZER_DISCARD);
         is_discarding = false;
     }
+    if (is_scissoring)
+        blame_scissor_set(context, own_scissor);
+    is_scissoring = false;
 }
 
 static int find_interop(struct dl_phdr_info *library, size_t size, void *unused)

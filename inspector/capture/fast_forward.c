@@ -74,7 +74,9 @@ static const char *find_reason(const capture *run)
         return "the program uses Vulkan";
     if (*self->reason)
         return self->reason;
-    return self->dropped_calls ? NULL : "no unwanted frame came after two with the same targets";
+    return self->dropped_calls
+               ? NULL
+               : "no unwanted frame drew to the same targets as the two frames before it";
 }
 
 void fast_forward_conclude(capture *run)
@@ -89,8 +91,8 @@ void fast_forward_conclude(capture *run)
     if (self->reruns)
         capture_warn(run->result,
                      "--fast-forward had dropped drawing that was needed, so the run was made "
-                     "%u times",
-                     self->reruns + 1);
+                     "%u times: %s",
+                     self->reruns + 1, self->reason);
     if (!self->dropped_calls) {
         capture_warn(run->result, "--fast-forward dropped nothing: %s", report->reason);
         return;

@@ -67,7 +67,7 @@ def test_what_the_first_frames_show_to_be_needed_is_kept_without_another_run(wor
     "accumulation", "ping-pong", "frozen", "snapshot", "old-mipmaps", "scissor", "colour-mask",
     "depth-mask", "stencil-mask", "discard", "condition", "small-attachment", "short-blit", "blit",
     "copy", "copy-image", "query", "read-pixels", "read-depth", "read-mipmap", "pixel-buffer",
-    "compute", "transform-feedback", "layers"])
+    "compute", "transform-feedback", "layers", "layered-blit"])
 def test_a_target_that_is_needed_only_late_is_kept_in_a_second_run(word):
     report = forward(*scene("late", word))
     assert report["reruns"] == 1 and report["dropped_calls"] >= FRAMES * WINDOW
@@ -95,9 +95,15 @@ def test_a_second_surprise_ends_in_a_plain_run():
     assert (report["dropped_calls"], report["reruns"]) == (0, 2)
 
 
-def test_an_error_in_a_dropped_draw_still_reaches_the_program_and_fails_the_run():
-    report = forward(*scene("late", "mistake"), expect=1)
-    assert (report["reruns"], report["reason"]) == (1, "the program raises GL errors")
+@pytest.mark.parametrize("call", ["in-draw", "in-blit", "in-clear", "in-multiple", "in-copy"])
+def test_an_error_in_a_dropped_call_still_reaches_the_program_and_fails_the_run(call):
+    report = forward(*scene("late", "mistake", call), expect=1)
+    assert report["reruns"] and not report["dropped_calls"]
+
+
+@pytest.mark.parametrize("how", ["copy", "upload"])
+def test_mipmaps_that_gl_makes_by_itself_come_from_fresh_pictures(how):
+    assert forward(*scene("legacy-late", "automatic", how))["reruns"] == 0
 
 
 @pytest.mark.parametrize("words, reason", [

@@ -235,12 +235,18 @@ static void draw_layers_of_array(void)
         glGenFramebuffers(1, &framebuffer);
     }
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    for (int layer = given_now("layers"); layer < 2; layer++) {
+    if (given_now("layered-blit")) {
+        glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, array, 0);
+        glBlitNamedFramebuffer(target, framebuffer, 0, 0, WIDTH, HEIGHT, 0, 0, WIDTH, HEIGHT,
+                               GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    }
+    for (int layer = given_now("layers"); layer < 2 && !given_now("layered-blit"); layer++) {
         glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, array, 0, layer);
         glClear(GL_COLOR_BUFFER_BIT);
         paint();
     }
-    glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, array, 0, 0);
+    glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, array, 0,
+                              given("layered-blit"));
     glBindTexture(GL_TEXTURE_2D, other_texture);
     glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, WIDTH, HEIGHT);
 }
@@ -312,6 +318,21 @@ static void print_what_was_drawn(void)
     fprintf(stderr, "frame %d shows frame %d\n", frame, pixel[0]);
 }
 
+static void make_mistake(void)
+{
+    if (given("in-blit")) {
+        glBlitNamedFramebuffer(target, 0, 0, 0, 4, 4, 0, 0, 4, 4, GL_COLOR_BUFFER_BIT, GL_FLOAT);
+    } else if (given("in-clear")) {
+        glClearBufferfv(GL_DEPTH, 1, &(GLfloat){1});
+    } else if (given("in-multiple")) {
+        glMultiDrawArrays(GL_FLOAT, &(GLint){0}, &(GLsizei){4}, 1);
+    } else if (given("in-copy")) {
+        glCopyTextureSubImage2D(texture, 0, 1, 0, 0, 0, WIDTH, HEIGHT);
+    } else {
+        glDrawArrays(GL_FLOAT, 0, 4);
+    }
+}
+
 void draw_late(void)
 {
     if (frame == 0)
@@ -319,7 +340,7 @@ void draw_late(void)
     if (!given_now("frozen"))
         draw_target();
     draw_other();
-    if (given("layers"))
+    if (given("layers") || given("layered-blit"))
         draw_layers_of_array();
     read_back();
     run_shaders_with_effects();
@@ -336,7 +357,7 @@ void draw_late(void)
         show(other_texture, 0.5f, 0, 1, 0.5f);
     if (given_now("mistake") && frame == TURNING_FRAME) {
         glDisable(GL_DEBUG_OUTPUT);
-        glDrawArrays(GL_FLOAT, 0, 4);
+        make_mistake();
         learn(&(GLenum){glGetError()}, sizeof(GLenum));
     }
     place(plain_program(), 0.9f, 0.9f, 1, 1, 0);

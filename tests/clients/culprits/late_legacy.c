@@ -35,6 +35,42 @@ static void draw_on_namesakes(void)
 }
 
 // The colour that one frame leaves is that of the next one's square.
+// The mipmaps keep the last copy, though the level that they were made from is cleared.
+static void use_automatic_mipmaps(void)
+{
+    static GLuint texture, framebuffer;
+    GLint bound;
+    glGetIntegerv(GL_TEXTURE_BINDING_2D, &bound);
+    if (frame == 0) {
+        glGenTextures(1, &texture);
+        glBindTexture(GL_TEXTURE_2D, texture);
+        glTexParameteri(GL_TEXTURE_2D, GL_GENERATE_MIPMAP, GL_TRUE);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
+        glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MIN_LOD, 1);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, WIDTH, HEIGHT, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                     (char[WIDTH * HEIGHT * 4]){0});
+        framebuffer = make_framebuffer("automatic", texture);
+    }
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glClearColor((float)frame / 30, 0, 1, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glClearColor(0, 0, 0, 1);
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    if (!given_now("automatic") && given("upload"))
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, "\0\0\0");
+    else if (!given_now("automatic"))
+        glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, WIDTH, HEIGHT);
+    if (given_now("automatic")) {
+        glLoadIdentity();
+        glTranslatef(-1, -1, 0);
+        glEnable(GL_TEXTURE_2D);
+        draw_corners();
+        glDisable(GL_TEXTURE_2D);
+    }
+    glBindTexture(GL_TEXTURE_2D, (GLuint)bound);
+}
+
 void draw_legacy_late(void)
 {
     enum {
@@ -71,6 +107,8 @@ void draw_legacy_late(void)
     glBegin(GL_POINTS);
     glColor3ub(frame * 9, 255 - frame * 7, 99);
     glEnd();
-    if (!given("list") && !given("namesakes"))
+    if (given("automatic"))
+        use_automatic_mipmaps();
+    else if (!given("list") && !given("namesakes"))
         glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, WIDTH, HEIGHT);
 }
