@@ -8,13 +8,14 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
+from typing import Callable, Sequence
 
 import numpy as np
 from PIL import Image  # type: ignore[import]
 
 from common import TOOL, Command, peak_megabytes, print_table
 
-ROUNDS = int(os.environ.get("BENCH_ROUNDS", "9"))
+ROUNDS = int(os.environ.get("BENCH_ROUNDS", "11"))
 FRAMES = 30
 LAST = str(FRAMES - 1)
 WIDE, TALL = 16384, 8192
@@ -43,6 +44,15 @@ def size_beside_zlib() -> float:
     return sum(golden.stat().st_size for golden in goldens) / theirs
 
 
+def medians(one_round: Callable[[], Sequence[float]]) -> list[float]:
+    return [statistics.median(column) for column in zip(*(one_round() for _ in range(ROUNDS)))]
+
+
+def first_approval() -> tuple[float, float]:
+    shutil.rmtree("goldens", ignore_errors=True)
+    return timed("test", status=1), timed("approve", "--all")
+
+
 def loop_row(scene: str, live: bool) -> list[str]:
     program = ["glmark2", "-s", "1920x1080", "-b", f"{scene}:duration=1000"]
     if live:
@@ -52,13 +62,12 @@ def loop_row(scene: str, live: bool) -> list[str]:
         timed("capture", "-o", "out", "--frames", str(FRAMES - 2), "--record", "a.trace", "--",
               *program)
         write_suite(trace="a.trace", frames=f"0-{LAST}")
-    rounds = []
-    for _ in range(ROUNDS):
-        shutil.rmtree("goldens", ignore_errors=True)
-        rounds.append([timed("test", status=1), timed("approve", "--all"),
-                       timed("capture", "-o", "out", "--frames", LAST,
-                             *(["--", *program] if live else ["a.trace"])), timed("test")])
-    new, approve, alone, passing = (statistics.median(column) for column in zip(*rounds))
+    new, approve = medians(first_approval)
+    # This run deletes the failures' files, which a run after a pass need not.
+    timed("test")
+    subject = ["--", *program] if live else ["a.trace"]
+    alone, passing = medians(
+        lambda: (timed("capture", "-o", "out", "--frames", LAST, *subject), timed("test")))
     return [f"{scene}, {'`capture`' if live else '`trace`'}", f"{new:.0f}", f"{approve:.0f}",
             f"{approve / new:.2f}", f"{size_beside_zlib():.3f}", f"{alone:.0f}", f"{passing:.0f}",
             f"{passing / alone:.2f}"]
