@@ -2,6 +2,7 @@
 #include "image/png/write.h"
 
 #include "base/file.h"
+#include "base/size.h"
 #include "image/image.h"
 #include "image/png/chunks.h"
 #include "image/png/deflate.h"
@@ -9,6 +10,8 @@
 #include "image/png/pack.h"
 
 #include <png.h>
+#include <stdlib.h>
+#include <string.h>
 
 static void on_error(png_structp png, const char *message)
 {
@@ -27,12 +30,22 @@ static unsigned channels_in_file(pxi_format format, const pxi_png_options *optio
     return channels == 4 && options->drop_alpha ? 3 : channels;
 }
 
-static void add_text(png_structp png, png_infop info, int kind, const char *key, const char *value)
+// One zero ends the keyword. In an iTXt chunk, four more say that the text is not compressed and
+// has no language.
+static bool write_text(FILE *stream, bool is_utf8, const char *keyword, const char *value,
+                       pxi_error *error)
 {
-    if (value && *value)
-        png_set_text(png, info,
-                     &(png_text){.compression = kind, .key = (char *)key, .text = (char *)value},
-                     1);
+    if (!value || !*value)
+        return true;
+    size_t start = strlen(keyword) + (is_utf8 ? 5 : 1), length = strlen(value);
+    char *data = pxi_allocate(start + length + 1, 1, error);
+    if (!data)
+        return false;
+    memcpy(data, keyword, strlen(keyword) + 1);
+    memcpy(data + start, value, length + 1);
+    pxi_png_write_chunk(stream, is_utf8 ? "iTXt" : "tEXt", data, start + length);
+    free(data);
+    return true;
 }
 
 // Of `shape`, only the size and the format count.
@@ -48,8 +61,6 @@ static void describe(png_structp png, png_infop info, const pxi_pixels *shape,
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
     if (options->palette)
         png_set_PLTE(png, info, (png_const_colorp)options->palette, (int)options->palette_size);
-    add_text(png, info, PNG_ITXT_COMPRESSION_NONE, PXI_PNG_RENDERER_KEY, options->renderer);
-    add_text(png, info, PNG_TEXT_COMPRESSION_NONE, options->text.keyword, options->text.value);
 }
 
 static bool write_described(png_structp png, png_infop info, const pxi_pixels *shape, FILE *stream,
@@ -75,7 +86,8 @@ static bool write_header(const pxi_pixels *shape, FILE *stream, const pxi_png_op
     bool written = (info || pxi_fail_memory(error)) &&
                    write_described(png, info, shape, stream, options, error);
     png_destroy_write_struct(&png, &info);
-    return written &&
+    return written && write_text(stream, true, PXI_PNG_RENDERER_KEY, options->renderer, error) &&
+           write_text(stream, false, options->text.keyword, options->text.value, error) &&
            (!options->metadata || pxi_png_write_metadata(options->metadata, stream, error));
 }
 

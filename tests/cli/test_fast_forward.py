@@ -129,7 +129,12 @@ def test_a_suite_holds_it_to_the_goldens_of_a_plain_run():
     assert result["fast_forward"]["reruns"] == 1 and result["fast_forward"]["skipped_checks"]
     assert "skipped the checks" in run("test", expect=0, env=NO_DISPLAY).stderr
     assert "skipped the checks" in (OUT / "results.json").read_text()
-    # The client has no sanitizer, so the check itself cannot be made.
+
+
+@pytest.mark.uninstrumented("needs a client on which the check itself cannot be made")
+def test_a_memory_check_gets_every_draw():
+    write_tests({"name": "t", "capture": [str(CLIENTS / "culprits"), "late"], "frames": [20],
+                 "xvfb": "never", "fast-forward": True})
     done = run("test", "--memcheck", "asan", expect=2, env=NO_DISPLAY)
     assert "dropped nothing: a memory check needs every draw" in done.stderr
 
