@@ -172,7 +172,7 @@ pageTest("each local cause leads to its box, and several are counted together", 
     await reader.click("#causes .chip[value*=missing]");
     assert.deepEqual(await names(reader), ["both"]);
     await reader.click(".row.result a");
-    await reader.page.click("#tab-body :text('Something is drawn') button");
+    await reader.click("#tab-body :text('Something is drawn') button");
     assert.equal(await reader.probed(), "70,40");
 });
 
